@@ -1,0 +1,13 @@
+#!/usr/bin/env node
+import { program } from "commander";
+import { description, version } from "../../package.json";
+
+// Each command's code is imported when it runs, which keeps --help quick.
+program.name("somscape").description(description).version(version);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  console.error(`somscape: ${error instanceof Error ? error.message : String(error)}`);
+  process.exitCode = 1;
+}

@@ -1,0 +1,13 @@
+/** A file that a scene carries with it. */
+export interface Media {
+  /** A hash of the bytes, or the short name of a bundled file. Parameters hold this. */
+  readonly id: string;
+  /** The file's name without its folder, to show to the artist. */
+  readonly name: string;
+  readonly kind: "picture" | "font" | "table";
+  /** For a picture, a PNG of its decoded working pixels, so that every machine reads the same ones. */
+  readonly bytes: Uint8Array;
+}
+
+/** The media at hand, by id. */
+export type Library = ReadonlyMap<string, Media>;

@@ -1,0 +1,55 @@
+import type { Random } from "../math/random.ts";
+
+/** A rectangle in source units, in which a source is centered in the unit square and its long side is 1. */
+export interface Bounds {
+  readonly left: number;
+  readonly top: number;
+  readonly width: number;
+  readonly height: number;
+}
+
+/** A source's pixels, row after row. A raster never changes, so it can be cached by identity. */
+export interface Raster {
+  readonly width: number;
+  readonly height: number;
+  /** sRGB levels and straight alpha, four bytes a pixel. */
+  readonly rgba: Uint8Array;
+  /** One height from 0 to 1 a pixel. */
+  readonly heights: Float32Array;
+}
+
+/** A raster laid over the source's bounds, for drawing. */
+export interface Layer {
+  readonly raster: Raster;
+  /** Where the whole raster lies. A cropped one reaches past the source's bounds. */
+  readonly bounds: Bounds;
+  /** The layer's share of the mix; shares sum to 1. */
+  readonly weight: number;
+}
+
+/** What a row of samples holds, in this order. Each is scaled by its number and left out if it has none. */
+export interface Features {
+  /** Two columns: x and y in source units. */
+  readonly position?: number;
+  /** One column: the height, from 0 to 1. */
+  readonly height?: number;
+  /** Three columns: the color in OKLab. */
+  readonly color?: number;
+}
+
+/** What a piece learns from: a picture, a fractal or text, each with a color and a height at every point. */
+export interface Source {
+  readonly bounds: Bounds;
+  /** One layer, or two in a crossfade. */
+  readonly layers: readonly Layer[];
+  /** Writes the OKLab color at a point to `out`, from index `at`. Points outside take the nearest edge. */
+  colorAt(x: number, y: number, out: { [index: number]: number }, at?: number): void;
+  /** The height at a point, from 0 to 1. A picture's height is its lightness. */
+  heightAt(x: number, y: number): number;
+  /** How opaque the source is at a point, from 0 to 1. Clear pixels are not data. */
+  alphaAt(x: number, y: number): number;
+  /** How strongly samples are drawn to a point, from 0 to 1, as the sampling controls have it. */
+  densityAt(x: number, y: number): number;
+  /** Draws `count` points by density, and returns their features as one row each. */
+  samples(random: Random, count: number, features: Features): Float32Array;
+}

@@ -1,0 +1,58 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+import { assemblyScript } from "./src/build/assemblyscript.ts";
+
+const path = (file: string): string => fileURLToPath(new URL(file, import.meta.url));
+
+export default defineConfig({
+  base: "./",
+  publicDir: false,
+  plugins: [assemblyScript()],
+  worker: { format: "es", plugins: () => [assemblyScript()] },
+  resolve: { alias: { "somscape/som": path("src/som/index.ts"), somscape: path("src/index.ts") } },
+  // Without this, p5 fetches its own bundle a second time to check it, and prints a false warning.
+  define: { IS_MINIFIED: "true" },
+  builder: {},
+  environments: {
+    // The pages.
+    client: {
+      build: {
+        outDir: "dist/studio",
+        reportCompressedSize: false,
+        chunkSizeWarningLimit: 4000,
+        license: { fileName: "LICENSES.md" },
+        rolldownOptions: {
+          input: { index: path("index.html") },
+          // p5 is LGPL: it stays a file of its own, which a user can replace.
+          output: { codeSplitting: { groups: [{ name: "p5", test: /node_modules[\\/]p5[\\/]/ }] } },
+        },
+      },
+    },
+    // The library and the command.
+    ssr: {
+      build: {
+        outDir: "dist",
+        emptyOutDir: false,
+        rolldownOptions: {
+          input: { index: path("src/index.ts"), som: path("src/som/index.ts"), cli: path("src/cli/main.ts") },
+          output: { chunkFileNames: "chunks/[name].js" },
+        },
+      },
+    },
+  },
+  test: {
+    projects: [
+      { extends: true, test: { name: "node", include: ["test/node/**/*.test.js"], testTimeout: 60_000 } },
+      {
+        extends: true,
+        test: {
+          name: "browser",
+          include: ["test/browser/**/*.test.js"],
+          testTimeout: 300_000,
+          hookTimeout: 120_000,
+          fileParallelism: false,
+        },
+      },
+    ],
+  },
+});
