@@ -48,6 +48,7 @@ export default defineConfig({
         test: {
           name: "browser",
           include: ["test/browser/**/*.test.js"],
+          globalSetup: "test/browser/helpers/global-setup.js",
           testTimeout: 300_000,
           hookTimeout: 120_000,
           fileParallelism: false,

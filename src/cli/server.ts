@@ -1,0 +1,75 @@
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
+import { createRequire } from "node:module";
+import type { AddressInfo } from "node:net";
+import { dirname, join } from "node:path";
+import sirv from "sirv";
+
+/** The folder that somscape is installed or checked out in. */
+export const PACKAGE_ROOT = dirname(createRequire(import.meta.url).resolve("somscape/package.json"));
+/** The built pages. */
+export const STUDIO_ROOT = join(PACKAGE_ROOT, "dist", "studio");
+
+/** Answers a request. What it throws becomes a 500 that carries the message. */
+export type Route = (request: IncomingMessage, response: ServerResponse, url: URL) => void | Promise<void>;
+
+export interface ServeOptions {
+  /** Without one, any free port. */
+  readonly port?: number;
+  /** The folder of static files. */
+  readonly root?: string;
+  /** By method and path, such as `"POST /frame"`. They go before the static files. */
+  readonly routes?: Readonly<Record<string, Route>>;
+}
+
+export interface Served {
+  /** Ends in a slash. */
+  readonly url: string;
+  /** For listening to `upgrade`; check such requests with `isOwnRequest`. */
+  readonly server: Server;
+  close(): Promise<void>;
+}
+
+/** False for a request that another site makes, directly or by pointing its own name at this machine. */
+export function isOwnRequest({ headers: { host = "", origin } }: IncomingMessage): boolean {
+  return (
+    /^(127\.0\.0\.1|localhost)(:\d+)?$/.test(host) && (origin === undefined || origin === `http://${host}`)
+  );
+}
+
+/** Serves the built pages to this machine only. */
+export async function serve({
+  port = 0,
+  root = STUDIO_ROOT,
+  routes = {},
+}: ServeOptions = {}): Promise<Served> {
+  if (!existsSync(root)) throw new Error(`${root} is missing. Build it with: npm run build`);
+  const files = sirv(root, { dev: true, etag: true });
+  const server = createServer(async (request, response) => {
+    try {
+      if (!isOwnRequest(request))
+        return void response.writeHead(403).end("Only somscape's own pages may ask.");
+      const url = new URL(request.url ?? "/", `http://${request.headers.host}`);
+      const route = routes[`${request.method} ${url.pathname}`];
+      await (route ? route(request, response, url) : files(request, response));
+    } catch (error) {
+      if (!response.headersSent) response.writeHead(500, { "content-type": "text/plain; charset=utf-8" });
+      response.end(error instanceof Error ? error.message : String(error));
+    }
+  });
+
+  await once(server.listen(port, "127.0.0.1"), "listening").catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== "EADDRINUSE") throw error;
+    throw new Error(`Port ${port} is in use. Choose another with --port.`, { cause: error });
+  });
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`,
+    server,
+    async close() {
+      const closed = once(server.close(), "close");
+      server.closeAllConnections();
+      await closed;
+    },
+  };
+}
