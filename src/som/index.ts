@@ -1,1 +1,19 @@
-export {};
+// somscape/som: the self-organizing map on its own, for Node and the browser.
+
+export type { Label } from "./labels.ts";
+export { influence } from "./neighborhood.ts";
+export { LIMITS, METRICS, NEIGHBORHOODS, STARTS, TOPOLOGIES } from "./options.ts";
+export type {
+  Data,
+  Metric,
+  Neighborhood,
+  Range,
+  SomOptions,
+  Start,
+  StepOptions,
+  Topology,
+  TrainOptions,
+} from "./options.ts";
+export { decays } from "./schedule.ts";
+export type { Decay, Schedule } from "./schedule.ts";
+export { Som } from "./som.ts";

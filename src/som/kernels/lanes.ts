@@ -1,0 +1,16 @@
+// Reductions across a vector's four lanes; each leaves its answer in every lane.
+
+@inline export function leastBits(v: v128): v128 {
+  const half = i32x4.min_u(v, v128.shuffle<u32>(v, v, 2, 3, 0, 1));
+  return i32x4.min_u(half, v128.shuffle<u32>(half, half, 1, 0, 3, 2));
+}
+
+@inline export function least(v: v128): v128 {
+  const half = f32x4.pmin(v, v128.shuffle<u32>(v, v, 2, 3, 0, 1));
+  return f32x4.pmin(half, v128.shuffle<u32>(half, half, 1, 0, 3, 2));
+}
+
+@inline export function greatest(v: v128): v128 {
+  const half = f32x4.pmax(v, v128.shuffle<u32>(v, v, 2, 3, 0, 1));
+  return f32x4.pmax(half, v128.shuffle<u32>(half, half, 1, 0, 3, 2));
+}

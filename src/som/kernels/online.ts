@@ -1,0 +1,73 @@
+// Runs staged rows through search and update.
+
+import { boxAll, boxWins, settleBoxes } from "./boxes";
+import { openWindow, setRadius } from "./neighborhood";
+import { Neighborhood, Net, placeAt, PLANE, weightAt } from "./net";
+import { ask, termsEnd } from "./query";
+import { distance, search } from "./search";
+import { spread, update } from "./update";
+
+/** A conscience remembers about this many wins per node. */
+const MEMORY: f64 = 4;
+
+/** Old wins fade because the fair share grows, so a win touches one node rather than all. */
+function recordWin(net: Net, place: i32): void {
+  net.fairShare /= 1 - 1 / (MEMORY * net.width * net.height);
+  const at = net.wins + 4 * place;
+  store<f32>(at, load<f32>(at) + f32(net.fairShare / MEMORY));
+  if (net.fairShare < 1024) {
+    if (net.boxed) boxWins(net, place >> 5);
+    return;
+  }
+  net.fairShare /= 1024;
+  for (let quad = net.wins; quad < net.wins + PLANE * net.tiles; quad += 16) {
+    v128.store(quad, f32x4.mul(v128.load(quad), f32x4.splat(1.0 / 1024)));
+  }
+  if (net.boxed) boxAll(net);
+}
+
+function recordMagnitude(net: Net, row: usize): void {
+  for (let d = 0; d < net.dimensions; d++) {
+    const size = abs(load<f32>(row + 4 * d));
+    if (size > net.magnitude) net.magnitude = size;
+  }
+}
+
+/**
+ * Takes `count` steps. Each reads a row and a float64 rate and radius, and writes its winner and a float64 distance.
+ */
+export function online(
+  net: Net,
+  count: i32,
+  rows: usize,
+  rates: usize,
+  radii: usize,
+  winners: usize,
+  distances: usize,
+  conscience: f64,
+  elasticity: f64,
+): void {
+  for (let i = 0; i < count; i++) {
+    const row = rows + 4 * i * net.dimensions;
+    ask(net, row, 4);
+    const node = search(net, conscience);
+    store<i32>(winners + 4 * i, node);
+    store<f64>(distances + 8 * i, distance);
+    if (termsEnd == net.terms) continue;
+
+    const y = node / net.width;
+    const x = node - y * net.width;
+    let radius = load<f64>(radii + 8 * i);
+    if (elasticity > 0) {
+      // Rougier and Boniface's exp(−d² / (elasticity · gap)²), with the lattice's long side as the unit of d.
+      const gap = f32x4.extract_lane(spread(net, weightAt(net, placeAt(net, x, y)), row), 0);
+      radius = elasticity * gap * max(net.width, net.height) * Math.SQRT1_2;
+    }
+    if (conscience > 0) recordWin(net, placeAt(net, x, y));
+    if (net.neighborhood == Neighborhood.MexicanHat) recordMagnitude(net, row);
+    setRadius(net.neighborhood, radius);
+    openWindow(net, x, y);
+    update(net, row, f32(load<f64>(rates + 8 * i)), elasticity > 0);
+    settleBoxes(net, conscience > 0);
+  }
+}

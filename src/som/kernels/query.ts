@@ -1,0 +1,52 @@
+// The sample being searched for, as a list of terms: one for each feature that is present and has weight.
+
+import { Metric, Net, PLANE } from "./net";
+
+/** A term is a plane's offset, the sample's value there and the feature's weight. */
+export const TERM: usize = 12;
+export const VALUE: usize = 4;
+export const SCALE: usize = 8;
+
+export let termsEnd: usize = 0;
+/** Whether a feature that has weight is missing from the sample. */
+export let incomplete = false;
+
+/** Makes the sample at `row`, whose values lie `stride` bytes apart, the query. */
+@inline export function ask(net: Net, row: usize, stride: usize): void {
+  const scales = net.scales;
+  let term = net.terms;
+  let missing = false;
+  for (let d = 0, count = net.dimensions; d < count; d++, row += stride) {
+    const value = load<f32>(row);
+    const scale = load<f32>(scales + (d << 2));
+    if (scale == 0) continue;
+    if (value != value) {
+      missing = true;
+      continue;
+    }
+    store<usize>(term, PLANE * d);
+    store<f32>(term, value, VALUE);
+    store<f32>(term, scale, SCALE);
+    term += TERM;
+  }
+  termsEnd = term;
+  incomplete = missing;
+  if (net.metric == Metric.Cosine && term > net.terms) aim(net);
+}
+
+/** Turns the query into a unit vector, in the very steps by which `aimKeys` turns a node. */
+function aim(net: Net): void {
+  let sum: f32 = 0;
+  for (let term = net.terms; term < termsEnd; term += TERM) {
+    sum += load<f32>(term, VALUE) * load<f32>(term, VALUE) * load<f32>(term, SCALE);
+  }
+  const zero = f32(sum == 0);
+  const length = sqrt(sum) + zero;
+  for (let term = net.terms; term < termsEnd; term += TERM) {
+    store<f32>(term, load<f32>(term, VALUE) / length, VALUE);
+  }
+  store<usize>(termsEnd, PLANE * net.dimensions);
+  store<f32>(termsEnd, zero, VALUE);
+  store<f32>(termsEnd, 1, SCALE);
+  termsEnd += TERM;
+}

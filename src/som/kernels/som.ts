@@ -1,0 +1,9 @@
+// The kernel's exports; ../kernel.ts describes them to TypeScript.
+
+export { addRows, applySums, clearSums, placeSums } from "./batch";
+export { refresh } from "./boxes";
+export { layOut, wire } from "./layout";
+export { between, match, matchSecond } from "./match";
+export { influence } from "./neighborhood";
+export { online } from "./online";
+export { fairShare, magnitude, read, setHistory, setPinned, setScales, write } from "./transfer";

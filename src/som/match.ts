@@ -1,0 +1,75 @@
+// What is read from a map that holds still.
+
+import { CHUNK, chunkSize, DISTANCES, NODES, ROWS, SECONDS, SPARE } from "./kernel.ts";
+import { writeNeighbors } from "./lattice.ts";
+import { kernel } from "./net.ts";
+import type { Net } from "./net.ts";
+import type { Rows } from "./rows.ts";
+
+/** Finds the rows' BMUs a chunk at a time; `use` finds each chunk and its answers on the kernel's stage. */
+export function matchRows(net: Net, rows: Rows, use: (first: number, count: number) => void): void {
+  const { dimensions } = net.config;
+  const address = net.enter();
+  for (let first = 0; first < rows.count; first += chunkSize(dimensions)) {
+    const count = Math.min(chunkSize(dimensions), rows.count - first);
+    kernel().rows.set(rows.values.subarray(first * dimensions, (first + count) * dimensions));
+    kernel().call.match(address, count, ROWS, NODES, DISTANCES);
+    use(first, count);
+  }
+}
+
+export function sumDistances(count: number): number {
+  const { distances } = kernel();
+  let sum = 0;
+  for (let i = 0; i < count; i++) sum += distances[i];
+  return sum;
+}
+
+export function mapRows(net: Net, rows: Rows): Uint32Array {
+  const nodes = new Uint32Array(rows.count);
+  matchRows(net, rows, (first, count) => nodes.set(kernel().nodes.subarray(0, count), first));
+  return nodes;
+}
+
+export function quantizationError(net: Net, rows: Rows): number {
+  let sum = 0;
+  matchRows(net, rows, (_first, count) => (sum += sumDistances(count)));
+  return sum / Math.max(rows.count, 1);
+}
+
+export function topographicError(net: Net, rows: Rows): number {
+  if (net.size === 1) return 0;
+  const around = new Uint32Array(8);
+  let errors = 0;
+  matchRows(net, rows, (_first, count) => {
+    const { call, nodes, seconds } = kernel();
+    call.matchSecond(net.enter(), count, ROWS, NODES, SECONDS, SPARE);
+    for (let i = 0; i < count; i++) {
+      const end = writeNeighbors(net.config, nodes[i], around, 0);
+      const found = around.indexOf(seconds[i]);
+      if (found < 0 || found >= end) errors++;
+    }
+  });
+  return errors / Math.max(rows.count, 1);
+}
+
+export function uMatrix(net: Net): Float32Array {
+  const means = new Float32Array(net.size);
+  const address = net.enter();
+  const { call, nodes, seconds, distances } = kernel();
+  for (let node = 0; node < net.size;) {
+    let count = 0;
+    for (; node < net.size && count + 8 <= CHUNK; node++) {
+      for (const end = writeNeighbors(net.config, node, seconds, count); count < end; count++)
+        nodes[count] = node;
+    }
+    call.between(address, count, NODES, SECONDS, DISTANCES);
+    for (let i = 0; i < count;) {
+      const first = i;
+      let sum = 0;
+      for (; i < count && nodes[i] === nodes[first]; i++) sum += distances[i];
+      means[nodes[first]] = sum / (i - first);
+    }
+  }
+  return means;
+}

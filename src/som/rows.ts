@@ -1,0 +1,88 @@
+import { LIMITS } from "./options.ts";
+import type { Data } from "./options.ts";
+
+/** Checked data, flat. */
+export interface Rows {
+  readonly values: Float32Array;
+  readonly count: number;
+  readonly missing: boolean;
+}
+
+function refuseValue(name: string, value: unknown, row: number, column: number): never {
+  throw new RangeError(
+    `${name} holds ${typeof value === "string" ? JSON.stringify(value) : value} at row ${row}, column ${column} ` +
+      `(counting from 0). Values must be numbers within ±${LIMITS.magnitude.toExponential()}; NaN marks a missing one.`,
+  );
+}
+
+function isList(value: unknown): value is ArrayLike<unknown> {
+  return typeof value === "object" && value !== null && "length" in value;
+}
+
+/** Checks one row and copies it to `to` at `at`. */
+export function copyRow(
+  name: string,
+  row: unknown,
+  index: number,
+  dimensions: number,
+  to: Float32Array,
+  at: number,
+): void {
+  if (!isList(row) || row.length !== dimensions) {
+    const found = isList(row) ? `has ${row.length} values` : "is not an array";
+    throw new RangeError(`Row ${index} of ${name} ${found}, but the map has ${dimensions} dimensions.`);
+  }
+  for (let d = 0; d < dimensions; d++) {
+    const value = row[d];
+    if (typeof value !== "number" || Math.abs(value) > LIMITS.magnitude) refuseValue(name, value, index, d);
+    to[at + d] = value;
+  }
+}
+
+function flatten(name: string, data: Data, count: number, dimensions: number): Float32Array {
+  if (data instanceof Float32Array) return data;
+  const values = new Float32Array(count * dimensions);
+  if (isList(data[0])) {
+    for (let i = 0; i < count; i++) copyRow(name, data[i], i, dimensions, values, i * dimensions);
+    return values;
+  }
+  for (let i = 0; i < values.length; i++) {
+    const value = data[i];
+    if (typeof value !== "number") refuseValue(name, value, Math.floor(i / dimensions), i % dimensions);
+    values[i] = value;
+  }
+  return values;
+}
+
+/** Checks all of the data before any of it is used, so that a refusal leaves the map as it was. */
+export function toRows(data: Data, dimensions: number, name = "data"): Rows {
+  if (!isList(data)) throw new TypeError(`${name} must be an array of rows or a flat Float32Array.`);
+  const count = isList(data[0]) ? data.length : data.length / dimensions;
+  if (!Number.isInteger(count)) {
+    throw new RangeError(
+      `${name} has ${data.length} values, which do not make rows of ${dimensions} dimensions.`,
+    );
+  }
+  if (count * dimensions > LIMITS.values) {
+    throw new RangeError(
+      `${name} is past the limit of ${LIMITS.values} values (rows × dimensions). Pass it in parts.`,
+    );
+  }
+  const values = flatten(name, data, count, dimensions);
+  const limit = LIMITS.magnitude;
+  let missing = false;
+  for (let i = 0; i < values.length; i++) {
+    if (Math.abs(values[i]) <= limit) continue;
+    if (!Number.isNaN(values[i])) refuseValue(name, values[i], Math.floor(i / dimensions), i % dimensions);
+    missing = true;
+  }
+  return { values, count, missing };
+}
+
+/** Checks a full set of weights, in which nothing may be missing. */
+export function toWeights(data: Data, size: number, dimensions: number): Float32Array {
+  const { values, count, missing } = toRows(data, dimensions, "weights");
+  if (count !== size) throw new RangeError(`weights holds ${count} nodes, but the map has ${size}.`);
+  if (missing) throw new RangeError(`weights holds NaN at index ${values.findIndex(Number.isNaN)}.`);
+  return values;
+}

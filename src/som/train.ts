@@ -1,0 +1,83 @@
+import type { Random } from "../math/random.ts";
+import { CHUNK, chunkSize, DISTANCES, NODES, RADII, RATES, ROWS } from "./kernel.ts";
+import { matchRows, sumDistances } from "./match.ts";
+import { kernel } from "./net.ts";
+import type { Net } from "./net.ts";
+import { fillCourse, inOrder, shuffle } from "./plan.ts";
+import type { Plan } from "./plan.ts";
+import type { Rows } from "./rows.ts";
+
+type Progress = (done: number, total: number) => void;
+
+function gather(
+  values: Float32Array,
+  dimensions: number,
+  order: Uint32Array,
+  first: number,
+  count: number,
+): void {
+  const { rows } = kernel();
+  for (let i = 0, at = 0; i < count; i++) {
+    const from = order[first + i] * dimensions;
+    for (let d = 0; d < dimensions; d++) rows[at++] = values[from + d];
+  }
+}
+
+function trainOnline(net: Net, rows: Rows, plan: Plan, random: Random, onProgress?: Progress): number {
+  const { dimensions } = net.config;
+  const { steps, conscience, elasticity } = plan;
+  const order = inOrder(rows.count);
+  // The caller's own decay may use other maps, so it writes here rather than on the kernel's stage.
+  const rates = new Float64Array(Math.min(CHUNK, rows.count, steps));
+  const radii = new Float64Array(rates.length);
+  let error = 0;
+  for (let done = 0; done < steps;) {
+    const pass = Math.min(rows.count, steps - done);
+    if (plan.shuffle) shuffle(order, pass, random);
+    let sum = 0;
+    for (let first = 0; first < pass; first += chunkSize(dimensions)) {
+      const count = Math.min(chunkSize(dimensions), pass - first);
+      fillCourse(plan.rate, done, count, steps, rates);
+      fillCourse(plan.radius, done, count, steps, radii);
+      const address = net.change(conscience > 0);
+      kernel().rates.set(rates);
+      kernel().radii.set(radii);
+      gather(rows.values, dimensions, order, first, count);
+      kernel().call.online(address, count, ROWS, RATES, RADII, NODES, DISTANCES, conscience, elasticity);
+      sum += sumDistances(count);
+      done += count;
+      onProgress?.(done, steps);
+    }
+    error = sum / pass;
+  }
+  return error;
+}
+
+function trainBatch(net: Net, rows: Rows, { steps, radius }: Plan, onProgress?: Progress): number {
+  const radii = new Float64Array(1);
+  let error = 0;
+  for (let epoch = 0; epoch < steps; epoch++) {
+    fillCourse(radius, epoch, 1, steps, radii);
+    const address = net.change(false);
+    const { call } = kernel();
+    kernel().reserve(call.placeSums(address, net.spare, rows.missing) >>> 0);
+    call.clearSums();
+    let sum = 0;
+    matchRows(net, rows, (_first, count) => {
+      call.addRows(address, count, ROWS, NODES);
+      sum += sumDistances(count);
+    });
+    call.applySums(address, radii[0]);
+    error = sum / rows.count;
+    onProgress?.((epoch + 1) * rows.count, steps * rows.count);
+  }
+  return error;
+}
+
+/** Follows a plan, and returns the rows' mean distance to their BMUs as met in the last pass. */
+export function train(net: Net, rows: Rows, plan: Plan, random: Random, onProgress?: Progress): number {
+  if (rows.count === 0) return 0;
+  return plan.mode === "online"
+    ? trainOnline(net, rows, plan, random, onProgress)
+    : trainBatch(net, rows, plan, onProgress);
+}
