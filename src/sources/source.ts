@@ -40,7 +40,7 @@ export interface Features {
 /** What a piece learns from: a picture, a fractal or text, each with a color and a height at every point. */
 export interface Source {
   readonly bounds: Bounds;
-  /** One layer, or two in a crossfade. */
+  /** One layer, or more in a crossfade. A drifting fractal is a crossfade between two of its moments. */
   readonly layers: readonly Layer[];
   /** Writes the OKLab color at a point to `out`, from index `at`. Points outside take the nearest edge. */
   colorAt(x: number, y: number, out: { [index: number]: number }, at?: number): void;

@@ -1,0 +1,48 @@
+import { imageSize } from "image-size";
+import { pixelSize } from "../../sources/bounds.ts";
+import { WORKING_SIZE } from "../../sources/picture.ts";
+import { isHeightfield, workingHeightfield } from "./heightfield.ts";
+import { checkPixels } from "./limits.ts";
+
+const BROWSER_TYPES = ["jpg", "png", "webp", "avif", "gif", "bmp", "ico"];
+const HEIF_TYPES = ["heic", "heix", "hevc", "hevx", "mif1", "msf1"];
+const READABLE = "Pictures can be JPEG, PNG, WebP, AVIF, HEIC, GIF, BMP or SVG, and fonts TTF, OTF or WOFF";
+
+/** Scales a picture down to the working size, in sRGB, and stores it as a PNG. */
+export async function workingPngOf(bitmap: ImageBitmap): Promise<Uint8Array> {
+  const { width, height } = pixelSize(bitmap, Math.min(WORKING_SIZE, Math.max(bitmap.width, bitmap.height)));
+  const canvas = new OffscreenCanvas(width, height);
+  // This keeps the canvas off the GPU, which limits a picture's size and is busy drawing the piece.
+  const context = canvas.getContext("2d", { willReadFrequently: true })!;
+  context.imageSmoothingQuality = "high";
+  context.drawImage(bitmap, 0, 0, width, height);
+  bitmap.close();
+  return new Uint8Array(await (await canvas.convertToBlob()).arrayBuffer());
+}
+
+function headerOf(bytes: Uint8Array): ReturnType<typeof imageSize> {
+  try {
+    return imageSize(bytes);
+  } catch (cause) {
+    throw new Error(`it is not a picture or a font, or its start is damaged. ${READABLE}`, { cause });
+  }
+}
+
+/** Decodes a picture file upright, whatever its EXIF orientation and color space, into a working PNG. */
+export async function workingPngOfFile(file: Blob): Promise<Uint8Array> {
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const { type = "", width, height } = headerOf(bytes);
+  const heif = HEIF_TYPES.includes(type);
+  if (!heif && !BROWSER_TYPES.includes(type))
+    throw new Error(`it is in the ${type.toUpperCase()} format. ${READABLE}`);
+  checkPixels(width, height);
+  const decodeHeif = heif ? (await import("./heic.ts")).decodeHeic : undefined;
+  try {
+    if (type === "png" && isHeightfield(bytes)) return workingHeightfield(bytes);
+    return await workingPngOf(await createImageBitmap(decodeHeif ? await decodeHeif(bytes) : file));
+  } catch (cause) {
+    throw new Error("its pixels cannot be decoded. It may be damaged or cut short: save or copy it again", {
+      cause,
+    });
+  }
+}

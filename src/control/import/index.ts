@@ -1,0 +1,73 @@
+import { idOf } from "../../sources/media-id.ts";
+import type { Media } from "../../sources/media.ts";
+import { keepRaster } from "../../sources/picture.ts";
+import { fontOf } from "../../sources/text/font.ts";
+import { checkFileSize } from "./limits.ts";
+import { drawSvg, svgTextOf } from "./svg.ts";
+import type { Job, Reply, WorkingPicture } from "./worker.ts";
+
+/** What a file dialog should offer for `importFile`. */
+export const IMPORTABLE = "image/*,.heic,.heif,.avif,.svg,.ttf,.otf,.woff";
+
+/** The first four bytes of a font. */
+const FONT_TAGS = ["\0\x01\0\0", "true", "OTTO", "wOFF"];
+const UNREAD_FONTS: Readonly<Record<string, string>> = {
+  wOF2: "a WOFF2 font",
+  ttcf: "a collection of fonts",
+};
+
+/** Each job has a worker of its own, whose end gives back all the memory that a large picture took. */
+function inWorker(job: Job): Promise<WorkingPicture> {
+  const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+  return new Promise<WorkingPicture>((resolve, reject) => {
+    worker.onmessage = ({ data }: MessageEvent<Reply>) =>
+      "reason" in data ? reject(new Error(data.reason)) : resolve(data);
+    worker.onerror = () =>
+      reject(new Error("the picture decoder did not start. Reload the page and try again"));
+    worker.postMessage(job);
+  }).finally(() => worker.terminate());
+}
+
+async function read(file: File): Promise<Media> {
+  const { name, size } = file;
+  if (size === 0) throw new Error("it is empty");
+  const head = new Uint8Array(await file.slice(0, 1024).arrayBuffer());
+  const tag = String.fromCharCode(...head.subarray(0, 4));
+  if (Object.hasOwn(UNREAD_FONTS, tag))
+    throw new Error(`it is ${UNREAD_FONTS[tag]}. Use a single TTF, OTF or WOFF`);
+  // A font goes on with its number of tables, which starts with a zero; a text that starts with "true" does not.
+  if (FONT_TAGS.includes(tag) && (tag === "wOFF" || head[4] === 0)) {
+    checkFileSize(size, "font");
+    const bytes = new Uint8Array(await file.arrayBuffer());
+    fontOf({ bytes, name });
+    return { id: idOf(bytes), name, kind: "font", bytes };
+  }
+  const drawing = svgTextOf(head).trimStart().startsWith("<");
+  checkFileSize(size, drawing ? "drawing" : "picture");
+  const { id, bytes, raster } = await inWorker(drawing ? { bitmap: await drawSvg(file) } : { file });
+  const picture: Media = { id, name, kind: "picture", bytes };
+  keepRaster(picture, raster);
+  return picture;
+}
+
+/** Turns a user's picture or font into media, going by its content and not its name. The page keeps running. */
+export async function importFile(file: File): Promise<Media> {
+  try {
+    return await read(file);
+  } catch (cause) {
+    const reason = (cause as Error).message.replace(/\.$/, "");
+    throw new Error(
+      reason.includes(`"${file.name}"`) ? `${reason}.` : `Cannot use "${file.name}": ${reason}.`,
+      { cause },
+    );
+  }
+}
+
+/** Decodes a stored picture off the main thread, so that its first use does not hold up a frame. */
+export async function preparePicture(picture: Media): Promise<void> {
+  try {
+    keepRaster(picture, (await inWorker({ stored: picture.bytes })).raster);
+  } catch (cause) {
+    throw new Error(`Cannot use "${picture.name}": ${(cause as Error).message}.`, { cause });
+  }
+}

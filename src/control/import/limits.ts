@@ -1,0 +1,20 @@
+/** The most pixels in a picture. Decoded, each takes four bytes. */
+export const MAX_MEGAPIXELS = 120;
+/** The largest files. Fonts and drawings are read on the main thread, so they are held to less. */
+const MAX_MEGABYTES = { picture: 500, drawing: 30, font: 50 };
+
+/** Refuses a picture with too many pixels. */
+export function checkPixels(width: number, height: number): void {
+  if (width * height > MAX_MEGAPIXELS * 1e6)
+    throw new Error(
+      `at ${width}×${height} pixels it is over the limit of ${MAX_MEGAPIXELS} megapixels. Scale it down first`,
+    );
+}
+
+/** Refuses a file with too many bytes. */
+export function checkFileSize(bytes: number, kind: keyof typeof MAX_MEGABYTES): void {
+  if (bytes > MAX_MEGABYTES[kind] * 1e6)
+    throw new Error(
+      `at ${Math.ceil(bytes / 1e6)} MB it is over the limit of ${MAX_MEGABYTES[kind]} MB for a ${kind}`,
+    );
+}

@@ -1,0 +1,26 @@
+import { idOf } from "../../sources/media-id.ts";
+import { readWorkingPng } from "../../sources/picture.ts";
+import type { Raster } from "../../sources/source.ts";
+import { workingPngOf, workingPngOfFile } from "./decode.ts";
+
+/** A user's file, a drawing that the page has rasterized, or a working PNG. */
+export type Job = { file: Blob } | { bitmap: ImageBitmap } | { stored: Uint8Array };
+/** A working PNG and the pixels that it holds. The id is empty for a stored one, which has its own. */
+export type WorkingPicture = { id: string; bytes: Uint8Array; raster: Raster };
+export type Reply = WorkingPicture | { reason: string };
+
+async function work(job: Job): Promise<WorkingPicture> {
+  if ("stored" in job) return { id: "", bytes: job.stored, raster: readWorkingPng(job.stored) };
+  const bytes = await ("file" in job ? workingPngOfFile(job.file) : workingPngOf(job.bitmap));
+  // Read back from the PNG, these are the very pixels that another machine will get from the scene.
+  const raster = readWorkingPng(bytes);
+  if (!raster.rgba.some((level, i) => i % 4 === 3 && level > 0))
+    throw new Error("every pixel in it is clear, so there is nothing to learn from");
+  return { id: idOf(bytes), bytes, raster };
+}
+
+self.onmessage = ({ data }: MessageEvent<Job>) =>
+  work(data).then(
+    (reply) => self.postMessage(reply, { transfer: [reply.raster.rgba.buffer, reply.raster.heights.buffer] }),
+    (error: Error) => self.postMessage({ reason: error.message } satisfies Reply),
+  );

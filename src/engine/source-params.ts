@@ -1,0 +1,170 @@
+import { boundsOf, mixBounds } from "../sources/bounds.ts";
+import { Density, sortCells, type SortedCells } from "../sources/density.ts";
+import { Painting, type Fractal } from "../sources/fractal/fractal.ts";
+import type { Library, Media } from "../sources/media.ts";
+import { Mixture, type Ingredient } from "../sources/mixture.ts";
+import { rasterOf } from "../sources/picture.ts";
+import { Recent } from "../sources/recent.ts";
+import type { Bounds, Raster, Source } from "../sources/source.ts";
+import { fontOf } from "../sources/text/font.ts";
+import { missingLetters } from "../sources/text/layout.ts";
+import { inkLettering, setLettering, type Lettering } from "../sources/text/text.ts";
+import { localContrast, tonesOf, type Tones } from "../sources/tones.ts";
+import type { Values, ValuesOf } from "./param.ts";
+import { sourceParams } from "./source-declarations.ts";
+
+export { mediaIds, sourceParams } from "./source-declarations.ts";
+
+type Settings = ValuesOf<typeof sourceParams>;
+type Part = Omit<Ingredient, "density">;
+
+const KEYS = Object.keys(sourceParams) as (keyof Settings)[];
+const TICKS_A_SECOND = 60;
+/** A drifting fractal is painted this many ticks apart, and crossfaded in between. */
+const DRIFT_TICKS = 12;
+/** Two sources, one of which may be a drifting fractal's two moments, and one to spare. */
+const LAYERS = 4;
+
+/** Makes the source that some values describe. It keeps recent work, which changes no result. */
+export class Sources {
+  readonly #library: Library;
+  readonly #sources = new Recent<Source>(1);
+  readonly #paintings = new Recent<Painting>(4);
+  readonly #letterings = new Recent<Lettering>(1);
+  readonly #texts = new Recent<Raster>(1);
+  readonly #tones = new Recent<Tones>(LAYERS);
+  readonly #details = new Recent<Float32Array>(LAYERS);
+  readonly #cells = new Recent<SortedCells>(LAYERS);
+  readonly #densities = new Recent<Density>(LAYERS);
+
+  constructor(library: Library) {
+    this.#library = library;
+  }
+
+  /** The source at a tick; the same object for as long as nothing about it changes. Absent values take defaults. */
+  at(values: Values, tick: number): Source {
+    const given = KEYS.map((key) => values[key] ?? sourceParams[key].default);
+    const drifts = values["fractal.drift"] && sourceParams["fractal.drift"].when?.(values);
+    return this.#sources.get([drifts ? tick : 0, ...given], () =>
+      this.#make(Object.fromEntries(KEYS.map((key, i) => [key, given[i]])) as Settings, tick),
+    );
+  }
+
+  /** What to tell the artist about a source that works, but may not be what they meant. */
+  warnings(values: Values): string[] {
+    if (!sourceParams["text.words"].when?.(values)) return [];
+    const font = this.#media(String(values["text.font"] ?? sourceParams["text.font"].default), "font");
+    const missing = missingLetters(String(values["text.words"] ?? ""), fontOf(font));
+    if (missing.length === 0) return [];
+    return [`The font "${font.name}" has no ${missing.slice(0, 12).join(" ")}. Add a font that does.`];
+  }
+
+  #make(settings: Settings, tick: number): Source {
+    const mix = settings["source.second"] === "none" ? 0 : settings["source.mix"];
+    const first = mix < 1 ? this.#parts(settings.source, 1 - mix, settings, tick) : [];
+    const second = mix > 0 ? this.#parts(settings["source.second"], mix, settings, tick) : [];
+    const parts = [...first, ...second];
+    const brush = {
+      x: settings["brush.x"],
+      y: settings["brush.y"],
+      radius: settings["brush.size"],
+      share: settings["brush.strength"],
+    };
+    return new Mixture(
+      mixBounds(parts[0].frame, parts[parts.length - 1].frame, mix),
+      parts.map((part) => ({ ...part, density: () => this.#density(part, settings) })),
+      settings["brush.down"] ? brush : undefined,
+    );
+  }
+
+  #parts(name: string, weight: number, settings: Settings, tick: number): Part[] {
+    const crop = settings["source.crop"];
+    const [width, height] = (crop === "none" ? "16:9" : crop).split(":").map(Number);
+    const frame = boundsOf({ width, height });
+    if (name === "text") return [{ raster: this.#text(settings, frame), frame, weight }];
+    if (name === "fractal")
+      return this.#fractal(settings, frame, tick).map(([raster, share]) => ({
+        raster,
+        frame,
+        weight: weight * share,
+      }));
+    const raster = rasterOf(this.#media(name, "picture"));
+    return [{ raster, frame: crop === "none" ? boundsOf(raster) : frame, weight }];
+  }
+
+  #media(id: string, kind: Media["kind"]): Media {
+    const media = this.#library.get(id);
+    if (!media) throw new Error(`There is no ${kind} "${id}" in this scene. Add the file, or pick another.`);
+    if (media.kind !== kind)
+      throw new Error(`"${media.name}" is a ${media.kind}, where a ${kind} is needed.`);
+    return media;
+  }
+
+  #fractal(settings: Settings, frame: Bounds, tick: number): [raster: Raster, share: number][] {
+    const drift = settings["fractal.drift"];
+    const period = Math.round(settings["fractal.period"] * TICKS_A_SECOND);
+    const moments = Math.round(period / DRIFT_TICKS);
+    const painting = (moment: number): Painting => {
+      const fractal: Fractal = {
+        kind: settings["fractal.kind"],
+        power: settings["fractal.power"],
+        angle: settings["fractal.angle"],
+        reach: settings["fractal.reach"],
+        seed: settings["fractal.seed"],
+        x: settings["fractal.x"],
+        y: settings["fractal.y"],
+        zoom: settings["fractal.zoom"],
+        turn: settings["fractal.turn"],
+        palette: settings["fractal.palette"],
+        detail: settings["fractal.detail"],
+        drift,
+        phase: (moment % moments) / moments,
+      };
+      return this.#paintings.get(
+        [settings["source.crop"], ...Object.values(fractal)],
+        () => new Painting(fractal, frame),
+      );
+    };
+    if (drift === 0) return [[painting(0).finish(), 1]];
+    const place = ((tick % period) * moments) / period;
+    const moment = Math.floor(place);
+    const fade = place - moment;
+    const now: [Raster, number] = [painting(moment).finish(), 1 - fade];
+    const next: [Raster, number] = [painting(moment + 1).finish(), fade];
+    // The moment after is painted a little each tick, so that no one tick pays for it.
+    painting(moment + 2).advance(Math.min(fade + moments / period, 1));
+    return [now, next];
+  }
+
+  #text(settings: Settings, frame: Bounds): Raster {
+    const font = fontOf(this.#media(settings["text.font"], "font"));
+    const shape = [settings["text.words"], font, settings["text.align"], settings["text.size"]] as const;
+    const lettering = this.#letterings.get([...shape, settings["source.crop"]], () =>
+      setLettering(...shape, frame),
+    );
+    const inks = {
+      from: settings["text.from"],
+      to: settings["text.to"],
+      ground: settings["text.ground"],
+      clear: settings["text.clear"],
+    };
+    return this.#texts.get([lettering, ...Object.values(inks)], () => inkLettering(lettering, inks));
+  }
+
+  /** Each stage is kept apart, so that a fader redoes only the stages after its own. */
+  #density({ raster, frame }: Part, settings: Settings): Density {
+    const by = settings["sample.by"];
+    const tones = this.#tones.get([raster, frame.width, frame.height, by], () => tonesOf(raster, frame, by));
+    const local = by === "even" ? 0 : settings["sample.local"];
+    const cells = this.#cells.get([tones, local], () =>
+      sortCells(tones, local, local ? this.#details.get([tones], () => localContrast(tones)) : undefined),
+    );
+    const levels = {
+      low: settings["sample.low"],
+      high: settings["sample.high"],
+      contrast: settings["sample.contrast"],
+      floor: by === "even" ? 1 : settings["sample.floor"],
+    };
+    return this.#densities.get([cells, ...Object.values(levels)], () => new Density(cells, levels));
+  }
+}

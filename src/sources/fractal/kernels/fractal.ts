@@ -1,0 +1,85 @@
+import { add, all, mad, mul, saturate, sub } from "./lanes";
+import { follow } from "./orbit";
+import { ridges } from "./ridges";
+
+export { setOrbit } from "./orbit";
+export { setRidges } from "./ridges";
+
+/** The most points in a row, with room for the last vector. */
+const ROW = 2064 * 4;
+export const PALETTE_SIZE = 1024;
+
+export const palette = memory.data(PALETTE_SIZE * 4, 16);
+/** What `trace` and `shade` leave for one row of points. */
+export const counts = memory.data(ROW, 16);
+export const nearests = memory.data(ROW, 16);
+/** What `paint` leaves for one row of pixels. */
+export const heights = memory.data(ROW, 16);
+export const pixels = memory.data(ROW, 16);
+/** Heights and places along the palette, for the two rows of points last shaded. */
+let upper = memory.data(2 * ROW, 16);
+let lower = memory.data(2 * ROW, 16);
+
+/** Follows the orbits of `points` points that start at (x, y) and lie (dx, dy) apart. */
+export function trace(points: i32, x: f32, y: f32, dx: f32, dy: f32): void {
+  for (let i = 0; i < points; i += 4)
+    follow(along(i, x, dx), along(i, y, dy), counts + 4 * i, nearests + 4 * i);
+}
+
+function along(i: i32, start: f32, step: f32): v128 {
+  return mad(add(all(<f32>i), f32x4(0, 1, 2, 3)), all(step), start);
+}
+
+function nextRow(): void {
+  const spare = upper;
+  upper = lower;
+  lower = spare;
+}
+
+/**
+ * Turns the traced row into relief. The ground climbs with the escape count from `lowest`, is halfway up `halfway`
+ * counts later, and reaches the rim at `steps`. A crater as wide as `reach` is cut into it by the orbit's nearest
+ * distance to 0. That distance runs on across the rim, so the heights do too.
+ */
+export function shade(points: i32, lowest: f32, halfway: f32, steps: f32, reach: f32): void {
+  nextRow();
+  const full = all((steps - lowest + halfway) / (steps - lowest));
+  for (let at: usize = 0; at < <usize>points * 4; at += 16) {
+    const above = f32x4.pmax(all(0), sub(v128.load(counts + at), all(lowest)));
+    const climb = saturate(mul(f32x4.div(above, add(above, all(halfway))), full));
+    const near = saturate(f32x4.div(v128.load(nearests + at), all(reach)));
+    const wall = mul(mul(near, near), mad(near, all(-1), 2));
+    const cubed = mul(mul(climb, climb), climb);
+    const depth = mul(sub(all(1), wall), mul(cubed, cubed));
+    v128.store(lower + at, mul(climb, mad(depth, all(-0.9), 1)));
+    v128.store(lower + at, mul(add(climb, depth), all(0.5)), ROW);
+  }
+}
+
+/** Like `trace` and `shade`, for ridged terrain, whose peaks take the rim's color. */
+export function shadeRidges(points: i32, x: f32, y: f32, dx: f32, dy: f32): void {
+  nextRow();
+  for (let i = 0; i < points; i += 4) {
+    const height = ridges(along(i, x, dx), along(i, y, dy));
+    v128.store(lower + 4 * i, height);
+    v128.store(lower + 4 * i, mul(height, all(0.85)), ROW);
+  }
+}
+
+function meanOfCorners(at: usize): v128 {
+  const left = add(v128.load(upper + at), v128.load(lower + at));
+  return mul(add(left, add(v128.load(upper + at, 4), v128.load(lower + at, 4))), all(0.25));
+}
+
+/** Makes the row of pixels between the last two rows of points. A pixel is the mean of its four corners. */
+export function paint(width: i32): void {
+  for (let at: usize = 0; at < <usize>width * 4; at += 16) {
+    v128.store(heights + at, meanOfCorners(at));
+    v128.store(
+      pixels + at,
+      i32x4.trunc_sat_f32x4_s(mad(meanOfCorners(at + ROW), all(<f32>PALETTE_SIZE - 1), 0.5)),
+    );
+  }
+  for (let at: usize = 0; at < <usize>width * 4; at += 4)
+    store<u32>(pixels + at, load<u32>(palette + 4 * load<u32>(pixels + at)));
+}

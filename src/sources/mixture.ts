@@ -1,0 +1,188 @@
+import type { Random } from "../math/random.ts";
+import { clamp, lerp } from "../math/scalar.ts";
+import { covering } from "./bounds.ts";
+import type { Density } from "./density.ts";
+import type { Bounds, Features, Layer, Raster, Source } from "./source.ts";
+import { Surface } from "./surface.ts";
+
+/** One raster's part in a source. */
+export interface Ingredient {
+  readonly raster: Raster;
+  /** The bounds that it would have alone: its own proportions, or its crop's. */
+  readonly frame: Bounds;
+  readonly weight: number;
+  /** Where in the frame to sample. It is asked for once, and only if the piece samples. */
+  readonly density: () => Density;
+}
+
+/** A soft disc that takes a share of the samples. */
+export interface Brush {
+  readonly x: number;
+  readonly y: number;
+  readonly radius: number;
+  readonly share: number;
+}
+
+/** How often a point that missed is drawn again. */
+const TRIES = 24;
+
+class Placed implements Layer {
+  readonly raster: Raster;
+  readonly bounds: Bounds;
+  readonly weight: number;
+  readonly frame: Bounds;
+  readonly pixels: Surface;
+  readonly #ingredient: Ingredient;
+  #sampling?: { density: Density; cells: Surface };
+
+  constructor(ingredient: Ingredient, within: Bounds) {
+    this.#ingredient = ingredient;
+    this.raster = ingredient.raster;
+    this.weight = ingredient.weight;
+    this.frame = covering(ingredient.frame, within);
+    this.bounds = covering(this.raster, this.frame);
+    this.pixels = new Surface(this.raster, this.bounds);
+  }
+
+  get sampling(): { density: Density; cells: Surface } {
+    if (this.#sampling) return this.#sampling;
+    const density = this.#ingredient.density();
+    return (this.#sampling = { density, cells: new Surface(density.cells, this.frame) });
+  }
+
+  alphaAt(x: number, y: number): number {
+    return this.pixels.seek(x, y).value(this.raster.rgba, 4, 3) / 255;
+  }
+}
+
+/** A source made of weighted rasters, each scaled to cover the bounds and never stretched. */
+export class Mixture implements Source {
+  readonly bounds: Bounds;
+  readonly layers: readonly Placed[];
+  readonly #brush?: Brush;
+  readonly #part = new Float64Array(3);
+
+  constructor(bounds: Bounds, ingredients: readonly Ingredient[], brush?: Brush) {
+    this.bounds = bounds;
+    this.layers = ingredients.map((ingredient) => new Placed(ingredient, bounds));
+    this.#brush = brush;
+  }
+
+  // A cropped raster goes on past the bounds, where the source does not.
+  #x(x: number): number {
+    return clamp(x, this.bounds.left, this.bounds.left + this.bounds.width);
+  }
+
+  #y(y: number): number {
+    return clamp(y, this.bounds.top, this.bounds.top + this.bounds.height);
+  }
+
+  colorAt(x: number, y: number, out: { [index: number]: number }, at = 0): void {
+    const layers = this.layers;
+    x = this.#x(x);
+    y = this.#y(y);
+    if (layers.length === 1) return layers[0].pixels.seek(x, y).color(layers[0].raster.rgba, out, at);
+    const part = this.#part;
+    let [lightness, a, b, total] = [0, 0, 0, 0];
+    for (const layer of layers) {
+      const weight = layer.weight * layer.alphaAt(x, y);
+      layer.pixels.color(layer.raster.rgba, part, 0);
+      lightness += weight * part[0];
+      a += weight * part[1];
+      b += weight * part[2];
+      total += weight;
+    }
+    out[at] = lightness / (total || 1);
+    out[at + 1] = a / (total || 1);
+    out[at + 2] = b / (total || 1);
+  }
+
+  heightAt(x: number, y: number): number {
+    let height = 0;
+    for (const { pixels, raster, weight } of this.layers)
+      height += weight * pixels.seek(this.#x(x), this.#y(y)).value(raster.heights);
+    return height;
+  }
+
+  alphaAt(x: number, y: number): number {
+    let alpha = 0;
+    for (const layer of this.layers) alpha += layer.weight * layer.alphaAt(this.#x(x), this.#y(y));
+    return alpha;
+  }
+
+  densityAt(x: number, y: number): number {
+    x = this.#x(x);
+    y = this.#y(y);
+    let sum = 0;
+    for (const layer of this.layers) {
+      const { density, cells } = layer.sampling;
+      sum += layer.weight * layer.alphaAt(x, y) * density.of(cells.seek(x, y).value(density.cells.tones));
+    }
+    const brush = this.#brush;
+    if (!brush) return sum;
+    const near = softDisc((x - brush.x) / brush.radius, (y - brush.y) / brush.radius);
+    return lerp(sum, this.alphaAt(x, y), near * Math.sqrt(brush.share));
+  }
+
+  samples(random: Random, count: number, { position, height, color }: Features): Float32Array {
+    const columns = (position === undefined ? 0 : 2) + (height === undefined ? 0 : 1);
+    const rows = new Float32Array(count * (columns + (color === undefined ? 0 : 3)));
+    const point = new Float64Array(2);
+    const brush = this.#brush;
+    for (let at = 0; at < rows.length;) {
+      if (!(brush && random.next() < brush.share && this.#paint(random, brush, point)))
+        this.#draw(random, point);
+      const x = point[0];
+      const y = point[1];
+      if (position !== undefined) {
+        rows[at++] = x * position;
+        rows[at++] = y * position;
+      }
+      if (height !== undefined) rows[at++] = this.heightAt(x, y) * height;
+      if (color !== undefined) {
+        this.colorAt(x, y, rows, at);
+        rows[at++] *= color;
+        rows[at++] *= color;
+        rows[at++] *= color;
+      }
+    }
+    return rows;
+  }
+
+  #holds(point: Float64Array): boolean {
+    return this.#x(point[0]) === point[0] && this.#y(point[1]) === point[1];
+  }
+
+  #draw(random: Random, point: Float64Array): void {
+    const layers = this.layers;
+    if (layers.length === 1) return layers[0].sampling.density.draw(random, this.bounds, point);
+    let i = 0;
+    for (let pick = random.next(); i < layers.length - 1 && pick >= layers[i].weight; i++)
+      pick -= layers[i].weight;
+    const { sampling, frame } = layers[i];
+    // Between sources of unlike proportions, part of each lies outside the bounds.
+    for (let tries = 0; tries < TRIES; tries++) {
+      sampling.density.draw(random, frame, point);
+      if (this.#holds(point)) return;
+    }
+    sampling.density.draw(random, this.bounds, point);
+  }
+
+  /** Draws a point under the brush, unless all there is clear or outside. */
+  #paint(random: Random, brush: Brush, point: Float64Array): boolean {
+    for (let tries = 0; tries < TRIES; tries++) {
+      const u = random.range(-1, 1);
+      const v = random.range(-1, 1);
+      point[0] = brush.x + u * brush.radius;
+      point[1] = brush.y + v * brush.radius;
+      if (this.#holds(point) && random.next() < softDisc(u, v) * this.alphaAt(point[0], point[1]))
+        return true;
+    }
+    return false;
+  }
+}
+
+/** Falls from 1 at the origin to 0 at a distance of 1. */
+function softDisc(u: number, v: number): number {
+  return Math.max(0, 1 - u * u - v * v);
+}

@@ -1,0 +1,60 @@
+import { decode, hasPngSignature } from "fast-png";
+import { writeLab } from "../math/color.ts";
+import { clamp } from "../math/scalar.ts";
+import type { Media } from "./media.ts";
+import { Recent } from "./recent.ts";
+import type { Raster } from "./source.ts";
+
+/** The longest side of a picture's working pixels. Larger pictures are scaled down as they are imported. */
+export const WORKING_SIZE = 1600;
+
+// Shared, so that a source, a background and a restarted run all read one decoded copy.
+const decoded = new Recent<Raster>(8);
+
+/** Decodes a working PNG. Heights are lightness, except that 16-bit gray is a heightfield and stays linear. */
+export function readWorkingPng(bytes: Uint8Array): Raster {
+  if (bytes.length < 24 || !hasPngSignature(bytes)) throw new Error("it is not a PNG");
+  const header = new DataView(bytes.buffer, bytes.byteOffset);
+  if (Math.max(header.getUint32(16), header.getUint32(20)) > WORKING_SIZE)
+    throw new Error(`it is more than ${WORKING_SIZE} pixels long`);
+  const { width, height, data, channels, depth, palette } = decode(bytes);
+  const gray = channels < 3;
+  if (palette || depth < 8 || (depth === 16 && !gray))
+    throw new Error("it is neither 8-bit color nor 8- or 16-bit gray");
+
+  const rgba = new Uint8Array(4 * width * height);
+  const heights = new Float32Array(width * height);
+  const shift = depth - 8;
+  const next = gray ? 0 : 1;
+  const lab = new Float64Array(3);
+  for (let i = 0, from = 0; i < heights.length; i++, from += channels) {
+    const red = (rgba[4 * i] = data[from] >> shift);
+    const green = (rgba[4 * i + 1] = data[from + next] >> shift);
+    const blue = (rgba[4 * i + 2] = data[from + 2 * next] >> shift);
+    const alpha = (rgba[4 * i + 3] = channels % 2 ? 255 : data[from + channels - 1] >> shift);
+    if (alpha === 0) continue;
+    if (shift) lab[0] = data[from] / 65535;
+    else writeLab(red, green, blue, lab);
+    heights[i] = clamp(lab[0]);
+  }
+  return { width, height, rgba, heights };
+}
+
+/** A picture's pixels, decoded the first time they are asked for. */
+export function rasterOf(picture: Media): Raster {
+  return decoded.get([picture.bytes], () => {
+    try {
+      return readWorkingPng(picture.bytes);
+    } catch (cause) {
+      const reason = (cause as Error).message;
+      throw new Error(`The stored picture "${picture.name}" is unusable: ${reason}. Add it again.`, {
+        cause,
+      });
+    }
+  });
+}
+
+/** Takes pixels that another thread decoded, so that `rasterOf` has nothing left to do. */
+export function keepRaster(picture: Media, raster: Raster): void {
+  decoded.get([picture.bytes], () => raster);
+}

@@ -1,0 +1,71 @@
+import { writeLab } from "../math/color.ts";
+import { clamp } from "../math/scalar.ts";
+import type { Bounds } from "./source.ts";
+
+/** Reads a grid of cells laid over some bounds, blending the four cells nearest a point. */
+export class Surface {
+  readonly #width: number;
+  readonly #height: number;
+  readonly #bounds: Bounds;
+  // The point last sought: its top left cell, the steps to the next cells, and its place among them.
+  #cell = 0;
+  #right = 0;
+  #down = 0;
+  #across = 0.5;
+  #along = 0.5;
+
+  constructor({ width, height }: { width: number; height: number }, bounds: Bounds) {
+    this.#width = width;
+    this.#height = height;
+    this.#bounds = bounds;
+  }
+
+  /** Moves to a point, or to the nearest edge if the point lies outside. */
+  seek(x: number, y: number): this {
+    const width = this.#width;
+    const height = this.#height;
+    const bounds = this.#bounds;
+    const u = clamp(((x - bounds.left) / bounds.width) * width - 0.5, 0, width - 1);
+    const v = clamp(((y - bounds.top) / bounds.height) * height - 0.5, 0, height - 1);
+    const column = u | 0;
+    const row = v | 0;
+    this.#cell = row * width + column;
+    this.#right = column < width - 1 ? 1 : 0;
+    this.#down = row < height - 1 ? width : 0;
+    this.#across = u - column;
+    this.#along = v - row;
+    return this;
+  }
+
+  /** The value here, of a grid that keeps it at index `offset` of each cell's `stride` numbers. */
+  value(cells: Float32Array | Uint8Array, stride = 1, offset = 0): number {
+    const at = this.#cell * stride + offset;
+    const right = this.#right * stride;
+    const below = at + this.#down * stride;
+    const upper = cells[at] + (cells[at + right] - cells[at]) * this.#across;
+    const lower = cells[below] + (cells[below + right] - cells[below]) * this.#across;
+    return upper + (lower - upper) * this.#along;
+  }
+
+  /** Writes the OKLab color here to `out`. Pixels count by their alpha, so that clear ones tint nothing. */
+  color(rgba: Uint8Array, out: { [index: number]: number }, at: number): void {
+    const a = 4 * this.#cell;
+    const b = a + 4 * this.#right;
+    const c = a + 4 * this.#down;
+    const d = c + 4 * this.#right;
+    const across = this.#across;
+    const along = this.#along;
+    const wa = (1 - across) * (1 - along) * rgba[a + 3];
+    const wb = across * (1 - along) * rgba[b + 3];
+    const wc = (1 - across) * along * rgba[c + 3];
+    const wd = across * along * rgba[d + 3];
+    const scale = 1 / (wa + wb + wc + wd || 1);
+    writeLab(
+      ((wa * rgba[a] + wb * rgba[b] + wc * rgba[c] + wd * rgba[d]) * scale + 0.5) | 0,
+      ((wa * rgba[a + 1] + wb * rgba[b + 1] + wc * rgba[c + 1] + wd * rgba[d + 1]) * scale + 0.5) | 0,
+      ((wa * rgba[a + 2] + wb * rgba[b + 2] + wc * rgba[c + 2] + wd * rgba[d + 2]) * scale + 0.5) | 0,
+      out,
+      at,
+    );
+  }
+}
