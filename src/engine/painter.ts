@@ -1,0 +1,79 @@
+import type { Color } from "../math/color.ts";
+import type { Bounds } from "../sources/source.ts";
+
+/** The points that one line passes through, by index. It is closed if it ends where it starts. */
+export type Path = ArrayLike<number>;
+
+/** What all marks share. Positions and sizes are in source units; an array holds one value a point. */
+export interface Marks {
+  /** x and y, point after point. */
+  readonly points: Float32Array;
+  /** One color, or three OKLab numbers a point. */
+  readonly color: Color | Float32Array;
+  readonly opacity?: number | Float32Array;
+  /** From 0 (near) to 1 (far). Marks with depths hide one another, whatever their order. */
+  readonly depths?: Float32Array;
+  /** "glow" adds light where marks overlap. */
+  readonly blend?: "over" | "glow";
+  /** The name of these marks' layer in an SVG. */
+  readonly pen?: string;
+}
+
+/** Antialiased lines. One thinner than a pixel is drawn fainter, so its tone is the same at any size. */
+export interface Lines extends Marks {
+  /** By default one path through all the points in order. */
+  readonly paths?: readonly Path[];
+  readonly width: number | Float32Array;
+  /** Curves through the points instead of joining them straight. */
+  readonly smooth?: boolean;
+  /** From 0 (flat ink) to 1 (shaded like a round thread). */
+  readonly round?: number;
+}
+
+/** Filled triangles, with color blended between their corners. */
+export interface Mesh extends Marks {
+  /** Three point indices a triangle. */
+  readonly triangles: Uint32Array;
+}
+
+/** Antialiased discs. */
+export interface Dots extends Marks {
+  /** The diameter. */
+  readonly size: number | Float32Array;
+  /** From 0 (a crisp edge) to 1 (a soft glow). */
+  readonly soft?: number;
+}
+
+/** Numbers on a grid, row after row, for a field to read. */
+export interface Grid {
+  readonly width: number;
+  readonly height: number;
+  /** One to four numbers a cell. */
+  readonly data: Float32Array;
+  /** Opposite edges join. */
+  readonly wrap?: boolean;
+}
+
+/** A rectangle colored pixel by pixel. */
+export interface Field {
+  /**
+   * GLSL that defines `vec4 shade(vec2 p)`: the OKLab color and opacity at `p`, in source units.
+   * It can call `sourceColor(p)`, `sourceHeight(p)`, `within(p)` (0 to 1 across the bounds),
+   * `smoothAt(grid, uv)` (bicubic), `contour(level, width)`, `noise(p)`, and read `pixel` and each input.
+   */
+  readonly shader: string;
+  /** Named values for the shader: a number is a float, 2 to 4 a vector, a color a vec3, a grid a sampler2D. */
+  readonly inputs?: Readonly<Record<string, number | readonly number[] | string | Grid>>;
+  /** By default the stage. */
+  readonly bounds?: Bounds;
+}
+
+/** Bulk drawing. It mixes freely with p5 calls, in the order they are made, but ignores p5's transforms. */
+export interface Painter {
+  /** Starts the frame on a ground color, with the artist's background picture over it. */
+  background(color: Color): void;
+  lines(lines: Lines): void;
+  mesh(mesh: Mesh): void;
+  dots(dots: Dots): void;
+  field(field: Field): void;
+}

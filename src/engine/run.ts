@@ -1,0 +1,235 @@
+import { sha256 } from "@noble/hashes/sha2";
+import { bytesToHex } from "@noble/hashes/utils";
+import { Random } from "../math/random.ts";
+import { lerp } from "../math/scalar.ts";
+import { Som } from "../som/index.ts";
+import type { Library } from "../sources/media.ts";
+import type { Bounds, Source } from "../sources/source.ts";
+import { TICK_RATE } from "./clock.ts";
+import { feltHeat, type Heat, heatParams, startHeat, stepHeat } from "./heat.ts";
+import type { Moment } from "./moment.ts";
+import { defaultsOf, type Values } from "./param.ts";
+import { createScene, type Scene, type SceneEvent } from "./scene.ts";
+import { carriedValues, paramsOf, presetValues, readValues } from "./settings.ts";
+import { findSketch, type Sketch, type Sketches, type StepContext } from "./sketch.ts";
+import { sourceParams, Sources } from "./source-params.ts";
+import { decodeState, encodeState } from "./state.ts";
+
+/** Everything that moves on from tick to tick. A snapshot is this, encoded. */
+interface World {
+  tick: number;
+  values: Values;
+  random: Random;
+  heat: Heat;
+  /** The source's bounds, eased so that the framing glides when the source changes shape. */
+  stage: Bounds;
+  /** Which source the last step learned from. */
+  sourceName: string;
+  state: unknown;
+}
+
+/** Stand-ins for the shared parameters that a piece with no source leaves out. */
+const UNUSED: Values = { ...defaultsOf({ ...sourceParams, ...heatParams }), source: "fractal" };
+const STAGE_EASING = 0.03;
+
+/** A piece being played. Its state at a tick is a pure function of its sketch, scene and media. */
+export class Run {
+  /** What the last step returned, for the error graph. */
+  error: number | undefined;
+  #start: Scene;
+  #sketch: Sketch;
+  #world: World;
+  #events: SceneEvent[];
+  /** How many of the events have taken effect. */
+  #applied = 0;
+  readonly #sources: Sources;
+
+  /** Starts at tick 0, or at the snapshot's tick. The library must already hold the scene's media. */
+  constructor(
+    scene: Scene,
+    readonly sketches: Sketches,
+    readonly library: Library,
+    snapshot?: Uint8Array,
+  ) {
+    this.#sources = new Sources(library);
+    this.#start = scene;
+    this.#sketch = findSketch(sketches, scene.piece);
+    this.#events = [...scene.events];
+    this.#world = snapshot ? (decodeState(snapshot) as World) : this.#setup(this.#sketch, scene);
+    this.#rewindEvents();
+  }
+
+  get sketch(): Sketch {
+    return this.#sketch;
+  }
+
+  /** Steps since the piece last started. */
+  get tick(): number {
+    return this.#world.tick;
+  }
+
+  /** Every parameter's value now. The object is replaced, never changed. */
+  get values(): Values {
+    return this.#world.values;
+  }
+
+  /** The scene so far: its start, its events and the present tick. */
+  scene(): Scene {
+    return { ...this.#start, events: [...this.#events], tick: this.tick };
+  }
+
+  /**
+   * Changes parameters now, held to their ranges, and logs them in place of any events still to come.
+   * `piece`, `seed` and parameters marked `restart` start the piece again; `preset` sets a preset's values.
+   * If anything is refused, nothing changes.
+   */
+  set({ piece, seed, preset, ...given }: Values): void {
+    const id = String(piece ?? this.#start.piece);
+    const sketch = findSketch(this.sketches, id);
+    const params = paramsOf(sketch);
+    const changes = {
+      ...(preset !== undefined && presetValues(sketch, String(preset))),
+      ...readValues(sketch, given, true),
+    };
+    const changed = Object.entries(changes).filter(([key, value]) => value !== this.values[key]);
+
+    if (sketch !== this.#sketch || seed !== undefined || changed.some(([key]) => params[key].restart)) {
+      const kept = sketch === this.#sketch ? this.values : carriedValues(this.#sketch, sketch, this.values);
+      return this.#begin(
+        createScene(this.sketches, { ...kept, ...changes, piece: id, seed: seed ?? this.#start.seed }),
+      );
+    }
+    if (changed.length === 0) return;
+    // A file that is missing or unreadable must fail here, not in the next step.
+    this.#sourceAt({ ...this.values, ...changes }, this.tick);
+    this.#events.length = this.#applied;
+    for (const [key, value] of changed) this.#events.push({ tick: this.tick, key, value });
+    this.#applyEvents();
+  }
+
+  /** Starts again from tick 0, with the same seed and the present values. */
+  restart(): void {
+    this.set({ seed: this.#start.seed });
+  }
+
+  /** Moves on by one tick. */
+  step(): void {
+    const world = this.#world;
+    const context = this.#context(world);
+    const sourceName = nameSource(world.values);
+    stepHeat(world.heat, { ...UNUSED, ...world.values }, sourceName !== world.sourceName);
+    world.sourceName = sourceName;
+    world.stage = easeBounds(world.stage, context.source.bounds);
+    this.error = this.#sketch.step(world.state, context) ?? undefined;
+
+    for (const [key, declared] of Object.entries(paramsOf(this.#sketch))) {
+      if (declared.kind === "trigger" && world.values[key]) world.values = { ...world.values, [key]: false };
+    }
+    world.tick++;
+    this.#applyEvents();
+  }
+
+  /** Plays on to a tick, from the start if it is in the past. */
+  seek(tick: number): void {
+    if (tick < this.tick) {
+      this.#world = this.#setup(this.#sketch, this.#start);
+      this.#rewindEvents();
+    }
+    while (this.tick < tick) this.step();
+  }
+
+  /** The present, for drawing. It holds the live state: pass it to `keepMoment` to outlast a step. */
+  moment(): Moment {
+    const { values, state, stage } = this.#world;
+    const { source, heat, time } = this.#context(this.#world);
+    const sketch = this.#sketch;
+    return {
+      sketch,
+      values,
+      state,
+      source,
+      library: this.library,
+      stage: sketch.stage?.(values) ?? stage,
+      heat,
+      time,
+    };
+  }
+
+  /** The whole state as bytes, from which a new run of the same scene carries on. */
+  snapshot(): Uint8Array {
+    return encodeState(this.#world);
+  }
+
+  /** A fingerprint of the whole state. */
+  hash(): string {
+    return bytesToHex(sha256(this.snapshot()).subarray(0, 8));
+  }
+
+  #begin(scene: Scene): void {
+    const sketch = findSketch(this.sketches, scene.piece);
+    this.#world = this.#setup(sketch, scene);
+    this.#sketch = sketch;
+    this.#start = scene;
+    this.#events = [];
+    this.#applied = 0;
+    this.error = undefined;
+  }
+
+  #setup(sketch: Sketch, { seed, values }: Scene): World {
+    const stage = { ...this.#sourceAt(values, 0).bounds };
+    const random = new Random(seed);
+    const world: World = {
+      tick: 0,
+      values,
+      random,
+      heat: startHeat(),
+      stage,
+      sourceName: nameSource(values),
+      state: null,
+    };
+    world.state = sketch.setup(this.#context(world));
+    return world;
+  }
+
+  #sourceAt(values: Values, tick: number): Source {
+    return this.#sources.at("source" in values ? values : UNUSED, tick);
+  }
+
+  #context({ tick, values, random, heat }: World): StepContext {
+    return {
+      params: values,
+      source: this.#sourceAt(values, tick),
+      library: this.library,
+      heat: feltHeat(heat, "heat.level" in values ? values : UNUSED),
+      time: tick / TICK_RATE,
+      tick,
+      random,
+      createSom: (options) => new Som({ seed: random.int(0x1_0000_0000), ...options }),
+    };
+  }
+
+  /** An event only sets a value, so those of the present tick can safely take effect a second time. */
+  #rewindEvents(): void {
+    this.#applied = this.#events.findLastIndex((event) => event.tick < this.tick) + 1;
+    this.#applyEvents();
+  }
+
+  /** The one place where an event changes a value. */
+  #applyEvents(): void {
+    const world = this.#world;
+    while (this.#events[this.#applied]?.tick <= world.tick) {
+      const { key, value } = this.#events[this.#applied++];
+      world.values = { ...world.values, [key]: value };
+    }
+  }
+}
+
+function nameSource(values: Values): string {
+  return ["source", "source.crop", "fractal.kind", "text.words"].map((key) => values[key]).join();
+}
+
+function easeBounds(from: Bounds, to: Bounds): Bounds {
+  const ease = (key: keyof Bounds): number =>
+    Math.abs(to[key] - from[key]) < 1e-5 ? to[key] : lerp(from[key], to[key], STAGE_EASING);
+  return { left: ease("left"), top: ease("top"), width: ease("width"), height: ease("height") };
+}

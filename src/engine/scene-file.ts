@@ -1,0 +1,84 @@
+import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
+import * as z from "zod/mini";
+import type { Library, Media } from "../sources/media.ts";
+import { TICK_RATE } from "./clock.ts";
+import type { Run } from "./run.ts";
+import { type Scene, sceneMediaIds } from "./scene.ts";
+
+/** A scene with the files it names and, if it was saved mid-play, its state at that tick. */
+export interface SavedScene {
+  readonly scene: Scene;
+  readonly media: readonly Media[];
+  readonly snapshot?: Uint8Array;
+}
+
+export const SCENE_EXTENSION = ".scene";
+/** The most that a scene file may unpack to. */
+export const MAX_SCENE_BYTES = 512 * 1024 * 1024;
+const VERSION = 1;
+
+const count = z.int().check(z.nonnegative());
+const value = z.union([z.number(), z.string(), z.boolean()]);
+const header = z.object({ format: z.literal("somscape-scene"), version: z.int() });
+const manifest = z.object({
+  tickRate: z.literal(TICK_RATE),
+  piece: z.string(),
+  seed: count,
+  tick: count,
+  values: z.record(z.string(), value),
+  events: z.array(z.object({ tick: count, key: z.string(), value })),
+  media: z.array(z.object({ id: z.string(), name: z.string(), kind: z.enum(["picture", "font", "table"]) })),
+});
+
+/** A run as it stands, ready to store. */
+export function saveRun(run: Run): SavedScene {
+  const scene = run.scene();
+  const media = sceneMediaIds(run.sketches, scene).flatMap((id) => run.library.get(id) ?? []);
+  return { scene, media, snapshot: run.snapshot() };
+}
+
+/** A saved scene's files over those of another library. */
+export function libraryOf(saved: SavedScene, others: Library = new Map()): Map<string, Media> {
+  return new Map([...others, ...saved.media.map((media) => [media.id, media] as const)]);
+}
+
+/** A scene file: a zip of `scene.json`, `media/0`, `media/1` and so on, and `snapshot`. */
+export function writeSceneFile({ scene, media, snapshot }: SavedScene): Uint8Array<ArrayBuffer> {
+  const listed = media.map(({ id, name, kind }) => ({ id, name, kind }));
+  const json = { format: "somscape-scene", version: VERSION, tickRate: TICK_RATE, ...scene, media: listed };
+  const files = Object.fromEntries(media.map(({ bytes }, i) => [`media/${i}`, bytes]));
+  // Pictures and weights hardly compress, and a fixed date makes equal scenes equal files.
+  return zipSync(
+    { "scene.json": [strToU8(JSON.stringify(json)), { level: 6 }], ...files, ...(snapshot && { snapshot }) },
+    { level: 0, mtime: "2000-01-01T00:00" },
+  ) as Uint8Array<ArrayBuffer>;
+}
+
+/** Reads a scene file, naming it in any error. `checkScene` then holds it against its piece. */
+export function readSceneFile(bytes: Uint8Array, name: string): SavedScene {
+  const refuse = (cause: string): never => {
+    throw new Error(`${name} ${cause}.`);
+  };
+  let files: Record<string, Uint8Array> = {};
+  let json: unknown;
+  let size = 0;
+  try {
+    files = unzipSync(bytes, { filter: (file) => (size += file.originalSize) <= MAX_SCENE_BYTES });
+    json = JSON.parse(strFromU8(files["scene.json"]));
+  } catch {
+    // Reported below, by its cause.
+  }
+  if (size > MAX_SCENE_BYTES)
+    refuse(`unpacks to more than the ${MAX_SCENE_BYTES >> 20} MB that a scene may hold`);
+  const { version } = header.safeParse(json).data ?? refuse("is not a somscape scene, or is cut short");
+  if (version > VERSION) refuse("was saved by a newer somscape: update to open it");
+
+  const parsed = manifest.safeParse(json);
+  if (!parsed.success) return refuse(`is damaged: its ${parsed.error.issues[0].path.join(".")} is not valid`);
+  const { piece, seed, values, events, tick } = parsed.data;
+  const media = parsed.data.media.map((entry, i) => ({
+    ...entry,
+    bytes: files[`media/${i}`] ?? refuse(`is damaged: it lacks ${entry.name}`),
+  }));
+  return { scene: { piece, seed, values, events, tick }, media, snapshot: files.snapshot };
+}

@@ -1,0 +1,67 @@
+import { decode, encode, ExtensionCodec } from "@msgpack/msgpack";
+import { Random } from "../math/random.ts";
+import { Som } from "../som/index.ts";
+
+// A type's place in this list is its number in stored snapshots: add only at the end.
+const ARRAYS = [
+  Float32Array,
+  Float64Array,
+  Int8Array,
+  Int16Array,
+  Int32Array,
+  Uint8Array,
+  Uint16Array,
+  Uint32Array,
+  Uint8ClampedArray,
+];
+const [SOM, RANDOM, MAP, REFUSED] = [32, 33, 34, 35];
+
+const bytesOf = (view: ArrayBufferView): Uint8Array =>
+  new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
+/** A buffer of its own, so that it is aligned and outlives the snapshot. */
+const ownBuffer = (bytes: Uint8Array): ArrayBuffer => new Uint8Array(bytes).buffer;
+
+const extensionCodec = new ExtensionCodec();
+ARRAYS.forEach((Type, type) =>
+  extensionCodec.register({
+    type,
+    encode: (value) => (value instanceof Type ? bytesOf(value) : null),
+    decode: (bytes) => new Type(ownBuffer(bytes)),
+  }),
+);
+extensionCodec.register({
+  type: SOM,
+  encode: (value) => (value instanceof Som ? value.save() : null),
+  decode: (bytes) => Som.load(bytes),
+});
+extensionCodec.register({
+  type: RANDOM,
+  encode: (value) => (value instanceof Random ? bytesOf(value.state) : null),
+  decode: (bytes) => new Random(new Uint32Array(ownBuffer(bytes))),
+});
+extensionCodec.register({
+  type: MAP,
+  encode: (value) => (value instanceof Map ? encodeState([...value]) : null),
+  decode: (bytes) => new Map(decodeState(bytes) as [unknown, unknown][]),
+});
+// Anything else would come back as a bare object, and the piece would break only once it was resumed.
+extensionCodec.register({
+  type: REFUSED,
+  encode(value) {
+    if (Array.isArray(value) || Object.getPrototypeOf(value) === Object.prototype) return null;
+    throw new Error(
+      `A piece's state must be plain data, but this one holds a ${Object(value).constructor?.name}.`,
+    );
+  },
+  decode: () => null,
+});
+
+/** Plain data, typed arrays, maps and generators as bytes. Equal states give equal bytes. */
+export function encodeState(state: unknown): Uint8Array {
+  return encode(state, { extensionCodec, forceIntegerToFloat: true, ignoreUndefined: true, sortKeys: false });
+}
+
+/** The state that `encodeState` wrote. */
+export function decodeState(bytes: Uint8Array): unknown {
+  return decode(bytes, { extensionCodec });
+}
