@@ -1,13 +1,15 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 import { assemblyScript } from "./src/build/assemblyscript.ts";
+import { offlineP5 } from "./src/build/offline-p5.ts";
 
 const path = (file: string): string => fileURLToPath(new URL(file, import.meta.url));
 
 export default defineConfig({
   base: "./",
   publicDir: false,
-  plugins: [assemblyScript()],
+  plugins: [assemblyScript(), offlineP5()],
+  optimizeDeps: { rolldownOptions: { plugins: [offlineP5()] } },
   worker: { format: "es", plugins: () => [assemblyScript()] },
   resolve: { alias: { "somscape/som": path("src/som/index.ts"), somscape: path("src/index.ts") } },
   // Without this, p5 fetches its own bundle a second time to check it, and prints a false warning.

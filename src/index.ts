@@ -7,3 +7,25 @@ export { Random } from "./math/random.ts";
 export { clamp, lerp, logLerp, smoothstep, TAU } from "./math/scalar.ts";
 export * from "./som/index.ts";
 export { classicValley } from "./sources/fractal/classic.ts";
+
+export type { Bounds, Features, Source } from "./sources/source.ts";
+
+export { TICK_RATE } from "./engine/clock.ts";
+export type { Dots, Field, Grid, Lines, Mesh, Painter, Path } from "./engine/painter.ts";
+export { param } from "./engine/param.ts";
+export type { Values, ValuesOf } from "./engine/param.ts";
+export { defineSketch } from "./engine/sketch.ts";
+export type { DrawContext, Point, Sketch, Sketches, StepContext } from "./engine/sketch.ts";
+export type { View } from "./engine/view.ts";
+
+export {
+  cellTriangles,
+  columnPaths,
+  columns,
+  follow,
+  gridWeights,
+  latticeFor,
+  rowPaths,
+} from "./render/lattice.ts";
+export type { Lattice } from "./render/lattice.ts";
+export { hem, lie } from "./render/cloth.ts";

@@ -1,0 +1,139 @@
+import {
+  cellTriangles,
+  clamp,
+  columnPaths,
+  columns,
+  defineSketch,
+  follow,
+  gridWeights,
+  hem,
+  latticeFor,
+  lie,
+  logLerp,
+  param,
+  rowPaths,
+} from "somscape";
+
+// Each node is x, y and an OKLab color. The more the color counts, the more the cloth folds along edges.
+const DIMENSIONS = 5;
+
+export default defineSketch({
+  title: "Weave",
+  about: "A lattice learns position and color together, and crumples into cloth along the picture's edges.",
+  params: {
+    fold: param.number(0.3, {
+      min: 0.02,
+      max: 1.5,
+      scale: "log",
+      featured: true,
+      help: "How much color counts beside position: low keeps the picture, high crumples it.",
+    }),
+    radius: param.number(1.1, {
+      min: 0.6,
+      max: 8,
+      scale: "log",
+      featured: true,
+      help: "The cloth's stiffness when cold, in nodes.",
+    }),
+    yarn: param.number(0.55, {
+      min: 0.04,
+      max: 1.1,
+      featured: true,
+      help: "A thread's width, as a share of the gap to the next.",
+    }),
+    cloth: param.choice("woven", ["woven", "weft", "cells"], {
+      help: "Threads both ways, one way, or filled cells.",
+    }),
+    relief: param.number(0.5, { min: 0, max: 1, help: "How strongly the folds are lit." }),
+    side: param.int(100, {
+      min: 16,
+      max: 256,
+      scale: "log",
+      restart: true,
+      help: "Threads across a square picture.",
+    }),
+    ground: param.color("#0b0a0e", { help: "The color behind the cloth." }),
+  },
+  presets: {
+    tapestry: {},
+    silk: { cloth: "weft", side: 170, yarn: 0.45, fold: 0.55, radius: 2.2, relief: 0.8 },
+    satin: { cloth: "cells", side: 140, fold: 0.7, radius: 1.6, relief: 0.9, yarn: 0.1 },
+    burlap: { side: 44, yarn: 0.78, fold: 0.22, radius: 0.8, relief: 0.3 },
+    lace: {
+      side: 130,
+      yarn: 0.2,
+      fold: 0.9,
+      radius: 1.5,
+      relief: 0,
+      ground: "#f3eee3",
+      "frame.fit": "fit",
+      "frame.margin": 0.08,
+    },
+  },
+
+  setup({ params, source, createSom }) {
+    const lattice = latticeFor(source.bounds, params.side);
+    const weights = gridWeights(lattice, source.bounds, [0.6 * params.fold, 0, 0]);
+    const som = createSom({ ...lattice, dimensions: DIMENSIONS, weights });
+    return {
+      som,
+      fold: params.fold,
+      points: columns(weights, DIMENSIONS, 0, 2),
+      colors: columns(weights, DIMENSIONS, 2, 3, 1 / params.fold),
+    };
+  },
+
+  step(state, { params, source, random, heat }) {
+    const { som } = state;
+    if (params.fold !== state.fold) {
+      // Rescale the colors already learned, or moving the fader would flash them.
+      const ratio = params.fold / state.fold;
+      som.setWeights(som.weights().map((weight, i) => (i % DIMENSIONS < 2 ? weight : weight * ratio)));
+      state.fold = params.fold;
+    }
+    const radius = logLerp(params.radius, params.side / 12, heat);
+    const rows = source.samples(random, Math.ceil(som.size / logLerp(12, 120, heat)), {
+      position: 1,
+      color: params.fold,
+    });
+    const error = som.train(rows, { mode: "online", epochs: 1, radius, rate: logLerp(0.06, 0.15, heat) });
+
+    const weights = som.weights();
+    follow(state.points, columns(weights, DIMENSIONS, 0, 2), 0.07);
+    follow(state.colors, columns(weights, DIMENSIONS, 2, 3, 1 / params.fold), 0.07);
+    return error;
+  },
+
+  draw(_p, state, { params, paint, view }) {
+    const { som } = state;
+    const points = state.points.slice();
+    hem(points, som, view.stage);
+    // Light colors stand proud of dark ones.
+    const heights = columns(state.colors, 3, 0, 1, 0.15);
+    const { rowGap, columnGap, light } = lie(points, heights, som);
+    const gap = view.stage.width / som.width;
+
+    /** One set of threads, passing over the other at every second node. */
+    const threads = (gaps: Float32Array, parity: number) => {
+      const color = state.colors.slice();
+      const width = new Float32Array(som.size);
+      const depths = new Float32Array(som.size);
+      for (let node = 0; node < som.size; node++) {
+        const under =
+          params.cloth === "woven" ? ((node % som.width) + Math.floor(node / som.width) + parity) % 2 : 0;
+        const shade = 1.04 + 0.3 * params.relief * light[node] - 0.2 * params.yarn * under;
+        for (let i = 0; i < 3; i++) color[3 * node + i] *= shade;
+        width[node] = params.yarn * clamp(gaps[node], 0.45 * gap, 1.1 * gap);
+        depths[node] = 0.5 - heights[node] + 0.004 * under;
+      }
+      return { points, color, width, depths, smooth: true, round: Math.min(1, 1.2 * params.yarn) };
+    };
+
+    paint.background(params.ground);
+    const weft = threads(rowGap, 0);
+    if (params.cloth === "cells") return paint.mesh({ ...weft, triangles: cellTriangles(som), pen: "cells" });
+    paint.lines({ ...weft, paths: rowPaths(som), pen: "weft" });
+    if (params.cloth === "woven")
+      paint.lines({ ...threads(columnGap, 1), paths: columnPaths(som), pen: "warp" });
+  },
+});

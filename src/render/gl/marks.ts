@@ -1,0 +1,112 @@
+import type { Dots, Lines, Marks, Mesh } from "../../engine/painter.ts";
+import type { Frame } from "../frame.ts";
+import { createProgram, type Program } from "./program.ts";
+import { VERTEX, Vertices } from "./vertices.ts";
+
+const VERTEX_SHADER = `
+uniform vec2 canvas;
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec3 offset;
+layout(location = 2) in vec4 lab;
+out vec3 shape;
+out vec4 color;
+
+void main() {
+  shape = offset;
+  color = vec4(toRgb(lab.xyz), clamp(lab.w, 0.0, 1.0));
+  gl_Position = vec4((position.xy / canvas * 2.0 - 1.0) * vec2(1, -1), position.z * 2.0 - 1.0, 1);
+}`;
+
+// Each kind of mark pays only for its own shading, which counts where WebGL runs in software.
+const SHADING = {
+  mesh: `vec3 rgb = color.rgb; float cover = 1.0;`,
+  ink: `vec3 rgb = color.rgb; float cover = clamp(shape.z + 0.5 - abs(shape.x), 0.0, 1.0);`,
+  thread: `
+    float cover = clamp(shape.z + 0.5 - abs(shape.x), 0.0, 1.0);
+    float edge = shape.x / (shape.z + 0.5);
+    vec3 rgb = min(color.rgb * (1.0 + amount * (0.16 - 0.85 * edge * edge)), 1.0);`,
+  dot: `
+    vec3 rgb = color.rgb;
+    float cover = clamp((shape.z + 0.5 - length(shape.xy)) / max(amount * (shape.z + 0.5), 1.0), 0.0, 1.0);
+    cover *= mix(1.0, cover, amount);`,
+};
+
+const fragmentShader = (shading: string): string => `
+uniform float amount;
+in vec3 shape;
+in vec4 color;
+out vec4 result;
+
+void main() {
+  ${shading}
+  result = vec4(rgb, 1) * (color.a * cover);
+}`;
+
+/** Draws lines, meshes and dots, each in one call to the GPU. */
+export class MarkPass {
+  readonly #vertices = new Vertices();
+  readonly #programs: Partial<Record<keyof typeof SHADING, Program>> = {};
+  readonly #array: WebGLVertexArrayObject;
+
+  constructor(private readonly gl: WebGL2RenderingContext) {
+    this.#array = gl.createVertexArray();
+    gl.bindVertexArray(this.#array);
+    gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
+    gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
+    [3, 3, 4].forEach((size, location) => {
+      gl.enableVertexAttribArray(location);
+      gl.vertexAttribPointer(location, size, gl.FLOAT, false, 4 * VERTEX, 12 * location);
+    });
+  }
+
+  lines(lines: Lines, frame: Frame): void {
+    const count = this.#load(
+      lines.round ? "thread" : "ink",
+      lines.round,
+      lines,
+      this.#vertices.lines(lines, frame),
+      frame,
+    );
+    this.gl.drawArrays(this.gl.TRIANGLE_STRIP, 0, count);
+  }
+
+  dots(dots: Dots, frame: Frame): void {
+    const count = this.#load("dot", dots.soft, dots, this.#vertices.dots(dots, frame), frame);
+    this.gl.drawArrays(this.gl.TRIANGLES, 0, count);
+  }
+
+  mesh(mesh: Mesh, frame: Frame): void {
+    const { gl } = this;
+    this.#load("mesh", 0, mesh, this.#vertices.mesh(mesh, frame), frame);
+    gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, mesh.triangles, gl.STREAM_DRAW);
+    gl.drawElements(gl.TRIANGLES, mesh.triangles.length, gl.UNSIGNED_INT, 0);
+  }
+
+  #load(
+    kind: keyof typeof SHADING,
+    amount: number | undefined,
+    marks: Marks,
+    vertices: Float32Array,
+    frame: Frame,
+  ): number {
+    const { gl } = this;
+    const program = (this.#programs[kind] ??= createProgram(
+      gl,
+      VERTEX_SHADER,
+      fragmentShader(SHADING[kind]),
+    ));
+    gl.useProgram(program.handle);
+    gl.uniform2f(program.uniform("canvas"), frame.width, frame.height);
+    gl.uniform1f(program.uniform("amount"), amount ?? 0);
+    // A glow is a screen blend: unlike a sum, it keeps the layer's color within its alpha.
+    const under = marks.blend === "glow" ? gl.ONE_MINUS_SRC_COLOR : gl.ONE_MINUS_SRC_ALPHA;
+    gl.blendFuncSeparate(gl.ONE, under, gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
+    if (marks.depths) gl.enable(gl.DEPTH_TEST);
+    else gl.disable(gl.DEPTH_TEST);
+    // Glowing marks are hidden by solid ones but hide nothing themselves.
+    gl.depthMask(marks.blend !== "glow");
+    gl.bindVertexArray(this.#array);
+    gl.bufferData(gl.ARRAY_BUFFER, vertices, gl.STREAM_DRAW);
+    return vertices.length / VERTEX;
+  }
+}

@@ -1,0 +1,75 @@
+import type { Grid } from "../../engine/painter.ts";
+import type { Raster } from "../../sources/source.ts";
+
+/** Two layers, each with a color and a height texture, twice over for a change of source. */
+const KEPT = 8;
+
+/** The textures that fields read. There are never more than a few, however long a show runs. */
+export class Textures {
+  readonly #rasters = new Map<ArrayBufferView, WebGLTexture>();
+  readonly #grids: WebGLTexture[] = [];
+  readonly #formats: number[];
+
+  constructor(private readonly gl: WebGL2RenderingContext) {
+    // Phones cannot filter 32-bit textures.
+    this.#formats = gl.getExtension("OES_texture_float_linear")
+      ? [gl.R32F, gl.RG32F, gl.RGB32F, gl.RGBA32F]
+      : [gl.R16F, gl.RG16F, gl.RGB16F, gl.RGBA16F];
+    gl.pixelStorei(gl.UNPACK_ALIGNMENT, 1);
+  }
+
+  /** Binds a raster's colors or heights to a unit, and uploads them the first time only. */
+  bindRaster(unit: number, raster: Raster, part: "rgba" | "heights"): void {
+    const { gl } = this;
+    const { width, height, [part]: data } = raster;
+    const known = this.#rasters.get(data);
+    const texture = known ?? gl.createTexture();
+    this.#bind(unit, texture);
+    if (!known) this.#upload(width, height, data, false);
+    this.#rasters.delete(data);
+    this.#rasters.set(data, texture);
+    if (this.#rasters.size > KEPT) {
+      const [[oldest, unused]] = this.#rasters;
+      gl.deleteTexture(unused);
+      this.#rasters.delete(oldest);
+    }
+  }
+
+  /** Uploads a grid to a unit. */
+  bindGrid(unit: number, name: string, { width, height, data, wrap }: Grid): void {
+    if (![1, 2, 3, 4].includes(data.length / (width * height))) {
+      throw new Error(
+        `The grid ${name} must hold one to four numbers for each of its ${width}×${height} cells.`,
+      );
+    }
+    this.#bind(unit, (this.#grids[unit] ??= this.gl.createTexture()));
+    this.#upload(width, height, data, wrap ?? false);
+  }
+
+  #bind(unit: number, texture: WebGLTexture): void {
+    this.gl.activeTexture(this.gl.TEXTURE0 + unit);
+    this.gl.bindTexture(this.gl.TEXTURE_2D, texture);
+  }
+
+  #upload(width: number, height: number, data: Uint8Array | Float32Array, wrap: boolean): void {
+    const { gl } = this;
+    const channels = data.length / (width * height);
+    const [stored, type] =
+      data instanceof Float32Array ? [this.#formats[channels - 1], gl.FLOAT] : [gl.RGBA8, gl.UNSIGNED_BYTE];
+    gl.texImage2D(
+      gl.TEXTURE_2D,
+      0,
+      stored,
+      width,
+      height,
+      0,
+      [gl.RED, gl.RG, gl.RGB, gl.RGBA][channels - 1],
+      type,
+      data,
+    );
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR);
+    for (const side of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T]) {
+      gl.texParameteri(gl.TEXTURE_2D, side, wrap ? gl.REPEAT : gl.CLAMP_TO_EDGE);
+    }
+  }
+}

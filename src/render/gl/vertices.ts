@@ -1,0 +1,139 @@
+import type { Dots, Lines, Marks, Mesh } from "../../engine/painter.ts";
+import { gather, isClosed, MAX_CUTS, pathsOf, POINT, trace } from "../curve.ts";
+import type { Frame } from "../frame.ts";
+
+/** A vertex is x, y and depth; its offset from the mark's spine (2) and the mark's radius; OKLab and opacity. */
+export const VERTEX = 10;
+/** How far a drawn curve may stray from the true one, in pixels. */
+const TOLERANCE = 0.3;
+
+/** Turns marks into triangles in pixels, in buffers that it keeps from frame to frame. */
+export class Vertices {
+  #gathered: Float32Array = new Float32Array();
+  #traced: Float32Array = new Float32Array();
+  #data: Float32Array = new Float32Array();
+  #at = 0;
+
+  /** One triangle strip, with empty triangles between its paths. */
+  lines(lines: Lines, frame: Frame): Float32Array {
+    this.#begin(lines, lines.width);
+    for (const path of pathsOf(lines)) {
+      if (path.length < 2) continue;
+      this.#traced = room(this.#traced, path.length * POINT * (lines.smooth ? MAX_CUTS : 1));
+      const count = trace(this.#gathered, path, lines.smooth ? TOLERANCE / frame.scale : 0, this.#traced);
+      this.#data = room(this.#data, this.#at + (2 * count + 2) * VERTEX);
+      this.#ribbon(count, isClosed(path), frame);
+    }
+    return this.#data.subarray(0, this.#at);
+  }
+
+  /** One triangle around each dot. */
+  dots(dots: Dots, frame: Frame): Float32Array {
+    const count = this.#begin(dots, dots.size);
+    const points = this.#gathered;
+    this.#data = room(this.#data, 3 * count * VERTEX);
+    for (let p = 0; p < count * POINT; p += POINT) {
+      const size = points[p + 3] * frame.scale;
+      const radius = Math.max(size / 2, 0.5);
+      const reach = radius + 0.5;
+      const half = reach * Math.sqrt(3);
+      const fade = Math.min(size * size, 1);
+      this.#put(points, p, frame, 0, -2 * reach, 0, -2 * reach, radius, fade);
+      this.#put(points, p, frame, half, reach, half, reach, radius, fade);
+      this.#put(points, p, frame, -half, reach, -half, reach, radius, fade);
+    }
+    return this.#data.subarray(0, this.#at);
+  }
+
+  /** One vertex a point. */
+  mesh(mesh: Mesh, frame: Frame): Float32Array {
+    const count = this.#begin(mesh, 0);
+    this.#data = room(this.#data, count * VERTEX);
+    for (let p = 0; p < count * POINT; p += POINT) this.#put(this.#gathered, p, frame, 0, 0, 0, 0, 1, 1);
+    return this.#data.subarray(0, this.#at);
+  }
+
+  #begin(marks: Marks, size: number | Float32Array): number {
+    const count = marks.points.length >> 1;
+    this.#gathered = room(this.#gathered, count * POINT);
+    gather(marks, size, this.#gathered);
+    this.#at = 0;
+    return count;
+  }
+
+  #ribbon(count: number, closed: boolean, frame: Frame): void {
+    const points = this.#traced;
+    const last = (count - 1) * POINT;
+    const first = this.#at;
+    this.#at += VERTEX;
+    // The direction in which the line arrives, as a unit vector; at an open end, none.
+    let inX = closed ? points[0] - points[last - POINT] : 0;
+    let inY = closed ? points[1] - points[last - POINT + 1] : 0;
+    const arrival = Math.sqrt(inX * inX + inY * inY) || 1;
+    inX /= arrival;
+    inY /= arrival;
+    for (let p = 0; p <= last; p += POINT) {
+      const next = p < last ? p + POINT : closed ? POINT : p;
+      let outX = points[next] - points[p];
+      let outY = points[next + 1] - points[p + 1];
+      const length = Math.sqrt(outX * outX + outY * outY);
+      outX = length > 0 ? outX / length : inX;
+      outY = length > 0 ? outY / length : inY;
+      const sumX = inX + outX;
+      const sumY = inY + outY;
+      const sum = Math.sqrt(sumX * sumX + sumY * sumY) + 1e-9;
+      // A miter keeps the width through a bend; past a right angle it would make a spike.
+      const miter = inX === 0 && inY === 0 ? 1 : Math.min(2 / sum, Math.SQRT2);
+      const width = points[p + 3] * frame.scale;
+      const radius = Math.max(width / 2, 0.5);
+      const reach = radius + 0.5;
+      const x = (-sumY / sum) * miter * reach;
+      const y = (sumX / sum) * miter * reach;
+      const fade = Math.min(width, 1);
+      this.#put(points, p, frame, x, y, reach, 0, radius, fade);
+      this.#put(points, p, frame, -x, -y, -reach, 0, radius, fade);
+      inX = outX;
+      inY = outY;
+    }
+    const data = this.#data;
+    for (let k = 0, end = this.#at; k < VERTEX; k++) {
+      data[first + k] = data[first + VERTEX + k];
+      data[end + k] = data[end - VERTEX + k];
+    }
+    this.#at += VERTEX;
+  }
+
+  #put(
+    points: Float32Array,
+    p: number,
+    frame: Frame,
+    x: number,
+    y: number,
+    u: number,
+    v: number,
+    radius: number,
+    fade: number,
+  ): void {
+    const data = this.#data;
+    const at = this.#at;
+    data[at] = points[p] * frame.scale + frame.left + x;
+    data[at + 1] = points[p + 1] * frame.scale + frame.top + y;
+    data[at + 2] = points[p + 2];
+    data[at + 3] = u;
+    data[at + 4] = v;
+    data[at + 5] = radius;
+    data[at + 6] = points[p + 4];
+    data[at + 7] = points[p + 5];
+    data[at + 8] = points[p + 6];
+    data[at + 9] = points[p + 7] * fade;
+    this.#at = at + VERTEX;
+  }
+}
+
+/** The same numbers in an array of at least this length. */
+function room(array: Float32Array, length: number): Float32Array {
+  if (array.length >= length) return array;
+  const grown = new Float32Array(Math.max(length, 2 * array.length));
+  grown.set(array);
+  return grown;
+}
