@@ -1,4 +1,4 @@
-import { FRACTAL_KINDS } from "../sources/fractal/fractal.ts";
+import { FRACTAL_KINDS } from "../sources/fractal/view.ts";
 import { PALETTES, type Palette } from "../sources/fractal/palettes.ts";
 import { ALIGNMENTS } from "../sources/text/layout.ts";
 import { SAMPLING_MODES } from "../sources/tones.ts";

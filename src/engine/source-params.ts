@@ -1,6 +1,7 @@
 import { boundsOf, mixBounds } from "../sources/bounds.ts";
 import { Density, sortCells, type SortedCells } from "../sources/density.ts";
-import { Painting, type Fractal } from "../sources/fractal/fractal.ts";
+import { Painting } from "../sources/fractal/painting.ts";
+import type { Fractal } from "../sources/fractal/view.ts";
 import type { Library, Media } from "../sources/media.ts";
 import { Mixture, type Ingredient } from "../sources/mixture.ts";
 import { rasterOf } from "../sources/picture.ts";

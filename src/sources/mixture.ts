@@ -25,6 +25,8 @@ export interface Brush {
 
 /** How often a point that missed is drawn again. */
 const TRIES = 24;
+/** Points drawn at a time: few enough that their pixels stay in the processor's nearest cache. */
+const BATCH = 96;
 
 class Placed implements Layer {
   readonly raster: Raster;
@@ -60,6 +62,7 @@ export class Mixture implements Source {
   readonly bounds: Bounds;
   readonly layers: readonly Placed[];
   readonly #brush?: Brush;
+  readonly #points = new Float64Array(2 * BATCH);
   readonly #part = new Float64Array(3);
 
   constructor(bounds: Bounds, ingredients: readonly Ingredient[], brush?: Brush) {
@@ -127,26 +130,42 @@ export class Mixture implements Source {
   samples(random: Random, count: number, { position, height, color }: Features): Float32Array {
     const columns = (position === undefined ? 0 : 2) + (height === undefined ? 0 : 1);
     const rows = new Float32Array(count * (columns + (color === undefined ? 0 : 3)));
-    const point = new Float64Array(2);
-    const brush = this.#brush;
-    for (let at = 0; at < rows.length;) {
-      if (!(brush && random.next() < brush.share && this.#paint(random, brush, point)))
-        this.#draw(random, point);
-      const x = point[0];
-      const y = point[1];
-      if (position !== undefined) {
-        rows[at++] = x * position;
-        rows[at++] = y * position;
+    for (let done = 0, at = 0; done < count; done += BATCH) {
+      const points = this.#drawPoints(random, Math.min(BATCH, count - done));
+      for (const { pixels, raster } of this.layers) {
+        if (height !== undefined) pixels.fetch(points, raster.heights, 1);
+        if (color !== undefined) pixels.fetch(points, raster.rgba, 4);
       }
-      if (height !== undefined) rows[at++] = this.heightAt(x, y) * height;
-      if (color !== undefined) {
-        this.colorAt(x, y, rows, at);
-        rows[at++] *= color;
-        rows[at++] *= color;
-        rows[at++] *= color;
+      for (let i = 0; i < points.length; i += 2) {
+        const x = points[i];
+        const y = points[i + 1];
+        if (position !== undefined) {
+          rows[at++] = x * position;
+          rows[at++] = y * position;
+        }
+        if (height !== undefined) rows[at++] = this.heightAt(x, y) * height;
+        if (color !== undefined) {
+          this.colorAt(x, y, rows, at);
+          rows[at++] *= color;
+          rows[at++] *= color;
+          rows[at++] *= color;
+        }
       }
     }
     return rows;
+  }
+
+  #drawPoints(random: Random, count: number): Float64Array {
+    const points = this.#points.subarray(0, 2 * count);
+    const point = this.#part;
+    const brush = this.#brush;
+    for (let i = 0; i < points.length; i += 2) {
+      if (!(brush && random.next() < brush.share && this.#paint(random, brush, point)))
+        this.#draw(random, point);
+      points[i] = point[0];
+      points[i + 1] = point[1];
+    }
+    return points;
   }
 
   #holds(point: Float64Array): boolean {

@@ -7,6 +7,9 @@ export class Surface {
   readonly #width: number;
   readonly #height: number;
   readonly #bounds: Bounds;
+  /** Cells to a source unit. */
+  readonly #scaleX: number;
+  readonly #scaleY: number;
   // The point last sought: its top left cell, the steps to the next cells, and its place among them.
   #cell = 0;
   #right = 0;
@@ -18,6 +21,8 @@ export class Surface {
     this.#width = width;
     this.#height = height;
     this.#bounds = bounds;
+    this.#scaleX = width / bounds.width;
+    this.#scaleY = height / bounds.height;
   }
 
   /** Moves to a point, or to the nearest edge if the point lies outside. */
@@ -25,8 +30,8 @@ export class Surface {
     const width = this.#width;
     const height = this.#height;
     const bounds = this.#bounds;
-    const u = clamp(((x - bounds.left) / bounds.width) * width - 0.5, 0, width - 1);
-    const v = clamp(((y - bounds.top) / bounds.height) * height - 0.5, 0, height - 1);
+    const u = clamp((x - bounds.left) * this.#scaleX - 0.5, 0, width - 1);
+    const v = clamp((y - bounds.top) * this.#scaleY - 0.5, 0, height - 1);
     const column = u | 0;
     const row = v | 0;
     this.#cell = row * width + column;
@@ -35,6 +40,25 @@ export class Surface {
     this.#across = u - column;
     this.#along = v - row;
     return this;
+  }
+
+  /**
+   * Reads the cells under some points, given as x, y, x, y…, only to bring them into the processor's cache. In a
+   * loop this short the waits for memory overlap, where among other work each would be paid in full.
+   */
+  fetch(points: Float64Array, cells: Float32Array | Uint8Array, stride: number): number {
+    const width = this.#width;
+    const last = cells.length - stride;
+    const { left, top } = this.#bounds;
+    const [scaleX, scaleY] = [this.#scaleX, this.#scaleY];
+    let sum = 0;
+    for (let i = 0; i < points.length; i += 2) {
+      const at =
+        ((((points[i + 1] - top) * scaleY - 0.5) | 0) * width + (((points[i] - left) * scaleX - 0.5) | 0)) *
+        stride;
+      sum += cells[Math.min(at, last)] + cells[Math.min(at + width * stride, last)];
+    }
+    return sum;
   }
 
   /** The value here, of a grid that keeps it at index `offset` of each cell's `stride` numbers. */

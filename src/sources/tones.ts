@@ -79,8 +79,8 @@ export function tonesOf(raster: Raster, frame: Bounds, by: SamplingMode): Tones 
   const perUnit = raster.width / covering(raster, frame).width;
   // With clear pixels about, each pixel is a cell, so that no sample lands on one.
   const { width, height } = pixelSize(frame, clamp(perUnit, CELLS[0], opaque ? CELLS[1] : Infinity));
-  const span = opaque && perUnit > CELLS[1] ? 2 : 1;
-  /** The pixels under each cell along one axis, `span` of them. */
+  const span = opaque && perUnit > 1.5 * CELLS[1] ? 2 : 1;
+  /** The pixels read for each cell along one axis, `span` of them. */
   const under = (cells: number, length: number, pixels: number): Int32Array =>
     Int32Array.from({ length: cells * span }, (_, i) =>
       clamp(Math.floor(pixels / 2 + ((i + 0.5) / (cells * span) - 0.5) * length * perUnit), 0, pixels - 1),

@@ -2,7 +2,7 @@ import { add, all, mad, mul, saturate, sub } from "./lanes";
 import { follow } from "./orbit";
 import { ridges } from "./ridges";
 
-export { setOrbit } from "./orbit";
+export { setOrbit, work } from "./orbit";
 export { setRidges } from "./ridges";
 
 /** The most points in a row, with room for the last vector. */
@@ -56,7 +56,7 @@ export function shade(points: i32, lowest: f32, halfway: f32, steps: f32, reach:
   }
 }
 
-/** Like `trace` and `shade`, for ridged terrain, whose peaks take the rim's color. */
+/** Like `trace` and `shade`, for ridged terrain, whose peaks reach most of the way along the palette. */
 export function shadeRidges(points: i32, x: f32, y: f32, dx: f32, dy: f32): void {
   nextRow();
   for (let i = 0; i < points; i += 4) {

@@ -6,16 +6,20 @@ const ESCAPED: f32 = 256;
 let julia = false;
 let ship = false;
 let power: f32 = 2;
+let perDoubling: f32 = 1;
 let steps = 0;
 let offsetX: f32 = 0;
 let offsetY: f32 = 0;
 let settled: f32 = 0;
+/** How many steps have been taken, four points at a time. A step of a fractional power costs three. */
+export let work = 0;
 
 /** The offset is a Julia set's constant; for the other sets it moves the start of every orbit. */
 export function setOrbit(isJulia: bool, isShip: bool, p: f32, limit: i32, x: f32, y: f32, near: f32): void {
   julia = isJulia;
   ship = isShip;
   power = p;
+  perDoubling = 1 / Mathf.log2(p);
   steps = limit;
   offsetX = x;
   offsetY = y;
@@ -41,8 +45,11 @@ export function follow(pointX: v128, pointY: v128, counts: usize, nearests: usiz
   let count = i32x4.splat(0);
   let seenX = x;
   let seenY = y;
-  for (let step = 1; step <= steps && v128.any_true(running); step++) {
-    if (ship) {
+  const limit = steps;
+  const folded = ship;
+  let step = 1;
+  for (; step <= limit && v128.any_true(running); step++) {
+    if (folded) {
       x = f32x4.abs(x);
       y = f32x4.abs(y);
     }
@@ -80,8 +87,9 @@ export function follow(pointX: v128, pointY: v128, counts: usize, nearests: usiz
       seenY = y;
     }
   }
+  work += whole ? step : 3 * step;
   // n + 1 − log(log|z| / log R) / log p
-  const beyond = f32x4.div(log2(mul(log2(last), all(0.125))), log2(all(power)));
+  const beyond = mul(log2(mul(log2(last), all(0.125))), all(perDoubling));
   const smooth = f32x4.pmin(sub(f32x4.convert_i32x4_s(count), beyond), all(<f32>steps));
   v128.store(counts, v128.bitselect(smooth, all(<f32>steps), f32x4.gt(last, all(ESCAPED))));
   v128.store(nearests, f32x4.sqrt(nearest));

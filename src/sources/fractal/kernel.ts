@@ -1,0 +1,31 @@
+import bytes from "./kernels/fractal.ts?wasm";
+
+/** Points in a line: how many, where the first lies, and the step to the next. */
+export type Row = [points: number, x: number, y: number, dx: number, dy: number];
+type Global = "palette" | "counts" | "nearests" | "heights" | "pixels" | "work" | "PALETTE_SIZE";
+
+/** What kernels/fractal.ts exports. */
+export interface Kernel extends Record<Global, WebAssembly.Global> {
+  readonly memory: WebAssembly.Memory;
+  setOrbit(
+    julia: boolean,
+    ship: boolean,
+    power: number,
+    steps: number,
+    x: number,
+    y: number,
+    near: number,
+  ): void;
+  setRidges(seed: number, octaves: number, x: number, y: number): void;
+  trace(...row: Row): void;
+  shade(points: number, lowest: number, halfway: number, steps: number, reach: number): void;
+  shadeRidges(...row: Row): void;
+  paint(width: number): void;
+}
+
+const compiled = new WebAssembly.Module(bytes);
+
+/** A kernel with a memory of its own. */
+export function createKernel(): Kernel {
+  return new WebAssembly.Instance(compiled).exports as unknown as Kernel;
+}
