@@ -1,9 +1,11 @@
 #!/usr/bin/env node
 import { program } from "commander";
 import { description, version } from "../../package.json";
+import { addTableCommands } from "./table-commands.ts";
 
 // Each command's code is imported when it runs, which keeps --help quick.
 program.name("somscape").description(description).version(version);
+addTableCommands(program);
 
 try {
   await program.parseAsync();

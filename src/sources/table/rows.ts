@@ -1,0 +1,73 @@
+import Papa from "papaparse";
+import { isNumeric, kindOf } from "./cells.ts";
+
+/** What can stand between cells. Where two fit a file equally well, the first wins. */
+export const SEPARATORS = { comma: ",", semicolon: ";", tab: "\t", space: " " } as const;
+export type Separator = keyof typeof SEPARATORS;
+
+/** A line of the file that is not blank, or several if a quoted cell runs on. */
+export interface Row {
+  /** Counted from 1, as an editor does. */
+  readonly line: number;
+  readonly cells: readonly string[];
+  /** A quote in it was left open, or closed in the middle of a cell. */
+  readonly broken: boolean;
+}
+
+const SAMPLE_ROWS = 200;
+const SAMPLE_CHARACTERS = 1 << 20;
+
+/** Calls `visit` with each row in turn, until it returns false. Lines must end in "\n". */
+export function eachRow(text: string, separator: Separator, visit: (row: Row) => boolean | void): void {
+  let line = 1;
+  let at = 0;
+  Papa.parse<string[]>(text, {
+    delimiter: SEPARATORS[separator],
+    newline: "\n",
+    // The fast mode splits the whole text into lines before it gives the first.
+    fastMode: false,
+    step({ data, errors, meta }, parser) {
+      const cells = (separator === "space" ? data.filter(Boolean) : data).map(trim);
+      if (cells.some(Boolean) && visit({ line, cells, broken: errors.length > 0 }) === false) parser.abort();
+      for (; at < meta.cursor; line++) at = text.indexOf("\n", at) + 1 || text.length;
+    },
+  });
+}
+
+/** The parser leaves the quotes on a cell that has a space before them. */
+function trim(cell: string): string {
+  const text = cell.trim();
+  return text !== cell && /^"[^"]*"$/.test(text) ? text.slice(1, -1).trim() : text;
+}
+
+/** The first rows. */
+export function sampleRows(text: string, separator: Separator): Row[] {
+  const rows: Row[] = [];
+  eachRow(text.slice(0, SAMPLE_CHARACTERS), separator, (row) => rows.push(row) < SAMPLE_ROWS);
+  return rows;
+}
+
+/**
+ * The separator that leaves the most lines made of numbers. The parser's own guess counts only cells,
+ * so it takes the commas in "1,5;2,5" for separators.
+ */
+export function findSeparator(text: string): Separator {
+  const fit = (separator: Separator): number => {
+    const rows = sampleRows(text, separator).filter((row) => !row.broken);
+    const shares = rows.map(({ cells }) => {
+      const filled = cells.filter(Boolean);
+      return cells.length > 1 ? filled.filter((cell) => isNumeric(kindOf(cell))).length / filled.length : 0;
+    });
+    const mixed = rows.filter(({ cells }) => cells.some((cell) => isUnsplit(cell, separator))).length;
+    return mixed > rows.length / 2 ? 0 : shares.reduce((sum, share) => sum + share, 0);
+  };
+  const [best, score] = (["comma", "semicolon", "tab"] as const)
+    .map((separator) => [separator, fit(separator)] as const)
+    .reduce((most, next) => (next[1] > most[1] ? next : most));
+  return score < 1 && fit("space") > score ? "space" : best;
+}
+
+/** True if a cell still holds a separator that outranks the one it was split by, next to a digit. */
+function isUnsplit(cell: string, separator: Separator): boolean {
+  return (separator === "comma" || separator === "space") && /\d[;\t] ?[-+]?\d|\d\t|\t\d/.test(cell);
+}
