@@ -1,4 +1,4 @@
-import { count, isNumeric, type Kind, kindOf, quote, textOf } from "./cells.ts";
+import { isNumeric, type Kind, kindOf, quote, textOf } from "./cells.ts";
 import type { Row } from "./rows.ts";
 
 /** Where a table's names and rows are among the lines of its file. */
@@ -122,7 +122,7 @@ function noNumbers(rows: readonly Row[]): Error {
   const broken = rows.find((row) => row.broken);
   if (broken) return brokenQuote(broken);
   return new Error(
-    `The table has no rows of numbers in its first ${count(rows.at(-1)!.line, "line")}. ` +
+    `The table has no rows of numbers, up to line ${rows.at(-1)!.line}. ` +
       "Put commas, semicolons or tabs between the numbers, one row a line.",
   );
 }

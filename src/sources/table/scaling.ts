@@ -28,7 +28,7 @@ export function scaleRows(values: ArrayLike<number>, columns: readonly Column[])
   const scaled = new Float32Array(values.length);
   for (let i = 0; i < scaled.length; i++) {
     const { min, max } = columns[i % columns.length];
-    scaled[i] = max > min ? clamp((values[i] - min) / (max - min), -FARTHEST, FARTHEST) : 0 * values[i];
+    scaled[i] = clamp((values[i] - min) / (max - min || Infinity), -FARTHEST, FARTHEST);
   }
   return scaled;
 }
