@@ -2,14 +2,19 @@ import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 import { assemblyScript } from "./src/build/assemblyscript.ts";
 import { offlineP5 } from "./src/build/offline-p5.ts";
+import { workerLicenses } from "./src/build/worker-licenses.ts";
 
 const path = (file: string): string => fileURLToPath(new URL(file, import.meta.url));
 
 export default defineConfig({
   base: "./",
   publicDir: false,
-  plugins: [assemblyScript(), offlineP5()],
-  optimizeDeps: { rolldownOptions: { plugins: [offlineP5()] } },
+  plugins: [assemblyScript(), offlineP5(), workerLicenses(["image-size", "libheif-js"])],
+  // Found late, inside the picture worker, these would make the development server reload the page.
+  optimizeDeps: {
+    include: ["image-size", "libheif-js/libheif-wasm/libheif-bundle.mjs"],
+    rolldownOptions: { plugins: [offlineP5()] },
+  },
   worker: { format: "es", plugins: () => [assemblyScript()] },
   resolve: { alias: { "somscape/som": path("src/som/index.ts"), somscape: path("src/index.ts") } },
   // Without this, p5 fetches its own bundle a second time to check it, and prints a false warning.
