@@ -3,7 +3,7 @@ import { Density, sortCells, type SortedCells } from "../sources/density.ts";
 import { Painting } from "../sources/fractal/painting.ts";
 import type { Fractal } from "../sources/fractal/view.ts";
 import type { Library, Media } from "../sources/media.ts";
-import { Mixture, type Ingredient } from "../sources/mixture.ts";
+import { Mixture } from "../sources/mixture.ts";
 import { rasterOf } from "../sources/picture.ts";
 import { Recent } from "../sources/recent.ts";
 import type { Bounds, Raster, Source } from "../sources/source.ts";
@@ -17,7 +17,12 @@ import { sourceParams } from "./source-declarations.ts";
 export { mediaIds, sourceParams } from "./source-declarations.ts";
 
 type Settings = ValuesOf<typeof sourceParams>;
-type Part = Omit<Ingredient, "density">;
+type Shares = [raster: Raster, share: number][];
+/** One side of the crossfade. A fractal is painted only once it is read, so a drag paints it once a tick. */
+interface Side {
+  readonly frame: Bounds;
+  readonly rasters: () => Shares;
+}
 
 const KEYS = Object.keys(sourceParams) as (keyof Settings)[];
 const TICKS_A_SECOND = 60;
@@ -62,9 +67,21 @@ export class Sources {
 
   #make(settings: Settings, tick: number): Source {
     const mix = settings["source.second"] === "none" ? 0 : settings["source.mix"];
-    const first = mix < 1 ? this.#parts(settings.source, 1 - mix, settings, tick) : [];
-    const second = mix > 0 ? this.#parts(settings["source.second"], mix, settings, tick) : [];
-    const parts = [...first, ...second];
+    const sides = [
+      { name: settings.source, weight: 1 - mix },
+      { name: settings["source.second"], weight: mix },
+    ]
+      .filter(({ weight }) => weight > 0)
+      .map(({ name, weight }) => ({ ...this.#side(name, settings, tick), weight }));
+    const ingredients = () =>
+      sides.flatMap(({ frame, rasters, weight }) =>
+        rasters().map(([raster, share]) => ({
+          raster,
+          frame,
+          weight: weight * share,
+          density: () => this.#density(raster, frame, settings),
+        })),
+      );
     const brush = {
       x: settings["brush.x"],
       y: settings["brush.y"],
@@ -72,25 +89,19 @@ export class Sources {
       share: settings["brush.strength"],
     };
     return new Mixture(
-      mixBounds(parts[0].frame, parts[parts.length - 1].frame, mix),
-      parts.map((part) => ({ ...part, density: () => this.#density(part, settings) })),
+      mixBounds(sides[0].frame, sides[sides.length - 1].frame, mix),
+      ingredients,
       settings["brush.down"] ? brush : undefined,
     );
   }
 
-  #parts(name: string, weight: number, settings: Settings, tick: number): Part[] {
+  #side(name: string, settings: Settings, tick: number): Side {
     const crop = settings["source.crop"];
     const [width, height] = (crop === "none" ? "16:9" : crop).split(":").map(Number);
     const frame = boundsOf({ width, height });
-    if (name === "text") return [{ raster: this.#text(settings, frame), frame, weight }];
-    if (name === "fractal")
-      return this.#fractal(settings, frame, tick).map(([raster, share]) => ({
-        raster,
-        frame,
-        weight: weight * share,
-      }));
-    const raster = rasterOf(this.#media(name, "picture"));
-    return [{ raster, frame: crop === "none" ? boundsOf(raster) : frame, weight }];
+    if (name === "fractal") return { frame, rasters: () => this.#fractal(settings, frame, tick) };
+    const raster = name === "text" ? this.#text(settings, frame) : rasterOf(this.#media(name, "picture"));
+    return { frame: crop === "none" ? boundsOf(raster) : frame, rasters: () => [[raster, 1]] };
   }
 
   #media(id: string, kind: Media["kind"]): Media {
@@ -101,7 +112,7 @@ export class Sources {
     return media;
   }
 
-  #fractal(settings: Settings, frame: Bounds, tick: number): [raster: Raster, share: number][] {
+  #fractal(settings: Settings, frame: Bounds, tick: number): Shares {
     const drift = settings["fractal.drift"];
     const period = Math.round(settings["fractal.period"] * TICKS_A_SECOND);
     const moments = Math.round(period / DRIFT_TICKS);
@@ -130,11 +141,13 @@ export class Sources {
     const place = ((tick % period) * moments) / period;
     const moment = Math.floor(place);
     const fade = place - moment;
-    const now: [Raster, number] = [painting(moment).finish(), 1 - fade];
-    const next: [Raster, number] = [painting(moment + 1).finish(), fade];
+    const [now, next] = [painting(moment).finish(), painting(moment + 1).finish()];
     // The moment after is painted a little each tick, so that no one tick pays for it.
     painting(moment + 2).advance(Math.min(fade + moments / period, 1));
-    return [now, next];
+    return [
+      [now, 1 - fade],
+      [next, fade],
+    ];
   }
 
   #text(settings: Settings, frame: Bounds): Raster {
@@ -153,7 +166,7 @@ export class Sources {
   }
 
   /** Each stage is kept apart, so that a fader redoes only the stages after its own. */
-  #density({ raster, frame }: Part, settings: Settings): Density {
+  #density(raster: Raster, frame: Bounds, settings: Settings): Density {
     const by = settings["sample.by"];
     const tones = this.#tones.get([raster, frame.width, frame.height, by], () => tonesOf(raster, frame, by));
     const local = by === "even" ? 0 : settings["sample.local"];

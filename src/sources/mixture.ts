@@ -60,15 +60,21 @@ class Placed implements Layer {
 /** A source made of weighted rasters, each scaled to cover the bounds and never stretched. */
 export class Mixture implements Source {
   readonly bounds: Bounds;
-  readonly layers: readonly Placed[];
+  readonly #ingredients: () => readonly Ingredient[];
   readonly #brush?: Brush;
   readonly #points = new Float64Array(2 * BATCH);
   readonly #part = new Float64Array(3);
+  #layers?: readonly Placed[];
 
-  constructor(bounds: Bounds, ingredients: readonly Ingredient[], brush?: Brush) {
+  /** The ingredients are asked for once, and only if the source is read. */
+  constructor(bounds: Bounds, ingredients: () => readonly Ingredient[], brush?: Brush) {
     this.bounds = bounds;
-    this.layers = ingredients.map((ingredient) => new Placed(ingredient, bounds));
+    this.#ingredients = ingredients;
     this.#brush = brush;
+  }
+
+  get layers(): readonly Placed[] {
+    return (this.#layers ??= this.#ingredients().map((ingredient) => new Placed(ingredient, this.bounds)));
   }
 
   // A cropped raster goes on past the bounds, where the source does not.

@@ -70,17 +70,24 @@ export interface View {
   rowAt(this: void, down: number, points: number): Row;
 }
 
-/** The view that a fractal's pan, zoom and turn give in a frame. */
-export function viewOf({ kind, power, x, y, zoom, turn }: Fractal, frame: Bounds): View {
-  const above = Math.max(
-    1,
-    HOMES[kind].findIndex((home) => home[0] >= power),
-  );
+/** The middle of the view that shows a whole set in a frame, and the length there of the frame's long side. */
+export function homeOf(
+  { kind, power }: Pick<Fractal, "kind" | "power">,
+  frame: Bounds,
+): { x: number; y: number; span: number } {
+  const above = HOMES[kind].findIndex((home, i) => i > 0 && home[0] >= power);
   const [from, to] = HOMES[kind].slice(above - 1);
-  const [, homeX, homeY, width, height] = from.map((low, i) =>
+  const [, x, y, width, height] = from.map((low, i) =>
     lerp(low, to[i], (power - from[0]) / (to[0] - from[0])),
   );
-  const span = Math.max(width / frame.width, height / frame.height) / zoom;
+  return { x, y, span: Math.max(width / frame.width, height / frame.height) };
+}
+
+/** The view that a fractal's pan, zoom and turn give in a frame. */
+export function viewOf(fractal: Fractal, frame: Bounds): View {
+  const { x, y, zoom, turn } = fractal;
+  const home = homeOf(fractal, frame);
+  const span = home.span / zoom;
   const dx = span * cos((TAU * turn) / 360);
   const dy = span * sin((TAU * turn) / 360);
   const half = frame.width / 2;
@@ -88,8 +95,8 @@ export function viewOf({ kind, power, x, y, zoom, turn }: Fractal, frame: Bounds
     span,
     rowAt: (down, points) => [
       points,
-      homeX + x - half * dx - (down - 0.5) * frame.height * dy,
-      homeY + y - half * dy + (down - 0.5) * frame.height * dx,
+      home.x + x - half * dx - (down - 0.5) * frame.height * dy,
+      home.y + y - half * dy + (down - 0.5) * frame.height * dx,
       (dx * frame.width) / (points - 1),
       (dy * frame.width) / (points - 1),
     ],
