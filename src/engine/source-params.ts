@@ -2,6 +2,7 @@ import { boundsOf, mixBounds } from "../sources/bounds.ts";
 import { Density, sortCells, type SortedCells } from "../sources/density.ts";
 import { Painting } from "../sources/fractal/painting.ts";
 import type { Fractal } from "../sources/fractal/view.ts";
+import { localContrast } from "../sources/local-contrast.ts";
 import type { Library, Media } from "../sources/media.ts";
 import { Mixture } from "../sources/mixture.ts";
 import { rasterOf } from "../sources/picture.ts";
@@ -10,7 +11,7 @@ import type { Bounds, Raster, Source } from "../sources/source.ts";
 import { fontOf } from "../sources/text/font.ts";
 import { missingLetters } from "../sources/text/layout.ts";
 import { inkLettering, setLettering, type Lettering } from "../sources/text/text.ts";
-import { localContrast, tonesOf, type Tones } from "../sources/tones.ts";
+import { tonesOf, type Tones } from "../sources/tones.ts";
 import type { Values, ValuesOf } from "./param.ts";
 import { sourceParams } from "./source-declarations.ts";
 

@@ -66,7 +66,8 @@ function edgesOf(planes: readonly Float32Array[], width: number): Float32Array {
       }
     }
   }
-  for (let i = 0; i < edges.length; i++) edges[i] = Math.sqrt(edges[i] / (2 * planes.length));
+  // The second root keeps soft edges in sight beside hard ones.
+  for (let i = 0; i < edges.length; i++) edges[i] = Math.sqrt(Math.sqrt(edges[i] / (2 * planes.length)));
   return blur(edges, width, 1);
 }
 
@@ -119,21 +120,4 @@ export function tonesOf(raster: Raster, frame: Bounds, by: SamplingMode): Tones 
   const values = by === "edges" ? edgesOf(planes, width) : first;
   stretch(values, alphas);
   return { width, height, values, alphas };
-}
-
-/** How far each cell stands out from those around it, scaled so that faint features count nearly as much. */
-export function localContrast({ width, height, values, alphas }: Tones): Float32Array {
-  const radius = Math.ceil(Math.max(width, height) / 40);
-  const weights = new Float32Array(alphas);
-  const cover = blur(weights, width, radius);
-  const around = (cells: Float32Array): Float32Array => {
-    const sums = blur(
-      cells.map((cell, i) => cell * weights[i]),
-      width,
-      radius,
-    );
-    return sums.map((sum, i) => (alphas[i] ? Math.max(sum / cover[i], 0) : 0));
-  };
-  const steps = around(values).map((mean, i) => values[i] - mean);
-  return around(steps.map(Math.abs)).map((spread, i) => (0.3 * steps[i]) / (spread + 0.08));
 }

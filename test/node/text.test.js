@@ -63,7 +63,8 @@ test("no words leave the bare ground, and the longest text still fits", () => {
   expect(linesOf("NOON ".repeat(400), { "text.size": 1 })).toBeGreaterThan(15);
 });
 
-test("letters that the font lacks are reported", () => {
+test("letters that the font lacks show as boxes and are reported", () => {
+  expect(linesOf("山")).toBe(1);
   expect(sources.warnings({ source: "text", "text.words": "a 山 b 山🙂" })).toEqual([
     'The font "spartan.otf" has no 山 🙂. Add a font that does.',
   ]);

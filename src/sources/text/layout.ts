@@ -12,6 +12,12 @@ const LEADING = 1.05;
 const INK = 0.75;
 /** Straight pieces to a curve. */
 const PIECES = 12;
+/** What stands for a missing letter, since a font's own stand-in may be blank: a hollow box, and its advance. */
+const BOX: readonly Contour[] = [
+  [0.05, 0, 0.05, -0.7, 0.55, -0.7, 0.55, 0],
+  [0.12, -0.07, 0.48, -0.07, 0.48, -0.63, 0.12, -0.63],
+];
+const BOX_ADVANCE = 0.6;
 
 /** The characters of some words that can show, with accents joined to their letters. */
 function lettersOf(words: string): string[] {
@@ -36,7 +42,7 @@ function setWord(word: string, font: Font): Word {
   const glyphs = lettersOf(word).map((letter) => {
     const glyph = font.charToGlyph(letter);
     const x = width + (before ? font.getKerningValue(before, glyph) : 0) / font.unitsPerEm;
-    width = x + (glyph.advanceWidth ?? 0) / font.unitsPerEm;
+    width = x + (glyph.index ? (glyph.advanceWidth ?? 0) / font.unitsPerEm : BOX_ADVANCE);
     before = glyph;
     return { glyph, x };
   });
@@ -79,12 +85,17 @@ function flatten(commands: readonly PathCommand[]): Contour[] {
   return contours;
 }
 
+function outline(glyph: Glyph, x: number, y: number): Contour[] {
+  if (glyph.index) return flatten(glyph.getPath(x, y, 1).commands);
+  return BOX.map((contour) => contour.map((value, i) => value + (i % 2 ? y : x)));
+}
+
 /**
  * The outlines of some words, wrapped so that they come out largest in a frame `aspect` times as wide as it is
  * tall. Words with a line break in them, real or typed as \n, break only there.
  */
 export function layOut(text: string, font: Font, align: Alignment, aspect: number): Contour[] {
-  const space = setWord(" ", font).width;
+  const space = font.charToGlyphIndex(" ") ? setWord(" ", font).width : 0.25;
   const paragraphs = text
     .trim()
     .split(/\r\n?|\n|\\n/)
@@ -106,9 +117,7 @@ export function layOut(text: string, font: Font, align: Alignment, aspect: numbe
     return words.flatMap((word) => {
       const start = left;
       left += word.width + space;
-      return word.glyphs.flatMap(({ glyph, x }) =>
-        flatten(glyph.getPath(start + x, row * LEADING, 1).commands),
-      );
+      return word.glyphs.flatMap(({ glyph, x }) => outline(glyph, start + x, row * LEADING));
     });
   });
 }
