@@ -1,0 +1,72 @@
+declare global {
+  interface Window {
+    showSaveFilePicker?(options: {
+      suggestedName: string;
+      types: { accept: Record<string, string[]> }[];
+    }): Promise<FileSystemFileHandle>;
+  }
+}
+
+/** A file being written. Nothing of it shows until it is kept. */
+export interface DiskFile {
+  readonly name: string;
+  write(chunk: FileSystemWriteChunkType): Promise<void>;
+  keep(): Promise<void>;
+  discard(): Promise<void>;
+}
+
+/** A page is never told when a download ends, so its source is kept for this long. */
+const DOWNLOAD_MS = 10 * 60_000;
+
+/** Hands a file to the browser's downloads. */
+export function download(blob: Blob, name: string): void {
+  const href = URL.createObjectURL(blob);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
+}
+
+async function clearOld(folder: FileSystemDirectoryHandle): Promise<void> {
+  for await (const entry of folder.values()) {
+    const { lastModified } = await (entry as FileSystemFileHandle).getFile();
+    // One that another tab is still writing is locked, and stays.
+    if (Date.now() - lastModified >= DOWNLOAD_MS) await folder.removeEntry(entry.name).catch(() => {});
+  }
+}
+
+/** Where a browser has no save dialog, the file grows in the site's private storage and is then downloaded. */
+async function createDownload(name: string): Promise<DiskFile> {
+  const folder = await (
+    await navigator.storage.getDirectory()
+  ).getDirectoryHandle("exports", { create: true });
+  await clearOld(folder).catch(() => {});
+  const handle = await folder.getFileHandle(crypto.randomUUID(), { create: true });
+  const stream = await handle.createWritable();
+  return {
+    name,
+    write: (chunk) => stream.write(chunk),
+    async keep() {
+      await stream.close();
+      download(await handle.getFile(), name);
+      setTimeout(() => clearOld(folder), DOWNLOAD_MS);
+    },
+    discard: () => stream.abort().finally(() => folder.removeEntry(handle.name)),
+  };
+}
+
+/** Asks where to save a video, and gives nothing if the artist backs out. Call it straight from their click. */
+export async function createVideoFile(stem: string, container: string): Promise<DiskFile | undefined> {
+  const suggestedName = `${stem}.${container}`;
+  if (!window.showSaveFilePicker) return createDownload(suggestedName);
+  const types = [{ accept: { [`video/${container}`]: [`.${container}`] } }];
+  const handle = await window.showSaveFilePicker({ suggestedName, types }).catch((error: Error) => {
+    if (error.name !== "AbortError") throw error;
+  });
+  if (!handle) return undefined;
+  const stream = await handle.createWritable();
+  return {
+    name: handle.name,
+    write: (chunk) => stream.write(chunk),
+    keep: () => stream.close(),
+    discard: () => stream.abort(),
+  };
+}

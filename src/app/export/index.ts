@@ -1,0 +1,111 @@
+import { Run } from "../../engine/run.ts";
+import "./dialog.css";
+import markup from "./dialog.html?raw";
+import { exportStill } from "./still.ts";
+import type { Task } from "./task.ts";
+import { exportVideo } from "./video.ts";
+
+export interface ExportRequest {
+  /** The live piece. It is copied at once, and never touched. */
+  readonly run: Run;
+  readonly kind: "video" | "still";
+  /** Tells the artist that a file was saved. */
+  notify(this: void, message: string): void;
+  /** True while an export wants the whole machine. */
+  onBusy(this: void, busy: boolean): void;
+}
+
+const KINDS = {
+  video: { title: "Record a video", action: "Record", exporter: exportVideo },
+  still: { title: "Save a still", action: "Save", exporter: exportStill },
+};
+
+/** Each kind's dialog is kept, so that it opens as it was left. */
+const dialogs = new Map<string, HTMLDialogElement>();
+
+const field = (form: HTMLFormElement, name: string): HTMLInputElement =>
+  form.elements.namedItem(name) as HTMLInputElement;
+
+function createDialog(kind: ExportRequest["kind"]): HTMLDialogElement {
+  const dialog = Object.assign(document.createElement("dialog"), {
+    className: "export",
+    innerHTML: markup,
+    ariaLabel: KINDS[kind].title,
+  });
+  for (const other of dialog.querySelectorAll(`[data-kind]:not([data-kind="${kind}"])`)) other.remove();
+  const form = dialog.querySelector("form")!;
+  form.querySelector("h2")!.textContent = KINDS[kind].title;
+  field(form, "start").textContent = KINDS[kind].action;
+
+  const [preset, width, height] = ["preset", "width", "height"].map((name) => field(form, name));
+  preset.onchange = () => void (preset.value && ([width.value, height.value] = preset.value.split("x")));
+  width.oninput = height.oninput = () => {
+    preset.value = `${width.value}x${height.value}`;
+    preset.value ||= "";
+  };
+  // The studio's keys rest while the dialog has them.
+  dialog.onkeydown = (event) => event.stopPropagation();
+  dialogs.set(kind, dialog);
+  return dialog;
+}
+
+/** Shows an export's progress, or with no share, the form again. */
+function show(form: HTMLFormElement, share?: number, status = "", keepable = false): void {
+  const busy = share !== undefined;
+  Object.assign(form.querySelector("progress")!, { hidden: !busy, value: share ?? 0 });
+  form.querySelector("[role=status]")!.textContent = status;
+  form.querySelector("fieldset")!.disabled = busy;
+  field(form, "start").hidden = busy;
+  field(form, "stop").hidden = !keepable;
+}
+
+/** Opens the dialog that records a video or saves a still of a piece. */
+export function openExportDialog({ run: live, kind, notify, onBusy }: ExportRequest): void {
+  if (document.querySelector("dialog.export[open]")) return;
+  const run = new Run(live.scene(), live.sketches, live.library, live.snapshot());
+  const dialog = dialogs.get(kind) ?? createDialog(kind);
+  const form = dialog.querySelector("form")!;
+  const alert = form.querySelector("[role=alert]")!;
+  let cancel: AbortController | undefined;
+
+  const exportNow = async (canceled: AbortSignal): Promise<void> => {
+    const stop = new AbortController();
+    const warn = (event: Event): void => event.preventDefault();
+    const { piece, seed } = run.scene();
+    const task: Task = {
+      run,
+      form: new FormData(form),
+      stem: `${piece}-${seed}`,
+      canceled,
+      stopped: AbortSignal.any([canceled, stop.signal]),
+      show: (...progress) => show(form, ...progress),
+    };
+    field(form, "stop").onclick = () => stop.abort();
+    alert.textContent = "";
+    addEventListener("beforeunload", warn);
+    onBusy(true);
+    try {
+      const message = await KINDS[kind].exporter(task);
+      if (message || canceled.aborted) dialog.close();
+      if (message) notify(message);
+    } catch (error) {
+      alert.textContent = (error as Error).message;
+    } finally {
+      show(form);
+      removeEventListener("beforeunload", warn);
+      onBusy(false);
+    }
+  };
+
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    if (!cancel) void exportNow((cancel = new AbortController()).signal).finally(() => (cancel = undefined));
+  };
+  field(form, "cancel").onclick = () => (cancel ? cancel.abort() : dialog.close());
+  // A stray Escape must not throw away a long recording.
+  dialog.oncancel = (event) => void (cancel && event.preventDefault());
+  dialog.onclose = () => void (cancel ? dialog.showModal() : dialog.remove());
+  alert.textContent = "";
+  document.body.append(dialog);
+  dialog.showModal();
+}

@@ -1,0 +1,88 @@
+import { yuvReader } from "../../capture/pixels.ts";
+import { record, wind } from "../../capture/record.ts";
+import { canEncode, VideoFileEncoder } from "../../capture/video-encoder.ts";
+import type { VideoEncoding } from "../../engine/film/renderer.ts";
+import { BROWSER_H264, checkSize, countFrames, EVEN, readFps, type Shot } from "../../engine/film/shot.ts";
+import { describeSpeed } from "../../engine/film/speed.ts";
+import { Run } from "../../engine/run.ts";
+import { createScene } from "../../engine/scene.ts";
+import { createVideoFile } from "./disk.ts";
+import { type Exporter, readPicture, type Task, withCamera } from "./task.ts";
+
+const BLUR_MOMENTS = 8;
+
+async function checkEncoding(shot: Shot, encoding: VideoEncoding): Promise<void> {
+  const [title, other] = encoding.container === "mp4" ? ["MP4", "WebM"] : ["WebM", "MP4"];
+  checkSize(shot, title, EVEN);
+  if (title === "MP4") checkSize(shot, title, BROWSER_H264, " WebM and somscape render go up to 8K.");
+  if (await canEncode(shot, encoding)) return;
+  throw new Error(
+    `This browser cannot encode ${title} at ${shot.width}x${shot.height}. Try ${other}, or a smaller size.`,
+  );
+}
+
+function film(
+  { run, form, stopped: signal, show }: Task,
+  shot: Shot,
+  encoder: VideoFileEncoder,
+): Promise<number> {
+  const origin =
+    form.get("from") === "now"
+      ? run
+      : new Run(createScene(run.sketches, {}, run.scene()), run.sketches, run.library);
+  return withCamera(origin, shot, async (camera, film) => {
+    await wind(film, 0, { signal, onProgress: (share) => show(share, "Playing up to the first frame") });
+    const since = performance.now();
+    const onProgress = (done: number): void => {
+      const speed = describeSpeed(done, shot.frames - done, (performance.now() - since) / 1000);
+      show(done / shot.frames, `Frame ${done} of ${shot.frames}, ${speed}`, true);
+    };
+    return record(camera, 0, shot.frames, encoder, { signal, onProgress });
+  });
+}
+
+/** MP4 or WebM, streamed to disk. After a failure, the frames recorded until then are kept if they can be. */
+export const exportVideo: Exporter = async (task) => {
+  const { form, canceled, show } = task;
+  const fps = readFps(String(form.get("fps")));
+  const frames = countFrames(Number(form.get("seconds")), fps);
+  const shot = {
+    ...readPicture(form),
+    fps,
+    frames,
+    loop: form.has("loop"),
+    blur: form.has("blur") ? BLUR_MOMENTS : 1,
+  };
+  const encoding = { container: form.get("format") as VideoEncoding["container"] };
+  await checkEncoding(shot, encoding);
+  const file = await createVideoFile(task.stem, encoding.container);
+  if (!file) return undefined;
+
+  show(0, "Starting");
+  const encoder = new VideoFileEncoder(shot, encoding, yuvReader(shot), file.write);
+  let failure: Error | undefined;
+  let kept = false;
+  try {
+    await film(task, shot, encoder).catch((error) => (failure = error));
+    if (encoder.frames > 0 && !canceled.aborted) {
+      await encoder.save();
+      await file.keep();
+      kept = true;
+    }
+  } catch (error) {
+    failure ??= error as Error;
+  }
+  if (!kept)
+    await encoder
+      .dispose()
+      .finally(file.discard)
+      .catch(() => {});
+  if (!failure) return kept ? `Saved ${file.name}: ${encoder.frames} frames.` : undefined;
+  const cause =
+    failure.name === "QuotaExceededError"
+      ? "the disk, or the browser's share of it, is full."
+      : failure.message;
+  throw new Error(
+    `Recording failed: ${cause}${kept ? ` The first ${encoder.frames} frames are in ${file.name}.` : ""}`,
+  );
+};

@@ -1,0 +1,17 @@
+/** The command's routes lie under a secret that only this page is told. */
+const base = `/${location.hash.slice(1)}/`;
+
+/** Posts to the command that opened this page. Its refusal becomes an error with the same message. */
+export async function post(
+  route: string,
+  query: Record<string, string | number> = {},
+  body?: Uint8Array,
+): Promise<Response> {
+  const search = new URLSearchParams(query as Record<string, string>);
+  const response = await fetch(`${base}${route}?${search}`, {
+    method: "POST",
+    body: body as BodyInit | undefined,
+  });
+  if (!response.ok) throw new Error(await response.text());
+  return response;
+}

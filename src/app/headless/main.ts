@@ -1,0 +1,27 @@
+import { decode, encode } from "@msgpack/msgpack";
+import type { Answer, Call } from "../../engine/film/renderer.ts";
+import { post } from "./command-link.ts";
+import { PageRenderer } from "./page-renderer.ts";
+
+// The page that `somscape render` drives: each request answers one call and waits for the next.
+
+const renderer = new PageRenderer();
+
+async function answer({ method, args }: Call): Promise<Answer> {
+  try {
+    return { value: await Reflect.apply(renderer[method], renderer, args) };
+  } catch (error) {
+    return { error: error instanceof Error ? error.message : String(error) };
+  }
+}
+
+async function obey(): Promise<never> {
+  for (let last: Answer = {}; ;) {
+    const response = await post("next", {}, encode(last, { ignoreUndefined: true }));
+    last = await answer(decode(await response.arrayBuffer()) as Call);
+  }
+}
+
+// Never answered: when this request breaks off, the command knows that the page has died.
+void post("alive");
+void obey();

@@ -1,0 +1,73 @@
+import { sketches } from "../../../sketches/index.ts";
+import { importFile } from "../../control/import/index.ts";
+import type { Subject } from "../../engine/film/renderer.ts";
+import type { Values } from "../../engine/param.ts";
+import { resumeRun } from "../../engine/resume.ts";
+import { Run } from "../../engine/run.ts";
+import { readSceneFile, type SavedScene } from "../../engine/scene-file.ts";
+import { checkScene, createScene, type Scene, sceneMediaIds } from "../../engine/scene.ts";
+import { paramsOf, readValues } from "../../engine/settings.ts";
+import { findSketch, type Sketch } from "../../engine/sketch.ts";
+import type { Media } from "../../sources/media.ts";
+import { bundledMedia, loadBundled } from "../bundled-media.ts";
+import { post } from "./command-link.ts";
+
+const isBundled = (id: string): boolean => bundledMedia.some((media) => media.id === id);
+
+/** Imports each file that the settings name, and gives the settings with ids in place of paths. */
+async function importFiles(sketch: Sketch, settings: Values, library: Map<string, Media>): Promise<Values> {
+  const { piece: _piece, seed: _seed, preset: _preset, ...given } = settings;
+  const imported = { ...settings };
+  for (const [typed, path] of Object.entries(given)) {
+    const [[key, value]] = Object.entries(readValues(sketch, { [typed]: path }));
+    const declared = paramsOf(sketch)[key];
+    const name = String(value);
+    if (declared.kind !== "media" || declared.options.includes(name) || isBundled(name) || library.has(name))
+      continue;
+
+    const response = await post("file", { key: typed }).catch((error: Error) => {
+      const bundled = bundledMedia.filter(({ kind }) => kind === declared.accepts).map(({ id }) => id);
+      const names = [...bundled, ...declared.options].join(", ");
+      throw new Error(
+        `${error.message} ${key} takes a ${declared.accepts} file${names && `, or one of ${names}`}.`,
+      );
+    });
+    const media = await importFile(new File([await response.blob()], name.split(/[\\/]/).at(-1)!));
+    if (media.kind !== declared.accepts)
+      throw new Error(`${key} takes a ${declared.accepts}, but "${media.name}" is a ${media.kind}.`);
+    library.set(media.id, media);
+    imported[typed] = media.id;
+  }
+  return imported;
+}
+
+async function loadMissing(scene: Scene, library: Map<string, Media>): Promise<void> {
+  const missing = sceneMediaIds(sketches, scene).filter((id) => !library.has(id));
+  for (const media of await Promise.all(missing.map(loadBundled))) library.set(media.id, media);
+}
+
+/** The saved moment itself, however long it takes to replay. */
+function savedMoment(saved: SavedScene, library: Map<string, Media>): Run {
+  const resumed = resumeRun(saved, sketches, library);
+  if (resumed.tick === saved.scene.tick) return resumed;
+  const run = new Run(saved.scene, sketches, library);
+  run.seek(saved.scene.tick);
+  return run;
+}
+
+/** The run that filming starts from. Every kind of input to `render` ends here. */
+export async function openSubject({ settings: typed, sceneFile, carryOn }: Subject): Promise<Run> {
+  const read = sceneFile && readSceneFile(sceneFile.bytes, sceneFile.name);
+  const saved = read && { ...read, scene: checkScene(sketches, read.scene) };
+  const library = new Map(saved?.media.map((media) => [media.id, media]));
+  const sketch = findSketch(sketches, createScene(sketches, typed, saved?.scene).piece);
+  const settings = await importFiles(sketch, typed, library);
+  const scene = createScene(sketches, settings, saved?.scene);
+  await loadMissing(scene, library);
+  if (!saved || !carryOn) return new Run(scene, sketches, library);
+
+  await loadMissing(saved.scene, library);
+  const run = savedMoment(saved, library);
+  run.set(settings);
+  return run;
+}

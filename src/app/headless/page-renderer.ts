@@ -1,0 +1,78 @@
+import type { FrameEncoder } from "ccapture.js";
+import { type Camera, createCamera } from "../../capture/camera.ts";
+import { FrameSender } from "../../capture/frame-sender.ts";
+import { type PixelReader, rgbaReader, yuvReader } from "../../capture/pixels.ts";
+import { toPng } from "../../capture/png.ts";
+import { record, wind } from "../../capture/record.ts";
+import { canEncode, VideoFileEncoder } from "../../capture/video-encoder.ts";
+import { Film, secondsToCool } from "../../engine/film/film.ts";
+import type { FrameFormat, Opened, Renderer, Subject, VideoEncoding } from "../../engine/film/renderer.ts";
+import type { Shot } from "../../engine/film/shot.ts";
+import type { Run } from "../../engine/run.ts";
+import { Sources } from "../../engine/source-params.ts";
+import { Surface } from "../../render/surface.ts";
+import { post } from "./command-link.ts";
+import { openSubject } from "./open-subject.ts";
+
+const READERS: Readonly<Record<FrameFormat, (shot: Shot) => PixelReader>> = {
+  yuv420p: yuvReader,
+  rgba: (shot) => rgbaReader(shot, shot.transparent ?? false),
+  png: () => async (canvas) => new Uint8Array(await (await toPng(canvas)).arrayBuffer()),
+};
+
+const write = async (bytes: Uint8Array, at: number): Promise<void> =>
+  void (await post("write", { at }, bytes));
+
+/** Films one shot of one subject for the command, a range of frames at a time. */
+export class PageRenderer implements Renderer {
+  #origin!: Run;
+  #film!: Film;
+  #camera!: Camera;
+  #read: PixelReader | undefined;
+
+  async open(subject: Subject): Promise<Opened> {
+    const run = (this.#origin = await openSubject(subject));
+    const isSavedMoment = subject.sceneFile && subject.carryOn && run.tick > 0;
+    return {
+      // The sketch's own code counts, so that frames from before and after an edit are never joined.
+      identity: JSON.stringify([
+        run.scene(),
+        run.hash(),
+        Object.values(run.sketch)
+          .filter((part) => typeof part === "function")
+          .map(String),
+      ]),
+      stillAt: isSavedMoment ? 0 : secondsToCool(run.values, 0),
+      warnings: new Sources(run.library).warnings(run.values),
+    };
+  }
+
+  canEncode = canEncode;
+
+  async reach(shot: Shot, frame: number, checkpoint?: Uint8Array): Promise<Uint8Array | undefined> {
+    this.#film ??= new Film(this.#origin, shot);
+    this.#camera ??= createCamera(this.#film, await Surface.create(shot));
+    if (checkpoint) this.#film.restore(checkpoint);
+    await wind(this.#film, frame, { onProgress: (share) => void post("wound", { share }) });
+    return this.#film.checkpoint(frame);
+  }
+
+  async record(from: number, to: number, output: VideoEncoding | FrameFormat): Promise<void> {
+    const encoder = this.#encoder({ ...this.#film.shot, frames: to - from }, from, output);
+    try {
+      await record(this.#camera, from, to, encoder, {
+        onProgress: (frames) => void post("recorded", { from, frames }),
+      });
+      await encoder.save();
+    } finally {
+      await encoder.dispose();
+    }
+  }
+
+  #encoder(shot: Shot, from: number, output: VideoEncoding | FrameFormat): FrameEncoder {
+    const read = (this.#read ??= READERS[typeof output === "string" ? output : "yuv420p"](shot));
+    if (typeof output === "string")
+      return new FrameSender(read, (bytes, index) => write(bytes, from + index));
+    return new VideoFileEncoder(shot, output, read, ({ data, position }) => write(data, position));
+  }
+}

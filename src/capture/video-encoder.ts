@@ -1,0 +1,83 @@
+import { FrameEncoder } from "ccapture.js";
+import {
+  canEncodeVideo,
+  Mp4OutputFormat,
+  Output,
+  Quality,
+  StreamTarget,
+  type StreamTargetChunk,
+  VideoSample,
+  VideoSampleSource,
+  WebMOutputFormat,
+} from "mediabunny";
+import type { VideoEncoding } from "../engine/film/renderer.ts";
+import { bitrateFor, type Shot } from "../engine/film/shot.ts";
+import { type Canvas, type PixelReader, REC_709 } from "./pixels.ts";
+
+const CODECS = { mp4: "avc", webm: "vp9" } as const;
+const CHUNK_BYTES = 1 << 20;
+
+const qualityOf = (shot: Shot, { bitrate }: VideoEncoding): Quality =>
+  new Quality({ bitrate: bitrate ?? bitrateFor(shot) });
+
+/** Whether this browser can encode a shot in the container's codec. */
+export function canEncode(shot: Shot, encoding: VideoEncoding): Promise<boolean> {
+  const { width, height } = shot;
+  return canEncodeVideo(CODECS[encoding.container], { width, height, quality: qualityOf(shot, encoding) });
+}
+
+/** Encodes H.264 in MP4 or VP9 in WebM with the browser's own encoder, and writes the file out as it grows. */
+export class VideoFileEncoder extends FrameEncoder {
+  readonly #output: Output;
+  readonly #source: VideoSampleSource;
+  #packets = 0;
+
+  /** `read` is a `yuvReader`. `write` may go back in the file, and holds up the recording until it is done. */
+  constructor(
+    private readonly shot: Shot,
+    encoding: VideoEncoding,
+    private readonly read: PixelReader,
+    write: (chunk: StreamTargetChunk) => Promise<void>,
+  ) {
+    super({ framerate: shot.fps });
+    this.#output = new Output({
+      // Room kept for the index at the front lets a player start at once, with nothing held in memory.
+      format:
+        encoding.container === "mp4" ? new Mp4OutputFormat({ fastStart: "reserve" }) : new WebMOutputFormat(),
+      target: new StreamTarget(new WritableStream({ write }), { chunked: true, chunkSize: CHUNK_BYTES }),
+    });
+    this.#source = new VideoSampleSource({
+      codec: CODECS[encoding.container],
+      quality: qualityOf(shot, encoding),
+      onEncodedPacket: () => this.#packets++,
+    });
+    this.#output.addVideoTrack(this.#source, { frameRate: shot.fps, maximumPacketCount: shot.frames });
+    if (encoding.comment) this.#output.setMetadataTags({ comment: encoding.comment });
+  }
+
+  override async start(): Promise<void> {
+    await super.start();
+    await this.#output.start();
+  }
+
+  override async add(canvas: Canvas): Promise<void> {
+    const { width, height, fps } = this.shot;
+    const layout = { format: "I420", codedWidth: width, codedHeight: height, colorSpace: REC_709 } as const;
+    const frame = new VideoFrame(await this.read(canvas), { ...layout, timestamp: 0 });
+    const sample = new VideoSample(frame, { timestamp: this.frames / fps, duration: 1 / fps });
+    await this.#source.add(sample).finally(() => sample.close());
+    await super.add();
+  }
+
+  /** Completes the file with the frames added so far. */
+  override async save(): Promise<null> {
+    await this.#output.finalize();
+    if (this.#packets !== this.frames)
+      throw new Error(`The encoder gave back ${this.#packets} of ${this.frames} frames.`);
+    return null;
+  }
+
+  override async dispose(): Promise<void> {
+    if (this.#output.state === "started") await this.#output.cancel();
+  }
+}

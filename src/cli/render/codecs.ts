@@ -1,0 +1,145 @@
+import type { FrameFormat } from "../../engine/film/renderer.ts";
+import { bitrateFor, BROWSER_H264, EVEN, type Shot, type SizeRule } from "../../engine/film/shot.ts";
+import { REC_709 } from "./ffmpeg.ts";
+
+export type Container = "mp4" | "webm" | "mov";
+
+/** A way to encode video. */
+export interface Codec {
+  readonly title: string;
+  /** The files it can go in. Its parts are of the first kind. */
+  readonly containers: readonly Container[];
+  readonly sizes: SizeRule;
+  readonly takesBitrate?: boolean;
+  readonly alpha?: boolean;
+  /** What ffmpeg is fed and told. Without this, the browser encodes. */
+  readonly ffmpeg?: { readonly input: FrameFormat; args(shot: Shot, bitrate?: number): string[] };
+}
+
+/** The most that hardware players are commonly built for, at 1080p and above it. */
+const [PLAYER_HD, PLAYER_4K] = [20e6, 60e6];
+
+const words = (text: string): string[] => text.split(" ");
+const keyFrames = ({ fps }: Shot): string => `-g ${Math.round(2 * fps)}`;
+/** Left to itself, ffmpeg converts by Rec. 601. */
+const toYuv = (format: string): string[] => [
+  ...words(
+    `-vf scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_inp,setparams=color_primaries=bt709:color_trc=bt709:colorspace=bt709:range=tv -pix_fmt ${format}`,
+  ),
+  ...REC_709,
+];
+/** "Stitchable" keeps the stream's header the same in every part. */
+const x264 = (shot: Shot, rate: string, params = ""): string[] => [
+  ...words(`-c:v libx264 -preset veryfast ${keyFrames(shot)} ${rate} -x264-params stitchable=1${params}`),
+  ...REC_709,
+];
+const prores = (profile: string, format: string): string[] => [
+  ...words(`-c:v prores_ks -vendor apl0 -profile:v ${profile}`),
+  ...toYuv(format),
+];
+
+export const CODECS = {
+  h264: { title: "H.264", containers: ["mp4", "mov"], sizes: BROWSER_H264, takesBitrate: true },
+  vp9: { title: "VP9", containers: ["webm"], sizes: EVEN, takesBitrate: true },
+  x264: {
+    title: "H.264",
+    containers: ["mp4", "mov"],
+    sizes: EVEN,
+    takesBitrate: true,
+    ffmpeg: {
+      input: "yuv420p",
+      args: (shot, bitrate) => x264(shot, bitrate ? `-b:v ${bitrate}` : "-crf 15"),
+    },
+  },
+  cbr: {
+    title: "Constant-bitrate H.264",
+    containers: ["mp4", "mov"],
+    sizes: BROWSER_H264,
+    takesBitrate: true,
+    ffmpeg: {
+      input: "yuv420p",
+      args(
+        shot,
+        bitrate = Math.min(bitrateFor(shot), shot.width * shot.height > 1920 * 1088 ? PLAYER_4K : PLAYER_HD),
+      ) {
+        return x264(
+          shot,
+          `-b:v ${bitrate} -maxrate ${bitrate} -bufsize ${Math.round(bitrate / 2)}`,
+          ":filler=1",
+        );
+      },
+    },
+  },
+  hevc: {
+    title: "HEVC",
+    containers: ["mp4", "mov"],
+    sizes: EVEN,
+    ffmpeg: {
+      input: "rgba",
+      args: (shot) => [
+        ...words(
+          `-c:v libx265 -preset veryfast -crf 16 ${keyFrames(shot)} -tag:v hvc1 -x265-params log-level=error:info=0:open-gop=0`,
+        ),
+        ...toYuv("yuv420p10le"),
+      ],
+    },
+  },
+  prores: {
+    title: "ProRes 422",
+    containers: ["mov"],
+    sizes: { multiple: 2 },
+    ffmpeg: { input: "rgba", args: () => prores("hq", "yuv422p10le") },
+  },
+  prores4444: {
+    title: "ProRes 4444",
+    containers: ["mov"],
+    sizes: { multiple: 2 },
+    alpha: true,
+    ffmpeg: { input: "rgba", args: () => prores("4444", "yuva444p10le") },
+  },
+  hap: {
+    title: "HAP",
+    containers: ["mov"],
+    sizes: { multiple: 4 },
+    alpha: true,
+    ffmpeg: {
+      input: "rgba",
+      args: ({ transparent }) => [
+        ...words(`-c:v hap -chunks 4 -format ${transparent ? "hap_alpha" : "hap_q"}`),
+        ...REC_709,
+      ],
+    },
+  },
+} as const satisfies Record<string, Codec>;
+
+export type CodecName = keyof typeof CODECS;
+
+const DEFAULTS: Readonly<Record<Container, CodecName>> = { mp4: "h264", webm: "vp9", mov: "prores" };
+const ALIASES: Readonly<Record<string, CodecName>> = {
+  avc: "h264",
+  h265: "hevc",
+  x265: "hevc",
+  prores422: "prores",
+  hapq: "hap",
+};
+
+/** The codec that `--codec` names, checked against the file's kind and the other flags. */
+export function chooseCodec(
+  container: Container,
+  options: { codec?: string; transparent?: boolean; bitrate?: number },
+): CodecName {
+  const typed = options.codec?.toLowerCase().replace(/[^a-z\d]/g, "") ?? DEFAULTS[container];
+  const named = Object.hasOwn(ALIASES, typed) ? ALIASES[typed] : typed;
+  const name = (typed === "prores" && options.transparent ? "prores4444" : named) as CodecName;
+  if (!Object.hasOwn(CODECS, name))
+    throw new Error(`There is no codec "${options.codec}". Choose from ${Object.keys(CODECS).join(", ")}.`);
+
+  const codec: Codec = CODECS[name];
+  if (!codec.containers.includes(container))
+    throw new Error(`${codec.title} goes in a .${codec.containers[0]} file, not .${container}.`);
+  if (options.transparent && !codec.alpha)
+    throw new Error(`${codec.title} has no transparency. Use a .mov with prores4444 or hap, or PNG frames.`);
+  if (options.bitrate && !codec.takesBitrate)
+    throw new Error(`${codec.title} sets its own bitrate: leave out --bitrate.`);
+  return name;
+}

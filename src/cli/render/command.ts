@@ -1,0 +1,83 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { MAX_SECONDS } from "../../engine/film/shot.ts";
+
+/** The flags of `somscape render`. Sizes, rates and ranges are as typed: each format reads them its own way. */
+export interface RenderOptions {
+  readonly output: string;
+  readonly source?: string;
+  readonly preset?: string;
+  readonly seed?: string;
+  readonly set?: readonly string[];
+  readonly continue?: boolean;
+  readonly size?: string;
+  readonly fps?: string;
+  readonly seconds?: number;
+  readonly at?: number;
+  readonly loop?: boolean;
+  readonly frames?: string;
+  readonly codec?: string;
+  readonly bitrate?: number;
+  readonly audio?: string;
+  readonly supersample?: number;
+  readonly blur?: number;
+  readonly transparent?: boolean;
+  readonly jobs?: number;
+  readonly quiet?: boolean;
+}
+
+const between =
+  (min: number, max: number, kind: "number" | "whole number" = "number") =>
+  (typed: string): number => {
+    const value = typed.trim() === "" ? NaN : Number(typed);
+    if (value >= min && value <= max && (kind === "number" || Number.isInteger(value))) return value;
+    throw new InvalidArgumentError(`It must be a ${kind} from ${min} to ${max}.`);
+  };
+
+export function addRenderCommand(program: Command): void {
+  const command = program.command("render");
+  command
+    .description("render a piece or a scene file to video, frames or a still")
+    .argument("<piece>", "a piece's id, or a scene file")
+    .requiredOption(
+      "-o, --output <file>",
+      "ends in .mp4, .webm, .mov, .gif or .png; dir/%05d.png numbers the frames",
+    )
+    .option("--source <source>", "a picture file, a bundled picture, fractal or text:WORDS")
+    .option("--preset <name>", "one of the piece's presets")
+    .option("--seed <n>", "the same seed gives the same piece")
+    .option("--set <key=value>", "any parameter; may be repeated", (pair: string, pairs: string[] = []) => [
+      ...pairs,
+      pair,
+    ])
+    .option("--continue", "go on from a scene's saved moment, instead of from the top")
+    .option("--size <WxH>", "pixels, or 720p, 1080p, 4k or 8k (default: 1920x1080)")
+    .option("--fps <n>", "frames a second, such as 24, 25, 50, 59.94 or 60 (default: 30)")
+    .option("--seconds <s>", "the length (default: 15)", between(0, MAX_SECONDS))
+    .option("--at <s>", "the moment of a still, or where a video starts", between(0, MAX_SECONDS))
+    .option("--loop", "make the end lead into the start without a seam")
+    .option("--frames <A:B>", "only these frames of the whole, from 0, with B left out")
+    .option("--codec <name>", "h264, x264, cbr, hevc, vp9, prores, prores4444 or hap")
+    .option("--bitrate <Mbit/s>", "for h264, vp9 and cbr", between(0.1, 240))
+    .option("--audio <file>", "a soundtrack, cut or padded to the length")
+    .option(
+      "--supersample <n>",
+      "draw n times larger each way, and average down",
+      between(1, 4, "whole number"),
+    )
+    .addOption(
+      command
+        .createOption("--blur [moments]", "motion blur, in linear light")
+        .preset("8")
+        .argParser(between(1, 64, "whole number")),
+    )
+    .option("--transparent", "leave out the ground color (PNG, prores4444, hap)")
+    .option(
+      "--jobs <n>",
+      "browsers drawing at once (default: by cores and memory)",
+      between(1, 64, "whole number"),
+    )
+    .option("-q, --quiet", "show no progress")
+    .action(async (input: string, options: RenderOptions) =>
+      (await import("./index.ts")).render(input, options),
+    );
+}

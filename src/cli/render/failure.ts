@@ -1,0 +1,19 @@
+const CAUSES: Readonly<Record<string, string>> = {
+  ENOENT: "there is no such file",
+  EISDIR: "it is a folder",
+  ENOTDIR: "a part of its path is not a folder",
+  EEXIST: "a part of its path is not a folder",
+  EACCES: "permission is denied",
+  EPERM: "permission is denied",
+  EROFS: "the disk is read-only",
+  ENOSPC: "the disk is full",
+  EDQUOT: "the disk quota is used up",
+  EFBIG: "the file would be larger than the disk allows",
+  ENAMETOOLONG: "its name is too long",
+};
+
+/** The cause of a failure in plain words, without a full stop. */
+export function describeFailure(error: unknown): string {
+  const { code = "", message } = error as NodeJS.ErrnoException;
+  return Object.hasOwn(CAUSES, code) ? CAUSES[code] : message.replace(/\.$/, "");
+}

@@ -1,0 +1,42 @@
+import { existsSync } from "node:fs";
+import { readFile, stat } from "node:fs/promises";
+import { basename } from "node:path";
+import type { Subject } from "../../engine/film/renderer.ts";
+import { MAX_SCENE_BYTES } from "../../engine/scene-file.ts";
+import type { RenderOptions } from "./command.ts";
+import { describeFailure } from "./failure.ts";
+
+/** Reads a file that the artist named, or says why not. */
+export async function readInput(path: string): Promise<Uint8Array> {
+  try {
+    if ((await stat(path)).size <= MAX_SCENE_BYTES) return await readFile(path);
+  } catch (error) {
+    throw new Error(`Cannot read "${path}": ${describeFailure(error)}.`, { cause: error });
+  }
+  throw new Error(`Cannot read "${path}": it is over the limit of ${MAX_SCENE_BYTES >> 20} MB.`);
+}
+
+function readSettings({ source, preset, seed, set = [] }: RenderOptions): Record<string, string> {
+  const pairs = set.map((pair) => {
+    const [, key, value] = /^\s*([^=]+?)\s*=(.*)$/s.exec(pair) ?? [];
+    if (!key) throw new Error(`--set takes key=value, not "${pair}".`);
+    return [key, value];
+  });
+  const flags = Object.entries({ source, preset, seed }).filter(([, value]) => value !== undefined);
+  const settings: Record<string, string> = Object.fromEntries([...flags, ...pairs]);
+  const words = /^text:(.*)$/is.exec(settings.source ?? "")?.[1];
+  return words === undefined ? settings : { ...settings, source: "text", "text.words": words };
+}
+
+/** What the command's argument and flags ask for. Every kind of input to `render` starts here. */
+export async function readSubject(input: string, options: RenderOptions): Promise<Subject> {
+  const settings = readSettings(options);
+  const carryOn = options.continue ?? false;
+  // A bare word is a piece, unless it is also a file; a folder of frames is often named after its piece.
+  const isFile = /[./\\]/.test(input) || (existsSync(input) && (await stat(input)).isFile());
+  if (isFile)
+    return { settings, carryOn, sceneFile: { name: basename(input), bytes: await readInput(input) } };
+  if (carryOn)
+    throw new Error("--continue goes on from a scene file's saved moment, so it needs a scene file.");
+  return { settings: { ...settings, piece: input }, carryOn };
+}

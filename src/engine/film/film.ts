@@ -1,0 +1,129 @@
+import { smoothstep } from "../../math/scalar.ts";
+import { TICK_RATE } from "../clock.ts";
+import { startHeat, stepHeat } from "../heat.ts";
+import { keepMoment, mixMoments, type Moment } from "../moment.ts";
+import type { Values } from "../param.ts";
+import { Run } from "../run.ts";
+import { decodeState, encodeState } from "../state.ts";
+import type { Shot } from "./shot.ts";
+
+/** A loop opens on a piece that has cooled this far: formed, and still on the move. */
+const LOOP_HEAT = 0.15;
+/** Seconds played before a loop, so that it never goes back to the blank start. */
+const LOOP_LEAD = 3;
+/** The share of a loop spent going back, and the most seconds that this takes. */
+const [RETURN_SHARE, MAX_RETURN] = [0.55, 8];
+/** The most seconds to wait for a piece to cool. */
+const MAX_WAIT = 60;
+
+/** The first second, from `earliest` on, at which a piece left alone is this cool and not warming. */
+export function secondsToCool(values: Values, level: number, earliest = 0): number {
+  const heat = startHeat();
+  let tick = 0;
+  const waiting = (): boolean =>
+    (heat.level > level || heat.goal > 0) && tick < (earliest + MAX_WAIT) * TICK_RATE;
+  if (!("heat.level" in values)) return earliest;
+  for (; tick < earliest * TICK_RATE || waiting(); tick++) stepHeat(heat, values, false);
+  return tick / TICK_RATE;
+}
+
+/** A run that can also be looked at between two ticks. */
+class Playhead {
+  #before: { readonly tick: number; readonly moment: Moment } | undefined;
+
+  constructor(readonly run: Run) {}
+
+  at(tick: number): Moment {
+    const { run } = this;
+    const whole = Math.floor(tick);
+    if (this.#before?.tick !== whole || run.tick !== whole + 1) {
+      run.seek(whole);
+      if (tick === whole) return run.moment();
+      this.#before = { tick: whole, moment: keepMoment(run.moment()) };
+      run.step();
+    }
+    return tick === whole ? this.#before.moment : mixMoments(this.#before.moment, run.moment(), tick - whole);
+  }
+}
+
+/**
+ * The moment that each frame of a shot shows. It depends on the frame's number alone, not on which frames
+ * came before, so any range of frames is exactly that range of the whole.
+ *
+ * A loop plays one stretch of the piece. It opens on the state at that stretch's end, and eases from there
+ * back into the stretch, so that its last frame leads into its first by an ordinary step.
+ */
+export class Film {
+  readonly #start: number;
+  #main: Playhead;
+  /** In a loop's opening: the same piece, one loop further on. */
+  #ahead: Playhead | undefined;
+
+  /** Films a copy of `origin` from its present tick on. */
+  constructor(
+    origin: Run,
+    readonly shot: Shot,
+  ) {
+    const seconds = shot.frames / shot.fps;
+    const choose = shot.loop && origin.tick === 0;
+    const at =
+      shot.at ?? (choose ? secondsToCool(origin.values, LOOP_HEAT, seconds + LOOP_LEAD) - seconds : 0);
+    this.#start = origin.tick + Math.round(at * TICK_RATE);
+    this.#main = fork(origin, origin.snapshot());
+  }
+
+  /** Plays on to a frame without drawing. After each tick it yields the share that is done. */
+  *reach(frame: number): Generator<number> {
+    const ahead = this.#returned(frame) < 1 ? this.#tick(frame + this.shot.frames) : 0;
+    const { run } = this.#main;
+    const total = Math.max(ahead, this.#tick(frame)) - run.tick;
+    let done = 0;
+    for (; run.tick + 1 <= this.#tick(frame); yield ++done / total) run.step();
+    if (!ahead) return;
+    const further = this.#further().run;
+    for (; further.tick + 1 <= ahead; yield Math.min(1, ++done / total)) further.step();
+  }
+
+  /** What a frame shows, or a part of one for motion blur. It is good until the next call. */
+  moment(frame: number): Moment {
+    const { frames, fps, loop } = this.shot;
+    const main = this.#main.at(this.#tick(frame));
+    if (!loop) return main;
+    const returned = this.#returned(frame);
+    const moment =
+      returned < 1 ? mixMoments(this.#further().at(this.#tick(frame + frames)), main, returned) : main;
+    return { ...moment, loop: { seconds: frames / fps, at: frame / fps } };
+  }
+
+  /** Once a frame is reached: bytes from which any copy of this film can go on, if it has not passed that frame. */
+  checkpoint(frame: number): Uint8Array | undefined {
+    const ahead = this.#returned(frame) < 1 ? this.#ahead?.run : undefined;
+    const passed =
+      this.#main.run.tick > this.#tick(frame) || (ahead && ahead.tick > this.#tick(frame + this.shot.frames));
+    return passed ? undefined : encodeState([this.#main.run.snapshot(), ahead?.snapshot() ?? null]);
+  }
+
+  restore(checkpoint: Uint8Array): void {
+    const [main, ahead] = decodeState(checkpoint) as [Uint8Array, Uint8Array | null];
+    this.#main = fork(this.#main.run, main);
+    this.#ahead = ahead ? fork(this.#main.run, ahead) : undefined;
+  }
+
+  #tick(frame: number): number {
+    return this.#start + (frame * TICK_RATE) / this.shot.fps;
+  }
+
+  /** How far a loop has come back from the end of its stretch, from 0 to 1. */
+  #returned(frame: number): number {
+    const { frames, fps, loop } = this.shot;
+    return loop ? smoothstep(0, Math.min(frames * RETURN_SHARE, MAX_RETURN * fps), frame) : 1;
+  }
+
+  #further(): Playhead {
+    return (this.#ahead ??= fork(this.#main.run, this.#main.run.snapshot()));
+  }
+}
+
+function fork(run: Run, snapshot: Uint8Array): Playhead {
+  return new Playhead(new Run(run.scene(), run.sketches, run.library, snapshot));
+}

@@ -1,0 +1,49 @@
+import type { Values } from "../param.ts";
+import type { Shot } from "./shot.ts";
+
+// What `somscape render` and its page say to each other.
+
+/** What to render. The page fetches any file that a setting names, by the setting's key. */
+export interface Subject {
+  /** `piece`, `seed`, `preset` and parameters, as typed. */
+  readonly settings: Values;
+  readonly sceneFile?: { readonly name: string; readonly bytes: Uint8Array };
+  /** Go on from the scene's saved moment, instead of playing it from the top. */
+  readonly carryOn: boolean;
+}
+
+export interface Opened {
+  /** Equal for two subjects only if they play alike. */
+  readonly identity: string;
+  /** The seconds from the start to the moment that makes the best still. */
+  readonly stillAt: number;
+  readonly warnings: readonly string[];
+}
+
+/** Video that the browser encodes by itself. */
+export interface VideoEncoding {
+  readonly container: "mp4" | "webm";
+  /** Bits a second. Without it, enough for fine lines. */
+  readonly bitrate?: number;
+  readonly comment?: string;
+}
+
+/** Frames one by one: straight RGBA, Rec. 709 planes, or PNG files. */
+export type FrameFormat = "rgba" | "yuv420p" | "png";
+
+/** The page's side. It sends its output as it goes: a file's bytes by position, or frames by number. */
+export interface Renderer {
+  open(subject: Subject): Promise<Opened>;
+  canEncode(shot: Shot, encoding: VideoEncoding): Promise<boolean>;
+  /** Plays on to a frame, from the checkpoint if there is one, and gives that frame's checkpoint. */
+  reach(shot: Shot, frame: number, checkpoint?: Uint8Array): Promise<Uint8Array | undefined>;
+  /** Records from the frame reached up to, but not including, `to`. */
+  record(from: number, to: number, output: VideoEncoding | FrameFormat): Promise<void>;
+}
+
+export interface Call {
+  readonly method: keyof Renderer;
+  readonly args: unknown[];
+}
+
+export type Answer = { readonly value?: unknown } | { readonly error: string };
