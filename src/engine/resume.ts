@@ -25,7 +25,8 @@ function hasShape(stored: unknown, fresh: unknown): boolean {
  */
 export function resumeRun(saved: SavedScene, sketches: Sketches, others?: Library): Run {
   const scene = checkScene(sketches, saved.scene);
-  const library = libraryOf(saved, others);
+  // A scene with no files of its own shares the library, and so sees files that are added to it later.
+  const library = others && saved.media.length === 0 ? others : libraryOf(saved, others);
   const fresh = new Run(scene, sketches, library);
   if (saved.snapshot && fits(saved.snapshot, fresh, scene.tick))
     return new Run(scene, sketches, library, saved.snapshot);
