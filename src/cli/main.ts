@@ -9,6 +9,25 @@ program.name("somscape").description(description).version(version);
 addRenderCommand(program);
 addTableCommands(program);
 
+program
+  .command("studio", { isDefault: true })
+  .description("serve the studio and open it (the default)")
+  .option("--port <N>", "the port on this machine (default: 5757, or the next free one)")
+  .option("--no-open", "print the URL without opening a browser")
+  .allowExcessArguments()
+  .action(async (options, command) => {
+    // A mistyped command would otherwise arrive here as an argument.
+    if (command.args.length > 0)
+      throw new Error(`There is no command "${command.args[0]}". See somscape --help.`);
+    await (await import("./studio.ts")).studio(options);
+  });
+
+program
+  .command("list")
+  .description("show the pieces, their presets and their parameters")
+  .option("--json", "print JSON")
+  .action(async (options) => (await import("./list.ts")).list(options));
+
 try {
   await program.parseAsync();
 } catch (error) {

@@ -1,0 +1,48 @@
+import type { Values } from "../../engine/param.ts";
+import type { SavedScene } from "../../engine/scene-file.ts";
+
+/** A way back: some values to set again or, for a change that started the piece anew, all that was there. */
+export type Change = { readonly values: Values } | { readonly saved: SavedScene };
+
+const MAX_CHANGES = 200;
+const MAX_BYTES = 64 * 1024 * 1024;
+
+const bytesOf = (change: Change): number => ("saved" in change ? (change.saved.snapshot?.length ?? 0) : 0);
+
+/** Undo and redo, within a fixed amount of memory. */
+export class History {
+  readonly #past: Change[] = [];
+  #future: Change[] = [];
+  #gesture?: number;
+
+  get canUndo(): boolean {
+    return this.#past.length > 0;
+  }
+
+  get canRedo(): boolean {
+    return this.#future.length > 0;
+  }
+
+  /** Notes the way back from a change. Within one gesture, it is the way back to the gesture's start. */
+  record(change: Change, gesture?: number): void {
+    const past = this.#past;
+    const last = gesture !== undefined && gesture === this.#gesture ? past.at(-1) : undefined;
+    this.#gesture = gesture;
+    this.#future = [];
+    if (last && "saved" in last) return;
+    if (last && "values" in change) past[past.length - 1] = { values: { ...change.values, ...last.values } };
+    else past.push(change);
+
+    let bytes = past.reduce((sum, kept) => sum + bytesOf(kept), 0);
+    while (past.length > MAX_CHANGES || (bytes > MAX_BYTES && past.length > 1))
+      bytes -= bytesOf(past.shift()!);
+  }
+
+  /** Goes one change back or forward. `apply` makes the change, and returns its opposite. */
+  travel(direction: "undo" | "redo", apply: (change: Change) => Change): void {
+    const [from, to] = direction === "undo" ? [this.#past, this.#future] : [this.#future, this.#past];
+    const change = from.pop();
+    this.#gesture = undefined;
+    if (change) to.push(apply(change));
+  }
+}

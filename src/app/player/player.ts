@@ -1,0 +1,124 @@
+import type { Spot } from "../../control/link.ts";
+import type { Run } from "../../engine/run.ts";
+import type { Point } from "../../engine/sketch.ts";
+import type { View } from "../../engine/view.ts";
+import type { Size } from "../../render/frame.ts";
+import type { Surface } from "../../render/surface.ts";
+import { Pacer } from "./pacer.ts";
+import { canvasSize, Governor } from "./resolution.ts";
+
+/** Once a frame's ticks have taken this many milliseconds, the piece slows down rather than freeze the page. */
+const STEP_BUDGET = 24;
+
+/** Plays a run live on a surface that fills its parent. It has no controls of its own. */
+export class Player {
+  playing = true;
+  /** Leaves the machine to something else, such as an export. */
+  suspended = false;
+  /** Called after each frame that is drawn. */
+  onFrame?: () => void;
+  /** Called with what a sketch threw. The player then stands still until `changed` is called. */
+  onFault?: (error: unknown) => void;
+
+  #run: Run;
+  #view?: View;
+  #hover?: Spot;
+  #box: Size;
+  #stale = true;
+  #faulted = false;
+  #governor = new Governor();
+  #governed?: unknown;
+  readonly #pacer = new Pacer();
+  #last = { time: 0, stepping: 0, played: false };
+
+  constructor(
+    run: Run,
+    private readonly surface: Surface,
+  ) {
+    this.#run = run;
+    const parent = surface.canvas.parentElement!;
+    this.#box = { width: parent.clientWidth, height: parent.clientHeight };
+    new ResizeObserver(([{ contentRect }]) => (this.#box = contentRect)).observe(parent);
+    surface.canvas.addEventListener("contextrestored", () => (this.#stale = true));
+    requestAnimationFrame(this.#frame);
+  }
+
+  get run(): Run {
+    return this.#run;
+  }
+
+  set run(run: Run) {
+    this.#run = run;
+    this.changed();
+  }
+
+  /** Whether the sketch has thrown since the last change. */
+  get faulted(): boolean {
+    return this.#faulted;
+  }
+
+  /** Says that the run was changed from outside: it is drawn again, and gets another try after a fault. */
+  changed(): void {
+    this.#stale = true;
+    this.#faulted = false;
+  }
+
+  /** Where the pointer is, for the sketch to draw. */
+  hover(spot?: Spot): void {
+    this.#hover = spot;
+    this.#stale = true;
+  }
+
+  /** A place on the picture in source units, as it was last drawn. */
+  pointAt({ x, y }: Spot): Point | undefined {
+    const visible = this.#view?.visible;
+    return visible && { x: visible.left + x * visible.width, y: visible.top + y * visible.height };
+  }
+
+  readonly #frame = async (time: number): Promise<void> => {
+    const { time: then, stepping, played } = this.#last;
+    const active = !this.suspended && !this.#faulted;
+    const playing = active && this.playing;
+    this.#last = { time, stepping: 0, played: playing };
+    try {
+      if (playing && played) {
+        this.#govern(time - then, stepping);
+        this.#advance(this.#pacer.ticksAfter(time - then));
+      }
+      if (active) await this.#draw();
+    } catch (error) {
+      this.#faulted = true;
+      this.onFault?.(error);
+    }
+    requestAnimationFrame(this.#frame);
+  };
+
+  #govern(elapsed: number, stepping: number): void {
+    // What one piece could not keep up with says nothing about the next.
+    if (this.#governed !== this.#run.sketch) this.#governor = new Governor();
+    this.#governed = this.#run.sketch;
+    this.#governor.observe(elapsed, stepping);
+  }
+
+  #advance(ticks: number): void {
+    const start = performance.now();
+    for (let i = 0; i < ticks && this.#last.stepping < STEP_BUDGET; i++) {
+      this.#run.step();
+      this.#stale = true;
+      this.#last.stepping = performance.now() - start;
+    }
+  }
+
+  async #draw(): Promise<void> {
+    const { surface } = this;
+    // A paused picture is there to be looked at, and has time for every pixel.
+    const size = canvasSize(this.#box, devicePixelRatio, this.playing ? this.#governor.share : 1);
+    if (!this.#stale && size.width === surface.canvas.width && size.height === surface.canvas.height) return;
+    this.#stale = false;
+    surface.resize(size);
+    this.#view = await surface.draw(this.#run.moment(), {
+      pointer: this.#hover && this.pointAt(this.#hover),
+    });
+    this.onFrame?.();
+  }
+}

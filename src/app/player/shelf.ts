@@ -1,0 +1,71 @@
+import { preparePicture } from "../../control/import/index.ts";
+import type { MediaEntry } from "../../control/link.ts";
+import type { Params, Values } from "../../engine/param.ts";
+import { resumeRun } from "../../engine/resume.ts";
+import { Run } from "../../engine/run.ts";
+import type { SavedScene } from "../../engine/scene-file.ts";
+import { checkScene, type Scene, sceneMediaIds } from "../../engine/scene.ts";
+import type { Sketches } from "../../engine/sketch.ts";
+import type { Media } from "../../sources/media.ts";
+import { bundledMedia, loadBundled } from "../bundled-media.ts";
+
+/** The files at hand, and the runs that read them. Every run made here shares the one library. */
+export class Shelf {
+  readonly library = new Map<string, Media>();
+
+  /** `findStored` looks up a file of the artist's from an earlier visit. */
+  constructor(
+    readonly sketches: Sketches,
+    private readonly findStored: (id: string) => Promise<Media | undefined> = async () => undefined,
+  ) {}
+
+  /** What a picker can offer: the bundled files, loaded or not, then the artist's. */
+  entries(): MediaEntry[] {
+    const all = [...bundledMedia, ...this.library.values()];
+    return [...new Map(all.map(({ id, name, kind }) => [id, { id, name, kind }])).values()];
+  }
+
+  /** Puts a file in the library if it is bundled or stored, and says whether it is there now. */
+  async fetch(id: string): Promise<boolean> {
+    if (this.library.has(id)) return true;
+    if (bundledMedia.some((file) => file.id === id)) this.library.set(id, await loadBundled(id));
+    else {
+      const stored = await this.findStored(id);
+      if (stored) await this.#unpack(stored);
+    }
+    return this.library.has(id);
+  }
+
+  /** Fetches every file that some values name, and gives the keys of those that are nowhere to be found. */
+  async fetchFor(params: Params, values: Values): Promise<string[]> {
+    const named = Object.entries(values).filter(([key, value]) => {
+      const declared = params[key];
+      return declared?.kind === "media" && !declared.options.includes(String(value));
+    });
+    const found = await Promise.all(named.map(([, id]) => this.fetch(String(id))));
+    return named.filter((_, i) => !found[i]).map(([key]) => key);
+  }
+
+  /** A run of a scene from its start. */
+  async start(scene: Scene): Promise<Run> {
+    await this.#fetchScene(scene);
+    return new Run(scene, this.sketches, this.library);
+  }
+
+  /** A run that carries on from a saved scene. */
+  async resume(saved: SavedScene): Promise<Run> {
+    const scene = checkScene(this.sketches, saved.scene);
+    await Promise.all(saved.media.map((media) => this.#unpack(media)));
+    await this.#fetchScene(scene);
+    return resumeRun({ ...saved, media: [] }, this.sketches, this.library);
+  }
+
+  async #fetchScene(scene: Scene): Promise<void> {
+    await Promise.all(sceneMediaIds(this.sketches, scene).map((id) => this.fetch(id)));
+  }
+
+  async #unpack(media: Media): Promise<void> {
+    if (media.kind === "picture") await preparePicture(media);
+    this.library.set(media.id, media);
+  }
+}

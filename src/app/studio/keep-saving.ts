@@ -1,0 +1,36 @@
+import { type Link, messageOf, onState } from "../../control/link.ts";
+import { saveRun } from "../../engine/scene-file.ts";
+import type { Player } from "../player/player.ts";
+import type { Autosave } from "./autosave.ts";
+
+const AFTER_CHANGE_MS = 500;
+/** What a crash of the browser can cost. */
+const WHILE_PLAYING_MS = 10_000;
+
+/** Autosaves soon after each change, now and then while playing, and as the page is left. */
+export function keepSaving(
+  autosave: Autosave,
+  player: Player,
+  link: Link,
+  complain: (text: string) => void,
+): void {
+  let timer = 0;
+  let failing = false;
+  const save = async (): Promise<void> => {
+    try {
+      await autosave.save({ saved: saveRun(player.run), query: location.search, playing: player.playing });
+      failing = false;
+    } catch (error) {
+      if (!failing) complain(`Could not autosave: ${messageOf(error)} Save the scene to keep it.`);
+      failing = true;
+    }
+  };
+  onState(link, () => {
+    clearTimeout(timer);
+    timer = window.setTimeout(save, AFTER_CHANGE_MS);
+  });
+  setInterval(() => player.playing && !document.hidden && save(), WHILE_PLAYING_MS);
+  document.addEventListener("visibilitychange", () => document.hidden && save());
+  // This comes before the next page starts to load, as `pagehide` may not.
+  addEventListener("beforeunload", save);
+}

@@ -1,0 +1,59 @@
+import { messageOf } from "../../control/link.ts";
+import { readQuery } from "../../control/url.ts";
+import type { Run } from "../../engine/run.ts";
+import { createScene, type Scene } from "../../engine/scene.ts";
+import { defaultValues, paramsOf } from "../../engine/settings.ts";
+import { findSketch } from "../../engine/sketch.ts";
+import type { Shelf } from "../player/shelf.ts";
+import type { Autosave } from "./autosave.ts";
+
+type Complain = (text: string) => void;
+
+/** The scene that the URL asks for, less whatever in it cannot be used. */
+async function sceneInUrl(shelf: Shelf, complain: Complain): Promise<Scene> {
+  const { settings, problems } = readQuery(shelf.sketches, location);
+  problems.forEach(complain);
+  const scene = createScene(shelf.sketches, settings);
+  const sketch = findSketch(shelf.sketches, scene.piece);
+  const values = { ...scene.values };
+  for (const key of await shelf.fetchFor(paramsOf(sketch), values)) {
+    complain(
+      `This browser does not have the file that the address names (${key}=${values[key]}). Drop the file here, or open a saved scene, which carries its files.`,
+    );
+    values[key] = defaultValues(sketch)[key];
+  }
+  return { ...scene, values };
+}
+
+/**
+ * What the page starts with. It carries on from the autosave unless the URL asks for something else,
+ * and whatever fails falls back on the next best thing.
+ */
+export async function openingRun(
+  shelf: Shelf,
+  last: Autosave["last"],
+  complain: Complain,
+): Promise<{ run: Run; playing: boolean }> {
+  const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  const agrees = location.search === "" || location.search === last?.query;
+  if (last && (agrees || (last.own && navigation?.type === "reload"))) {
+    try {
+      const run = await shelf.resume(last.saved);
+      // After a reload the address can only be ahead of the autosave, by the last change or two.
+      if (!agrees) catchUp(run, await sceneInUrl(shelf, complain));
+      return { run, playing: last.playing || !last.own };
+    } catch (error) {
+      complain(`Could not carry on from last time: ${messageOf(error)}`);
+    }
+  }
+  try {
+    return { run: await shelf.start(await sceneInUrl(shelf, complain)), playing: true };
+  } catch (error) {
+    complain(`Could not open this address: ${messageOf(error)}`);
+    return { run: await shelf.start(createScene(shelf.sketches)), playing: true };
+  }
+}
+
+function catchUp(run: Run, { piece, seed, values }: Scene): void {
+  run.set({ ...values, piece, ...(seed !== run.scene().seed && { seed }) });
+}

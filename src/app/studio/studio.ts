@@ -1,0 +1,49 @@
+import { mountControls } from "../../control/controls.ts";
+import { messageOf } from "../../control/link.ts";
+import { Messages } from "../../control/messages.ts";
+import type { Sketches } from "../../engine/sketch.ts";
+import { Surface } from "../../render/surface.ts";
+import { Host } from "../player/host.ts";
+import { Player } from "../player/player.ts";
+import { Shelf } from "../player/shelf.ts";
+import { Autosave, findStoredFile } from "./autosave.ts";
+import { keepSaving } from "./keep-saving.ts";
+import { openingRun } from "./opening.ts";
+
+const gallery = import.meta.glob<string>("../../../media/gallery/*.jpg", {
+  query: "?url",
+  import: "default",
+  eager: true,
+});
+const thumbnails = new Map(
+  Object.entries(gallery).map(([path, url]) => [path.replace(/^.*\/|\.jpg$/g, ""), url]),
+);
+
+/** Starts the studio in `stage`: a player, and the controls linked to it. */
+export async function startStudio(stage: HTMLElement, sketches: Sketches): Promise<void> {
+  const messages = new Messages();
+  const complain = (text: string): void => messages.problem(text);
+  const shelf = new Shelf(sketches, findStoredFile);
+
+  async function open() {
+    const autosave = await Autosave.open().catch(() => {
+      complain("This browser keeps nothing between visits. Save the scene before you reload.");
+    });
+    return { autosave, ...(await openingRun(shelf, autosave?.last, complain)) };
+  }
+  const [{ autosave, run, playing }, surface] = await Promise.all([
+    open(),
+    Surface.create({ width: 1, height: 1 }, stage),
+  ]);
+  const player = new Player(run, surface);
+  player.playing = playing;
+  const link = new Host(player, shelf);
+  if (autosave) keepSaving(autosave, player, link, complain);
+
+  async function openExport(_kind: "video" | "still"): Promise<void> {
+    throw new Error("Export is not in this build. Use somscape render.");
+  }
+  const onExport = (kind: "video" | "still"): void =>
+    void openExport(kind).catch((error: unknown) => complain(messageOf(error)));
+  mountControls({ link, sketches, stage, thumbnails, messages, onExport });
+}

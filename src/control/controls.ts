@@ -1,0 +1,96 @@
+import type { Sketches } from "../engine/sketch.ts";
+import { createActions } from "./actions.ts";
+import { actionButton, createDock } from "./dock.ts";
+import { Files } from "./files.ts";
+import { createHelp } from "./help.ts";
+import { watchIdle } from "./idle.ts";
+import { listenToKeys } from "./keys.ts";
+import { type Link, messageOf, onState, type PlayerState } from "./link.ts";
+import type { Messages } from "./messages.ts";
+import { createPanel } from "./panel/panel.ts";
+import { createPicker } from "./picker.ts";
+import { Pointer } from "./pointer.ts";
+import { keepUrl } from "./url.ts";
+
+export interface ControlsOptions {
+  readonly link: Link;
+  readonly sketches: Sketches;
+  /** The element that shows the picture, or a preview of it. */
+  readonly stage: HTMLElement;
+  /** Picture URLs by piece. */
+  readonly thumbnails: ReadonlyMap<string, string>;
+  readonly messages: Messages;
+  onExport(kind: "video" | "still"): void;
+}
+
+/** Below this width the panel would cover the picture, so it starts closed. The style sheet has the same number. */
+const NARROW = "(max-width: 760px)";
+
+/** Puts all of the studio's controls on the page. They know the player only through the link. */
+export function mountControls(options: ControlsOptions): void {
+  const { link, sketches, stage, messages } = options;
+  const { body } = document;
+  let state: PlayerState;
+  onState(link, (reported) => (state = reported));
+  link.listen((report) => report.type === "problem" && messages.problem(report.text));
+
+  const files = new Files(link, sketches, () => state, messages);
+  const pointer = new Pointer(stage, link, sketches);
+  const press = (action: string, pressed: boolean): void => {
+    dock.querySelector(`[data-action=${action}]`)!.ariaPressed = String(pressed);
+  };
+  const showPanel = (shown: boolean): void => {
+    panel.hidden = !shown;
+    press("panel", shown);
+  };
+  let toldOfHiding = false;
+
+  const actions = createActions(link, sketches, {
+    pickPiece: createPicker(link, sketches, options.thumbnails),
+    chooseFile: () => files.choose(),
+    export: (kind) => options.onExport(kind),
+    toggleBrush: () => press("brush", (pointer.painting = !pointer.painting)),
+    togglePanel() {
+      showPanel(panel.hidden !== false || body.classList.contains("bare"));
+      body.classList.remove("bare", "idle");
+    },
+    toggleHidden() {
+      body.classList.remove("idle");
+      if (body.classList.toggle("bare") && !toldOfHiding) messages.note("H brings the controls back.");
+      toldOfHiding = true;
+    },
+    toggleFullscreen() {
+      const change = document.fullscreenElement
+        ? document.exitFullscreen()
+        : document.documentElement.requestFullscreen();
+      change.catch((error: unknown) =>
+        messages.problem(`The browser refused fullscreen: ${messageOf(error)}`),
+      );
+    },
+    showHelp: () => help.showModal(),
+  });
+
+  const help = createHelp(Object.values(actions));
+  const dock = createDock(link, sketches, actions);
+  const panel = createPanel(
+    sketches,
+    {
+      link,
+      chooseFile: (key, declared) => files.choose(key, declared),
+      useFile: (key, file) => files.use(file, key),
+    },
+    [
+      actionButton(link, actions, "open", "Open"),
+      actionButton(link, actions, "save", "Save"),
+      actionButton(link, actions, "undo"),
+      actionButton(link, actions, "redo"),
+    ],
+  );
+  stage.after(panel, dock);
+  showPanel(!matchMedia(NARROW).matches);
+  press("brush", false);
+  listenToKeys(Object.values(actions), () => state);
+  watchIdle();
+  keepUrl(link, sketches);
+  link.send({ type: "report" });
+}

@@ -1,0 +1,140 @@
+import type { MediaParam, Values } from "../engine/param.ts";
+import {
+  MAX_SCENE_BYTES,
+  readSceneFile,
+  type SavedScene,
+  SCENE_EXTENSION,
+  writeSceneFile,
+} from "../engine/scene-file.ts";
+import { paramsOf } from "../engine/settings.ts";
+import { findSketch, type Sketch, type Sketches } from "../engine/sketch.ts";
+import { idOf } from "../sources/media-id.ts";
+import type { Media } from "../sources/media.ts";
+import { element } from "./dom.ts";
+import { IMPORTABLE, importFile } from "./import/index.ts";
+import { type Link, messageOf, type PlayerState } from "./link.ts";
+import type { Messages } from "./messages.ts";
+
+const TABLES = [".csv", ".tsv", ".txt"];
+const MAX_TABLE_BYTES = 64 * 1024 * 1024;
+const ACCEPTS = { picture: "image/*,.heic,.heif,.avif,.svg", font: ".ttf,.otf,.woff", table: TABLES.join() };
+
+const endsWith = (file: File, ...endings: string[]): boolean =>
+  endings.some((ending) => file.name.toLowerCase().endsWith(ending));
+
+async function bytesOf(file: File, limit: number, what: string): Promise<Uint8Array> {
+  if (file.size > limit)
+    throw new Error(`Cannot use "${file.name}": it is over the limit of ${limit >> 20} MB for a ${what}.`);
+  return new Uint8Array(await file.arrayBuffer());
+}
+
+async function importTable(file: File): Promise<Media> {
+  const bytes = await bytesOf(file, MAX_TABLE_BYTES, "table");
+  return { id: idOf(bytes), name: file.name, kind: "table", bytes };
+}
+
+/** Files in and out: dropped, pasted or chosen ones reach the player, and saved scenes reach the disk. */
+export class Files {
+  readonly #input = element("input", { type: "file", hidden: true });
+  /** The parameter that the open file dialog is for. */
+  #key?: string;
+  /** Files are taken in the order given, however long each takes to read. */
+  #queue = Promise.resolve();
+
+  constructor(
+    private readonly link: Link,
+    private readonly sketches: Sketches,
+    private readonly state: () => PlayerState,
+    private readonly messages: Messages,
+  ) {
+    const input = document.body.appendChild(this.#input);
+    input.addEventListener("change", () => {
+      for (const file of input.files!) this.use(file, this.#key);
+      input.value = "";
+    });
+    link.listen((report) => report.type === "saved" && this.#download(report.saved));
+
+    const mark = (event: DragEvent, over: boolean): void => {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      document.body.classList.toggle("dropping", over);
+    };
+    addEventListener("dragover", (event) => mark(event, true));
+    addEventListener("dragleave", (event) => mark(event, event.relatedTarget !== null));
+    addEventListener("drop", (event) => {
+      mark(event, false);
+      const key = (event.target as Element).closest?.<HTMLElement>(".media")?.dataset.key;
+      for (const file of event.dataTransfer?.files ?? []) this.use(file, key);
+    });
+    addEventListener("paste", (event) => {
+      // A spreadsheet copies a picture of its cells along with their text.
+      const typing = (event.target as Element).matches?.("input, textarea");
+      if (!typing) for (const file of event.clipboardData?.files ?? []) this.use(file);
+    });
+  }
+
+  /** Opens the file dialog, for one parameter or for any file at all. */
+  choose(key?: string, declared?: MediaParam): void {
+    this.#key = key;
+    this.#input.accept = declared
+      ? ACCEPTS[declared.accepts]
+      : [IMPORTABLE, SCENE_EXTENSION, ...TABLES].join();
+    this.#input.click();
+  }
+
+  /** Gives a file to a parameter or, with no key, to wherever a file of its kind belongs. */
+  use(file: File, key?: string): void {
+    this.#queue = this.#queue.then(async () => {
+      const done = this.messages.note(`Reading ${file.name}…`);
+      await this.#use(file, key).catch((error: unknown) => this.messages.problem(messageOf(error)));
+      done();
+    });
+  }
+
+  async #use(file: File, key?: string): Promise<void> {
+    // Some browsers and mail programs add ".zip" to what they find to be one.
+    if (endsWith(file, SCENE_EXTENSION, `${SCENE_EXTENSION}.zip`)) {
+      const saved = readSceneFile(await bytesOf(file, MAX_SCENE_BYTES, "scene"), `"${file.name}"`);
+      return this.link.send({ type: "open", saved });
+    }
+    const declared = key === undefined ? undefined : paramsOf(this.#sketch())[key];
+    const wanted = declared?.kind === "media" ? declared.accepts : undefined;
+    const isTable = wanted ? wanted === "table" : endsWith(file, ...TABLES);
+    const media = await (isTable ? importTable(file) : importFile(file));
+    if (wanted && wanted !== media.kind)
+      throw new Error(`"${file.name}" is a ${media.kind}, where a ${wanted} is needed.`);
+    this.link.send({
+      type: "set",
+      values: key && wanted ? { [key]: media.id } : this.#placeFor(media),
+      media: [media],
+    });
+  }
+
+  #sketch(): Sketch {
+    return findSketch(this.sketches, this.state().piece);
+  }
+
+  /** The settings that put a file to use: in this piece if it has a place for one, or else in the first that has. */
+  #placeFor({ id, kind, name }: Media): Values {
+    const { piece: playing, values } = this.state();
+    for (const piece of [playing, ...this.sketches.keys()]) {
+      const places = Object.entries(paramsOf(findSketch(this.sketches, piece))).flatMap(([key, declared]) =>
+        declared.kind === "media" && declared.accepts === kind && key !== "background" ? key : [],
+      );
+      if (places.length === 0) continue;
+      const key = places.includes("source") ? "source" : places[0];
+      const showsText = piece === playing && values["source.second"] === "text";
+      return { piece, [key]: id, ...(key === "text.font" && !showsText && { source: "text" }) };
+    }
+    throw new Error(`Cannot use "${name}": no piece here takes a ${kind}.`);
+  }
+
+  #download(saved: SavedScene): void {
+    const download = `${saved.scene.piece}-${saved.scene.seed}${SCENE_EXTENSION}`;
+    const href = URL.createObjectURL(new Blob([writeSceneFile(saved)], { type: "application/octet-stream" }));
+    element("a", { href, download }).click();
+    // The browser may not read it until the artist has chosen where it goes.
+    setTimeout(() => URL.revokeObjectURL(href), 300_000);
+    this.messages.note(`Saved ${download}, with its pictures and its trained map.`);
+  }
+}

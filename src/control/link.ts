@@ -1,0 +1,63 @@
+import type { Values } from "../engine/param.ts";
+import type { SavedScene } from "../engine/scene-file.ts";
+import type { Media } from "../sources/media.ts";
+
+/** A place on the picture, as shares of its width and height. */
+export interface Spot {
+  readonly x: number;
+  readonly y: number;
+}
+
+/** What the controls ask of the player. Commands that share a `gesture` are undone together. */
+export type Command = { readonly gesture?: number } & (
+  | { readonly type: "set"; readonly values: Values; readonly media?: readonly Media[] }
+  | { readonly type: "open"; readonly saved: SavedScene }
+  | { readonly type: "play"; readonly playing: boolean }
+  | { readonly type: "step" | "restart" | "undo" | "redo" | "save" | "report" }
+  | { readonly type: "hover"; readonly at?: Spot }
+  | { readonly type: "press"; readonly at: Spot; readonly dragging: boolean }
+  | { readonly type: "release" }
+  /** Moves the fractal so that what lay at `from` lies at `to`, `zoom` times as large. */
+  | { readonly type: "pan"; readonly from: Spot; readonly to: Spot; readonly zoom: number }
+);
+
+/** A file that the player has at hand, without its bytes. */
+export type MediaEntry = Omit<Media, "bytes">;
+
+/** All that the controls show. */
+export interface PlayerState {
+  readonly piece: string;
+  readonly seed: number;
+  readonly values: Values;
+  readonly playing: boolean;
+  readonly canUndo: boolean;
+  readonly canRedo: boolean;
+  readonly media: readonly MediaEntry[];
+}
+
+/** What the player tells the controls. */
+export type Report =
+  | { readonly type: "state"; readonly state: PlayerState }
+  | { readonly type: "progress"; readonly tick: number; readonly error?: number }
+  | { readonly type: "problem"; readonly text: string }
+  | { readonly type: "saved"; readonly saved: SavedScene };
+
+/** The controls' only way to the player. All that crosses is plain data, so the two may be in different windows. */
+export interface Link {
+  send(command: Command): void;
+  listen(listener: (report: Report) => void): void;
+}
+
+/** Calls `listener` with each state that the player reports. */
+export function onState(link: Link, listener: (state: PlayerState) => void): void {
+  link.listen((report) => report.type === "state" && listener(report.state));
+}
+
+// Counting from the clock keeps a reloaded page from repeating its last gesture's number.
+let gestures = Date.now();
+
+/** A number for the commands of one drag. */
+export const newGesture = (): number => ++gestures;
+
+/** What was thrown, as words for the artist. */
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

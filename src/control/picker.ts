@@ -1,0 +1,43 @@
+import type { Sketches } from "../engine/sketch.ts";
+import { button, dialog, element } from "./dom.ts";
+import { type Link, onState } from "./link.ts";
+
+/** The wall of pieces. `thumbnails` holds picture URLs by piece; the function returned opens it. */
+export function createPicker(
+  link: Link,
+  sketches: Sketches,
+  thumbnails: ReadonlyMap<string, string>,
+): () => void {
+  const cards = [...sketches].map(([piece, { title, about = "" }]) => {
+    const src = thumbnails.get(piece);
+    const choose = (): void => {
+      picker.close();
+      link.send({ type: "set", values: { piece } });
+    };
+    const picture = src ? [element("img", { src, alt: "", loading: "lazy" })] : [];
+    return button(
+      choose,
+      { class: "card", "data-piece": piece },
+      ...picture,
+      element("strong", {}, title),
+      element("span", {}, about),
+    );
+  });
+  const wall = element("div", { class: "wall" }, ...cards);
+  const picker = dialog("Pieces", "picker", wall);
+
+  wall.addEventListener("keydown", (event) => {
+    const across = cards.filter((card) => card.offsetTop === cards[0].offsetTop).length;
+    const move = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -across, ArrowDown: across }[event.key];
+    if (!move) return;
+    event.preventDefault();
+    cards[cards.findIndex((card) => card === event.target) + move]?.focus();
+  });
+  onState(link, ({ piece }) => {
+    for (const card of cards) card.ariaCurrent = String(card.dataset.piece === piece);
+  });
+  return () => {
+    picker.showModal();
+    cards.find((card) => card.ariaCurrent === "true")?.focus();
+  };
+}
