@@ -1,7 +1,7 @@
 import { classicValley } from "somscape";
 import { expect, test } from "vitest";
 import { sourceParams, Sources } from "../../src/engine/source-params.ts";
-import { createKernel } from "../../src/sources/fractal/kernel.ts";
+import { kernel } from "../../src/sources/fractal/kernel.ts";
 
 const SMALL = { source: "fractal", "fractal.detail": 320 };
 const fractalOf = (values, tick = 0) => new Sources(new Map()).at({ ...SMALL, ...values }, tick);
@@ -46,7 +46,6 @@ function smoothCount(kind, power, [x, y], constant) {
 test.each(["mandelbrot", "julia", "ship"])(
   "%s orbits agree with the textbook at whole and fractional powers",
   (kind) => {
-    const kernel = createKernel();
     const constant = kind === "julia" ? [-0.2, 0.3] : [0, 0];
     for (const power of [1.5, 2, 3, 3.7, 5, 12]) {
       kernel.setOrbit(kind === "julia", kind === "ship", power, 100, ...constant, 1e-4);

@@ -5,7 +5,7 @@ export type Row = [points: number, x: number, y: number, dx: number, dy: number]
 type Global = "palette" | "counts" | "nearests" | "heights" | "pixels" | "work" | "PALETTE_SIZE";
 
 /** What kernels/fractal.ts exports. */
-export interface Kernel extends Record<Global, WebAssembly.Global> {
+interface Kernel extends Record<Global, WebAssembly.Global> {
   readonly memory: WebAssembly.Memory;
   setOrbit(
     julia: boolean,
@@ -23,9 +23,5 @@ export interface Kernel extends Record<Global, WebAssembly.Global> {
   paint(width: number): void;
 }
 
-const compiled = new WebAssembly.Module(bytes);
-
-/** A kernel with a memory of its own. */
-export function createKernel(): Kernel {
-  return new WebAssembly.Instance(compiled).exports as unknown as Kernel;
-}
+/** All fractals share one, because a memory for each would soon use up a browser's address space. */
+export const kernel = new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports as unknown as Kernel;

@@ -3,7 +3,7 @@ import { clamp, TAU } from "../../math/scalar.ts";
 import { pixelSize } from "../bounds.ts";
 import { Recent } from "../recent.ts";
 import type { Bounds, Raster } from "../source.ts";
-import { createKernel } from "./kernel.ts";
+import { kernel } from "./kernel.ts";
 import { palettePixels } from "./palettes.ts";
 import { survey } from "./survey.ts";
 import { juliaConstant, viewOf, type Fractal } from "./view.ts";
@@ -17,7 +17,9 @@ const palettes = new Recent<Uint8Array>(2);
 
 /** A fractal's raster, painted row by row so that the work can be spread over several ticks. */
 export class Painting {
-  readonly #kernel = createKernel();
+  readonly #colors: Uint8Array;
+  /** Gives the shared kernel this fractal's rule. */
+  readonly #setRule: () => void;
   readonly #raster: Raster;
   /** Shades a row of points, a share `down` of the way from the top. */
   readonly #shade: (down: number, points: number) => void;
@@ -25,9 +27,7 @@ export class Painting {
 
   constructor(fractal: Fractal, frame: Bounds) {
     const { kind, power, zoom, drift, palette } = fractal;
-    const kernel = this.#kernel;
-    const colors = palettes.get([palette], () => palettePixels(palette, kernel.PALETTE_SIZE.value));
-    new Uint8Array(kernel.memory.buffer).set(colors, kernel.palette.value);
+    this.#colors = palettes.get([palette], () => palettePixels(palette, kernel.PALETTE_SIZE.value));
 
     const { span, rowAt } = viewOf(fractal, frame);
     let detail = fractal.detail * (drift > 0 ? DRIFTING : 1);
@@ -38,7 +38,8 @@ export class Painting {
 
     if (kind === "terrain") {
       // The finest octave has a ridge every few pixels.
-      kernel.setRidges(fractal.seed, -log(2 * pixel) / Math.LN2, 0.4 * strayX, 0.4 * strayY);
+      this.#setRule = () =>
+        kernel.setRidges(fractal.seed, -log(2 * pixel) / Math.LN2, 0.4 * strayX, 0.4 * strayY);
       this.#shade = (down, points) => kernel.shadeRidges(...rowAt(down, points));
     } else {
       const steps = Math.round(80 + 45 * Math.max(log(zoom), 0));
@@ -46,8 +47,9 @@ export class Painting {
         kind === "julia"
           ? juliaConstant(power, (TAU * fractal.angle) / 360 + 0.3 * strayX, fractal.reach + 0.05 * strayY)
           : [0.2 * strayX, 0.2 * strayY];
-      kernel.setOrbit(kind === "julia", kind === "ship", power, steps, x, y, pixel / 8);
-      const { lowest, halfway, reach, cost } = survey(kernel, steps, rowAt);
+      this.#setRule = () => kernel.setOrbit(kind === "julia", kind === "ship", power, steps, x, y, pixel / 8);
+      this.#setRule();
+      const { lowest, halfway, reach, cost } = survey(steps, rowAt);
       detail *= clamp(Math.sqrt(AFFORDABLE_STEPS / cost), 0.5, 1);
       this.#shade = (down, points) => {
         kernel.trace(...rowAt(down, points));
@@ -57,14 +59,16 @@ export class Painting {
     const { width, height } = pixelSize(frame, detail);
     const pixels = width * height;
     this.#raster = { width, height, rgba: new Uint8Array(4 * pixels), heights: new Float32Array(pixels) };
-    this.#shade(0, width + 1);
   }
 
   /** Paints until a share of the rows, from 0 to 1, is done. */
   advance(share: number): void {
     const { width, height, rgba, heights } = this.#raster;
-    const kernel = this.#kernel;
+    if (this.#painted >= share * height) return;
     const { buffer } = kernel.memory;
+    new Uint8Array(buffer).set(this.#colors, kernel.palette.value);
+    this.#setRule();
+    this.#shade(this.#painted / height, width + 1);
     for (; this.#painted < share * height; this.#painted++) {
       this.#shade((this.#painted + 1) / height, width + 1);
       kernel.paint(width);

@@ -1,4 +1,4 @@
-import type { Kernel, Row } from "./kernel.ts";
+import { kernel, type Row } from "./kernel.ts";
 
 /** What a coarse look at a view says about it. */
 export interface Survey {
@@ -14,7 +14,7 @@ export interface Survey {
 const SIDE = 64;
 
 /** Follows a coarse grid of orbits. It takes means where it can, since they move smoothly as the view does. */
-export function survey(kernel: Kernel, steps: number, rowAt: (down: number, points: number) => Row): Survey {
+export function survey(steps: number, rowAt: (down: number, points: number) => Row): Survey {
   const counts = new Float32Array(kernel.memory.buffer, kernel.counts.value, SIDE);
   const nearests = new Float32Array(kernel.memory.buffer, kernel.nearests.value, SIDE);
   const escaped: number[] = [];

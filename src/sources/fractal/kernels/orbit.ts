@@ -11,11 +11,12 @@ let steps = 0;
 let offsetX: f32 = 0;
 let offsetY: f32 = 0;
 let settled: f32 = 0;
-/** How many steps have been taken, four points at a time. A step of a fractional power costs three. */
+/** How many steps were taken since `setOrbit`, four points at a time. A step of a fractional power costs three. */
 export let work = 0;
 
 /** The offset is a Julia set's constant; for the other sets it moves the start of every orbit. */
 export function setOrbit(isJulia: bool, isShip: bool, p: f32, limit: i32, x: f32, y: f32, near: f32): void {
+  work = 0;
   julia = isJulia;
   ship = isShip;
   power = p;
