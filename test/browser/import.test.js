@@ -122,20 +122,20 @@ test("scaling down averages fine detail away rather than aliasing it", async () 
 
 const SHAPES = QUARTERS.map(
   (color, i) =>
-    `<rect x="${10 + (i % 2) * 32}" y="${10 + (i >> 1) * 24}" width="32" height="24" fill="rgb(${color})"/>`,
+    `<rect x="${10 + (i % 2) * 32}" y="${10 + (i >> 1) * 4}" width="32" height="4" fill="rgb(${color})"/>`,
 ).join("");
 const XMLNS = 'xmlns="http://www.w3.org/2000/svg"';
 
 test("an SVG is drawn at the working size, however it states its size", async () => {
   const { page } = await studio.open();
-  const boxed = `<svg ${XMLNS} viewBox="10 10 64 48">${SHAPES}</svg>`;
+  const boxed = `<svg ${XMLNS} viewBox="10 10 64 8">${SHAPES}</svg>`;
   const drawings = {
     boxed,
-    sized: `<svg ${XMLNS} width="64" height="48"><g transform="translate(-10 -10)">${SHAPES}</g></svg>`,
-    millimeters: boxed.replace("viewBox", 'width="40mm" height="3cm" viewBox'),
+    sized: `<svg ${XMLNS} width="64" height="8"><g transform="translate(-10 -10)">${SHAPES}</g></svg>`,
+    millimeters: boxed.replace("viewBox", 'width="80mm" height="1cm" viewBox'),
     percent: boxed.replace("viewBox", 'width="100%" height="100%" style="width:5px" viewBox'),
     unsized: `<svg ${XMLNS}>${SHAPES}</svg>`,
-    pasted: `\n  <svg viewBox="10 10 64 48">${SHAPES}</svg>`,
+    pasted: `\n  <svg viewBox="10 10 64 8">${SHAPES}</svg>`,
     marked: `\ufeff<?xml version="1.0"?>\r\n<!-- é -->${boxed}`,
     wide: Buffer.from(`\ufeff<?xml version="1.0" encoding="UTF-16"?>${boxed}`, "utf16le"),
     latin: Buffer.from(`<?xml version="1.0" encoding="ISO-8859-1"?><!-- é -->${boxed}`, "latin1"),
@@ -144,7 +144,7 @@ test("an SVG is drawn at the working size, however it states its size", async ()
   for (const [name, text] of Object.entries(drawings)) {
     const picture = await imported(page, "a.svg", text);
     expect([picture.width, ...quartersOf(picture)], name).toEqual([1600, 0, 1, 2, 3]);
-    expect(Math.abs(picture.height - 1200), name).toBeLessThan(5);
+    expect(Math.abs(picture.height - 200), name).toBeLessThan(5);
   }
 });
 

@@ -1,9 +1,10 @@
+import { legacyHookDecode } from "@exodus/bytes/encoding-browser.js";
 import { idOf } from "../../sources/media-id.ts";
 import type { Media } from "../../sources/media.ts";
 import { keepRaster } from "../../sources/picture.ts";
 import { fontOf } from "../../sources/text/font.ts";
 import { checkFileSize } from "./limits.ts";
-import { drawSvg, svgTextOf } from "./svg.ts";
+import { drawSvg } from "./svg.ts";
 import type { Job, Reply, WorkingPicture } from "./worker.ts";
 
 /** What a file dialog should offer for `importFile`. */
@@ -42,7 +43,7 @@ async function read(file: File): Promise<Media> {
     fontOf({ bytes, name });
     return { id: idOf(bytes), name, kind: "font", bytes };
   }
-  const drawing = svgTextOf(head).trimStart().startsWith("<");
+  const drawing = legacyHookDecode(head).trimStart().startsWith("<");
   checkFileSize(size, drawing ? "drawing" : "picture");
   const { id, bytes, raster } = await inWorker(drawing ? { bitmap: await drawSvg(file) } : { file });
   const picture: Media = { id, name, kind: "picture", bytes };

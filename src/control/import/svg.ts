@@ -7,26 +7,24 @@ const NAMESPACE = "http://www.w3.org/2000/svg";
 /** How far from the origin, in its own units, a drawing that states no size is looked for. */
 const SEARCHED = 4096;
 
-/** The text of an XML file, in the encoding that its byte order mark or its declaration names. */
-export function svgTextOf(bytes: Uint8Array): string {
-  const start = new TextDecoder("latin1").decode(bytes.subarray(0, 200));
-  if (/^(ÿþ|þÿ)/.test(start))
-    return new TextDecoder(start[0] === "ÿ" ? "utf-16le" : "utf-16be").decode(bytes);
-  return new TextDecoder(
-    /^<\?xml[^>]*encoding=["']([\w-]+)/.exec(start)?.[1]?.replace(/utf-16/i, "utf-8"),
-  ).decode(bytes);
+/** The root of an XML file, if it is well formed. Unlike DOMParser, this takes bytes in any declared encoding. */
+async function readXml(file: Blob): Promise<Element | undefined> {
+  const request = new XMLHttpRequest();
+  const url = URL.createObjectURL(new Blob([file], { type: "image/svg+xml" }));
+  request.open("GET", url);
+  request.send();
+  await new Promise((resolve) => (request.onloadend = resolve));
+  URL.revokeObjectURL(url);
+  return request.responseXML?.documentElement;
 }
 
-function parse(text: string): SVGSVGElement {
+async function readSvg(file: Blob): Promise<SVGSVGElement> {
+  let root = await readXml(file);
   // Markup copied from a web page often lacks its namespace.
-  const named = /<svg\b[^>]*\sxmlns\s*=/.test(text)
-    ? text
-    : text.replace(/<svg(?=[\s>])/, `<svg xmlns="${NAMESPACE}"`);
-  const xml = new DOMParser().parseFromString(named.trimStart(), "image/svg+xml");
-  const root = xml.documentElement;
-  if (!(root instanceof SVGSVGElement) || xml.querySelector("parsererror"))
-    throw new Error("it is markup, but not well-formed SVG. Export it again as plain SVG or as PNG");
-  return root;
+  if (root?.namespaceURI === null)
+    root = await readXml(new Blob([root.outerHTML.replace("<svg", `<svg xmlns="${NAMESPACE}"`)]));
+  if (root instanceof SVGSVGElement) return root;
+  throw new Error("it is markup, but not well-formed SVG. Export it again as plain SVG or as PNG");
 }
 
 async function draw(
@@ -78,7 +76,7 @@ function stated(svg: SVGSVGElement, side: "width" | "height"): number {
 
 /** Draws an SVG file at the working size, in the proportions of its size, its viewBox or else what it paints. */
 export async function drawSvg(file: Blob): Promise<ImageBitmap> {
-  const svg = parse(svgTextOf(new Uint8Array(await file.arrayBuffer())));
+  const svg = await readSvg(file);
   const size = { width: stated(svg, "width"), height: stated(svg, "height") };
   const sized = size.width > 0 && size.height > 0;
   if (!(svg.viewBox.baseVal?.width > 0 && svg.viewBox.baseVal.height > 0))
