@@ -1,22 +1,37 @@
-import { Random } from "somscape";
-import { bench } from "vitest";
-import { Sources } from "../../src/engine/source-params.ts";
+// What a tick of each source costs, in processor time. Run it with: node test/bench/sources.js
+import { build, loadConfigFromFile } from "vite";
+import { Random } from "../../dist/index.js";
 import { library } from "../node/helpers/library.js";
 
-// Processor time, in milliseconds, so that other work on the machine counts for less.
+// The package does not export the sources, so they are bundled here as they are for the studio.
+const outDir = "node_modules/.cache/bench";
+const { plugins } = (await loadConfigFromFile({ command: "build", mode: "production" })).config;
+await build({
+  configFile: false,
+  logLevel: "error",
+  plugins,
+  build: { ssr: "src/engine/source-params.ts", outDir },
+});
+const { Sources } = await import(`../../${outDir}/source-params.js`);
+
 function now() {
   const { user, system } = process.cpuUsage();
   return (user + system) / 1000;
 }
 
-/** Times one tick: making the source for that tick's values, and drawing `rows` samples from it. */
+/** Times making the source for each tick's values and drawing `rows` samples, after a warm-up as long. */
 function tick(name, valuesAt, rows = 1) {
   const sources = new Sources(library);
   const random = new Random(1);
   let count = 0;
-  const run = () =>
-    void sources.at(valuesAt((count % 100) / 1000), count++).samples(random, rows, { position: 1, color: 1 });
-  bench(name, run, { now, warmupTime: 500 });
+  const run = () => {
+    const [first, start] = [count, now()];
+    while (now() < start + 700 || count < first + 24)
+      sources.at(valuesAt((count % 100) / 1000), count++).samples(random, rows, { position: 1, color: 1 });
+    return (now() - start) / (count - first);
+  };
+  run();
+  console.log(`| ${name} | ${run().toPrecision(2)} ms |`);
 }
 
 const dark = { "sample.by": "darkness" };
