@@ -23,8 +23,8 @@ export interface ControlsOptions {
   onExport(kind: "video" | "still"): void;
 }
 
-/** Below this width the panel would cover the picture, so it starts closed. The style sheet has the same number. */
-const NARROW = "(max-width: 760px)";
+/** In a window this small the panel would crowd the picture, so it starts closed. */
+const SMALL = "(max-width: 760px), (max-height: 480px)";
 
 /** Puts all of the studio's controls on the page. They know the player only through the link. */
 export function mountControls(options: ControlsOptions): void {
@@ -87,7 +87,7 @@ export function mountControls(options: ControlsOptions): void {
     ],
   );
   stage.after(panel, dock);
-  showPanel(!matchMedia(NARROW).matches);
+  showPanel(!matchMedia(SMALL).matches);
   press("brush", false);
   listenToKeys(Object.values(actions), () => state);
   watchIdle();

@@ -55,6 +55,9 @@ export function createDock(link: Link, sketches: Sketches, actions: Actions): HT
     group(play, ...buttons("step", "restart", "seed", "reheat", "brush")),
     group(createErrorGraph(link)),
     group(...buttons("still"), actionButton(link, actions, "record", element("span", {}, "Record"))),
-    group(...buttons("fullscreen", "help", "panel")),
+    group(
+      ...buttons("fullscreen", "help"),
+      actionButton(link, actions, "panel", element("span", {}, "Controls")),
+    ),
   );
 }

@@ -5,9 +5,15 @@ import type { SavedScene } from "../../engine/scene-file.ts";
 export type Change = { readonly values: Values } | { readonly saved: SavedScene };
 
 const MAX_CHANGES = 200;
-const MAX_BYTES = 64 * 1024 * 1024;
+/** Whole states are large, so fewer of them are kept. */
+const MAX_STATES = 20;
+const MAX_BYTES = 128 * 1024 * 1024;
 
-const bytesOf = (change: Change): number => ("saved" in change ? (change.saved.snapshot?.length ?? 0) : 0);
+function isTooMuch(changes: readonly Change[]): boolean {
+  const sizes = changes.flatMap((change) => ("saved" in change ? (change.saved.snapshot?.length ?? 0) : []));
+  const bytes = sizes.reduce((sum, size) => sum + size, 0);
+  return changes.length > MAX_CHANGES || sizes.length > MAX_STATES || bytes > MAX_BYTES;
+}
 
 /** Undo and redo, within a fixed amount of memory. */
 export class History {
@@ -33,9 +39,7 @@ export class History {
     if (last && "values" in change) past[past.length - 1] = { values: { ...change.values, ...last.values } };
     else past.push(change);
 
-    let bytes = past.reduce((sum, kept) => sum + bytesOf(kept), 0);
-    while (past.length > MAX_CHANGES || (bytes > MAX_BYTES && past.length > 1))
-      bytes -= bytesOf(past.shift()!);
+    while (past.length > 1 && isTooMuch(past)) past.shift();
   }
 
   /** Goes one change back or forward. `apply` makes the change, and returns its opposite. */

@@ -48,7 +48,7 @@ export class Host implements Link {
       .catch((error: unknown) => this.#report({ type: "problem", text: messageOf(error) }))
       // After a refusal too, which puts the control back.
       .then(() => this.#reportState())
-      .catch(reportError);
+      .catch(console.error);
   }
 
   async #carryOut(command: Command): Promise<void> {

@@ -10,6 +10,16 @@ import { canvasSize, Governor } from "./resolution.ts";
 /** Once a frame's ticks have taken this many milliseconds, the piece slows down rather than freeze the page. */
 const STEP_BUDGET = 24;
 
+/** A point that tells when it is read, so that a piece that ignores the pointer is not redrawn for it. */
+function watchReads(point: Point, onRead: () => void): Point {
+  return new Proxy(point, {
+    get(target, key) {
+      onRead();
+      return Reflect.get(target, key);
+    },
+  });
+}
+
 /** Plays a run live on a surface that fills its parent. It has no controls of its own. */
 export class Player {
   playing = true;
@@ -23,6 +33,8 @@ export class Player {
   #run: Run;
   #view?: View;
   #hover?: Spot;
+  /** Whether the last drawing read the pointer's place. */
+  #hoverShows = false;
   #box: Size;
   #stale = true;
   #faulted = false;
@@ -65,8 +77,8 @@ export class Player {
 
   /** Where the pointer is, for the sketch to draw. */
   hover(spot?: Spot): void {
+    this.#stale ||= this.#hoverShows || !spot !== !this.#hover;
     this.#hover = spot;
-    this.#stale = true;
   }
 
   /** A place on the picture in source units, as it was last drawn. */
@@ -116,9 +128,10 @@ export class Player {
     if (!this.#stale && size.width === surface.canvas.width && size.height === surface.canvas.height) return;
     this.#stale = false;
     surface.resize(size);
-    this.#view = await surface.draw(this.#run.moment(), {
-      pointer: this.#hover && this.pointAt(this.#hover),
-    });
+    this.#hoverShows = false;
+    const place = this.#hover && this.pointAt(this.#hover);
+    const pointer = place && watchReads(place, () => (this.#hoverShows = true));
+    this.#view = await surface.draw(this.#run.moment(), { pointer });
     this.onFrame?.();
   }
 }

@@ -10,6 +10,7 @@ const SLOW = 26;
 const SMOOTH = 18;
 /** A verdict needs this many milliseconds and frames. */
 const [WINDOW, FRAMES] = [700, 5];
+const MAX_PATIENCE = 64;
 
 /** The canvas for a box of CSS pixels. `share` is the part of its pixels that the machine has time to draw. */
 export function canvasSize({ width, height }: Size, pixelRatio: number, share = 1): Size {
@@ -26,7 +27,7 @@ export class Governor {
   #span = 0;
   /** How things stood before the last cut, to take it back if it did not help. */
   #before?: { share: number; time: number };
-  /** Verdicts to sit out before the next change. It doubles with each try, so that the size does not hunt. */
+  /** Above 0, the verdicts to sit out. Below it, how many in a row have been smooth. */
   #rest = 0;
   #patience = 8;
 
@@ -40,22 +41,28 @@ export class Governor {
     this.#span = 0;
   }
 
+  /** Each change that fails doubles the wait before the next, so that the size does not hunt. */
+  #wait(): number {
+    return (this.#patience = Math.min(2 * this.#patience, MAX_PATIENCE));
+  }
+
   #judge(time: number): void {
     const before = this.#before;
     this.#before = undefined;
     if (before && time > 0.9 * before.time) {
       // Something else sets the pace: the floor on the size, a battery saver, or the count of marks.
       this.share = before.share;
-      this.#rest = this.#patience *= 2;
+      this.#rest = this.#wait();
     } else if (this.#rest > 0) {
       this.#rest--;
     } else if (time > SLOW) {
       this.#before = { share: this.share, time };
+      if (this.#rest < -this.#patience) this.#wait();
+      this.#rest = 0;
       this.share *= clamp(SMOOTH / time, 0.25, 0.6);
     } else if (this.share < 1 && time < SMOOTH && --this.#rest < -this.#patience) {
+      // It climbs on for as long as the frames stay smooth.
       this.share = Math.min(1, this.share * 1.6);
-      this.#rest = 0;
-      this.#patience *= 2;
     }
   }
 }

@@ -22,6 +22,7 @@ const thumbnails = new Map(
 /** Starts the studio in `stage`: a player, and the controls linked to it. */
 export async function startStudio(stage: HTMLElement, sketches: Sketches): Promise<void> {
   const messages = new Messages();
+  const bare = location.search === "";
   const complain = (text: string): void => messages.problem(text);
   const shelf = new Shelf(sketches, findStoredFile);
 
@@ -40,10 +41,18 @@ export async function startStudio(stage: HTMLElement, sketches: Sketches): Promi
   const link = new Host(player, shelf);
   if (autosave) keepSaving(autosave, player, link, complain);
 
-  async function openExport(_kind: "video" | "still"): Promise<void> {
-    throw new Error("Export is not in this build. Use somscape render.");
+  async function openExport(kind: "video" | "still"): Promise<void> {
+    const { openExportDialog } = await import("../export/index.ts");
+    openExportDialog({
+      run: player.run,
+      kind,
+      notify: (text) => messages.note(text),
+      onBusy: (busy) => (player.suspended = busy),
+    });
   }
   const onExport = (kind: "video" | "still"): void =>
     void openExport(kind).catch((error: unknown) => complain(messageOf(error)));
   mountControls({ link, sketches, stage, thumbnails, messages, onExport });
+  if (bare && !autosave?.last && matchMedia("(pointer: fine)").matches)
+    messages.note("Drop a photo of your own anywhere on the page.");
 }

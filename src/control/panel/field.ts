@@ -1,7 +1,7 @@
 import type { FolderApi, ListInputBindingApi } from "tweakpane";
 import type { MediaParam, Param, Value } from "../../engine/param.ts";
 import { button, element, icon } from "../dom.ts";
-import { type Link, newGesture, type PlayerState } from "../link.ts";
+import { type Link, type MediaEntry, newGesture, type PlayerState } from "../link.ts";
 
 /** What a control needs from around it. */
 export interface FieldContext {
@@ -94,7 +94,7 @@ function addBinding(
       const files = state.media.filter(
         ({ kind, id }) => kind === declared.accepts && !declared.options.includes(id),
       );
-      const options = [...words!, ...files.map(({ id, name }) => ({ text: name, value: id }))];
+      const options = [...words!, ...files.map(({ id }, i) => ({ text: nameAt(files, i), value: id }))];
       if (listed !== (listed = JSON.stringify(options)))
         (binding as ListInputBindingApi<Value>).options = options;
     }
@@ -103,6 +103,13 @@ function addBinding(
     refreshing = false;
   }
   return { row: binding, update };
+}
+
+/** Pasted pictures all have one name, so a repeat is numbered. */
+function nameAt(files: readonly MediaEntry[], i: number): string {
+  const { name } = files[i];
+  const earlier = files.slice(0, i).filter((file) => file.name === name).length;
+  return earlier > 0 ? `${name} (${earlier + 1})` : name;
 }
 
 function addFileControls(row: HTMLElement, key: string, declared: MediaParam, context: FieldContext): void {

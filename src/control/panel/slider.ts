@@ -76,15 +76,19 @@ const plugin: InputBindingPlugin<number, number, BaseInputParams & { declared: N
     value.emitter.on("change", announce);
     announce();
 
-    const view = new SliderTextView(document, { sliderView: slider.view, textView: text.view });
+    // A seed is a name, with no more or less to slide between: it is typed, or counted up and down.
+    const counted = max - min > 1e9;
+    const step = (amount: number): number =>
+      counted ? value.rawValue + amount : nudge(declared, value.rawValue, amount);
+    const view = counted
+      ? text.view
+      : new SliderTextView(document, { sliderView: slider.view, textView: text.view });
     const onKey = (event: KeyboardEvent): void => {
       const hundredths = event.target === track || /^Arrow(Up|Down)/.test(event.key) ? KEYS[event.key] : 0;
       if (!hundredths) return;
       event.preventDefault();
       const last = event.type === "keyup";
-      const moved = last
-        ? value.rawValue
-        : nudge(declared, value.rawValue, hundredths * (event.shiftKey ? 10 : 1));
+      const moved = last ? value.rawValue : step(hundredths * (event.shiftKey ? 10 : 1));
       value.setRawValue(moved, { forceEmit: last, last });
     };
     view.element.addEventListener("keydown", onKey);
