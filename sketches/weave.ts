@@ -1,6 +1,7 @@
 import {
   cellTriangles,
   clamp,
+  colorsAt,
   columnPaths,
   columns,
   defineSketch,
@@ -8,10 +9,13 @@ import {
   gridWeights,
   hem,
   latticeFor,
+  lerp,
   lie,
   logLerp,
   param,
   rowPaths,
+  smoothstep,
+  toLab,
 } from "somscape";
 
 // Each node is x, y and an OKLab color. The more the color counts, the more the cloth folds along edges.
@@ -21,21 +25,21 @@ export default defineSketch({
   title: "Weave",
   about: "A lattice learns position and color together, and crumples into cloth along the picture's edges.",
   params: {
-    fold: param.number(0.3, {
+    fold: param.number(0.2, {
       min: 0.02,
       max: 1.5,
       scale: "log",
       featured: true,
       help: "How much color counts beside position: low keeps the picture, high crumples it.",
     }),
-    radius: param.number(1.1, {
+    radius: param.number(1.2, {
       min: 0.6,
       max: 8,
       scale: "log",
       featured: true,
       help: "The cloth's stiffness when cold, in nodes.",
     }),
-    yarn: param.number(0.55, {
+    yarn: param.number(0.54, {
       min: 0.04,
       max: 1.1,
       featured: true,
@@ -44,8 +48,13 @@ export default defineSketch({
     cloth: param.choice("woven", ["woven", "weft", "cells"], {
       help: "Threads both ways, one way, or filled cells.",
     }),
-    relief: param.number(0.5, { min: 0, max: 1, help: "How strongly the folds are lit." }),
-    side: param.int(100, {
+    likeness: param.number(0.65, {
+      min: 0,
+      max: 1,
+      help: "How much cold threads take the picture's color where they lie.",
+    }),
+    relief: param.number(0.6, { min: 0, max: 1, help: "How strongly the folds are lit." }),
+    side: param.int(112, {
       min: 16,
       max: 256,
       scale: "log",
@@ -54,15 +63,16 @@ export default defineSketch({
     }),
     ground: param.color("#0b0a0e", { help: "The color behind the cloth." }),
   },
+  defaults: { "sample.by": "edges", "sample.floor": 0.45, "sample.contrast": 1 },
   presets: {
     tapestry: {},
-    silk: { cloth: "weft", side: 170, yarn: 0.45, fold: 0.55, radius: 2.2, relief: 0.8 },
-    satin: { cloth: "cells", side: 140, fold: 0.7, radius: 1.6, relief: 0.9, yarn: 0.1 },
+    silk: { cloth: "weft", side: 170, yarn: 0.6, fold: 0.35, radius: 2, likeness: 0.3, relief: 0.8 },
+    satin: { cloth: "cells", side: 140, fold: 0.7, radius: 1.6, relief: 0.9, likeness: 0, yarn: 0.1 },
     burlap: { side: 44, yarn: 0.78, fold: 0.22, radius: 0.8, relief: 0.3 },
     lace: {
       side: 130,
       yarn: 0.2,
-      fold: 0.9,
+      fold: 0.45,
       radius: 1.5,
       relief: 0,
       ground: "#f3eee3",
@@ -85,22 +95,25 @@ export default defineSketch({
 
   step(state, { params, source, random, heat }) {
     const { som } = state;
-    if (params.fold !== state.fold) {
-      // Rescale the colors already learned, or moving the fader would flash them.
-      const ratio = params.fold / state.fold;
-      som.setWeights(som.weights().map((weight, i) => (i % DIMENSIONS < 2 ? weight : weight * ratio)));
-      state.fold = params.fold;
+    // Hot cloth is stiff and folds deeply; as it cools it settles into the picture.
+    const radius = logLerp(params.radius, params.side / 16, heat);
+    const fold = logLerp(params.fold, Math.max(params.fold, 0.75), heat * heat * heat);
+    if (fold !== state.fold) {
+      // Rescale the colors already learned, or they would flash.
+      const rescaled = som.weights();
+      for (let i = 0; i < rescaled.length; i++) if (i % DIMENSIONS >= 2) rescaled[i] *= fold / state.fold;
+      som.setWeights(rescaled);
+      state.fold = fold;
     }
-    const radius = logLerp(params.radius, params.side / 12, heat);
-    const rows = source.samples(random, Math.ceil(som.size / logLerp(12, 120, heat)), {
-      position: 1,
-      color: params.fold,
-    });
-    const error = som.train(rows, { mode: "online", epochs: 1, radius, rate: logLerp(0.06, 0.15, heat) });
+    const count = Math.ceil(som.size / logLerp(12, 50, heat));
+    const rows = source.samples(random, count, { position: 1, color: fold });
+    const error = som.train(rows, { mode: "online", epochs: 1, radius, rate: 0.06 });
 
     const weights = som.weights();
     follow(state.points, columns(weights, DIMENSIONS, 0, 2), 0.07);
-    follow(state.colors, columns(weights, DIMENSIONS, 2, 3, 1 / params.fold), 0.07);
+    const colors = columns(weights, DIMENSIONS, 2, 3, 1 / fold);
+    follow(colors, colorsAt(source, state.points), params.likeness * smoothstep(0.7, 0, heat));
+    follow(state.colors, colors, 0.07);
     return error;
   },
 
@@ -111,6 +124,8 @@ export default defineSketch({
     // Light colors stand proud of dark ones.
     const heights = columns(state.colors, 3, 0, 1, 0.15);
     const { rowGap, columnGap, light } = lie(points, heights, som);
+    // Threads are never dyed so like the ground that they vanish.
+    const [darkest, lightest] = toLab(params.ground)[0] < 0.5 ? [0.1, 1] : [0.08, 0.74];
     const gap = view.stage.width / som.width;
 
     /** One set of threads, passing over the other at every second node. */
@@ -121,8 +136,9 @@ export default defineSketch({
       for (let node = 0; node < som.size; node++) {
         const under =
           params.cloth === "woven" ? ((node % som.width) + Math.floor(node / som.width) + parity) % 2 : 0;
-        const shade = 1.04 + 0.3 * params.relief * light[node] - 0.2 * params.yarn * under;
-        for (let i = 0; i < 3; i++) color[3 * node + i] *= shade;
+        const shade = 1 + 0.3 * params.relief * light[node] - 0.2 * params.yarn * under;
+        color[3 * node] = lerp(darkest, lightest, color[3 * node]) * shade;
+        for (let i = 1; i < 3; i++) color[3 * node + i] *= shade;
         width[node] = params.yarn * clamp(gaps[node], 0.45 * gap, 1.1 * gap);
         depths[node] = 0.5 - heights[node] + 0.004 * under;
       }

@@ -13,13 +13,14 @@ export type { Bounds, Features, Source } from "./sources/source.ts";
 export { TICK_RATE } from "./engine/clock.ts";
 export type { Dots, Field, Grid, Lines, Mesh, Painter, Path } from "./engine/painter.ts";
 export { param } from "./engine/param.ts";
-export type { Values, ValuesOf } from "./engine/param.ts";
+export type { Value, Values, ValuesOf } from "./engine/param.ts";
 export { defineSketch } from "./engine/sketch.ts";
 export type { DrawContext, Point, Sketch, Sketches, StepContext } from "./engine/sketch.ts";
 export type { View } from "./engine/view.ts";
 
 export {
   cellTriangles,
+  colorsAt,
   columnPaths,
   columns,
   follow,
@@ -29,3 +30,5 @@ export {
 } from "./render/lattice.ts";
 export type { Lattice } from "./render/lattice.ts";
 export { hem, lie } from "./render/cloth.ts";
+export { createTerrain, groundAt, terrainOf } from "./sources/terrain.ts";
+export type { Terrain } from "./sources/terrain.ts";

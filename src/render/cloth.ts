@@ -15,13 +15,15 @@ export function hem(points: Float32Array, { width, height }: Lattice, bounds: Bo
     span: number,
   ): void => {
     const start = 2 * first + axis;
-    const before = amount * (low - points[start]);
-    const after = amount * (low + span - points[start + 2 * step * (count - 1)]);
-    for (let i = 0; i < count; i++) {
-      // Most of the pull is taken up near the edge, so the middle stays on its subject.
+    const before = Math.max(points[start] - low, 1e-6);
+    const after = Math.max(low + span - points[start + 2 * step * (count - 1)], 1e-6);
+    for (let i = 0, at = start; i < count; i++, at += 2 * step) {
+      // Most of the pull is taken up near the edge, so the middle stays on its subject. No point is pulled past it.
       const t = i / (count - 1);
       const u = 1 - t;
-      points[start + 2 * step * i] += before * u * u * u + after * t * t * t;
+      const back = Math.min(before, points[at] - low) * u * u * u;
+      const forth = Math.min(after, low + span - points[at]) * t * t * t;
+      points[at] += amount * (forth - back);
     }
   };
   for (let y = 0; y < height; y++) stretch(0, y * width, 1, width, bounds.left, bounds.width);

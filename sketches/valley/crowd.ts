@@ -1,0 +1,112 @@
+import {
+  clamp,
+  gridWeights,
+  groundAt,
+  latticeFor,
+  lerp,
+  logLerp,
+  smoothstep,
+  type Som,
+  type StepContext,
+  TICK_RATE,
+} from "somscape";
+import { landOf } from "./land.ts";
+import { place, TRAIL, trailBehind } from "./trails.ts";
+
+// Every walker is a node of a map that learns x, y and height. It sets out from its node, climbs to the
+// nearest of a few shared levels, and follows that contour with the others until it tires and starts again.
+
+export interface Crowd {
+  readonly som: Som;
+  readonly trails: Float32Array;
+  readonly velocities: Float32Array;
+  /** How far through its walk each one is, from 0 to 1. */
+  readonly progress: Float32Array;
+  readonly presence: Float32Array;
+  readonly colors: Float32Array;
+}
+
+interface Settings {
+  readonly walkers: number;
+  readonly levels: number;
+  readonly gather: number;
+  readonly pace: number;
+  readonly trail: number;
+  readonly smoothing: number;
+}
+
+/** How much height counts beside position. */
+const HEIGHT = 0.35;
+const WALK_SECONDS = 9;
+
+export function createCrowd(
+  { source, random, createSom }: Omit<StepContext, "params">,
+  { walkers }: Settings,
+): Crowd {
+  const lattice = latticeFor(source.bounds, Math.sqrt(walkers));
+  const weights = gridWeights(lattice, source.bounds, [HEIGHT / 2]);
+  const som = createSom({ ...lattice, dimensions: 3, weights });
+  const [trails, velocities, presence, colors] = [2 * TRAIL, 2, 1, 3].map(
+    (each) => new Float32Array(each * som.size),
+  );
+  const jitter = source.bounds.width / lattice.width;
+  for (let i = 0; i < som.size; i++) {
+    place(
+      trails,
+      i,
+      weights[3 * i] + jitter * random.range(-0.5, 0.5),
+      weights[3 * i + 1] + jitter * random.range(-0.5, 0.5),
+    );
+  }
+  return { som, trails, velocities, presence, colors, progress: presence.map(() => random.next()) };
+}
+
+export function stepCrowd(
+  crowd: Crowd,
+  { source, random, heat, time }: Omit<StepContext, "params">,
+  settings: Settings,
+): number {
+  const { som, trails, velocities, progress, presence, colors } = crowd;
+  const rows = source.samples(random, Math.ceil(som.size / 16), { position: 1, height: HEIGHT });
+  const error = som.train(rows, { mode: "online", epochs: 1, rate: 0.1, radius: logLerp(0.7, 1.8, heat) });
+
+  const nodes = som.weights();
+  const terrain = landOf(source, settings);
+  const { left, top, width, height } = source.bounds;
+  const ground = new Float32Array(3);
+  const color = new Float32Array(3);
+  const speed = settings.pace / TICK_RATE;
+  const pull = settings.gather * (1 - 0.9 * heat);
+  for (let i = 0, head = 0; i < som.size; i++, head += 2 * TRAIL) {
+    progress[i] += 1 / (WALK_SECONDS * TICK_RATE);
+    if (progress[i] >= 1) {
+      progress[i] = 0;
+      place(trails, i, nodes[3 * i], nodes[3 * i + 1]);
+    }
+    const x = trails[head];
+    const y = trails[head + 1];
+    groundAt(terrain, x, y, ground);
+    const steep = Math.sqrt(ground[1] * ground[1] + ground[2] * ground[2]) + 0.02;
+    const [upX, upY] = [ground[1] / steep, ground[2] / steep];
+    const level = Math.floor((nodes[3 * i + 2] / HEIGHT) * settings.levels);
+    // How far uphill its level lies, against the distance over which a walker starts to turn.
+    const climb = clamp(((level + 0.5) / settings.levels - ground[0]) / steep / 0.03, -1, 1) * pull;
+    const along = (level % 2 ? 1 : -1) * Math.sqrt(1 - 0.9 * climb * climb);
+    velocities[2 * i] = lerp(velocities[2 * i], speed * (climb * upX - along * upY), 0.25);
+    velocities[2 * i + 1] = lerp(velocities[2 * i + 1], speed * (climb * upY + along * upX), 0.25);
+    trails[head] = clamp(x + velocities[2 * i], left, left + width);
+    trails[head + 1] = clamp(y + velocities[2 * i + 1], top, top + height);
+
+    const edge = Math.min(x - left, left + width - x, y - top, top + height - y);
+    if (edge <= 0) progress[i] = Math.max(progress[i], 0.8);
+    presence[i] =
+      smoothstep(0, 0.12, progress[i]) *
+      smoothstep(0.99, 0.8, progress[i]) *
+      smoothstep(0, 0.5, time) *
+      source.alphaAt(x, y);
+    source.colorAt(x, y, color);
+    for (let k = 0; k < 3; k++) colors[3 * i + k] = lerp(colors[3 * i + k], color[k], 0.1);
+  }
+  trailBehind(trails, settings.trail);
+  return error;
+}
