@@ -32,3 +32,18 @@ export type { Lattice } from "./render/lattice.ts";
 export { hem, lie } from "./render/cloth.ts";
 export { createTerrain, groundAt, terrainOf } from "./sources/terrain.ts";
 export type { Terrain } from "./sources/terrain.ts";
+
+export { cellAt, cellCenter, fitCells } from "./engine/cells.ts";
+export type { Cells } from "./engine/cells.ts";
+export { Board, FACES, SLIDE, THEMES } from "./render/board.ts";
+export { tileField } from "./render/tiles.ts";
+export { drawWidgets, pressWidgets, within } from "./render/widgets.ts";
+export type { Widget } from "./render/widgets.ts";
+
+export { encodeTableMap, labelNodes, radiusRange, rateRange } from "./engine/table-map.ts";
+export * from "./engine/table-views.ts";
+export { count } from "./sources/table/cells.ts";
+export { readRow } from "./sources/table/one-row.ts";
+export { readTable } from "./sources/table/read.ts";
+export { measureColumns, scaleRows, unscale } from "./sources/table/scaling.ts";
+export type { Table } from "./sources/table/table.ts";

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { SingleBar } from "cli-progress";
-import { encodeTableMap, labelNodes, radiusRange } from "../engine/table-map.ts";
+import { encodeTableMap, labelNodes, radiusRange, rateRange } from "../engine/table-map.ts";
 import { clamp } from "../math/scalar.ts";
 import { type Metric, Som, type Topology, type TrainOptions } from "../som/index.ts";
 import { count } from "../sources/table/cells.ts";
@@ -83,7 +83,7 @@ function schedule(som: Som, { epochs, rate, radius }: Flags): TrainOptions {
   const range = radius === undefined ? undefined : radiusRange(som, radius);
   if (range && range[0] !== radius)
     console.error(`Note: Lowered the radius from ${radius} to ${range[0]}, half the grid.`);
-  return { epochs, radius: range, rate: rate === undefined ? undefined : [rate, rate / 50] };
+  return { epochs, radius: range, rate: rate === undefined ? undefined : rateRange(rate) };
 }
 
 function withProgress(work: (onProgress: (done: number, total: number) => void) => void): void {

@@ -47,6 +47,12 @@ export interface DrawContext<P extends Params = Params> extends Context<P> {
   readonly pointer?: Point;
 }
 
+/** A file that a piece offers to save. */
+export interface SketchFile {
+  readonly name: string;
+  readonly bytes: Uint8Array;
+}
+
 /** A piece: its parameters, how its state starts and moves on, and how that state looks. */
 export interface Sketch<P extends Params = Params, State = unknown> {
   readonly title: string;
@@ -67,6 +73,8 @@ export interface Sketch<P extends Params = Params, State = unknown> {
   step(state: State, context: StepContext<P>): number | void;
   /** Draws the state without changing it. It may run many times a tick, or not at all. */
   draw(p: P5, state: State, context: DrawContext<P>): void;
+  /** Files that can be saved from the state, each under the words for its button. */
+  readonly files?: { readonly [label: string]: { make(state: State): SketchFile }["make"] };
   /** Turns a click or a drag on the picture into parameter changes, in place of the brush. */
   press?(
     state: State,

@@ -41,6 +41,9 @@ export function radiusRange(
   return [from, Math.min(from, 0.5)];
 }
 
+/** The rate over a run that starts at `rate`. */
+export const rateRange = (rate: number): [from: number, to: number] => [rate, rate / 50];
+
 /** A map file: JSON, with the map as `Som.save` gives it in base64. */
 export function encodeTableMap({ som, columns, named }: TableMap): Uint8Array {
   const file = { format: FORMAT, version: VERSION, named, columns, som: toBase64(som.save()) };

@@ -4,6 +4,7 @@ import type { Painter } from "../engine/painter.ts";
 import type { Point } from "../engine/sketch.ts";
 import { createView, type View } from "../engine/view.ts";
 import { CanvasPainter } from "./canvas-painter.ts";
+import { loadFonts } from "./fonts.ts";
 import { createFrame, type Size, type Tile } from "./frame.ts";
 
 /** How to draw a moment. */
@@ -31,6 +32,7 @@ export class Surface {
 
   /** Starts p5 on a canvas of exactly this many pixels, in `parent` or else off the page. */
   static async create(size: Size, parent: HTMLElement = document.createElement("div")): Promise<Surface> {
+    await loadFonts();
     const p = await new Promise<P5>((ready) => {
       new P5((p: P5) => {
         p.setup = () => {
