@@ -1,13 +1,7 @@
 import type { MediaParam, Values } from "../engine/param.ts";
-import {
-  MAX_SCENE_BYTES,
-  readSceneFile,
-  type SavedScene,
-  SCENE_EXTENSION,
-  writeSceneFile,
-} from "../engine/scene-file.ts";
+import { MAX_SCENE_BYTES, readSceneFile, SCENE_EXTENSION, writeSceneFile } from "../engine/scene-file.ts";
 import { paramsOf } from "../engine/settings.ts";
-import { findSketch, type Sketch, type Sketches } from "../engine/sketch.ts";
+import { findSketch, type Sketch, type Sketches, type SketchFile } from "../engine/sketch.ts";
 import { idOf } from "../sources/media-id.ts";
 import type { Media } from "../sources/media.ts";
 import { element } from "./dom.ts";
@@ -52,7 +46,13 @@ export class Files {
       for (const file of input.files!) this.use(file, this.#key);
       input.value = "";
     });
-    link.listen((report) => report.type === "saved" && this.#download(report.saved));
+    link.listen((report) => {
+      if (report.type === "file") this.#download(report.file);
+      if (report.type !== "saved") return;
+      const { piece, seed } = report.saved.scene;
+      const file = { name: `${piece}-${seed}${SCENE_EXTENSION}`, bytes: writeSceneFile(report.saved) };
+      this.#download(file, ", with its pictures and its trained map");
+    });
 
     const mark = (event: DragEvent, over: boolean): void => {
       if (!event.dataTransfer?.types.includes("Files")) return;
@@ -129,12 +129,11 @@ export class Files {
     throw new Error(`Cannot use "${name}": no piece here takes a ${kind}.`);
   }
 
-  #download(saved: SavedScene): void {
-    const download = `${saved.scene.piece}-${saved.scene.seed}${SCENE_EXTENSION}`;
-    const href = URL.createObjectURL(new Blob([writeSceneFile(saved)], { type: "application/octet-stream" }));
+  #download({ name: download, bytes }: SketchFile, remark = ""): void {
+    const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
     element("a", { href, download }).click();
     // The browser may not read it until the artist has chosen where it goes.
     setTimeout(() => URL.revokeObjectURL(href), 300_000);
-    this.messages.note(`Saved ${download}, with its pictures and its trained map.`);
+    this.messages.note(`Saved ${download}${remark}.`);
   }
 }

@@ -1,5 +1,6 @@
 import type { Values } from "../engine/param.ts";
 import type { SavedScene } from "../engine/scene-file.ts";
+import type { SketchFile } from "../engine/sketch.ts";
 import type { Media } from "../sources/media.ts";
 
 /** A place on the picture, as shares of its width and height. */
@@ -17,6 +18,8 @@ export type Command = { readonly gesture?: number } & (
   | { readonly type: "hover"; readonly at?: Spot }
   | { readonly type: "press"; readonly at: Spot; readonly dragging: boolean }
   | { readonly type: "release" }
+  /** Asks for one of the files that the piece offers. */
+  | { readonly type: "file"; readonly label: string }
   /** Moves the fractal so that what lay at `from` lies at `to`, `zoom` times as large. */
   | { readonly type: "pan"; readonly from: Spot; readonly to: Spot; readonly zoom: number }
 );
@@ -40,6 +43,7 @@ export type Report =
   | { readonly type: "state"; readonly state: PlayerState }
   | { readonly type: "progress"; readonly tick: number; readonly error?: number }
   | { readonly type: "problem"; readonly text: string }
+  | { readonly type: "file"; readonly file: SketchFile }
   | { readonly type: "saved"; readonly saved: SavedScene };
 
 /** The controls' only way to the player. All that crosses is plain data, so the two may be in different windows. */

@@ -50,7 +50,7 @@ export interface DrawContext<P extends Params = Params> extends Context<P> {
 /** A file that a piece offers to save. */
 export interface SketchFile {
   readonly name: string;
-  readonly bytes: Uint8Array;
+  readonly bytes: Uint8Array<ArrayBuffer>;
 }
 
 /** A piece: its parameters, how its state starts and moves on, and how that state looks. */

@@ -45,7 +45,7 @@ export function radiusRange(
 export const rateRange = (rate: number): [from: number, to: number] => [rate, rate / 50];
 
 /** A map file: JSON, with the map as `Som.save` gives it in base64. */
-export function encodeTableMap({ som, columns, named }: TableMap): Uint8Array {
+export function encodeTableMap({ som, columns, named }: TableMap): Uint8Array<ArrayBuffer> {
   const file = { format: FORMAT, version: VERSION, named, columns, som: toBase64(som.save()) };
   return new TextEncoder().encode(`${JSON.stringify(file, null, 2)}\n`);
 }

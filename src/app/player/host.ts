@@ -78,6 +78,8 @@ export class Host implements Link {
         return run.step();
       case "save":
         return this.#report({ type: "saved", saved: saveRun(run) });
+      case "file":
+        return this.#report({ type: "file", file: run.sketch.files![command.label](run.moment().state) });
       case "press":
         return this.#press(command.at, command.dragging, gesture);
       case "release": {

@@ -39,6 +39,7 @@ export function createPanel(sketches: Sketches, context: FieldContext, footer: r
     if (sketch !== (sketch = findSketch(sketches, state.piece))) {
       title.textContent = sketch.title;
       about.textContent = sketch.about ?? "";
+      document.body.classList.toggle("beside", sketch.press !== undefined);
       for (const section of sections) section.dispose();
       sections = [addPresets(body, sketch, context.link), addParameters(body, sketch, context, opened)];
     }
@@ -101,6 +102,9 @@ function addParameters(
     .filter(([, declared]) => declared.featured)
     .sort(([, a], [, b]) => Number(b.kind === "media") - Number(a.kind === "media"))
     .map(([key, declared]) => addField(pane, key, declared, context));
+  for (const label of Object.keys(sketch.files ?? {})) {
+    pane.addButton({ title: label }).on("click", () => context.link.send({ type: "file", label }));
+  }
   const rest = declarations.filter(([, declared]) => !declared.featured);
   const all = addFolder(pane, ALL);
   const groups = [...new Set([PIECE, ...rest.map(([key]) => groupOf(key))])].map((name) => {
