@@ -6,7 +6,7 @@ import { count } from "../sources/table/cells.ts";
 import type { TableOptions } from "../sources/table/read.ts";
 import { scaleRows } from "../sources/table/scaling.ts";
 import { hasNumbers, type Table, TABLE_LIMITS } from "../sources/table/table.ts";
-import { checkOutputs, loadTable, saveFile, withFile } from "./table-files.ts";
+import { checkOutputs, loadTable, saveFile, aboutFile } from "./table-files.ts";
 
 const ROWS_A_WRITE = 10_000;
 /** A spreadsheet runs a cell that starts with one of these, so it is written after an apostrophe. */
@@ -19,7 +19,7 @@ export async function classify(
   flags: TableOptions & { readonly output?: string },
 ): Promise<void> {
   await checkOutputs([mapPath, path], [flags.output]);
-  const map = await withFile(mapPath, async () => {
+  const map = await aboutFile(mapPath, async () => {
     if ((await stat(mapPath)).size > TABLE_LIMITS.bytes)
       throw new Error("This is too large to be a map file.");
     return decodeTableMap(await readFile(mapPath));

@@ -1,8 +1,9 @@
 import { createReadStream } from "node:fs";
-import { access, constants, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
+import { access, constants, realpath, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { readTable, type TableOptions } from "../sources/table/read.ts";
 import { checkTableSize, type Table } from "../sources/table/table.ts";
+import { writeWhole } from "./render/files.ts";
 
 const CAUSES: Readonly<Record<string, string>> = {
   ENOENT: "There is no such file or folder.",
@@ -11,7 +12,7 @@ const CAUSES: Readonly<Record<string, string>> = {
 };
 
 /** Does something with a file, and puts the file's name before any error. */
-export async function withFile<Result>(path: string, use: () => Promise<Result>): Promise<Result> {
+export async function aboutFile<Result>(path: string, use: () => Promise<Result>): Promise<Result> {
   try {
     return await use();
   } catch (cause) {
@@ -22,7 +23,7 @@ export async function withFile<Result>(path: string, use: () => Promise<Result>)
 
 /** Reads a table from a file or from standard input, and prints its notes. */
 export function loadTable(path: string, options: TableOptions): Promise<Table> {
-  return withFile(path, async () => {
+  return aboutFile(path, async () => {
     if (path !== "-") checkTableSize("bytes", (await stat(path)).size);
     const chunks: Buffer[] = [];
     let size = 0;
@@ -55,7 +56,7 @@ export async function checkOutputs(
     inputs.map((path) => identify(path === "-" ? "/dev/stdin" : path).catch(() => "")),
   );
   for (const path of outputs.filter((output) => output !== undefined)) {
-    await withFile(path, async () => {
+    await aboutFile(path, async () => {
       const [identity, existing] = [await identify(path), await stat(path).catch(() => undefined)];
       if (taken.includes(identity))
         throw new Error("This command already uses that file. Choose another name for the output.");
@@ -69,17 +70,9 @@ export async function checkOutputs(
 
 /** Writes a file whole or not at all. */
 export function saveFile(path: string, content: Uint8Array | Iterable<string>): Promise<void> {
-  return withFile(path, async () => {
+  return aboutFile(path, async () => {
     const target = await resolve(path);
-    const partial = `${target}.${process.pid}.partial`;
-    try {
-      await writeFile(partial, content, {
-        flush: true,
-        mode: (await stat(target).catch(() => undefined))?.mode,
-      });
-      await rename(partial, target);
-    } finally {
-      await rm(partial, { force: true });
-    }
+    const mode = (await stat(target).catch(() => undefined))?.mode;
+    await writeWhole(target, (temporary) => writeFile(temporary, content, { mode }));
   });
 }
