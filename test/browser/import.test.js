@@ -67,6 +67,15 @@ test("every format gives the same picture, whatever the file is called", async (
   expect([...errors, ...foreign]).toEqual([]);
 });
 
+test("a HEIC in Display P3 is converted to sRGB", async () => {
+  const { page } = await studio.open();
+  const picture = await imported(page, "a.heic", fixture("display-p3.heic"));
+  // By the matrices of CSS Color 4, (200, 30, 60) in Display P3 is (218, 0, 54) in sRGB, once clipped.
+  [218, 0, 54].forEach((level, i) =>
+    expect(Math.abs(pixelAt(picture, 0.25, 0.25)[i] - level)).toBeLessThan(5),
+  );
+});
+
 test("a JPEG stands upright in all eight EXIF orientations", async () => {
   const { page } = await studio.open();
   const shown = ["0123", "1032", "3210", "2301", "0213", "2031", "3120", "1302"];
