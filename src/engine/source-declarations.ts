@@ -131,7 +131,7 @@ export const sourceParams = {
     help: "Pixels along the long side. Fewer are quicker to pan and drift.",
   }),
 
-  "text.words": param.text("order itself", {
+  "text.words": param.text("SOM", {
     when: text,
     help: "The words. They wrap to fill the frame, unless you break the lines with \\n.",
   }),
@@ -141,27 +141,33 @@ export const sourceParams = {
     when: text,
     help: "The bundled font, or your own TTF, OTF or WOFF.",
   }),
-  "text.size": param.number(0.8, {
+  "text.size": param.number(0.84, {
     min: 0.1,
     max: 1,
     when: text,
     help: "How much of the frame the words fill.",
   }),
+  "text.spacing": param.number(0.1, {
+    min: -0.05,
+    max: 0.6,
+    when: text,
+    help: "Room between letters, which keeps a map from running them together.",
+  }),
   "text.align": param.choice("center", ALIGNMENTS, {
     when: text,
     help: "How the lines sit under one another.",
   }),
-  "text.from": param.color("#e0301e", {
+  "text.from": param.color("#ff7554", {
     label: "Left color",
     when: text,
     help: "The color that the letters start in.",
   }),
-  "text.to": param.color("#1c4fd8", {
+  "text.to": param.color("#a184f5", {
     label: "Right color",
     when: text,
     help: "The color that the letters end in.",
   }),
-  "text.ground": param.color("#f3e7cf", {
+  "text.ground": param.color("#eadfc8", {
     when: (values) => text(values) && !values["text.clear"],
     help: "The color behind the letters.",
   }),

@@ -152,10 +152,15 @@ export class Sources {
   }
 
   #text(settings: Settings, frame: Bounds): Raster {
-    const font = fontOf(this.#media(settings["text.font"], "font"));
-    const shape = [settings["text.words"], font, settings["text.align"], settings["text.size"]] as const;
-    const lettering = this.#letterings.get([...shape, settings["source.crop"]], () =>
-      setLettering(...shape, frame),
+    const type = {
+      words: settings["text.words"],
+      font: fontOf(this.#media(settings["text.font"], "font")),
+      align: settings["text.align"],
+      spacing: settings["text.spacing"],
+    };
+    const size = settings["text.size"];
+    const lettering = this.#letterings.get([settings["source.crop"], size, ...Object.values(type)], () =>
+      setLettering(type, size, frame),
     );
     const inks = {
       from: settings["text.from"],

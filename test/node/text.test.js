@@ -45,6 +45,12 @@ test("words wrap to suit the frame, unless their lines are given", () => {
   expect(linesOf("ONE TEN TON\\nNOON", { "source.crop": "9:16" })).toBe(2);
 });
 
+test("spacing parts the letters", () => {
+  const between = (spacing) =>
+    textOf("II", { "text.spacing": spacing, "text.clear": true }).alphaAt(0.58, 0.5);
+  expect([between(0), between(0.5)]).toEqual([1, 0]);
+});
+
 test("text gives the same pixels however its accents, spaces and line ends were typed", () => {
   const clean = pixelsOf("café\nau lait");
   for (const typed of ["cafe\u0301\r\nau lait", "\ufeff café \\n au\u00a0\tlait\n", "café\rau la\u200bit"])

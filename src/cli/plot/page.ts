@@ -65,7 +65,7 @@ export class Page {
       Math.round(x - size - (align === "right" ? advance(line) : 0)),
       Math.round(y - 1.4 * size),
     ];
-    const contours = layOut(line, font, "left", Infinity).map((contour) =>
+    const contours = layOut({ words: line, font, align: "left", spacing: 0 }, Infinity).map((contour) =>
       contour.map((value, i) =>
         i % 2 ? clamp(value * size + y - top, 0, height) : clamp((value + 1) * size, 0, width),
       ),

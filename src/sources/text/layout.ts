@@ -2,7 +2,15 @@ import type { Font, Glyph, PathCommand } from "opentype.js/dist/opentype.mjs";
 
 /** How lines sit under one another. */
 export const ALIGNMENTS = ["center", "left", "right"] as const;
-export type Alignment = (typeof ALIGNMENTS)[number];
+
+/** Some words, and how they are set. */
+export interface Type {
+  readonly words: string;
+  readonly font: Font;
+  readonly align: (typeof ALIGNMENTS)[number];
+  /** Room added between letters, in ems. */
+  readonly spacing: number;
+}
 
 /** A closed outline as x, y, x, y…, in ems, with y downward. */
 export type Contour = number[];
@@ -36,12 +44,12 @@ interface Word {
   readonly width: number;
 }
 
-function setWord(word: string, font: Font): Word {
+function setWord(word: string, font: Font, spacing: number): Word {
   let width = 0;
   let before: Glyph | undefined;
   const glyphs = lettersOf(word).map((letter) => {
     const glyph = font.charToGlyph(letter);
-    const x = width + (before ? font.getKerningValue(before, glyph) : 0) / font.unitsPerEm;
+    const x = width + (before ? spacing + font.getKerningValue(before, glyph) / font.unitsPerEm : 0);
     width = x + (glyph.index ? (glyph.advanceWidth ?? 0) / font.unitsPerEm : BOX_ADVANCE);
     before = glyph;
     return { glyph, x };
@@ -94,12 +102,12 @@ function outline(glyph: Glyph, x: number, y: number): Contour[] {
  * The outlines of some words, wrapped so that they come out largest in a frame `aspect` times as wide as it is
  * tall. Words with a line break in them, real or typed as \n, break only there.
  */
-export function layOut(text: string, font: Font, align: Alignment, aspect: number): Contour[] {
-  const space = font.charToGlyphIndex(" ") ? setWord(" ", font).width : 0.25;
+export function layOut({ words: text, font, align, spacing }: Type, aspect: number): Contour[] {
+  const space = 2 * spacing + (font.charToGlyphIndex(" ") ? setWord(" ", font, 0).width : 0.25);
   const paragraphs = text
     .trim()
     .split(/\r\n?|\n|\\n/)
-    .map((paragraph) => (paragraph.match(/\S+/g) ?? []).map((word) => setWord(word, font)));
+    .map((paragraph) => (paragraph.match(/\S+/g) ?? []).map((word) => setWord(word, font, spacing)));
   const widest = (lines: readonly { width: number }[]): number =>
     Math.max(...lines.map(({ width }) => width));
   const extent = (lines: readonly { width: number }[]): number =>

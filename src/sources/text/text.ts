@@ -1,11 +1,10 @@
-import type { Font } from "opentype.js/dist/opentype.mjs";
 import { mixColors, toRgb } from "../../math/color.ts";
 import { clamp, smoothstep } from "../../math/scalar.ts";
 import { blur } from "../blur.ts";
 import { pixelSize } from "../bounds.ts";
 import type { Bounds, Raster } from "../source.ts";
 import { fill } from "./fill.ts";
-import { layOut, type Alignment } from "./layout.ts";
+import { layOut, type Type } from "./layout.ts";
 
 /** Words as shapes, before they have colors. */
 export interface Lettering {
@@ -31,15 +30,9 @@ export interface Inks {
 const LONG_SIDE = 1280;
 
 /** Sets words in the middle of a frame, filling a share `size` of it, as rounded letters on a low mound. */
-export function setLettering(
-  words: string,
-  font: Font,
-  align: Alignment,
-  size: number,
-  frame: Bounds,
-): Lettering {
+export function setLettering(type: Type, size: number, frame: Bounds): Lettering {
   const { width, height } = pixelSize(frame, LONG_SIDE);
-  const contours = layOut(words, font, align, width / height);
+  const contours = layOut(type, width / height);
   const low = [Infinity, Infinity];
   const high = [-Infinity, -Infinity];
   for (const contour of contours) {
