@@ -34,15 +34,26 @@ export function findLayout(rows: readonly Row[], given?: number | "none"): Layou
     rows.find((row) => share(row, (kind) => isNumeric(kind) && kind !== "measure") > 0.5) ?? numbered[0];
   const above = rows.filter((row) => row.line < solid.line);
 
+  // With one column of numbers, one slip makes a row all words. A label repeated below gives it away.
+  const isRow = ({ cells, line }: Row): boolean =>
+    numeric.length === 1 &&
+    cells.some(
+      (cell, column) =>
+        cell &&
+        column !== numeric[0] &&
+        numbered.some((row) => row.line > line && row.cells[column] === cell),
+    );
+  const candidates = above.filter((row) => isNames(row) && !isRow(row));
+  const wordy = candidates.filter((row) => !numbered.includes(row));
+
   let header: Row | undefined;
-  if (given === undefined) header = findHeader(above.filter(isNames));
+  if (given === undefined) header = findHeader(wordy.length > 0 ? wordy : candidates);
   else if (given !== "none") header = rows.find((row) => row.line === given) ?? noHeaderAt(given);
-  if (given === undefined && !header) refuseDoubt(above.at(-1), solid, rows[above.length + 1], numeric);
+  if (given === undefined && !header)
+    refuseDoubt(above.findLast(isTitle), solid, rows[above.length + 1], numeric);
 
   // Under a header that was pointed out, a line of words is its second line, such as the units.
-  const first = rows.find((row) =>
-    header ? row.line > header.line && !(row.line < solid.line && isNames(row)) : !isTitle(row),
-  );
+  const first = rows.find((row) => (header ? row.line > header.line && !wordy.includes(row) : !isTitle(row)));
   if (!first) throw noNumbers(rows);
   const body = rows.filter((row) => row.line >= first.line && row.cells.length === width);
   return {

@@ -24,8 +24,9 @@ export function survey(
   let rows = 0;
   eachRow(text, separator, (row) => {
     const { line, cells } = row;
-    if (line < start) return;
+    // Even in a title, an open quote swallows the rows after it.
     if (row.broken) throw brokenQuote(row);
+    if (line < start) return;
     const has = (): string =>
       `Line ${line} has ${count(cells.length, "cell")}, but ${header ? `the header on line ${header.line} has` : "the other rows have"}`;
     if (cells.length < needed) {
