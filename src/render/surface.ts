@@ -36,8 +36,9 @@ export class Surface {
     const p = await new Promise<P5>((ready) => {
       new P5((p: P5) => {
         p.setup = () => {
-          p.pixelDensity(1);
           p.createCanvas(size.width, size.height);
+          // A new canvas takes the screen's density, whatever was set before it.
+          p.pixelDensity(1);
           p.noLoop();
         };
         // p5 draws once by itself, and ignores redraw() until that has ended.
