@@ -47,3 +47,16 @@ export { readRow } from "./sources/table/one-row.ts";
 export { readTable } from "./sources/table/read.ts";
 export { measureColumns, scaleRows, unscale } from "./sources/table/scaling.ts";
 export type { Table } from "./sources/table/table.ts";
+
+export { createDye, soak, tint } from "./render/dye.ts";
+export type { Dye } from "./render/dye.ts";
+export { stir, tack, tighten } from "./render/net.ts";
+export { circleWeights, growRing, ringPath, ringStrides, smoothRing, traceRing } from "./render/ring.ts";
+export { project } from "./render/camera.ts";
+export type { Orbit, Projection } from "./render/camera.ts";
+export { hang, letOut } from "./render/hang.ts";
+export { Outline } from "./render/outline.ts";
+export { cutPanes, fanPanes } from "./render/panes.ts";
+export type { Fans, Panes } from "./render/panes.ts";
+export { lightSheet } from "./render/sheet-light.ts";
+export type { Lighting } from "./render/sheet-light.ts";

@@ -1,0 +1,155 @@
+import {
+  cellTriangles,
+  columnPaths,
+  columns,
+  defineSketch,
+  follow,
+  gridWeights,
+  hang,
+  hem,
+  latticeFor,
+  lerp,
+  letOut,
+  lightSheet,
+  logLerp,
+  Outline,
+  param,
+  project,
+  rowPaths,
+  sin,
+  TAU,
+  toLab,
+} from "somscape";
+
+// Each node is x, y, a height and an OKLab color. The color is learned, but has no say in where nodes go.
+const DIMENSIONS = 6;
+const HEIGHT = 0.18;
+
+export default defineSketch({
+  title: "Drape",
+  about: "A sheet falls over the source's heights and clings to them, under a low sun and a circling eye.",
+  params: {
+    relief: param.number(0.14, {
+      min: -0.3,
+      max: 0.4,
+      featured: true,
+      help: "How high the source stands under the sheet. Below 0 it is a mold.",
+    }),
+    radius: param.number(0.9, {
+      min: 0.5,
+      max: 8,
+      scale: "log",
+      featured: true,
+      help: "The sheet's stiffness when cold, in nodes.",
+    }),
+    tilt: param.number(33, {
+      min: 8,
+      max: 90,
+      featured: true,
+      help: "The eye's height over the horizon, in degrees.",
+    }),
+    turn: param.number(0, {
+      min: -180,
+      max: 180,
+      featured: true,
+      help: "Walks around the table, in degrees.",
+    }),
+    camera: param.choice("orbit", ["orbit", "sway", "still"], {
+      help: "The eye circles the table, sways before it, or stays put.",
+    }),
+    zoom: param.number(1.12, { min: 0.5, max: 4, scale: "log", help: "How close the view is." }),
+    round: param.number(1, { min: 0, max: 1, help: "From a square table to a round one." }),
+    skirt: param.number(0.08, { min: 0, max: 0.3, help: "How much cloth hangs over the table's edge." }),
+    threads: param.choice("both", ["both", "rows", "none"], { help: "Which threads are drawn." }),
+    cloth: param.number(0.75, { min: 0, max: 1, help: "How much the cloth shows between its threads." }),
+    dye: param.number(1, { min: 0, max: 1, help: "How much of the source's color the sheet takes." }),
+    side: param.int(128, {
+      min: 24,
+      max: 300,
+      scale: "log",
+      restart: true,
+      help: "Threads across a square sheet.",
+    }),
+    color: param.color("#f4ecdc", { help: "The undyed thread." }),
+    ground: param.color("#07070b", { help: "The color behind the table." }),
+  },
+  defaults: { source: "fractal", "source.crop": "1:1", "fractal.zoom": 0.9, "frame.fit": "fit" },
+  presets: {
+    satin: {},
+    marble: { dye: 0, threads: "none", cloth: 1 },
+    ridges: { cloth: 0, threads: "rows", dye: 0 },
+  },
+
+  setup({ params, source, createSom }) {
+    const lattice = latticeFor(source.bounds, params.side);
+    const weights = gridWeights(lattice, source.bounds, [HEIGHT, 0.8, 0, 0]);
+    const featureWeights = [1, 1, 1, 0, 0, 0];
+    return {
+      som: createSom({ ...lattice, dimensions: DIMENSIONS, weights, featureWeights }),
+      nodes: weights,
+    };
+  },
+
+  step({ som, nodes }, { params, source, random, heat }) {
+    const radius = logLerp(params.radius, params.side / 14, heat);
+    const features = { position: 1, height: HEIGHT, color: 1 };
+    const rows = source.samples(random, Math.ceil(som.size / logLerp(14, 160, heat)), features);
+    const error = som.train(rows, { mode: "online", epochs: 1, radius, rate: logLerp(0.08, 0.04, heat) });
+    follow(nodes, som.weights(), 0.06);
+    return error;
+  },
+
+  draw(_p, { som, nodes }, { params, paint, view, heat, cycle }) {
+    const flat = columns(nodes, DIMENSIONS, 0, 2);
+    hem(flat, som, view.stage);
+    letOut(flat, som, params.skirt);
+    const space = new Float32Array(3 * som.size);
+    const breeze = TAU * cycle(9);
+    for (let i = 0; i < som.size; i++) {
+      const x = (space[3 * i] = flat[2 * i]);
+      const y = (space[3 * i + 1] = flat[2 * i + 1]);
+      // Heat is the air under the sheet.
+      const air =
+        heat && heat * heat * (0.06 + 0.04 * sin(11 * x + 5 * y + 2 * sin(7 * y + breeze) - 2 * breeze));
+      space[3 * i + 2] = (params.relief * nodes[DIMENSIONS * i + 2]) / HEIGHT + air;
+    }
+    const table = new Outline(view.stage, params.round);
+    hang(space, table, 1 - 0.8 * heat * heat, breeze);
+
+    const swing = { orbit: 360 * cycle(90), sway: 24 * sin(TAU * cycle(30)), still: 0 }[params.camera];
+    const orbit = {
+      turn: params.turn + swing,
+      tilt: params.tilt,
+      zoom: params.zoom,
+      distance: 2,
+      height: -0.06,
+    };
+    const { points, depths, eye } = project(space, orbit);
+    const { sun, fill, gleam } = lightSheet(space, som, eye);
+
+    const [plain, ground] = [toLab(params.color), toLab(params.ground)];
+    const threads = new Float32Array(3 * som.size);
+    const cloth = new Float32Array(3 * som.size);
+    for (let i = 0; i < som.size; i++) {
+      const light = 0.32 + 0.3 * fill[i] + 0.72 * sun[i];
+      for (let k = 0; k < 3; k++) {
+        const dyed = lerp(
+          plain[k],
+          k ? 1.2 * nodes[DIMENSIONS * i + 3 + k] : 0.3 + 0.75 * nodes[DIMENSIONS * i + 3],
+          params.dye,
+        );
+        const lit = dyed * light + (k === 0 ? 0.2 * gleam[i] : 0.03 * (k - 0.7) * (sun[i] - 0.4));
+        threads[3 * i + k] = 1.12 * lit;
+        cloth[3 * i + k] = lerp(ground[k], lit, params.cloth);
+      }
+    }
+
+    paint.background(params.ground);
+    // The cloth lies a little behind its threads, and hides those on the far side of a fold.
+    const behind = depths.map((depth) => depth + 0.002);
+    paint.mesh({ points, depths: behind, color: cloth, triangles: cellTriangles(som), pen: "cloth" });
+    const lines = { points, depths, color: threads, width: (0.13 * params.zoom) / params.side };
+    if (params.threads !== "none") paint.lines({ ...lines, paths: rowPaths(som), pen: "rows" });
+    if (params.threads === "both") paint.lines({ ...lines, paths: columnPaths(som), pen: "columns" });
+  },
+});

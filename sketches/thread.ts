@@ -1,0 +1,114 @@
+import {
+  circleWeights,
+  createDye,
+  defineSketch,
+  follow,
+  growRing,
+  lerp,
+  logLerp,
+  param,
+  ringPath,
+  ringStrides,
+  smoothRing,
+  soak,
+  tint,
+  traceRing,
+} from "somscape";
+
+/** The nodes that a hot ring has. */
+const FEWEST = 48;
+
+export default defineSketch({
+  title: "Thread",
+  about: "One closed line of ink lengthens, buckles and swells until it is the picture.",
+  params: {
+    ink: param.number(1, { min: 0.1, max: 2, featured: true, help: "How heavily the pen is pressed." }),
+    swell: param.number(1, {
+      min: 0,
+      max: 1,
+      featured: true,
+      help: "From an even pen to one that swells with the picture's tones.",
+    }),
+    curl: param.number(1.2, {
+      min: 0.6,
+      max: 12,
+      scale: "log",
+      featured: true,
+      help: "How wide the line's turns are when cold, in nodes.",
+    }),
+    dye: param.number(0, {
+      min: 0,
+      max: 1,
+      featured: true,
+      help: "How much of the picture's color the ink takes.",
+    }),
+    nodes: param.int(32000, {
+      min: 500,
+      max: 200000,
+      scale: "log",
+      restart: true,
+      help: "Nodes along the finished line.",
+    }),
+    color: param.color("#16131c", { help: "The ink." }),
+    ground: param.color("#f4efe4", { help: "The paper." }),
+  },
+  defaults: {
+    "sample.by": "darkness",
+    "sample.local": 0.5,
+    "sample.floor": 0.03,
+    "sample.contrast": 2,
+    "frame.fit": "fit",
+    "frame.margin": 0.06,
+  },
+  presets: {
+    engraving: {},
+    floss: { dye: 1 },
+    plotter: { swell: 0 },
+  },
+
+  setup({ params, source, createSom }) {
+    const weights = circleWeights(FEWEST, source.bounds);
+    const points = circleWeights(params.nodes, source.bounds);
+    return {
+      ring: createSom({ width: FEWEST, height: 1, dimensions: 2, wrap: true, weights }),
+      points,
+      dye: createDye(source, points),
+      reach: params.nodes / FEWEST,
+    };
+  },
+
+  step(state, { params, source, random, heat, tick }) {
+    // The radius, in points of the finished line. As it shrinks the ring gains nodes, and has to buckle.
+    const reach = logLerp(params.curl, params.nodes / FEWEST, heat * Math.sqrt(heat));
+    const ring = (state.ring = growRing(state.ring, (1.2 * params.nodes) / reach, params.nodes));
+    const count = Math.ceil(params.nodes / 16);
+    const rate = Math.min(0.3, (0.3 * params.nodes) / (reach * count));
+    const rows = source.samples(random, count, { position: 1 });
+    const error = ring.train(rows, {
+      mode: "online",
+      epochs: 1,
+      radius: (reach * ring.size) / params.nodes,
+      rate,
+    });
+
+    follow(state.points, traceRing(ring.weights(), params.nodes), lerp(0.04, 0.15, Math.sqrt(heat)));
+    soak(state.dye, source, state.points, tick);
+    state.reach = lerp(state.reach, reach, 0.1);
+    return error;
+  },
+
+  draw(_p, { points, dye, reach }, { params, paint }) {
+    // The line's passes lie a few radii apart. Filling a share of that gap gives a tone, at any stage of growth.
+    const width = ringStrides(points);
+    smoothRing(width, 2 * reach);
+    const even = 0.18 * Math.sqrt(reach / params.nodes);
+    for (let i = 0; i < width.length; i++) {
+      const gap = 1 / (1 / (3 * reach * width[i]) + 1 / 0.03);
+      width[i] = params.ink * lerp(even, gap * (0.01 + 0.9 * dye.tones[i]), params.swell);
+    }
+    smoothRing(width, 0.4 * (reach - 0.5));
+    paint.background(params.ground);
+    const color = tint(params.color, dye.colors, params.dye);
+    paint.lines({ points, paths: [ringPath(width.length)], width, color, smooth: true, pen: "thread" });
+  },
+});

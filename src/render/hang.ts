@@ -1,0 +1,47 @@
+import type { Lattice } from "./lattice.ts";
+import type { Outline } from "./outline.ts";
+
+/** The share of a lattice's side, at each end, that is let out into a skirt. */
+const HEM = 0.14;
+
+/** Lets a lattice's outer points out by up to `length`, in place, so that there is cloth to hang. */
+export function letOut(points: Float32Array, { width, height }: Lattice, length: number): void {
+  const outward = (at: number, count: number): number => {
+    const place = at / (count - 1) - 0.5;
+    const t = Math.max(0, Math.abs(place) - 0.5 + HEM) / HEM;
+    return Math.sign(place) * length * t * t;
+  };
+  for (let y = 0, at = 0; y < height; y++) {
+    const down = outward(y, height);
+    for (let x = 0; x < width; x++) {
+      points[at++] += outward(x, width);
+      points[at++] += down;
+    }
+  }
+}
+
+/** Cloth rolls over a table's edge in about this length. */
+const ROLL = 0.02;
+
+/**
+ * Lets whatever part of a sheet lies beyond a table's outline hang from it in pleats, in place. Nodes are x, y and
+ * z. `fall` runs from 0, still level, to 1, and the pleats stir once as `phase` runs from 0 to 2π.
+ */
+export function hang(space: Float32Array, table: Outline, fall: number, phase: number): void {
+  for (let at = 0; at < space.length; at += 3) {
+    const over = table.measure(space[at], space[at + 1]);
+    if (over <= 0) continue;
+    const edgeX = space[at] - over * table.outX - 0.5;
+    const edgeY = space[at + 1] - over * table.outY - 0.5;
+    const around = Math.atan2(edgeY + 0.08 * table.outY, edgeX + 0.08 * table.outX);
+    const pleat = Math.sin(
+      23 * around + 1.7 * Math.sin(5 * around + phase) + 0.9 * Math.sin(9 * around - phase),
+    );
+    const drop = (fall * over * over) / (over + ROLL);
+    const inward = drop * (0.74 - 0.3 * pleat);
+    space[at] -= inward * table.outX;
+    space[at + 1] -= inward * table.outY;
+    // The source's relief is lost in the folds.
+    space[at + 2] = space[at + 2] / (1 + 40 * drop) - drop;
+  }
+}
