@@ -11,14 +11,22 @@ import {
   WebMOutputFormat,
 } from "mediabunny";
 import type { VideoEncoding } from "../engine/film/renderer.ts";
-import { bitrateFor, type Shot } from "../engine/film/shot.ts";
+import { bitrateFor, KEY_SECONDS, type Shot } from "../engine/film/shot.ts";
 import { type Canvas, type PixelReader, REC_709 } from "./pixels.ts";
 
 const CODECS = { mp4: "avc", webm: "vp9" } as const;
 const CHUNK_BYTES = 1 << 20;
 
-const qualityOf = (shot: Shot, { bitrate }: VideoEncoding): Quality =>
-  new Quality({ bitrate: bitrate ?? bitrateFor(shot) });
+/** Out of 63. Held to a bitrate instead, the browser's VP9 sharpens and softens three times a second. */
+const VP9_QUANTIZER = 16;
+
+function qualityOf(shot: Shot, { container, bitrate }: VideoEncoding): Quality {
+  if (bitrate) return new Quality({ bitrate });
+  return new Quality({
+    bitrate: bitrateFor(shot),
+    quantizer: container === "webm" ? VP9_QUANTIZER : undefined,
+  });
+}
 
 /** Whether this browser can encode a shot in the container's codec. */
 export function canEncode(shot: Shot, encoding: VideoEncoding): Promise<boolean> {
@@ -49,6 +57,7 @@ export class VideoFileEncoder extends FrameEncoder {
     this.#source = new VideoSampleSource({
       codec: CODECS[encoding.container],
       quality: qualityOf(shot, encoding),
+      keyFrameInterval: KEY_SECONDS,
       onEncodedPacket: () => this.#packets++,
     });
     this.#output.addVideoTrack(this.#source, { frameRate: shot.fps, maximumPacketCount: shot.frames });

@@ -1,5 +1,13 @@
 import type { FrameFormat } from "../../engine/film/renderer.ts";
-import { bitrateFor, BROWSER_H264, EVEN, type Shot, type SizeRule } from "../../engine/film/shot.ts";
+import {
+  bitrateFor,
+  BROWSER_H264,
+  EVEN,
+  KEY_SECONDS,
+  type Shot,
+  type SizeRule,
+} from "../../engine/film/shot.ts";
+import { clamp } from "../../math/scalar.ts";
 import { REC_709 } from "./ffmpeg.ts";
 
 export type Container = "mp4" | "webm" | "mov";
@@ -13,30 +21,39 @@ export interface Codec {
   readonly takesBitrate?: boolean;
   readonly alpha?: boolean;
   /** What ffmpeg is fed and told. Without this, the browser encodes. */
-  readonly ffmpeg?: { readonly input: FrameFormat; args(shot: Shot, bitrate?: number): string[] };
+  readonly ffmpeg?: {
+    readonly encoder: string;
+    readonly input: FrameFormat;
+    /** Separated by spaces. */
+    flags(shot: Shot, bitrate?: number): string;
+  };
 }
 
-/** The most that hardware players are commonly built for, at 1080p and above it. */
+/** Bits a second that hardware players commonly take, at 1080p and above it. */
 const [PLAYER_HD, PLAYER_4K] = [20e6, 60e6];
+const TAGS = REC_709.join(" ");
 
-const words = (text: string): string[] => text.split(" ");
-const keyFrames = ({ fps }: Shot): string => `-g ${Math.round(2 * fps)}`;
 /** Left to itself, ffmpeg converts by Rec. 601. */
-const toYuv = (format: string): string[] => [
-  ...words(
-    `-vf scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_inp,setparams=color_primaries=bt709:color_trc=bt709:colorspace=bt709:range=tv -pix_fmt ${format}`,
-  ),
-  ...REC_709,
-];
+const toYuv = (format: string): string =>
+  "-vf scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_inp," +
+  `setparams=color_primaries=bt709:color_trc=bt709:colorspace=bt709:range=tv -pix_fmt ${format} ${TAGS}`;
+
+const keyFrames = ({ fps }: Shot): string => `-g ${Math.round(KEY_SECONDS * fps)}`;
+
 /** "Stitchable" keeps the stream's header the same in every part. */
-const x264 = (shot: Shot, rate: string, params = ""): string[] => [
-  ...words(`-c:v libx264 -preset veryfast ${keyFrames(shot)} ${rate} -x264-params stitchable=1${params}`),
-  ...REC_709,
-];
-const prores = (profile: string, format: string): string[] => [
-  ...words(`-c:v prores_ks -vendor apl0 -profile:v ${profile}`),
-  ...toYuv(format),
-];
+const x264 = (shot: Shot, params = ""): string =>
+  `-preset veryfast ${keyFrames(shot)} ${TAGS} -x264-params stitchable=1${params}`;
+
+/** With one quantizer for every frame, no seam or part shows. Larger frames have wider lines, which hide more. */
+function evenQuality({ width, height }: Shot): string {
+  return `-bf 0 -qp ${Math.round(clamp(16 + 4 * Math.log2((width * height) / (1280 * 720)), 16, 22))}`;
+}
+
+function constantBitrate(shot: Shot, chosen?: number): string {
+  const bits =
+    chosen ?? Math.min(bitrateFor(shot), shot.width * shot.height > 1920 * 1088 ? PLAYER_4K : PLAYER_HD);
+  return `${x264(shot, ":filler=1")} -b:v ${bits} -maxrate ${bits} -bufsize ${Math.round(bits / 4)}`;
+}
 
 export const CODECS = {
   h264: { title: "H.264", containers: ["mp4", "mov"], sizes: BROWSER_H264, takesBitrate: true },
@@ -47,8 +64,9 @@ export const CODECS = {
     sizes: EVEN,
     takesBitrate: true,
     ffmpeg: {
+      encoder: "libx264",
       input: "yuv420p",
-      args: (shot, bitrate) => x264(shot, bitrate ? `-b:v ${bitrate}` : "-crf 15"),
+      flags: (shot, bits) => `${x264(shot)} ${bits ? `-b:v ${bits}` : evenQuality(shot)}`,
     },
   },
   cbr: {
@@ -56,46 +74,40 @@ export const CODECS = {
     containers: ["mp4", "mov"],
     sizes: BROWSER_H264,
     takesBitrate: true,
-    ffmpeg: {
-      input: "yuv420p",
-      args(
-        shot,
-        bitrate = Math.min(bitrateFor(shot), shot.width * shot.height > 1920 * 1088 ? PLAYER_4K : PLAYER_HD),
-      ) {
-        return x264(
-          shot,
-          `-b:v ${bitrate} -maxrate ${bitrate} -bufsize ${Math.round(bitrate / 2)}`,
-          ":filler=1",
-        );
-      },
-    },
+    ffmpeg: { encoder: "libx264", input: "yuv420p", flags: constantBitrate },
   },
   hevc: {
     title: "HEVC",
     containers: ["mp4", "mov"],
     sizes: EVEN,
     ffmpeg: {
+      encoder: "libx265",
       input: "rgba",
-      args: (shot) => [
-        ...words(
-          `-c:v libx265 -preset veryfast -crf 16 ${keyFrames(shot)} -tag:v hvc1 -x265-params log-level=error:info=0:open-gop=0`,
-        ),
-        ...toYuv("yuv420p10le"),
-      ],
+      flags: (shot) =>
+        `-preset veryfast ${keyFrames(shot)} ${evenQuality(shot)} ${toYuv("yuv420p10le")} ` +
+        "-tag:v hvc1 -x265-params log-level=error:info=0:open-gop=0",
     },
   },
   prores: {
     title: "ProRes 422",
     containers: ["mov"],
     sizes: { multiple: 2 },
-    ffmpeg: { input: "rgba", args: () => prores("hq", "yuv422p10le") },
+    ffmpeg: {
+      encoder: "prores_ks",
+      input: "rgba",
+      flags: () => `-vendor apl0 -profile:v hq ${toYuv("yuv422p10le")}`,
+    },
   },
   prores4444: {
     title: "ProRes 4444",
     containers: ["mov"],
     sizes: { multiple: 2 },
     alpha: true,
-    ffmpeg: { input: "rgba", args: () => prores("4444", "yuva444p10le") },
+    ffmpeg: {
+      encoder: "prores_ks",
+      input: "rgba",
+      flags: () => `-vendor apl0 -profile:v 4444 ${toYuv("yuva444p10le")}`,
+    },
   },
   hap: {
     title: "HAP",
@@ -103,11 +115,9 @@ export const CODECS = {
     sizes: { multiple: 4 },
     alpha: true,
     ffmpeg: {
+      encoder: "hap",
       input: "rgba",
-      args: ({ transparent }) => [
-        ...words(`-c:v hap -chunks 4 -format ${transparent ? "hap_alpha" : "hap_q"}`),
-        ...REC_709,
-      ],
+      flags: (shot) => `-chunks 4 -format ${shot.transparent ? "hap_alpha" : "hap_q"} ${TAGS}`,
     },
   },
 } as const satisfies Record<string, Codec>;

@@ -1,7 +1,7 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import type { Writable } from "node:stream";
-import { FFMPEG, needProgram } from "../programs.ts";
+import { FFMPEG, findProgram, needProgram } from "../programs.ts";
 
 /** Rec. 709 in studio range, as the stream is tagged. */
 export const REC_709 = [
@@ -21,6 +21,21 @@ const KEPT_CHARACTERS = 4000;
 
 /** A path as ffmpeg must be given it, so that no part of a name is taken for a protocol or a flag. */
 export const asFile = (path: string): string => `file:${path}`;
+
+/** Whether ffmpeg is installed, and was built with this encoder. */
+export function hasEncoder(name: string): boolean {
+  const ffmpeg = findProgram(FFMPEG);
+  return ffmpeg !== undefined && execFileSync(ffmpeg, ["-hide_banner", "-encoders"]).includes(` ${name} `);
+}
+
+/** Refuses a job that this machine's ffmpeg, if it has one, cannot do. */
+export function needEncoder(name: string, purpose: string): void {
+  const ffmpeg = needProgram(FFMPEG, purpose);
+  if (hasEncoder(name)) return;
+  throw new Error(
+    `${purpose} needs ${name}, which ${ffmpeg} was built without. Get a full build from ${FFMPEG.website}.`,
+  );
+}
 
 /** Runs ffmpeg to its end. `feed` writes its standard input, which is closed afterward. */
 export async function runFfmpeg(

@@ -1,6 +1,9 @@
-import { FilePathSource, Input, MATROSKA, MP4, QTFF, WEBM } from "mediabunny";
+import { FilePathSource, Input, Logging, LogLevel, MP4, QTFF, WEBM } from "mediabunny";
 import * as z from "zod/mini";
 import { type CodecName, CODECS } from "./codecs.ts";
+
+// It reads the tags and the frame count of a HAP file, but warns that it cannot decode one.
+Logging.level = LogLevel.Errors;
 
 const schema = z.object({
   somscape: z.literal(1),
@@ -31,7 +34,7 @@ export async function withVideo<Result>(
 ): Promise<Result> {
   const input = new Input({
     source: new FilePathSource(path, { maxCacheSize: 1 << 20 }),
-    formats: [MP4, QTFF, WEBM, MATROSKA],
+    formats: [MP4, QTFF, WEBM],
   });
   return use(input).finally(() => input.dispose());
 }

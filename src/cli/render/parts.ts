@@ -3,7 +3,7 @@ import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { availableParallelism, totalmem } from "node:os";
 import { basename, join } from "node:path";
 import { version } from "../../../package.json";
-import type { Shot } from "../../engine/film/shot.ts";
+import { KEY_SECONDS, type Shot } from "../../engine/film/shot.ts";
 import { writeWhole } from "./files.ts";
 import type { Job } from "./job.ts";
 import type { Page } from "./page.ts";
@@ -21,8 +21,6 @@ export interface Plan {
   finish(parts: string[], folder: string): Promise<void>;
 }
 
-/** At most this much film is lost to an interruption, for each browser. */
-const PART_SECONDS = 4;
 /** Fewer frames than this are not worth starting another browser for. */
 const MIN_FRAMES = 16;
 
@@ -95,7 +93,8 @@ async function recordMissing(job: Job, first: Page, plan: Plan, shelf: Shelf): P
   const kept = finished.reduce((sum, { from, to }) => sum + to - from, 0);
   const frames = range.to - range.from - kept;
   const jobs = job.options.jobs ?? Math.min(countJobs(shot), Math.ceil(frames / MIN_FRAMES));
-  const rounds = Math.ceil(frames / (jobs * Math.round(PART_SECONDS * shot.fps)));
+  // A part starts on a key frame, so none is longer than the time between two.
+  const rounds = Math.ceil(frames / (jobs * Math.round(KEY_SECONDS * shot.fps)));
   const queue = frames > 0 ? missingRanges(range, finished, Math.ceil(frames / (jobs * rounds))) : [];
   const unfinished = new Set(queue);
   if (kept > 0) job.progress.warn(`Resuming: ${kept} of ${kept + frames} frames are already done.`);

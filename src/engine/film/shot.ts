@@ -33,6 +33,8 @@ export const MAX_SIDE = 8192;
 /** Six hours. */
 export const MAX_SECONDS = 21_600;
 export const MAX_FPS = 240;
+/** Seconds between key frames. Each renews the encoder's noise, which shows if it comes often. */
+export const KEY_SECONDS = 4;
 
 /** 4:2:0 color is kept for squares of four pixels. */
 export const EVEN: SizeRule = { multiple: 2, maxPixels: 8192 * 4352 };
@@ -77,7 +79,7 @@ export function countFrames(seconds: number, fps: number): number {
 }
 
 /** The size that obeys a rule and is nearest to one wanted, in about the same proportions. */
-export function nearestSize({ width, height }: Size, { multiple, maxPixels = Infinity }: SizeRule): Size {
+function nearestSize({ width, height }: Size, { multiple, maxPixels = Infinity }: SizeRule): Size {
   const scale = Math.min(1, MAX_SIDE / Math.max(width, height), Math.sqrt(maxPixels / (width * height)));
   const fit = (round: (x: number) => number): Size => {
     const side = (length: number): number =>
@@ -88,10 +90,16 @@ export function nearestSize({ width, height }: Size, { multiple, maxPixels = Inf
   return rounded.width * rounded.height <= maxPixels ? rounded : fit(Math.floor);
 }
 
+/** Whether a size obeys a rule. */
+export function fits(size: Size, rule: SizeRule): boolean {
+  const { width, height } = nearestSize(size, rule);
+  return width === size.width && height === size.height;
+}
+
 /** Refuses a size that a format cannot take, naming the nearest that it can. */
 export function checkSize(size: Size, format: string, rule: SizeRule, advice = ""): void {
+  if (fits(size, rule)) return;
   const { width, height } = nearestSize(size, rule);
-  if (width === size.width && height === size.height) return;
   const odd = size.width % rule.multiple > 0 || size.height % rule.multiple > 0;
   const cause = odd
     ? `its sides must divide by ${rule.multiple}`
@@ -101,7 +109,11 @@ export function checkSize(size: Size, format: string, rule: SizeRule, advice = "
   );
 }
 
-/** Bits a second that keep fine colored lines clean. Faster frames differ less, so each needs fewer. */
+/**
+ * Bits a second that keep fine colored lines clean: 44 million at 1080p and 30 frames a second. Lines are
+ * wider in a larger frame, and faster frames differ less, so neither costs in proportion.
+ */
 export function bitrateFor({ width, height, fps }: Shot): number {
-  return Math.round(clamp(width * height * 20 * Math.sqrt(fps / 30), 2e6, 200e6));
+  const bits = 44e6 * Math.sqrt((width * height * fps) / (1920 * 1080 * 30));
+  return Math.round(clamp(bits, 2e6, 200e6));
 }

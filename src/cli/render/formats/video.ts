@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { checkSize, EVEN, nearestSize, type Shot } from "../../../engine/film/shot.ts";
-import { FFMPEG, findProgram, needProgram } from "../../programs.ts";
+import { checkSize, EVEN, fits, type Shot } from "../../../engine/film/shot.ts";
 import { chooseCodec, type Codec, type CodecName, CODECS, type Container } from "../codecs.ts";
 import { concatenate } from "../concatenate.ts";
+import { hasEncoder, needEncoder } from "../ffmpeg.ts";
 import type { Format, Job } from "../job.ts";
 import type { Page } from "../page.ts";
 import { type PartFile, readPartFile, writeTag } from "../part-file.ts";
@@ -15,13 +15,13 @@ const browserContainer = (name: CodecName): "mp4" | "webm" => (name === "vp9" ? 
 
 function checkCodec(name: CodecName, shot: Shot): void {
   const { title, sizes, ffmpeg }: Codec = CODECS[name];
-  if (ffmpeg) needProgram(FFMPEG, title);
+  if (ffmpeg) needEncoder(ffmpeg.encoder, title);
   checkSize(shot, title, name === "h264" ? EVEN : sizes);
-  if (name === "h264" && !findProgram(FFMPEG))
+  if (!fits(shot, sizes) && !hasEncoder("libx264"))
     checkSize(shot, title, sizes, " With ffmpeg installed, it goes up to 8K.");
 }
 
-/** The same H.264 comes from ffmpeg when the browser cannot make it. */
+/** H.264 comes from ffmpeg when the browser cannot make it, and for a loop, whose seam the browser's would mark. */
 async function settleCodec(
   name: CodecName,
   shot: Shot,
@@ -31,14 +31,16 @@ async function settleCodec(
 ): Promise<CodecName> {
   const { title, sizes, ffmpeg }: Codec = CODECS[name];
   if (ffmpeg) return name;
-  const fits =
-    nearestSize(shot, sizes).width === shot.width && nearestSize(shot, sizes).height === shot.height;
-  if (fits && (await page.call("canEncode", shot, { container: browserContainer(name), bitrate })))
+  if (name === "h264" && shot.loop && !job.options.codec && hasEncoder("libx264")) return "x264";
+  if (
+    fits(shot, sizes) &&
+    (await page.call("canEncode", shot, { container: browserContainer(name), bitrate }))
+  )
     return name;
   const cannot = `This browser cannot encode ${title} at ${shot.width}x${shot.height}`;
   if (name !== "h264") throw new Error(`${cannot}. Try a smaller size, or an .mp4.`);
-  needProgram(FFMPEG, `${cannot}, so that`);
-  job.progress.warn(`${cannot}, so ffmpeg does (--codec x264).`);
+  needEncoder("libx264", `${cannot}, so that`);
+  job.progress.warn(`${cannot}, so ffmpeg does.`);
   return "x264";
 }
 
@@ -67,13 +69,8 @@ export const video = (container: Container): Format => ({
       async record(page, part, path) {
         const comment = writeTag({ work, codec: name, fps: shot.fps, frames: shot.frames, ...part });
         if (ffmpeg) {
-          const args = [
-            ...ffmpeg.args(shot, bitrate),
-            "-metadata",
-            `comment=${comment}`,
-            "-f",
-            containers[0],
-          ];
+          const flags = `-c:v ${ffmpeg.encoder} ${ffmpeg.flags(shot, bitrate)} -f ${containers[0]}`;
+          const args = [...flags.split(" "), "-metadata", `comment=${comment}`];
           await recordWithFfmpeg(page, part, path, shot, ffmpeg.input, args, signal);
         } else {
           await recordInBrowser(page, part, path, { container: browserContainer(name), bitrate, comment });

@@ -1,0 +1,76 @@
+import { CCapture } from "ccapture.js";
+import { sketches as pieces } from "../../../sketches/index.ts";
+import { loadBundled } from "../../../src/app/bundled-media.ts";
+import { createCamera } from "../../../src/capture/camera.ts";
+import { yuvReader } from "../../../src/capture/pixels.ts";
+import { toPng } from "../../../src/capture/png.ts";
+import { record, wind } from "../../../src/capture/record.ts";
+import { VideoFileEncoder } from "../../../src/capture/video-encoder.ts";
+import { Film } from "../../../src/engine/film/film.ts";
+import { Run } from "../../../src/engine/run.ts";
+import { createScene, sceneMediaIds } from "../../../src/engine/scene.ts";
+import { Surface } from "../../../src/render/surface.ts";
+import light from "./light-sketch.js";
+
+const sketches = new Map([...pieces, ["light", light]]);
+const upload = (name, body, position = 0) =>
+  fetch(`/write?name=${name}&position=${position}`, { method: "POST", body: new Blob([body]) });
+
+let shot, film, checkpoint, camera, canvas, planes;
+
+/** Each pass below films the same frames of the same sketch. */
+window.bench = {
+  /** Keeps every frame's planes for the encoder, and sends some frames losslessly to judge the videos by. */
+  async prepare({ piece, judged, ...given }) {
+    shot = given;
+    const scene = createScene(sketches, { piece });
+    const media = await Promise.all(sceneMediaIds(sketches, scene).map(loadBundled));
+    film = new Film(new Run(scene, sketches, new Map(media.map((each) => [each.id, each]))), shot);
+    camera = createCamera(film, await Surface.create(shot));
+    await wind(film, 0);
+    checkpoint = film.checkpoint(0);
+    const read = yuvReader(shot);
+    planes = window.planes = [];
+    for (let frame = 0; frame < shot.frames; frame++) {
+      canvas = await camera(frame);
+      planes.push((await read(canvas)).slice());
+      if (judged.includes(frame)) await upload(`${frame}.png`, await toPng(canvas));
+    }
+  },
+
+  async draw() {
+    film.restore(checkpoint);
+    // A canvas puts off its drawing until something takes the picture.
+    for (let frame = 0; frame < shot.frames; frame++)
+      new VideoFrame(await camera(frame), { timestamp: 0 }).close();
+  },
+
+  async encode() {
+    const encoder = new VideoFileEncoder(
+      shot,
+      { container: "mp4" },
+      async (frame) => planes[frame],
+      async () => {},
+    );
+    await record(async (frame) => frame, 0, shot.frames, encoder);
+    await encoder.save();
+  },
+
+  async somscape() {
+    film.restore(checkpoint);
+    const write = ({ data, position }) => upload("somscape.mp4", data, position);
+    const encoder = new VideoFileEncoder(shot, { container: "mp4" }, yuvReader(shot), write);
+    await record(camera, 0, shot.frames, encoder);
+    await encoder.save();
+  },
+
+  /** As its README has it, with every default. */
+  async stock() {
+    film.restore(checkpoint);
+    const capturer = new CCapture({ format: "mp4", framerate: shot.fps });
+    await capturer.start();
+    for (let frame = 0; frame < shot.frames; frame++) await capturer.capture(await camera(frame));
+    await capturer.stop();
+    await upload("stock.mp4", await capturer.save(() => {}));
+  },
+};
