@@ -1,0 +1,168 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { Random } from "somscape";
+import { METRICS, NEIGHBORHOODS, Som } from "somscape/som";
+import { largestGap, nodesOf, randomRows, sameBytes } from "./data.js";
+import * as oracle from "./oracle.js";
+
+const RUNS = Number(process.env.SOM_RUNS ?? 1);
+const check = (numRuns, ...args) => fc.assert(fc.property(...args), { seed: 7, numRuns: numRuns * RUNS });
+const upTo = (max) => fc.noBias(fc.integer({ min: 1, max }));
+
+/** Options for a map of any kind, and rows for it, some with missing values. */
+function cases({ side = 19, chain = 150, rows = 12, metrics = METRICS, neighborhoods = NEIGHBORHOODS } = {}) {
+  const shapes = [
+    fc.tuple(upTo(side), upTo(side)),
+    fc.tuple(upTo(chain), upTo(2)),
+    fc.tuple(upTo(2), upTo(chain)),
+  ];
+  return fc
+    .record({
+      shape: fc.oneof(shapes[0], ...shapes),
+      dimensions: fc.constantFrom(1, 2, 3, 5, 17, 33),
+      topology: fc.constantFrom("square", "hex"),
+      wrap: fc.boolean(),
+      metric: fc.constantFrom("euclidean", ...metrics),
+      neighborhood: fc.constantFrom(...neighborhoods),
+      seed: fc.nat(),
+      weighted: fc.constantFrom(false, false, true),
+      missing: fc.constantFrom(0, 0, 0.2),
+    })
+    .map(({ shape: [width, height], weighted, missing, ...options }) => {
+      const random = new Random(options.seed);
+      const scales = options.metric === "informational" ? [1, 0] : [1, 0, 0.25, 4];
+      const scale = (_, d) => (d === 0 ? 1 : scales[random.int(scales.length)]);
+      const odd = options.topology === "hex" && options.wrap && height > 1 && height % 2;
+      return {
+        options: {
+          ...options,
+          width,
+          height: odd ? height + 1 : height,
+          featureWeights: weighted ? Array.from({ length: options.dimensions }, scale) : undefined,
+        },
+        rows: randomRows(rows, options.dimensions, options.seed + 1).map((row) =>
+          row.map((value, d) => (random.next() < missing && (d > 0 || row.length > 1) ? NaN : value)),
+        ),
+      };
+    });
+}
+
+const radii = fc.constantFrom(0, 0.3, 0.7, 1, 1.5, 2, 3.3, 6, 40);
+const plain = (options, som) => ({ ...options, weights: nodesOf(som) });
+const comparable = ({ featureWeights }, row) =>
+  row.some((value, d) => !Number.isNaN(value) && featureWeights?.[d] !== 0);
+
+test("the BMU is the nearest node, and the quantization error its mean distance", () => {
+  check(100, cases(), ({ options, rows }) => {
+    const som = new Som(options);
+    som.train(rows, { mode: "online", epochs: 1, rate: 0.5, radius: 2 });
+    const map = plain(options, som);
+    const nearest = rows.map((row) => oracle.distance(map, row, map.weights[oracle.ranking(map, row)[0]]));
+    const found = Array.from(som.map(rows), (node, i) => oracle.distance(map, rows[i], map.weights[node]));
+    expect(largestGap(found, nearest)).toBeLessThan(1e-5);
+    expect(som.quantizationError(rows)).toBeCloseTo(nearest.reduce((a, b) => a + b) / rows.length, 4);
+    expect(rows.map((row) => som.bmu(row))).toEqual(Array.from(som.map(rows)));
+  });
+});
+
+test("ties go to the lowest index, for the best node and the second best", () => {
+  const metrics = METRICS.filter((metric) => metric !== "cosine");
+  // Quarters make every sum exact, and ties common.
+  const coarse = (rows) => rows.map((row) => row.map((value) => Math.round(value * 4) / 4));
+  check(100, cases({ metrics }), ({ options, rows }) => {
+    const map = { ...options, weights: coarse(nodesOf(new Som(options))) };
+    const som = new Som(map);
+    const rankings = coarse(rows).map((row) => oracle.ranking(map, row));
+    expect(Array.from(som.map(coarse(rows)))).toEqual(rankings.map(([best]) => best));
+    const apart = rankings.filter(
+      ([best, second]) => som.size > 1 && !oracle.neighbors(map, best).includes(second),
+    );
+    expect(som.topographicError(coarse(rows))).toBe(apart.length / rows.length);
+  });
+});
+
+test("a step moves every unpinned node by rate · h, or by the dynamic rule", () => {
+  check(
+    200,
+    cases({ rows: 3 }),
+    radii,
+    fc.boolean(),
+    fc.constantFrom(0, 0, 0.7),
+    ({ options, rows }, radius, pinned, elasticity) => {
+      const som = new Som(options);
+      const pins = pinned ? [0, som.size >> 1] : [];
+      som.pin(pins);
+      const settings = elasticity ? { rate: 0.3, elasticity } : { rate: 0.3, radius };
+      for (const row of rows.filter((row) => comparable(options, row))) {
+        const [before, bmu] = [plain(options, som), som.bmu(row)];
+        expect(som.step(row, settings)).toBe(bmu);
+        expect(largestGap(som.weights(), oracle.step(before, row, bmu, settings, pins))).toBeLessThan(5e-5);
+      }
+    },
+  );
+});
+
+test("a batch epoch makes each node the h-weighted mean of the rows", () => {
+  const neighborhoods = ["gaussian", "bubble", "triangle"];
+  check(100, cases({ neighborhoods, rows: 20 }), radii, ({ options, rows: all }, radius) => {
+    const rows = all.filter((row) => comparable(options, row));
+    const som = new Som(options);
+    const expected = oracle.batch(plain(options, som), rows, Array.from(som.map(rows)), radius);
+    som.train(rows, { mode: "batch", epochs: 1, radius });
+    // Each row's h may be dropped under 1e-4, which tells on a node with little else.
+    const slack = (total) => 1e-6 + (total > 0 && options.neighborhood === "gaussian" ? 1e-3 / total : 0);
+    expect(
+      som.weights().findIndex((w, i) => !(Math.abs(w - expected[i].mean) < slack(expected[i].total))),
+    ).toBe(-1);
+  });
+});
+
+test("the U-matrix is the mean distance to the lattice neighbors", () => {
+  check(60, cases({ side: 9, chain: 40 }), ({ options }) => {
+    const som = new Som(options);
+    const map = plain(options, som);
+    const around = map.weights.map((_, node) => oracle.neighbors(map, node));
+    expect(around.map((_, node) => som.neighbors(node).sort((a, b) => a - b))).toEqual(around);
+    const mean = (others, node) =>
+      others.reduce(
+        (sum, other) => sum + oracle.distance(map, map.weights[node], map.weights[other]) / others.length,
+        0,
+      );
+    expect(largestGap(som.uMatrix(), around.map(mean))).toBeLessThan(2e-5);
+  });
+});
+
+test("pruned and brute-force searches train to the same bytes", () => {
+  check(
+    60,
+    cases({ side: 60, chain: 2000, rows: 1200 }),
+    fc.constantFrom(0, 0, 0.8),
+    ({ options, rows }, strength) => {
+      const conscience = options.metric === "informational" ? 0 : strength;
+      const data = options.metric === "informational" ? rows.slice(0, 100) : rows;
+      const [pruned, brute] = ["auto", "brute"].map((search) => {
+        const som = new Som({ ...options, search });
+        const error = som.train(data, { mode: "online", epochs: 1, radius: [20, 0.5], conscience });
+        if (options.neighborhood !== "mexican-hat") som.train(data, { mode: "batch", epochs: 1, radius: 1 });
+        return { bytes: som.save(), answers: [error, som.map(data), som.topographicError(data)] };
+      });
+      expect(sameBytes(pruned.bytes, brute.bytes)).toBe(true);
+      expect(pruned.answers).toEqual(brute.answers);
+    },
+  );
+});
+
+test("training is its steps, however a run is cut, saved or cloned", () => {
+  check(60, cases({ rows: 200 }), radii, fc.constantFrom(0, 1), ({ options, rows }, radius, strength) => {
+    const settings = { rate: 0.2, radius, conscience: options.metric === "informational" ? 0 : strength };
+    const whole = new Som(options);
+    whole.train(rows, { ...settings, epochs: 1, shuffle: false });
+    let pieces = new Som(options);
+    rows.forEach((row, i) => {
+      pieces.step(row, settings);
+      if (i === 50) pieces = Som.load(pieces.save());
+      if (i === 120) pieces = pieces.clone();
+    });
+    expect(sameBytes(pieces.save(), whole.save())).toBe(true);
+  });
+});
