@@ -37,8 +37,9 @@ interface Exports {
     conscience: number,
     elasticity: number,
   ): void;
-  match(net: number, count: number, rows: number, nodes: number, distances: number): void;
-  matchSecond(net: number, count: number, rows: number, nodes: number, seconds: number, spare: number): void;
+  match(net: number, count: number, rows: number, nodes: number, distances: number, cells: boolean): void;
+  openCells(net: number, pool: number, end: number, low: number, high: number): void;
+  matchSecond(net: number, count: number, rows: number, nodes: number, seconds: number): void;
   between(net: number, count: number, firsts: number, seconds: number, distances: number): void;
   placeSums(net: number, at: number, missing: boolean): number;
   clearSums(): void;
@@ -59,9 +60,8 @@ export const RADII = RATES + 8 * CHUNK;
 export const DISTANCES = RADII + 8 * CHUNK;
 export const NODES = DISTANCES + 8 * CHUNK;
 export const SECONDS = NODES + 4 * CHUNK;
-export const SPARE = SECONDS + 4 * CHUNK;
 /** Where the maps begin. */
-export const HEAP = SPARE + 4 * STAGED_VALUES;
+export const HEAP = SECONDS + 4 * CHUNK;
 
 /** How many rows of a length fit the stage at once. */
 export function chunkSize(dimensions: number): number {

@@ -1,19 +1,39 @@
 // What is read from a map that holds still.
 
-import { CHUNK, chunkSize, DISTANCES, NODES, ROWS, SECONDS, SPARE } from "./kernel.ts";
+import { CHUNK, chunkSize, DISTANCES, NODES, ROWS, SECONDS } from "./kernel.ts";
 import { writeNeighbors } from "./lattice.ts";
 import { kernel } from "./net.ts";
 import type { Net } from "./net.ts";
 import type { Rows } from "./rows.ts";
 
+const CELL_POOL = 16 * 1024 * 1024;
+
+/** Readies kernels/cells.ts in the memory from `spare` on, if the rows are short and many enough to repay it. */
+function openCells(net: Net, { count, low, high }: Rows, spare: number): boolean {
+  const { dimensions, metric, featureWeights, search } = net.config;
+  const cosine = metric === "cosine";
+  const suited =
+    metric !== "informational" && (cosine ? dimensions <= 3 && !featureWeights : dimensions <= 4);
+  if (!suited || search === "brute" || count < 16 * net.size || 128 * net.size > CELL_POOL) return false;
+  kernel().reserve(spare + CELL_POOL);
+  kernel().call.openCells(net.enter(), spare, spare + CELL_POOL, cosine ? -1.01 : low, cosine ? 1.01 : high);
+  return true;
+}
+
 /** Finds the rows' BMUs a chunk at a time; `use` finds each chunk and its answers on the kernel's stage. */
-export function matchRows(net: Net, rows: Rows, use: (first: number, count: number) => void): void {
+export function matchRows(
+  net: Net,
+  rows: Rows,
+  use: (first: number, count: number) => void,
+  spare = net.spare(),
+): void {
   const { dimensions } = net.config;
   const address = net.enter();
+  const cells = openCells(net, rows, spare);
   for (let first = 0; first < rows.count; first += chunkSize(dimensions)) {
     const count = Math.min(chunkSize(dimensions), rows.count - first);
     kernel().rows.set(rows.values.subarray(first * dimensions, (first + count) * dimensions));
-    kernel().call.match(address, count, ROWS, NODES, DISTANCES);
+    kernel().call.match(address, count, ROWS, NODES, DISTANCES, cells);
     use(first, count);
   }
 }
@@ -43,7 +63,7 @@ export function topographicError(net: Net, rows: Rows): number {
   let errors = 0;
   matchRows(net, rows, (_first, count) => {
     const { call, nodes, seconds } = kernel();
-    call.matchSecond(net.enter(), count, ROWS, NODES, SECONDS, SPARE);
+    call.matchSecond(net.enter(), count, ROWS, NODES, SECONDS);
     for (let i = 0; i < count; i++) {
       const end = writeNeighbors(net.config, nodes[i], around, 0);
       const found = around.indexOf(seconds[i]);

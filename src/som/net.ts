@@ -61,7 +61,8 @@ export class Net {
   }
 
   /** Where there is free memory, until another map enters. */
-  get spare(): number {
+  spare(): number {
+    this.enter();
     return top;
   }
 

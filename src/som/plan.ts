@@ -65,7 +65,7 @@ function toCourse(name: Course["name"], range: Range, schedule: Schedule): Cours
       `${name} cannot start or end at 0 under "${schedule.name}" decay. Use decay: "linear".`,
     );
   }
-  return { name, from, to, schedule: typeof range === "number" ? decays.linear : schedule };
+  return { name, from, to, schedule: typeof range === "number" ? decays.exponential : schedule };
 }
 
 /** Checks the options of a run over `count` rows and fills in the defaults. */
@@ -111,8 +111,10 @@ export function fillCourse(
   steps: number,
   out: Float64Array,
 ): void {
-  if (from === to && Object.values(decays).includes(schedule)) {
-    out.fill(from, 0, count);
+  if (schedule === decays.exponential) {
+    // A product costs far less than a power, and strays by under 1e-12 over one call's worth of steps.
+    const ratio = from === to ? 1 : schedule(1, to / from, 1, steps);
+    for (let i = 0, value = schedule(from, to, first, steps); i < count; i++, value *= ratio) out[i] = value;
     return;
   }
   for (let i = 0; i < count; i++)

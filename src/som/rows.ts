@@ -6,6 +6,9 @@ export interface Rows {
   readonly values: Float32Array;
   readonly count: number;
   readonly missing: boolean;
+  /** The least and greatest value present. */
+  readonly low: number;
+  readonly high: number;
 }
 
 function refuseValue(name: string, value: unknown, row: number, column: number): never {
@@ -69,14 +72,19 @@ export function toRows(data: Data, dimensions: number, name = "data"): Rows {
     );
   }
   const values = flatten(name, data, count, dimensions);
-  const limit = LIMITS.magnitude;
+  let low = Infinity;
+  let high = -Infinity;
   let missing = false;
   for (let i = 0; i < values.length; i++) {
-    if (Math.abs(values[i]) <= limit) continue;
-    if (!Number.isNaN(values[i])) refuseValue(name, values[i], Math.floor(i / dimensions), i % dimensions);
-    missing = true;
+    const value = values[i];
+    if (value >= low && value <= high) continue;
+    if (Math.abs(value) > LIMITS.magnitude)
+      refuseValue(name, value, Math.floor(i / dimensions), i % dimensions);
+    if (value < low) low = value;
+    if (value > high) high = value;
+    missing ||= Number.isNaN(value);
   }
-  return { values, count, missing };
+  return { values, count, missing, low, high };
 }
 
 /** Checks a full set of weights, in which nothing may be missing. */

@@ -137,7 +137,7 @@ export class Som {
     const address = this.#net.enter();
     const { call, rows, nodes } = kernel();
     copyRow("the sample", row, 0, this.dimensions, rows, 0);
-    call.match(address, 1, ROWS, NODES, DISTANCES);
+    call.match(address, 1, ROWS, NODES, DISTANCES, false);
     return nodes[0];
   }
 

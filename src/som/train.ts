@@ -60,13 +60,15 @@ function trainBatch(net: Net, rows: Rows, { steps, radius }: Plan, onProgress?: 
     fillCourse(radius, epoch, 1, steps, radii);
     const address = net.change(false);
     const { call } = kernel();
-    kernel().reserve(call.placeSums(address, net.spare, rows.missing) >>> 0);
+    const spare = call.placeSums(address, net.spare(), rows.missing) >>> 0;
+    kernel().reserve(spare);
     call.clearSums();
     let sum = 0;
-    matchRows(net, rows, (_first, count) => {
+    const addRows = (_first: number, count: number): void => {
       call.addRows(address, count, ROWS, NODES);
       sum += sumDistances(count);
-    });
+    };
+    matchRows(net, rows, addRows, spare);
     call.applySums(address, radii[0]);
     error = sum / rows.count;
     onProgress?.((epoch + 1) * rows.count, steps * rows.count);

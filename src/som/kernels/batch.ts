@@ -24,7 +24,7 @@ export function placeSums(net: Net, at: usize, missing: bool): usize {
   means = sums + nodeBytes * net.width * net.height;
   lines = means + nodeBytes * net.width * net.height;
   profile = lines + 2 * nodeBytes * net.width;
-  return profile + 8 * (net.width + 4);
+  return profile + 16 * (net.width / 2 + 3);
 }
 
 export function clearSums(): void {

@@ -1,53 +1,63 @@
 // Keeps the keys and their bounding boxes true to the weights.
 
 import { greatest, least } from "./lanes";
-import { Group, keysOf, Metric, Net, PLANE, weightsOf } from "./net";
+import { Group, INFINITIES, keysOf, Metric, Net, PLANE, weightsOf } from "./net";
 
 // Stale groups wait first in, first out, so that a level is settled before the one above it.
 let firstStale: usize = 0;
 let lastStale: usize = 0;
 
-/** The address of the first low that a slot owns; its high is 64 bytes on. Its group goes stale. */
-@inline export function openBox(net: Net, slot: usize): usize {
-  const address = slot & ~15;
-  const group = changetype<Group>(address);
-  if (!group.stale && address != net.root) {
-    group.stale = true;
-    group.next = 0;
-    if (firstStale) changetype<Group>(lastStale).next = address;
-    else firstStale = address;
-    lastStale = address;
-  }
-  return address + PLANE + ((slot & 15) << 2);
+/** The address of the first low that a slot owns; its high is 64 bytes on. */
+@inline function boxOf(slot: usize): usize {
+  return (slot & ~15) + PLANE + ((slot & 15) << 2);
 }
 
-@inline export function openTileBox(net: Net, tile: i32): usize {
-  return openBox(net, load<usize>(net.slots + (tile << 2)));
+@inline export function boxOfTile(net: Net, tile: i32): usize {
+  return boxOf(load<usize>(net.slots + (tile << 2)));
+}
+
+@inline function mark(slot: usize): void {
+  const address = slot & ~15;
+  const group = changetype<Group>(address);
+  if (group.stale) return;
+  group.stale = true;
+  group.next = 0;
+  if (firstStale) changetype<Group>(lastStale).next = address;
+  else firstStale = address;
+  lastStale = address;
+}
+
+/** Notes that the boxes of a run of tiles in one row are changing. */
+@inline export function markTiles(net: Net, first: i32, last: i32): void {
+  for (; first < last; first += net.groupWidth) mark(load<usize>(net.slots + (first << 2)));
+  mark(load<usize>(net.slots + (last << 2)));
 }
 
 @inline export function storeBox(box: usize, low: v128, high: v128): void {
-  v128.store32_lane(box, least(low), 0);
-  v128.store32_lane(box + 64, greatest(high), 0);
+  store<f32>(box, f32x4.extract_lane(least(low), 0));
+  store<f32>(box, f32x4.extract_lane(greatest(high), 0), 64);
 }
 
 function boxPlanes(box: usize, plane: usize, count: i32): void {
   for (let i = 0; i < count; i++, box += PLANE) {
-    let low = f32x4.splat(Infinity);
-    let high = f32x4.splat(-Infinity);
-    for (const end = plane + PLANE; plane < end; plane += 16) {
-      low = f32x4.pmin(low, v128.load(plane));
-      high = f32x4.pmax(high, v128.load(plane));
+    let low = v128.load(INFINITIES);
+    let high = v128.load(INFINITIES, 16);
+    for (const end = plane + PLANE; plane < end; plane += 32) {
+      const left = v128.load(plane), right = v128.load(plane, 16);
+      low = f32x4.pmin(f32x4.pmin(low, left), right);
+      high = f32x4.pmax(f32x4.pmax(high, left), right);
     }
     storeBox(box, low, high);
   }
 }
 
 export function boxKeys(net: Net, tile: i32): void {
-  boxPlanes(openTileBox(net, tile), keysOf(net, tile), net.keyCount);
+  boxPlanes(boxOfTile(net, tile), keysOf(net, tile), net.keyCount);
 }
 
 export function boxWins(net: Net, tile: i32): void {
-  boxPlanes(openTileBox(net, tile) + PLANE * net.keyCount, net.wins + PLANE * tile, 1);
+  markTiles(net, tile, tile);
+  boxPlanes(boxOfTile(net, tile) + PLANE * net.keyCount, net.wins + PLANE * tile, 1);
 }
 
 /** Carries changed boxes up to the root: those of the keys and, if asked, of the wins. */
@@ -56,7 +66,8 @@ export function settleBoxes(net: Net, wins: bool): void {
   for (; firstStale; firstStale = changetype<Group>(firstStale).next) {
     const group = changetype<Group>(firstStale);
     group.stale = false;
-    let box = openBox(net, group.slot);
+    mark(group.slot);
+    let box = boxOf(group.slot);
     for (let at = firstStale + PLANE, end = at + bytes; at < end; at += PLANE, box += PLANE) {
       const low = f32x4.pmin(v128.load(at), v128.load(at, 16));
       const high = f32x4.pmax(v128.load(at, 64), v128.load(at, 80));
@@ -89,8 +100,8 @@ export function aimKeys(net: Net, tile: i32): void {
     for (let d = 0; d < dimensions; d++) {
       v128.store(keys + PLANE * d, f32x4.div(v128.load(weights + PLANE * d), length));
     }
-    // Dividing keeps the NaN of a lane past the edge.
-    v128.store(keys + PLANE * dimensions, f32x4.div(zero, length));
+    // Multiplying keeps the NaN of a lane past the edge.
+    v128.store(keys + PLANE * dimensions, f32x4.mul(zero, length));
   }
 }
 
@@ -106,6 +117,11 @@ export function boxAll(net: Net): void {
 export function refresh(net: Net): void {
   if (net.metric == Metric.Cosine) for (let tile = 0; tile < net.tiles; tile++) aimKeys(net, tile);
   net.boxed = !net.bruteForce;
-  net.searches = net.visits = 0;
+  net.searches = net.visits = net.normLife = 0;
+  let signs = i32x4.splat(0);
+  for (let at = net.weights, end = weightsOf(net, net.tiles); at < end; at += 16) {
+    signs = v128.or(signs, v128.and(v128.load(at), f32x4.eq(v128.load(at), v128.load(at))));
+  }
+  net.signed = i32x4.bitmask(signs) != 0;
   if (net.boxed) boxAll(net);
 }

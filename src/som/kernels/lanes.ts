@@ -14,3 +14,13 @@
   const half = f32x4.pmax(v, v128.shuffle<u32>(v, v, 2, 3, 0, 1));
   return f32x4.pmax(half, v128.shuffle<u32>(half, half, 1, 0, 3, 2));
 }
+
+@inline export function greatestBits(v: v128): v128 {
+  const half = i32x4.max_u(v, v128.shuffle<u32>(v, v, 2, 3, 0, 1));
+  return i32x4.max_u(half, v128.shuffle<u32>(half, half, 1, 0, 3, 2));
+}
+
+/** The lanewise least bits of four vectors. */
+@inline export function leastOf(a: v128, b: v128, c: v128, d: v128): v128 {
+  return i32x4.min_u(i32x4.min_u(a, b), i32x4.min_u(c, d));
+}

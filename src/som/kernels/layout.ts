@@ -3,6 +3,7 @@
 import { fillEntropies } from "./entropy";
 import { CHILDREN, fill, Group, groupBytes, Metric, Net, PLANE } from "./net";
 import { TERM } from "./query";
+import { WIDE } from "./sieve";
 
 let top: usize = 0;
 
@@ -10,6 +11,10 @@ function take(bytes: usize): usize {
   const at = top;
   top += (bytes + PLANE - 1) & ~(PLANE - 1);
   return at;
+}
+
+function takeTable(net: Net): usize {
+  return take(2 * net.tableBytes) + net.tableBytes / 2;
 }
 
 function cells(count: i32, shift: i32): i32 {
@@ -57,15 +62,27 @@ export function layOut(
   net.slots = take(4 * tiles);
   net.scales = take(4 * net.keyCount);
   net.terms = take(TERM * net.keyCount);
-  net.columns = take(20 * (net.tilesX << net.shiftX));
-  net.rows = take(12 * ((net.tilesY << net.shiftY) + 4));
+  // Each table runs a lattice and a tile to either side of its middle, and its squares follow it.
+  net.tableBytes = 8 * ((max(net.width, net.height) + 43) & ~3);
+  net.columns = takeTable(net);
+  if (hex) net.halfColumns = takeTable(net);
+  // Rows can read the columns' table where that holds the same values and runs at least as far.
+  const alike = !hex && (wrap ? net.width == net.height : net.width >= net.height);
+  net.rows = alike || net.height == 1 ? net.columns : takeTable(net);
   net.entropies = take(metric == Metric.Informational ? 8 * (dimensions + 1) : 0);
+  net.binned = take(metric == Metric.Informational ? 4 * (dimensions + 1) : 0);
+  if (metric == Metric.Euclidean && dimensions >= WIDE) {
+    net.norms = take(PLANE * tiles);
+    net.dots = take(PLANE * tiles);
+    net.estimates = take(4 * tiles);
+  }
   net.mobility = take(PLANE * tiles);
   net.wins = take(PLANE * tiles);
   net.weights = take(PLANE * tiles * dimensions);
   net.keys = metric == Metric.Cosine ? take(PLANE * tiles * net.keyCount) : net.weights;
 
   net.groups = top;
+  net.groupWidth = 1 << groupShift(net.tilesX, net.tilesY);
   let across = net.tilesX;
   let down = net.tilesY;
   do {
@@ -93,6 +110,9 @@ export function wire(net: Net): void {
       fill(box + 64, 64, -Infinity);
     }
   }
+
+  // The root has no box to keep up; seeming stale, it never joins the queue.
+  changetype<Group>(net.root).stale = true;
 
   let across = net.tilesX;
   let down = net.tilesY;

@@ -1,39 +1,37 @@
 // Looks rows up on a map that holds still.
 
-import { distanceTo } from "./measure";
-import { keyAt, Net, placeOf, PLANE, weightAt } from "./net";
-import { ask, termsEnd } from "./query";
+import { cellScore, searchCells } from "./cells";
+import { distanceOf, distanceTo } from "./measure";
+import { Metric, Net, placeOf, PLANE, weightAt } from "./net";
+import { ask, gappy, TERM, VALUE } from "./query";
 import { distance, search } from "./search";
 
-/** Writes each row's BMU and its float64 distance. */
-export function match(net: Net, count: i32, rows: usize, nodes: usize, distances: usize): void {
-  for (let i = 0; i < count; i++) {
-    ask(net, rows + 4 * i * net.dimensions, 4);
-    store<i32>(nodes + 4 * i, search(net, 0));
-    store<f64>(distances + 8 * i, distance);
+const DIRECTION = memory.data(16, 16);
+
+/** The address of a short row's keys. */
+@inline function keysOfRow(net: Net, row: usize): usize {
+  if (net.metric != Metric.Cosine) return row;
+  ask(net, row, 4);
+  if (gappy) return row;
+  for (let d = 0; d < net.keyCount; d++) store<f32>(DIRECTION + 4 * d, load<f32>(net.terms + TERM * d, VALUE));
+  return DIRECTION;
+}
+
+/** Writes each row's BMU and its float64 distance, by way of the cells if they are open for these rows. */
+export function match(net: Net, count: i32, rows: usize, nodes: usize, distances: usize, cells: bool): void {
+  for (let i = 0; i < count; i++, rows += 4 * net.dimensions) {
+    const node = cells ? searchCells(net, keysOfRow(net, rows)) : -1;
+    if (node < 0) ask(net, rows, 4);
+    store<i32>(nodes + 4 * i, node < 0 ? search(net, 0, -1) : node);
+    store<f64>(distances + 8 * i, node < 0 ? distance : distanceOf(net, cellScore));
   }
 }
 
-/** Writes each row's nearest node but for its BMU, which hides behind NaN meanwhile. Needs two nodes or more. */
-export function matchSecond(
-  net: Net,
-  count: i32,
-  rows: usize,
-  nodes: usize,
-  seconds: usize,
-  spare: usize,
-): void {
+/** Writes each row's nearest node but for its BMU, on a map of two nodes or more. */
+export function matchSecond(net: Net, count: i32, rows: usize, nodes: usize, seconds: usize): void {
   for (let i = 0; i < count; i++) {
     ask(net, rows + 4 * i * net.dimensions, 4);
-    const key = keyAt(net, placeOf(net, load<i32>(nodes + 4 * i)));
-    for (let d = 0; d < net.keyCount; d++) {
-      store<f32>(spare + 4 * d, load<f32>(key + PLANE * d));
-      store<f32>(key + PLANE * d, NaN);
-    }
-    // The boxes must not be rebuilt without the hidden node.
-    net.searches = net.visits = 0;
-    store<i32>(seconds + 4 * i, termsEnd == net.terms ? 1 : search(net, 0));
-    for (let d = 0; d < net.keyCount; d++) store<f32>(key + PLANE * d, load<f32>(spare + 4 * d));
+    store<i32>(seconds + 4 * i, search(net, 0, placeOf(net, load<i32>(nodes + 4 * i))));
   }
 }
 

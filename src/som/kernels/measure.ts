@@ -4,7 +4,8 @@
 // A box is scored in the same operations and order as a node, at its point nearest the query. Rounding never
 // reverses an order, so no node scores under its box and pruning is exact to the bit.
 
-import { information } from "./entropy";
+import { binQuery, inform, INFORMATION, toBits } from "./entropy";
+import { leastBits, leastOf } from "./lanes";
 import { keyAt, Metric, Net, PLANE } from "./net";
 import { incomplete, SCALE, TERM, termsEnd, VALUE } from "./query";
 
@@ -18,13 +19,28 @@ export const enum Form {
 /** The 32 scores of the tile last measured. */
 export const SCORES = memory.data(128, 16);
 
+const TAGS = memory.data<i32>([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, ~15, ~15, ~15, ~15], 16);
+
+/** With a conscience, a score is multiplied by `lenience + severity * wins`. */
+let lenience: f32 = 1;
+export let severity: f32 = 0;
+
+@inline export function setConscience(net: Net, conscience: f64): void {
+  lenience = f32(1 - conscience);
+  severity = f32(conscience / net.fairShare);
+}
+
+@inline export function handicap(score: v128, wins: usize): v128 {
+  return f32x4.mul(score, f32x4.add(f32x4.splat(lenience), f32x4.mul(f32x4.splat(severity), v128.load(wins))));
+}
+
 @inline export function formOf(net: Net): Form {
   if (net.metric == Metric.Manhattan) return Form.Sum;
   if (net.metric == Metric.Chebyshev) return Form.Greatest;
   return net.scaled ? Form.ScaledSquares : Form.Squares;
 }
 
-@inline function add(form: Form, score: v128, key: v128, value: v128, scale: v128): v128 {
+@inline export function add(form: Form, score: v128, key: v128, value: v128, scale: v128): v128 {
   const gap = f32x4.sub(key, value);
   if (form == Form.Squares) return f32x4.add(score, f32x4.mul(gap, gap));
   if (form == Form.ScaledSquares) return f32x4.add(score, f32x4.mul(f32x4.mul(gap, gap), scale));
@@ -32,12 +48,12 @@ export const SCORES = memory.data(128, 16);
   return form == Form.Sum ? f32x4.add(score, length) : f32x4.pmax(length, score);
 }
 
-/** Fills SCORES for the tile whose keys are at `keys`. */
-@inline export function scoreTile(form: Form, terms: usize, end: usize, keys: usize): void {
+/** Fills SCORES for the tile whose keys are at `keys`, and returns the least of them. */
+@inline export function scoreTile(form: Form, terms: usize, end: usize, keys: usize): v128 {
   let s0 = f32x4.splat(0), s1 = s0, s2 = s0, s3 = s0, s4 = s0, s5 = s0, s6 = s0, s7 = s0;
   do {
     const plane = keys + load<usize>(terms);
-    const value = v128.load32_splat(terms, VALUE);
+    const value = v128.load32_splat(terms + VALUE);
     const scale = form == Form.Squares ? value : v128.load32_splat(terms, SCALE);
     s0 = add(form, s0, v128.load(plane), value, scale);
     s1 = add(form, s1, v128.load(plane, 16), value, scale);
@@ -57,18 +73,22 @@ export const SCORES = memory.data(128, 16);
   v128.store(SCORES, s5, 80);
   v128.store(SCORES, s6, 96);
   v128.store(SCORES, s7, 112);
+  return leastBits(i32x4.min_u(leastOf(s0, s1, s2, s3), leastOf(s4, s5, s6, s7)));
 }
 
 @inline function within(value: v128, low: v128, high: v128): v128 {
   return f32x4.pmin(high, f32x4.pmax(low, value));
 }
 
-/** Writes the 16 scores of a group's boxes at `out`. A lane with no child scores Infinity. */
-@inline export function scoreGroup(form: Form, terms: usize, end: usize, group: usize, out: usize): void {
+/**
+ * Writes the 16 scores of a group's boxes at `out`, and returns the least. A lane with no child scores Infinity.
+ * Each is rounded down to make room for its lane in its four lowest bits, so that one minimum finds both.
+ */
+@inline export function scoreGroup(form: Form, terms: usize, end: usize, group: usize, wins: usize, out: usize): v128 {
   let s0 = f32x4.splat(0), s1 = s0, s2 = s0, s3 = s0;
   do {
     const box = group + PLANE + load<usize>(terms);
-    const value = v128.load32_splat(terms, VALUE);
+    const value = v128.load32_splat(terms + VALUE);
     const scale = form == Form.Squares ? value : v128.load32_splat(terms, SCALE);
     s0 = add(form, s0, within(value, v128.load(box), v128.load(box, 64)), value, scale);
     s1 = add(form, s1, within(value, v128.load(box, 16), v128.load(box, 80)), value, scale);
@@ -76,10 +96,15 @@ export const SCORES = memory.data(128, 16);
     s3 = add(form, s3, within(value, v128.load(box, 48), v128.load(box, 112)), value, scale);
     terms += TERM;
   } while (terms < end);
-  v128.store(out, s0);
-  v128.store(out, s1, 16);
-  v128.store(out, s2, 32);
-  v128.store(out, s3, 48);
+  if (wins) {
+    s0 = handicap(s0, wins), s1 = handicap(s1, wins + 16), s2 = handicap(s2, wins + 32), s3 = handicap(s3, wins + 48);
+  }
+  const mask = v128.load(TAGS, 64);
+  v128.store(out, (s0 = v128.or(v128.and(s0, mask), v128.load(TAGS))));
+  v128.store(out, (s1 = v128.or(v128.and(s1, mask), v128.load(TAGS, 16))), 16);
+  v128.store(out, (s2 = v128.or(v128.and(s2, mask), v128.load(TAGS, 32))), 32);
+  v128.store(out, (s3 = v128.or(v128.and(s3, mask), v128.load(TAGS, 48))), 48);
+  return leastBits(leastOf(s0, s1, s2, s3));
 }
 
 /** The cosine score of four nodes for a query with missing values: each is made a unit vector again without them. */
@@ -107,7 +132,11 @@ export function scoreIncomplete(net: Net, keys: usize): v128 {
 /** The distance from the query to one node, by the map's metric. */
 export function distanceTo(net: Net, place: i32): f64 {
   const key = keyAt(net, place);
-  if (net.metric == Metric.Informational) return information(net, key);
+  if (net.metric == Metric.Informational) {
+    binQuery(net);
+    inform(net, key);
+    return toBits(net, load<i64>(INFORMATION));
+  }
   let score = f32x4.splat(0);
   if (net.metric == Metric.Cosine && incomplete) {
     score = scoreIncomplete(net, key);

@@ -6,6 +6,9 @@
 
 export const PLANE: usize = 128;
 
+// V8 builds a vector constant anew in three instructions at every use, so hot loops load theirs.
+export const INFINITIES = memory.data<f32>([Infinity, Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity, -Infinity], 16);
+
 // In the order of the names in ../options.ts.
 export const enum Metric {
   Euclidean,
@@ -70,10 +73,14 @@ export class Net {
   fairShare: f64;
   /** The largest magnitude among the starting weights and the samples since. */
   magnitude: f32;
+  /** Whether any weight may have its sign bit set. */
+  signed: bool;
 
   groups: usize;
   root: usize;
   depth: i32;
+  /** How many tiles of a row share a group. */
+  groupWidth: i32;
   /** Whether the boxes are kept up and searched. */
   boxed: bool;
   bruteForce: bool;
@@ -81,11 +88,26 @@ export class Net {
   searches: i32;
   visits: i32;
 
-  /** Scratch: the sample's terms, the neighborhood along each axis, and c·log2(c) for each count c. */
-  terms: usize;
-  columns: usize;
-  rows: usize;
+  /** For sieve.ts. Per node: |w|² and w·x. Per tile: the least |w|² − 2 w·x. */
+  norms: usize;
+  dots: usize;
+  estimates: usize;
+  largestNorm: f32;
+  /** The steps for which the norms are still good. */
+  normLife: i32;
+
+  /** For entropy.ts: c·log2(c) for each count c, and the query's planes by bin. */
   entropies: usize;
+  binned: usize;
+
+  /** For window.ts: the middle of each table, and the squared radius that they were filled for. */
+  columns: usize;
+  halfColumns: usize;
+  rows: usize;
+  tableBytes: usize;
+  tabledRadius: f32;
+
+  terms: usize;
 }
 
 @inline export function groupBytes(net: Net): usize {

@@ -1,10 +1,10 @@
 // Runs staged rows through search and update.
 
 import { boxAll, boxWins, settleBoxes } from "./boxes";
-import { openWindow, setRadius } from "./neighborhood";
+import { setRadius } from "./neighborhood";
 import { Neighborhood, Net, placeAt, PLANE, weightAt } from "./net";
-import { ask, termsEnd } from "./query";
-import { distance, search } from "./search";
+import { ask, signed, termsEnd } from "./query";
+import { distance, search, sifted } from "./search";
 import { spread, update } from "./update";
 
 /** A conscience remembers about this many wins per node. */
@@ -50,7 +50,7 @@ export function online(
   for (let i = 0; i < count; i++) {
     const row = rows + 4 * i * net.dimensions;
     ask(net, row, 4);
-    const node = search(net, conscience);
+    const node = search(net, conscience, -1);
     store<i32>(winners + 4 * i, node);
     store<f64>(distances + 8 * i, distance);
     if (termsEnd == net.terms) continue;
@@ -66,8 +66,11 @@ export function online(
     if (conscience > 0) recordWin(net, placeAt(net, x, y));
     if (net.neighborhood == Neighborhood.MexicanHat) recordMagnitude(net, row);
     setRadius(net.neighborhood, radius);
-    openWindow(net, x, y);
-    update(net, row, f32(load<f64>(rates + 8 * i)), elasticity > 0);
+    if (signed) net.signed = true;
+    // The norms can follow only a pull toward the very row that was sifted.
+    if (!sifted || net.neighborhood == Neighborhood.MexicanHat) net.normLife = 0;
+    update(net, x, y, row, f32(load<f64>(rates + 8 * i)), elasticity > 0);
+    if (sifted) net.normLife--;
     settleBoxes(net, conscience > 0);
   }
 }

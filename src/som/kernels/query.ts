@@ -10,27 +10,33 @@ export const SCALE: usize = 8;
 export let termsEnd: usize = 0;
 /** Whether a feature that has weight is missing from the sample. */
 export let incomplete = false;
+/** Whether any value is missing from it, and whether any has its sign bit set. */
+export let gappy = false;
+export let signed = false;
 
 /** Makes the sample at `row`, whose values lie `stride` bytes apart, the query. */
 @inline export function ask(net: Net, row: usize, stride: usize): void {
   const scales = net.scales;
   let term = net.terms;
-  let missing = false;
+  let signs = 0;
+  incomplete = gappy = false;
   for (let d = 0, count = net.dimensions; d < count; d++, row += stride) {
     const value = load<f32>(row);
     const scale = load<f32>(scales + (d << 2));
-    if (scale == 0) continue;
     if (value != value) {
-      missing = true;
+      gappy = true;
+      if (scale > 0) incomplete = true;
       continue;
     }
+    signs |= load<i32>(row);
+    if (scale == 0) continue;
     store<usize>(term, PLANE * d);
     store<f32>(term, value, VALUE);
     store<f32>(term, scale, SCALE);
     term += TERM;
   }
   termsEnd = term;
-  incomplete = missing;
+  signed = signs < 0;
   if (net.metric == Metric.Cosine && term > net.terms) aim(net);
 }
 

@@ -3,43 +3,34 @@
 // Scores are compared as unsigned bits, which orders them as numbers and puts NaN last.
 
 import { boxAll } from "./boxes";
-import { information } from "./entropy";
-import { leastBits } from "./lanes";
-import { distanceOf, distanceTo, Form, formOf, scoreGroup, scoreIncomplete, SCORES, scoreTile } from "./measure";
+import { binQuery, inform, INFORMATION, toBits } from "./entropy";
+import { leastBits, leastOf } from "./lanes";
+import {
+  distanceOf, distanceTo, Form, formOf, handicap, scoreGroup, scoreIncomplete, SCORES, scoreTile, setConscience, severity,
+} from "./measure";
 import { CHILDREN, keysOf, Metric, Net, nodeAt, placeOf, PLANE } from "./net";
 import { incomplete, termsEnd } from "./query";
+import { sift } from "./sieve";
 
 /** The bits of the largest finite score. */
 const FAR: u32 = 0x7f7fffff;
-/** Per level of the descent: the 16 scores still to try, then the group. */
-const FRAME: usize = 80;
-const STACK = memory.data(80 * 12, 16);
+/** Per level of the descent: the 16 scores still to try, the least of them, and the group. */
+const FRAME: usize = 96;
+const NEXT: usize = 64;
+const GROUP: usize = 80;
+const STACK = memory.data(96 * 12, 16);
 
-/** The distance from the query to the node last found. */
+/** The distance from the query to the node last found, and whether the sieve found it. */
 export let distance: f64 = 0;
+export let sifted = false;
 
 let best: i32 = 0;
 /** No node or box that scores over this can win. */
 let limit: u32 = 0;
-let bestInformation: f64 = 0;
+/** The place of a node that may not win, or −1. */
+let barred: i32 = -1;
+let bestInformation: i64 = 0;
 let bestScore: u32 = 0;
-/** With a conscience, a score is multiplied by `lenience + severity * wins`. */
-let lenience: f32 = 1;
-let severity: f32 = 0;
-
-@inline function handicap(scores: usize, wins: usize, bytes: usize): void {
-  for (let at: usize = 0; at < bytes; at += 16) {
-    const factor = f32x4.add(f32x4.splat(lenience), f32x4.mul(f32x4.splat(severity), v128.load(wins + at)));
-    v128.store(scores + at, f32x4.mul(v128.load(scores + at), factor));
-  }
-}
-
-@inline function leastOfFour(at: usize): v128 {
-  return i32x4.min_u(
-    i32x4.min_u(v128.load(at), v128.load(at, 16)),
-    i32x4.min_u(v128.load(at, 32), v128.load(at, 48)),
-  );
-}
 
 /** A bit for each of 16 scores that equals `score`. */
 @inline function matching(at: usize, score: v128): i32 {
@@ -48,106 +39,140 @@ let severity: f32 = 0;
   return i8x16.bitmask(i8x16.narrow_i16x8_s(low, high));
 }
 
-@inline function pickNearest(net: Net, tile: i32): void {
-  const scores = leastBits(i32x4.min_u(leastOfFour(SCORES), leastOfFour(SCORES + 64)));
-  const score = u32(i32x4.extract_lane(scores, 0));
+@inline function pickNearest(net: Net, tile: i32, lowest: v128): void {
+  const score = u32(i32x4.extract_lane(lowest, 0));
   if (score > limit) return;
-  const node = nodeAt(net, tile, ctz(matching(SCORES, scores) | (matching(SCORES + 64, scores) << 16)));
+  const node = nodeAt(net, tile, ctz(matching(SCORES, lowest) | (matching(SCORES + 64, lowest) << 16)));
   if (score < limit || node < best) best = node;
   limit = score;
 }
 
 /** Ties in information go to the Euclidean score, which can prune once a node at distance 0 is known. */
 function pickInformative(net: Net, tile: i32): void {
-  for (let lane = 0; lane < 32; lane++) {
-    const score = load<u32>(SCORES + 4 * lane);
-    if (score > limit) continue;
-    const bits = information(net, keysOf(net, tile) + 4 * lane);
-    if (bits > bestInformation) continue;
-    const node = nodeAt(net, tile, lane);
-    if (bits == bestInformation && (score > bestScore || (score == bestScore && node > best))) continue;
-    best = node;
-    bestScore = score;
-    bestInformation = bits;
-    if (bits == 0) limit = score;
+  for (let quad = 0; quad < 32; quad += 4) {
+    if (!v128.any_true(i32x4.le_u(v128.load(SCORES + 4 * quad), i32x4.splat(limit)))) continue;
+    inform(net, keysOf(net, tile) + 4 * quad);
+    for (let lane = quad; lane < quad + 4; lane++) {
+      const information = load<i64>(INFORMATION + 8 * (lane - quad));
+      const score = load<u32>(SCORES + 4 * lane);
+      if (information > bestInformation || score > limit) continue;
+      const node = nodeAt(net, tile, lane);
+      if (information == bestInformation && (score > bestScore || (score == bestScore && node > best))) continue;
+      best = node;
+      bestScore = score;
+      bestInformation = information;
+      if (information == 0) limit = score;
+    }
   }
 }
 
-@inline function visit(net: Net, form: Form, plain: bool, tile: i32): void {
-  scoreTile(form, net.terms, termsEnd, keysOf(net, tile));
-  if (!plain && severity > 0) handicap(SCORES, net.wins + PLANE * tile, PLANE);
-  if (!plain && net.metric == Metric.Informational) pickInformative(net, tile);
-  else pickNearest(net, tile);
+/** Picks from SCORES under a conscience, a barred node or the informational metric. */
+function pickSpecial(net: Net, tile: i32): void {
+  if (tile == barred >> 5) store<f32>(SCORES + 4 * (barred & 31), NaN);
+  if (net.metric == Metric.Informational) {
+    pickInformative(net, tile);
+    return;
+  }
+  let lowest = i32x4.splat(-1);
+  for (let at: usize = 0; at < PLANE; at += 16) {
+    let score = v128.load(SCORES + at);
+    if (severity > 0) v128.store(SCORES + at, (score = handicap(score, net.wins + PLANE * tile + at)));
+    lowest = i32x4.min_u(lowest, score);
+  }
+  pickNearest(net, tile, leastBits(lowest));
 }
 
-/** Puts each score's lane in its four lowest bits, so that one minimum finds both. */
-@inline function tag(at: usize, lanes: v128): void {
-  v128.store(at, v128.or(v128.and(v128.load(at), i32x4.splat(~15)), lanes));
+@inline function visit(net: Net, form: Form, special: bool, tile: i32): void {
+  const lowest = scoreTile(form, net.terms, termsEnd, keysOf(net, tile));
+  if (special) pickSpecial(net, tile);
+  else pickNearest(net, tile, lowest);
 }
 
-@inline function strike(at: usize, tagged: v128): void {
-  v128.store(at, v128.or(v128.load(at), i32x4.eq(v128.load(at), tagged)));
+@inline function without(scores: v128, tagged: v128): v128 {
+  return v128.or(scores, i32x4.eq(scores, tagged));
 }
 
-@inline function descend(net: Net, form: Form, plain: bool): void {
+/** Strikes a score from a frame and notes the next, long before it is needed. */
+@inline function strike(frame: usize, tagged: v128): void {
+  const a = without(v128.load(frame), tagged), b = without(v128.load(frame, 16), tagged);
+  const c = without(v128.load(frame, 32), tagged), d = without(v128.load(frame, 48), tagged);
+  v128.store(frame, a);
+  v128.store(frame, b, 16);
+  v128.store(frame, c, 32);
+  v128.store(frame, d, 48);
+  v128.store(frame, leastBits(leastOf(a, b, c, d)), NEXT);
+}
+
+@inline function descend(net: Net, form: Form, special: bool): void {
   if (!net.boxed) {
-    for (let tile = 0; tile < net.tiles; tile++) visit(net, form, plain, tile);
+    for (let tile = 0; tile < net.tiles; tile++) visit(net, form, special, tile);
     return;
   }
   const lowest = STACK + FRAME * (net.depth - 1);
   let frame = STACK;
   let group = net.root;
   while (true) {
-    scoreGroup(form, net.terms, termsEnd, group, frame);
-    if (!plain && severity > 0) handicap(frame, group + PLANE * (net.keyCount + 1), 64);
-    tag(frame, i32x4(0, 1, 2, 3));
-    tag(frame + 16, i32x4(4, 5, 6, 7));
-    tag(frame + 32, i32x4(8, 9, 10, 11));
-    tag(frame + 48, i32x4(12, 13, 14, 15));
-    store<usize>(frame, group, 64);
+    const wins = special && severity > 0 ? group + PLANE * (net.keyCount + 1) : 0;
+    let nearest = scoreGroup(form, net.terms, termsEnd, group, wins, frame);
+    let tagged = u32(i32x4.extract_lane(nearest, 0));
+    store<usize>(frame, group, GROUP);
     while (true) {
-      const nearest = leastBits(leastOfFour(frame));
-      const tagged = u32(i32x4.extract_lane(nearest, 0));
       if ((tagged & ~15) > limit) {
         if (frame == STACK) return;
         frame -= FRAME;
-        continue;
+        group = load<usize>(frame, GROUP);
+      } else {
+        const child = load<usize>(group + ((tagged & 15) << 2), CHILDREN);
+        strike(frame, nearest);
+        if (frame != lowest) {
+          group = child;
+          break;
+        }
+        visit(net, form, special, i32(child));
+        net.visits++;
       }
-      strike(frame, nearest);
-      strike(frame + 16, nearest);
-      strike(frame + 32, nearest);
-      strike(frame + 48, nearest);
-      group = load<usize>(load<usize>(frame, 64) + ((tagged & 15) << 2), CHILDREN);
-      if (frame != lowest) break;
-      visit(net, form, plain, i32(group));
-      net.visits++;
+      nearest = v128.load(frame, NEXT);
+      tagged = load<u32>(frame, NEXT);
     }
     frame += FRAME;
   }
 }
 
-function descendAnyForm(net: Net): void {
-  const form = formOf(net);
-  if (form == Form.Squares) descend(net, Form.Squares, false);
-  else if (form == Form.ScaledSquares) descend(net, Form.ScaledSquares, false);
-  else if (form == Form.Sum) descend(net, Form.Sum, false);
-  else descend(net, Form.Greatest, false);
+// A function for each form, or the compiler would merge them and test the form in the innermost loop.
+function descendPlain(net: Net): void {
+  descend(net, Form.Squares, false);
+}
+
+function descendSquares(net: Net, special: bool): void {
+  descend(net, Form.ScaledSquares, special);
+}
+
+function descendSum(net: Net, special: bool): void {
+  descend(net, Form.Sum, special);
+}
+
+function descendGreatest(net: Net, special: bool): void {
+  descend(net, Form.Greatest, special);
+}
+
+function scanSifted(net: Net): void {
+  const threshold = sift(net);
+  for (let tile = 0; tile < net.tiles; tile++) {
+    if (load<f32>(net.estimates + 4 * tile) <= threshold) visit(net, Form.Squares, false, tile);
+  }
 }
 
 function scanIncomplete(net: Net): void {
   for (let tile = 0; tile < net.tiles; tile++) {
-    for (let at: usize = 0; at < PLANE; at += 16) {
-      v128.store(SCORES + at, scoreIncomplete(net, keysOf(net, tile) + at));
-    }
-    if (severity > 0) handicap(SCORES, net.wins + PLANE * tile, PLANE);
-    pickNearest(net, tile);
+    for (let at: usize = 0; at < PLANE; at += 16) v128.store(SCORES + at, scoreIncomplete(net, keysOf(net, tile) + at));
+    pickSpecial(net, tile);
   }
 }
 
 /** Boxes that prune little (wide noise, a tangled map) cost more than they save: rest them, and try again later. */
 function judgeBoxes(net: Net): void {
   if (net.boxed) {
-    net.boxed = net.visits < 20 * net.tiles;
+    net.boxed = net.visits < (net.norms ? 12 : 20) * net.tiles || net.tiles < 8;
   } else if (net.searches < 1024) {
     return;
   } else if (!net.bruteForce) {
@@ -157,27 +182,38 @@ function judgeBoxes(net: Net): void {
   net.searches = net.visits = 0;
 }
 
-/** The query's BMU, or with a conscience from 0 to 1, the node that wins under it. */
-export function search(net: Net, conscience: f64): i32 {
+/** The node that wins the query under a conscience from 0 to 1, leaving out the one at the place `but`, if any. */
+export function search(net: Net, conscience: f64, but: i32): i32 {
+  sifted = false;
   if (termsEnd == net.terms) {
     distance = 0;
-    return 0;
+    return i32(but == 0);
   }
   if (++net.searches > 32) judgeBoxes(net);
   best = i32.MAX_VALUE;
   limit = FAR;
-  if (net.metric == Metric.Euclidean && !net.scaled && conscience == 0) {
-    descend(net, Form.Squares, true);
-    distance = sqrt(reinterpret<f32>(limit));
-    return best;
+  const informational = net.metric == Metric.Informational;
+  const special = conscience > 0 || but >= 0 || informational;
+  const form = formOf(net);
+  barred = but;
+  setConscience(net, conscience);
+  if (informational) {
+    bestInformation = i64.MAX_VALUE;
+    binQuery(net);
   }
-  bestInformation = Infinity;
-  lenience = f32(1 - conscience);
-  severity = f32(conscience / net.fairShare);
+
   if (net.metric == Metric.Cosine && incomplete) scanIncomplete(net);
-  else descendAnyForm(net);
-  if (conscience > 0) distance = distanceTo(net, placeOf(net, best));
-  else if (net.metric == Metric.Informational) distance = bestInformation;
+  else if (form == Form.Sum) descendSum(net, special);
+  else if (form == Form.Greatest) descendGreatest(net, special);
+  else if (form == Form.ScaledSquares || special) descendSquares(net, special);
+  else if (net.boxed || net.bruteForce || !net.norms || incomplete) descendPlain(net);
+  else {
+    sifted = true;
+    scanSifted(net);
+  }
+
+  if (informational) distance = toBits(net, bestInformation);
+  else if (conscience > 0) distance = distanceTo(net, placeOf(net, best));
   else distance = distanceOf(net, reinterpret<f32>(limit));
   return best;
 }

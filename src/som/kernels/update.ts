@@ -1,76 +1,71 @@
-// The online update: w += rate · h · (x − w) over the window's tiles, which get their new boxes on the way.
+// The online update: works out rate · h for each tile that a step reaches, and moves it.
+//
+// Each kind of loop is a function of its own, or the compiler would merge them and test the flags within.
 
-import { aimKeys, boxKeys, openTileBox, storeBox } from "./boxes";
-import {
-  columnCount,
-  COLUMNS,
-  firstColumn,
-  firstRow,
-  reachSquared,
-  rowCount,
-  ROWS,
-  shape,
-} from "./neighborhood";
+import { aimKeys, boxKeys, boxOfTile, markTiles } from "./boxes";
+import { least } from "./lanes";
+import { Boxing, moveTile } from "./move";
+import { reachSquared, shape } from "./neighborhood";
 import { Metric, Neighborhood, Net, PLANE, weightsOf } from "./net";
+import { gappy } from "./query";
+import { moveNorms } from "./sieve";
+import { fillTables, firstTile, lastTile, reachAcross, reachDown, seenCenter, span } from "./window";
 
+// A tile is four strips of eight nodes: four rows, two rows of two strips, or one row of four.
+/** For each strip of the tiles being moved: the rate times its row's bell, then its row's squared distance. */
+const STRIPS = memory.data(32, 16);
+/** How far on in the columns' tables the second and the third strip begin; the fourth is on by both. */
+let second: usize = 0;
+let third: usize = 0;
 /** The 32 values of rate · h for the tile being moved. */
 const PULLS = memory.data(128, 16);
 
-@inline function moved(weight: v128, value: v128, pull: v128): v128 {
-  return f32x4.add(weight, f32x4.mul(pull, f32x4.sub(value, weight)));
-}
-
-@inline function moveTile(
-  boxing: bool, plane: usize, box: usize, row: usize, end: usize,
-  p0: v128, p1: v128, p2: v128, p3: v128, p4: v128, p5: v128, p6: v128, p7: v128,
-): void {
+/** The common case, a Gaussian over a run of tiles, with its pulls kept in registers. */
+@inline function sweep(boxing: Boxing, net: Net, tile: i32, last: i32, columns: usize, row: usize): void {
+  const end = row + (net.dimensions << 2);
+  let plane = weightsOf(net, tile);
   do {
-    if (load<f32>(row) == load<f32>(row)) {
-      const value = v128.load32_splat(row);
-      let low = f32x4.splat(Infinity), high = f32x4.splat(-Infinity);
-      let w = moved(v128.load(plane), value, p0);
-      v128.store(plane, w); low = f32x4.pmin(low, w); high = f32x4.pmax(high, w);
-      w = moved(v128.load(plane, 16), value, p1);
-      v128.store(plane, w, 16); low = f32x4.pmin(low, w); high = f32x4.pmax(high, w);
-      w = moved(v128.load(plane, 32), value, p2);
-      v128.store(plane, w, 32); low = f32x4.pmin(low, w); high = f32x4.pmax(high, w);
-      w = moved(v128.load(plane, 48), value, p3);
-      v128.store(plane, w, 48); low = f32x4.pmin(low, w); high = f32x4.pmax(high, w);
-      w = moved(v128.load(plane, 64), value, p4);
-      v128.store(plane, w, 64); low = f32x4.pmin(low, w); high = f32x4.pmax(high, w);
-      w = moved(v128.load(plane, 80), value, p5);
-      v128.store(plane, w, 80); low = f32x4.pmin(low, w); high = f32x4.pmax(high, w);
-      w = moved(v128.load(plane, 96), value, p6);
-      v128.store(plane, w, 96); low = f32x4.pmin(low, w); high = f32x4.pmax(high, w);
-      w = moved(v128.load(plane, 112), value, p7);
-      v128.store(plane, w, 112); low = f32x4.pmin(low, w); high = f32x4.pmax(high, w);
-      if (boxing) storeBox(box, low, high);
-    }
-    plane += PLANE;
-    box += PLANE;
-    row += 4;
-  } while (row < end);
+    const r0 = v128.load32_splat(STRIPS), r1 = v128.load32_splat(STRIPS + 4);
+    const r2 = v128.load32_splat(STRIPS + 8), r3 = v128.load32_splat(STRIPS + 12);
+    const c1 = columns + second, c2 = columns + third, c3 = c1 + third;
+    moveTile(
+      boxing, false, plane, boxing == Boxing.None ? 0 : boxOfTile(net, tile), row, end,
+      f32x4.mul(r0, v128.load(columns)), f32x4.mul(r0, v128.load(columns, 16)),
+      f32x4.mul(r1, v128.load(c1)), f32x4.mul(r1, v128.load(c1, 16)),
+      f32x4.mul(r2, v128.load(c2)), f32x4.mul(r2, v128.load(c2, 16)),
+      f32x4.mul(r3, v128.load(c3)), f32x4.mul(r3, v128.load(c3, 16)),
+    );
+    plane += (end - row) << 5;
+    columns += 4 << net.shiftX;
+  } while (tile++ < last);
 }
 
-/** The common case, a Gaussian on 8×4 tiles, with its pulls kept in registers. */
-@inline function moveGaussian(boxing: bool, net: Net, tile: i32, columns: usize, rows: usize, row: usize, rate: v128): void {
-  const r0 = f32x4.mul(rate, v128.load32_splat(rows)), r1 = f32x4.mul(rate, v128.load32_splat(rows, 4));
-  const r2 = f32x4.mul(rate, v128.load32_splat(rows, 8)), r3 = f32x4.mul(rate, v128.load32_splat(rows, 12));
-  const even0 = v128.load(columns), even1 = v128.load(columns, COLUMNS);
-  const odd0 = v128.load(columns, 16), odd1 = v128.load(columns, COLUMNS + 16);
-  moveTile(
-    boxing, weightsOf(net, tile), boxing ? openTileBox(net, tile) : 0, row, row + (net.dimensions << 2),
-    f32x4.mul(r0, even0), f32x4.mul(r0, even1), f32x4.mul(r1, odd0), f32x4.mul(r1, odd1),
-    f32x4.mul(r2, even0), f32x4.mul(r2, even1), f32x4.mul(r3, odd0), f32x4.mul(r3, odd1),
-  );
+function sweepUnboxed(net: Net, tile: i32, last: i32, columns: usize, row: usize): void {
+  sweep(Boxing.None, net, tile, last, columns, row);
 }
 
-@inline function movePulled(boxing: bool, net: Net, tile: i32, row: usize): void {
+function sweepFloats(net: Net, tile: i32, last: i32, columns: usize, row: usize): void {
+  sweep(Boxing.Floats, net, tile, last, columns, row);
+}
+
+function sweepBits(net: Net, tile: i32, last: i32, columns: usize, row: usize): void {
+  sweep(Boxing.Bits, net, tile, last, columns, row);
+}
+
+@inline function pull(boxing: Boxing, gaps: bool, net: Net, tile: i32, row: usize): void {
   moveTile(
-    boxing, weightsOf(net, tile), boxing ? openTileBox(net, tile) : 0, row, row + (net.dimensions << 2),
+    boxing, gaps, weightsOf(net, tile), boxOfTile(net, tile), row, row + (net.dimensions << 2),
     v128.load(PULLS), v128.load(PULLS, 16), v128.load(PULLS, 32), v128.load(PULLS, 48),
     v128.load(PULLS, 64), v128.load(PULLS, 80), v128.load(PULLS, 96), v128.load(PULLS, 112),
   );
+}
+
+function pullUnboxed(net: Net, tile: i32, row: usize): void {
+  pull(Boxing.None, true, net, tile, row);
+}
+
+function pullBoxed(net: Net, tile: i32, row: usize): void {
+  pull(Boxing.Floats, true, net, tile, row);
 }
 
 /** The root-mean-square gap between a row and four nodes: 1 from corner to corner of the unit cube. */
@@ -88,67 +83,101 @@ export function spread(net: Net, weights: usize, row: usize): v128 {
   return f32x4.sqrt(f32x4.div(sum, f32x4.splat(total)));
 }
 
-@inline function fillPulls(kind: Neighborhood, shiftX: i32, columns: usize, rows: usize, rate: v128): void {
-  let out = PULLS;
-  for (let y = 0; out < PULLS + PLANE; y++) {
-    const rowBell = v128.load32_splat(rows + 4 * y);
-    const rowSquare = v128.load32_splat(rows + 4 * y, 16);
-    for (let at = columns + 16 * (y & 1), end = out + (4 << shiftX); out < end; at += COLUMNS, out += 16) {
-      const h = shape(kind, f32x4.add(v128.load(at, 32), rowSquare), v128.load(at));
-      const curved = kind == Neighborhood.Gaussian || kind == Neighborhood.MexicanHat;
-      v128.store(out, f32x4.mul(curved ? f32x4.mul(rate, rowBell) : rate, h));
-    }
-  }
+@inline function fillStrip(net: Net, strip: usize, columns: usize): void {
+  const rate = v128.load32_splat(STRIPS + 4 * strip);
+  const down = v128.load32_splat(STRIPS + 4 * strip + 16);
+  const across = columns + net.tableBytes;
+  const left = shape(net.neighborhood, f32x4.add(v128.load(across), down), v128.load(columns));
+  const right = shape(net.neighborhood, f32x4.add(v128.load(across, 16), down), v128.load(columns, 16));
+  v128.store(PULLS + 32 * strip, f32x4.mul(rate, left));
+  v128.store(PULLS + 32 * strip, f32x4.mul(rate, right), 16);
 }
 
 /** The Mexican hat pushes as well as pulls; without a wall its nodes would run off to infinity. */
 function fence(net: Net, tile: i32): void {
-  const wall = f32x4.splat(min<f32>(2 * net.magnitude, 1e15));
-  for (let at = weightsOf(net, tile), end = weightsOf(net, tile + 1); at < end; at += 16) {
-    v128.store(at, f32x4.pmax(f32x4.pmin(v128.load(at), wall), f32x4.neg(wall)));
+  const high = f32x4.splat(min<f32>(2 * net.magnitude, 1e15));
+  const low = f32x4.neg(high);
+  for (let at = weightsOf(net, tile), end = weightsOf(net, tile + 1); at < end; at += 32) {
+    v128.store(at, f32x4.pmax(f32x4.pmin(v128.load(at), high), low));
+    v128.store(at, f32x4.pmax(f32x4.pmin(v128.load(at, 16), high), low), 16);
   }
 }
 
-function moveAny(net: Net, tile: i32, columns: usize, rows: usize, row: usize, rate: f32, dynamic: bool): void {
+function moveAny(net: Net, tile: i32, columns: usize, row: usize, dynamic: bool): void {
   const kind = net.neighborhood;
-  const rates = f32x4.splat(rate);
-  if (kind == Neighborhood.Gaussian) fillPulls(Neighborhood.Gaussian, net.shiftX, columns, rows, rates);
-  else if (kind == Neighborhood.Bubble) fillPulls(Neighborhood.Bubble, net.shiftX, columns, rows, rates);
-  else fillPulls(kind, net.shiftX, columns, rows, rates);
-  if (net.pinned || dynamic) {
-    for (let at: usize = 0; at < PLANE; at += 16) {
-      let pull = f32x4.mul(v128.load(PULLS + at), v128.load(net.mobility + PLANE * tile + at));
-      if (dynamic) pull = f32x4.mul(pull, f32x4.pmin(spread(net, weightsOf(net, tile) + at, row), f32x4.splat(1)));
-      v128.store(PULLS + at, pull);
-    }
+  fillStrip(net, 0, columns);
+  fillStrip(net, 1, columns + second);
+  fillStrip(net, 2, columns + third);
+  fillStrip(net, 3, columns + second + third);
+  for (let at: usize = 0; net.pinned && at < PLANE; at += 16) {
+    v128.store(PULLS + at, f32x4.mul(v128.load(PULLS + at), v128.load(net.mobility + PLANE * tile + at)));
+  }
+  for (let at: usize = 0; dynamic && at < PLANE; at += 16) {
+    const gap = f32x4.pmin(spread(net, weightsOf(net, tile) + at, row), f32x4.splat(1));
+    v128.store(PULLS + at, f32x4.mul(v128.load(PULLS + at), gap));
   }
   if (net.boxed && net.metric != Metric.Cosine && kind != Neighborhood.MexicanHat) {
-    movePulled(true, net, tile, row);
+    pullBoxed(net, tile, row);
     return;
   }
-  movePulled(false, net, tile, row);
+  pullUnboxed(net, tile, row);
+  if (net.normLife > 0) moveNorms(net, tile, PULLS);
   if (kind == Neighborhood.MexicanHat) fence(net, tile);
   if (net.metric == Metric.Cosine) aimKeys(net, tile);
   if (net.boxed) boxKeys(net, tile);
 }
 
-/** Moves the open window's nodes toward a row; in a dynamic SOM, each in proportion to its own gap. */
-export function update(net: Net, row: usize, rate: f32, dynamic: bool): void {
-  const common =
-    net.neighborhood == Neighborhood.Gaussian &&
-    net.shiftY == 2 &&
-    net.metric != Metric.Cosine &&
-    !net.pinned &&
-    !dynamic;
-  for (let j = rowCount, y = firstRow; j > 0; j--, y = y + 1 == net.tilesY ? 0 : y + 1) {
-    const rows = net.rows + ROWS * y;
-    for (let i = columnCount, x = firstColumn; i > 0; i--, x = x + 1 == net.tilesX ? 0 : x + 1) {
-      const columns = net.columns + COLUMNS * (x << (net.shiftX - 2));
-      if (load<f32>(columns, 64) + load<f32>(rows, 32) > reachSquared) continue;
-      const tile = y * net.tilesX + x;
-      if (!common) moveAny(net, tile, columns, rows, row, rate, dynamic);
-      else if (net.boxed) moveGaussian(true, net, tile, columns, rows, row, f32x4.splat(rate));
-      else moveGaussian(false, net, tile, columns, rows, row, f32x4.splat(rate));
+/** Moves the tiles `x` to `last` of tile row `y`, where `table` is the entry for the lattice's first column. */
+@inline function moveRun(net: Net, y: i32, x: i32, last: i32, table: usize, row: usize, common: bool, dynamic: bool): void {
+  const first = y * net.tilesX;
+  const shift = net.shiftX + 2;
+  if (net.boxed) markTiles(net, first + x, first + last);
+  if (!common) {
+    for (; x <= last; x++) moveAny(net, first + x, table + (x << shift), row, dynamic);
+  } else if (!net.boxed) {
+    sweepUnboxed(net, first + x, first + last, table + (x << shift), row);
+  } else {
+    const lastFull = net.signed || y == net.height >> net.shiftY ? -1 : min(last, (net.width >> net.shiftX) - 1);
+    if (x <= lastFull) sweepBits(net, first + x, first + lastFull, table + (x << shift), row);
+    x = max(x, lastFull + 1);
+    if (x <= last) sweepFloats(net, first + x, first + last, table + (x << shift), row);
+  }
+}
+
+@inline function toStrips(net: Net, rows: v128): v128 {
+  if (net.shiftY == 2) return rows;
+  return net.shiftY ? v128.shuffle<u32>(rows, rows, 0, 0, 1, 1) : v128.shuffle<u32>(rows, rows, 0, 0, 0, 0);
+}
+
+/** Moves the nodes around (x, y) toward a row; in a dynamic SOM, each in proportion to its own gap. */
+export function update(net: Net, x: i32, y: i32, row: usize, rate: f32, dynamic: bool): void {
+  fillTables(net);
+  const kind = net.neighborhood;
+  const curved = kind == Neighborhood.Gaussian || kind == Neighborhood.MexicanHat;
+  const special = net.pinned || dynamic || gappy || net.normLife > 0 || net.metric == Metric.Cosine;
+  const common = !special && kind == Neighborhood.Gaussian;
+
+  // On a hex lattice, the rows of the other parity lie half a step right of an even row, or left of an odd one.
+  const even = net.hex && y & 1 ? net.halfColumns - 4 : net.columns;
+  const odd = net.hex && !(y & 1) ? net.halfColumns : net.columns;
+  second = net.shiftY == 2 ? odd - even : 32;
+  third = net.shiftY == 2 ? 0 : net.shiftY ? odd - even : 64;
+
+  span(y, reachDown(net), net.height, net.shiftY, net.tilesY, net.wrap);
+  for (let tileY = firstTile, lastY = lastTile, centerY = seenCenter; tileY <= lastY; tileY++) {
+    if (tileY == net.tilesY) (tileY = 0), (lastY -= net.tilesY), (centerY -= net.height);
+    const rows = net.rows + 4 * ((tileY << 2) - centerY);
+    const down = toStrips(net, v128.load(rows + net.tableBytes));
+    const nearest = f32x4.extract_lane(least(down), 0);
+    if (nearest > reachSquared) continue;
+    v128.store(STRIPS, curved ? f32x4.mul(f32x4.splat(rate), toStrips(net, v128.load(rows))) : f32x4.splat(rate));
+    v128.store(STRIPS, down, 16);
+
+    span(x, reachAcross(net, nearest), net.width, net.shiftX, net.tilesX, net.wrap);
+    for (let first = firstTile, last = lastTile, center = seenCenter; last >= 0; last -= net.tilesX) {
+      moveRun(net, tileY, first, min(last, net.tilesX - 1), even - 4 * center, row, common, dynamic);
+      first = 0;
+      center -= net.width;
     }
   }
 }

@@ -10,7 +10,14 @@ const check = (numRuns, ...args) => fc.assert(fc.property(...args), { seed: 7, n
 const upTo = (max) => fc.noBias(fc.integer({ min: 1, max }));
 
 /** Options for a map of any kind, and rows for it, some with missing values. */
-function cases({ side = 19, chain = 150, rows = 12, metrics = METRICS, neighborhoods = NEIGHBORHOODS } = {}) {
+function cases({
+  side = 19,
+  chain = 150,
+  rows = 12,
+  dimensions = [1, 2, 3, 5, 17, 33],
+  metrics = METRICS,
+  neighborhoods = NEIGHBORHOODS,
+} = {}) {
   const shapes = [
     fc.tuple(upTo(side), upTo(side)),
     fc.tuple(upTo(chain), upTo(2)),
@@ -19,7 +26,7 @@ function cases({ side = 19, chain = 150, rows = 12, metrics = METRICS, neighborh
   return fc
     .record({
       shape: fc.oneof(shapes[0], ...shapes),
-      dimensions: fc.constantFrom(1, 2, 3, 5, 17, 33),
+      dimensions: fc.constantFrom(...dimensions),
       topology: fc.constantFrom("square", "hex"),
       wrap: fc.boolean(),
       metric: fc.constantFrom("euclidean", ...metrics),
@@ -165,4 +172,45 @@ test("training is its steps, however a run is cut, saved or cloned", () => {
     });
     expect(sameBytes(pieces.save(), whole.save())).toBe(true);
   });
+});
+
+test("a long table maps as it does by brute force, wherever its values lie", () => {
+  const short = cases({ side: 24, chain: 300, rows: 10_000, dimensions: [1, 2, 3, 4] });
+  const spaces = fc.constantFrom([1, 0], [1, -0.5], [1e-12, 0], [1, 3000], [1e14, 0]);
+  check(40, short, spaces, fc.boolean(), ({ options, rows }, [scale, offset], coarse) => {
+    const place = (values) =>
+      Float32Array.from(values, (v) => (coarse ? Math.round(v * 8) / 8 : v) * scale + offset);
+    const trained = new Som(options);
+    trained.train(rows, { steps: 300, radius: [8, 2] });
+    const [weights, data] = [place(trained.weights()), place(rows.flat())];
+    const [fast, brute] = ["auto", "brute"].map((search) => new Som({ ...options, weights, search }));
+    expect(largestGap(fast.map(data), brute.map(data))).toBe(0);
+    expect(fast.quantizationError(data)).toBe(brute.quantizationError(data));
+  });
+});
+
+test("wide rows train as they do by brute force, even where a dot product rounds badly", () => {
+  check(
+    12,
+    fc.nat(),
+    fc.constantFrom(0, -0.5, 30, 1000),
+    fc.constantFrom(1, 1e-20, 1e11),
+    (seed, offset, scale) => {
+      const place = (rows) => rows.map((row) => row.map((value) => (value + offset) * scale));
+      const rows = place(randomRows(300, 24, seed));
+      for (let i = 0; i < rows.length; i += 37) rows[i][3] = NaN;
+      const [sifted, brute] = ["auto", "brute"].map((search) => {
+        const som = new Som({
+          width: 21,
+          height: 18,
+          dimensions: 24,
+          weights: place(randomRows(378, 24, seed + 1)),
+          search,
+        });
+        som.train(rows, { epochs: 4, rate: [0.9, 0.01], radius: [10, 0.5] });
+        return som.save();
+      });
+      expect(sameBytes(sifted, brute)).toBe(true);
+    },
+  );
 });
