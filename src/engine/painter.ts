@@ -42,6 +42,11 @@ export interface Dots extends Marks {
   readonly size: number | Float32Array;
   /** From 0 (a crisp edge) to 1 (a soft glow). */
   readonly soft?: number;
+  /**
+   * GLSL that colors each disc, by defining `vec4 shade(vec2 q, vec3 rgb)`: the sRGB color and opacity at `q`, which
+   * is 1 long at the rim. It can read `soft`, the disc's `center` and `radius` in source units, and `pixel` in radii.
+   */
+  readonly shader?: string;
 }
 
 /** Numbers on a grid, row after row, for a field to read. */

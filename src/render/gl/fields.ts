@@ -3,12 +3,11 @@ import { toLab } from "../../math/color.ts";
 import type { Bounds, Layer } from "../../sources/source.ts";
 import type { Frame } from "../frame.ts";
 import { FIELD_VERTEX, fieldFragment } from "./field-shader.ts";
-import { createProgram, type Program } from "./program.ts";
+import { type Program, Programs } from "./program.ts";
 import { Textures } from "./textures.ts";
 
 type Input = NonNullable<Field["inputs"]>[string];
 
-const KEPT_PROGRAMS = 32;
 /** The texture units before this one hold the source. */
 const FIRST_GRID = 4;
 
@@ -22,10 +21,11 @@ const asVector = ({ left, top, width, height }: Bounds): number[] => [left, top,
 
 /** Draws fields: one rectangle and one shader each. */
 export class FieldPass {
-  readonly #programs = new Map<string, Program>();
+  readonly #programs: Programs;
   readonly #textures: Textures;
 
   constructor(private readonly gl: WebGL2RenderingContext) {
+    this.#programs = new Programs(gl, FIELD_VERTEX);
     this.#textures = new Textures(gl);
   }
 
@@ -33,7 +33,7 @@ export class FieldPass {
     const { gl } = this;
     const inputs = Object.entries(field.inputs ?? {});
     const declarations = inputs.map(([name, input]) => `uniform ${glslType(input)} ${name};`).join("\n");
-    const program = this.#program(declarations, field.shader, layers.length);
+    const program = this.#programs.get(fieldFragment(declarations, field.shader, layers.length));
     gl.useProgram(program.handle);
 
     const { width, height, scale, left, top } = frame;
@@ -57,20 +57,6 @@ export class FieldPass {
     gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
     gl.bindVertexArray(null);
     gl.drawArrays(gl.TRIANGLE_STRIP, 0, 4);
-  }
-
-  #program(declarations: string, shader: string, layers: number): Program {
-    const key = `${layers}${declarations}${shader}`;
-    let program = this.#programs.get(key);
-    if (program) return program;
-    program = createProgram(this.gl, FIELD_VERTEX, fieldFragment(declarations, shader, layers));
-    this.#programs.set(key, program);
-    if (this.#programs.size > KEPT_PROGRAMS) {
-      const [[oldest, { handle }]] = this.#programs;
-      this.gl.deleteProgram(handle);
-      this.#programs.delete(oldest);
-    }
-    return program;
   }
 
   #setLayer(program: Program, { raster, bounds, weight }: Layer, i: number): void {

@@ -1,18 +1,22 @@
 import type { Dots, Lines, Marks, Mesh } from "../../engine/painter.ts";
 import type { Frame } from "../frame.ts";
-import { createProgram, type Program } from "./program.ts";
+import { Programs } from "./program.ts";
 import { VERTEX, Vertices } from "./vertices.ts";
 
 const VERTEX_SHADER = `
 uniform vec2 canvas;
+/** Where the source's origin lies in pixels, and the pixels in a source unit. */
+uniform vec3 origin;
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 offset;
 layout(location = 2) in vec4 lab;
 out vec3 shape;
 out vec4 color;
+flat out vec2 center;
 
 void main() {
   shape = offset;
+  center = (position.xy - offset.xy - origin.xy) / origin.z;
   color = vec4(toRgb(lab.xyz), clamp(lab.w, 0.0, 1.0));
   gl_Position = vec4((position.xy / canvas * 2.0 - 1.0) * vec2(1, -1), position.z * 2.0 - 1.0, 1);
 }`;
@@ -42,13 +46,35 @@ void main() {
   result = vec4(rgb, 1) * (color.a * cover);
 }`;
 
+/** Wraps the `shade` that a sketch gives its dots. */
+const dotFragment = (shader: string): string => `
+uniform float amount;
+in vec3 shape;
+in vec4 color;
+flat in vec2 center;
+out vec4 result;
+uniform highp vec3 origin;
+float pixel, radius, soft;
+
+#line 1
+${shader}
+
+void main() {
+  pixel = 1.0 / shape.z;
+  radius = shape.z / origin.z;
+  soft = amount;
+  vec4 own = clamp(shade(shape.xy * pixel, color.rgb), 0.0, 1.0);
+  result = vec4(own.rgb, 1) * (color.a * own.a);
+}`;
+
 /** Draws lines, meshes and dots, each in one call to the GPU. */
 export class MarkPass {
   readonly #vertices = new Vertices();
-  readonly #programs: Partial<Record<keyof typeof SHADING, Program>> = {};
+  readonly #programs: Programs;
   readonly #array: WebGLVertexArrayObject;
 
   constructor(private readonly gl: WebGL2RenderingContext) {
+    this.#programs = new Programs(gl, VERTEX_SHADER);
     this.#array = gl.createVertexArray();
     gl.bindVertexArray(this.#array);
     gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
@@ -61,7 +87,7 @@ export class MarkPass {
 
   lines(lines: Lines, frame: Frame): void {
     const count = this.#load(
-      lines.round ? "thread" : "ink",
+      fragmentShader(lines.round ? SHADING.thread : SHADING.ink),
       lines.round,
       lines,
       this.#vertices.lines(lines, frame),
@@ -71,32 +97,30 @@ export class MarkPass {
   }
 
   dots(dots: Dots, frame: Frame): void {
-    const count = this.#load("dot", dots.soft, dots, this.#vertices.dots(dots, frame), frame);
+    const fragment = dots.shader ? dotFragment(dots.shader) : fragmentShader(SHADING.dot);
+    const count = this.#load(fragment, dots.soft, dots, this.#vertices.dots(dots, frame), frame);
     this.gl.drawArrays(this.gl.TRIANGLES, 0, count);
   }
 
   mesh(mesh: Mesh, frame: Frame): void {
     const { gl } = this;
-    this.#load("mesh", 0, mesh, this.#vertices.mesh(mesh, frame), frame);
+    this.#load(fragmentShader(SHADING.mesh), 0, mesh, this.#vertices.mesh(mesh, frame), frame);
     gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, mesh.triangles, gl.STREAM_DRAW);
     gl.drawElements(gl.TRIANGLES, mesh.triangles.length, gl.UNSIGNED_INT, 0);
   }
 
   #load(
-    kind: keyof typeof SHADING,
+    fragment: string,
     amount: number | undefined,
     marks: Marks,
     vertices: Float32Array,
     frame: Frame,
   ): number {
     const { gl } = this;
-    const program = (this.#programs[kind] ??= createProgram(
-      gl,
-      VERTEX_SHADER,
-      fragmentShader(SHADING[kind]),
-    ));
+    const program = this.#programs.get(fragment);
     gl.useProgram(program.handle);
     gl.uniform2f(program.uniform("canvas"), frame.width, frame.height);
+    gl.uniform3f(program.uniform("origin"), frame.left, frame.top, frame.scale);
     gl.uniform1f(program.uniform("amount"), amount ?? 0);
     // A glow is a screen blend: unlike a sum, it keeps the layer's color within its alpha.
     const under = marks.blend === "glow" ? gl.ONE_MINUS_SRC_COLOR : gl.ONE_MINUS_SRC_ALPHA;

@@ -30,7 +30,7 @@ export interface Program {
 }
 
 /** Compiles two shaders, or throws what the compiler says. */
-export function createProgram(gl: WebGL2RenderingContext, vertex: string, fragment: string): Program {
+function createProgram(gl: WebGL2RenderingContext, vertex: string, fragment: string): Program {
   const handle = gl.createProgram();
   const shaders = [[gl.VERTEX_SHADER, vertex] as const, [gl.FRAGMENT_SHADER, fragment] as const].map(
     ([type, code]) => {
@@ -59,4 +59,29 @@ export function createProgram(gl: WebGL2RenderingContext, vertex: string, fragme
       return locations.get(name)!;
     },
   };
+}
+
+const KEPT = 32;
+
+/** Compiles each fragment shader once, and frees the oldest as a sketch being edited brings new ones. */
+export class Programs {
+  readonly #kept = new Map<string, Program>();
+
+  constructor(
+    private readonly gl: WebGL2RenderingContext,
+    private readonly vertex: string,
+  ) {}
+
+  get(fragment: string): Program {
+    let program = this.#kept.get(fragment);
+    if (program) return program;
+    program = createProgram(this.gl, this.vertex, fragment);
+    this.#kept.set(fragment, program);
+    if (this.#kept.size > KEPT) {
+      const [[oldest, { handle }]] = this.#kept;
+      this.gl.deleteProgram(handle);
+      this.#kept.delete(oldest);
+    }
+    return program;
+  }
 }

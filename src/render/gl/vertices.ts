@@ -34,6 +34,7 @@ export class Vertices {
     this.#data = room(this.#data, 3 * count * VERTEX);
     for (let p = 0; p < count * POINT; p += POINT) {
       const size = points[p + 3] * frame.scale;
+      if (size <= 0) continue;
       const radius = Math.max(size / 2, 0.5);
       const reach = radius + 0.5;
       const half = reach * Math.sqrt(3);
