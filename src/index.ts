@@ -1,6 +1,6 @@
 // All that a sketch may import. It loads without a DOM.
 
-export { gradient, mixColors, toHex, toLab, toRgb } from "./math/color.ts";
+export { gradient, mixColors, toHex, toLab, toRgb, writeLab } from "./math/color.ts";
 export type { Color, Gradient, Lab } from "./math/color.ts";
 export { atan2, cbrt, cos, exp, log, pow, sin } from "./math/portable.ts";
 export { Random } from "./math/random.ts";
@@ -60,3 +60,6 @@ export { cutPanes, fanPanes } from "./render/panes.ts";
 export type { Fans, Panes } from "./render/panes.ts";
 export { lightSheet } from "./render/sheet-light.ts";
 export type { Lighting } from "./render/sheet-light.ts";
+export { evenOut, slopes } from "./render/relief.ts";
+export { heapUp } from "./render/heaps.ts";
+export { readPatch } from "./sources/patches.ts";

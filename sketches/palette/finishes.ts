@@ -1,0 +1,83 @@
+// Each finish is a field's shader. `land` holds heights and slopes, and `sun` points toward the light.
+const PLACE = `
+  vec2 nodes = vec2(textureSize(land, 0));
+  vec2 uv = (p - 0.5) / cell / nodes + 0.5;`;
+
+/** Sheets of colored card, cut along the contours and stacked. */
+const paper = `
+vec3 sheet(vec2 uv, vec2 nodes, float number) {
+  // Each sheet takes its color from a little way off, a golden angle on from the last, so that colors interleave.
+  vec2 aside = strata * vec2(cos(2.4 * number), sin(2.4 * number));
+  vec3 color = textureLod(colors, uv + aside * vec2(nodes.y / nodes.x, 1), 0.0).xyz;
+  return color * vec3(1.0 + 0.03 * sin(4.1 * number), 1.15, 1.15);
+}
+
+vec4 shade(vec2 p) {${PLACE}
+  vec3 here = smoothAt(land, uv).xyz * contours;
+  float steep = length(here.yz) + 1e-4;
+  
+  float facing = -dot(here.yz, sun) / steep;
+  // How far this point lies inside the nearest cut, in source units.
+  float cut = floor(here.x + 0.5);
+  float inside = (here.x - cut) / steep * cell;
+  float above = clamp(inside / pixel + 0.5, 0.0, 1.0);
+
+  float thick = relief * 0.008;
+  float sunward = here.x + dot(here.yz, sun) * thick / cell;
+  float soft = steep * (0.5 * thick + pixel) / cell;
+  float next = cut + step(0.0, inside);
+  float shadow = smoothstep(-soft, soft, sunward - next);
+  float hill = textureLod(land, uv + sun * 5.0 * thick / cell / nodes, 0.0).x * contours - next;
+  float crease = exp2(-(next - here.x) / steep * cell / (0.35 * thick + 1e-5));
+  float lower = 1.0 - relief * (0.2 * shadow + 0.1 * crease + 0.1 * smoothstep(-0.5, 4.0, hill));
+
+  vec3 color = mix(sheet(uv, nodes, cut - 1.0), sheet(uv, nodes, cut), above) * lower;
+  float lip = above * clamp((0.0007 - inside) / pixel + 0.5, 0.0, 1.0) * min(1.0, 0.0007 / pixel);
+  color.x += lip * (0.05 + 0.12 * facing);
+  color.x += relief * (0.035 + 0.05 * color.x);
+  return vec4(color, 1);
+}`;
+
+/** Polished stone, banded like agate. */
+const lacquer = `
+vec4 shade(vec2 p) {${PLACE}
+  vec3 here = smoothAt(land, uv).xyz;
+  vec3 color = smoothAt(colors, uv).xyz * vec3(1, 1.15, 1.15);
+  vec3 normal = normalize(vec3(-here.yz * relief * 0.16 / cell, 1));
+  vec3 light = vec3(0.75 * sun, 0.66);
+  float level = here.x * contours;
+  float fine = length(here.yz) * contours * pixel / cell + 1e-5;
+  float band = fract(level);
+  color *= 0.62 + 0.5 * dot(normal, light) + 0.07 * (band - 0.5) * min(1.0, (1.0 - band) / fine);
+  color.x += 0.1 * clamp(1.0 - abs(fract(level + 0.5) - 0.5) / fine / max(1.0, 0.0005 / pixel), 0.0, 1.0);
+  float gleam = max(dot(normal, normalize(light + vec3(0, 0, 1))), 0.0);
+  return vec4(mix(color, vec3(1, 0, 0.01), 0.6 * pow(gleam, 260.0) + 0.14 * pow(gleam, 30.0)), 1);
+}`;
+
+/** Contours alone, in the map's colors, swelling on the side away from the light as an engraver's do. */
+const engraving = `
+vec4 shade(vec2 p) {${PLACE}
+  vec3 here = smoothAt(land, uv).xyz * contours;
+  vec3 color = textureLod(colors, uv, 0.0).xyz;
+  float steep = length(here.yz) + 1e-5;
+  float gap = cell / steep;
+  float wide = min(gap, 0.006) * (0.3 + 0.26 * relief * dot(here.yz, sun) / steep);
+  float away = abs(fract(here.x + 0.5) - 0.5) * gap;
+  float line = clamp((0.5 * max(wide, pixel) - away) / pixel + 0.5, 0.0, 1.0) * min(1.0, wide / pixel);
+  // Ink as pale or as dark as the ground would be lost on it.
+  color = vec3(mix(color.x, 1.0 - ground.x, 0.3), color.yz * 1.35);
+  return vec4(color, mix(line, wide / gap, smoothstep(2.5, 1.5, gap / pixel)));
+}`;
+
+/** Every node a glazed tile. */
+const tiles = `
+vec4 shade(vec2 p) {${PLACE}
+  vec3 color = textureLod(colors, (floor(uv * nodes) + 0.5) / nodes, 0.0).xyz;
+  vec2 q = fract(uv * nodes) - 0.5;
+  vec2 corner = max(abs(q) - 0.4, 0.0);
+  float out_ = length(corner);
+  color.x += relief * (0.14 * dot(corner * sign(q), sun) * out_ / 0.005 + 0.04 * dot(q, sun));
+  return vec4(color, (0.07 - out_) * cell / pixel + 0.5);
+}`;
+
+export const FINISHES = { paper, lacquer, engraving, tiles };

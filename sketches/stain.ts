@@ -1,0 +1,147 @@
+import { defineSketch, follow, logLerp, param, sin, type StepContext, TAU } from "somscape";
+import { pickNodes, recolor } from "./stain/classic.ts";
+import { COLORINGS, PICTURE, TOOTH } from "./stain/colorings.ts";
+import { look, NODES, startNodes } from "./stain/nodes.ts";
+
+/** Ticks until every node has looked at the source once. */
+const ROUND = 20;
+const modern = ({ classic }: StepContext["params"]): boolean => !classic;
+
+export default defineSketch({
+  title: "Stain",
+  about: "Fixed nodes bleed their color into the paper, in ever smaller discs, until the picture is there.",
+  params: {
+    radius: param.number(0.0035, {
+      min: 0.0035,
+      max: 0.04,
+      scale: "log",
+      featured: true,
+      when: modern,
+      help: "The smallest stain when cold, as a share of the picture's long side.",
+    }),
+    loose: param.number(0.075, {
+      min: 0.01,
+      max: 0.3,
+      scale: "log",
+      featured: true,
+      when: modern,
+      help: "How wrong a color may be before a smaller stain corrects it.",
+    }),
+    spread: param.number(1.3, {
+      min: 0.3,
+      max: 2,
+      featured: true,
+      when: modern,
+      help: "How far each stain spreads: low leaves paper between them.",
+    }),
+    wet: param.number(0.85, {
+      min: 0,
+      max: 1,
+      featured: true,
+      when: ({ coloring }) => coloring === "watercolor",
+      help: "How much the edges run.",
+    }),
+    coloring: param.choice("watercolor", ["watercolor", "flat", "gaussian", "ring"], {
+      help: "How a node colors its neighborhood.",
+    }),
+    opacity: param.number(0.92, { min: 0.1, max: 1, help: "How well a stain covers what lies under it." }),
+    picture: param.number(0, { min: 0, max: 1, help: "How strongly the source shows under the stains." }),
+    grain: param.number(0.3, { min: 0, max: 1, help: "How much of the paper's tooth shows through." }),
+    paper: param.color("#f7f2e7", { help: "The color of the paper." }),
+    classic: param.boolean(false, {
+      restart: true,
+      help: "Runs the classic recoloring: 36 nodes, of which each iteration picks 4.",
+    }),
+    iterations: param.int(4, {
+      min: 1,
+      max: 40,
+      restart: true,
+      when: ({ classic }) => classic === true,
+      help: "The length of a classic run, over which the radius shrinks a hundredfold.",
+    }),
+  },
+  defaults: { "frame.fit": "fit", "frame.margin": 0.07 },
+  presets: {
+    watercolor: {},
+    confetti: {
+      coloring: "flat",
+      spread: 0.8,
+      opacity: 1,
+      grain: 0,
+      loose: 0.04,
+      radius: 0.0045,
+      paper: "#15131a",
+    },
+    breath: { coloring: "gaussian", spread: 1.9, loose: 0.09, radius: 0.005, grain: 0.15, paper: "#08070b" },
+    ripples: { coloring: "ring", spread: 1, opacity: 1, grain: 0, loose: 0.08, radius: 0.006 },
+    classic: { classic: true, coloring: "flat", opacity: 1, picture: 1, grain: 0, paper: "#111014" },
+  },
+
+  setup({ params, source, random }) {
+    const picks = params.classic ? pickNodes(random, params.iterations) : [];
+    const nodes = params.classic ? null : startNodes(random.int(100_000));
+    if (nodes) look(nodes, source, 0, NODES, () => params.loose);
+    const { points, radii, colors } = nodes ?? recolor(source, picks);
+    return {
+      nodes,
+      picks,
+      points: points.slice(),
+      colors: colors.slice(),
+      sizes: new Float32Array(radii.length),
+      error: 0,
+    };
+  },
+
+  step(state, { params, source, random, heat, tick, time }) {
+    const { nodes, sizes } = state;
+    if (!nodes) {
+      // The discs open in turn as it cools and close as it warms. Closed, they are picked afresh.
+      const due = Math.ceil((1 - heat / 0.75) * sizes.length);
+      if (tick > 0 && sizes[0] < 1e-4 && due < 1) state.picks = pickNodes(random, params.iterations);
+      const { points, radii, colors } = recolor(source, state.picks);
+      follow(
+        sizes,
+        radii.map((radius, disc) => (disc < due || time < 4 * +(disc < 4) ? 2 * radius : 0)),
+        0.08,
+      );
+      follow(state.points, points, sizes[0] < 1e-3 ? 1 : 0.05);
+      follow(state.colors, colors, 0.1);
+      return;
+    }
+    // Each node's patience comes and goes, so that the painting is never quite finished.
+    const tolerance = (node: number) =>
+      params.loose * (1 + (node > 200 ? 0.5 : -1) * Math.abs(sin(node + 0.12 * time)));
+    const error = look(nodes, source, ((tick % ROUND) * NODES) / ROUND, NODES / ROUND, tolerance);
+    const smallest = logLerp(params.radius, 0.028, heat);
+    for (let node = 0; node < NODES; node++) {
+      const radius = nodes.radii[node];
+      const size = radius < smallest ? 0 : 2 * params.spread * radius * nodes.wants[node];
+      sizes[node] += (size - sizes[node]) * 0.04;
+      if (size === 0 && sizes[node] < 1e-5) sizes[node] = 0;
+    }
+    follow(state.colors, nodes.colors, 0.04);
+    if (nodes.radii[((tick % ROUND) * NODES) / ROUND] >= smallest) state.error = error;
+    return state.error;
+  },
+
+  draw(_p, { nodes, points, colors, sizes }, { params, paint, view, cycle }) {
+    const turn = TAU * cycle(14);
+    const size = nodes ? sizes.map((full, node) => full && full * (1 + 0.05 * sin(turn + node))) : sizes;
+    paint.background(params.paper);
+    if (params.picture > 0) paint.field({ shader: PICTURE, inputs: { opacity: params.picture } });
+    paint.dots({
+      points,
+      size,
+      color: colors,
+      opacity: params.opacity,
+      soft: params.wet,
+      shader: COLORINGS[params.coloring],
+    });
+    if (params.grain > 0)
+      paint.field({
+        shader: TOOTH,
+        inputs: { paper: params.paper, grain: params.grain },
+        bounds: view.visible,
+      });
+  },
+});

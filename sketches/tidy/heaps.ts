@@ -1,0 +1,54 @@
+import { type Bounds, cos, sin, type Som } from "somscape";
+
+export const HEAPS = ["discs", "bars", "dust"] as const;
+
+/** Vogel's sunflower: x and y for each place, with an area of 1 to a seed. */
+let sunflower = new Float32Array();
+function seeds(count: number): Float32Array {
+  if (sunflower.length >= 2 * count) return sunflower;
+  return (sunflower = new Float32Array(2 * count).map(
+    (_, i) =>
+      Math.sqrt(((i >> 1) + 0.5) / Math.PI) * (i & 1 ? sin : cos)((i >> 1) * Math.PI * (3 - Math.sqrt(5))),
+  ));
+}
+
+/** Writes five numbers a grain: its heap's x and y, its own from there, and the gap to the next grain. */
+export function perches(
+  shape: (typeof HEAPS)[number],
+  som: Som,
+  { left, top, width, height }: Bounds,
+  { nodes, places, counts }: Record<"nodes" | "places" | "counts", Int32Array>,
+  out: Float32Array,
+): void {
+  const stagger = shape === "bars" ? 0 : 0.5;
+  const across = width / (som.width + stagger + 1);
+  const down = height / (som.height + 1);
+  const mean = counts.reduce((sum, count) => sum + count, 1) / som.size;
+  const spiral = seeds(nodes.length);
+  const file = Math.ceil(Math.sqrt((1.3 * mean * across) / down));
+  const wide = (0.86 * across) / file;
+  // A heap a little over the mean just fills its cell, and larger ones are packed tighter.
+  const gaps = Float32Array.from(counts, (count) =>
+    shape === "dust"
+      ? Math.sqrt((1.9 * across * down) / (count + 1))
+      : Math.sqrt((0.76 * across * down) / Math.max(1.3 * mean, count)),
+  );
+  for (let grain = 0; grain < nodes.length; grain++) {
+    const node = nodes[grain];
+    if (node < 0) continue;
+    const place = places[grain];
+    const row = Math.floor(node / som.width);
+    const x = left + across * (node - row * som.width + 1 + stagger * (row & 1));
+    const y = top + down * (row + 1);
+    const gap = gaps[node];
+    const at = 5 * grain;
+    out[at] = x;
+    out[at + 1] = y;
+    out[at + 2] = shape === "bars" ? wide * ((place % file) - (file - 1) / 2) : gap * spiral[2 * place];
+    out[at + 3] =
+      shape === "bars"
+        ? 0.45 * down - (Math.floor(place / file) * gap * gap) / wide
+        : gap * spiral[2 * place + 1];
+    out[at + 4] = (shape === "dust" ? 0.65 : 0.92) * gap;
+  }
+}
