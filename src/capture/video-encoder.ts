@@ -18,7 +18,7 @@ const CODECS = { mp4: "avc", webm: "vp9" } as const;
 const CHUNK_BYTES = 1 << 20;
 
 /** Out of 63. Held to a bitrate instead, the browser's VP9 sharpens and softens three times a second. */
-const VP9_QUANTIZER = 16;
+const VP9_QUANTIZER = 22;
 
 function qualityOf(shot: Shot, { container, bitrate }: VideoEncoding): Quality {
   if (bitrate) return new Quality({ bitrate });
