@@ -1,4 +1,4 @@
-import type { Sketches } from "../engine/sketch.ts";
+import { findSketch, type Sketches } from "../engine/sketch.ts";
 import { createActions } from "./actions.ts";
 import { actionButton, createDock } from "./dock.ts";
 import { Files } from "./files.ts";
@@ -31,7 +31,10 @@ export function mountControls(options: ControlsOptions): void {
   const { link, sketches, stage, messages } = options;
   const { body } = document;
   let state: PlayerState;
-  onState(link, (reported) => (state = reported));
+  onState(link, (reported) => {
+    state = reported;
+    body.classList.toggle("beside", findSketch(sketches, state.piece).press !== undefined);
+  });
   link.listen((report) => report.type === "problem" && messages.problem(report.text));
 
   const files = new Files(link, sketches, () => state, messages);

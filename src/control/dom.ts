@@ -73,4 +73,4 @@ export function drawing(viewBox: string, className: string, path = ""): SVGSVGEl
   return svg;
 }
 
-export const icon = (name: IconName): SVGSVGElement => drawing("0 0 20 20", `glyph ${name}`, ICONS[name]);
+export const icon = (name: IconName): SVGSVGElement => drawing("0 0 20 20", `glyph glyph-${name}`, ICONS[name]);

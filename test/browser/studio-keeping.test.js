@@ -76,10 +76,13 @@ test("a saved scene opens in a clean profile with its picture, and undo closes i
   await page.keyboard.press("Space");
   const before = await saveScene(page);
 
+  const choosing = page.waitForEvent("filechooser");
   await giveFile(page, "cut.scene", saved.bytes.subarray(0, 500));
   expect(await page.locator(".problem").textContent()).toContain("cut.scene");
-  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.keyboard.press("o")]);
-  await chooser.setFiles({ name: "mine.scene", mimeType: "application/octet-stream", buffer: saved.bytes });
+  await page.keyboard.press("o");
+  await (
+    await choosing
+  ).setFiles({ name: "mine.scene", mimeType: "application/octet-stream", buffer: saved.bytes });
   await showsFile(page, "photo.jpg");
   expect((await saveScene(page)).bytes.equals(saved.bytes)).toBe(true);
   await page.keyboard.press("Control+z");

@@ -188,6 +188,23 @@ test("on a phone the canvas has the screen's pixels, and every control is within
   ).toEqual([]);
 });
 
+test("a dropped table goes to the piece that takes one, as do pasted rows, and a photo leads back", async () => {
+  const { page, errors } = await openPaused();
+  await giveFile(page, "Sizes.CSV", "width,height\n1,2\n3,5\n4,1\n");
+  await showsFile(page, "Sizes.CSV", "data");
+  await page.getByLabel("Rows to paste").fill("a\tb\n1\t2\n7\t9\n");
+  await page.getByRole("button", { name: "Use these rows" }).click();
+  await showsFile(page, "pasted rows", "data");
+  const { scene, media } = await saveScene(page);
+  expect([scene.piece, new TextDecoder().decode(media.at(-1).bytes)]).toEqual([
+    "table",
+    "a\tb\n1\t2\n7\t9\n",
+  ]);
+  await giveFile(page, "photo.jpg", PHOTO);
+  await showsFile(page, "photo.jpg");
+  expect(errors).toEqual([]);
+});
+
 describe("the piece keeps running", () => {
   test("past a file that is no picture, whose name is shown as text", async () => {
     const { page } = await studio.open("?side=24");

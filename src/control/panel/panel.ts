@@ -39,7 +39,7 @@ export function createPanel(sketches: Sketches, context: FieldContext, footer: r
     if (sketch !== (sketch = findSketch(sketches, state.piece))) {
       title.textContent = sketch.title;
       about.textContent = sketch.about ?? "";
-      document.body.classList.toggle("beside", sketch.press !== undefined);
+
       for (const section of sections) section.dispose();
       sections = [addPresets(body, sketch, context.link), addParameters(body, sketch, context, opened)];
     }
