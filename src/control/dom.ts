@@ -37,6 +37,16 @@ export function dialog(title: string, className: string, ...children: Node[]): H
   return document.body.appendChild(made);
 }
 
+/** A page is never told when a download ends, so its source is kept for this long. */
+export const DOWNLOAD_MS = 10 * 60_000;
+
+/** Hands a file to the browser's downloads. */
+export function download(blob: Blob, name: string): void {
+  const href = URL.createObjectURL(blob);
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
+}
+
 /** Strokes on a grid of 20 by 20. */
 const ICONS = {
   play: "M6.5 4v12l9.5-6z",
@@ -73,4 +83,5 @@ export function drawing(viewBox: string, className: string, path = ""): SVGSVGEl
   return svg;
 }
 
-export const icon = (name: IconName): SVGSVGElement => drawing("0 0 20 20", `glyph glyph-${name}`, ICONS[name]);
+export const icon = (name: IconName): SVGSVGElement =>
+  drawing("0 0 20 20", `glyph glyph-${name}`, ICONS[name]);

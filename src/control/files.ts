@@ -4,7 +4,7 @@ import { paramsOf } from "../engine/settings.ts";
 import { findSketch, type Sketch, type Sketches, type SketchFile } from "../engine/sketch.ts";
 import { idOf } from "../sources/media-id.ts";
 import type { Media } from "../sources/media.ts";
-import { element } from "./dom.ts";
+import { download, element } from "./dom.ts";
 import { IMPORTABLE, importFile } from "./import/index.ts";
 import { type Link, messageOf, type PlayerState } from "./link.ts";
 import type { Messages } from "./messages.ts";
@@ -129,11 +129,8 @@ export class Files {
     throw new Error(`Cannot use "${name}": no piece here takes a ${kind}.`);
   }
 
-  #download({ name: download, bytes }: SketchFile, remark = ""): void {
-    const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
-    element("a", { href, download }).click();
-    // The browser may not read it until the artist has chosen where it goes.
-    setTimeout(() => URL.revokeObjectURL(href), 300_000);
-    this.messages.note(`Saved ${download}${remark}.`);
+  #download({ name, bytes }: SketchFile, remark = ""): void {
+    download(new Blob([bytes], { type: "application/octet-stream" }), name);
+    this.messages.note(`Saved ${name}${remark}.`);
   }
 }

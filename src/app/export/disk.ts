@@ -1,3 +1,5 @@
+import { download, DOWNLOAD_MS } from "../../control/dom.ts";
+
 declare global {
   interface Window {
     showSaveFilePicker?(options: {
@@ -13,16 +15,6 @@ export interface DiskFile {
   write(chunk: FileSystemWriteChunkType): Promise<void>;
   keep(): Promise<void>;
   discard(): Promise<void>;
-}
-
-/** A page is never told when a download ends, so its source is kept for this long. */
-const DOWNLOAD_MS = 10 * 60_000;
-
-/** Hands a file to the browser's downloads. */
-export function download(blob: Blob, name: string): void {
-  const href = URL.createObjectURL(blob);
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
 }
 
 async function clearOld(folder: FileSystemDirectoryHandle): Promise<void> {

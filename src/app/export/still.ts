@@ -1,7 +1,7 @@
 import { toPng } from "../../capture/png.ts";
 import { TICK_RATE } from "../../engine/clock.ts";
 import { checkSize } from "../../engine/film/shot.ts";
-import { download } from "./disk.ts";
+import { download } from "../../control/dom.ts";
 import { type Exporter, readPicture, withCamera } from "./task.ts";
 
 /** The moment on screen as a PNG. */
