@@ -91,7 +91,7 @@ export default defineSketch({
     if (visitor.node !== undefined) {
       const { x, y } = cellCenter(maps[0], visitor.node);
       board.ring(maps[0], visitor.node);
-      board.tag("new row", { x, y: y - 0.58 * maps[0].pitch - 22 });
+      if (maps.length === 1) board.tag("new row", { x, y: y - 0.58 * maps[0].pitch - 22 });
     }
     describeNode(board, study, look, params, node, visitor);
     describeTraining(board, study, params);

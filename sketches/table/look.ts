@@ -65,7 +65,7 @@ function tilesOf(study: Study, params: Params, weights: Float32Array, distances:
   if (params.view !== "labels" || !labels || hasNames(study)) return colorTiles(weights, som.dimensions);
   const tiles = labelTiles(codes);
   // Under the dots, the tiles are only a deep shade of their labels, and deeper still where no row lies.
-  const [won, vacant] = params.dots ? [0.46, 0.29] : [0.74, 0.4];
+  const [won, vacant] = params.dots ? [0.45, 0.33] : [0.74, 0.4];
   codes.forEach((_, node) => {
     const lightness = hits[node] > 0 ? won : vacant;
     tiles.set(

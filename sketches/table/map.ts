@@ -7,12 +7,14 @@ import {
   type Cells,
   clamp,
   type Color,
+  columns as takeColumns,
   count,
   extent,
   fitCells,
   gradient,
   type Lab,
   labelColor,
+  mixColors,
   type Painter,
   RAMPS,
   rampTiles,
@@ -58,6 +60,9 @@ function planeCells(study: Study, params: Params): Cells[] {
     .reduce((best, next) => (next[0].pitch > best[0].pitch ? next : best));
 }
 
+const planeOf = ({ som }: Study, { weights }: Look, column: number): Float32Array =>
+  takeColumns(weights, som.dimensions, column, 1);
+
 /** The maps that the pointer can be on. */
 export const mapsOf = (study: Study, params: Params): Cells[] =>
   params.view === "planes" ? planeCells(study, params) : [cellsOf(study)];
@@ -70,8 +75,8 @@ export function paintMap(paint: Painter, study: Study, look: Look, params: Param
   if (planes > 0.01) {
     const maps = planeCells(study, params);
     shownColumns(study, params).forEach((column, i) => {
-      const plane = new Float32Array(som.size).map((_, node) => look.weights[node * som.dimensions + column]);
-      paint.field(tileField(maps[i], rampTiles(plane, "value", [0, 1]), planes));
+      const plane = planeOf(study, look, column);
+      paint.field(tileField(maps[i], rampTiles(plane, "value", extent(plane)), planes));
     });
   }
   if (dots < 0.01) return;
@@ -79,7 +84,10 @@ export function paintMap(paint: Painter, study: Study, look: Look, params: Param
   const plain = toLab(THEME.ink);
   const coded = labels && !hasNames(study);
   watched.forEach((row, i) =>
-    color.set(coded && labels.codes[row] >= 0 ? labelColor(labels.codes[row]) : plain, 3 * i),
+    color.set(
+      coded && labels.codes[row] >= 0 ? mixColors(labelColor(labels.codes[row]), plain, 0.35) : plain,
+      3 * i,
+    ),
   );
   const size = Math.min(14, cells.pitch * clamp(0.2 * Math.sqrt(som.size / watched.length), 0.04, 0.34));
   paint.dots({
@@ -118,7 +126,9 @@ export function captionMap(board: Board, study: Study, look: Look, params: Param
     board.faded(look.fades[0], () =>
       shownColumns(study, params).forEach((column, i) => {
         const { left, top, width } = maps[i].bounds;
-        const [from, to] = [0, 1].map((end) => briefly(unscale(end, columns[column])));
+        const [from, to] = extent(planeOf(study, look, column)).map((end) =>
+          briefly(unscale(end, columns[column])),
+        );
         const range =
           width > 300
             ? board.text(`${from} to ${to}`, left + width, top - 12, {

@@ -80,7 +80,7 @@ export function readTable(file: Uint8Array | string, options: TableOptions = {})
     })),
     notes,
   };
-  const whole = options.placing ? all : withoutIdleRows(all);
+  const whole = withoutIdleRows(all, options.placing !== undefined);
   const chosen = roles.label !== undefined || options.placing;
   const table = {
     ...whole,

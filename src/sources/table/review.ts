@@ -6,11 +6,11 @@ const TOTAL = /^(?:grand )?(?:totals?|sum)\b/i;
 /** With more different labels than this, they are names, and near twins are no sign of a slip. */
 const FEW_LABELS = 200;
 
-/** The text column that is most like a class: by its name, or else by having the fewest different values. */
+/** The text column that is most like a class: by its name, or else the last with the fewest different values. */
 export function chooseLabels(texts: readonly TextColumn[], notes: string[]): TextColumn | undefined {
   const rank = ({ name, values }: TextColumn): number =>
     LABEL_NAMES.test(fold(name)) ? 0 : values.length > 1 ? values.length : Infinity;
-  const [labels, ...others] = texts.toSorted((a, b) => rank(a) - rank(b) || 0);
+  const [labels, ...others] = texts.toReversed().sort((a, b) => rank(a) - rank(b) || 0);
   if (others.length > 0) {
     notes.push(
       `The labels are ${quote(labels.name)}, not ${others
@@ -22,10 +22,10 @@ export function chooseLabels(texts: readonly TextColumn[], notes: string[]): Tex
   return labels;
 }
 
-/** Leaves out what cannot be learned from: rows with no number, and a last row that is the total of the others. */
-export function withoutIdleRows(table: Table): Table {
+/** Leaves out a last row that is the total of the others and, unless they are to be kept, rows with no number. */
+export function withoutIdleRows(table: Table, keepEmpty: boolean): Table {
   const { rows, lines, notes } = table;
-  const kept = lines.map((_, row) => row).filter((row) => hasNumbers(table, row));
+  const kept = lines.map((_, row) => row).filter((row) => keepEmpty || hasNumbers(table, row));
   if (kept.length < rows) {
     const first = lines.find((_, row) => kept[row] !== row);
     notes.push(`Left out ${count(rows - kept.length, "row")} with no numbers, starting at line ${first}.`);

@@ -9,7 +9,7 @@ export interface RoleOptions {
   /** Columns to leave out. */
   readonly ignore?: readonly string[];
   /**
-   * For rows to place on a trained map, of which none is left out. In a table with a header,
+   * For rows to place on a trained map, which are kept even if they have no numbers. In a table with a header,
    * `columns` are the columns of numbers, in that order, and all others are read as text.
    */
   readonly placing?: { readonly columns?: readonly string[] };
