@@ -35,7 +35,7 @@ export default defineSketch({
       featured: true,
       help: "How high the source stands under the sheet. Below 0 it is a mold.",
     }),
-    radius: param.number(0.9, {
+    radius: param.number(0.8, {
       min: 0.5,
       max: 8,
       scale: "log",
@@ -57,11 +57,11 @@ export default defineSketch({
     camera: param.choice("orbit", ["orbit", "sway", "still"], {
       help: "The eye circles the table, sways before it, or stays put.",
     }),
-    zoom: param.number(1.12, { min: 0.5, max: 4, scale: "log", help: "How close the view is." }),
+    zoom: param.number(1, { min: 0.5, max: 4, scale: "log", help: "How close the view is." }),
     round: param.number(1, { min: 0, max: 1, help: "From a square table to a round one." }),
-    skirt: param.number(0.08, { min: 0, max: 0.3, help: "How much cloth hangs over the table's edge." }),
-    threads: param.choice("both", ["both", "rows", "none"], { help: "Which threads are drawn." }),
-    cloth: param.number(0.75, { min: 0, max: 1, help: "How much the cloth shows between its threads." }),
+    skirt: param.number(0.11, { min: 0, max: 0.3, help: "How much cloth hangs over the table's edge." }),
+    threads: param.choice("both", ["both", "rows"], { help: "Which threads are drawn." }),
+    cloth: param.number(0.7, { min: 0, max: 1, help: "How much the cloth shows between its threads." }),
     dye: param.number(1, { min: 0, max: 1, help: "How much of the source's color the sheet takes." }),
     side: param.int(128, {
       min: 24,
@@ -76,8 +76,40 @@ export default defineSketch({
   defaults: { source: "fractal", "source.crop": "1:1", "fractal.zoom": 0.9, "frame.fit": "fit" },
   presets: {
     satin: {},
-    marble: { dye: 0, threads: "none", cloth: 1 },
-    ridges: { cloth: 0, threads: "rows", dye: 0 },
+    marble: { dye: 0, cloth: 1, side: 160, radius: 1.1, ground: "#15161b" },
+    ridges: {
+      threads: "rows",
+      cloth: 0,
+      dye: 0,
+      side: 100,
+      relief: 0.18,
+      round: 0,
+      skirt: 0,
+      camera: "sway",
+      tilt: 38,
+      zoom: 0.95,
+    },
+    survey: {
+      cloth: 0,
+      dye: 0,
+      side: 90,
+      color: "#1b2340",
+      ground: "#f4efe4",
+      round: 0.15,
+      relief: 0.2,
+      zoom: 0.85,
+    },
+    cameo: {
+      relief: 0.045,
+      radius: 0.6,
+      side: 160,
+      cloth: 0.9,
+      round: 0.3,
+      skirt: 0.06,
+      tilt: 64,
+      camera: "sway",
+      zoom: 0.95,
+    },
   },
 
   setup({ params, source, createSom }) {
@@ -94,7 +126,7 @@ export default defineSketch({
     const radius = logLerp(params.radius, params.side / 14, heat);
     const features = { position: 1, height: HEIGHT, color: 1 };
     const rows = source.samples(random, Math.ceil(som.size / logLerp(14, 160, heat)), features);
-    const error = som.train(rows, { mode: "online", epochs: 1, radius, rate: logLerp(0.08, 0.04, heat) });
+    const error = som.train(rows, { mode: "online", epochs: 1, radius, rate: 0.04 });
     follow(nodes, som.weights(), 0.06);
     return error;
   },
@@ -117,13 +149,9 @@ export default defineSketch({
     hang(space, table, 1 - 0.8 * heat * heat, breeze);
 
     const swing = { orbit: 360 * cycle(90), sway: 24 * sin(TAU * cycle(30)), still: 0 }[params.camera];
-    const orbit = {
-      turn: params.turn + swing,
-      tilt: params.tilt,
-      zoom: params.zoom,
-      distance: 2,
-      height: -0.06,
-    };
+    const { width, height } = view.visible;
+    const zoom = params.zoom * Math.min(width / 1.36, height / lerp(0.8, 1.25, params.tilt / 90));
+    const orbit = { turn: params.turn + swing, tilt: params.tilt, zoom, distance: 2, height: -0.085 };
     const { points, depths, eye } = project(space, orbit);
     const { sun, fill, gleam } = lightSheet(space, som, eye);
 
@@ -131,7 +159,7 @@ export default defineSketch({
     const threads = new Float32Array(3 * som.size);
     const cloth = new Float32Array(3 * som.size);
     for (let i = 0; i < som.size; i++) {
-      const light = 0.32 + 0.3 * fill[i] + 0.72 * sun[i];
+      const light = 0.3 + 0.45 * fill[i] + 0.7 * sun[i];
       for (let k = 0; k < 3; k++) {
         const dyed = lerp(
           plain[k],
@@ -139,7 +167,7 @@ export default defineSketch({
           params.dye,
         );
         const lit = dyed * light + (k === 0 ? 0.2 * gleam[i] : 0.03 * (k - 0.7) * (sun[i] - 0.4));
-        threads[3 * i + k] = 1.12 * lit;
+        threads[3 * i + k] = k ? lit : lit + 0.3 * (1 - params.cloth) * dyed;
         cloth[3 * i + k] = lerp(ground[k], lit, params.cloth);
       }
     }
@@ -148,8 +176,8 @@ export default defineSketch({
     // The cloth lies a little behind its threads, and hides those on the far side of a fold.
     const behind = depths.map((depth) => depth + 0.002);
     paint.mesh({ points, depths: behind, color: cloth, triangles: cellTriangles(som), pen: "cloth" });
-    const lines = { points, depths, color: threads, width: (0.13 * params.zoom) / params.side };
-    if (params.threads !== "none") paint.lines({ ...lines, paths: rowPaths(som), pen: "rows" });
+    const lines = { points, depths, color: threads, width: (0.15 * zoom) / params.side };
+    paint.lines({ ...lines, paths: rowPaths(som), pen: "rows" });
     if (params.threads === "both") paint.lines({ ...lines, paths: columnPaths(som), pen: "columns" });
   },
 });

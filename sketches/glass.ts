@@ -20,7 +20,7 @@ import {
 
 // Each node is x, y and an OKLab color, which counts for this much: enough to cut panes along the picture's edges.
 const DIMENSIONS = 5;
-const COLOR = 0.14;
+const COLOR = 0.08;
 
 const RIPPLE = `
 vec4 shade(vec2 p) {
@@ -29,6 +29,16 @@ vec4 shade(vec2 p) {
   float glint = 1.0 - abs(2.0 * noise(q * vec2(1.6, 0.7)) - 1.0);
   return vec4(1, 0, 0.02, inside * ripple * 0.3 * glint * glint * glint);
 }`;
+
+/** How far apart two rows of a table are. */
+function distance(rows: Float32Array, length: number, a: number, b: number): number {
+  let sum = 0;
+  for (let k = 0; k < length; k++) {
+    const gap = rows[length * a + k] - rows[length * b + k];
+    sum += gap * gap;
+  }
+  return Math.sqrt(sum);
+}
 
 export default defineSketch({
   title: "Glass",
@@ -60,7 +70,7 @@ export default defineSketch({
     }),
     ripple: param.number(0.5, { min: 0, max: 1, help: "How roughly the glass was rolled." }),
     round: param.number(0, { min: 0, max: 1, help: "From a square window to a round one." }),
-    side: param.int(46, {
+    side: param.int(50, {
       min: 8,
       max: 120,
       scale: "log",
@@ -70,7 +80,23 @@ export default defineSketch({
     ground: param.color("#0b0a0c", { help: "The lead, and the wall." }),
   },
   defaults: { source: "kingfisher", "sample.by": "edges", "sample.floor": 0.05, "sample.contrast": 2 },
-  presets: { window: {}, rose: { round: 1, "source.crop": "1:1" }, slab: { side: 20, lead: 2.4 } },
+  presets: {
+    window: {},
+    rose: { round: 1, jewel: 0.9, shatter: 0.2, "source.crop": "1:1", "fractal.zoom": 0.92 },
+    slab: { side: 26, lead: 1.9, jewel: 1.1, shatter: 0.9, ripple: 0.9, sun: 1 },
+    honeycomb: {
+      side: 40,
+      shatter: 0,
+      lead: 1.3,
+      jewel: 0.3,
+      sun: 0.1,
+      ripple: 0,
+      ground: "#f3eee3",
+      "sample.floor": 0.6,
+      "frame.fit": "fit",
+      "frame.margin": 0.07,
+    },
+  },
 
   setup({ params, source, random, createSom }) {
     const lattice = latticeFor(source.bounds, params.side);
@@ -86,7 +112,7 @@ export default defineSketch({
   },
 
   step({ som, sites, colors }, { params, source, random, heat }) {
-    const radius = logLerp(lerp(0.7, 0.25, params.shatter), params.side / 12, heat);
+    const radius = logLerp(lerp(0.5, 0.15, params.shatter), params.side / 12, heat);
     const rows = source.samples(random, Math.ceil(som.size / logLerp(2, 8, heat)), {
       position: 1,
       color: COLOR,
@@ -128,17 +154,17 @@ export default defineSketch({
         (params.jewel * (1.1 + 0.8 * thick)) /
           (1 + 12 * (Math.abs(colors[lab + 1]) + Math.abs(colors[lab + 2])));
       color[3 * i] =
-        (0.24 + 0.86 * colors[lab]) * (1 - 0.36 * params.jewel * thick + 0.35 * (sun - 0.5 * params.sun));
+        (0.14 + 0.95 * colors[lab]) * (1 - 0.36 * params.jewel * thick + 0.35 * (sun - 0.5 * params.sun));
       color[3 * i + 1] = rich * colors[lab + 1] + 0.035 * params.jewel * quirks[own + 1];
       color[3 * i + 2] = rich * colors[lab + 2] + 0.05 * params.jewel * quirks[own + 3];
     }
 
     const width = new Float32Array(panes.sides.length);
     for (let i = 0; i < width.length; i += 2) {
-      const [a, b] = [3 * panes.sides[i], 3 * panes.sides[i + 1]];
-      let contrast = 0;
-      for (let k = 0; k < 3; k++) contrast += Math.abs(colors[a + k] - colors[b + k]);
-      width[i] = width[i + 1] = params.lead * size * lerp(0.085, 0.15, smoothstep(0.02, 0.3, contrast));
+      const [a, b] = [panes.sides[i], panes.sides[i + 1]];
+      const room = Math.min(size, Math.sqrt(size * distance(cut, 2, a, b)));
+      width[i] = width[i + 1] =
+        params.lead * room * lerp(0.085, 0.24, smoothstep(0.03, 0.3, distance(colors, 3, a, b)));
     }
 
     paint.background(params.ground);

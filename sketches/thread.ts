@@ -29,7 +29,7 @@ export default defineSketch({
       featured: true,
       help: "From an even pen to one that swells with the picture's tones.",
     }),
-    curl: param.number(1.2, {
+    curl: param.number(0.75, {
       min: 0.6,
       max: 12,
       scale: "log",
@@ -42,7 +42,8 @@ export default defineSketch({
       featured: true,
       help: "How much of the picture's color the ink takes.",
     }),
-    nodes: param.int(32000, {
+    gloss: param.number(0, { min: 0, max: 1, help: "From flat ink to a round, shining cord." }),
+    nodes: param.int(36000, {
       min: 500,
       max: 200000,
       scale: "log",
@@ -53,17 +54,38 @@ export default defineSketch({
     ground: param.color("#f4efe4", { help: "The paper." }),
   },
   defaults: {
+    source: "astronaut",
     "sample.by": "darkness",
-    "sample.local": 0.5,
-    "sample.floor": 0.03,
-    "sample.contrast": 2,
+    "sample.local": 0.4,
+    "sample.floor": 0.07,
+    "sample.contrast": 1.5,
     "frame.fit": "fit",
     "frame.margin": 0.06,
   },
   presets: {
     engraving: {},
-    floss: { dye: 1 },
-    plotter: { swell: 0 },
+    floss: {
+      dye: 1,
+      gloss: 0.8,
+      ink: 1.5,
+      curl: 1.1,
+      color: "#ffffff",
+      ground: "#0a090d",
+      "sample.by": "light",
+      "sample.floor": 0.22,
+      "sample.contrast": 1,
+      "sample.local": 0.2,
+    },
+    ballpoint: {
+      swell: 0,
+      nodes: 44000,
+      curl: 0.6,
+      color: "#1a2c9c",
+      ground: "#fbfaf5",
+      "sample.floor": 0.002,
+      "sample.contrast": 3.2,
+    },
+    brush: { nodes: 12000, curl: 1.5, ink: 1.1, color: "#d0281a", ground: "#f3e6cc", "sample.floor": 0.1 },
   },
 
   setup({ params, source, createSom }) {
@@ -81,8 +103,8 @@ export default defineSketch({
     // The radius, in points of the finished line. As it shrinks the ring gains nodes, and has to buckle.
     const reach = logLerp(params.curl, params.nodes / FEWEST, heat * Math.sqrt(heat));
     const ring = (state.ring = growRing(state.ring, (1.2 * params.nodes) / reach, params.nodes));
-    const count = Math.ceil(params.nodes / 16);
-    const rate = Math.min(0.3, (0.3 * params.nodes) / (reach * count));
+    const count = Math.ceil(params.nodes / 20);
+    const rate = Math.min(0.2, (0.3 * params.nodes) / (reach * count));
     const rows = source.samples(random, count, { position: 1 });
     const error = ring.train(rows, {
       mode: "online",
@@ -92,7 +114,7 @@ export default defineSketch({
     });
 
     follow(state.points, traceRing(ring.weights(), params.nodes), lerp(0.04, 0.15, Math.sqrt(heat)));
-    soak(state.dye, source, state.points, tick);
+    soak(state.dye, source, state.points, tick, params.dye > 0);
     state.reach = lerp(state.reach, reach, 0.1);
     return error;
   },
@@ -101,14 +123,23 @@ export default defineSketch({
     // The line's passes lie a few radii apart. Filling a share of that gap gives a tone, at any stage of growth.
     const width = ringStrides(points);
     smoothRing(width, 2 * reach);
-    const even = 0.18 * Math.sqrt(reach / params.nodes);
+    const even = 0.42 * Math.sqrt(reach / params.nodes);
     for (let i = 0; i < width.length; i++) {
-      const gap = 1 / (1 / (3 * reach * width[i]) + 1 / 0.03);
-      width[i] = params.ink * lerp(even, gap * (0.01 + 0.9 * dye.tones[i]), params.swell);
+      const gap = 1 / (1 / ((1 + 2 * reach) * width[i]) + 1 / 0.03);
+      width[i] =
+        params.ink * lerp(even, gap * (0.022 + 0.88 * dye.tones[i] * Math.sqrt(dye.tones[i])), params.swell);
     }
     smoothRing(width, 0.4 * (reach - 0.5));
     paint.background(params.ground);
     const color = tint(params.color, dye.colors, params.dye);
-    paint.lines({ points, paths: [ringPath(width.length)], width, color, smooth: true, pen: "thread" });
+    paint.lines({
+      points,
+      paths: [ringPath(width.length)],
+      width,
+      color,
+      smooth: true,
+      round: params.gloss,
+      pen: "thread",
+    });
   },
 });

@@ -129,7 +129,7 @@ export default defineSketch({
     tighten(weights, som, source.bounds, params.tension);
     som.setWeights(weights);
     follow(points, weights, 0.06);
-    soak(dye, source, points, tick);
+    soak(dye, source, points, tick, params.dye > 0);
     return error;
   },
 

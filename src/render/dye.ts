@@ -22,11 +22,18 @@ export function createDye(source: Source, points: Float32Array): Dye {
   return { tones, colors };
 }
 
-/** Eases a dye toward what now lies under its points. Call it every tick: the points take turns. */
-export function soak({ tones, colors }: Dye, source: Source, points: Float32Array, tick: number): void {
+/** Eases a dye toward what now lies under its points. Call it every tick: the points take turns. Colors wait until `colored`. */
+export function soak(
+  { tones, colors }: Dye,
+  source: Source,
+  points: Float32Array,
+  tick: number,
+  colored: boolean,
+): void {
   for (let i = tick % TONE_TURNS; i < tones.length; i += TONE_TURNS) {
     tones[i] += 0.25 * (source.densityAt(points[2 * i], points[2 * i + 1]) - tones[i]);
   }
+  if (!colored) return;
   const color = new Float32Array(3);
   for (let i = tick % COLOR_TURNS; i < tones.length; i += COLOR_TURNS) {
     source.colorAt(points[2 * i], points[2 * i + 1], color);

@@ -21,7 +21,7 @@ export function letOut(points: Float32Array, { width, height }: Lattice, length:
 }
 
 /** Cloth rolls over a table's edge in about this length. */
-const ROLL = 0.02;
+const ROLL = 0.035;
 
 /**
  * Lets whatever part of a sheet lies beyond a table's outline hang from it in pleats, in place. Nodes are x, y and
@@ -35,13 +35,15 @@ export function hang(space: Float32Array, table: Outline, fall: number, phase: n
     const edgeY = space[at + 1] - over * table.outY - 0.5;
     const around = Math.atan2(edgeY + 0.08 * table.outY, edgeX + 0.08 * table.outX);
     const pleat = Math.sin(
-      23 * around + 1.7 * Math.sin(5 * around + phase) + 0.9 * Math.sin(9 * around - phase),
+      26 * around + 1.7 * Math.sin(5 * around + phase) + 0.9 * Math.sin(9 * around - phase),
     );
-    const drop = (fall * over * over) / (over + ROLL);
-    const inward = drop * (0.74 - 0.3 * pleat);
+    const hung = (fall * over * over) / (over + ROLL);
+    // The corners of a square cloth would hang far below the rest, so they are taken up.
+    const drop = hung / (1 + 2.5 * hung);
+    const inward = hung - drop * (0.2 + 0.26 * pleat);
     space[at] -= inward * table.outX;
     space[at + 1] -= inward * table.outY;
     // The source's relief is lost in the folds.
-    space[at + 2] = space[at + 2] / (1 + 40 * drop) - drop;
+    space[at + 2] = space[at + 2] / (1 + 900 * drop * drop) - drop;
   }
 }

@@ -33,9 +33,9 @@ export class Outline {
     return distance - this.radius;
   }
 
-  /** Points at most `gap` apart, clockwise around the outline or `away` outside it. */
-  trace(gap: number, away = 0): Float32Array {
-    const radius = this.radius + away;
+  /** Points at most `gap` apart, clockwise around the outline. */
+  trace(gap: number): Float32Array {
+    const { radius } = this;
     const xs = [this.#right, this.#left, this.#left, this.#right];
     const ys = [this.#bottom, this.#bottom, this.#top, this.#top];
     const turns = Math.ceil((TAU * radius) / (4 * gap));

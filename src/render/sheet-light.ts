@@ -60,7 +60,8 @@ export function lightSheet(
       let shine = clamp((toSun + toEye) / Math.sqrt(2.001 + 2 * between));
       for (let i = 0; i < 5; i++) shine *= shine;
       sun[node] = clear * clamp(toSun);
-      fill[node] = Math.abs(toEye);
+      const aside = (ny * ex - nx * ey) * unit * eyeUnit * Math.sign(toEye);
+      fill[node] = clamp(0.25 + 0.45 * Math.abs(toEye) + 0.6 * aside);
       gleam[node] = clear * shine;
     }
   }
