@@ -23,7 +23,7 @@ const SHUTTER = 0.5;
 const MAX_TILE = 4096;
 
 /** Points a camera at a film, with the shot's supersampling and motion blur. */
-export function createCamera(film: Film, easel: Easel): Camera {
+export function createCamera(film: Pick<Film, "shot" | "moment">, easel: Easel): Camera {
   const { width, height, supersample = 1, blur = 1, transparent = false } = film.shot;
   if (supersample === 1 && blur === 1) {
     easel.resize({ width, height });

@@ -1,4 +1,5 @@
 import type { MediaParam, Values } from "../engine/param.ts";
+import { sceneInPng } from "../engine/png-chunks.ts";
 import { MAX_SCENE_BYTES, readSceneFile, SCENE_EXTENSION, writeSceneFile } from "../engine/scene-file.ts";
 import { paramsOf } from "../engine/settings.ts";
 import { findSketch, type Sketch, type Sketches, type SketchFile } from "../engine/sketch.ts";
@@ -96,6 +97,13 @@ export class Files {
     if (endsWith(file, SCENE_EXTENSION, `${SCENE_EXTENSION}.zip`)) {
       const saved = readSceneFile(await bytesOf(file, MAX_SCENE_BYTES, "scene"), `"${file.name}"`);
       return this.link.send({ type: "open", saved });
+    }
+    // Given to a control, a still is a picture like any other.
+    const inside = key === undefined && (await sceneInPng(file, `"${file.name}"`));
+    if (inside) {
+      this.link.send({ type: "open", saved: readSceneFile(inside, `"${file.name}"`), paused: true });
+      this.messages.note("A still reopens its work, paused. To learn from it instead, drop it on Source.");
+      return;
     }
     const declared = key === undefined ? undefined : paramsOf(this.#sketch())[key];
     const wanted = declared?.kind === "media" ? declared.accepts : undefined;

@@ -12,7 +12,7 @@ export interface Spot {
 /** What the controls ask of the player. Commands that share a `gesture` are undone together. */
 export type Command = { readonly gesture?: number } & (
   | { readonly type: "set"; readonly values: Values; readonly media?: readonly Media[] }
-  | { readonly type: "open"; readonly saved: SavedScene }
+  | { readonly type: "open"; readonly saved: SavedScene; readonly paused?: boolean }
   | { readonly type: "play"; readonly playing: boolean }
   | { readonly type: "step" | "restart" | "undo" | "redo" | "save" | "report" }
   | { readonly type: "hover"; readonly at?: Spot }

@@ -5,11 +5,18 @@ import { TICK_RATE } from "./clock.ts";
 import type { Run } from "./run.ts";
 import { type Scene, sceneMediaIds } from "./scene.ts";
 
+/** A file of the artist's that an export leaves out, and the parameter that names it. */
+export interface Withheld extends Pick<Media, "id" | "kind"> {
+  readonly key: string;
+}
+
 /** A scene with the files it names and, if it was saved mid-play, its state at that tick. */
 export interface SavedScene {
   readonly scene: Scene;
   readonly media: readonly Media[];
   readonly snapshot?: Uint8Array;
+  /** If there are any, the snapshot must be unsealed with them. */
+  readonly withheld?: readonly Withheld[];
 }
 
 export const SCENE_EXTENSION = ".scene";
@@ -19,6 +26,7 @@ const VERSION = 1;
 
 const count = z.int().check(z.nonnegative());
 const value = z.union([z.number(), z.string(), z.boolean()]);
+const kind = z.enum(["picture", "font", "table"]);
 const header = z.object({ format: z.literal("somscape-scene"), version: z.int() });
 const manifest = z.object({
   tickRate: z.literal(TICK_RATE),
@@ -27,7 +35,8 @@ const manifest = z.object({
   tick: count,
   values: z.record(z.string(), value),
   events: z.array(z.object({ tick: count, key: z.string(), value })),
-  media: z.array(z.object({ id: z.string(), name: z.string(), kind: z.enum(["picture", "font", "table"]) })),
+  media: z.array(z.object({ id: z.string(), name: z.string(), kind })),
+  withheld: z.optional(z.array(z.object({ id: z.string(), kind, key: z.string() }))),
 });
 
 /** A run as it stands, ready to store. */
@@ -43,9 +52,16 @@ export function libraryOf(saved: SavedScene, others: Library = new Map()): Map<s
 }
 
 /** A scene file: a zip of `scene.json`, `media/0`, `media/1` and so on, and `snapshot`. */
-export function writeSceneFile({ scene, media, snapshot }: SavedScene): Uint8Array<ArrayBuffer> {
+export function writeSceneFile({ scene, media, snapshot, withheld }: SavedScene): Uint8Array<ArrayBuffer> {
   const listed = media.map(({ id, name, kind }) => ({ id, name, kind }));
-  const json = { format: "somscape-scene", version: VERSION, tickRate: TICK_RATE, ...scene, media: listed };
+  const json = {
+    format: "somscape-scene",
+    version: VERSION,
+    tickRate: TICK_RATE,
+    ...scene,
+    media: listed,
+    withheld,
+  };
   const files = Object.fromEntries(media.map(({ bytes }, i) => [`media/${i}`, bytes]));
   // Pictures and weights hardly compress, and a fixed date makes equal scenes equal files.
   return zipSync(
@@ -75,10 +91,15 @@ export function readSceneFile(bytes: Uint8Array, name: string): SavedScene {
 
   const parsed = manifest.safeParse(json);
   if (!parsed.success) return refuse(`is damaged: its ${parsed.error.issues[0].path.join(".")} is not valid`);
-  const { piece, seed, values, events, tick } = parsed.data;
+  const { piece, seed, values, events, tick, withheld } = parsed.data;
   const media = parsed.data.media.map((entry, i) => ({
     ...entry,
     bytes: files[`media/${i}`] ?? refuse(`is damaged: it lacks ${entry.name}`),
   }));
-  return { scene: { piece, seed, values, events, tick }, media, snapshot: files.snapshot };
+  return {
+    scene: { piece, seed, values, events, tick },
+    media,
+    snapshot: files.snapshot,
+    ...(withheld && { withheld }),
+  };
 }

@@ -1,6 +1,7 @@
 import { Run } from "../../engine/run.ts";
 import "./dialog.css";
 import markup from "./dialog.html?raw";
+import { setUpStillFields } from "./still-fields.ts";
 import { exportStill } from "./still.ts";
 import type { Task } from "./task.ts";
 import { exportVideo } from "./video.ts";
@@ -43,6 +44,7 @@ function createDialog(kind: ExportRequest["kind"]): HTMLDialogElement {
     preset.value = `${width.value}x${height.value}`;
     preset.value ||= "";
   };
+  if (kind === "still") setUpStillFields(form);
   // The studio's keys rest while the dialog has them.
   dialog.onkeydown = (event) => event.stopPropagation();
   dialogs.set(kind, dialog);

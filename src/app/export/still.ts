@@ -1,16 +1,38 @@
-import { toPng } from "../../capture/png.ts";
 import { TICK_RATE } from "../../engine/clock.ts";
-import { checkSize } from "../../engine/film/shot.ts";
+import { readPage, readPrint } from "../../engine/film/paper.ts";
+import type { Still } from "../../engine/film/renderer.ts";
 import { download } from "../../control/dom.ts";
-import { type Exporter, readPicture, withCamera } from "./task.ts";
+import { writeStill } from "./still-file.ts";
+import { type Exporter, readPicture } from "./task.ts";
 
-/** The moment on screen as a PNG. */
+const TYPES = { png: "image/png", svg: "image/svg+xml" };
+
+function readStill(form: FormData): Still {
+  const number = (name: string): number | undefined => Number(form.get(name)) || undefined;
+  const { width, height, supersample } = readPicture(form);
+  const size = `${width}x${height}${form.get("unit")}`;
+  const shot = { fps: TICK_RATE, supersample, transparent: form.has("transparent") };
+  if (form.get("type") === "svg")
+    return { shot, page: readPage({ size }), pens: number("pens"), nib: number("nib") };
+  const print = readPrint({ size, dpi: number("dpi"), bleed: String(form.get("bleed") ?? "") });
+  return { shot, print, embedSource: form.has("embed") };
+}
+
+/** The moment on screen as a PNG or an SVG. */
 export const exportStill: Exporter = async ({ run, form, stem, canceled, show }) => {
-  const shot = { ...readPicture(form), fps: TICK_RATE, frames: 1, transparent: form.has("transparent") };
-  checkSize(shot, "A still", { multiple: 1 });
+  const still = readStill(form);
+  const type = "page" in still ? "svg" : "png";
+  // The browser keeps blobs outside the page's memory, and on disk once they are large.
+  const pieces: Blob[] = [];
   show(0, "Drawing");
-  const png = await withCamera(run, shot, async (camera) => toPng(await camera(0)));
+  const made = await writeStill(run, still, {
+    write: async (bytes) => void pieces.push(new Blob([bytes as BlobPart])),
+    onProgress: (_stage, share) => show(share, "Drawing"),
+    signal: canceled,
+  }).catch((error: unknown) => {
+    if (!canceled.aborted) throw error;
+  });
   if (canceled.aborted) return undefined;
-  download(png, `${stem}.png`);
-  return `Saved ${stem}.png.`;
+  download(new Blob(pieces, { type: TYPES[type] }), `${stem}.${type}`);
+  return `Saved ${stem}.${type}: ${made}.`;
 };

@@ -8,6 +8,7 @@ import { readSceneFile, type SavedScene } from "../../engine/scene-file.ts";
 import { checkScene, createScene, type Scene, sceneMediaIds } from "../../engine/scene.ts";
 import { paramsOf, readValues } from "../../engine/settings.ts";
 import { findSketch, type Sketch } from "../../engine/sketch.ts";
+import { lacking, unseal } from "../../engine/withheld.ts";
 import type { Media } from "../../sources/media.ts";
 import { bundledMedia, loadBundled } from "../bundled-media.ts";
 import { post } from "./command-link.ts";
@@ -46,6 +47,19 @@ async function loadMissing(scene: Scene, library: Map<string, Media>): Promise<v
   for (const media of await Promise.all(missing.map(loadBundled))) library.set(media.id, media);
 }
 
+/** Refuses a still that was saved without a file which is needed, and which no flag has given. */
+function checkWithheld(saved: SavedScene, library: Map<string, Media>, needed: Scene): void {
+  const ids = sceneMediaIds(sketches, needed);
+  const asks = lacking(saved, library)
+    .filter(({ id }) => ids.includes(id))
+    .map(
+      ({ kind, key }) =>
+        `the very ${kind} that it was made from, with ${key === "source" ? "--source " : `--set ${key}=`}FILE`,
+    );
+  if (asks.length > 0)
+    throw new Error(`This still does not carry its files. Give it ${asks.join(", and ")}.`);
+}
+
 /** The saved moment itself, however long it takes to replay. */
 function savedMoment(saved: SavedScene, library: Map<string, Media>): Run {
   const resumed = resumeRun(saved, sketches, library);
@@ -63,11 +77,12 @@ export async function openSubject({ settings: typed, sceneFile, carryOn }: Subje
   const sketch = findSketch(sketches, createScene(sketches, typed, saved?.scene).piece);
   const settings = await importFiles(sketch, typed, library);
   const scene = createScene(sketches, settings, saved?.scene);
+  if (saved) checkWithheld(saved, library, carryOn ? saved.scene : scene);
   await loadMissing(scene, library);
   if (!saved || !carryOn) return new Run(scene, sketches, library);
 
   await loadMissing(saved.scene, library);
-  const run = savedMoment(saved, library);
+  const run = savedMoment(unseal(saved, library), library);
   run.set(settings);
   return run;
 }

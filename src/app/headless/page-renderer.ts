@@ -6,11 +6,19 @@ import { toPng } from "../../capture/png.ts";
 import { record, wind } from "../../capture/record.ts";
 import { canEncode, VideoFileEncoder } from "../../capture/video-encoder.ts";
 import { Film, secondsToCool } from "../../engine/film/film.ts";
-import type { FrameFormat, Opened, Renderer, Subject, VideoEncoding } from "../../engine/film/renderer.ts";
+import type {
+  FrameFormat,
+  Opened,
+  Renderer,
+  Still,
+  Subject,
+  VideoEncoding,
+} from "../../engine/film/renderer.ts";
 import type { Shot } from "../../engine/film/shot.ts";
 import type { Run } from "../../engine/run.ts";
 import { Sources } from "../../engine/source-params.ts";
 import { Surface } from "../../render/surface.ts";
+import { writeStill } from "../export/still-file.ts";
 import { post } from "./command-link.ts";
 import { openSubject } from "./open-subject.ts";
 
@@ -67,6 +75,14 @@ export class PageRenderer implements Renderer {
     } finally {
       await encoder.dispose();
     }
+  }
+
+  still(still: Still): Promise<string> {
+    let size = 0;
+    return writeStill(this.#origin, still, {
+      write: (bytes) => write(bytes, (size += bytes.length) - bytes.length),
+      onProgress: (stage, share) => void post(stage === "playing" ? "wound" : "drawn", { share }),
+    });
   }
 
   #encoder(shot: Shot, from: number, output: VideoEncoding | FrameFormat): FrameEncoder {

@@ -6,6 +6,7 @@ import { createScene } from "../../engine/scene.ts";
 import { paramsOf } from "../../engine/settings.ts";
 import { findSketch } from "../../engine/sketch.ts";
 import { Sources } from "../../engine/source-params.ts";
+import type { Media } from "../../sources/media.ts";
 import { type Change, History } from "./history.ts";
 import { panFractal } from "./pan.ts";
 import type { Player } from "./player.ts";
@@ -15,6 +16,8 @@ const PROGRESS_MS = 100;
 /** The pointer sets these while it is down, and undo passes over them. */
 const STROKE = ["brush.down", "brush.x", "brush.y"];
 
+type Opening = Extract<Command, { type: "open" }>;
+
 /** The player's end of the link: it carries out commands in order, keeps the undo history, and reports. */
 export class Host implements Link {
   readonly #listeners: ((report: Report) => void)[] = [];
@@ -22,6 +25,8 @@ export class Host implements Link {
   #queue = Promise.resolve();
   #progressAt = -Infinity;
   #warning?: string;
+  /** A still that opens once the files which it was saved without have been dropped in. */
+  #waiting?: Opening;
 
   constructor(
     private readonly player: Player,
@@ -58,15 +63,12 @@ export class Host implements Link {
     switch (command.type) {
       case "set":
         for (const media of command.media ?? []) this.shelf.library.set(media.id, media);
+        if (command.media?.length && (await this.#supply(command.media))) return;
         return this.#set(command.values, gesture);
       case "restart":
         return this.#set({ seed: run.scene().seed });
-      case "open": {
-        const opened = await this.shelf.resume(command.saved);
-        this.#history.record(this.#whole());
-        player.run = opened;
-        return;
-      }
+      case "open":
+        return this.#open(command);
       case "undo":
       case "redo":
         return this.#history.travel(command.type, (change) => this.#revert(change));
@@ -97,6 +99,34 @@ export class Host implements Link {
           );
       }
     }
+  }
+
+  async #open(command: Opening): Promise<void> {
+    const [missing] = await this.shelf.lacking(command.saved);
+    this.#waiting = missing && command;
+    if (missing)
+      throw new Error(
+        `This still does not carry its ${missing.kind}. Drop in the one that it was made from.`,
+      );
+    const opened = await this.shelf.resume(command.saved);
+    this.#history.record(this.#whole());
+    this.player.run = opened;
+    if (command.paused) this.player.playing = false;
+  }
+
+  /** Whether a waiting still takes these files. */
+  async #supply(files: readonly Media[]): Promise<boolean> {
+    const waiting = this.#waiting;
+    this.#waiting = undefined;
+    if (!waiting) return false;
+    const taken = files.some((file) => waiting.saved.withheld!.some(({ id }) => id === file.id));
+    if (taken) await this.#open(waiting);
+    else
+      this.#report({
+        type: "problem",
+        text: `The still was not made from "${files[0].name}", so it stays closed.`,
+      });
+    return taken;
   }
 
   async #press(at: Spot, dragging: boolean, gesture?: number): Promise<void> {

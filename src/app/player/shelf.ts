@@ -3,9 +3,10 @@ import type { MediaEntry } from "../../control/link.ts";
 import type { Params, Values } from "../../engine/param.ts";
 import { resumeRun } from "../../engine/resume.ts";
 import { Run } from "../../engine/run.ts";
-import type { SavedScene } from "../../engine/scene-file.ts";
+import type { SavedScene, Withheld } from "../../engine/scene-file.ts";
 import { checkScene, type Scene, sceneMediaIds } from "../../engine/scene.ts";
 import type { Sketches } from "../../engine/sketch.ts";
+import { lacking, unseal } from "../../engine/withheld.ts";
 import type { Media } from "../../sources/media.ts";
 import { bundledMedia, loadBundled } from "../bundled-media.ts";
 
@@ -57,7 +58,13 @@ export class Shelf {
     const scene = checkScene(this.sketches, saved.scene);
     await Promise.all(saved.media.map((media) => this.#unpack(media)));
     await this.#fetchScene(scene);
-    return resumeRun({ ...saved, media: [] }, this.sketches, this.library);
+    return resumeRun({ ...unseal(saved, this.library), media: [] }, this.sketches, this.library);
+  }
+
+  /** The files that a still was saved without, and that are nowhere to be found. */
+  async lacking(saved: SavedScene): Promise<Withheld[]> {
+    await Promise.all(lacking(saved, this.library).map(({ id }) => this.fetch(id)));
+    return lacking(saved, this.library);
   }
 
   async #fetchScene(scene: Scene): Promise<void> {

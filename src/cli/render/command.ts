@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
+import { MAX_DPI } from "../../engine/film/paper.ts";
 import { MAX_SECONDS } from "../../engine/film/shot.ts";
 
 /** The flags of `somscape render`. Sizes, rates and ranges are as typed: each format reads them its own way. */
@@ -21,6 +22,11 @@ export interface RenderOptions {
   readonly supersample?: number;
   readonly blur?: number;
   readonly transparent?: boolean;
+  readonly dpi?: number;
+  readonly bleed?: string;
+  readonly embedSource?: boolean;
+  readonly pens?: number;
+  readonly nib?: number;
   readonly jobs?: number;
   readonly quiet?: boolean;
 }
@@ -37,10 +43,10 @@ export function addRenderCommand(program: Command): void {
   const command = program.command("render");
   command
     .description("render a piece or a scene file to video, frames or a still")
-    .argument("<piece>", "a piece's id, or a scene file")
+    .argument("<piece>", "a piece's id, a scene file, or a PNG that somscape made")
     .requiredOption(
       "-o, --output <file>",
-      "ends in .mp4, .webm, .mov, .gif or .png; dir/%05d.png numbers the frames",
+      "ends in .mp4, .webm, .mov, .gif, .png or .svg; dir/%05d.png numbers the frames",
     )
     .option("--source <source>", "a picture file, a bundled picture, fractal or text:WORDS")
     .option("--preset <name>", "one of the piece's presets")
@@ -50,7 +56,10 @@ export function addRenderCommand(program: Command): void {
       pair,
     ])
     .option("--continue", "go on from a scene's saved moment, instead of from the top")
-    .option("--size <WxH>", "pixels, or 720p, 1080p, 4k or 8k (default: 1920x1080)")
+    .option(
+      "--size <WxH>",
+      "pixels, or 720p, 1080p, 4k or 8k; for a still also A1, A3-landscape or 50x70cm (default: 1920x1080; SVG: A3)",
+    )
     .option("--fps <n>", "frames a second, such as 24, 25, 50, 59.94 or 60 (default: 30)")
     .option("--seconds <s>", "the length (default: 15)", between(0, MAX_SECONDS))
     .option("--at <s>", "the moment of a still, or where a video starts", between(0, MAX_SECONDS))
@@ -71,6 +80,11 @@ export function addRenderCommand(program: Command): void {
         .argParser(between(1, 64, "whole number")),
     )
     .option("--transparent", "leave out the ground color (PNG, prores4444, hap)")
+    .option("--dpi <n>", "a still's pixels to the inch (default for paper: 300)", between(1, MAX_DPI))
+    .option("--bleed <length>", "extends a print past its trim on every side, such as 3mm")
+    .option("--embed-source", "put your own picture, font or table in the scene that a PNG carries")
+    .option("--pens <n>", "the most colors in an SVG (default: 6)", between(1, 32, "whole number"))
+    .option("--nib <mm>", "the width of an SVG's pens (default: by the lines)", between(0.05, 20))
     .option(
       "--jobs <n>",
       "browsers drawing at once (default: by cores and memory)",

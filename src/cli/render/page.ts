@@ -69,6 +69,7 @@ export async function openPage(subject: Subject, progress: Progress, signal: Abo
         (error) => failed.abort(error),
       ),
     wound: (_request, response, url) => void response.end(progress.wound(number(url, "share"))),
+    drawn: (_request, response, url) => void response.end(progress.drawn(number(url, "share"))),
     recorded: (_request, response, url) =>
       void response.end(progress.recorded(number(url, "from"), number(url, "frames"))),
   };

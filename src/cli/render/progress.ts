@@ -1,5 +1,5 @@
 import { SingleBar } from "cli-progress";
-import { describeSpeed } from "../../engine/film/speed.ts";
+import { describeSeconds, describeSpeed } from "../../engine/film/speed.ts";
 
 /** Shows how a render is going on standard error: a bar in a terminal, a line every few seconds in a log. */
 export class Progress {
@@ -44,6 +44,13 @@ export class Progress {
     const done = this.#kept + this.#recorded;
     const speed = describeSpeed(this.#recorded, this.#total - done, (performance.now() - this.#since) / 1000);
     this.#bar.update(done, { status: `${done}/${this.#total} frames, ${speed}` });
+  }
+
+  /** The share of a still that is drawn. */
+  drawn(share: number): undefined {
+    const seconds = (performance.now() - this.#since) / 1000;
+    const left = share > 0 ? `, ${describeSeconds(seconds / share - seconds)} left` : "";
+    this.#bar.update(share, { status: `drawing${left}` });
   }
 
   status(status: string): void {

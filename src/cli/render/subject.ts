@@ -1,7 +1,8 @@
-import { existsSync } from "node:fs";
+import { existsSync, openAsBlob } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
 import { basename } from "node:path";
 import type { Subject } from "../../engine/film/renderer.ts";
+import { isPng, sceneInPng } from "../../engine/png-chunks.ts";
 import { MAX_SCENE_BYTES } from "../../engine/scene-file.ts";
 import type { RenderOptions } from "./command.ts";
 import { describeFailure } from "./failure.ts";
@@ -14,6 +15,18 @@ export async function readInput(path: string): Promise<Uint8Array> {
     throw new Error(`Cannot read "${path}": ${describeFailure(error)}.`, { cause: error });
   }
   throw new Error(`Cannot read "${path}": it is over the limit of ${MAX_SCENE_BYTES >> 20} MB.`);
+}
+
+/** A scene file's bytes, whether it stands alone or is inside a still. */
+async function readScene(path: string): Promise<Uint8Array> {
+  const file = existsSync(path) && (await stat(path)).isFile() && (await openAsBlob(path));
+  if (!file || !(await isPng(file))) return readInput(path);
+  const scene = await sceneInPng(file, `"${path}"`);
+  if (scene) return scene;
+  throw new Error(
+    `"${path}" carries no scene: somscape did not save it as a still, or another program has changed it. ` +
+      "To learn from it as a picture, name a piece and give it to --source.",
+  );
 }
 
 function readSettings({ source, preset, seed, set = [] }: RenderOptions): Record<string, string> {
@@ -35,7 +48,7 @@ export async function readSubject(input: string, options: RenderOptions): Promis
   // A bare word is a piece, unless it is also a file; a folder of frames is often named after its piece.
   const isFile = /[./\\]/.test(input) || (existsSync(input) && (await stat(input)).isFile());
   if (isFile)
-    return { settings, carryOn, sceneFile: { name: basename(input), bytes: await readInput(input) } };
+    return { settings, carryOn, sceneFile: { name: basename(input), bytes: await readScene(input) } };
   if (carryOn)
     throw new Error("--continue goes on from a scene file's saved moment, so it needs a scene file.");
   return { settings: { ...settings, piece: input }, carryOn };

@@ -72,6 +72,11 @@ export class Film {
     this.#main = fork(origin, origin.snapshot());
   }
 
+  /** The run being filmed, as far as it has been played. */
+  get run(): Run {
+    return this.#main.run;
+  }
+
   /** Plays on to a frame without drawing. After each tick it yields the share that is done. */
   *reach(frame: number): Generator<number> {
     const ahead = this.#returned(frame) < 1 ? this.#tick(frame + this.shot.frames) : 0;

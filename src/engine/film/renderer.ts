@@ -1,5 +1,6 @@
 import type { Values } from "../param.ts";
-import type { Shot } from "./shot.ts";
+import type { Print } from "./paper.ts";
+import type { Shot, Size } from "./shot.ts";
 
 // What `somscape render` and its page say to each other.
 
@@ -31,6 +32,23 @@ export interface VideoEncoding {
 /** Frames one by one: straight RGBA, Rec. 709 planes, or PNG files. */
 export type FrameFormat = "rgba" | "yuv420p" | "png";
 
+export interface PngStill {
+  readonly print: Print;
+  /** Puts the artist's own files, and their names, in the scene that the PNG carries. */
+  readonly embedSource?: boolean;
+}
+
+/** An SVG. Lengths are in millimeters. */
+export interface Plot {
+  readonly page: Size;
+  /** The most colors of ink. */
+  readonly pens?: number;
+  /** The pens' width. */
+  readonly nib?: number;
+}
+
+export type Still = (PngStill | Plot) & { readonly shot: Omit<Shot, keyof Size | "frames" | "loop"> };
+
 /** The page's side. It sends its output as it goes: a file's bytes by position, or frames by number. */
 export interface Renderer {
   open(subject: Subject): Promise<Opened>;
@@ -39,6 +57,8 @@ export interface Renderer {
   reach(shot: Shot, frame: number, checkpoint?: Uint8Array): Promise<Uint8Array | undefined>;
   /** Records from the frame reached up to, but not including, `to`. */
   record(from: number, to: number, output: VideoEncoding | FrameFormat): Promise<void>;
+  /** Sends a still's file, and describes it. */
+  still(still: Still): Promise<string>;
 }
 
 export interface Call {

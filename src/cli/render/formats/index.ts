@@ -3,7 +3,7 @@ import type { RenderOptions } from "../command.ts";
 import type { Format } from "../job.ts";
 import { gif } from "./gif.ts";
 import { isNumbered, pngFrames } from "./png-frames.ts";
-import { pngStill } from "./png-still.ts";
+import { pngStill, svgStill } from "./still.ts";
 import { video } from "./video.ts";
 
 const BY_EXTENSION: Readonly<Record<string, Format>> = {
@@ -12,6 +12,7 @@ const BY_EXTENSION: Readonly<Record<string, Format>> = {
   ".mov": video("mov"),
   ".gif": gif,
   ".png": pngStill,
+  ".svg": svgStill,
 };
 
 const COMMON_FLAGS = ["output", "source", "preset", "seed", "set", "continue", "quiet"];
@@ -29,5 +30,6 @@ export function chooseFormat(options: RenderOptions): Format {
   if (!unused) return format;
   const advice =
     format === pngStill ? " A still's moment is --at; a name such as frames/%05d.png gives every frame." : "";
-  throw new Error(`--${unused} does not apply to "${options.output}".${advice}`);
+  const flag = unused.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+  throw new Error(`--${flag} does not apply to "${options.output}".${advice}`);
 }

@@ -1,0 +1,51 @@
+import CRC32 from "crc-32";
+import { strFromU8, strToU8 } from "fflate";
+import { MAX_SCENE_BYTES } from "./scene-file.ts";
+
+export const PNG_SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
+
+/**
+ * The chunk that holds a scene file, ahead of the pixels. The case of its letters tells other programs that it
+ * is optional and private, and that they should drop it when they change the picture.
+ */
+export const SCENE_CHUNK = "smSC";
+/** Far more than ever come before the pixels. */
+const MAX_CHUNKS = 200;
+
+/** A chunk of a PNG file: its length, type, data and checksum. */
+export function pngChunk(type: string, data: Uint8Array = new Uint8Array()): Uint8Array {
+  const chunk = new Uint8Array(data.length + 12);
+  const view = new DataView(chunk.buffer);
+  view.setUint32(0, data.length);
+  chunk.set(strToU8(type), 4);
+  chunk.set(data, 8);
+  view.setInt32(data.length + 8, CRC32.buf(chunk.subarray(4, -4)));
+  return chunk;
+}
+
+const read = async (file: Blob, start: number, length: number): Promise<Uint8Array> =>
+  new Uint8Array(await file.slice(start, start + length).arrayBuffer());
+
+export async function isPng(file: Blob): Promise<boolean> {
+  const start = await read(file, 0, PNG_SIGNATURE.length);
+  return PNG_SIGNATURE.every((byte, i) => byte === start[i]);
+}
+
+/** The scene file inside a still, if this is one. The pixels are not read, however many there are. */
+export async function sceneInPng(file: Blob, name: string): Promise<Uint8Array | undefined> {
+  if (!(await isPng(file))) return undefined;
+  for (let at = PNG_SIGNATURE.length, count = 0; at + 8 <= file.size && count < MAX_CHUNKS; count++) {
+    const head = await read(file, at, 8);
+    const [length, type] = [new DataView(head.buffer).getUint32(0), strFromU8(head.subarray(4))];
+    if (type === "IDAT") break;
+    if (type === SCENE_CHUNK) {
+      const chunk = await read(file, at + 4, Math.min(length, MAX_SCENE_BYTES) + 8);
+      const whole = chunk.length === length + 8;
+      if (whole && CRC32.buf(chunk.subarray(0, -4)) === new DataView(chunk.buffer).getInt32(length + 4))
+        return chunk.subarray(4, -4);
+      throw new Error(`The scene in ${name} is damaged or cut short.`);
+    }
+    at += length + 12;
+  }
+  return undefined;
+}

@@ -1,0 +1,96 @@
+import { type BoundingBox, clipPolygon, clipPolyline } from "lineclip";
+import type { Plot } from "../../engine/film/renderer.ts";
+import { type Lab, toHex, toLab } from "../../math/color.ts";
+import { clamp, lerp } from "../../math/scalar.ts";
+import type { Frame, Size } from "../frame.ts";
+import { type Fill, flatten, placeTriangles } from "./fills.ts";
+import { hideBehind } from "./hidden-lines.ts";
+import { checkNib, chooseNib, swell } from "./nib.ts";
+import { chooseInks, shareOut } from "./pens.ts";
+import type { Recorder } from "./recorder.ts";
+import {
+  joinStrokes,
+  LAB,
+  onceEach,
+  OPACITY,
+  type Point,
+  splitStroke,
+  type Stroke,
+  traceStrokes,
+  WIDTH,
+  withoutRepeats,
+} from "./strokes.ts";
+
+/** A piece as a plotter or a vector editor takes it. All lengths are in millimeters. */
+export interface Drawing extends Size {
+  readonly ground?: string;
+  readonly nib: number;
+  readonly fills: readonly { readonly name: string; readonly shapes: Fill[] }[];
+  readonly pens: readonly { readonly name: string; readonly color: string; readonly strokes: Stroke[] }[];
+}
+
+const DEFAULT_PENS = 6;
+
+/** The color that a nib must have to give a point's tone: paler where the line is finer or sheer. */
+function dilute(point: Point, nib: number, ground: Lab): Point {
+  const strength = Math.sqrt(clamp(point[OPACITY] * Math.min(point[WIDTH] / nib, 1)));
+  return point.map((value, i) => (i >= LAB && i < OPACITY ? lerp(ground[i - LAB], value, strength) : value));
+}
+
+/** Turns recorded marks into fills and pens' strokes. The frame maps source units to millimeters. */
+export function toDrawing(recorded: Recorder, frame: Frame, plot: Plot, transparent = false): Drawing {
+  const { width, height } = frame;
+  const page: BoundingBox = [0, 0, width, height];
+  const ground = toLab(recorded.ground);
+  const meshes = recorded.fills.map((mesh) => ({ mesh, triangles: placeTriangles(mesh, frame) }));
+  const solid = meshes.filter(({ mesh }) => mesh.depths && mesh.blend !== "glow");
+  const hide = hideBehind(solid.flatMap(({ triangles }) => triangles));
+  const nearPage = (a: Point, b: Point): boolean =>
+    [width, height].every(
+      (side, i) => Math.max(a[i], b[i]) > -a[WIDTH] && Math.min(a[i], b[i]) < side + a[WIDTH],
+    );
+
+  const firstTime = onceEach();
+  const sets = recorded.strokes.map((lines) => {
+    const traced = traceStrokes(lines, frame).flatMap((stroke) => splitStroke(stroke, nearPage));
+    return { lines, strokes: (lines.depths ? traced.flatMap(hide) : traced).flatMap(firstTime) };
+  });
+  const all = (): Stroke[] => sets.flatMap(({ strokes }) => strokes);
+  const nib = plot.nib ?? chooseNib(all(), frame);
+  checkNib(all(), nib);
+  // Lines of one color stay with one pen, however fine they get.
+  for (const set of sets.filter(({ lines }) => lines.color instanceof Float32Array))
+    set.strokes = set.strokes.map((stroke) => stroke.map((point) => dilute(point, nib, ground)));
+
+  const inks = chooseInks(all(), plot.pens ?? DEFAULT_PENS, ground);
+  const pens = inks.map((ink) => ({ color: toHex(ink), names: new Set<string>(), runs: [] as Stroke[] }));
+  for (const { lines, strokes } of sets) {
+    for (const [ink, run] of strokes.flatMap((stroke) => shareOut(stroke, inks, nib))) {
+      pens[ink].names.add(lines.pen ?? "lines");
+      pens[ink].runs.push(run);
+    }
+  }
+
+  // Rounding and zigzags can make new edges fall together.
+  const stillFirstTime = onceEach();
+  const finish = (runs: Stroke[]): Stroke[] =>
+    joinStrokes(runs)
+      .flatMap((stroke) => clipPolyline(swell(stroke, nib) as [number, number][], page))
+      .map(withoutRepeats)
+      .flatMap(stillFirstTime);
+  return {
+    width,
+    height,
+    nib,
+    ground: transparent ? undefined : toHex(recorded.ground),
+    fills: meshes.map(({ mesh, triangles }) => ({
+      name: mesh.pen ?? "fills",
+      shapes: flatten(triangles)
+        .map((fill) => ({ ...fill, corners: clipPolygon(fill.corners as [number, number][], page) }))
+        .filter(({ corners }) => corners.length > 2),
+    })),
+    pens: pens
+      .map(({ color, names, runs }) => ({ name: [...names].join(", "), color, strokes: finish(runs) }))
+      .filter(({ strokes }) => strokes.length > 0),
+  };
+}
