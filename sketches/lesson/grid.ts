@@ -67,10 +67,15 @@ function createMap(start: Float32Array, { size, lattice }: Params): Som {
 export function startGrid({ params, random }: Context) {
   const start = randomWeights(random);
   const som = createMap(start, params);
+  const middle = Math.floor((som.height - 1) / 2) * som.width + Math.floor((som.width - 1) / 2);
   return {
     start,
     som,
-    drawn: Float32Array.from(randomColor(random)),
+    // The first input is near the middle node, so that the whole of its neighborhood shows.
+    drawn: som
+      .weights()
+      .slice(3 * middle, 3 * middle + 3)
+      .map((weight) => 0.96 * weight),
     steps: 0,
     /** Steps still to take, of ten. */
     queued: 0,

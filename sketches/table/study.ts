@@ -67,6 +67,7 @@ export function startStudy(context: Context) {
     4000,
   );
   const watching = Math.min(table.rows, WATCHED, Math.max(pace, 200));
+  const stretch = (i: number): number => Math.floor((i * table.rows) / watching);
   return {
     name,
     som,
@@ -79,7 +80,11 @@ export function startStudy(context: Context) {
     /** The most rows to learn in a tick. */
     pace,
     order: table.lines.map((_, row) => row),
-    watched: Uint32Array.from({ length: watching }, (_, i) => Math.floor((i * table.rows) / watching)),
+    /** One row at random from each stretch: even steps could miss a group in a table whose groups take turns. */
+    watched: Uint32Array.from(
+      { length: watching },
+      (_, i) => stretch(i) + context.random.int(stretch(i + 1) - stretch(i)),
+    ),
     /** How far through the time for training, and how many rows have been learned. */
     clock: 0,
     learned: 0,

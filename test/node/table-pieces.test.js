@@ -117,7 +117,7 @@ describe("lesson", () => {
     const shuffled = scoreOf(puzzle);
     for (const place of [0, 1, 2]) press(run, cellCenter(PLACES, place));
     for (const place of [2, 3, 4]) press(run, cellCenter(PLACES, place), true);
-    expect([...puzzle.order.slice(0, 5)]).toEqual([1, 0, 4, 3, 2]);
+    expect([...puzzle.order].slice(0, 5)).toEqual([1, 0, 4, 3, 2]);
     click(run, "Let a map try");
     expect(scoreOf(puzzle)).toBeLessThan(0.75 * shuffled);
     expect(new Set(puzzle.order).size).toBe(25);

@@ -81,7 +81,7 @@ export class Page {
   tiles(cells: Cells, tiles: Float32Array): void {
     const { bounds, pitch, topology } = cells;
     // Small tiles have no room for a joint between them.
-    const joint = pitch > 8 ? 0.025 * pitch + 0.4 : -0.5;
+    const joint = pitch > 14 ? 0.025 * pitch + 0.4 : -0.5;
     const colors = new Map<number, number[]>();
     for (let y = Math.floor(bounds.top); y < bounds.top + bounds.height; y++) {
       for (let x = Math.floor(bounds.left); x < bounds.left + bounds.width; x++) {
