@@ -36,6 +36,7 @@ export const startHeat = (): Heat => ({ level: 1, goal: 0, rise: 1, rested: 0 })
 /** Moves the heat on by one tick. A new source warms the map enough to migrate to it. */
 export function stepHeat(heat: Heat, values: Values, sourceChanged: boolean): void {
   if (values.reheat) Object.assign(heat, { goal: 1, rise: 1 });
+  else if (values.scatter) Object.assign(heat, { goal: 0.8, rise: 2.5 });
   else if (sourceChanged) Object.assign(heat, { goal: 0.7, rise: 1.5 });
   else if (heat.rested > Number(values["heat.hold"]) * TICK_RATE) {
     Object.assign(heat, { goal: Number(values["heat.peak"]), rise: 6 });

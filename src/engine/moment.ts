@@ -17,6 +17,8 @@ export interface Moment {
   readonly heat: number;
   /** Seconds since the piece started. */
   readonly time: number;
+  /** In a crossfade: the piece that is leaving, and how much of the picture is this one's, from 0 to 1. */
+  readonly fade?: { readonly from: Moment; readonly share: number };
   /** In a loop: its length, and how far into it this moment is, both in seconds. */
   readonly loop?: { readonly seconds: number; readonly at: number };
 }
@@ -57,7 +59,12 @@ function isRecord(value: unknown): value is Record<string, unknown> {
 
 /** A moment that stays as it is while the run moves on. */
 export function keepMoment(moment: Moment): Moment {
-  return { ...moment, state: mix(moment.state, moment.state, 0) };
+  const { state, fade } = moment;
+  return {
+    ...moment,
+    state: mix(state, state, 0),
+    ...(fade && { fade: { ...fade, from: keepMoment(fade.from) } }),
+  };
 }
 
 /**
@@ -71,5 +78,9 @@ export function mixMoments(a: Moment, b: Moment, t: number): Moment {
     stage: mix(a.stage, b.stage, t) as Bounds,
     heat: lerp(a.heat, b.heat, t),
     time: lerp(a.time, b.time, t),
+    ...(a.fade &&
+      a.fade.from.sketch === b.fade?.from.sketch && {
+        fade: { from: mixMoments(a.fade.from, b.fade.from, t), share: lerp(a.fade.share, b.fade.share, t) },
+      }),
   };
 }

@@ -1,19 +1,18 @@
-import { sha256 } from "@noble/hashes/sha2";
-import { bytesToHex } from "@noble/hashes/utils";
 import { Random } from "../math/random.ts";
 import { lerp } from "../math/scalar.ts";
 import { Som } from "../som/index.ts";
 import type { Library } from "../sources/media.ts";
-import type { Bounds, Source } from "../sources/source.ts";
+import type { Bounds, Raster, Source } from "../sources/source.ts";
 import { TICK_RATE } from "./clock.ts";
 import { feltHeat, type Heat, heatParams, startHeat, stepHeat } from "./heat.ts";
 import type { Moment } from "./moment.ts";
 import { defaultsOf, type Values } from "./param.ts";
-import { createScene, type Scene, type SceneEvent } from "./scene.ts";
+import { scatter } from "./scatter.ts";
+import { createScene, latestValues, type Scene, type SceneEvent } from "./scene.ts";
 import { carriedValues, paramsOf, presetValues, readValues } from "./settings.ts";
 import { findSketch, type Sketch, type Sketches, type StepContext } from "./sketch.ts";
 import { sourceParams, Sources } from "./source-params.ts";
-import { decodeState, encodeState } from "./state.ts";
+import { decodeState, encodeState, hashOf } from "./state.ts";
 
 /** Everything that moves on from tick to tick. A snapshot is this, encoded. */
 interface World {
@@ -31,6 +30,8 @@ interface World {
 /** Stand-ins for the shared parameters that a piece with no source leaves out. */
 const UNUSED: Values = { ...defaultsOf({ ...sourceParams, ...heatParams }), source: "fractal" };
 const STAGE_EASING = 0.03;
+/** A scene remembers this many events. Then it starts from its latest values, and relies on its snapshot. */
+const MAX_EVENTS = 2000;
 
 /** A piece being played. Its state at a tick is a pure function of its sketch, scene and media. */
 export class Run {
@@ -42,16 +43,22 @@ export class Run {
   #events: SceneEvent[];
   /** How many of the events have taken effect. */
   #applied = 0;
+  #driven: Values | undefined;
+  #live: Raster | undefined;
   readonly #sources: Sources;
 
-  /** Starts at tick 0, or at the snapshot's tick. The library must already hold the scene's media. */
+  /**
+   * Starts at tick 0, or at the snapshot's tick. The library must already hold the scene's media.
+   * It shares the work that a `previous` run has done on its sources, which changes no result.
+   */
   constructor(
     scene: Scene,
     readonly sketches: Sketches,
     readonly library: Library,
     snapshot?: Uint8Array,
+    previous?: Run,
   ) {
-    this.#sources = new Sources(library);
+    this.#sources = previous ? previous.#sources : new Sources(library);
     this.#start = scene;
     this.#sketch = findSketch(sketches, scene.piece);
     this.#events = [...scene.events];
@@ -61,6 +68,14 @@ export class Run {
 
   get sketch(): Sketch {
     return this.#sketch;
+  }
+
+  get piece(): string {
+    return this.#start.piece;
+  }
+
+  get seed(): number {
+    return this.#start.seed;
   }
 
   /** Steps since the piece last started. */
@@ -78,33 +93,47 @@ export class Run {
     return { ...this.#start, events: [...this.#events], tick: this.tick };
   }
 
-  /**
-   * Changes parameters now, held to their ranges, and logs them in place of any events still to come.
-   * `piece`, `seed` and parameters marked `restart` start the piece again; `preset` sets a preset's values.
-   * If anything is refused, nothing changes.
-   */
-  set({ piece, seed, preset, ...given }: Values): void {
-    const id = String(piece ?? this.#start.piece);
+  /** What `set` would do with some settings: the values it reads in them and, if it would start again, as what. */
+  plan({ piece, seed, preset, ...given }: Values): { changes: Values; scene?: Scene } {
+    const id = String(piece ?? this.piece);
     const sketch = findSketch(this.sketches, id);
     const params = paramsOf(sketch);
     const changes = {
       ...(preset !== undefined && presetValues(sketch, String(preset))),
       ...readValues(sketch, given, true),
     };
-    const changed = Object.entries(changes).filter(([key, value]) => value !== this.values[key]);
+    const restarts = (key: string): boolean => !!params[key].restart && changes[key] !== this.values[key];
+    if (sketch === this.#sketch && seed === undefined && !Object.keys(changes).some(restarts))
+      return { changes };
+    const kept = sketch === this.#sketch ? this.values : carriedValues(this.#sketch, sketch, this.values);
+    return {
+      changes,
+      scene: createScene(this.sketches, { ...kept, ...changes, piece: id, seed: seed ?? this.seed }),
+    };
+  }
 
-    if (sketch !== this.#sketch || seed !== undefined || changed.some(([key]) => params[key].restart)) {
-      const kept = sketch === this.#sketch ? this.values : carriedValues(this.#sketch, sketch, this.values);
-      return this.#begin(
-        createScene(this.sketches, { ...kept, ...changes, piece: id, seed: seed ?? this.#start.seed }),
-      );
-    }
+  /**
+   * Changes parameters now, held to their ranges, and logs them in place of any events still to come.
+   * `piece`, `seed` and parameters marked `restart` start the piece again; `preset` sets a preset's values.
+   * If anything is refused, nothing changes.
+   */
+  set(settings: Values): void {
+    const { changes, scene } = this.plan(settings);
+    if (scene) return this.#begin(scene);
+    const changed = Object.entries(changes).filter(([key, value]) => value !== this.values[key]);
     if (changed.length === 0) return;
     // A file that is missing or unreadable must fail here, not in the next step.
     this.#sourceAt({ ...this.values, ...changes }, this.tick);
     this.#events.length = this.#applied;
+    if (this.#applied >= MAX_EVENTS) this.#forget();
     for (const [key, value] of changed) this.#events.push({ tick: this.tick, key, value });
     this.#applyEvents();
+  }
+
+  /** Lays values over the set ones, and gives the `live` source its pixels, until the next call. Nothing is logged. */
+  drive(values: Values, live?: Raster): void {
+    this.#driven = Object.keys(values).length > 0 ? values : undefined;
+    this.#live = live;
   }
 
   /** Starts again from tick 0, with the same seed and the present values. */
@@ -116,8 +145,10 @@ export class Run {
   step(): void {
     const world = this.#world;
     const context = this.#context(world);
-    const sourceName = nameSource(world.values);
-    stepHeat(world.heat, { ...UNUSED, ...world.values }, sourceName !== world.sourceName);
+    const values = context.params;
+    const sourceName = nameSource(values);
+    stepHeat(world.heat, { ...UNUSED, ...values }, sourceName !== world.sourceName);
+    if (values.scatter) scatter(world.state, world.random);
     world.sourceName = sourceName;
     world.stage = easeBounds(world.stage, context.source.bounds);
     this.error = this.#sketch.step(world.state, context) ?? undefined;
@@ -140,8 +171,8 @@ export class Run {
 
   /** The present, for drawing. It holds the live state: pass it to `keepMoment` to outlast a step. */
   moment(): Moment {
-    const { values, state, stage } = this.#world;
-    const { source, heat, time } = this.#context(this.#world);
+    const { state, stage } = this.#world;
+    const { params: values, source, heat, time } = this.#context(this.#world);
     const sketch = this.#sketch;
     return {
       sketch,
@@ -162,7 +193,7 @@ export class Run {
 
   /** A fingerprint of the whole state. */
   hash(): string {
-    return bytesToHex(sha256(this.snapshot()).subarray(0, 8));
+    return hashOf(this.snapshot());
   }
 
   #begin(scene: Scene): void {
@@ -173,6 +204,12 @@ export class Run {
     this.#events = [];
     this.#applied = 0;
     this.error = undefined;
+  }
+
+  #forget(): void {
+    this.#start = { ...this.#start, values: latestValues(this.#sketch, this.scene()) };
+    this.#events = [];
+    this.#applied = 0;
   }
 
   #setup(sketch: Sketch, { seed, values }: Scene): World {
@@ -192,10 +229,11 @@ export class Run {
   }
 
   #sourceAt(values: Values, tick: number): Source {
-    return this.#sources.at("source" in values ? values : UNUSED, tick);
+    return this.#sources.at("source" in values ? values : UNUSED, tick, this.#live);
   }
 
-  #context({ tick, values, random, heat }: World): StepContext {
+  #context({ tick, values: set, random, heat }: World): StepContext {
+    const values = this.#driven ? { ...set, ...this.#driven } : set;
     return {
       params: values,
       source: this.#sourceAt(values, tick),

@@ -2,6 +2,7 @@ import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import * as z from "zod/mini";
 import type { Library, Media } from "../sources/media.ts";
 import { TICK_RATE } from "./clock.ts";
+import type { Values } from "./param.ts";
 import type { Run } from "./run.ts";
 import { type Scene, sceneMediaIds } from "./scene.ts";
 
@@ -17,6 +18,8 @@ export interface SavedScene {
   readonly snapshot?: Uint8Array;
   /** If there are any, the snapshot must be unsealed with them. */
   readonly withheld?: readonly Withheld[];
+  /** The settings of the show around it, such as its cues. */
+  readonly desk?: Values;
 }
 
 export const SCENE_EXTENSION = ".scene";
@@ -34,6 +37,7 @@ const manifest = z.object({
   seed: count,
   tick: count,
   values: z.record(z.string(), value),
+  desk: z.optional(z.record(z.string(), value)),
   events: z.array(z.object({ tick: count, key: z.string(), value })),
   media: z.array(z.object({ id: z.string(), name: z.string(), kind })),
   withheld: z.optional(z.array(z.object({ id: z.string(), kind, key: z.string() }))),
@@ -52,13 +56,20 @@ export function libraryOf(saved: SavedScene, others: Library = new Map()): Map<s
 }
 
 /** A scene file: a zip of `scene.json`, `media/0`, `media/1` and so on, and `snapshot`. */
-export function writeSceneFile({ scene, media, snapshot, withheld }: SavedScene): Uint8Array<ArrayBuffer> {
+export function writeSceneFile({
+  scene,
+  media,
+  snapshot,
+  withheld,
+  desk,
+}: SavedScene): Uint8Array<ArrayBuffer> {
   const listed = media.map(({ id, name, kind }) => ({ id, name, kind }));
   const json = {
     format: "somscape-scene",
     version: VERSION,
     tickRate: TICK_RATE,
     ...scene,
+    desk,
     media: listed,
     withheld,
   };
@@ -91,7 +102,7 @@ export function readSceneFile(bytes: Uint8Array, name: string): SavedScene {
 
   const parsed = manifest.safeParse(json);
   if (!parsed.success) return refuse(`is damaged: its ${parsed.error.issues[0].path.join(".")} is not valid`);
-  const { piece, seed, values, events, tick, withheld } = parsed.data;
+  const { piece, seed, values, events, tick, withheld, desk } = parsed.data;
   const media = parsed.data.media.map((entry, i) => ({
     ...entry,
     bytes: files[`media/${i}`] ?? refuse(`is damaged: it lacks ${entry.name}`),
@@ -99,6 +110,7 @@ export function readSceneFile(bytes: Uint8Array, name: string): SavedScene {
   return {
     scene: { piece, seed, values, events, tick },
     media,
+    desk,
     snapshot: files.snapshot,
     ...(withheld && { withheld }),
   };

@@ -1,5 +1,6 @@
 import { heatParams } from "./heat.ts";
 import { defaultsOf, type Param, param, type Params, readValue, type Value, type Values } from "./param.ts";
+import { scatterParams } from "./scatter.ts";
 import type { Sketch } from "./sketch.ts";
 import { sourceParams } from "./source-params.ts";
 import { frameParams } from "./view.ts";
@@ -31,13 +32,15 @@ const backgroundParams = {
   }),
 };
 
-/** The parameters that pieces share. The word before a key's dot is its group. */
-export const sharedParams: Params = { ...sourceParams, ...heatParams, ...backgroundParams, ...frameParams };
+const everyPiece = { ...scatterParams, ...backgroundParams, ...frameParams };
 
-/** Words with a meaning of their own in a URL or `--set`. */
-const RESERVED = ["piece", "seed", "preset"];
+/** The parameters that pieces share. The word before a key's dot is its group. */
+export const sharedParams: Params = { ...sourceParams, ...heatParams, ...everyPiece };
+
+/** Words with a meaning of their own in a URL, in `--set` or in a show. */
+const RESERVED = "piece seed preset blackout freeze tempo beat cue bin crossfade".split(" ");
 /** Groups that are tuned to a piece, and so do not carry over to the next. */
-const TUNING = /^(sample|heat|brush)\./;
+const TUNING = /^(sample\.|heat\.|brush\.|reheat$|scatter$)/;
 
 const declarations = new WeakMap<Sketch, Params>();
 
@@ -50,7 +53,7 @@ export function paramsOf(sketch: Sketch): Params {
   );
   if (taken)
     throw new Error(`${sketch.title} cannot name a parameter "${taken}": choose another plain word.`);
-  const shared = sketch.usesSource === false ? { ...backgroundParams, ...frameParams } : sharedParams;
+  const shared = sketch.usesSource === false ? everyPiece : sharedParams;
   const merged: Record<string, Param> = { ...sketch.params, ...shared };
   for (const [key, value] of Object.entries(readAgainst(merged, sketch.title, sketch.defaults ?? {}))) {
     merged[key] = { ...merged[key], default: value } as Param;

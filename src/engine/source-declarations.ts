@@ -4,7 +4,7 @@ import { ALIGNMENTS } from "../sources/text/layout.ts";
 import { SAMPLING_MODES } from "../sources/tones.ts";
 import { param, type Values } from "./param.ts";
 
-const GENERATED = ["fractal", "text"];
+const GENERATED = ["fractal", "text", "live"];
 
 const uses = (values: Values, name: string): boolean =>
   values.source === name || values["source.second"] === name;
@@ -21,7 +21,7 @@ export const sourceParams = {
     accepts: "picture",
     options: GENERATED,
     featured: true,
-    help: "What the map learns from: a picture, a fractal or text.",
+    help: "What the map learns from: a picture, a fractal, text, or a live camera or video.",
   }),
   "source.second": param.media("none", {
     accepts: "picture",

@@ -32,10 +32,18 @@ const DRIFT_TICKS = 12;
 /** Two sources, one of which may be a drifting fractal's two moments, and one to spare. */
 const LAYERS = 4;
 
+/** The `live` source until its first frame: an even gray. */
+const NO_SIGNAL: Raster = {
+  width: 16,
+  height: 9,
+  rgba: new Uint8Array(4 * 16 * 9).map((_, i) => (i % 4 === 3 ? 255 : 99)),
+  heights: new Float32Array(16 * 9).fill(0.5),
+};
+
 /** Makes the source that some values describe. It keeps recent work, which changes no result. */
 export class Sources {
   readonly #library: Library;
-  readonly #sources = new Recent<Source>(1);
+  readonly #sources = new Recent<Source>(2);
   readonly #paintings = new Recent<Painting>(4);
   readonly #letterings = new Recent<Lettering>(1);
   readonly #texts = new Recent<Raster>(1);
@@ -49,11 +57,12 @@ export class Sources {
   }
 
   /** The source at a tick; the same object for as long as nothing about it changes. Absent values take defaults. */
-  at(values: Values, tick: number): Source {
+  at(values: Values, tick: number, live: Raster = NO_SIGNAL): Source {
     const given = KEYS.map((key) => values[key] ?? sourceParams[key].default);
     const drifts = values["fractal.drift"] && sourceParams["fractal.drift"].when?.(values);
-    return this.#sources.get([drifts ? tick : 0, ...given], () =>
-      this.#make(Object.fromEntries(KEYS.map((key, i) => [key, given[i]])) as Settings, tick),
+    const watches = values.source === "live" || values["source.second"] === "live";
+    return this.#sources.get([drifts ? tick : 0, watches && live, ...given], () =>
+      this.#make(Object.fromEntries(KEYS.map((key, i) => [key, given[i]])) as Settings, tick, live),
     );
   }
 
@@ -66,14 +75,14 @@ export class Sources {
     return [`The font "${font.name}" has no ${missing.slice(0, 12).join(" ")}. Add a font that does.`];
   }
 
-  #make(settings: Settings, tick: number): Source {
+  #make(settings: Settings, tick: number, live: Raster): Source {
     const mix = settings["source.second"] === "none" ? 0 : settings["source.mix"];
     const sides = [
       { name: settings.source, weight: 1 - mix },
       { name: settings["source.second"], weight: mix },
     ]
       .filter(({ weight }) => weight > 0)
-      .map(({ name, weight }) => ({ ...this.#side(name, settings, tick), weight }));
+      .map(({ name, weight }) => ({ ...this.#side(name, settings, tick, live), weight }));
     const ingredients = () =>
       sides.flatMap(({ frame, rasters, weight }) =>
         rasters().map(([raster, share]) => ({
@@ -96,12 +105,17 @@ export class Sources {
     );
   }
 
-  #side(name: string, settings: Settings, tick: number): Side {
+  #side(name: string, settings: Settings, tick: number, live: Raster): Side {
     const crop = settings["source.crop"];
     const [width, height] = (crop === "none" ? "16:9" : crop).split(":").map(Number);
     const frame = boundsOf({ width, height });
     if (name === "fractal") return { frame, rasters: () => this.#fractal(settings, frame, tick) };
-    const raster = name === "text" ? this.#text(settings, frame) : rasterOf(this.#media(name, "picture"));
+    const raster =
+      name === "live"
+        ? live
+        : name === "text"
+          ? this.#text(settings, frame)
+          : rasterOf(this.#media(name, "picture"));
     return { frame: crop === "none" ? boundsOf(raster) : frame, rasters: () => [[raster, 1]] };
   }
 

@@ -1,4 +1,6 @@
 import { decode, encode, ExtensionCodec } from "@msgpack/msgpack";
+import { sha256 } from "@noble/hashes/sha2";
+import { bytesToHex } from "@noble/hashes/utils";
 import { Random } from "../math/random.ts";
 import { Som } from "../som/index.ts";
 
@@ -60,6 +62,9 @@ extensionCodec.register({
 export function encodeState(state: unknown): Uint8Array {
   return encode(state, { extensionCodec, forceIntegerToFloat: true, ignoreUndefined: true, sortKeys: false });
 }
+
+/** A short fingerprint of an encoded state: the start of its SHA-256. */
+export const hashOf = (bytes: Uint8Array): string => bytesToHex(sha256(bytes).subarray(0, 8));
 
 /** The state that `encodeState` wrote. */
 export function decodeState(bytes: Uint8Array): unknown {

@@ -19,6 +19,7 @@ export interface View {
 }
 
 export const frameParams = {
+  master: param.number(1, { min: 0, max: 1, help: "The brightness of the whole picture: 0 is black." }),
   "frame.fit": param.choice("auto", ["auto", "fit", "fill"], {
     help: "Fit shows all of the piece, fill crops it to the frame, and auto fills when little would be lost.",
   }),

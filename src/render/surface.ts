@@ -4,6 +4,7 @@ import type { Painter } from "../engine/painter.ts";
 import type { Point } from "../engine/sketch.ts";
 import { createView, type View } from "../engine/view.ts";
 import { CanvasPainter } from "./canvas-painter.ts";
+import { copyOf, crossfade, dim } from "./faders.ts";
 import { loadFonts } from "./fonts.ts";
 import { createFrame, type Size, type Tile } from "./frame.ts";
 
@@ -23,6 +24,8 @@ export interface DrawOptions {
 export class Surface {
   readonly canvas: HTMLCanvasElement;
   readonly #painter: CanvasPainter;
+  /** In a crossfade, the piece that is leaving. */
+  #outgoing: OffscreenCanvas | undefined;
 
   private constructor(private readonly p: P5) {
     const context = p.drawingContext as CanvasRenderingContext2D;
@@ -55,6 +58,19 @@ export class Surface {
 
   /** Draws a moment, and gives the view it was drawn in. Await each call before making the next. */
   async draw(moment: Moment, options: DrawOptions = {}): Promise<View> {
+    const { fade, values } = moment;
+    if (!fade) this.#outgoing = undefined;
+    else {
+      await this.#drawPiece(fade.from, options);
+      this.#outgoing = copyOf(this.canvas, this.#outgoing);
+    }
+    const view = await this.#drawPiece(moment, options);
+    if (fade) crossfade(this.canvas, this.#outgoing!, fade.share);
+    if (Number(values.master) < 1) dim(this.canvas, Number(values.master));
+    return view;
+  }
+
+  async #drawPiece(moment: Moment, options: DrawOptions): Promise<View> {
     const { p } = this;
     const { width, height } = this.canvas;
     const tile = options.tile ?? { of: { width, height }, x: 0, y: 0 };

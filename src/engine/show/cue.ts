@@ -1,0 +1,73 @@
+import * as z from "zod/mini";
+import type { Values } from "../param.ts";
+import { createScene, type Scene, sceneMediaIds } from "../scene.ts";
+import { changedValues, paramsOf } from "../settings.ts";
+import { findSketch, type Sketch, type Sketches } from "../sketch.ts";
+import type { DeskParam } from "./modulator.ts";
+
+export const CUES = 16;
+export const MAX_CROSSFADE = 600;
+
+const cueSchema = z.object({
+  name: z.string().check(z.maxLength(60)),
+  seconds: z.number().check(z.gte(0), z.lte(MAX_CROSSFADE)),
+  piece: z.string(),
+  seed: z.int(),
+  values: z.record(z.string(), z.union([z.number(), z.string(), z.boolean()])),
+});
+
+/** A look to come back to, and the seconds it takes to get there. `values` are those that differ from the defaults. */
+export type Cue = z.infer<typeof cueSchema>;
+
+/** The fader, the brush and buttons stay in the artist's hands. */
+function cued(sketch: Sketch, values: Values): Values {
+  const params = paramsOf(sketch);
+  const stays = (key: string): boolean =>
+    /^(master|brush\.(down|x|y))$/.test(key) || params[key].kind === "trigger";
+  return Object.fromEntries(Object.entries(values).filter(([key]) => !stays(key)));
+}
+
+/** A cue for some settings, as the text that `cue.1` and its kin hold. */
+export function writeCue(
+  sketches: Sketches,
+  { piece, seed, values }: Pick<Scene, "piece" | "seed" | "values">,
+  { name, seconds }: Pick<Cue, "name" | "seconds">,
+): string {
+  const sketch = findSketch(sketches, piece);
+  return JSON.stringify({ name, seconds, piece, seed, values: cued(sketch, changedValues(sketch, values)) });
+}
+
+export function readCue(text: string): Cue {
+  try {
+    return cueSchema.parse(JSON.parse(text));
+  } catch {
+    throw new Error(`A cue needs a name, a piece, a seed, values and from 0 to ${MAX_CROSSFADE} seconds.`);
+  }
+}
+
+const sceneOf = (sketches: Sketches, { piece, seed, values }: Cue): Scene =>
+  createScene(sketches, { ...values, piece, seed });
+
+/** What to set to reach a cue from a scene. The piece plays on unless the cue needs it started again. */
+export function cueSettings(sketches: Sketches, cue: Cue, from: Pick<Scene, "seed">): Values {
+  const { piece, seed, values } = sceneOf(sketches, cue);
+  return {
+    ...cued(findSketch(sketches, piece), values),
+    piece,
+    ...(seed !== from.seed && { seed }),
+    crossfade: cue.seconds,
+  };
+}
+
+const slot: DeskParam = {
+  kind: "text",
+  default: "",
+  read(text, sketches) {
+    if (text) sceneOf(sketches, readCue(text));
+    return text;
+  },
+  mediaIds: (text, sketches) => (text ? sceneMediaIds(sketches, sceneOf(sketches, readCue(text))) : []),
+};
+
+/** The bank: `cue.1`, `cue.2` and so on, each empty or a cue. */
+export const cueParams = Object.fromEntries(Array.from({ length: CUES }, (_, i) => [`cue.${i + 1}`, slot]));

@@ -1,0 +1,17 @@
+import type { SavedScene } from "../scene-file.ts";
+import { sceneMediaIds } from "../scene.ts";
+import { deskMediaIds, lastingDesk } from "./desk.ts";
+import type { Show } from "./show.ts";
+
+/** The id of every file that a show may read as it stands. */
+export function showMediaIds({ run, runs, desk }: Show): string[] {
+  const playing = runs.flatMap((each) => sceneMediaIds(run.sketches, each.scene()));
+  return [...new Set([...playing, ...deskMediaIds(run.sketches, desk)])];
+}
+
+/** The present piece with the desk's lasting settings, ready to store as a scene. */
+export function saveShow(show: Show): SavedScene {
+  const { run } = show;
+  const media = showMediaIds(show).flatMap((id) => run.library.get(id) ?? []);
+  return { scene: run.scene(), media, snapshot: run.snapshot(), desk: lastingDesk(show.desk) };
+}

@@ -1,0 +1,308 @@
+import type { Library } from "../../sources/media.ts";
+import { TICK_RATE } from "../clock.ts";
+import type { Moment } from "../moment.ts";
+import { readValue, type Value, type Values } from "../param.ts";
+import { resumeRun } from "../resume.ts";
+import { Run } from "../run.ts";
+import type { SavedScene } from "../scene-file.ts";
+import type { Scene } from "../scene.ts";
+import { paramsOf, readValues } from "../settings.ts";
+import type { Sketches } from "../sketch.ts";
+import { decodeState, encodeState, hashOf } from "../state.ts";
+import { cueSettings, readCue } from "./cue.ts";
+import {
+  actionParams,
+  binOf,
+  DEFAULT_DESK,
+  deskParams,
+  isDeskKey,
+  readDeskValue,
+  splitDesk,
+} from "./desk.ts";
+import { type Feed, nextFeed, rasterOfFeed } from "./feed.ts";
+import { Log, type ShowEvent } from "./log.ts";
+import type { ModulationContext } from "./modulator.ts";
+import { MODULATORS } from "./modulators.ts";
+import { type Morphs, morphedValues, type Progress, shareOf, startMorphs, stepMorphs } from "./morph.ts";
+
+/** All of a show's state but its runs. */
+interface State {
+  tick: number;
+  beat: number;
+  desk: Values;
+  morphs: Morphs;
+  /** The crossfade, and the values that the outgoing piece was driven by as it left. */
+  fade: (Progress & { readonly driven: Values }) | null;
+  feed: Feed | null;
+  modulators: Record<string, unknown>;
+}
+
+type Stored = [state: State, ...runs: [scene: Scene, snapshot: Uint8Array][]];
+
+/** Keys whose effect depends on what was set before them. */
+const ORDERED = new Set(["piece", "seed", "preset", ...Object.keys(actionParams)]);
+
+/**
+ * A performance: piece after piece, with the desk around them. Its state at its own ever-rising tick is a pure
+ * function of its start, its media and one log of events.
+ */
+export class Show {
+  /** Hears the log, one tick's events at a time. */
+  onEvents?: (events: readonly ShowEvent[]) => void;
+  #run: Run;
+  #outgoing: Run | undefined;
+  #state: State;
+  readonly #log = new Log();
+
+  /** Starts at tick 0, around a run that nothing else may change from now on. */
+  constructor(run: Run, desk: Values = {}) {
+    this.#run = run;
+    const modulators = Object.fromEntries(
+      Object.entries(MODULATORS).map(([name, { start }]) => [name, start()]),
+    );
+    this.#state = { tick: 0, beat: 0, desk: DEFAULT_DESK, morphs: {}, fade: null, feed: null, modulators };
+    this.#setDesk(this.#readDesk(desk));
+  }
+
+  /** A show that carries on from another's snapshot. The library must already hold its media. */
+  static restore(snapshot: Uint8Array, sketches: Sketches, library: Library): Show {
+    const [state, ...stored] = decodeState(snapshot) as Stored;
+    const [run, outgoing] = stored.map(([scene, bytes]) => new Run(scene, sketches, library, bytes));
+    const show = new Show(run);
+    [show.#state, show.#outgoing] = [state, outgoing];
+    return show;
+  }
+
+  /** The present piece, to read. Change it through `set`. */
+  get run(): Run {
+    return this.#run;
+  }
+
+  /** The present piece, then the one that is fading out, if any. */
+  get runs(): Run[] {
+    return this.#outgoing ? [this.#run, this.#outgoing] : [this.#run];
+  }
+
+  /** Steps since the show began, whatever its pieces have done. */
+  get tick(): number {
+    return this.#state.tick;
+  }
+
+  /** Beats gone by at the tempo. */
+  get beat(): number {
+    return this.#state.beat;
+  }
+
+  /** The show's own settings. The object is replaced, never changed. */
+  get desk(): Values {
+    return this.#state.desk;
+  }
+
+  /**
+   * Changes the piece's parameters and the desk's, and logs the change. It takes what `Run.set` does, and also
+   * `cue`, `bin`, `beat`, and `crossfade` for the seconds that the rest take. If anything is refused, nothing changes.
+   */
+  set(settings: Values): void {
+    const { tick } = this;
+    const params = paramsOf(this.#run.sketch);
+    const isPlain = (key: string): boolean =>
+      isDeskKey(key) || (!ORDERED.has(key) && Object.hasOwn(params, key) && !params[key].restart);
+    this.#set(settings);
+    const entries = Object.entries(settings);
+    if (entries.every(([key]) => isPlain(key)))
+      for (const [key, value] of entries) this.#log.put({ tick, key, value });
+    else this.#log.append({ tick, key: "go", value: settings });
+  }
+
+  /** Gives the `live` source its next frame. */
+  frame(bytes: Uint8Array): void {
+    this.apply({ tick: this.tick, key: "frame", value: bytes });
+  }
+
+  /** Cuts to a saved scene, and takes its desk settings if it has any. The library must already hold its media. */
+  open({ scene, snapshot, desk }: Omit<SavedScene, "media">): void {
+    this.apply({ tick: this.tick, key: "open", value: encodeState({ scene, snapshot, desk }) });
+  }
+
+  /** The reducer: carries out an event now, and logs it. A replay is this and `step`, in the log's order. */
+  apply({ key, value }: ShowEvent): void {
+    if (!(value instanceof Uint8Array)) return this.set(typeof value === "object" ? value : { [key]: value });
+    if (key === "frame") this.#state.feed = nextFeed(this.#state.feed, value);
+    else this.#open(decodeState(value) as SavedScene);
+    this.#log.append({ tick: this.tick, key, value });
+  }
+
+  /** Passes on the events of this tick so far. Stepping does so too. */
+  flush(): void {
+    const events = this.#log.drain();
+    if (events.length > 0) this.onEvents?.(events);
+  }
+
+  /** Moves on by one tick. */
+  step(): void {
+    this.flush();
+    const state = this.#state;
+    this.#drive();
+    if (!state.desk.freeze) for (const run of this.runs) run.step();
+    stepMorphs(state.morphs);
+    if (state.fade && ++state.fade.done >= state.fade.ticks) this.#endFade();
+    state.beat += Number(state.desk.tempo) / (60 * TICK_RATE);
+    state.tick++;
+    const asked = Object.entries(MODULATORS).map(([name, { step }]) =>
+      step?.(state.modulators[name], this.#context()),
+    );
+    const pressed = Object.keys(state.desk).filter(
+      (key) => deskParams[key].kind === "trigger" && state.desk[key],
+    );
+    if (pressed.length > 0)
+      state.desk = { ...state.desk, ...Object.fromEntries(pressed.map((key) => [key, false])) };
+    for (const settings of asked) if (settings) this.#set(settings);
+  }
+
+  /** The present, for drawing. */
+  moment(): Moment {
+    const { desk, fade } = this.#state;
+    this.#drive();
+    const moment = this.#run.moment();
+    return {
+      ...moment,
+      ...(desk.blackout && { values: { ...moment.values, master: 0 } }),
+      ...(fade && { fade: { from: this.#outgoing!.moment(), share: shareOf(fade) } }),
+    };
+  }
+
+  /** The whole state as bytes. Without `feed` it leaves out what the camera saw, and so is fit to keep unasked. */
+  snapshot({ feed = true } = {}): Uint8Array {
+    const state = feed ? this.#state : { ...this.#state, feed: null };
+    return encodeState([state, ...this.runs.map((run) => [run.scene(), run.snapshot()])]);
+  }
+
+  /** The bytes that `hash` digests: the whole state, without the runs' memory of how they got there. */
+  fingerprint(): Uint8Array {
+    return encodeState([this.#state, ...this.runs.map((run) => [run.piece, run.seed, run.snapshot()])]);
+  }
+
+  hash(): string {
+    return hashOf(this.fingerprint());
+  }
+
+  #set(settings: Values): void {
+    const [given, rest] = splitDesk(settings);
+    const desk = this.#readDesk(given);
+    const { cue, bin, beat, ...others } = rest;
+    const now = beat === undefined ? this.beat : readAction("beat", beat);
+    const wanted = {
+      ...(cue !== undefined && this.#cue(cue)),
+      ...(bin !== undefined && this.#bin(bin)),
+      ...others,
+    };
+    if (Object.keys(wanted).length > 0) this.#setPiece(wanted);
+    this.#state.beat = now;
+    this.#setDesk(desk);
+  }
+
+  #cue(given: Value): Values {
+    const number = readAction("cue", given);
+    const text = String(this.desk[`cue.${number}`]);
+    if (!text) throw new Error(`Cue ${number} is empty. Store a look in it first.`);
+    return cueSettings(this.#run.sketches, readCue(text), this.#run);
+  }
+
+  #bin(given: Value): Values {
+    const number = readAction("bin", given);
+    const source = binOf(this.desk["bin.pictures"]).at(number - 1);
+    if (!source) throw new Error(`The bin has no picture ${number}.`);
+    return { source };
+  }
+
+  #setPiece({ crossfade = 0, ...settings }: Values): void {
+    const state = this.#state;
+    const run = this.#run;
+    const ticks = Math.round(readAction("crossfade", crossfade) * TICK_RATE);
+    const params = paramsOf(run.sketch);
+    const { scene, changes } = run.plan(settings);
+    if (scene) {
+      this.#replace(new Run(scene, run.sketches, run.library, undefined, run), ticks);
+    } else {
+      const from = ticks > 0 && { ...run.values, ...morphedValues(state.morphs, params, run.values) };
+      run.set(changes);
+      for (const key of Object.keys(changes)) delete state.morphs[key];
+      if (from) Object.assign(state.morphs, startMorphs(params, from, changes, ticks));
+    }
+    this.#touch(Object.keys(changes));
+  }
+
+  #open(saved: SavedScene): void {
+    const desk = saved.desk && this.#readDesk(saved.desk);
+    this.#replace(resumeRun({ ...saved, media: [] }, this.#run.sketches, this.#run.library), 0);
+    if (!desk) return;
+    const lasting = Object.entries(DEFAULT_DESK).filter(([key]) => !deskParams[key].passing);
+    this.#setDesk({ ...Object.fromEntries(lasting), ...desk });
+  }
+
+  #replace(next: Run, ticks: number): void {
+    const state = this.#state;
+    if (ticks === 0) this.#endFade();
+    else {
+      // Two pieces show at most, so the fainter of an unfinished crossfade gives way.
+      const stays = state.fade !== null && shareOf(state.fade) < 0.5;
+      state.fade = { done: 0, ticks, driven: stays ? state.fade!.driven : this.#driven() };
+      if (!stays) this.#outgoing = this.#run;
+    }
+    state.morphs = {};
+    this.#run = next;
+  }
+
+  #endFade(): void {
+    this.#state.fade = null;
+    this.#outgoing = undefined;
+  }
+
+  #readDesk(given: Values): Values {
+    const { sketches } = this.#run;
+    return Object.fromEntries(
+      Object.entries(given).map(([key, value]) => [key, readDeskValue(sketches, key, value)]),
+    );
+  }
+
+  #setDesk(values: Values): void {
+    const keys = Object.keys(values);
+    if (keys.length > 0) this.#state.desk = { ...this.desk, ...values };
+    this.#touch(keys);
+  }
+
+  #touch(keys: readonly string[]): void {
+    for (const [name, { touch }] of Object.entries(MODULATORS))
+      for (const key of keys) touch?.(this.#state.modulators[name], key, this.#context());
+  }
+
+  #context(): ModulationContext {
+    return { desk: this.desk, params: paramsOf(this.#run.sketch), beat: this.beat };
+  }
+
+  /** The values that morphs and modulators lay over those that were set. */
+  #driven(): Values {
+    const { sketch, values } = this.#run;
+    const context = this.#context();
+    const { params } = context;
+    let driven = morphedValues(this.#state.morphs, params, values);
+    for (const [name, { drive }] of Object.entries(MODULATORS)) {
+      const moved = Object.entries(
+        drive(this.#state.modulators[name], { ...values, ...driven }, context) ?? {},
+      );
+      const usable = moved.filter(([key]) => Object.hasOwn(params, key) && !params[key].restart);
+      driven = { ...driven, ...readValues(sketch, Object.fromEntries(usable), true) };
+    }
+    return driven;
+  }
+
+  #drive(): void {
+    const { fade, feed } = this.#state;
+    const live = feed ? rasterOfFeed(feed) : undefined;
+    this.#run.drive(this.#driven(), live);
+    if (fade) this.#outgoing!.drive(fade.driven, live);
+  }
+}
+
+const readAction = (key: keyof typeof actionParams, given: Value): number =>
+  Number(readValue(key, actionParams[key], given, key === "beat" || key === "crossfade"));

@@ -1,0 +1,37 @@
+/** Draws over a whole canvas in its own pixels, whatever p5 has set. */
+function cover(
+  canvas: HTMLCanvasElement,
+  operation: GlobalCompositeOperation,
+  alpha: number,
+  picture?: CanvasImageSource,
+): void {
+  const context = canvas.getContext("2d")!;
+  context.save();
+  context.resetTransform();
+  context.globalCompositeOperation = operation;
+  context.globalAlpha = alpha;
+  context.fillStyle = "#000";
+  if (picture) context.drawImage(picture, 0, 0);
+  else context.fillRect(0, 0, canvas.width, canvas.height);
+  context.restore();
+}
+
+/** A canvas's pixels, in `spare` if that is the right size. */
+export function copyOf(canvas: HTMLCanvasElement, spare?: OffscreenCanvas): OffscreenCanvas {
+  const { width, height } = canvas;
+  const copy = spare?.width === width && spare.height === height ? spare : new OffscreenCanvas(width, height);
+  const context = copy.getContext("2d")!;
+  context.globalCompositeOperation = "copy";
+  context.drawImage(canvas, 0, 0);
+  return copy;
+}
+
+/** Keeps `share` of a canvas, and takes the rest from another picture. Clear pixels mix as they should. */
+export function crossfade(canvas: HTMLCanvasElement, other: OffscreenCanvas, share: number): void {
+  cover(canvas, "destination-in", share);
+  cover(canvas, "lighter", 1 - share, other);
+}
+
+/** Scales every level by `master`, and leaves clear pixels clear. */
+export const dim = (canvas: HTMLCanvasElement, master: number): void =>
+  cover(canvas, "source-atop", 1 - master);
