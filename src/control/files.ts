@@ -23,7 +23,8 @@ async function bytesOf(file: File, limit: number, what: string): Promise<Uint8Ar
   return new Uint8Array(await file.arrayBuffer());
 }
 
-async function importTable(file: File): Promise<Media> {
+/** A table's file as media. The piece that is given it does the reading. */
+export async function importTable(file: File): Promise<Media> {
   const bytes = await bytesOf(file, MAX_TABLE_BYTES, "table");
   return { id: idOf(bytes), name: file.name, kind: "table", bytes };
 }

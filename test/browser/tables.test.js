@@ -95,6 +95,13 @@ test("a refusal names its cause and harms no file", async () => {
   expect(readFileSync(join(cwd, "map"), "utf8")).toBe(map);
 });
 
+test("render gives the table piece a file", async () => {
+  const { run } = workplace({ "good.csv": "a,b\n1,2\n3,4", "bad.csv": "a,b\n1,2\n3,x\n4,5" });
+  const render = (file) => run(`render table --set data=${file} --size 160x90 --at 0.1 -o table.png`);
+  expect((await render("good.csv")).code).toBe(0);
+  expect((await render("bad.csv")).stderr).toContain("Line 3, column 2 (b)");
+});
+
 test("rows pasted into the studio become a map that classify reads", async () => {
   const { cwd, run } = workplace({ "new.csv": "weight,size\n9,8" });
   const { page, errors } = await studio.open("?piece=table&seconds=0.5", {

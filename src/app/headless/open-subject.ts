@@ -1,4 +1,5 @@
 import { sketches } from "../../../sketches/index.ts";
+import { importTable } from "../../control/files.ts";
 import { importFile } from "../../control/import/index.ts";
 import type { Subject } from "../../engine/film/renderer.ts";
 import type { Values } from "../../engine/param.ts";
@@ -33,7 +34,8 @@ async function importFiles(sketch: Sketch, settings: Values, library: Map<string
         `${error.message} ${key} takes a ${declared.accepts} file${names && `, or one of ${names}`}.`,
       );
     });
-    const media = await importFile(new File([await response.blob()], name.split(/[\\/]/).at(-1)!));
+    const file = new File([await response.blob()], name.split(/[\\/]/).at(-1)!);
+    const media = await (declared.accepts === "table" ? importTable(file) : importFile(file));
     if (media.kind !== declared.accepts)
       throw new Error(`${key} takes a ${declared.accepts}, but "${media.name}" is a ${media.kind}.`);
     library.set(media.id, media);
