@@ -44,13 +44,13 @@ export const params = {
   red: param.boolean(true, { ...withTool("steps"), help: "Whether the map sees and learns red." }),
   green: param.boolean(true, { ...withTool("steps"), help: "Whether the map sees and learns green." }),
   blue: param.boolean(true, { ...withTool("steps"), help: "Whether the map sees and learns blue." }),
-  range: param.number(3.5, {
+  range: param.number(3.3, {
     ...withTool("range"),
     min: 0.5,
     max: 12,
     help: "How many nodes from the BMU the pull ends.",
   }),
-  rate: param.number(0.6, {
+  rate: param.number(0.8, {
     ...withTool("rate", "steps"),
     min: 0,
     max: 1,

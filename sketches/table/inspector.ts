@@ -20,7 +20,7 @@ import { scheduleAt, type Study } from "./study.ts";
 
 const [LEFT, RIGHT] = [1040, 1530];
 const ROOM = RIGHT - LEFT;
-const BAR = { left: 1232, width: 210 };
+const BAR = { left: 1232, width: 180 };
 const SMALL = { size: 20, color: THEME.muted, room: ROOM };
 const LISTED = 24;
 
@@ -89,7 +89,7 @@ export function describeNode(
     board.text(briefly(unscale(weight, columns[column])), RIGHT, y + 0.35 * size, {
       size,
       align: "right",
-      room: 84,
+      room: 110,
     });
     const typed = visitor.scaled?.[column] ?? NaN;
     if (Number.isNaN(typed)) return;
