@@ -4,6 +4,7 @@ import { type Action, keysOf } from "./keys.ts";
 const POINTER = [
   ["Paint, to attract the map", "Drag"],
   ["Pan a fractal", "Drag"],
+  ["Paint on a fractal", "Shift+drag"],
   ["Zoom a fractal", "Scroll or pinch"],
   ["Use your own file", "Drop or paste"],
 ];

@@ -13,6 +13,8 @@ export function createPicker(
     const choose = (): void => {
       picker.close();
       link.send({ type: "set", values: { piece } });
+      // Most pieces show nothing of themselves at tick 0.
+      link.send({ type: "play", playing: true });
     };
     const picture = src ? [element("img", { src, alt: "", loading: "lazy" })] : [];
     return button(

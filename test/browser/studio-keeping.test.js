@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import {
   dragSlider,
+  expectSoon,
   giveFile,
   LAPTOP,
   PHOTO,
@@ -13,7 +14,6 @@ import {
 import { useStudio } from "./helpers/studio.js";
 
 const studio = useStudio();
-const soon = (read) => expect.poll(read, { timeout: 20_000 });
 
 /** A paused page that has trained on a dropped photo, with a slider moved. */
 async function openWorked() {
@@ -42,14 +42,14 @@ test("a reload keeps the picture, the settings and the trained map, byte for byt
     setTimeout(() => location.reload());
   });
   await reloaded;
-  await soon(() => tickOf(page)).toBe(before.scene.tick + 2);
+  await expectSoon(() => tickOf(page)).toBe(before.scene.tick + 2);
   expect(errors).toEqual([]);
 });
 
 test("two tabs each keep their own work, and a different URL wins over the autosave", async () => {
   const { page, context } = await openWorked();
   const mine = await saveScene(page);
-  await soon(() => queryOf(page)).toHaveProperty("fold");
+  await expectSoon(() => queryOf(page)).toHaveProperty("fold");
   // A window opened by script starts with a copy of this tab's session, as a duplicated tab does.
   const [other] = await Promise.all([
     context.waitForEvent("page"),
@@ -66,7 +66,7 @@ test("two tabs each keep their own work, and a different URL wins over the autos
   const { source } = await queryOf(page);
   await page.goto(`${studio.url}?side=20&source=${source}`);
   await showsFile(page, "photo.jpg");
-  await soon(() => queryOf(page)).toEqual({ piece: "weave", side: "20", source });
+  await expectSoon(() => queryOf(page)).toEqual({ piece: "weave", side: "20", source });
 });
 
 test("a saved scene opens in a clean profile with its picture, and undo closes it again", async () => {
@@ -102,14 +102,15 @@ test("the work of closed tabs is dropped, oldest first", async () => {
   for (let visit = 0; visit < 10; visit++) {
     await page.locator(".dock").waitFor();
     slots.push(await page.evaluate(() => sessionStorage.getItem("somscape-slot")));
-    await soon(stored).toContain(`sitting/${slots.at(-1)}`);
+    await expectSoon(stored).toContain(`sitting/${slots.at(-1)}`);
     if (visit === 9) break;
     // With its session forgotten, the page comes back as a new tab would.
     await page.evaluate(() => sessionStorage.clear());
     await page.reload();
   }
+  expect(new Set(slots).size).toBe(10);
   const sittings = async () => (await stored()).filter((key) => key.startsWith("sitting/"));
-  await soon(sittings).toEqual(
+  await expectSoon(sittings).toEqual(
     slots
       .slice(-7)
       .map((slot) => `sitting/${slot}`)

@@ -3,6 +3,7 @@ import { sketches } from "../../sketches/index.ts";
 import { paramsOf } from "../../src/engine/settings.ts";
 import {
   dragSlider,
+  expectSoon,
   giveFile,
   LAPTOP,
   openFolders,
@@ -19,7 +20,6 @@ import { useStudio } from "./helpers/studio.js";
 import { decodeFrames, difference, meanColor, probe } from "./helpers/video.js";
 
 const studio = useStudio();
-const soon = (read) => expect.poll(read, { timeout: 20_000 });
 const weave = paramsOf(sketches.get("weave"));
 
 /** Opens a small weave, which is quick to draw without a GPU, and pauses it. */
@@ -31,14 +31,14 @@ async function openPaused(query = "", options = LAPTOP) {
 }
 
 test("a dropped photo and a moved slider come out as an MP4 of distinct frames in the photo's colors", async () => {
-  const { page, errors, foreign } = await studio.open("", {
+  const { page, errors, foreign } = await studio.open("?side=48&heat.cooling=1", {
     ...LAPTOP,
     init: () => (window.showSaveFilePicker = undefined),
   });
   await giveFile(page, "photo.jpg", PHOTO);
   await showsFile(page, "photo.jpg");
   await dragSlider(page, "yarn", [0.6, 1]);
-  await soon(() => queryOf(page)).toMatchObject({ yarn: String(weave.yarn.max) });
+  await expectSoon(() => queryOf(page)).toMatchObject({ yarn: String(weave.yarn.max) });
 
   await page.getByRole("button", { name: "Record" }).click();
   const dialog = page.getByRole("dialog");
@@ -67,9 +67,9 @@ test("a dropped photo and a moved slider come out as an MP4 of distinct frames i
   for (const [quarter, wanted] of QUARTERS.entries()) {
     const [x, y] = [width * (quarter % 2 ? 0.8 : 0.2), height * (quarter < 2 ? 0.2 : 0.8)];
     const found = meanColor(frames.at(-1).subarray(4 * (y * width + x - 8), 4 * (y * width + x + 8)));
-    // The cloth shades the photo, which dims a color but keeps its mix.
+    // The cloth shades the photo, which dims or lifts a color but keeps its mix.
     const light = Math.hypot(...found.slice(0, 3)) / Math.hypot(...wanted);
-    expect(light).toBeGreaterThan(0.55);
+    expect(Math.abs(light - 1)).toBeLessThan(0.3);
     for (const [channel, level] of wanted.entries())
       expect(Math.abs(found[channel] / light - level)).toBeLessThan(25);
   }
@@ -94,7 +94,7 @@ describe("the panel", () => {
     expect(await fractal.isVisible()).toBe(false);
     await rowOf(page, "source").locator("select").selectOption("fractal");
     await fractal.click();
-    await soon(showing).toContain("fractal.zoom");
+    await expectSoon(showing).toContain("fractal.zoom");
     expect(await showing()).not.toContain("fractal.angle");
   });
 
@@ -126,9 +126,9 @@ test("the keyboard alone plays, steps, reseeds, picks, slides and hides", async 
     for (const key of keys) await page.keyboard.press(key);
   };
   await press("r", ".", ".");
-  await soon(() => tickOf(page)).toBe(2);
+  await expectSoon(() => tickOf(page)).toBe(2);
   await press("n");
-  await soon(async () => (await queryOf(page)).seed).toMatch(/^\d+$/);
+  await expectSoon(async () => (await queryOf(page)).seed).toMatch(/^\d+$/);
 
   await press("2");
   expect(await page.locator(".presets [aria-pressed=true]").textContent()).toMatch(
@@ -138,12 +138,12 @@ test("the keyboard alone plays, steps, reseeds, picks, slides and hides", async 
   for (let tabs = 0; tabs < 30 && !(await slider.evaluate((track) => track.matches(":focus"))); tabs++)
     await press("Tab");
   await press("End", "ArrowLeft", "Escape");
-  await soon(() => queryOf(page)).toMatchObject({ "heat.level": "0.99" });
+  await expectSoon(() => queryOf(page)).toMatchObject({ "heat.level": "0.99" });
 
   await press("?");
   expect(await page.getByRole("dialog").innerText()).toMatch(/New seed\s+N/);
   await press("Escape", "p", "ArrowRight", "Enter");
-  await soon(() => queryOf(page)).toMatchObject({ piece: [...sketches.keys()][1] });
+  await expectSoon(() => queryOf(page)).toMatchObject({ piece: [...sketches.keys()][1] });
   await press("h");
   expect(await page.locator(".dock:visible, .panel:visible").count()).toBe(0);
   expect(errors).toEqual([]);
@@ -153,12 +153,12 @@ test("the pointer pans and zooms a fractal, and paints with Shift", async () => 
   const { page } = await openPaused("&source=fractal&fractal.detail=240");
   await page.mouse.move(100, 200);
   await page.mouse.wheel(0, -300);
-  await soon(async () => Number((await queryOf(page))["fractal.zoom"])).toBeGreaterThan(1.5);
+  await expectSoon(async () => Number((await queryOf(page))["fractal.zoom"])).toBeGreaterThan(1.5);
   const before = Number((await queryOf(page))["fractal.x"]);
   await page.mouse.down();
   await page.mouse.move(300, 200, { steps: 3 });
   await page.mouse.up();
-  await soon(async () => Number((await queryOf(page))["fractal.x"])).toBeLessThan(before - 0.3);
+  await expectSoon(async () => Number((await queryOf(page))["fractal.x"])).toBeLessThan(before - 0.3);
 
   await page.keyboard.down("Shift");
   await page.mouse.click(200, 250);
@@ -176,9 +176,9 @@ test("on a phone the canvas has the screen's pixels, and every control is within
     isMobile: true,
   });
   const size = () => page.locator(".stage canvas").evaluate(({ width, height }) => [width, height]);
-  await soon(size).toEqual([720, 1280]);
+  await expectSoon(size).toEqual([720, 1280]);
   await page.keyboard.press("c");
-  await soon(async () => (await size())[1]).toBeLessThan(640);
+  await expectSoon(async () => (await size())[1]).toBeLessThan(640);
   const boxes = await page
     .locator(".dock button:visible, .panel footer button")
     .evaluateAll((all) => all.map((each) => each.getBoundingClientRect().toJSON()));
@@ -205,13 +205,26 @@ test("a dropped table goes to the piece that takes one, as do pasted rows, and a
   expect(errors).toEqual([]);
 });
 
+test("the controls fade while the pointer rests, and come back when it moves", async () => {
+  const { page } = await openPaused();
+  const opacity = () => page.locator(".dock").evaluate((dock) => getComputedStyle(dock).opacity);
+  await page.mouse.move(100, 100);
+  await expectSoon(opacity).toBe("0");
+  await page.mouse.move(110, 100);
+  await expectSoon(opacity).toBe("1");
+  expect(await page.locator(".stage").evaluate((stage) => getComputedStyle(stage).cursor)).not.toBe("none");
+});
+
 describe("the piece keeps running", () => {
-  test("past a file that is no picture, whose name is shown as text", async () => {
+  test("past files that are no picture and no table, whose names are shown as text", async () => {
     const { page } = await studio.open("?side=24");
     const name = "<img src=x> notes.jpg";
     await giveFile(page, name, "These are only words.", "paste");
     expect(await page.locator(".problem").textContent()).toContain(name);
+    await giveFile(page, "letter.txt", "Dear all,\nthese are only words.\n");
+    await page.locator(".problem", { hasText: "letter.txt" }).waitFor();
     await playsOn(page);
+    expect(await queryOf(page)).toEqual({ piece: "weave", side: "24" });
   });
 
   test("past bad settings in the URL, with the good ones applied", async () => {

@@ -62,9 +62,8 @@ export class Host implements Link {
     const { gesture } = command;
     switch (command.type) {
       case "set":
-        for (const media of command.media ?? []) this.shelf.library.set(media.id, media);
         if (command.media?.length && (await this.#supply(command.media))) return;
-        return this.#set(command.values, gesture);
+        return this.shelf.tryOut(command.media ?? [], () => this.#set(command.values, gesture));
       case "restart":
         return this.#set({ seed: run.scene().seed });
       case "open":
@@ -120,12 +119,13 @@ export class Host implements Link {
     this.#waiting = undefined;
     if (!waiting) return false;
     const taken = files.some((file) => waiting.saved.withheld!.some(({ id }) => id === file.id));
-    if (taken) await this.#open(waiting);
-    else
-      this.#report({
-        type: "problem",
-        text: `The still was not made from "${files[0].name}", so it stays closed.`,
-      });
+    if (taken) {
+      for (const file of files) this.shelf.library.set(file.id, file);
+      await this.#open(waiting);
+    } else {
+      const text = `The still was not made from "${files[0].name}", so it stays closed.`;
+      this.#report({ type: "problem", text });
+    }
     return taken;
   }
 

@@ -47,6 +47,18 @@ export class Shelf {
     return named.filter((_, i) => !found[i]).map(([key]) => key);
   }
 
+  /** Adds files for a change that uses them, and takes them away again if the change is refused. */
+  async tryOut(files: readonly Media[], change: () => Promise<void>): Promise<void> {
+    const fresh = files.filter(({ id }) => !this.library.has(id));
+    for (const media of fresh) this.library.set(media.id, media);
+    try {
+      await change();
+    } catch (error) {
+      for (const { id } of fresh) this.library.delete(id);
+      throw error;
+    }
+  }
+
   /** A run of a scene from its start. */
   async start(scene: Scene): Promise<Run> {
     await this.#fetchScene(scene);

@@ -69,7 +69,13 @@ function addBinding(
   const copy: { value: Value } = { value: declared.default };
   const words = "options" in declared ? declared.options.map((value) => ({ text: value, value })) : undefined;
   const view = declared.kind === "text" ? "text" : undefined;
-  const binding = folder.addBinding(copy, "value", { label, declared, view, options: words });
+  const binding = folder.addBinding(copy, "value", {
+    label,
+    declared,
+    view,
+    options: words,
+    picker: "inline",
+  });
   /** Set from a drag's first move to its end. */
   let gesture: number | undefined;
   let refreshing = false;

@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { expect } from "vitest";
 import { readSceneFile } from "../../../src/engine/scene-file.ts";
 
 /** A window wide enough for the panel to start open. */
@@ -12,6 +13,9 @@ export const QUARTERS = [
   [40, 80, 200],
   [240, 210, 80],
 ];
+
+/** Like `expect`, for what a slow page gets around to. */
+export const expectSoon = (read) => expect.poll(read, { timeout: 30_000 });
 
 /** Drops a file on the artwork, or pastes it. */
 export async function giveFile(page, name, contents, how = "drop") {
