@@ -1,9 +1,11 @@
 import {
+  alphasAt,
   cellTriangles,
   clamp,
   colorsAt,
   columnPaths,
   columns,
+  cornerAlpha,
   defineSketch,
   follow,
   gridWeights,
@@ -88,6 +90,8 @@ export default defineSketch({
     return {
       som,
       fold: params.fold,
+      hemmed: cornerAlpha(source),
+      opacities: new Float32Array(som.size).fill(1),
       points: columns(weights, DIMENSIONS, 0, 2),
       colors: columns(weights, DIMENSIONS, 2, 3, 1 / params.fold),
     };
@@ -114,13 +118,17 @@ export default defineSketch({
     const colors = columns(weights, DIMENSIONS, 2, 3, 1 / fold);
     follow(colors, colorsAt(source, state.points), params.likeness * smoothstep(0.7, 0, heat));
     follow(state.colors, colors, 0.07);
+    // Threads fade where they cross clear pixels, and a cut-out keeps its own outline.
+    follow(state.opacities, alphasAt(source, state.points), 0.07);
+    state.hemmed = lerp(state.hemmed, cornerAlpha(source), 0.07);
     return error;
   },
 
   draw(_p, state, { params, paint, view }) {
     const { som } = state;
     const points = state.points.slice();
-    hem(points, som, view.stage);
+    hem(points, som, view.stage, state.hemmed);
+    const opacity = state.opacities;
     // Light colors stand proud of dark ones.
     const heights = columns(state.colors, 3, 0, 1, 0.15);
     const { rowGap, columnGap, light } = lie(points, heights, som);
@@ -142,7 +150,7 @@ export default defineSketch({
         width[node] = params.yarn * clamp(gaps[node], 0.45 * gap, 1.1 * gap);
         depths[node] = 0.5 - heights[node] + 0.004 * under;
       }
-      return { points, color, width, depths, smooth: true, round: Math.min(1, 1.2 * params.yarn) };
+      return { points, color, opacity, width, depths, smooth: true, round: Math.min(1, 1.2 * params.yarn) };
     };
 
     paint.background(params.ground);

@@ -8,6 +8,7 @@ export { clamp, lerp, logLerp, smoothstep, TAU } from "./math/scalar.ts";
 export * from "./som/index.ts";
 export { classicValley } from "./sources/fractal/classic.ts";
 
+export { alphasAt, colorsAt, cornerAlpha } from "./sources/lookup.ts";
 export type { Bounds, Features, Source } from "./sources/source.ts";
 
 export { TICK_RATE } from "./engine/clock.ts";
@@ -20,7 +21,6 @@ export type { View } from "./engine/view.ts";
 
 export {
   cellTriangles,
-  colorsAt,
   columnPaths,
   columns,
   follow,

@@ -12,6 +12,7 @@ import { fontOf } from "../sources/text/font.ts";
 import { missingLetters } from "../sources/text/layout.ts";
 import { inkLettering, setLettering, type Lettering } from "../sources/text/text.ts";
 import { tonesOf, type Tones } from "../sources/tones.ts";
+import { TICK_RATE } from "./clock.ts";
 import type { Values, ValuesOf } from "./param.ts";
 import { sourceParams } from "./source-declarations.ts";
 
@@ -26,7 +27,6 @@ interface Side {
 }
 
 const KEYS = Object.keys(sourceParams) as (keyof Settings)[];
-const TICKS_A_SECOND = 60;
 /** A drifting fractal is painted this many ticks apart, and crossfaded in between. */
 const DRIFT_TICKS = 12;
 /** Two sources, one of which may be a drifting fractal's two moments, and one to spare. */
@@ -129,7 +129,7 @@ export class Sources {
 
   #fractal(settings: Settings, frame: Bounds, tick: number): Shares {
     const drift = settings["fractal.drift"];
-    const period = Math.round(settings["fractal.period"] * TICKS_A_SECOND);
+    const period = Math.round(settings["fractal.period"] * TICK_RATE);
     const moments = Math.round(period / DRIFT_TICKS);
     const painting = (moment: number): Painting => {
       const fractal: Fractal = {

@@ -1,6 +1,6 @@
 import type { Path } from "../engine/painter.ts";
 import { clamp } from "../math/scalar.ts";
-import type { Bounds, Source } from "../sources/source.ts";
+import type { Bounds } from "../sources/source.ts";
 
 /** A lattice's size in nodes. A map is one. */
 export interface Lattice {
@@ -86,11 +86,4 @@ export function gridWeights(
 /** Moves each of `shown` a share of the way to `target`. Done every tick, it turns a map's jitter into a glide. */
 export function follow(shown: Float32Array, target: Float32Array, share: number): void {
   for (let i = 0; i < shown.length; i++) shown[i] += (target[i] - shown[i]) * share;
-}
-
-/** A source's OKLab color at each of some points. */
-export function colorsAt(source: Source, points: Float32Array): Float32Array {
-  const colors = new Float32Array((points.length / 2) * 3);
-  for (let i = 0; i < points.length / 2; i++) source.colorAt(points[2 * i], points[2 * i + 1], colors, 3 * i);
-  return colors;
 }

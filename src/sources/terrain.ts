@@ -1,7 +1,8 @@
 import { clamp } from "../math/scalar.ts";
 import { blur } from "./blur.ts";
 import { Recent } from "./recent.ts";
-import type { Bounds, Source } from "./source.ts";
+import type { Bounds, Layer, Source } from "./source.ts";
+import { Surface } from "./surface.ts";
 
 /** Smoothed heights with their slopes: ground to walk on, and a grid for a field to light. */
 export interface Terrain {
@@ -14,7 +15,8 @@ export interface Terrain {
 
 /** Cells along a source's long side. */
 const CELLS = 640;
-const terrains = new Recent<Terrain>(3);
+const terrains = new Recent<Terrain>(5);
+const mixed = new Recent<Terrain>(1);
 
 /** The terrain of a grid of heights laid over some bounds, blurred over about `smoothing` source units. */
 export function createTerrain(raw: Float32Array, width: number, bounds: Bounds, smoothing: number): Terrain {
@@ -36,26 +38,36 @@ export function createTerrain(raw: Float32Array, width: number, bounds: Bounds, 
 }
 
 /** A source's terrain, blurred over about `smoothing` source units. It is made again only when the source changes. */
-export function terrainOf(source: Source, smoothing: number): Terrain {
-  const { bounds, layers } = source;
-  const key = [
-    Math.round(smoothing * CELLS),
-    bounds.width,
-    bounds.height,
-    ...layers.flatMap(({ raster, weight }) => [raster, weight]),
-  ];
-  return terrains.get(key, () => {
+export function terrainOf({ bounds, layers }: Source, smoothing: number): Terrain {
+  const parts = layers.map((layer) => layerTerrain(layer, bounds, Math.round(smoothing * CELLS)));
+  if (parts.length === 1) return parts[0];
+  // Blurring and slopes are linear, so a crossfade only has to mix its layers' terrains.
+  return mixed.get([...parts, ...layers.map(({ weight }) => weight)], () => {
+    const data = new Float32Array(parts[0].data.length);
+    layers.forEach(({ weight }, layer) => {
+      const part = parts[layer].data;
+      for (let i = 0; i < data.length; i++) data[i] += weight * part[i];
+    });
+    return { ...parts[0], data };
+  });
+}
+
+function layerTerrain({ raster, bounds: placed }: Layer, bounds: Bounds, radius: number): Terrain {
+  return terrains.get([raster, radius, bounds.width, bounds.height, placed.width], () => {
     const [width, height] = [bounds.width, bounds.height].map((side) =>
       Math.max(2, Math.round(side * CELLS)),
     );
+    const pixels = new Surface(raster, placed);
     const heights = new Float32Array(width * height);
     for (let row = 0, cell = 0; row < height; row++) {
       const y = bounds.top + (bounds.height * (row + 0.5)) / height;
       for (let column = 0; column < width; column++) {
-        heights[cell++] = source.heightAt(bounds.left + (bounds.width * (column + 0.5)) / width, y);
+        heights[cell++] = pixels
+          .seek(bounds.left + (bounds.width * (column + 0.5)) / width, y)
+          .value(raster.heights, 1, 0);
       }
     }
-    return createTerrain(heights, width, bounds, Math.round(smoothing * CELLS) / CELLS);
+    return createTerrain(heights, width, bounds, radius / CELLS);
   });
 }
 

@@ -18,10 +18,10 @@ export function fieldFragment(declarations: string, shader: string, layers: numb
       (_, i) => `_shares[${i}] * textureLod(_${name}${i}, (p - _layers[${i}].xy) / _layers[${i}].zw, 0.0)`,
     ).join(" + ");
   return `
-uniform vec4 _bounds, _layers[2];
-uniform float _shares[2];
+uniform vec4 _bounds, _layers[4];
+uniform float _shares[4];
 uniform vec2 _origin;
-uniform sampler2D _rgba0, _rgba1, _heights0, _heights1;
+uniform sampler2D _rgba0, _rgba1, _rgba2, _rgba3, _heights0, _heights1, _heights2, _heights3;
 /** The size of a pixel in source units. */
 uniform float pixel;
 ${declarations}

@@ -8,8 +8,8 @@ import { Textures } from "./textures.ts";
 
 type Input = NonNullable<Field["inputs"]>[string];
 
-/** The texture units before this one hold the source. */
-const FIRST_GRID = 4;
+/** The texture units before this one hold the source's layers: up to four, each a color and a height. */
+const FIRST_GRID = 8;
 
 function glslType(input: Input): string {
   if (typeof input === "number") return "float";

@@ -1,8 +1,8 @@
 import type { Grid } from "../../engine/painter.ts";
 import type { Raster } from "../../sources/source.ts";
 
-/** Two layers, each with a color and a height texture, twice over for a change of source. */
-const KEPT = 8;
+/** Four layers, each with a color and a height texture, and two more layers for a change of source. */
+const KEPT = 12;
 
 /** The textures that fields read. There are never more than a few, however long a show runs. */
 export class Textures {
