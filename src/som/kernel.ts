@@ -34,8 +34,7 @@ interface Exports {
     radii: number,
     winners: number,
     distances: number,
-    conscience: number,
-    elasticity: number,
+    rule: number,
   ): void;
   match(net: number, count: number, rows: number, nodes: number, distances: number, cells: boolean): void;
   openCells(net: number, pool: number, end: number, low: number, high: number): void;
@@ -60,8 +59,10 @@ export const RADII = RATES + 8 * CHUNK;
 export const DISTANCES = RADII + 8 * CHUNK;
 export const NODES = DISTANCES + 8 * CHUNK;
 export const SECONDS = NODES + 4 * CHUNK;
-/** Where the maps begin. */
-export const HEAP = SECONDS + 4 * CHUNK;
+/** Conscience and elasticity, as float64: a fraction passed as an argument would be boxed. */
+export const RULE = SECONDS + 4 * CHUNK;
+/** Where the maps begin, on a cache line. */
+export const HEAP = RULE + 128;
 
 /** How many rows of a length fit the stage at once. */
 export function chunkSize(dimensions: number): number {
@@ -76,6 +77,7 @@ export class Kernel {
   rows!: Float32Array;
   rates!: Float64Array;
   radii!: Float64Array;
+  rule!: Float64Array;
   distances!: Float64Array;
   nodes!: Uint32Array;
   seconds!: Uint32Array;
@@ -100,6 +102,7 @@ export class Kernel {
     this.rows = new Float32Array(buffer, ROWS, STAGED_VALUES);
     this.rates = new Float64Array(buffer, RATES, CHUNK);
     this.radii = new Float64Array(buffer, RADII, CHUNK);
+    this.rule = new Float64Array(buffer, RULE, 2);
     this.distances = new Float64Array(buffer, DISTANCES, CHUNK);
     this.nodes = new Uint32Array(buffer, NODES, CHUNK);
     this.seconds = new Uint32Array(buffer, SECONDS, CHUNK);

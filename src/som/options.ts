@@ -68,13 +68,13 @@ export interface StepOptions {
 
 /** The settings of a training run; all are optional. */
 export interface TrainOptions extends Omit<StepOptions, "rate" | "radius"> {
-  /** "online" moves the map row by row, "batch" once an epoch. */
+  /** "online", the default, moves the map row by row; "batch" once an epoch. */
   mode?: "online" | "batch";
   /** Passes over the rows. */
   epochs?: number;
   /** Online only, in place of `epochs`: the number of updates. */
   steps?: number;
-  /** Online only. */
+  /** Batch training has no rate, and passes it over. */
   rate?: Range;
   radius?: Range;
   /** How rate and radius get from their first value to their last; "exponential" unless given. */

@@ -1,6 +1,8 @@
 // A training run as plain data: its length, its schedules and its order of rows, for any back end to follow.
 
+import { pow } from "../math/portable.ts";
 import type { Random } from "../math/random.ts";
+import { clamp } from "../math/scalar.ts";
 import { checkChoice, checkKeys, checkNumber, checkWhole } from "./check.ts";
 import type { Config } from "./config.ts";
 import type { Range, StepOptions, TrainOptions } from "./options.ts";
@@ -26,10 +28,11 @@ export interface Plan {
   readonly elasticity: number;
 }
 
-const ONLINE_ONLY = ["steps", "rate", "conscience", "elasticity"] as const;
+const ONLINE_ONLY = ["steps", "conscience", "elasticity"] as const;
 const KEYS: (keyof TrainOptions)[] = [
   "mode",
   "epochs",
+  "rate",
   "radius",
   "decay",
   "shuffle",
@@ -37,7 +40,7 @@ const KEYS: (keyof TrainOptions)[] = [
   "onProgress",
   ...ONLINE_ONLY,
 ];
-const CEILING = { rate: 1, radius: Number.MAX_VALUE };
+const CEILING = { rate: 1, radius: Infinity };
 
 export function checkConscience({ metric }: Config, { conscience = 0 }: StepOptions | TrainOptions): number {
   if (conscience > 0 && metric === "informational") {
@@ -48,11 +51,11 @@ export function checkConscience({ metric }: Config, { conscience = 0 }: StepOpti
   return checkNumber("conscience", conscience, 0, 1);
 }
 
-export function checkElasticity({ elasticity = 0, radius }: StepOptions | TrainOptions): number {
-  if (elasticity > 0 && radius !== undefined) {
+export function checkElasticity(options: StepOptions | TrainOptions): number {
+  if (options.elasticity && options.radius !== undefined) {
     throw new RangeError("elasticity sets the radius of each step itself. Give one or the other.");
   }
-  return checkNumber("elasticity", elasticity, 0);
+  return checkNumber("elasticity", options.elasticity ?? 0, 0);
 }
 
 function toCourse(name: Course["name"], range: Range, schedule: Schedule): Course {
@@ -68,35 +71,46 @@ function toCourse(name: Course["name"], range: Range, schedule: Schedule): Cours
   return { name, from, to, schedule: typeof range === "number" ? decays.exponential : schedule };
 }
 
-/** Checks the options of a run over `count` rows and fills in the defaults. */
-export function toPlan(config: Config, count: number, options: TrainOptions): Plan {
-  checkKeys("train()", options, KEYS);
-  const onlineOnly = ONLINE_ONLY.find((key) => options[key] !== undefined);
-  const repels = config.neighborhood === "mexican-hat";
-  const mode = checkChoice("mode", options.mode ?? (onlineOnly || repels ? "online" : "batch"), [
-    "online",
-    "batch",
-  ] as const);
-  if (mode === "batch" && onlineOnly)
-    throw new RangeError(`${onlineOnly} has no meaning in "batch" mode. Use mode: "online".`);
-  if (mode === "batch" && repels) {
+/** About 300 updates a node, but every row at least once and no more than a few seconds' work on a large map. */
+function defaultSteps(size: number, count: number): number {
+  return Math.max(count, Math.min(300 * size, Math.max(200 * count, 1000), 500_000));
+}
+
+/** From half the map down. The more rows each node has, the less it needs its neighbors to keep it in order. */
+function defaultRadius({ width, height }: Config, count: number): Range {
+  return [Math.max(width, height, 2) / 2, clamp(0.6 * pow((2 * width * height) / count, 0.2), 0.4, 0.6)];
+}
+
+function checkMode({ neighborhood }: Config, options: TrainOptions): Plan["mode"] {
+  const mode = checkChoice("mode", options.mode ?? "online", ["online", "batch"] as const);
+  if (mode === "online") return mode;
+  const unused = ONLINE_ONLY.find((key) => options[key]);
+  if (unused)
+    throw new RangeError(`${unused} has no meaning in "batch" mode. Leave it out, or use mode: "online".`);
+  if (neighborhood === "mexican-hat") {
     throw new RangeError(
       '"batch" mode cannot take a mean with the negative weights of "mexican-hat". Use mode: "online".',
     );
   }
-  if (options.steps !== undefined && options.epochs !== undefined)
-    throw new RangeError("Give steps or epochs, not both.");
-  const epochs = checkWhole("epochs", options.epochs ?? 20, 0);
+  return mode;
+}
+
+function countSteps({ width, height }: Config, count: number, { mode, steps, epochs }: TrainOptions): number {
+  if (mode === "batch") return checkWhole("epochs", epochs ?? 50, 0);
+  if (epochs === undefined) return checkWhole("steps", steps ?? defaultSteps(width * height, count), 0);
+  if (steps !== undefined) throw new RangeError("Give steps or epochs, not both.");
+  return checkWhole("epochs", epochs, 0) * count;
+}
+
+/** Checks the options of a run over `count` rows and fills in the defaults. */
+export function toPlan(config: Config, count: number, options: TrainOptions): Plan {
+  checkKeys("train()", options, KEYS);
   const schedule = toSchedule(options.decay ?? "exponential");
   return {
-    mode,
-    steps: checkWhole("steps", options.steps ?? (mode === "batch" ? epochs : epochs * count), 0),
-    rate: toCourse("rate", options.rate ?? [0.5, 0.01], schedule),
-    radius: toCourse(
-      "radius",
-      options.radius ?? [Math.max(config.width, config.height, 2) / 2, 0.5],
-      schedule,
-    ),
+    mode: checkMode(config, options),
+    steps: countSteps(config, count, options),
+    rate: toCourse("rate", options.rate ?? [0.5, 0.05], schedule),
+    radius: toCourse("radius", options.radius ?? defaultRadius(config, count), schedule),
     shuffle: checkChoice("shuffle", options.shuffle ?? true, [true, false]),
     conscience: checkConscience(config, options),
     elasticity: checkElasticity(options),

@@ -1,7 +1,7 @@
 import { Random } from "../math/random.ts";
 import { checkChoice, checkKeys, checkNumber, checkWhole } from "./check.ts";
 import { toConfig } from "./config.ts";
-import { DISTANCES, NODES, RADII, RATES, ROWS } from "./kernel.ts";
+import { DISTANCES, NODES, RADII, RATES, ROWS, RULE } from "./kernel.ts";
 import { classify, voteLabels } from "./labels.ts";
 import type { Label } from "./labels.ts";
 import { position, writeNeighbors } from "./lattice.ts";
@@ -26,7 +26,7 @@ import type { Rows } from "./rows.ts";
 import { decode, encode } from "./saved.ts";
 import type { Snapshot } from "./saved.ts";
 import { startWeights } from "./start.ts";
-import { train } from "./train.ts";
+import { train, wouldCollapse } from "./train.ts";
 
 const STEP_KEYS: (keyof StepOptions)[] = ["rate", "radius", "conscience", "elasticity"];
 const NO_OPTIONS = {};
@@ -45,11 +45,7 @@ function begin(options: SomOptions): Snapshot {
   if (options.weights && options.start) throw new RangeError("Give weights or a start, not both.");
   const weights = options.weights
     ? toWeights(options.weights, config.width * config.height, config.dimensions).slice()
-    : startWeights(
-        config,
-        checkChoice("start", options.start ?? "random", ["random", "grid"] as const),
-        random,
-      );
+    : startWeights(config, checkChoice("start", options.start ?? "random", STARTS), random);
   const fresh = !options.weights && !options.start;
   return {
     config,
@@ -105,13 +101,14 @@ export class Som {
   step(sample: ArrayLike<number>, options: StepOptions = NO_OPTIONS): number {
     checkKeys("step()", options, STEP_KEYS);
     const conscience = checkConscience(this.#net.config, options);
-    const elasticity = checkElasticity(options);
     const address = this.#net.change(conscience > 0);
-    const { call, rows, rates, radii, nodes } = kernel();
+    const { call, rows, rates, radii, rule, nodes } = kernel();
+    rule[0] = conscience;
+    rule[1] = checkElasticity(options);
     rates[0] = checkNumber("rate", options.rate ?? 0.1, 0, 1);
     radii[0] = checkNumber("radius", options.radius ?? 1, 0);
     copyRow("the sample", sample, 0, this.dimensions, rows, 0);
-    call.online(address, 1, ROWS, RATES, RADII, NODES, DISTANCES, conscience, elasticity);
+    call.online(address, 1, ROWS, RATES, RADII, NODES, DISTANCES, RULE);
     this.#fresh = false;
     return nodes[0];
   }
@@ -121,8 +118,9 @@ export class Som {
     const rows = this.#rows(data);
     const plan = toPlan(this.#net.config, rows.count, options);
     if (rows.count === 0) return 0;
-    const untuned = this.#fresh && plan.mode === "batch" && options.radius === undefined;
-    if (options.start !== undefined || untuned) this.#start(options.start ?? "pca", rows);
+    if (options.start !== undefined) this.#start(options.start, rows);
+    else if (plan.mode === "batch" && this.#fresh && wouldCollapse(this.#net, rows))
+      this.#start("sample", rows);
     this.#fresh = false;
     return train(this.#net, rows, plan, this.#random, options.onProgress);
   }

@@ -60,7 +60,8 @@ export function startWeights(config: Config, start: Start, random: Random, rows?
     return weights;
   }
 
-  if (!rows?.count) throw new RangeError(`The "${start}" start needs at least one row of data.`);
+  if (!rows?.count)
+    throw new RangeError(`The "${start}" start needs rows. Pass it to train() or initialize() with them.`);
   const means = columnMeans(rows, dimensions);
   if (start === "sample") {
     const order = inOrder(rows.count);

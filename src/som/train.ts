@@ -1,6 +1,6 @@
 import type { Random } from "../math/random.ts";
-import { CHUNK, chunkSize, DISTANCES, NODES, RADII, RATES, ROWS } from "./kernel.ts";
-import { matchRows, sumDistances } from "./match.ts";
+import { CHUNK, chunkSize, DISTANCES, NODES, RADII, RATES, ROWS, RULE } from "./kernel.ts";
+import { mapRows, matchRows, sumDistances } from "./match.ts";
 import { kernel } from "./net.ts";
 import type { Net } from "./net.ts";
 import { fillCourse, inOrder, shuffle } from "./plan.ts";
@@ -42,8 +42,9 @@ function trainOnline(net: Net, rows: Rows, plan: Plan, random: Random, onProgres
       const address = net.change(conscience > 0);
       kernel().rates.set(rates);
       kernel().radii.set(radii);
+      kernel().rule.set([conscience, elasticity]);
       gather(rows.values, dimensions, order, first, count);
-      kernel().call.online(address, count, ROWS, RATES, RADII, NODES, DISTANCES, conscience, elasticity);
+      kernel().call.online(address, count, ROWS, RATES, RADII, NODES, DISTANCES, RULE);
       sum += sumDistances(count);
       done += count;
       onProgress?.(done, steps);
@@ -74,6 +75,23 @@ function trainBatch(net: Net, rows: Rows, { steps, radius }: Plan, onProgress?: 
     onProgress?.((epoch + 1) * rows.count, steps * rows.count);
   }
   return error;
+}
+
+/**
+ * Whether random weights in the unit cube are too far from the rows for batch training: with one BMU for all,
+ * every node would become the same mean and stay so.
+ */
+export function wouldCollapse(net: Net, rows: Rows): boolean {
+  if (rows.low < 0 || rows.high > 1) return true;
+  const { dimensions } = net.config;
+  const count = Math.min(rows.count, 64);
+  const values = new Float32Array(count * dimensions).map(
+    (_, i) =>
+      rows.values[
+        Math.floor((Math.floor(i / dimensions) * rows.count) / count) * dimensions + (i % dimensions)
+      ],
+  );
+  return count > 1 && new Set(mapRows(net, { ...rows, values, count })).size === 1;
 }
 
 /** Follows a plan, and returns the rows' mean distance to their BMUs as met in the last pass. */

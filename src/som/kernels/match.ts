@@ -3,17 +3,17 @@
 import { cellScore, searchCells } from "./cells";
 import { distanceOf, distanceTo } from "./measure";
 import { Metric, Net, placeOf, PLANE, weightAt } from "./net";
-import { ask, gappy, TERM, VALUE } from "./query";
+import { aimless, ask, gappy, TERM, VALUE } from "./query";
 import { distance, search } from "./search";
 
 const DIRECTION = memory.data(16, 16);
 
-/** The address of a short row's keys. */
+/** The address of a short row's keys, or of a NaN if the cells cannot take it. */
 @inline function keysOfRow(net: Net, row: usize): usize {
   if (net.metric != Metric.Cosine) return row;
   ask(net, row, 4);
-  if (gappy) return row;
   for (let d = 0; d < net.keyCount; d++) store<f32>(DIRECTION + 4 * d, load<f32>(net.terms + TERM * d, VALUE));
+  if (gappy || aimless) store<f32>(DIRECTION, NaN);
   return DIRECTION;
 }
 

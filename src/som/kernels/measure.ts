@@ -7,7 +7,7 @@
 import { binQuery, inform, INFORMATION, toBits } from "./entropy";
 import { leastBits, leastOf } from "./lanes";
 import { keyAt, Metric, Net, PLANE } from "./net";
-import { incomplete, SCALE, TERM, termsEnd, VALUE } from "./query";
+import { aimless, incomplete, SCALE, TERM, termsEnd, VALUE } from "./query";
 
 export const enum Form {
   Squares,
@@ -117,7 +117,9 @@ export function scoreIncomplete(net: Net, keys: usize): v128 {
   }
   const zero = v128.and(f32x4.eq(sum, f32x4.splat(0)), f32x4.splat(1));
   const length = f32x4.add(f32x4.sqrt(sum), zero);
-  let score = add(Form.Squares, f32x4.splat(0), zero, v128.load32_splat(last, VALUE), zero);
+  // Adding 0 · length keeps the NaN of a lane past the edge.
+  if (aimless) return f32x4.add(v128.andnot(f32x4.splat(2), f32x4.eq(sum, f32x4.splat(0))), f32x4.mul(length, f32x4.splat(0)));
+  let score = zero;
   for (let term = net.terms; term < last; term += TERM) {
     const key = f32x4.div(v128.load(keys + load<usize>(term)), length);
     score = add(Form.ScaledSquares, score, key, v128.load32_splat(term, VALUE), v128.load32_splat(term, SCALE));

@@ -44,9 +44,10 @@ export function online(
   radii: usize,
   winners: usize,
   distances: usize,
-  conscience: f64,
-  elasticity: f64,
+  rule: usize,
 ): void {
+  const conscience = load<f64>(rule);
+  const elasticity = load<f64>(rule, 8);
   for (let i = 0; i < count; i++) {
     const row = rows + 4 * i * net.dimensions;
     ask(net, row, 4);

@@ -13,6 +13,8 @@ export let incomplete = false;
 /** Whether any value is missing from it, and whether any has its sign bit set. */
 export let gappy = false;
 export let signed = false;
+/** Under the cosine metric, whether it is the zero vector. */
+export let aimless = false;
 
 /** Makes the sample at `row`, whose values lie `stride` bytes apart, the query. */
 @inline export function ask(net: Net, row: usize, stride: usize): void {
@@ -51,8 +53,18 @@ function aim(net: Net): void {
   for (let term = net.terms; term < termsEnd; term += TERM) {
     store<f32>(term, load<f32>(term, VALUE) / length, VALUE);
   }
+  aimless = sum == 0;
+  if (aimless && !incomplete) {
+    // The extra axis alone, twice, scores every node at right angles exactly 2, so that they tie.
+    termsEnd = net.terms;
+    addExtraAxis(net, 1);
+  }
+  addExtraAxis(net, zero);
+}
+
+function addExtraAxis(net: Net, value: f32): void {
   store<usize>(termsEnd, PLANE * net.dimensions);
-  store<f32>(termsEnd, zero, VALUE);
+  store<f32>(termsEnd, value, VALUE);
   store<f32>(termsEnd, 1, SCALE);
   termsEnd += TERM;
 }

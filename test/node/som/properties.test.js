@@ -113,7 +113,7 @@ test("a batch epoch makes each node the h-weighted mean of the rows", () => {
   const neighborhoods = ["gaussian", "bubble", "triangle"];
   check(100, cases({ neighborhoods, rows: 20 }), radii, ({ options, rows: all }, radius) => {
     const rows = all.filter((row) => comparable(options, row));
-    const som = new Som(options);
+    const som = new Som({ ...options, weights: new Som(options).weights() });
     const expected = oracle.batch(plain(options, som), rows, Array.from(som.map(rows)), radius);
     som.train(rows, { mode: "batch", epochs: 1, radius });
     // Each row's h may be dropped under 1e-4, which tells on a node with little else.
