@@ -4,16 +4,10 @@ function show(value: unknown): string {
   return typeof value === "string" ? JSON.stringify(value) : String(value);
 }
 
-function refuseNumber(name: string, value: unknown, low: number, high: number): never {
+export function checkNumber(name: string, value: unknown, low: number, high = Infinity): number {
+  if (typeof value === "number" && Number.isFinite(value) && value >= low && value <= high) return value;
   const range = high === Infinity ? `of ${low} or more` : `from ${low} to ${high}`;
   throw new RangeError(`${name} must be a number ${range}, not ${show(value)}.`);
-}
-
-// Kept small enough to be inlined: passing a fraction to a real call would allocate a box for it.
-export function checkNumber(name: string, value: unknown, low: number, high = Infinity): number {
-  if (!Number.isFinite(value) || (value as number) < low || (value as number) > high)
-    refuseNumber(name, value, low, high);
-  return value as number;
 }
 
 export function checkWhole(

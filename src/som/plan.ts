@@ -42,20 +42,20 @@ const KEYS: (keyof TrainOptions)[] = [
 ];
 const CEILING = { rate: 1, radius: Infinity };
 
-export function checkConscience({ metric }: Config, { conscience = 0 }: StepOptions | TrainOptions): number {
+/** Checks the options that choose an online rule. `step` runs this, so it passes on no good value to be boxed. */
+export function checkRule({ metric }: Config, options: StepOptions | TrainOptions): void {
+  const { conscience = 0, elasticity = 0 } = options;
+  if (!(Number.isFinite(conscience) && conscience >= 0 && conscience <= 1))
+    checkNumber("conscience", conscience, 0, 1);
+  if (!(Number.isFinite(elasticity) && elasticity >= 0)) checkNumber("elasticity", elasticity, 0);
   if (conscience > 0 && metric === "informational") {
     throw new RangeError(
       'conscience cannot be used with the "informational" metric, whose distances tie at 0.',
     );
   }
-  return checkNumber("conscience", conscience, 0, 1);
-}
-
-export function checkElasticity(options: StepOptions | TrainOptions): number {
-  if (options.elasticity && options.radius !== undefined) {
+  if (elasticity > 0 && options.radius !== undefined) {
     throw new RangeError("elasticity sets the radius of each step itself. Give one or the other.");
   }
-  return checkNumber("elasticity", options.elasticity ?? 0, 0);
 }
 
 function toCourse(name: Course["name"], range: Range, schedule: Schedule): Course {
@@ -105,6 +105,7 @@ function countSteps({ width, height }: Config, count: number, { mode, steps, epo
 /** Checks the options of a run over `count` rows and fills in the defaults. */
 export function toPlan(config: Config, count: number, options: TrainOptions): Plan {
   checkKeys("train()", options, KEYS);
+  checkRule(config, options);
   const schedule = toSchedule(options.decay ?? "exponential");
   return {
     mode: checkMode(config, options),
@@ -112,8 +113,8 @@ export function toPlan(config: Config, count: number, options: TrainOptions): Pl
     rate: toCourse("rate", options.rate ?? [0.5, 0.05], schedule),
     radius: toCourse("radius", options.radius ?? defaultRadius(config, count), schedule),
     shuffle: checkChoice("shuffle", options.shuffle ?? true, [true, false]),
-    conscience: checkConscience(config, options),
-    elasticity: checkElasticity(options),
+    conscience: options.conscience ?? 0,
+    elasticity: options.elasticity ?? 0,
   };
 }
 

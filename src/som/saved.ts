@@ -2,12 +2,12 @@
 //
 //   "SOMS" | version u32 | header length u32 | header (JSON) | weights f32… | wins f32… | checksum u32
 
-import * as z from "zod/mini";
+import { checkNumber, checkWhole } from "./check.ts";
 import { toConfig } from "./config.ts";
 import type { Config } from "./config.ts";
 import type { Label } from "./labels.ts";
 import type { NetState } from "./net.ts";
-import { METRICS, NEIGHBORHOODS, TOPOLOGIES } from "./options.ts";
+import type { SomOptions } from "./options.ts";
 import { toWeights } from "./rows.ts";
 
 /** All that a map needs to carry on exactly. */
@@ -24,25 +24,16 @@ const MAGIC = 0x534d4f53;
 const VERSION = 1;
 const HEADER_AT = 12;
 
-const Header = z.object({
-  map: z.object({
-    width: z.number(),
-    height: z.number(),
-    dimensions: z.number(),
-    topology: z.enum(TOPOLOGIES),
-    wrap: z.boolean(),
-    metric: z.enum(METRICS),
-    neighborhood: z.enum(NEIGHBORHOODS),
-    featureWeights: z.optional(z.array(z.number())),
-  }),
-  pins: z.array(z.uint32()),
-  labels: z.array(z.nullable(z.string())),
-  random: z.array(z.uint32()).check(z.length(4)),
-  fresh: z.boolean(),
-  hasWins: z.boolean(),
-  fairShare: z.number().check(z.gte(1), z.lte(1024)),
-  magnitude: z.number().check(z.gte(0)),
-});
+interface Header {
+  map: SomOptions;
+  pins: number[];
+  labels: (string | null)[];
+  random: number[];
+  fresh: boolean;
+  hasWins: boolean;
+  fairShare: number;
+  magnitude: number;
+}
 
 /** FNV-1a over 32-bit words, with a shift that carries high bits down. */
 function checksum(view: DataView, end: number): number {
@@ -87,9 +78,7 @@ function decodeBody(bytes: Uint8Array, view: DataView): Snapshot {
   if (end % 4 !== 0 || checksum(view, end) !== view.getUint32(end, true))
     throw new Error("Its checksum is wrong.");
   const length = view.getUint32(8, true);
-  const header = Header.parse(
-    JSON.parse(new TextDecoder().decode(bytes.subarray(HEADER_AT, HEADER_AT + length))),
-  );
+  const header: Header = JSON.parse(new TextDecoder().decode(bytes.subarray(HEADER_AT, HEADER_AT + length)));
   const config = toConfig(header.map);
   const size = config.width * config.height;
   const first = HEADER_AT + 4 * Math.ceil(length / 4);
@@ -98,21 +87,19 @@ function decodeBody(bytes: Uint8Array, view: DataView): Snapshot {
 
   const weights = toWeights(header.hasWins ? values.subarray(0, -size) : values, size, config.dimensions);
   const wins = header.hasWins ? values.subarray(-size) : undefined;
-  const { pins, labels, fresh, fairShare, magnitude } = header;
-  if (
-    pins.some((node) => node >= size) ||
-    labels.length > size ||
-    wins?.some((count) => !(count >= 0 && count < 1e12))
-  ) {
-    throw new Error("Its pins, labels or wins do not fit its nodes.");
-  }
+  wins?.forEach((count) => checkNumber("wins", count, 0, 1e12));
   return {
     config,
-    state: { weights, wins, fairShare, magnitude },
-    pins,
-    labels: labels.map((label) => label ?? undefined),
-    random: Uint32Array.from(header.random),
-    fresh,
+    state: {
+      weights,
+      wins,
+      fairShare: checkNumber("fairShare", header.fairShare, 1, 1024),
+      magnitude: checkNumber("magnitude", header.magnitude, 0),
+    },
+    pins: header.pins.map((node) => checkWhole("pin", node, 0, size - 1)),
+    labels: header.labels.slice(0, size).map((label) => (typeof label === "string" ? label : undefined)),
+    random: new Uint32Array(4).map((_, i) => header.random[i]),
+    fresh: header.fresh === true,
   };
 }
 

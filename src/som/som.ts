@@ -19,7 +19,7 @@ import type {
   Topology,
   TrainOptions,
 } from "./options.ts";
-import { checkConscience, checkElasticity, toPlan } from "./plan.ts";
+import { checkRule, toPlan } from "./plan.ts";
 import { resizeWeights } from "./resize.ts";
 import { copyRow, toRows, toWeights } from "./rows.ts";
 import type { Rows } from "./rows.ts";
@@ -100,14 +100,19 @@ export class Som {
   /** Makes one online update and returns the index of the node that won. */
   step(sample: ArrayLike<number>, options: StepOptions = NO_OPTIONS): number {
     checkKeys("step()", options, STEP_KEYS);
-    const conscience = checkConscience(this.#net.config, options);
-    const address = this.#net.change(conscience > 0);
+    checkRule(this.#net.config, options);
+    const { rate = 0.1, radius = 1, conscience = 0, elasticity = 0 } = options;
+    // Good values must not be handed to a call, which would allocate a box for each.
+    if (!(Number.isFinite(rate) && rate >= 0 && rate <= 1)) checkNumber("rate", rate, 0, 1);
+    if (!(Number.isFinite(radius) && radius >= 0)) checkNumber("radius", radius, 0);
+    this.#net.enter();
     const { call, rows, rates, radii, rule, nodes } = kernel();
-    rule[0] = conscience;
-    rule[1] = checkElasticity(options);
-    rates[0] = checkNumber("rate", options.rate ?? 0.1, 0, 1);
-    radii[0] = checkNumber("radius", options.radius ?? 1, 0);
     copyRow("the sample", sample, 0, this.dimensions, rows, 0);
+    rates[0] = rate;
+    radii[0] = radius;
+    rule[0] = conscience;
+    rule[1] = elasticity;
+    const address = this.#net.change(conscience > 0);
     call.online(address, 1, ROWS, RATES, RADII, NODES, DISTANCES, RULE);
     this.#fresh = false;
     return nodes[0];

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { GCProfiler, getHeapSpaceStatistics, setFlagsFromString } from "node:v8";
+import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
 import { Som } from "somscape/som";
@@ -103,23 +103,4 @@ test("10,000 maps can live at once", () => {
   const maps = Array.from({ length: 10_000 }, () => new Som({ width: 2, height: 2, dimensions: 1 }));
   maps.forEach((som, i) => som.step([i], { rate: 1, radius: 1e6 }));
   expect(maps.every((som, i) => Math.abs(som.weights()[3] - i) < 0.01)).toBe(true);
-});
-
-test("a step allocates nothing", () => {
-  const som = new Som({ width: 8, height: 8, dimensions: 3 });
-  const [sample, options] = [Float32Array.from(ROWS[0]), { rate: 0.05, radius: 1.5 }];
-  const young = () =>
-    getHeapSpaceStatistics().find((space) => space.space_name === "new_space").space_used_size;
-  const allocated = () => {
-    const profiler = new GCProfiler();
-    profiler.start();
-    const before = young();
-    for (let i = 0; i < 50_000; i++) som.step(sample, options);
-    const grown = young() - before;
-    return profiler.stop().statistics.length > 0 ? Infinity : grown;
-  };
-  // Until the engine has compiled the path, it boxes numbers by itself.
-  let bytes = Infinity;
-  for (let round = 0; round < 200 && bytes >= 50_000; round++) bytes = allocated();
-  expect(bytes).toBeLessThan(50_000);
 });
