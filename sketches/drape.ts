@@ -5,21 +5,21 @@ import {
   defineSketch,
   follow,
   gridWeights,
-  hang,
   hem,
   latticeFor,
   lerp,
-  letOut,
   lightSheet,
   logLerp,
   Outline,
   param,
   project,
+  refit,
   rowPaths,
   sin,
   TAU,
-  toLab,
 } from "somscape";
+import { hang, letOut, lift } from "./drape/hang.ts";
+import { shade } from "./drape/shade.ts";
 
 // Each node is x, y, a height and an OKLab color. The color is learned, but has no say in where nodes go.
 const DIMENSIONS = 6;
@@ -42,7 +42,7 @@ export default defineSketch({
       featured: true,
       help: "The sheet's stiffness when cold, in nodes.",
     }),
-    tilt: param.number(33, {
+    tilt: param.number(40, {
       min: 8,
       max: 90,
       featured: true,
@@ -61,7 +61,7 @@ export default defineSketch({
     round: param.number(1, { min: 0, max: 1, help: "From a square table to a round one." }),
     skirt: param.number(0.11, { min: 0, max: 0.3, help: "How much cloth hangs over the table's edge." }),
     threads: param.choice("both", ["both", "rows"], { help: "Which threads are drawn." }),
-    cloth: param.number(0.7, { min: 0, max: 1, help: "How much the cloth shows between its threads." }),
+    cloth: param.number(0.78, { min: 0, max: 1, help: "How much the cloth shows between its threads." }),
     dye: param.number(1, { min: 0, max: 1, help: "How much of the source's color the sheet takes." }),
     side: param.int(128, {
       min: 24,
@@ -87,7 +87,7 @@ export default defineSketch({
       skirt: 0,
       camera: "sway",
       tilt: 38,
-      zoom: 0.95,
+      zoom: 1.12,
     },
     survey: {
       cloth: 0,
@@ -97,10 +97,10 @@ export default defineSketch({
       ground: "#f4efe4",
       round: 0.15,
       relief: 0.2,
-      zoom: 0.85,
+      zoom: 0.8,
     },
     cameo: {
-      relief: 0.045,
+      relief: 0.1,
       radius: 0.6,
       side: 160,
       cloth: 0.9,
@@ -118,13 +118,18 @@ export default defineSketch({
     const featureWeights = [1, 1, 1, 0, 0, 0];
     return {
       som: createSom({ ...lattice, dimensions: DIMENSIONS, weights, featureWeights }),
+      bounds: source.bounds,
       nodes: weights,
     };
   },
 
-  step({ som, nodes }, { params, source, random, heat }) {
-    const radius = logLerp(params.radius, params.side / 14, heat);
-    const features = { position: 1, height: HEIGHT, color: 1 };
+  step(state, { params, source, random, heat }) {
+    const { som, nodes } = state;
+    state.bounds = refit(som, state.bounds, source.bounds);
+    const radius = logLerp(params.radius, params.side / 18, heat);
+    // A picture's height is only its lightness, which reads best as a low relief.
+    const steep = params.source === "fractal" || params.source === "text" ? 1 : 0.36;
+    const features = { position: 1, height: steep * HEIGHT, color: 1 };
     const rows = source.samples(random, Math.ceil(som.size / logLerp(14, 160, heat)), features);
     const error = som.train(rows, { mode: "online", epochs: 1, radius, rate: 0.04 });
     follow(nodes, som.weights(), 0.06);
@@ -135,42 +140,19 @@ export default defineSketch({
     const flat = columns(nodes, DIMENSIONS, 0, 2);
     hem(flat, som, view.stage);
     letOut(flat, som, params.skirt);
-    const space = new Float32Array(3 * som.size);
+    // Heat is the air under the sheet.
     const breeze = TAU * cycle(9);
-    for (let i = 0; i < som.size; i++) {
-      const x = (space[3 * i] = flat[2 * i]);
-      const y = (space[3 * i + 1] = flat[2 * i + 1]);
-      // Heat is the air under the sheet.
-      const air =
-        heat && heat * heat * (0.06 + 0.04 * sin(11 * x + 5 * y + 2 * sin(7 * y + breeze) - 2 * breeze));
-      space[3 * i + 2] = (params.relief * nodes[DIMENSIONS * i + 2]) / HEIGHT + air;
-    }
-    const table = new Outline(view.stage, params.round);
-    hang(space, table, 1 - 0.8 * heat * heat, breeze);
+    const space = lift(flat, columns(nodes, DIMENSIONS, 2, 1, params.relief / HEIGHT), heat * heat, breeze);
+    hang(space, new Outline(view.stage, params.round), 1 - 0.8 * heat * heat, breeze);
 
-    const swing = { orbit: 360 * cycle(90), sway: 24 * sin(TAU * cycle(30)), still: 0 }[params.camera];
+    // The orbit lingers in front, where the source is the right way up.
+    const lap = 360 * cycle(80) - 42 * sin(TAU * cycle(80));
+    const swing = { orbit: lap, sway: 24 * sin(TAU * cycle(30)), still: 0 }[params.camera];
     const { width, height } = view.visible;
-    const zoom = params.zoom * Math.min(width / 1.36, height / lerp(0.8, 1.25, params.tilt / 90));
-    const orbit = { turn: params.turn + swing, tilt: params.tilt, zoom, distance: 2, height: -0.085 };
+    const zoom = params.zoom * Math.min(width / 1.36, height / lerp(0.86, 1.28, params.tilt / 90));
+    const orbit = { turn: params.turn + swing, tilt: params.tilt, zoom, distance: 2, height: -0.11 };
     const { points, depths, eye } = project(space, orbit);
-    const { sun, fill, gleam } = lightSheet(space, som, eye);
-
-    const [plain, ground] = [toLab(params.color), toLab(params.ground)];
-    const threads = new Float32Array(3 * som.size);
-    const cloth = new Float32Array(3 * som.size);
-    for (let i = 0; i < som.size; i++) {
-      const light = 0.3 + 0.45 * fill[i] + 0.7 * sun[i];
-      for (let k = 0; k < 3; k++) {
-        const dyed = lerp(
-          plain[k],
-          k ? 1.2 * nodes[DIMENSIONS * i + 3 + k] : 0.3 + 0.75 * nodes[DIMENSIONS * i + 3],
-          params.dye,
-        );
-        const lit = dyed * light + (k === 0 ? 0.2 * gleam[i] : 0.03 * (k - 0.7) * (sun[i] - 0.4));
-        threads[3 * i + k] = k ? lit : lit + 0.3 * (1 - params.cloth) * dyed;
-        cloth[3 * i + k] = lerp(ground[k], lit, params.cloth);
-      }
-    }
+    const { threads, cloth } = shade(columns(nodes, DIMENSIONS, 3, 3), lightSheet(space, som, eye), params);
 
     paint.background(params.ground);
     // The cloth lies a little behind its threads, and hides those on the far side of a fold.

@@ -7,6 +7,7 @@ import {
   lerp,
   logLerp,
   param,
+  refit,
   ringPath,
   ringStrides,
   smoothRing,
@@ -17,6 +18,7 @@ import {
 
 /** The nodes that a hot ring has. */
 const FEWEST = 48;
+const PULSES = 900;
 
 export default defineSketch({
   title: "Thread",
@@ -29,7 +31,7 @@ export default defineSketch({
       featured: true,
       help: "From an even pen to one that swells with the picture's tones.",
     }),
-    curl: param.number(0.75, {
+    curl: param.number(0.8, {
       min: 0.6,
       max: 12,
       scale: "log",
@@ -42,6 +44,7 @@ export default defineSketch({
       featured: true,
       help: "How much of the picture's color the ink takes.",
     }),
+    pulse: param.number(0.25, { min: 0, max: 1, help: "How visibly the ink flows along the line." }),
     gloss: param.number(0, { min: 0, max: 1, help: "From flat ink to a round, shining cord." }),
     nodes: param.int(36000, {
       min: 500,
@@ -78,6 +81,7 @@ export default defineSketch({
     },
     ballpoint: {
       swell: 0,
+      ink: 1.35,
       nodes: 44000,
       curl: 0.6,
       color: "#1a2c9c",
@@ -93,6 +97,8 @@ export default defineSketch({
     const points = circleWeights(params.nodes, source.bounds);
     return {
       ring: createSom({ width: FEWEST, height: 1, dimensions: 2, wrap: true, weights }),
+      bounds: source.bounds,
+      eased: points.slice(),
       points,
       dye: createDye(source, points),
       reach: params.nodes / FEWEST,
@@ -100,11 +106,12 @@ export default defineSketch({
   },
 
   step(state, { params, source, random, heat, tick }) {
+    state.bounds = refit(state.ring, state.bounds, source.bounds);
     // The radius, in points of the finished line. As it shrinks the ring gains nodes, and has to buckle.
     const reach = logLerp(params.curl, params.nodes / FEWEST, heat * Math.sqrt(heat));
     const ring = (state.ring = growRing(state.ring, (1.2 * params.nodes) / reach, params.nodes));
     const count = Math.ceil(params.nodes / 20);
-    const rate = Math.min(0.2, (0.3 * params.nodes) / (reach * count));
+    const rate = Math.min(0.2, (0.22 * params.nodes) / (reach * count));
     const rows = source.samples(random, count, { position: 1 });
     const error = ring.train(rows, {
       mode: "online",
@@ -113,23 +120,28 @@ export default defineSketch({
       rate,
     });
 
-    follow(state.points, traceRing(ring.weights(), params.nodes), lerp(0.04, 0.15, Math.sqrt(heat)));
+    // Eased twice over, since a hot ring trembles.
+    follow(state.eased, traceRing(ring.weights(), params.nodes), 0.12);
+    follow(state.points, state.eased, 0.12);
     soak(state.dye, source, state.points, tick, params.dye > 0);
     state.reach = lerp(state.reach, reach, 0.1);
     return error;
   },
 
-  draw(_p, { points, dye, reach }, { params, paint }) {
+  draw(_p, { points, dye, reach }, { params, paint, cycle }) {
     // The line's passes lie a few radii apart. Filling a share of that gap gives a tone, at any stage of growth.
     const width = ringStrides(points);
     smoothRing(width, 2 * reach);
     const even = 0.42 * Math.sqrt(reach / params.nodes);
+    const flow = cycle(3);
     for (let i = 0; i < width.length; i++) {
       const gap = 1 / (1 / ((1 + 2 * reach) * width[i]) + 1 / 0.03);
-      width[i] =
-        params.ink * lerp(even, gap * (0.022 + 0.88 * dye.tones[i] * Math.sqrt(dye.tones[i])), params.swell);
+      const shade = 0.022 + 0.88 * dye.tones[i] * Math.sqrt(dye.tones[i]);
+      // Ink runs along the line in slow pulses.
+      const wave = Math.abs((((PULSES * i) / width.length + flow) % 1) - 0.5) - 0.25;
+      width[i] = params.ink * lerp(even, gap * shade * (1 + 2 * params.pulse * wave), params.swell);
     }
-    smoothRing(width, 0.4 * (reach - 0.5));
+    smoothRing(width, 0.4 * (reach - 0.3));
     paint.background(params.ground);
     const color = tint(params.color, dye.colors, params.dye);
     paint.lines({

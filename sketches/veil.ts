@@ -8,6 +8,7 @@ import {
   lerp,
   logLerp,
   param,
+  refit,
   rowPaths,
   smoothstep,
   soak,
@@ -82,12 +83,12 @@ export default defineSketch({
       color: "#16131c",
       ground: "#f4efe4",
       dye: 0.5,
-      ink: 1.2,
+      ink: 0.9,
       pins: 9,
     },
     strands: {
       net: "rows",
-      ink: 2.6,
+      ink: 1.7,
       dye: 0,
       side: 150,
       pins: 24,
@@ -100,7 +101,7 @@ export default defineSketch({
     fishnet: {
       side: 56,
       pins: 0,
-      ink: 1.2,
+      ink: 0.85,
       swell: 0.6,
       dye: 0,
       color: "#fff1dc",
@@ -114,30 +115,35 @@ export default defineSketch({
     const points = gridWeights(lattice, source.bounds);
     return {
       som: createSom({ ...lattice, dimensions: 2, weights: points }),
+      bounds: source.bounds,
       points,
       dye: createDye(source, points),
     };
   },
 
-  step({ som, points, dye }, { params, source, random, heat, tick }) {
-    const radius = logLerp(1.1, Math.max(2, params.side / 12), heat);
+  step(state, { params, source, random, heat, tick }) {
+    const { som, points, dye } = state;
+    state.bounds = refit(som, state.bounds, source.bounds);
+    const radius = logLerp(1.1, Math.max(2, params.side / 16), heat);
     const rows = source.samples(random, Math.ceil(som.size / logLerp(12, 120, heat)), { position: 1 });
     const error = som.train(rows, { mode: "online", epochs: 1, radius, rate: logLerp(0.1, 0.05, heat) });
 
     const weights = som.weights();
     if (params.pins > 0) tack(weights, som, source.bounds, params.pins);
-    tighten(weights, som, source.bounds, params.tension);
+    tighten(weights, som, source.bounds, params.tension + 0.03 * heat);
     som.setWeights(weights);
     follow(points, weights, 0.06);
     soak(dye, source, points, tick, params.dye > 0);
     return error;
   },
 
-  draw(_p, { som, points: held, dye }, { params, paint, heat, cycle }) {
+  draw(_p, { som, points: held, dye }, { params, paint, view, heat, cycle }) {
     // The picture soaks into the net as it cools.
-    const soaked = smoothstep(1.05, 0.35, heat);
-    const even = (0.06 * params.ink) / params.side;
-    const width = dye.tones.map((tone) => even * lerp(1, 0.35 + 3 * Math.sqrt(tone), params.swell * soaked));
+    const soaked = smoothstep(1.4, 0.3, heat);
+    const even = 0.12 * params.ink * Math.sqrt((view.stage.width * view.stage.height) / som.size);
+    const width = dye.tones.map(
+      (tone) => even * lerp(1, 0.3 + 2.7 * Math.sqrt(tone), params.swell * soaked * soaked),
+    );
 
     const points = held.slice();
     stir(points, som, 0.04 * params.side * params.breeze, TAU * cycle(11));

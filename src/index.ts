@@ -54,7 +54,7 @@ export { stir, tack, tighten } from "./render/net.ts";
 export { circleWeights, growRing, ringPath, ringStrides, smoothRing, traceRing } from "./render/ring.ts";
 export { project } from "./render/camera.ts";
 export type { Orbit, Projection } from "./render/camera.ts";
-export { hang, letOut } from "./render/hang.ts";
+export { refit } from "./render/refit.ts";
 export { Outline } from "./render/outline.ts";
 export { fanPanes } from "./render/fans.ts";
 export type { Fans } from "./render/fans.ts";

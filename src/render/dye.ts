@@ -1,5 +1,6 @@
 import { type Color, toLab } from "../math/color.ts";
 import type { Source } from "../sources/source.ts";
+import { colorsAt } from "./lattice.ts";
 
 /** What points have soaked up from the source under them. */
 export interface Dye {
@@ -15,11 +16,10 @@ const COLOR_TURNS = 12;
 
 /** The source's tone and color under each point. */
 export function createDye(source: Source, points: Float32Array): Dye {
-  const count = points.length / 2;
-  const colors = new Float32Array(3 * count);
-  const tones = new Float32Array(count).map((_, i) => source.densityAt(points[2 * i], points[2 * i + 1]));
-  for (let i = 0; i < count; i++) source.colorAt(points[2 * i], points[2 * i + 1], colors, 3 * i);
-  return { tones, colors };
+  const tones = new Float32Array(points.length / 2).map((_, i) =>
+    source.densityAt(points[2 * i], points[2 * i + 1]),
+  );
+  return { tones, colors: colorsAt(source, points) };
 }
 
 /** Eases a dye toward what now lies under its points. Call it every tick: the points take turns. Colors wait until `colored`. */
@@ -41,13 +41,13 @@ export function soak(
   }
 }
 
-/** An ink tinted by some OKLab colors. It takes their hue fully but only half their lightness, so it still shows. */
+/** An ink tinted by some OKLab colors. It takes their hue fully but under half their lightness, so it still shows. */
 export function tint(ink: Color, colors: Float32Array, amount: number): Color | Float32Array {
   if (amount === 0) return ink;
   const [lightness, a, b] = toLab(ink);
   const tinted = new Float32Array(colors.length);
   for (let i = 0; i < colors.length; i += 3) {
-    tinted[i] = lightness + 0.5 * amount * (colors[i] - lightness);
+    tinted[i] = lightness + 0.45 * amount * (colors[i] - lightness);
     tinted[i + 1] = a + amount * (1.25 * colors[i + 1] - a);
     tinted[i + 2] = b + amount * (1.25 * colors[i + 2] - b);
   }

@@ -1,5 +1,4 @@
-import type { Lattice } from "./lattice.ts";
-import type { Outline } from "./outline.ts";
+import { atan2, type Lattice, type Outline, sin } from "somscape";
 
 /** The share of a lattice's side, at each end, that is let out into a skirt. */
 const HEM = 0.14;
@@ -33,10 +32,8 @@ export function hang(space: Float32Array, table: Outline, fall: number, phase: n
     if (over <= 0) continue;
     const edgeX = space[at] - over * table.outX - 0.5;
     const edgeY = space[at + 1] - over * table.outY - 0.5;
-    const around = Math.atan2(edgeY + 0.08 * table.outY, edgeX + 0.08 * table.outX);
-    const pleat = Math.sin(
-      26 * around + 1.7 * Math.sin(5 * around + phase) + 0.9 * Math.sin(9 * around - phase),
-    );
+    const around = atan2(edgeY + 0.08 * table.outY, edgeX + 0.08 * table.outX);
+    const pleat = sin(26 * around + 1.7 * sin(5 * around + phase) + 0.9 * sin(9 * around - phase));
     const hung = (fall * over * over) / (over + ROLL);
     // The corners of a square cloth would hang far below the rest, so they are taken up.
     const drop = hung / (1 + 2.5 * hung);
@@ -46,4 +43,16 @@ export function hang(space: Float32Array, table: Outline, fall: number, phase: n
     // The source's relief is lost in the folds.
     space[at + 2] = space[at + 2] / (1 + 900 * drop * drop) - drop;
   }
+}
+
+/** Stands points at their heights, on air that lifts them and rolls under them as `phase` runs from 0 to 2π. */
+export function lift(points: Float32Array, heights: Float32Array, air: number, phase: number): Float32Array {
+  const space = new Float32Array(3 * heights.length);
+  for (let i = 0; i < heights.length; i++) {
+    const x = (space[3 * i] = points[2 * i]);
+    const y = (space[3 * i + 1] = points[2 * i + 1]);
+    const wave = air && sin(11 * x + 5 * y + 2 * sin(7 * y + phase) - 2 * phase);
+    space[3 * i + 2] = heights[i] + air * (0.06 + 0.04 * wave);
+  }
+  return space;
 }

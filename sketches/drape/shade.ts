@@ -1,0 +1,37 @@
+import { type Lighting, lerp, toLab } from "somscape";
+
+/** What the sheet is made of. */
+interface Fabric {
+  readonly color: string;
+  readonly ground: string;
+  readonly dye: number;
+  readonly cloth: number;
+}
+
+/** The lit OKLab color at each node, of the threads and of the cloth between them. */
+export function shade(
+  colors: Float32Array,
+  { sun, fill, gleam }: Lighting,
+  fabric: Fabric,
+): { threads: Float32Array; cloth: Float32Array } {
+  const [plain, ground] = [toLab(fabric.color), toLab(fabric.ground)];
+  const { dye, cloth: solid } = fabric;
+  const threads = new Float32Array(colors.length);
+  const cloth = new Float32Array(colors.length);
+  for (let node = 0, at = 0; at < colors.length; node++, at += 3) {
+    const light = 0.28 + 0.5 * fill[node] + 0.8 * sun[node];
+    // Sunlight is warm and shade is cool.
+    const warmth = sun[node] - 0.4;
+    const dyed = lerp(plain[0], 0.28 + 0.8 * colors[at], dye);
+    const lit = dyed * light + 0.2 * gleam[node];
+    // Highlights roll off, and never burn out.
+    const over = Math.max(0, lit - 0.7);
+    threads[at] = lit - (over * over) / (over + 0.5);
+    threads[at + 1] = lerp(plain[1], 1.2 * colors[at + 1], dye) * light + 0.01 * warmth;
+    threads[at + 2] = lerp(plain[2], 1.2 * colors[at + 2], dye) * light + 0.04 * warmth;
+    for (let k = 0; k < 3; k++) cloth[at + k] = lerp(ground[k], threads[at + k], solid);
+    // The sheerer the cloth, the more its threads stand out.
+    threads[at] += 0.3 * (1 - solid) * dyed;
+  }
+  return { threads, cloth };
+}

@@ -1,0 +1,50 @@
+import { cos, type Lattice, lerp, lie, type Panes, sin, smoothstep } from "somscape";
+
+/**
+ * Sites knocked out of line by their quirks: most where panes are larger than `size`, and little along edges. Each
+ * goes once around its place as `phase` runs from 0 to 2π.
+ */
+export function scatter(
+  sites: Float32Array,
+  lattice: Lattice,
+  quirks: Float32Array,
+  size: number,
+  amount: number,
+  phase: number,
+): Float32Array {
+  const { rowGap, columnGap } = lie(sites, new Float32Array(sites.length / 2), lattice);
+  const [x, y] = [amount * cos(phase), amount * sin(phase)];
+  const scattered = sites.slice();
+  for (let i = 0; i < sites.length; i++) {
+    const area = rowGap[i >> 1] * columnGap[i >> 1];
+    scattered[i] += (x * quirks[2 * i] + y * quirks[2 * i + 1]) * Math.min((0.35 * area) / size, size);
+  }
+  return scattered;
+}
+
+/** How far apart two rows of a table are. */
+function distance(rows: Float32Array, length: number, a: number, b: number): number {
+  let sum = 0;
+  for (let k = 0; k < length; k++) {
+    const gap = rows[length * a + k] - rows[length * b + k];
+    sum += gap * gap;
+  }
+  return Math.sqrt(sum);
+}
+
+/** The lead's width at each end of each seam: wider between unlike colors, and narrower between small panes. */
+export function leadWidths(
+  { sides }: Panes,
+  sites: Float32Array,
+  colors: Float32Array,
+  size: number,
+  amount: number,
+): Float32Array {
+  const widths = new Float32Array(sides.length);
+  for (let i = 0; i < sides.length; i += 2) {
+    const room = Math.min(size, Math.sqrt(size * distance(sites, 2, sides[i], sides[i + 1])));
+    const contrast = smoothstep(0.03, 0.3, distance(colors, 3, sides[i], sides[i + 1]));
+    widths[i] = widths[i + 1] = amount * room * lerp(0.085, 0.24, contrast);
+  }
+  return widths;
+}
