@@ -12,7 +12,7 @@ export interface ExportRequest {
   readonly kind: "video" | "still";
   /** Tells the artist that a file was saved. */
   notify(this: void, message: string): void;
-  /** True while an export wants the whole machine. */
+  /** True while the live piece should wait. */
   onBusy(this: void, busy: boolean): void;
 }
 
@@ -68,6 +68,8 @@ export function openExportDialog({ run: live, kind, notify, onBusy }: ExportRequ
   const dialog = dialogs.get(kind) ?? createDialog(kind);
   const form = dialog.querySelector("form")!;
   const alert = form.querySelector("[role=alert]")!;
+  // The piece waits behind a still's dialog, so that the artist sees what they are saving.
+  const holds = kind === "still";
   let cancel: AbortController | undefined;
 
   const exportNow = async (canceled: AbortSignal): Promise<void> => {
@@ -95,7 +97,7 @@ export function openExportDialog({ run: live, kind, notify, onBusy }: ExportRequ
     } finally {
       show(form);
       removeEventListener("beforeunload", warn);
-      onBusy(false);
+      onBusy(dialog.open && holds);
     }
   };
 
@@ -106,7 +108,12 @@ export function openExportDialog({ run: live, kind, notify, onBusy }: ExportRequ
   field(form, "cancel").onclick = () => (cancel ? cancel.abort() : dialog.close());
   // A stray Escape must not throw away a long recording.
   dialog.oncancel = (event) => void (cancel && event.preventDefault());
-  dialog.onclose = () => void (cancel ? dialog.showModal() : dialog.remove());
+  dialog.onclose = () => {
+    if (cancel) return dialog.showModal();
+    dialog.remove();
+    onBusy(false);
+  };
+  onBusy(holds);
   alert.textContent = "";
   document.body.append(dialog);
   dialog.showModal();

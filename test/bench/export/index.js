@@ -1,17 +1,14 @@
-// Export speed against stock ccapture.js 2 and against the limit: `npm run bench -- export [piece…]`.
+// Export speed against stock ccapture.js 2 and against the limit: `npm run bench -- export`.
 import { execFileSync } from "node:child_process";
 import { constants, mkdtempSync, rmSync, statSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
-import { fileURLToPath } from "node:url";
-import { build } from "vite";
-import { assemblyScript } from "../../../src/build/assemblyscript.ts";
-import { offlineP5 } from "../../../src/build/offline-p5.ts";
 import { launchBrowser } from "../../../src/cli/browser.ts";
 import { FFMPEG, needProgram } from "../../../src/cli/programs.ts";
-import { PACKAGE_ROOT, serve } from "../../../src/cli/server.ts";
+import { serve } from "../../../src/cli/server.ts";
+import { buildPage } from "../../browser/helpers/build-page.js";
 
 const SHOTS = {
   "1080p": { width: 1920, height: 1080, frames: 60 },
@@ -119,17 +116,7 @@ async function write(request, response, { searchParams }) {
   response.end();
 }
 
-const root = join(folder, "page");
-await build({
-  configFile: false,
-  root: fileURLToPath(new URL(".", import.meta.url)),
-  logLevel: "error",
-  plugins: [assemblyScript(), offlineP5()],
-  worker: { format: "es", plugins: () => [assemblyScript()] },
-  resolve: { alias: { somscape: join(PACKAGE_ROOT, "src/index.ts") } },
-  define: { IS_MINIFIED: "true" },
-  build: { outDir: root, reportCompressedSize: false },
-});
+const root = await buildPage("test/bench/export");
 const served = await serve({ root, routes: { "POST /write": write } });
 try {
   for (const piece of PIECES) {
