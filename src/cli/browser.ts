@@ -1,4 +1,4 @@
-import { type Browser, chromium, type LaunchOptions } from "playwright-core";
+import type { Browser, LaunchOptions } from "playwright-core";
 import { BROWSER, needProgram } from "./programs.ts";
 
 /** With these the browser can reach nothing but this machine. */
@@ -12,6 +12,8 @@ const OFFLINE = [
 /** Starts the installed Chrome, Chromium or Edge: headless and offline, unless `options` say otherwise. */
 export async function launchBrowser({ args = [], ...options }: LaunchOptions = {}): Promise<Browser> {
   const executablePath = needProgram(BROWSER, "Drawing");
+  // Loading it takes half a second, which a mistyped flag should not wait for.
+  const { chromium } = await import("playwright-core");
   try {
     return await chromium.launch({ executablePath, args: [...OFFLINE, ...args], ...options });
   } catch (error) {

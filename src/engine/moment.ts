@@ -19,8 +19,8 @@ export interface Moment {
   readonly time: number;
   /** In a crossfade: the piece that is leaving, and how much of the picture is this one's, from 0 to 1. */
   readonly fade?: { readonly from: Moment; readonly share: number };
-  /** In a loop: its length, and how far into it this moment is, both in seconds. */
-  readonly loop?: { readonly seconds: number; readonly at: number };
+  /** In a loop: its length, the piece's time in its first frame, and how far into it this moment is. */
+  readonly loop?: { readonly seconds: number; readonly opens: number; readonly at: number };
 }
 
 function mixArrays<Floats extends Float32Array | Float64Array>(a: Floats, b: Floats, t: number): Floats {

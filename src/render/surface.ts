@@ -108,7 +108,7 @@ export class Surface {
 
 function phase({ time, loop }: Moment, seconds: number): number {
   const turns = loop
-    ? (loop.at / loop.seconds) * Math.max(1, Math.round(loop.seconds / seconds))
+    ? loop.opens / seconds + (loop.at / loop.seconds) * Math.max(1, Math.round(loop.seconds / seconds))
     : time / seconds;
   return turns - Math.floor(turns);
 }

@@ -97,7 +97,8 @@ export class Film {
     const returned = this.#returned(frame);
     const moment =
       returned < 1 ? mixMoments(this.#further().at(this.#tick(frame + frames)), main, returned) : main;
-    return { ...moment, loop: { seconds: frames / fps, at: frame / fps } };
+    const opens = this.#tick(frames) / TICK_RATE;
+    return { ...moment, loop: { seconds: frames / fps, opens, at: frame / fps } };
   }
 
   /** Once a frame is reached: bytes from which any copy of this film can go on, if it has not passed that frame. */
