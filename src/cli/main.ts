@@ -6,8 +6,6 @@ import { addTableCommands } from "./table-commands.ts";
 
 // Each command's code is imported when it runs, which keeps --help quick.
 program.name("somscape").description(description).version(version);
-addRenderCommand(program);
-addTableCommands(program);
 
 program
   .command("studio", { isDefault: true })
@@ -27,6 +25,9 @@ program
   .description("show the pieces, their presets and their parameters")
   .option("--json", "print JSON")
   .action(async (options) => (await import("./list.ts")).list(options));
+
+addRenderCommand(program);
+addTableCommands(program);
 
 try {
   await program.parseAsync();

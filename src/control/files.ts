@@ -11,7 +11,7 @@ import { type Link, messageOf, type PlayerState } from "./link.ts";
 import type { Messages } from "./messages.ts";
 
 const TABLES = [".csv", ".tsv", ".txt"];
-const MAX_TABLE_BYTES = 64 * 1024 * 1024;
+const MAX_TABLE_BYTES = 16 * 1024 * 1024;
 const ACCEPTS = { picture: "image/*,.heic,.heif,.avif,.svg", font: ".ttf,.otf,.woff", table: TABLES.join() };
 
 const endsWith = (file: File, ...endings: string[]): boolean =>

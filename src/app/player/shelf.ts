@@ -1,5 +1,5 @@
 import { preparePicture } from "../../control/import/index.ts";
-import type { MediaEntry } from "../../control/link.ts";
+import { type MediaEntry, messageOf } from "../../control/link.ts";
 import type { Params, Values } from "../../engine/param.ts";
 import { resumeRun } from "../../engine/resume.ts";
 import { Run } from "../../engine/run.ts";
@@ -55,7 +55,8 @@ export class Shelf {
       await change();
     } catch (error) {
       for (const { id } of fresh) this.library.delete(id);
-      throw error;
+      if (files.length === 0) throw error;
+      throw new Error(`Cannot use "${files[0].name}". ${messageOf(error)}`, { cause: error });
     }
   }
 
