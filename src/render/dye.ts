@@ -1,6 +1,5 @@
 import { type Color, toLab } from "../math/color.ts";
 import type { Source } from "../sources/source.ts";
-import { colorsAt } from "./lattice.ts";
 
 /** What points have soaked up from the source under them. */
 export interface Dye {
@@ -19,7 +18,9 @@ export function createDye(source: Source, points: Float32Array): Dye {
   const tones = new Float32Array(points.length / 2).map((_, i) =>
     source.densityAt(points[2 * i], points[2 * i + 1]),
   );
-  return { tones, colors: colorsAt(source, points) };
+  const colors = new Float32Array(3 * tones.length);
+  for (let i = 0; i < tones.length; i++) source.colorAt(points[2 * i], points[2 * i + 1], colors, 3 * i);
+  return { tones, colors };
 }
 
 /** Eases a dye toward what now lies under its points. Call it every tick: the points take turns. Colors wait until `colored`. */
