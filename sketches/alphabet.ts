@@ -1,4 +1,5 @@
 import { defineSketch, follow, logLerp, param, smoothstep } from "somscape";
+import { PRINTS } from "./alphabet/prints.ts";
 import {
   COLOR,
   CONTRAST,
@@ -8,11 +9,10 @@ import {
   OPEN,
   pageOf,
   plainSorts,
-  PRINTS,
   readLetter,
   SIZES,
   SORT,
-  WAVES,
+  TERMS,
 } from "./alphabet/type.ts";
 
 /** Ticks until every sort has been set once. */
@@ -36,9 +36,9 @@ export default defineSketch({
       featured: true,
       help: "How many stripes a letter is drawn with.",
     }),
-    curl: param.number(0.4, {
+    curl: param.number(0.6, {
       min: 0,
-      max: 4,
+      max: 3,
       featured: true,
       help: "Low, the map learns plain strokes. High, it learns loops and knots.",
     }),
@@ -67,33 +67,43 @@ export default defineSketch({
   defaults: { "frame.fit": "fit", "frame.margin": 0.05 },
   presets: {
     quilt: {},
-    woodcut: { print: "ink", bands: 7, curl: 0.1, gutter: 0, detail: 0.35 },
-    azulejo: { print: "ink", ink: "#173a9b", ground: "#f8f7f2", bands: 3.2, curl: 2.5, detail: 0.55, key: 0 },
+    woodcut: { print: "ink", bands: 8, curl: 0, gutter: 0, detail: 0.55, bold: 0.4 },
+    azulejo: {
+      print: "ink",
+      ink: "#173a9b",
+      ground: "#f8f7f2",
+      bands: 4,
+      curl: 1,
+      detail: 0.5,
+      gutter: 0.7,
+      key: 0,
+    },
     cutout: {
-      bands: 1.2,
-      bold: 0.45,
-      curl: 1.5,
+      bands: 1.6,
+      bold: 1.3,
+      curl: 0.2,
       gutter: 0,
-      detail: 0.6,
+      detail: 0.4,
       key: 0,
       ground: "#121014",
       ink: "#f4efe3",
       "frame.fit": "auto",
     },
-    neon: {
+    "gold-leaf": {
       print: "ink",
       ink: "#ffc56b",
       ground: "#0d0a12",
-      bands: 5,
-      bold: 0.3,
+      bands: 9,
+      bold: 0.1,
+      curl: 0,
       across: 10,
-      detail: 0.7,
-      gutter: 0.6,
+      detail: 0.6,
+      gutter: 0,
     },
   },
 
   setup({ params, source, createSom }) {
-    const som = createSom({ width: 36, height: 3, dimensions: WAVES });
+    const som = createSom({ width: 36, height: 3, dimensions: TERMS });
     const count = countSorts(params.across);
     const page = pageOf(source.bounds, params.across);
     return {
@@ -101,7 +111,7 @@ export default defineSketch({
       page: Float32Array.of(page.width, page.height),
       set: new Float32Array(SORT * count),
       shown: new Float32Array(SORT * count),
-      alphabet: new Float32Array(WAVES * som.size),
+      alphabet: new Float32Array(TERMS * som.size),
     };
   },
 
@@ -109,12 +119,12 @@ export default defineSketch({
     const { across, curl } = params;
     const page = pageOf(source.bounds, across);
     const scraps = source.samples(random, tick === 0 ? 400 : 16, { position: 1 });
-    const rows = new Float32Array((scraps.length / 2) * WAVES);
+    const rows = new Float32Array((scraps.length / 2) * TERMS);
     for (let i = 0; i < scraps.length / 2; i++) {
       const side = logLerp(1, 0.25, random.next()) / across;
       rows.set(
-        readLetter(source, scraps[2 * i] - side / 2, scraps[2 * i + 1] - side / 2, side, curl).waves,
-        i * WAVES,
+        readLetter(source, scraps[2 * i] - side / 2, scraps[2 * i + 1] - side / 2, side, curl).form,
+        i * TERMS,
       );
     }
     const radius = logLerp(0.75, 2.2, heat);
@@ -124,7 +134,7 @@ export default defineSketch({
     );
 
     const letters = som.weights();
-    for (let at = 0; at < letters.length; at += WAVES) embolden(letters.subarray(at, at + WAVES));
+    for (let at = 0; at < letters.length; at += TERMS) embolden(letters.subarray(at, at + TERMS));
     // A sort opens into four where the picture has more contrast than this, for its size.
     const plain = logLerp(0.03, 0.0004, params.detail * (1 - 0.7 * heat));
     for (let sort = tick % ROUND; sort < set.length / SORT; sort += tick === 0 ? 1 : ROUND) {
@@ -132,12 +142,14 @@ export default defineSketch({
       const at = SORT * sort;
       if (x + side / 2 > page.width || y + side / 2 > page.height) continue;
       const busy =
-        parent < 0 || (set[SORT * parent + OPEN] > 0 && set[SORT * parent + CONTRAST] * side > plain / 2);
+        parent < 0 ||
+        (set[SORT * parent + OPEN] > 0 &&
+          set[SORT * parent + CONTRAST] * side * Math.sqrt(side * across * 2) > plain / 2);
       set[at + OPEN] = +busy;
       if (!busy) continue;
-      const { waves, color, contrast, cover } = readLetter(source, page.left + x, page.top + y, side, curl);
-      const node = som.bmu(waves);
-      set.set(letters.subarray(node * WAVES, (node + 1) * WAVES), at);
+      const { form, color, contrast, cover } = readLetter(source, page.left + x, page.top + y, side, curl);
+      const node = som.bmu(form);
+      set.set(letters.subarray(node * TERMS, (node + 1) * TERMS), at);
       set.set(color, at + COLOR);
       set.set([...contrast, smoothstep(0.2, 0.5, cover)], at + CONTRAST);
       // A sort that is still shut opens already set.
@@ -177,12 +189,12 @@ export default defineSketch({
       bounds: { left, top: top + height + (0.8 * width) / som.width, width, height: strip * width },
       inputs: {
         ...style,
-        bands: 0.6 * bands,
+        bands: 2.2,
         sorts: { width: 6 * som.width, height: som.height, data: plainSorts(alphabet, key) },
         page: [1, strip],
         across: som.width,
         sizes: 1,
-        gutter: 0.09,
+        gutter: 0.11,
       },
     });
   },

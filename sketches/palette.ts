@@ -92,11 +92,12 @@ export default defineSketch({
   defaults: { "sample.by": "edges", "sample.contrast": 1, "sample.floor": 0.1 },
   presets: {
     paper: {},
-    agate: { finish: "lacquer", canyons: 0.8, colors: 60, radius: 3.5, contours: 22 },
+    agate: { finish: "lacquer", canyons: 0.7, colors: 50, radius: 4.5, contours: 44, strata: 0.16 },
     survey: {
       finish: "engraving",
-      contours: 40,
-      radius: 4,
+      contours: 64,
+      radius: 4.5,
+      canyons: 0.35,
       ground: "#f4efe4",
       "frame.fit": "fit",
       "frame.margin": 0.08,

@@ -1,11 +1,15 @@
 import { defineSketch, follow, logLerp, param, sin, type StepContext, TAU } from "somscape";
-import { pickNodes, recolor } from "./stain/classic.ts";
+import { pickNodes, recolor, stepClassic } from "./stain/classic.ts";
 import { COLORINGS, PICTURE, TOOTH } from "./stain/colorings.ts";
 import { look, NODES, startNodes } from "./stain/nodes.ts";
 
 /** Ticks until every node has looked at the source once. */
 const ROUND = 20;
 const modern = ({ classic }: StepContext["params"]): boolean => !classic;
+
+/** A watercolor puddle covers less than its disc. Stains spread thin leave the gaps between them open. */
+const reach = ({ coloring, spread }: { coloring: string; spread: number }): number =>
+  Math.max(0.8, coloring === "watercolor" ? 0.65 * spread : spread);
 
 export default defineSketch({
   title: "Stain",
@@ -63,16 +67,24 @@ export default defineSketch({
   defaults: { "frame.fit": "fit", "frame.margin": 0.07 },
   presets: {
     watercolor: {},
-    confetti: {
+    tissue: {
       coloring: "flat",
-      spread: 0.8,
-      opacity: 1,
+      spread: 1.1,
+      opacity: 0.72,
       grain: 0,
-      loose: 0.04,
-      radius: 0.0045,
-      paper: "#15131a",
+      loose: 0.1,
+      radius: 0.006,
+      paper: "#ffffff",
     },
-    breath: { coloring: "gaussian", spread: 1.9, loose: 0.09, radius: 0.005, grain: 0.15, paper: "#08070b" },
+    lanterns: {
+      coloring: "gaussian",
+      spread: 1.1,
+      opacity: 1,
+      loose: 0.06,
+      radius: 0.0045,
+      grain: 0,
+      paper: "#08070b",
+    },
     ripples: { coloring: "ring", spread: 1, opacity: 1, grain: 0, loose: 0.08, radius: 0.006 },
     classic: { classic: true, coloring: "flat", opacity: 1, picture: 1, grain: 0, paper: "#111014" },
   },
@@ -80,7 +92,7 @@ export default defineSketch({
   setup({ params, source, random }) {
     const picks = params.classic ? pickNodes(random, params.iterations) : [];
     const nodes = params.classic ? null : startNodes(random.int(100_000));
-    if (nodes) look(nodes, source, 0, NODES, () => params.loose);
+    if (nodes) look(nodes, source, 0, NODES, reach(params), () => params.loose);
     const { points, radii, colors } = nodes ?? recolor(source, picks);
     return {
       nodes,
@@ -89,29 +101,19 @@ export default defineSketch({
       colors: colors.slice(),
       sizes: new Float32Array(radii.length),
       error: 0,
+      heat: 1,
     };
   },
 
-  step(state, { params, source, random, heat, tick, time }) {
+  step(state, context) {
+    const { params, source, heat, tick, time } = context;
     const { nodes, sizes } = state;
-    if (!nodes) {
-      // The discs open in turn as it cools and close as it warms. Closed, they are picked afresh.
-      const due = Math.ceil((1 - heat / 0.75) * sizes.length);
-      if (tick > 0 && sizes[0] < 1e-4 && due < 1) state.picks = pickNodes(random, params.iterations);
-      const { points, radii, colors } = recolor(source, state.picks);
-      follow(
-        sizes,
-        radii.map((radius, disc) => (disc < due || time < 4 * +(disc < 4) ? 2 * radius : 0)),
-        0.08,
-      );
-      follow(state.points, points, sizes[0] < 1e-3 ? 1 : 0.05);
-      follow(state.colors, colors, 0.1);
-      return;
-    }
+    if (!nodes) return stepClassic(state, context);
     // Each node's patience comes and goes, so that the painting is never quite finished.
     const tolerance = (node: number) =>
       params.loose * (1 + (node > 200 ? 0.5 : -1) * Math.abs(sin(node + 0.12 * time)));
-    const error = look(nodes, source, ((tick % ROUND) * NODES) / ROUND, NODES / ROUND, tolerance);
+    const first = ((tick % ROUND) * NODES) / ROUND;
+    const error = look(nodes, source, first, NODES / ROUND, reach(params), tolerance);
     const smallest = logLerp(params.radius, 0.028, heat);
     for (let node = 0; node < NODES; node++) {
       const radius = nodes.radii[node];
@@ -120,7 +122,9 @@ export default defineSketch({
       if (size === 0 && sizes[node] < 1e-5) sizes[node] = 0;
     }
     follow(state.colors, nodes.colors, 0.04);
-    if (nodes.radii[((tick % ROUND) * NODES) / ROUND] >= smallest) state.error = error;
+    // The error is what the smallest stains now open found under them.
+    if (nodes.radii[first] >= smallest && !(nodes.radii[first + NODES / ROUND] >= smallest))
+      state.error = error;
     return state.error;
   },
 

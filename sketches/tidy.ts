@@ -63,15 +63,13 @@ export default defineSketch({
     },
     murmuration: {
       heap: "dust",
-      side: 36,
-      swirl: 1.1,
-      stagger: 0.35,
-      dot: 0.75,
-      grains: 60_000,
+      side: 24,
+      swirl: 1.3,
+      stagger: 0.45,
       trip: 40,
       ground: "#0b0a0e",
     },
-    sweets: { side: 6, grains: 6000, dot: 0.95, swirl: -0.7, ground: "#f6e7e0" },
+    sweets: { side: 6, grains: 6000, dot: 1.15, swirl: -0.7, ground: "#f6e7e0" },
   },
 
   setup({ params, source, random, createSom }) {
@@ -144,7 +142,7 @@ export default defineSketch({
         lerp(heaps[heap + 1], homes[home + 1], homely) +
         settled * heaps[heap + 3] +
         aside * (0.7 * x - 0.6 * y);
-      size[grain] = dot * lerp(Math.min(heaps[heap + 4], 2 * homes[home + 2]), homes[home + 2], homely);
+      size[grain] = dot * lerp(Math.min(heaps[heap + 4], 1.2 * homes[home + 2]), homes[home + 2], homely);
     }
     paint.background(params.ground);
     paint.dots({ points, size, color: colors });

@@ -64,4 +64,4 @@ export { lightSheet } from "./render/sheet-light.ts";
 export type { Lighting } from "./render/sheet-light.ts";
 export { evenOut, slopes } from "./render/relief.ts";
 export { heapUp } from "./render/heaps.ts";
-export { readPatch } from "./sources/patches.ts";
+export { PATCH_GLSL, readPatch } from "./sources/patches.ts";

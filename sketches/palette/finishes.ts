@@ -3,15 +3,15 @@ const PLACE = `
   vec2 nodes = vec2(textureSize(land, 0));
   vec2 uv = (p - 0.5) / cell / nodes + 0.5;`;
 
-/** Sheets of colored card, cut along the contours and stacked. */
-const paper = `
+/** Each step takes its color from a little way off, a golden angle on from the last, so that colors interleave. */
+const SHEET = `
 vec3 sheet(vec2 uv, vec2 nodes, float number) {
-  // Each sheet takes its color from a little way off, a golden angle on from the last, so that colors interleave.
-  vec2 aside = strata * vec2(cos(2.4 * number), sin(2.4 * number));
-  vec3 color = textureLod(colors, uv + aside * vec2(nodes.y / nodes.x, 1), 0.0).xyz;
-  return color * vec3(1.0 + 0.03 * sin(4.1 * number), 1.15, 1.15);
-}
+  vec2 aside = strata * vec2(cos(2.4 * number) * nodes.y / nodes.x, sin(2.4 * number));
+  return textureLod(colors, uv + aside, 0.0).xyz * vec3(1.0 + 0.03 * sin(4.1 * number), 1.15, 1.15);
+}`;
 
+/** Sheets of colored card, cut along the contours and stacked. */
+const paper = `${SHEET}
 vec4 shade(vec2 p) {${PLACE}
   vec3 here = smoothAt(land, uv).xyz * contours;
   float steep = length(here.yz) + 1e-4;
@@ -39,17 +39,19 @@ vec4 shade(vec2 p) {${PLACE}
 }`;
 
 /** Polished stone, banded like agate. */
-const lacquer = `
+const lacquer = `${SHEET}
 vec4 shade(vec2 p) {${PLACE}
   vec3 here = smoothAt(land, uv).xyz;
-  vec3 color = smoothAt(colors, uv).xyz * vec3(1, 1.15, 1.15);
-  vec3 normal = normalize(vec3(-here.yz * relief * 0.16 / cell, 1));
+  vec3 normal = normalize(vec3(-here.yz * relief * 0.11 / cell, 1));
   vec3 light = vec3(0.75 * sun, 0.66);
   float level = here.x * contours;
   float fine = length(here.yz) * contours * pixel / cell + 1e-5;
-  float band = fract(level);
-  color *= 0.62 + 0.5 * dot(normal, light) + 0.07 * (band - 0.5) * min(1.0, (1.0 - band) / fine);
-  color.x += 0.1 * clamp(1.0 - abs(fract(level + 0.5) - 0.5) / fine / max(1.0, 0.0005 / pixel), 0.0, 1.0);
+  float cut = floor(level + 0.5);
+  float above = clamp((level - cut) / fine + 0.5, 0.0, 1.0);
+  // Each band deepens from a milky edge, as agate's do.
+  float milk = (1.0 - above) * pow(min(level - cut + 1.0, 1.0), 6.0);
+  vec3 color = mix(sheet(uv, nodes, cut - 1.0), sheet(uv, nodes, cut), above);
+  color = mix(color, vec3(0.97, 0, 0.02), 0.3 * milk) * (0.72 + 0.4 * dot(normal, light));
   float gleam = max(dot(normal, normalize(light + vec3(0, 0, 1))), 0.0);
   return vec4(mix(color, vec3(1, 0, 0.01), 0.6 * pow(gleam, 260.0) + 0.14 * pow(gleam, 30.0)), 1);
 }`;

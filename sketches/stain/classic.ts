@@ -1,10 +1,10 @@
-import { decays, type Random, type Source } from "somscape";
+import { decays, follow, type Random, type Source, type StepContext } from "somscape";
 
 /** The classic rule is stated on a picture 500 pixels across, with 6×6 nodes 50 apart and a radius of 100. */
 const PIXELS = 500;
 const [FIRST, APART, SIDE] = [100, 50, 6];
 const WIDEST = 100;
-export const PICKS = 4;
+const PICKS = 4;
 
 /** Each iteration picks 4 different nodes at random. This gives their numbers, in order. */
 export function pickNodes(random: Random, iterations: number): number[] {
@@ -34,4 +34,24 @@ export function recolor(source: Source, picks: readonly number[]) {
     radii[disc] = (Math.min(width, height) * sigma) / PIXELS;
   });
   return { points, radii, colors };
+}
+
+/** Opens the discs in turn as the piece cools, and closes them as it warms. Once closed, they are picked afresh. */
+export function stepClassic(
+  state: Record<"points" | "colors" | "sizes", Float32Array> & { picks: number[]; heat: number },
+  { source, random, heat }: Pick<StepContext, "source" | "random" | "heat">,
+): void {
+  const warming = heat > state.heat;
+  const closed = state.sizes[0] < 0.002;
+  if (warming && closed) state.picks = pickNodes(random, state.picks.length / PICKS);
+  const { points, radii, colors } = recolor(source, state.picks);
+  const open = warming ? 0 : (1 - heat) * radii.length;
+  follow(
+    state.sizes,
+    radii.map((radius, disc) => (disc < open ? 2 * radius : 0)),
+    0.09,
+  );
+  follow(state.points, points, closed ? 1 : 0.05);
+  follow(state.colors, colors, closed ? 1 : 0.05);
+  state.heat = heat;
 }

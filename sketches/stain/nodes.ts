@@ -37,13 +37,15 @@ export const startNodes = (offset: number): Nodes => ({
 
 /**
  * Lets a run of nodes look at the source, largest first. One stains only if the color that larger ones left under it
- * is wrong by more than its tolerance. Returns how wrong that color was, on average.
+ * is wrong by more than its tolerance. A stain counts as covering `reach` times its radius. Returns
+ * how wrong that color was, on average.
  */
 export function look(
   nodes: Nodes,
   source: Source,
   first: number,
   count: number,
+  reach: number,
   tolerance: (node: number) => number,
 ): number {
   const { points, radii, colors, wants, top } = nodes;
@@ -56,7 +58,7 @@ export function look(
     // Stains near the edge stay small enough to spill over it only a little.
     const room = Math.min(x - left, 1 - left - x, y - upper, 1 - upper - y);
     wants[node] = 0;
-    if (room < 0.6 * radii[node] + 0.012 * (1 - radii[node] / 0.04) || source.alphaAt(x, y) < 0.5) continue;
+    if (room < Math.max(0.012, radii[node] - 0.02) || source.alphaAt(x, y) < 0.5) continue;
     source.colorAt(x, y, colors, 3 * node);
     const under = top[Math.floor(y * ROUGH) * ROUGH + Math.floor(x * ROUGH)] - 1;
     let squares = 0;
@@ -68,7 +70,7 @@ export function look(
     seen++;
     if (Math.sqrt(squares) < tolerance(node)) continue;
     wants[node] = 1;
-    fillDisc(top, x * ROUGH, y * ROUGH, 0.8 * radii[node] * ROUGH, node + 1);
+    fillDisc(top, x * ROUGH, y * ROUGH, reach * radii[node] * ROUGH, node + 1);
   }
   return error / Math.max(1, seen);
 }

@@ -49,6 +49,6 @@ export function perches(
       shape === "bars"
         ? 0.45 * down - (Math.floor(place / file) * gap * gap) / wide
         : gap * spiral[2 * place + 1];
-    out[at + 4] = (shape === "dust" ? 0.65 : 0.92) * gap;
+    out[at + 4] = 0.92 * gap;
   }
 }

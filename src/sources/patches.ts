@@ -1,21 +1,31 @@
-import { cos } from "../math/portable.ts";
 import type { Source } from "./source.ts";
 
 /** Points read along each side of a patch. */
 const SIDE = 8;
-/** Waves kept along each side. */
-const WAVES = 4;
-const COSINES = Float64Array.from({ length: WAVES * SIDE }, (_, i) =>
-  cos((Math.PI * Math.floor(i / SIDE) * ((i % SIDE) + 0.5)) / SIDE),
-);
+/** Gram's polynomials: level, slope, bend and wave, orthogonal over the points read and each of deviation 1. */
+const TERMS = 4;
+const BASIS = Float64Array.from({ length: TERMS * SIDE }, (_, i) => {
+  const t = (2 * (i % SIDE) + 1) / SIDE - 1;
+  return [1, 1.74574 * t, 3.49149 * t * t - 1.14564, 7.4262 * t * t * t - 4.29327 * t][Math.floor(i / SIDE)];
+});
+
+/** GLSL for `vec4 terms(t)`, the four polynomials of a patch's form at `t` from -1 to 1, and for their slopes. */
+export const PATCH_GLSL = `
+vec4 terms(float t) {
+  return vec4(1, 1.74574 * t, 3.49149 * t * t - 1.14564, (7.4262 * t * t - 4.29327) * t);
+}
+
+vec4 termSlopes(float t) {
+  return vec4(0, 1.74574, 6.98298 * t, 22.2786 * t * t - 4.29327);
+}`;
 
 /** A square of a source, summed up. */
 export interface Patch {
   /**
-   * Its light and dark as a sum of cosines: `waves[4 * j + i]` times cos(πiu) cos(πjv), with u and v from 0 to 1
-   * across it. The first, its mean, is left at 0.
+   * Its light and dark as a sum: `form[4 * j + i]` times the `i`th polynomial across and the `j`th down.
+   * The first, its mean, is left at 0.
    */
-  readonly waves: Float32Array;
+  readonly form: Float32Array;
   /** Its mean OKLab color. */
   readonly color: Float32Array;
   /** How its color differs from the mean, where it is lighter by one deviation. */
@@ -29,8 +39,8 @@ const alphas = new Float64Array(SIDE * SIDE);
 
 /** Reads the square of a source that has this top left corner and side. Clear pixels count as its mean. */
 export function readPatch(source: Source, left: number, top: number, side: number): Patch {
-  const numbers = new Float32Array(WAVES * WAVES + 6);
-  const waves = numbers.subarray(6);
+  const numbers = new Float32Array(TERMS * TERMS + 6);
+  const form = numbers.subarray(6);
   const color = numbers.subarray(0, 3);
   const contrast = numbers.subarray(3, 6);
   let total = 1e-9;
@@ -49,20 +59,20 @@ export function readPatch(source: Source, left: number, top: number, side: numbe
       const lighter = alphas[point] * (colors[3 * point] - color[0]);
       for (let i = 0; i < 3; i++) contrast[i] += (lighter * (colors[3 * point + i] - color[i])) / total;
       flat += lighter;
-      first += 2 * lighter * COSINES[SIDE + x];
-      second += 2 * lighter * COSINES[2 * SIDE + x];
-      third += 2 * lighter * COSINES[3 * SIDE + x];
+      first += lighter * BASIS[SIDE + x];
+      second += lighter * BASIS[2 * SIDE + x];
+      third += lighter * BASIS[3 * SIDE + x];
     }
-    for (let j = 0; j < WAVES; j++) {
-      const share = (COSINES[j * SIDE + y] * (j > 0 ? 2 : 1)) / (SIDE * SIDE);
-      waves[WAVES * j] += share * flat;
-      waves[WAVES * j + 1] += share * first;
-      waves[WAVES * j + 2] += share * second;
-      waves[WAVES * j + 3] += share * third;
+    for (let j = 0; j < TERMS; j++) {
+      const share = BASIS[j * SIDE + y] / (SIDE * SIDE);
+      form[TERMS * j] += share * flat;
+      form[TERMS * j + 1] += share * first;
+      form[TERMS * j + 2] += share * second;
+      form[TERMS * j + 3] += share * third;
     }
   }
-  waves[0] = 0;
+  form[0] = 0;
   const deviation = Math.sqrt(Math.max(contrast[0], 1e-10));
   for (let i = 0; i < 3; i++) contrast[i] /= deviation;
-  return { waves, color, contrast, cover: total / (SIDE * SIDE) };
+  return { form, color, contrast, cover: total / (SIDE * SIDE) };
 }
