@@ -16,14 +16,14 @@ import {
 } from "./alphabet/type.ts";
 
 /** Ticks until every sort has been set once. */
-const ROUND = 40;
+const ROUND = 60;
 
 export default defineSketch({
   title: "Alphabet",
   about:
     "The map invents an ordered alphabet from scraps of the picture, then sets the picture in its letters.",
   params: {
-    detail: param.number(0.45, {
+    detail: param.number(0.52, {
       min: 0,
       max: 1,
       featured: true,
@@ -36,7 +36,7 @@ export default defineSketch({
       featured: true,
       help: "How many stripes a letter is drawn with.",
     }),
-    curl: param.number(0.6, {
+    curl: param.number(0.3, {
       min: 0,
       max: 3,
       featured: true,
@@ -72,10 +72,11 @@ export default defineSketch({
       print: "ink",
       ink: "#173a9b",
       ground: "#f8f7f2",
-      bands: 4,
-      curl: 1,
+      bands: 5,
+      curl: 0.8,
       detail: 0.5,
-      gutter: 0.7,
+      bold: 0.3,
+      gutter: 0.5,
       key: 0,
     },
     cutout: {
@@ -146,14 +147,12 @@ export default defineSketch({
         (set[SORT * parent + OPEN] > 0 &&
           set[SORT * parent + CONTRAST] * side * Math.sqrt(side * across * 2) > plain / 2);
       set[at + OPEN] = +busy;
-      if (!busy) continue;
+
       const { form, color, contrast, cover } = readLetter(source, page.left + x, page.top + y, side, curl);
       const node = som.bmu(form);
       set.set(letters.subarray(node * TERMS, (node + 1) * TERMS), at);
       set.set(color, at + COLOR);
       set.set([...contrast, smoothstep(0.2, 0.5, cover)], at + CONTRAST);
-      // A sort that is still shut opens already set.
-      if (shown[at + OPEN] < 0.01) shown.set(set.slice(at, at + SORT).with(OPEN, 0), at);
     }
     follow(shown, set, tick === 0 ? 1 : 0.045);
     follow(alphabet, letters, tick === 0 ? 1 : 0.045);

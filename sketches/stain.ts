@@ -7,23 +7,19 @@ import { look, NODES, startNodes } from "./stain/nodes.ts";
 const ROUND = 20;
 const modern = ({ classic }: StepContext["params"]): boolean => !classic;
 
-/** A watercolor puddle covers less than its disc. Stains spread thin leave the gaps between them open. */
-const reach = ({ coloring, spread }: { coloring: string; spread: number }): number =>
-  Math.max(0.8, coloring === "watercolor" ? 0.65 * spread : spread);
-
 export default defineSketch({
   title: "Stain",
   about: "Fixed nodes bleed their color into the paper, in ever smaller discs, until the picture is there.",
   params: {
-    radius: param.number(0.0035, {
-      min: 0.0035,
+    radius: param.number(0.0024, {
+      min: 0.0024,
       max: 0.04,
       scale: "log",
       featured: true,
       when: modern,
       help: "The smallest stain when cold, as a share of the picture's long side.",
     }),
-    loose: param.number(0.075, {
+    loose: param.number(0.07, {
       min: 0.01,
       max: 0.3,
       scale: "log",
@@ -92,7 +88,7 @@ export default defineSketch({
   setup({ params, source, random }) {
     const picks = params.classic ? pickNodes(random, params.iterations) : [];
     const nodes = params.classic ? null : startNodes(random.int(100_000));
-    if (nodes) look(nodes, source, 0, NODES, reach(params), () => params.loose);
+    if (nodes) look(nodes, source, params, 0, NODES, () => params.loose);
     const { points, radii, colors } = nodes ?? recolor(source, picks);
     return {
       nodes,
@@ -111,9 +107,9 @@ export default defineSketch({
     if (!nodes) return stepClassic(state, context);
     // Each node's patience comes and goes, so that the painting is never quite finished.
     const tolerance = (node: number) =>
-      params.loose * (1 + (node > 200 ? 0.5 : -1) * Math.abs(sin(node + 0.12 * time)));
+      node < 200 ? params.loose / 3 : params.loose * (1 + 0.5 * Math.abs(sin(node + 0.12 * time)));
     const first = ((tick % ROUND) * NODES) / ROUND;
-    const error = look(nodes, source, first, NODES / ROUND, reach(params), tolerance);
+    const error = look(nodes, source, params, first, NODES / ROUND, tolerance);
     const smallest = logLerp(params.radius, 0.028, heat);
     for (let node = 0; node < NODES; node++) {
       const radius = nodes.radii[node];

@@ -49,7 +49,7 @@ export default defineSketch({
       restart: true,
       help: "About how many pixels fly.",
     }),
-    ground: param.color("#f3efe7", { help: "The color behind the grains." }),
+    ground: param.color("#ece6da", { help: "The color behind the grains." }),
   },
   defaults: { "frame.fit": "fit" },
   presets: {

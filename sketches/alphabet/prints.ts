@@ -39,8 +39,10 @@ vec4 shade(vec2 p) {
   float level = form * stripes + flow;
   float blur = length(slope) * stripes * fine / side + 1e-5;
   vec4 contrast = part(sort, 5);
-  vec2 edge = (min(q, 1.0 - q) * side - gutter * sqrt(side / across)) / fine + 0.5;
-  float cover = contrast.w * (gutter > 0.0 ? clamp(min(edge.x, edge.y), 0.0, 1.0) : 1.0);
+  vec2 near = min(q, 1.0 - q) * side / fine;
+  float space = gutter * sqrt(side / across) / fine;
+  vec2 inside = clamp(near - space + 0.5, 0.0, 1.0) + clamp(0.5 - near - space, 0.0, 1.0);
+  float cover = contrast.w * inside.x * inside.y;
   return print(color.xyz, contrast.xyz, 1.4 * vec2(letter[0].y, letter[1].x), form, level, stripes, blur) * vec4(1, 1, 1, cover);
 }`;
 

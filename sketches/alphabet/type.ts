@@ -54,7 +54,7 @@ export function plainSorts(letters: Float32Array, opacity: number): Float32Array
   const sorts = new Float32Array((SORT * letters.length) / TERMS);
   for (let from = 0, at = 0; from < letters.length; from += TERMS, at += SORT) {
     sorts.set(letters.subarray(from, from + TERMS), at);
-    sorts.set([0.6, 0, 0, 1, 0, 0, 0, opacity], at + COLOR);
+    sorts.set([0.54, 0, 0, 1, 0, 0, 0, opacity], at + COLOR);
   }
   return sorts;
 }

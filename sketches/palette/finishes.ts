@@ -25,16 +25,18 @@ vec4 shade(vec2 p) {${PLACE}
   float thick = relief * 0.008;
   float sunward = here.x + dot(here.yz, sun) * thick / cell;
   float soft = steep * (0.5 * thick + pixel) / cell;
-  float next = cut + step(0.0, inside);
-  float shadow = smoothstep(-soft, soft, sunward - next);
-  float hill = textureLod(land, uv + sun * 5.0 * thick / cell / nodes, 0.0).x * contours - next;
-  float crease = exp2(-(next - here.x) / steep * cell / (0.35 * thick + 1e-5));
-  float lower = 1.0 - relief * (0.2 * shadow + 0.1 * crease + 0.1 * smoothstep(-0.5, 4.0, hill));
+  // The shade on the sheet below the cut and on the one above: cast, in the crease, and from the hill beyond.
+  vec2 next = cut + vec2(0, 1);
+  vec2 shadow = smoothstep(-soft, soft, sunward - next);
+  vec2 crease = exp2(-max(next - here.x, 0.0) / steep * cell / (0.35 * thick + 1e-5));
+  vec2 hill = textureLod(land, uv + sun * 5.0 * thick / cell / nodes, 0.0).x * contours - next;
+  vec2 lit = 1.0 - relief * (0.2 * shadow + 0.1 * crease + 0.1 * smoothstep(-0.5, 4.0, hill));
 
-  vec3 color = mix(sheet(uv, nodes, cut - 1.0), sheet(uv, nodes, cut), above) * lower;
+  vec3 color = mix(sheet(uv, nodes, cut - 1.0) * lit.x, sheet(uv, nodes, cut) * lit.y, above);
   float lip = above * clamp((0.0007 - inside) / pixel + 0.5, 0.0, 1.0) * min(1.0, 0.0007 / pixel);
   color.x += lip * (0.05 + 0.12 * facing);
-  color.x += relief * (0.035 + 0.05 * color.x);
+  // Makes up for the shade, but not in the whites, which would burn out.
+  color.x += relief * (0.035 + 0.2 * color.x * (0.9 - color.x));
   return vec4(color, 1);
 }`;
 
@@ -77,9 +79,9 @@ vec4 shade(vec2 p) {${PLACE}
   vec3 color = textureLod(colors, (floor(uv * nodes) + 0.5) / nodes, 0.0).xyz;
   vec2 q = fract(uv * nodes) - 0.5;
   vec2 corner = max(abs(q) - 0.4, 0.0);
-  float out_ = length(corner);
-  color.x += relief * (0.14 * dot(corner * sign(q), sun) * out_ / 0.005 + 0.04 * dot(q, sun));
-  return vec4(color, (0.07 - out_) * cell / pixel + 0.5);
+  float beyond = length(corner);
+  color.x += relief * (0.14 * dot(corner * sign(q), sun) * beyond / 0.005 + 0.04 * dot(q, sun));
+  return vec4(color, (0.07 - beyond) * cell / pixel + 0.5);
 }`;
 
 export const FINISHES = { paper, lacquer, engraving, tiles };

@@ -13,19 +13,26 @@ vec4 shade(vec2 q, vec3 rgb) {
 
 /** A puddle: its pigment gathers at the rim as it dries, except on the side where it ran into wet paper. */
 const watercolor = `
+/** Nearly a sine of period 1, at a fraction of the cost. */
+vec2 wave(vec2 x) {
+  vec2 t = fract(x) - 0.5;
+  return t * (8.0 - 16.0 * abs(t));
+}
+
 vec4 shade(vec2 q, vec3 rgb) {
-  vec4 own = center.xyxy * vec4(913, 1277, 1531, 701) + center.yxyx * 377.0;
-  vec2 wet = sin(own.xy);
-  vec2 bent = q + 0.11 * sin(2.7 * q.yx + own.zw);
-  bent += 0.035 * sin(7.3 * bent.yx + own.xy);
-  bent += 0.011 * sin(21.0 * bent.yx + own.wz);
-  float inside = 0.86 - length(bent);
-  float run = soft * smoothstep(-0.7, 0.6, dot(q, wet) + 0.4 * sin(own.z + own.w));
-  float rim = exp2(-inside / (0.02 + 0.5 * pixel)) * (1.0 - run);
-  float pigment = 0.78 + 0.4 * min(rim, 1.0) - 0.2 * inside + 0.16 * dot(bent, wet.yx);
+  if (dot(q, q) > 1.1 + 2.0 * pixel) return vec4(0);
+  vec2 own = center * vec2(145, 203) + center.yx * 61.0;
+  vec2 wet = wave(3.7 * own);
+  vec2 bent = q + 0.1 * wave(0.43 * q.yx + own);
+  bent += 0.04 * wave(bent.yx + 0.48 * bent - own.yx);
+  bent += 0.012 * wave(3.0 * bent.yx - 1.7 * bent);
+  float inside = 0.85 - length(bent);
+  float run = soft * smoothstep(-0.7, 0.6, dot(q, wet) + 0.4 * wet.x * wet.y);
+  float rim = max(0.0, 1.0 - max(inside, 0.0) / (0.08 + 2.0 * pixel));
+  float pigment = 0.78 + 0.4 * rim * rim * rim * (1.0 - run) - 0.2 * inside + 0.16 * dot(bent, wet.yx);
   float cover = smoothstep(-0.7 * pixel, 0.7 * pixel + 0.85 * run * run, inside);
   // Washes are thin, so the paper lightens them.
-  rgb = mix(rgb, sqrt(rgb), 0.3);
+  rgb = rgb * (1.32 - 0.32 * rgb) + 0.02 * (1.0 - rgb);
   rgb = mix(vec3(dot(rgb, vec3(0.3, 0.55, 0.15))), rgb, 1.25);
   // Bousseau's rule for a denser or thinner wash of one color.
   return vec4(rgb - (rgb - rgb * rgb) * 1.5 * (pigment - 0.8), cover * pigment);

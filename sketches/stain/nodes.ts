@@ -1,17 +1,17 @@
-import type { Source } from "somscape";
+import { type Source, toLab } from "somscape";
 
 export const NODES = 30_000;
 /** Cells across the rough copy of the painting on which nodes see what lies under them. */
 const ROUGH = 256;
 
 /** Nodes in the unit square, in order of size. Roberts's R2 sequence spreads each size evenly. */
-export function scatter(offset: number) {
+function scatter(offset: number) {
   const points = new Float32Array(2 * NODES);
   const radii = new Float32Array(NODES);
   for (let node = 0; node < NODES; node++) {
     points[2 * node] = ((offset + node) * 0.7548776662466927) % 1;
     points[2 * node + 1] = ((offset + node) * 0.5698402909980532) % 1;
-    radii[node] = 0.62 / Math.sqrt(node + 12);
+    radii[node] = (0.62 - (0.2 * node) / NODES) / Math.sqrt(node + 12);
   }
   return { points, radii };
 }
@@ -22,7 +22,9 @@ export interface Nodes {
   readonly radii: Float32Array;
   /** The source's color at each node. */
   readonly colors: Float32Array;
-  /** How much of its full size each node wants. */
+  /** The color that each stain leaves, with what lay under it showing through. */
+  readonly results: Float32Array;
+  /** 1 for a node that stains, and 0 for one that does not. */
   readonly wants: Float32Array;
   /** The node whose stain lies on top in each cell of the rough copy, counted from 1. */
   readonly top: Uint16Array;
@@ -31,24 +33,36 @@ export interface Nodes {
 export const startNodes = (offset: number): Nodes => ({
   ...scatter(offset),
   colors: new Float32Array(3 * NODES),
+  results: new Float32Array(3 * NODES),
   wants: new Float32Array(NODES),
   top: new Uint16Array(ROUGH * ROUGH),
 });
 
+/** How the stains are laid. */
+interface Brush {
+  readonly coloring: string;
+  readonly spread: number;
+  readonly opacity: number;
+  readonly paper: string;
+}
+
 /**
  * Lets a run of nodes look at the source, largest first. One stains only if the color that larger ones left under it
- * is wrong by more than its tolerance. A stain counts as covering `reach` times its radius. Returns
- * how wrong that color was, on average.
+ * is wrong by more than its tolerance. Returns how wrong that color was, on average.
  */
 export function look(
   nodes: Nodes,
   source: Source,
+  brush: Brush,
   first: number,
   count: number,
-  reach: number,
   tolerance: (node: number) => number,
 ): number {
-  const { points, radii, colors, wants, top } = nodes;
+  const { points, radii, colors, results, wants, top } = nodes;
+  // A watercolor puddle is thinner and smaller than its disc. Stains spread thin leave their gaps open.
+  const thin = brush.coloring === "watercolor" ? 0.7 : 1;
+  const reach = Math.max(0.8, thin * brush.spread);
+  const paper = toLab(brush.paper);
   const { left, top: upper } = source.bounds;
   if (first === 0) top.fill(0);
   let [error, seen] = [0, 0];
@@ -63,7 +77,9 @@ export function look(
     const under = top[Math.floor(y * ROUGH) * ROUGH + Math.floor(x * ROUGH)] - 1;
     let squares = 0;
     for (let i = 0; i < 3; i++) {
-      const off = under < 0 ? 0.2 : colors[3 * node + i] - colors[3 * under + i];
+      const before = under < 0 ? paper[i] : results[3 * under + i];
+      const off = colors[3 * node + i] - before;
+      results[3 * node + i] = before + thin * brush.opacity * off;
       squares += off * off;
     }
     error += Math.sqrt(squares);
