@@ -25,10 +25,12 @@ function pacer({ onProgress }: Watch): (done: number) => Promise<void> {
 /** Plays a film on to a frame, without drawing and without freezing the page. */
 export async function wind(film: Film, frame: number, watch: Watch = {}): Promise<void> {
   const pace = pacer(watch);
+  await film.approach(frame);
   for (const share of film.reach(frame)) {
     await pace(share);
     if (watch.signal?.aborted) return;
   }
+  await film.load(frame);
 }
 
 /**

@@ -1,6 +1,7 @@
 import type { Values } from "../engine/param.ts";
 import type { SavedScene } from "../engine/scene-file.ts";
 import type { SketchFile } from "../engine/sketch.ts";
+import type { TakeLabel } from "./take-store.ts";
 import type { Media } from "../sources/media.ts";
 
 /** A place on the picture, as shares of its width and height. */
@@ -9,20 +10,45 @@ export interface Spot {
   readonly y: number;
 }
 
-/** What the controls ask of the player. Commands that share a `gesture` are undone together. */
-export type Command = { readonly gesture?: number } & (
-  | { readonly type: "set"; readonly values: Values; readonly media?: readonly Media[] }
-  | { readonly type: "open"; readonly saved: SavedScene; readonly paused?: boolean }
-  | { readonly type: "play"; readonly playing: boolean }
-  | { readonly type: "step" | "restart" | "undo" | "redo" | "save" | "report" }
-  | { readonly type: "hover"; readonly at?: Spot }
-  | { readonly type: "press"; readonly at: Spot; readonly dragging: boolean }
-  | { readonly type: "release" }
-  /** Asks for one of the files that the piece offers. */
-  | { readonly type: "file"; readonly label: string }
-  /** Moves the fractal so that what lay at `from` lies at `to`, `zoom` times as large. */
-  | { readonly type: "pan"; readonly from: Spot; readonly to: Spot; readonly zoom: number }
+/** Begins a take or stops it, carries on one that was cut short, or shows one and moves about in it. */
+export type TakeCommand = { readonly type: "take" } & (
+  | { readonly action: "record" }
+  | { readonly action: "stop" }
+  | { readonly action: "carry on"; readonly label: TakeLabel }
+  | { readonly action: "watch"; readonly file: File }
+  | { readonly action: "seek"; readonly ticks: number }
 );
+
+/** How far into a take the player is. One that is being watched has a length. */
+export interface TakeProgress {
+  readonly ticks: number;
+  readonly length?: number;
+}
+
+/** What the controls ask of the player. Commands that share a `gesture` are undone together. */
+export type Command = { readonly gesture?: number } &
+  /** Takes whatever `Show.set` does. What is `live`, as a controller's stream is, cannot be undone. */
+  (
+    | {
+        readonly type: "set";
+        readonly values: Values;
+        readonly media?: readonly Media[];
+        readonly live?: boolean;
+      }
+    /** The `live` source's next frame. */
+    | { readonly type: "frame"; readonly bytes: Uint8Array }
+    | TakeCommand
+    | { readonly type: "open"; readonly saved: SavedScene; readonly paused?: boolean }
+    | { readonly type: "play"; readonly playing: boolean }
+    | { readonly type: "step" | "restart" | "undo" | "redo" | "save" | "report" }
+    | { readonly type: "hover"; readonly at?: Spot }
+    | { readonly type: "press"; readonly at: Spot; readonly dragging: boolean }
+    | { readonly type: "release" }
+    /** Asks for one of the files that the piece offers. */
+    | { readonly type: "file"; readonly label: string }
+    /** Moves the fractal so that what lay at `from` lies at `to`, `zoom` times as large. */
+    | { readonly type: "pan"; readonly from: Spot; readonly to: Spot; readonly zoom: number }
+  );
 
 /** A file that the player has at hand, without its bytes. */
 export type MediaEntry = Omit<Media, "bytes">;
@@ -32,6 +58,10 @@ export interface PlayerState {
   readonly piece: string;
   readonly seed: number;
   readonly values: Values;
+  /** The show's own settings. */
+  readonly desk: Values;
+  /** The id of the take being recorded. */
+  readonly recording?: string;
   readonly playing: boolean;
   readonly canUndo: boolean;
   readonly canRedo: boolean;
@@ -41,7 +71,13 @@ export interface PlayerState {
 /** What the player tells the controls. */
 export type Report =
   | { readonly type: "state"; readonly state: PlayerState }
-  | { readonly type: "progress"; readonly tick: number; readonly error?: number }
+  | {
+      readonly type: "progress";
+      readonly tick: number;
+      readonly error?: number;
+      readonly beat: number;
+      readonly take?: TakeProgress;
+    }
   | { readonly type: "problem"; readonly text: string }
   | { readonly type: "file"; readonly file: SketchFile }
   | { readonly type: "saved"; readonly saved: SavedScene };

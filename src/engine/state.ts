@@ -63,8 +63,10 @@ export function encodeState(state: unknown): Uint8Array {
   return encode(state, { extensionCodec, forceIntegerToFloat: true, ignoreUndefined: true, sortKeys: false });
 }
 
+export const HASH_BYTES = 8;
+
 /** A short fingerprint of an encoded state: the start of its SHA-256. */
-export const hashOf = (bytes: Uint8Array): string => bytesToHex(sha256(bytes).subarray(0, 8));
+export const hashOf = (bytes: Uint8Array): string => bytesToHex(sha256(bytes).subarray(0, HASH_BYTES));
 
 /** The state that `encodeState` wrote. */
 export function decodeState(bytes: Uint8Array): unknown {

@@ -1,9 +1,11 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { Host } from "../../src/app/player/host.ts";
 import { Player } from "../../src/app/player/player.ts";
+import { STATE_MS } from "../../src/app/player/reporter.ts";
 import { Shelf } from "../../src/app/player/shelf.ts";
 import { Run } from "../../src/engine/run.ts";
 import { createScene } from "../../src/engine/scene.ts";
+import { Show } from "../../src/engine/show/show.ts";
 import { createView } from "../../src/engine/view.ts";
 import { defineSketch, param } from "../../src/index.ts";
 import { library } from "./helpers/library.js";
@@ -63,12 +65,16 @@ async function startPlayer(piece = "counter") {
   const shelf = new Shelf(sketches);
   shelf.library.set("spartan", library.get("spartan"));
   const run = await shelf.start(createScene(sketches, { piece }));
-  const player = new Player(run, { canvas, draw, resize: (size) => Object.assign(canvas, size) });
+  const player = new Player(
+    new Show(run),
+    { canvas, draw, resize: (size) => Object.assign(canvas, size) },
+    { canvas, present: () => true },
+  );
   const host = new Host(player, shelf);
-  const seen = { problems: [] };
+  const seen = { problems: [], states: 0 };
   host.listen((report) => {
     const { type, state, text } = structuredClone(report);
-    if (type === "state") seen.state = state;
+    if (type === "state") Object.assign(seen, { state, states: seen.states + 1 });
     if (type === "problem") seen.problems.push(text);
   });
   async function frames(count, hertz = 60) {
@@ -77,7 +83,8 @@ async function startPlayer(piece = "counter") {
   async function send(...commands) {
     for (const command of commands)
       host.send(structuredClone(typeof command === "string" ? { type: command } : command));
-    await new Promise((resolve) => setTimeout(resolve));
+    await host.settled();
+    await new Promise((resolve) => setTimeout(resolve, STATE_MS + 1));
   }
   await frames(1);
   return { player, draw, seen, frames, send };
@@ -115,6 +122,7 @@ describe("the live loop", () => {
       const { player, seen, frames, send } = await startPlayer();
       await send(set({ broken }));
       await frames(10);
+      await send();
       expect(seen.problems).toEqual([expect.stringMatching(`^Counter stopped: a bad ${broken}`)]);
       expect(seen.state.playing).toBe(false);
       const { tick } = player.run;
@@ -123,6 +131,14 @@ describe("the live loop", () => {
       expect(player.run.tick).toBe(tick + 10);
     },
   );
+});
+
+test("a stream of live messages all arrives, with few reports and nothing to undo", async () => {
+  const { player, seen, send } = await startPlayer();
+  await send(...Array.from({ length: 1000 }, (_, i) => ({ ...set({ pace: (i + 1) / 100 }), live: true })));
+  expect(player.run.values.pace).toBe(10);
+  expect(seen.state).toMatchObject({ values: { pace: 10 }, canUndo: false });
+  expect(seen.states).toBeLessThan(3);
 });
 
 describe("undo", () => {

@@ -15,11 +15,22 @@ function isTooMuch(changes: readonly Change[]): boolean {
   return changes.length > MAX_CHANGES || sizes.length > MAX_STATES || bytes > MAX_BYTES;
 }
 
+/** All that a history holds, as plain data. */
+export type Changes = readonly [past: readonly Change[], future: readonly Change[]];
+
 /** Undo and redo, within a fixed amount of memory. */
 export class History {
-  readonly #past: Change[] = [];
-  #future: Change[] = [];
+  readonly #past: Change[];
+  #future: Change[];
   #gesture?: number;
+
+  constructor([past, future]: Changes = [[], []]) {
+    [this.#past, this.#future] = [[...past], [...future]];
+  }
+
+  get changes(): Changes {
+    return [this.#past, this.#future];
+  }
 
   get canUndo(): boolean {
     return this.#past.length > 0;

@@ -1,30 +1,45 @@
 import { type Command, type Link, messageOf, type Report, type Spot } from "../../control/link.ts";
-import type { Values } from "../../engine/param.ts";
-import { resumeRun } from "../../engine/resume.ts";
-import { saveRun } from "../../engine/scene-file.ts";
-import { createScene } from "../../engine/scene.ts";
 import { paramsOf } from "../../engine/settings.ts";
-import { findSketch } from "../../engine/sketch.ts";
-import { Sources } from "../../engine/source-params.ts";
+import { deskParams, isDeskKey } from "../../engine/show/desk.ts";
+import { saveShow } from "../../engine/show/saved.ts";
 import type { Media } from "../../sources/media.ts";
-import { type Change, History } from "./history.ts";
+import { Deck } from "./deck.ts";
+import { Editor } from "./editor.ts";
+import { type Changes, History } from "./history.ts";
 import { panFractal } from "./pan.ts";
 import type { Player } from "./player.ts";
+import type { Recording } from "./recorder.ts";
+import { Reporter } from "./reporter.ts";
 import type { Shelf } from "./shelf.ts";
 
-const PROGRESS_MS = 100;
 /** The pointer sets these while it is down, and undo passes over them. */
 const STROKE = ["brush.down", "brush.x", "brush.y"];
+/** Whoever takes the controls wants the live show back, in place of a take that they were watching. */
+const HANDS_ON = ["set", "restart", "open", "undo", "redo"];
 
 type Opening = Extract<Command, { type: "open" }>;
 
-/** The player's end of the link: it carries out commands in order, keeps the undo history, and reports. */
+/** A show and its files, as plain data. */
+export interface ShowCopy {
+  readonly snapshot: Uint8Array;
+  readonly media: readonly Media[];
+}
+
+/** All that a host needs to go on in another's place. */
+export interface Handover extends ShowCopy {
+  readonly playing: boolean;
+  readonly changes: Changes;
+  readonly recording?: Recording;
+}
+
+/** The player's end of the link: it carries out commands in order, and reports. */
 export class Host implements Link {
-  readonly #listeners: ((report: Report) => void)[] = [];
-  readonly #history = new History();
+  /** Whether the show has been handed over. */
+  away = false;
+  readonly #deck: Deck;
+  readonly #editor: Editor;
+  readonly #reporter: Reporter;
   #queue = Promise.resolve();
-  #progressAt = -Infinity;
-  #warning?: string;
   /** A still that opens once the files which it was saved without have been dropped in. */
   #waiting?: Opening;
 
@@ -32,70 +47,130 @@ export class Host implements Link {
     private readonly player: Player,
     private readonly shelf: Shelf,
   ) {
-    player.onFrame = () => this.#reportProgress();
+    this.#deck = new Deck(player, shelf, (text) => this.#reporter.problem(text));
+    this.#editor = new Editor(player, shelf);
+    this.#reporter = new Reporter(player, shelf, this.#editor, this.#deck);
+    player.onFrame = () => this.#reporter.frame();
     player.onFault = (error) => {
-      const advice = "Undo, change a control or choose another piece to go on.";
       const cause = messageOf(error).replace(/\.$/, "");
-      this.#report({ type: "problem", text: `${player.run.sketch.title} stopped: ${cause}. ${advice}` });
-      this.#reportState();
+      const advice = "Undo, change a control or choose another piece to go on.";
+      if (!player.replay)
+        return this.#reporter.problem(`${player.run.sketch.title} stopped: ${cause}. ${advice}`);
+      this.send({ type: "take", action: "stop" });
+      this.#reporter.problem(`${cause}.`);
     };
   }
 
   listen(listener: (report: Report) => void): void {
-    this.#listeners.push(listener);
+    this.#reporter.listeners.push(listener);
   }
 
   send(command: Command): void {
     if (command.type === "hover") return this.player.hover(command.at);
+    const streamed = isStreamed(command);
+    this.#enqueue(async () => {
+      if (!streamed && HANDS_ON.includes(command.type)) this.#deck.stopWatching();
+      await this.#carryOut(command);
+      if (streamed) return;
+      this.player.changed();
+      this.#reporter.changed();
+    });
+  }
+
+  /** Waits for the commands sent so far. */
+  settled(): Promise<void> {
+    return this.#queue;
+  }
+
+  copy(): ShowCopy {
+    return { snapshot: this.player.show.snapshot(), media: [...this.shelf.library.values()] };
+  }
+
+  /** Stops playing, and gives all that another host needs to go on. */
+  handOver(): Handover {
+    const { player } = this;
+    const copy = this.copy();
+    this.away = player.suspended = true;
+    return {
+      ...copy,
+      playing: player.playing,
+      changes: this.#editor.history.changes,
+      recording: this.#deck.handOver(),
+    };
+  }
+
+  /** Goes on from another host, once the commands sent so far are done and before any later ones. */
+  takeOver(coming: Handover | Promise<Handover>): void {
+    this.#enqueue(async () => {
+      const { player } = this;
+      try {
+        const { snapshot, media, playing, changes, recording } = await coming;
+        player.show = await this.shelf.restore(snapshot, media);
+        player.playing = playing;
+        this.#editor.history = new History(changes);
+        if (recording) this.#deck.record(recording);
+      } finally {
+        this.away = player.suspended = false;
+      }
+      this.#reporter.changed();
+    });
+  }
+
+  #enqueue(work: () => Promise<void>): void {
     this.#queue = this.#queue
-      .then(() => this.#carryOut(command))
-      .then(() => this.player.changed())
-      .catch((error: unknown) => this.#report({ type: "problem", text: messageOf(error) }))
-      // After a refusal too, which puts the control back.
-      .then(() => this.#reportState())
+      .then(work)
+      .catch((error: unknown) => this.#reporter.problem(messageOf(error)))
       .catch(console.error);
   }
 
   async #carryOut(command: Command): Promise<void> {
     const { player } = this;
-    const { run } = player;
+    const { show, run } = player;
     const { gesture } = command;
     switch (command.type) {
       case "set":
+        for (const media of command.media ?? []) this.shelf.library.set(media.id, media);
         if (command.media?.length && (await this.#supply(command.media))) return;
-        return this.shelf.tryOut(command.media ?? [], () => this.#set(command.values, gesture));
+        return this.#editor.set(command.values, command);
+      case "frame":
+        return show.frame(command.bytes);
+      case "take":
+        return this.#deck.carryOut(command);
       case "restart":
-        return this.#set({ seed: run.scene().seed });
+        return this.#editor.set({ seed: run.seed });
       case "open":
         return this.#open(command);
       case "undo":
       case "redo":
-        return this.#history.travel(command.type, (change) => this.#revert(change));
+        return this.#editor.travel(command.type);
       case "play":
         player.playing = command.playing;
         return;
       case "step":
         player.playing = false;
-        return run.step();
+        return player.step();
       case "save":
-        return this.#report({ type: "saved", saved: saveRun(run) });
+        return this.#reporter.report({ type: "saved", saved: saveShow(show) });
       case "file":
-        return this.#report({ type: "file", file: run.sketch.files![command.label](run.moment().state) });
+        return this.#reporter.report({
+          type: "file",
+          file: run.sketch.files![command.label](run.moment().state),
+        });
       case "press":
         return this.#press(command.at, command.dragging, gesture);
       case "release": {
         const params = paramsOf(run.sketch);
         if (run.values["brush.down"])
-          run.set(Object.fromEntries(STROKE.map((key) => [key, params[key].default])));
+          show.set(Object.fromEntries(STROKE.map((key) => [key, params[key].default])));
         return;
       }
       case "pan": {
         const [from, to] = [player.pointAt(command.from), player.pointAt(command.to)];
-        if (from && to)
-          await this.#set(
-            panFractal(run.values, run.moment().source.bounds, from, to, command.zoom),
-            gesture,
-          );
+        if (!from || !to) return;
+        await this.#editor.set(
+          panFractal(run.values, run.moment().source.bounds, from, to, command.zoom),
+          command,
+        );
       }
     }
   }
@@ -107,9 +182,7 @@ export class Host implements Link {
       throw new Error(
         `This still does not carry its ${missing.kind}. Drop in the one that it was made from.`,
       );
-    const opened = await this.shelf.resume(command.saved);
-    this.#history.record(this.#whole());
-    this.player.run = opened;
+    this.#editor.open(await this.shelf.unpack(command.saved));
     if (command.paused) this.player.playing = false;
   }
 
@@ -124,99 +197,31 @@ export class Host implements Link {
       await this.#open(waiting);
     } else {
       const text = `The still was not made from "${files[0].name}", so it stays closed.`;
-      this.#report({ type: "problem", text });
+      this.#reporter.problem(text);
     }
     return taken;
   }
 
   async #press(at: Spot, dragging: boolean, gesture?: number): Promise<void> {
-    const { run } = this.player;
+    const { show } = this.player;
     const pointer = this.player.pointAt(at);
     if (!pointer) return;
     this.player.hover(at);
-    const { sketch, state, values, source, heat, time } = run.moment();
+    const { sketch, state, values, source, heat, time } = show.moment();
     if (sketch.press) {
-      await this.#set(
-        sketch.press(state, { params: values, source, heat, time, pointer, dragging }) ?? {},
-        gesture,
-      );
+      const changes = sketch.press(state, { params: values, source, heat, time, pointer, dragging });
+      await this.#editor.set(changes ?? {}, { gesture });
     } else if ("brush.down" in values) {
       const round = (place: number): number => Number(place.toFixed(4));
-      run.set({ "brush.down": true, "brush.x": round(pointer.x), "brush.y": round(pointer.y) });
+      show.set({ "brush.down": true, "brush.x": round(pointer.x), "brush.y": round(pointer.y) });
     }
   }
+}
 
-  async #set(given: Values, gesture?: number): Promise<void> {
-    const { run } = this.player;
-    const piece = String(given.piece ?? run.scene().piece);
-    const params = paramsOf(findSketch(run.sketches, piece));
-    // Another piece or a preset may name files of its own.
-    const wholesale = "piece" in given || "preset" in given;
-    const implied =
-      wholesale && createScene(run.sketches, { piece, ...("preset" in given && { preset: given.preset }) });
-    await this.shelf.fetchFor(params, { ...(implied && implied.values), ...given });
-
-    const mayRestart = wholesale || "seed" in given || Object.keys(given).some((key) => params[key]?.restart);
-    const whole = mayRestart && this.#whole();
-    const [start, before] = [run.scene().values, run.values];
-    run.set(given);
-    if (whole && run.scene().values !== start) return this.#history.record(whole, gesture);
-    const undone = Object.entries(before).filter(
-      ([key, value]) => value !== run.values[key] && params[key].kind !== "trigger",
-    );
-    if (undone.length > 0) this.#history.record({ values: Object.fromEntries(undone) }, gesture);
-  }
-
-  /** The run as it stands. Its files stay on the shelf. */
-  #whole(): Change {
-    const { run } = this.player;
-    try {
-      return { saved: { scene: run.scene(), media: [], snapshot: run.snapshot() } };
-    } catch {
-      // A sketch whose state cannot be stored must still let the artist leave it.
-      return { saved: { scene: createScene(run.sketches, {}, run.scene()), media: [] } };
-    }
-  }
-
-  #revert(change: Change): Change {
-    const { run } = this.player;
-    if ("saved" in change) {
-      const opposite = this.#whole();
-      this.player.run = resumeRun(change.saved, run.sketches, run.library);
-      return opposite;
-    }
-    const values = Object.fromEntries(Object.keys(change.values).map((key) => [key, run.values[key]]));
-    run.set(change.values);
-    return { values };
-  }
-
-  #reportState(): void {
-    const { run, playing, faulted } = this.player;
-    const { piece, seed } = run.scene();
-    const { canUndo, canRedo } = this.#history;
-    const state = {
-      piece,
-      seed,
-      values: run.values,
-      playing: playing && !faulted,
-      canUndo,
-      canRedo,
-      media: this.shelf.entries(),
-    };
-    this.#report({ type: "state", state });
-    const [warning] = new Sources(run.library).warnings(run.values);
-    if (warning && warning !== this.#warning) this.#report({ type: "problem", text: warning });
-    this.#warning = warning;
-  }
-
-  #reportProgress(): void {
-    const { run, playing } = this.player;
-    if (playing && performance.now() - this.#progressAt < PROGRESS_MS) return;
-    this.#progressAt = performance.now();
-    this.#report({ type: "progress", tick: run.tick, error: run.error });
-  }
-
-  #report(report: Report): void {
-    for (const listener of this.#listeners) listener(report);
-  }
+/** Whether a command is one of those that keep coming with no hand on the controls, as a sound's level does. */
+function isStreamed(command: Command): boolean {
+  if (command.type !== "set") return command.type === "frame";
+  const isSignal = (key: string): boolean =>
+    key === "beat" || (isDeskKey(key) && !!deskParams[key].passing && deskParams[key].kind !== "boolean");
+  return Object.keys(command.values).every(isSignal);
 }

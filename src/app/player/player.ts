@@ -1,8 +1,11 @@
 import type { Spot } from "../../control/link.ts";
+import type { Moment } from "../../engine/moment.ts";
 import type { Run } from "../../engine/run.ts";
+import type { Show } from "../../engine/show/show.ts";
 import type { Point } from "../../engine/sketch.ts";
 import type { View } from "../../engine/view.ts";
 import type { Size } from "../../render/frame.ts";
+import type { Screen } from "../../render/screen.ts";
 import type { Surface } from "../../render/surface.ts";
 import { Pacer } from "./pacer.ts";
 import { canvasSize, Governor } from "./resolution.ts";
@@ -20,23 +23,39 @@ function watchReads(point: Point, onRead: () => void): Point {
   });
 }
 
-/** Plays a run live on a surface that fills its parent. It has no controls of its own. */
+/** Whatever can be played. */
+export interface Playable {
+  step(): void;
+  moment(): Moment;
+}
+
+/** Plays a show live: it draws on a surface, for a screen that fills its parent. It has no controls of its own. */
 export class Player {
   playing = true;
   /** Leaves the machine to something else, such as an export. */
   suspended = false;
+  /** Draws at exactly this size, however slow that is and whatever the screen's. */
+  size?: Size;
+  /** Goes on the screen in place of the show, which plays on. Call `changed` after setting it. */
+  cover?: OffscreenCanvas;
+  /** Plays in place of the show, which waits. */
+  replay?: Playable;
+  /** Called after each of the show's steps, with the milliseconds that it took. */
+  onStep?: (work: number) => void;
   /** Called after each frame that is drawn. */
   onFrame?: () => void;
   /** Called with what a sketch threw. The player then stands still until `changed` is called. */
   onFault?: (error: unknown) => void;
 
-  #run: Run;
+  #show: Show;
   #view?: View;
   #hover?: Spot;
   /** Whether the last drawing read the pointer's place. */
   #hoverShows = false;
   #box: Size;
   #stale = true;
+  /** Whether the flash limiter has kept the last drawing from the screen. */
+  #held = false;
   #faulted = false;
   #governor = new Governor();
   #governed?: unknown;
@@ -44,24 +63,45 @@ export class Player {
   #last = { time: 0, stepping: 0, played: false };
 
   constructor(
-    run: Run,
+    show: Show,
     private readonly surface: Surface,
+    readonly screen: Screen,
   ) {
-    this.#run = run;
-    const parent = surface.canvas.parentElement!;
+    this.#show = show;
+    const parent = screen.canvas.parentElement!;
     this.#box = { width: parent.clientWidth, height: parent.clientHeight };
     new ResizeObserver(([{ contentRect }]) => (this.#box = contentRect)).observe(parent);
-    surface.canvas.addEventListener("contextrestored", () => (this.#stale = true));
+    for (const { canvas } of [surface, screen])
+      canvas.addEventListener("contextrestored", () => (this.#stale = true));
     requestAnimationFrame(this.#frame);
   }
 
-  get run(): Run {
-    return this.#run;
+  get show(): Show {
+    return this.#show;
   }
 
-  set run(run: Run) {
-    this.#run = run;
+  set show(show: Show) {
+    this.#show = show;
     this.changed();
+  }
+
+  /** The show's present piece. */
+  get run(): Run {
+    return this.#show.run;
+  }
+
+  /** Moves on by one tick. */
+  step(): void {
+    const start = performance.now();
+    this.#stale = true;
+    if (this.replay) return this.replay.step();
+    try {
+      this.#show.step();
+    } catch (error) {
+      if (this.#show.onEvents) this.#show.restate();
+      throw error;
+    }
+    this.onStep?.(performance.now() - start);
   }
 
   /** Whether the sketch has thrown since the last change. */
@@ -69,7 +109,7 @@ export class Player {
     return this.#faulted;
   }
 
-  /** Says that the run was changed from outside: it is drawn again, and gets another try after a fault. */
+  /** Says that the show was changed from outside: it is drawn again, and gets another try after a fault. */
   changed(): void {
     this.#stale = true;
     this.#faulted = false;
@@ -97,7 +137,8 @@ export class Player {
         this.#govern(time - then, stepping);
         this.#advance(this.#pacer.ticksAfter(time - then));
       }
-      if (active) await this.#draw();
+      if (active) await this.#draw(time);
+      else if (this.#held) this.#present(time);
     } catch (error) {
       this.#faulted = true;
       this.onFault?.(error);
@@ -107,31 +148,37 @@ export class Player {
 
   #govern(elapsed: number, stepping: number): void {
     // What one piece could not keep up with says nothing about the next.
-    if (this.#governed !== this.#run.sketch) this.#governor = new Governor();
-    this.#governed = this.#run.sketch;
+    if (this.#governed !== this.run.sketch) this.#governor = new Governor();
+    this.#governed = this.run.sketch;
     this.#governor.observe(elapsed, stepping);
   }
 
   #advance(ticks: number): void {
     const start = performance.now();
     for (let i = 0; i < ticks && this.#last.stepping < STEP_BUDGET; i++) {
-      this.#run.step();
-      this.#stale = true;
+      this.step();
       this.#last.stepping = performance.now() - start;
     }
   }
 
-  async #draw(): Promise<void> {
+  async #draw(time: number): Promise<void> {
     const { surface } = this;
     // A paused picture is there to be looked at, and has time for every pixel.
-    const size = canvasSize(this.#box, devicePixelRatio, this.playing ? this.#governor.share : 1);
-    if (!this.#stale && size.width === surface.canvas.width && size.height === surface.canvas.height) return;
+    const size =
+      this.size ?? canvasSize(this.#box, devicePixelRatio, this.playing ? this.#governor.share : 1);
+    if (!this.#stale && size.width === surface.canvas.width && size.height === surface.canvas.height)
+      return this.#held ? this.#present(time) : undefined;
     this.#stale = false;
     surface.resize(size);
     this.#hoverShows = false;
     const place = this.#hover && this.pointAt(this.#hover);
     const pointer = place && watchReads(place, () => (this.#hoverShows = true));
-    this.#view = await surface.draw(this.#run.moment(), { pointer });
+    this.#view = await surface.draw((this.replay ?? this.#show).moment(), { pointer });
+    this.#present(time);
     this.onFrame?.();
+  }
+
+  #present(time: number): void {
+    this.#held = !this.screen.present(this.cover ?? this.surface.canvas, time);
   }
 }

@@ -5,6 +5,9 @@ import { resumeRun } from "../../engine/resume.ts";
 import { Run } from "../../engine/run.ts";
 import type { SavedScene, Withheld } from "../../engine/scene-file.ts";
 import { checkScene, type Scene, sceneMediaIds } from "../../engine/scene.ts";
+import { deskMediaIds } from "../../engine/show/desk.ts";
+import { showMediaIds } from "../../engine/show/saved.ts";
+import { Show } from "../../engine/show/show.ts";
 import type { Sketches } from "../../engine/sketch.ts";
 import { lacking, unseal } from "../../engine/withheld.ts";
 import type { Media } from "../../sources/media.ts";
@@ -66,12 +69,28 @@ export class Shelf {
     return new Run(scene, this.sketches, this.library);
   }
 
-  /** A run that carries on from a saved scene. */
-  async resume(saved: SavedScene): Promise<Run> {
+  /** A show that carries on from a saved scene. */
+  async resume(saved: SavedScene): Promise<Show> {
+    return new Show(resumeRun(await this.unpack(saved), this.sketches, this.library), saved.desk);
+  }
+
+  /** A show that carries on from another's snapshot and files. */
+  async restore(snapshot: Uint8Array, media: readonly Media[]): Promise<Show> {
+    const fresh = media.filter(({ id }) => !this.library.has(id));
+    for (const file of fresh) this.library.set(file.id, file);
+    const show = Show.restore(snapshot, this.sketches, this.library);
+    const used = showMediaIds(show);
+    await Promise.all(fresh.filter(({ id }) => used.includes(id)).map((file) => this.#unpack(file)));
+    return show;
+  }
+
+  /** Shelves a saved scene's files and fetches those it only names, and gives it ready to open. */
+  async unpack(saved: SavedScene): Promise<SavedScene> {
     const scene = checkScene(this.sketches, saved.scene);
     await Promise.all(saved.media.map((media) => this.#unpack(media)));
     await this.#fetchScene(scene);
-    return resumeRun({ ...unseal(saved, this.library), media: [] }, this.sketches, this.library);
+    await Promise.all(deskMediaIds(this.sketches, saved.desk ?? {}).map((id) => this.fetch(id)));
+    return { ...unseal(saved, this.library), media: [] };
   }
 
   /** The files that a still was saved without, and that are nowhere to be found. */

@@ -1,4 +1,5 @@
 import { createStore, delMany, get, getMany, keys, promisifyRequest } from "idb-keyval";
+import { claim } from "../../control/locks.ts";
 import type { SavedScene } from "../../engine/scene-file.ts";
 import type { Media } from "../../sources/media.ts";
 
@@ -35,17 +36,6 @@ async function labels(kind: "sitting" | "file"): Promise<(Label & { id: string }
     .sort((a, b) => b.time - a.time);
 }
 
-/** Takes a slot for as long as the page lives, unless another tab has it. */
-function claim(slot: string): Promise<boolean> {
-  return new Promise((resolve, reject) => {
-    const hold = (lock: Lock | null): Promise<never> | void => {
-      resolve(lock !== null);
-      if (lock) return new Promise(() => {});
-    };
-    navigator.locks.request(`${SLOT}/${slot}`, { ifAvailable: true }, hold).catch(reject);
-  });
-}
-
 /** A file that the artist used on an earlier visit. */
 export const findStoredFile = (id: string): Promise<Media | undefined> =>
   get<Media>(`file/${id}`, store).catch(() => undefined);
@@ -67,7 +57,7 @@ export class Autosave {
     const last = own ?? (await read((await labels("sitting")).at(0)?.id));
     // A duplicated tab inherits the name of a slot that is still in use.
     let slot = former;
-    while (!slot || !(await claim(slot))) slot = crypto.randomUUID();
+    while (!slot || !(await claim(`${SLOT}/${slot}`))) slot = crypto.randomUUID();
     sessionStorage.setItem(SLOT, slot);
     return new Autosave(slot, last && { ...last, own: last === own });
   }

@@ -1,5 +1,5 @@
 import { type Link, messageOf, onState } from "../../control/link.ts";
-import { saveRun } from "../../engine/scene-file.ts";
+import { saveShow } from "../../engine/show/saved.ts";
 import type { Player } from "../player/player.ts";
 import type { Autosave } from "./autosave.ts";
 
@@ -18,7 +18,7 @@ export function keepSaving(
   let failing = false;
   const save = async (): Promise<void> => {
     try {
-      await autosave.save({ saved: saveRun(player.run), query: location.search, playing: player.playing });
+      await autosave.save({ saved: saveShow(player.show), query: location.search, playing: player.playing });
       failing = false;
     } catch (error) {
       if (!failing) complain(`Could not autosave: ${messageOf(error)} Save the scene to keep it.`);

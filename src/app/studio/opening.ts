@@ -1,8 +1,8 @@
 import { messageOf } from "../../control/link.ts";
 import { readQuery } from "../../control/url.ts";
-import type { Run } from "../../engine/run.ts";
 import { createScene, type Scene } from "../../engine/scene.ts";
 import { defaultValues, paramsOf } from "../../engine/settings.ts";
+import { Show } from "../../engine/show/show.ts";
 import { findSketch } from "../../engine/sketch.ts";
 import type { Shelf } from "../player/shelf.ts";
 import type { Autosave } from "./autosave.ts";
@@ -29,31 +29,38 @@ async function sceneInUrl(shelf: Shelf, complain: Complain): Promise<Scene> {
  * What the page starts with. It carries on from the autosave unless the URL asks for something else,
  * and whatever fails falls back on the next best thing.
  */
-export async function openingRun(
+export async function openingShow(
   shelf: Shelf,
   last: Autosave["last"],
   complain: Complain,
-): Promise<{ run: Run; playing: boolean }> {
+): Promise<{ show: Show; playing: boolean }> {
   const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
   const agrees = location.search === "" || location.search === last?.query;
   if (last && (agrees || (last.own && navigation?.type === "reload"))) {
     try {
-      const run = await shelf.resume(last.saved);
+      const show = await shelf.resume(last.saved);
       // After a reload the address can only be ahead of the autosave, by the last change or two.
-      if (!agrees) catchUp(run, await sceneInUrl(shelf, complain));
-      return { run, playing: last.playing || !last.own };
+      if (!agrees) catchUp(show, await sceneInUrl(shelf, complain));
+      return { show, playing: last.playing || !last.own };
     } catch (error) {
       complain(`Could not carry on from last time: ${messageOf(error)}`);
     }
   }
+  // Cues and the bin are an evening's work, which following a link must not wipe.
+  const begin = async (scene: Scene) => ({
+    show: await shelf
+      .resume({ scene, media: [], desk: last?.saved.desk })
+      .catch(async () => new Show(await shelf.start(scene))),
+    playing: true,
+  });
   try {
-    return { run: await shelf.start(await sceneInUrl(shelf, complain)), playing: true };
+    return await begin(await sceneInUrl(shelf, complain));
   } catch (error) {
     complain(`Could not open this address: ${messageOf(error)}`);
-    return { run: await shelf.start(createScene(shelf.sketches)), playing: true };
+    return begin(createScene(shelf.sketches));
   }
 }
 
-function catchUp(run: Run, { piece, seed, values }: Scene): void {
-  run.set({ ...values, piece, ...(seed !== run.scene().seed && { seed }) });
+function catchUp(show: Show, { piece, seed, values }: Scene): void {
+  show.set({ ...values, piece, ...(seed !== show.run.seed && { seed }) });
 }

@@ -2,13 +2,14 @@ import { mountControls } from "../../control/controls.ts";
 import { messageOf } from "../../control/link.ts";
 import { Messages } from "../../control/messages.ts";
 import type { Sketches } from "../../engine/sketch.ts";
+import { Screen } from "../../render/screen.ts";
 import { Surface } from "../../render/surface.ts";
 import { Host } from "../player/host.ts";
 import { Player } from "../player/player.ts";
 import { Shelf } from "../player/shelf.ts";
 import { Autosave, findStoredFile } from "./autosave.ts";
 import { keepSaving } from "./keep-saving.ts";
-import { openingRun } from "./opening.ts";
+import { openingShow } from "./opening.ts";
 
 const gallery = import.meta.glob<string>("../../../media/gallery/*.jpg", {
   query: "?url",
@@ -30,13 +31,15 @@ export async function startStudio(stage: HTMLElement, sketches: Sketches): Promi
     const autosave = await Autosave.open().catch(() => {
       complain("This browser keeps nothing between visits. Save the scene before you reload.");
     });
-    return { autosave, ...(await openingRun(shelf, autosave?.last, complain)) };
+    return { autosave, ...(await openingShow(shelf, autosave?.last, complain)) };
   }
-  const [{ autosave, run, playing }, surface] = await Promise.all([
+  const [{ autosave, show, playing }, surface] = await Promise.all([
     open(),
-    Surface.create({ width: 1, height: 1 }, stage),
+    Surface.create({ width: 1, height: 1 }),
   ]);
-  const player = new Player(run, surface);
+  const screen = new Screen();
+  stage.append(screen.canvas);
+  const player = new Player(show, surface, screen);
   player.playing = playing;
   const link = new Host(player, shelf);
   if (autosave) keepSaving(autosave, player, link, complain);

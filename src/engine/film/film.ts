@@ -3,7 +3,9 @@ import { TICK_RATE } from "../clock.ts";
 import { startHeat, stepHeat } from "../heat.ts";
 import { keepMoment, mixMoments, type Moment } from "../moment.ts";
 import type { Values } from "../param.ts";
-import { Run } from "../run.ts";
+import type { Run } from "../run.ts";
+import { Playback, type Score } from "../show/playback.ts";
+import { Show } from "../show/show.ts";
 import { decodeState, encodeState } from "../state.ts";
 import type { Shot } from "./shot.ts";
 
@@ -27,22 +29,38 @@ export function secondsToCool(values: Values, level: number, earliest = 0): numb
   return tick / TICK_RATE;
 }
 
-/** A run that can also be looked at between two ticks. */
-class Playhead {
+/** What a film can be made of: a lone piece, a show left to itself, or a show with its score. */
+export type Filmed = Run | Show | Playback;
+
+/** A show that can also be looked at between two ticks. */
+class Playhead extends Playback {
   #before: { readonly tick: number; readonly moment: Moment } | undefined;
 
-  constructor(readonly run: Run) {}
+  /** `origin` is the snapshot to start again from, in order to go back. */
+  constructor(
+    show: Show,
+    score: Score | undefined,
+    private readonly origin: Uint8Array,
+  ) {
+    super(show, score);
+  }
 
   at(tick: number): Moment {
-    const { run } = this;
     const whole = Math.floor(tick);
-    if (this.#before?.tick !== whole || run.tick !== whole + 1) {
-      run.seek(whole);
-      if (tick === whole) return run.moment();
-      this.#before = { tick: whole, moment: keepMoment(run.moment()) };
-      run.step();
+    if (this.#before?.tick !== whole || this.tick !== whole + 1) {
+      if (whole < this.tick) this.restore(this.origin);
+      while (this.tick < whole) this.step();
+      if (tick === whole) return this.show.moment();
+      this.#before = { tick: whole, moment: keepMoment(this.show.moment()) };
+      this.step();
     }
-    return tick === whole ? this.#before.moment : mixMoments(this.#before.moment, run.moment(), tick - whole);
+    const { moment } = this.#before;
+    if (tick === whole) return moment;
+    const next = this.show.moment();
+    // Nothing lies between the two sides of a cut.
+    return next.sketch === moment.sketch && next.time >= moment.time
+      ? mixMoments(moment, next, tick - whole)
+      : moment;
   }
 }
 
@@ -55,37 +73,52 @@ class Playhead {
  */
 export class Film {
   readonly #start: number;
+  readonly #origin: { readonly snapshot: Uint8Array; readonly run: Run; readonly score?: Score };
   #main: Playhead;
   /** In a loop's opening: the same piece, one loop further on. */
   #ahead: Playhead | undefined;
 
   /** Films a copy of `origin` from its present tick on. */
   constructor(
-    origin: Run,
+    origin: Filmed,
     readonly shot: Shot,
   ) {
+    const { show, score } =
+      origin instanceof Playback ? origin : new Playback(origin instanceof Show ? origin : new Show(origin));
+    const { run } = show;
     const seconds = shot.frames / shot.fps;
-    const choose = shot.loop && origin.tick === 0;
-    const at =
-      shot.at ?? (choose ? secondsToCool(origin.values, LOOP_HEAT, seconds + LOOP_LEAD) - seconds : 0);
-    this.#start = origin.tick + Math.round(at * TICK_RATE);
-    this.#main = fork(origin, origin.snapshot());
+    const choose = shot.loop && run.tick === 0;
+    const at = shot.at ?? (choose ? secondsToCool(run.values, LOOP_HEAT, seconds + LOOP_LEAD) - seconds : 0);
+    this.#start = show.tick + Math.round(at * TICK_RATE);
+    this.#origin = { snapshot: show.snapshot(), run, score };
+    this.#main = this.#fork(this.#origin.snapshot);
   }
 
   /** The run being filmed, as far as it has been played. */
   get run(): Run {
-    return this.#main.run;
+    return this.#main.show.run;
+  }
+
+  /** Skips as far toward a frame as the score allows. Await it before `reach`. */
+  async approach(frame: number): Promise<void> {
+    const tick = Math.floor(this.#tick(frame));
+    if (tick >= this.#main.tick) await this.#main.approach(tick);
+  }
+
+  /** Fetches a score's events up to a frame's end. Await it before `moment`. */
+  async load(frame: number): Promise<void> {
+    await this.#main.score?.load?.(this.#main.tick, Math.ceil(this.#tick(frame + 1)));
   }
 
   /** Plays on to a frame without drawing. After each tick it yields the share that is done. */
   *reach(frame: number): Generator<number> {
     const ahead = this.#returned(frame) < 1 ? this.#tick(frame + this.shot.frames) : 0;
-    const { run } = this.#main;
-    const total = Math.max(ahead, this.#tick(frame)) - run.tick;
+    const main = this.#main;
+    const total = Math.max(ahead, this.#tick(frame)) - main.tick;
     let done = 0;
-    for (; run.tick + 1 <= this.#tick(frame); yield ++done / total) run.step();
+    for (; main.tick + 1 <= this.#tick(frame); yield ++done / total) main.step();
     if (!ahead) return;
-    const further = this.#further().run;
+    const further = this.#further();
     for (; further.tick + 1 <= ahead; yield Math.min(1, ++done / total)) further.step();
   }
 
@@ -103,16 +136,16 @@ export class Film {
 
   /** Once a frame is reached: bytes from which any copy of this film can go on, if it has not passed that frame. */
   checkpoint(frame: number): Uint8Array | undefined {
-    const ahead = this.#returned(frame) < 1 ? this.#ahead?.run : undefined;
+    const ahead = this.#returned(frame) < 1 ? this.#ahead?.show : undefined;
     const passed =
-      this.#main.run.tick > this.#tick(frame) || (ahead && ahead.tick > this.#tick(frame + this.shot.frames));
-    return passed ? undefined : encodeState([this.#main.run.snapshot(), ahead?.snapshot() ?? null]);
+      this.#main.tick > this.#tick(frame) || (ahead && ahead.tick > this.#tick(frame + this.shot.frames));
+    return passed ? undefined : encodeState([this.#main.show.snapshot(), ahead?.snapshot() ?? null]);
   }
 
   restore(checkpoint: Uint8Array): void {
     const [main, ahead] = decodeState(checkpoint) as [Uint8Array, Uint8Array | null];
-    this.#main = fork(this.#main.run, main);
-    this.#ahead = ahead ? fork(this.#main.run, ahead) : undefined;
+    this.#main = this.#fork(main);
+    this.#ahead = ahead ? this.#fork(ahead) : undefined;
   }
 
   #tick(frame: number): number {
@@ -126,10 +159,11 @@ export class Film {
   }
 
   #further(): Playhead {
-    return (this.#ahead ??= fork(this.#main.run, this.#main.run.snapshot()));
+    return (this.#ahead ??= this.#fork(this.#main.show.snapshot()));
   }
-}
 
-function fork(run: Run, snapshot: Uint8Array): Playhead {
-  return new Playhead(new Run(run.scene(), run.sketches, run.library, snapshot));
+  #fork(snapshot: Uint8Array): Playhead {
+    const { run, score, snapshot: origin } = this.#origin;
+    return new Playhead(Show.restore(snapshot, run.sketches, run.library), score, origin);
+  }
 }

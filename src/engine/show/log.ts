@@ -2,7 +2,7 @@ import type { Value, Values } from "../param.ts";
 
 /**
  * One change to a show, made after `tick` steps. Most set one key to a value. `go` holds settings that only
- * make sense together, such as a piece and its crossfade; `frame` and `open` hold bytes.
+ * make sense together, such as a piece and its crossfade; `frame`, `open` and `state` hold bytes.
  */
 export interface ShowEvent {
   readonly tick: number;

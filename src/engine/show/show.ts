@@ -124,11 +124,17 @@ export class Show {
     this.apply({ tick: this.tick, key: "open", value: encodeState({ scene, snapshot, desk }) });
   }
 
+  /** Logs the whole state, which no replay could work out after a step that threw halfway. */
+  restate(): void {
+    this.apply({ tick: this.tick, key: "state", value: this.snapshot() });
+  }
+
   /** The reducer: carries out an event now, and logs it. A replay is this and `step`, in the log's order. */
   apply({ key, value }: ShowEvent): void {
     if (!(value instanceof Uint8Array)) return this.set(typeof value === "object" ? value : { [key]: value });
     if (key === "frame") this.#state.feed = nextFeed(this.#state.feed, value);
-    else this.#open(decodeState(value) as SavedScene);
+    else if (key === "open") this.#open(decodeState(value) as SavedScene);
+    else this.#become(Show.restore(value, this.#run.sketches, this.#run.library));
     this.#log.append({ tick: this.tick, key, value });
   }
 
@@ -238,6 +244,10 @@ export class Show {
     if (!desk) return;
     const lasting = Object.entries(DEFAULT_DESK).filter(([key]) => !deskParams[key].passing);
     this.#setDesk({ ...Object.fromEntries(lasting), ...desk });
+  }
+
+  #become(other: Show): void {
+    [this.#run, this.#outgoing, this.#state] = [other.#run, other.#outgoing, other.#state];
   }
 
   #replace(next: Run, ticks: number): void {

@@ -1,0 +1,109 @@
+import { messageOf, type TakeCommand, type TakeProgress } from "../../control/link.ts";
+import { loadTake } from "../../control/take-store.ts";
+import { TICK_RATE } from "../../engine/clock.ts";
+import type { Playback } from "../../engine/show/playback.ts";
+import { Take, takeFileOf } from "../../engine/take/take.ts";
+import { clamp } from "../../math/scalar.ts";
+import type { Player } from "./player.ts";
+import { Recorder, type Recording } from "./recorder.ts";
+import type { Shelf } from "./shelf.ts";
+
+/** How far ahead of a replay its events are fetched, in ticks. */
+const LEAD = 3 * TICK_RATE;
+
+/** A player's takes: it records one, carries one on, or shows one in place of the live show. */
+export class Deck {
+  #recorder?: Recorder;
+  #watched?: { readonly take: Take; readonly playback: Playback; loading?: Promise<unknown> };
+
+  constructor(
+    private readonly player: Player,
+    private readonly shelf: Shelf,
+    private readonly complain: (text: string) => void,
+  ) {
+    player.onStep = (work) => this.#recorder?.stepped(work);
+  }
+
+  /** The id of the take being recorded. */
+  get recording(): string | undefined {
+    return this.#recorder?.id;
+  }
+
+  get progress(): TakeProgress | undefined {
+    if (!this.#watched) return this.#recorder && { ticks: this.#recorder.ticks };
+    const { take, playback } = this.#watched;
+    return { ticks: playback.tick - take.start, length: take.end - take.start };
+  }
+
+  async carryOut(command: TakeCommand): Promise<void> {
+    if (command.action === "stop") return this.#stop();
+    if (command.action === "seek") return this.#seek(command.ticks);
+    if (this.#recorder) throw new Error("A take is being recorded. Stop it first.");
+    this.stopWatching();
+    if (command.action === "record") return this.record();
+    const file = command.action === "watch" ? command.file : await loadTake(command.label);
+    const take = await Take.open(takeFileOf(file, `"${file.name}"`));
+    const { player, shelf } = this;
+    if (command.action === "watch") {
+      this.#watched = { take, playback: await take.play(shelf.sketches) };
+      player.playing = true;
+      return this.#seek(0);
+    }
+    for (const [id, media] of take.library) if (!shelf.library.has(id)) shelf.library.set(id, media);
+    const playback = await take.play(shelf.sketches, shelf.library);
+    await playback.seek(take.end);
+    for (const event of take.eventsAt(take.end)) playback.show.apply(event);
+    player.show = playback.show;
+    this.record({ label: command.label, stored: [...take.library.keys()], unsure: [] });
+  }
+
+  /** Begins a take, or goes on with one. */
+  record(from?: Recording): void {
+    const onFailure = (error: unknown): void => {
+      this.#recorder = undefined;
+      const full = error instanceof DOMException && error.name === "QuotaExceededError";
+      const cause = full
+        ? "the disk, or the browser's share of it, is full"
+        : messageOf(error).replace(/\.$/, "");
+      this.complain(`The take has stopped: ${cause}. What it had is kept, and the piece plays on.`);
+    };
+    this.#recorder = new Recorder(this.player.show, onFailure, from);
+  }
+
+  /** Stops, and gives what another page needs to go on with the take. */
+  handOver(): Recording | undefined {
+    const recording = this.#recorder?.handOver();
+    this.#recorder = undefined;
+    this.stopWatching();
+    return recording;
+  }
+
+  stopWatching(): void {
+    this.#watched = this.player.replay = undefined;
+  }
+
+  async #stop(): Promise<void> {
+    this.stopWatching();
+    const recorder = this.#recorder;
+    this.#recorder = undefined;
+    await recorder?.finish();
+  }
+
+  async #seek(ticks: number): Promise<void> {
+    const watched = this.#watched;
+    if (!watched) return;
+    const { take, playback } = watched;
+    const moment = () => playback.show.moment();
+    this.player.replay = { step() {}, moment };
+    await watched.loading;
+    await playback.seek(clamp(take.start + Math.round(ticks), take.start, take.end));
+    const step = (): void => {
+      watched.loading ??= take.load(playback.tick, playback.tick + LEAD).then(
+        () => (watched.loading = undefined),
+        (error: unknown) => this.complain(messageOf(error)),
+      );
+      if (playback.tick < take.end && take.has(playback.tick)) playback.step();
+    };
+    this.player.replay = { step, moment };
+  }
+}

@@ -1,0 +1,90 @@
+import type { Values } from "../../engine/param.ts";
+import type { SavedScene } from "../../engine/scene-file.ts";
+import { createScene } from "../../engine/scene.ts";
+import { paramsOf } from "../../engine/settings.ts";
+import { deskMediaIds, deskParams, lastingDesk } from "../../engine/show/desk.ts";
+import { findSketch } from "../../engine/sketch.ts";
+import { type Change, History } from "./history.ts";
+import type { Player } from "./player.ts";
+import type { Shelf } from "./shelf.ts";
+
+/** Changes a player's show, with the files that it then needs, and remembers the way back. */
+export class Editor {
+  history = new History();
+
+  constructor(
+    private readonly player: Player,
+    private readonly shelf: Shelf,
+  ) {}
+
+  async set(given: Values, { gesture, live }: { gesture?: number; live?: boolean } = {}): Promise<void> {
+    await this.#fetchFor(given);
+    const { show, run } = this.player;
+    if (live) return show.set(given);
+    const [values, desk] = [run.values, show.desk];
+    show.set(given);
+    // The run that was replaced has not stepped since.
+    if (show.run !== run) return this.history.record(this.#whole(run), gesture);
+    const params = paramsOf(run.sketch);
+    const undone = [
+      ...Object.entries(values).filter(
+        ([key, was]) => was !== run.values[key] && params[key].kind !== "trigger",
+      ),
+      ...Object.entries(desk).filter(
+        ([key, was]) =>
+          was !== show.desk[key] && !deskParams[key].passing && deskParams[key].kind !== "trigger",
+      ),
+    ];
+    if (undone.length > 0) this.history.record({ values: Object.fromEntries(undone) }, gesture);
+  }
+
+  /** Cuts to a scene whose files are on the shelf. */
+  open(saved: SavedScene): void {
+    this.history.record(this.#revert({ saved }));
+  }
+
+  travel(direction: "undo" | "redo"): void {
+    this.history.travel(direction, (change) => this.#revert(change));
+  }
+
+  async #fetchFor(given: Values): Promise<void> {
+    const { shelf } = this;
+    const piece = String(given.piece ?? this.player.run.piece);
+    // Another piece or a preset may name files of its own.
+    const implied =
+      ("piece" in given || "preset" in given) &&
+      createScene(shelf.sketches, { piece, ...("preset" in given && { preset: given.preset }) });
+    await shelf.fetchFor(paramsOf(findSketch(shelf.sketches, piece)), {
+      ...(implied && implied.values),
+      ...given,
+    });
+    for (const id of deskMediaIds(shelf.sketches, given)) {
+      if (!(await shelf.fetch(id))) throw new Error(`There is no file "${id}" here. Add it first.`);
+    }
+  }
+
+  /** A run as it stands. Its files stay on the shelf. */
+  #whole(run = this.player.run, desk?: Values): Change {
+    try {
+      return { saved: { scene: run.scene(), media: [], snapshot: run.snapshot(), desk } };
+    } catch {
+      // A sketch whose state cannot be stored must still let the artist leave it.
+      return { saved: { scene: createScene(run.sketches, {}, run.scene()), media: [], desk } };
+    }
+  }
+
+  /** Makes a change, and gives its opposite. */
+  #revert(change: Change): Change {
+    const { show, run } = this.player;
+    if ("saved" in change) {
+      const opposite = this.#whole(run, change.saved.desk && lastingDesk(show.desk));
+      show.open(change.saved);
+      return opposite;
+    }
+    const now = { ...run.values, ...show.desk };
+    // A controller may have changed the piece since, with no way back.
+    const keys = Object.keys(change.values).filter((key) => key in now);
+    show.set(Object.fromEntries(keys.map((key) => [key, change.values[key]])));
+    return { values: Object.fromEntries(keys.map((key) => [key, now[key]])) };
+  }
+}

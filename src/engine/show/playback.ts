@@ -1,0 +1,51 @@
+import type { ShowEvent } from "./log.ts";
+import { Show } from "./show.ts";
+
+/** Events known in advance, such as a take's. */
+export interface Score {
+  /** The events made after this many steps, in order. */
+  eventsAt(tick: number): readonly ShowEvent[];
+  /** Throws if a show that has just stepped is not in the state that it should be. */
+  check?(show: Show): void;
+  /** Fetches what `eventsAt` needs for these ticks, and may forget earlier ones. */
+  load?(from: number, to: number): Promise<void>;
+  /** The latest snapshot after one tick and up to another. */
+  snapshotWithin?(after: number, upTo: number): Promise<Uint8Array | undefined>;
+}
+
+/** A show that plays by itself, from a score if it has one. */
+export class Playback {
+  constructor(
+    public show: Show,
+    readonly score?: Score,
+  ) {}
+
+  get tick(): number {
+    return this.show.tick;
+  }
+
+  step(): void {
+    const { show, score } = this;
+    for (const event of score?.eventsAt(show.tick) ?? []) show.apply(event);
+    show.step();
+    score?.check?.(show);
+  }
+
+  /** Puts the show in another state. */
+  restore(snapshot: Uint8Array): void {
+    const { sketches, library } = this.show.run;
+    this.show = Show.restore(snapshot, sketches, library);
+  }
+
+  /** Jumps as near to a tick as the score's snapshots allow, and gets ready to step the rest of the way. */
+  async approach(tick: number): Promise<void> {
+    const snapshot = await this.score?.snapshotWithin?.(tick < this.tick ? -1 : this.tick, tick);
+    if (snapshot) this.restore(snapshot);
+    await this.score?.load?.(this.tick, tick);
+  }
+
+  async seek(tick: number): Promise<void> {
+    await this.approach(tick);
+    while (this.tick < tick) this.step();
+  }
+}

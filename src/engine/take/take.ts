@@ -1,0 +1,173 @@
+import { decode } from "@msgpack/msgpack";
+import * as z from "zod/mini";
+import type { Media } from "../../sources/media.ts";
+import { TICK_RATE } from "../clock.ts";
+import { describeSeconds } from "../film/speed.ts";
+import type { ShowEvent } from "../show/log.ts";
+import { Playback, type Score } from "../show/playback.ts";
+import { Show } from "../show/show.ts";
+import type { Sketches } from "../sketch.ts";
+import { type Head, HEAD, isTake, readHead, START, VERSION } from "./format.ts";
+
+/** A file that is read a part at a time. */
+export interface TakeFile {
+  readonly name: string;
+  readonly size: number;
+  read(from: number, to: number): Promise<Uint8Array>;
+}
+
+/** A snapshot, and the records from it up to the next. Places are in bytes. */
+interface Stretch {
+  readonly tick: number;
+  readonly from: number;
+  readonly records: number;
+}
+
+const READ_AHEAD = 2 * 1024 * 1024;
+const value = z.union([z.number(), z.string(), z.boolean()]);
+const bytes = z.instanceof(Uint8Array);
+const SCHEMAS = {
+  media: z.object({ id: z.string(), name: z.string(), kind: z.enum(["picture", "font", "table"]), bytes }),
+  events: z.array(z.tuple([z.string(), z.union([value, bytes, z.record(z.string(), value)])])),
+  hash: z.string(),
+};
+
+export const takeFileOf = (blob: Blob, name: string): TakeFile => ({
+  name,
+  size: blob.size,
+  read: async (from, to) => new Uint8Array(await blob.slice(from, to).arrayBuffer()),
+});
+
+/** A recorded performance. It holds its files and hashes in memory, and only the events that are being played. */
+export class Take implements Score {
+  readonly library = new Map<string, Media>();
+  /** The state's hash after each of these ticks. */
+  readonly hashes = new Map<number, string>();
+  /** The last tick. */
+  end = 0;
+  /** The bytes that are whole records. Any more are a tail that was cut off. */
+  size = START.length;
+  readonly #stretches: Stretch[] = [];
+  readonly #loaded = new Map<Stretch, Map<number, ShowEvent[]>>();
+
+  private constructor(private readonly file: TakeFile) {}
+
+  /** Finds the way around a take, as far as it is whole. */
+  static async open(file: TakeFile): Promise<Take> {
+    const take = new Take(file);
+    const start = await file.read(0, START.length);
+    if (!isTake(start)) take.#refuse("is not a somscape take");
+    if (start[START.length - 1] > VERSION)
+      take.#refuse("was recorded by a newer somscape: update to open it");
+    await take.#scan();
+    if (take.#stretches.length === 0) take.#refuse("is cut short before its first moment");
+    return take;
+  }
+
+  /** The first tick. */
+  get start(): number {
+    return this.#stretches[0].tick;
+  }
+
+  /** A playback at the take's first tick. */
+  async play(sketches: Sketches, library = this.library): Promise<Playback> {
+    const snapshot = await this.snapshotWithin(-1, this.start);
+    try {
+      return new Playback(Show.restore(snapshot!, sketches, library), this);
+    } catch (error) {
+      return this.#refuse(`cannot be played: ${(error as Error).message.replace(/\.$/, "")}`);
+    }
+  }
+
+  async snapshotWithin(after: number, upTo: number): Promise<Uint8Array | undefined> {
+    const stretch = this.#stretchAt(upTo);
+    return stretch.tick > after ? this.file.read(stretch.from + HEAD, stretch.records) : undefined;
+  }
+
+  async load(from: number, to: number): Promise<void> {
+    const stretches = this.#stretches;
+    const [first, last] = [from, to].map((tick) => stretches.indexOf(this.#stretchAt(tick)));
+    const wanted = stretches.slice(first, last + 1);
+    for (const stretch of this.#loaded.keys()) if (!wanted.includes(stretch)) this.#loaded.delete(stretch);
+    for (const [i, stretch] of wanted.entries()) {
+      if (this.#loaded.has(stretch)) continue;
+      const records = await this.file.read(stretch.records, stretches[first + i + 1]?.from ?? this.size);
+      this.#loaded.set(stretch, this.#readEvents(records));
+    }
+  }
+
+  /** Whether a tick's events are loaded. */
+  has(tick: number): boolean {
+    return this.#loaded.has(this.#stretchAt(tick));
+  }
+
+  eventsAt(tick: number): readonly ShowEvent[] {
+    return this.#loaded.get(this.#stretchAt(tick))!.get(tick) ?? [];
+  }
+
+  check(show: Show): void {
+    const { tick } = show;
+    if (!this.hashes.has(tick) || this.hashes.get(tick) === show.hash()) return;
+    const seconds = describeSeconds(Math.floor((tick - this.start) / TICK_RATE));
+    this.#refuse(
+      `diverges at tick ${tick}, ${seconds} in: the state is not the one recorded. ` +
+        `Either the file is damaged, or ${show.run.sketch.title} or somscape has changed since`,
+    );
+  }
+
+  #refuse(cause: string): never {
+    throw new Error(`${this.file.name} ${cause}.`);
+  }
+
+  #stretchAt(tick: number): Stretch {
+    return this.#stretches.findLast((stretch) => stretch.tick <= tick) ?? this.#stretches[0];
+  }
+
+  #read<Kind extends keyof typeof SCHEMAS>(kind: Kind, { tick }: Head, body: Uint8Array) {
+    try {
+      return SCHEMAS[kind].parse(decode(body)) as z.infer<(typeof SCHEMAS)[Kind]>;
+    } catch {
+      return this.#refuse(`is damaged at tick ${tick}`);
+    }
+  }
+
+  #readEvents(records: Uint8Array): Map<number, ShowEvent[]> {
+    const events = new Map<number, ShowEvent[]>();
+    for (let at = 0; at < records.length;) {
+      const head = readHead(records, at);
+      const { kind, tick, length } = head;
+      const body = records.subarray(at + HEAD, (at += HEAD + length));
+      if (kind !== "events") continue;
+      const read = this.#read(kind, head, body).map(([key, value]) => ({ tick, key, value }));
+      events.set(tick, [...(events.get(tick) ?? []), ...read]);
+    }
+    return events;
+  }
+
+  async #scan(): Promise<void> {
+    const { file } = this;
+    let ahead: { at: number; bytes: Uint8Array } = { at: 0, bytes: new Uint8Array(0) };
+    for (let at = this.size; at + HEAD <= file.size; at = this.size) {
+      if (at + HEAD > ahead.at + ahead.bytes.length)
+        ahead = { at, bytes: await file.read(at, at + READ_AHEAD) };
+      const head = readHead(ahead.bytes, at - ahead.at);
+      const { kind, tick, length } = head;
+      const [from, to] = [at + HEAD, at + HEAD + length];
+      // A power cut can leave zeros where the last bytes should be.
+      if (to > file.size || (!kind && tick === 0 && length === 0)) return;
+      if (!kind) this.#refuse(`is damaged after tick ${this.end}`);
+      if (kind === "snapshot") this.#stretches.push({ tick, from: at, records: to });
+      if (kind === "media") {
+        const media = this.#read(kind, head, await file.read(from, to));
+        this.library.set(media.id, media);
+      }
+      if (kind === "hash") {
+        const near = to <= ahead.at + ahead.bytes.length;
+        const body = near ? ahead.bytes.subarray(from - ahead.at, to - ahead.at) : await file.read(from, to);
+        this.hashes.set(tick, this.#read(kind, head, body));
+      }
+      this.end = Math.max(this.end, tick);
+      this.size = to;
+    }
+  }
+}

@@ -1,0 +1,101 @@
+import { bytesToHex } from "@noble/hashes/utils";
+import { TICK_RATE } from "../clock.ts";
+import { showMediaIds } from "../show/saved.ts";
+import type { Show } from "../show/show.ts";
+import { HASH_BYTES } from "../state.ts";
+import { START, writeRecord } from "./format.ts";
+
+/** A snapshot is due once the steps since the last have taken this many milliseconds, which a seek must repeat. */
+const SNAPSHOT_WORK = 800;
+const [MIN_GAP, MAX_GAP] = [TICK_RATE, 60 * TICK_RATE];
+
+/** Turns a show, as it plays, into a take's bytes. Whoever steps the show calls `stepped`, and stores what it drains. */
+export class TakeWriter {
+  readonly #media: Set<string>;
+  #bytes: Uint8Array[] = [];
+  #hashing: Promise<unknown> = Promise.resolve();
+  #since = { ticks: 0, work: 0 };
+
+  /** Begins a take, or goes on with one that has brought the show to where it is and holds the `stored` files. */
+  constructor(
+    private readonly show: Show,
+    stored?: readonly string[],
+  ) {
+    this.#media = new Set(stored);
+    show.flush();
+    show.onEvents = (events) => {
+      const naming = events.filter(({ key, value }) => typeof value !== "number" && key !== "frame");
+      if (naming.length > 0)
+        this.#addMedia(naming.flatMap(({ key, value }) => (key === "go" ? Object.values(value) : value)));
+      this.#add(
+        "events",
+        events[0].tick,
+        events.map(({ key, value }) => [key, value]),
+      );
+    };
+    if (stored) this.#since.work = SNAPSHOT_WORK;
+    else {
+      this.#bytes.push(START);
+      this.#snapshot();
+    }
+  }
+
+  /** The ids of the files that the take holds. */
+  get stored(): string[] {
+    return [...this.#media];
+  }
+
+  /** Call after each step, with the milliseconds that it took. */
+  stepped(work: number): void {
+    const { tick } = this.show;
+    const since = this.#since;
+    since.ticks++;
+    since.work += work;
+    if (since.ticks >= MAX_GAP || (since.ticks >= MIN_GAP && since.work >= SNAPSHOT_WORK)) this.#snapshot();
+    if (tick % TICK_RATE > 0) return;
+    // The platform hashes off this thread, where `hashOf` would hold up a frame.
+    const digest = crypto.subtle.digest("SHA-256", this.show.fingerprint() as BufferSource);
+    this.#hashing = Promise.all([digest, this.#hashing]).then(([sum]) =>
+      this.#add("hash", tick, bytesToHex(new Uint8Array(sum, 0, HASH_BYTES))),
+    );
+  }
+
+  /** Waits for hashes that are on their way. */
+  async settled(): Promise<void> {
+    await this.#hashing;
+  }
+
+  /** The bytes since the last call, which bring the take up to the present. */
+  drain(): Uint8Array[] {
+    this.show.flush();
+    this.#add("reached", this.show.tick);
+    return this.#bytes.splice(0);
+  }
+
+  /** Stops listening to the show, and gives the last bytes. */
+  close(): Uint8Array[] {
+    const bytes = this.drain();
+    this.show.onEvents = undefined;
+    return bytes;
+  }
+
+  #add(...record: Parameters<typeof writeRecord>): void {
+    this.#bytes.push(...writeRecord(...record));
+  }
+
+  #snapshot(): void {
+    this.#addMedia([]);
+    this.#add("snapshot", this.show.tick, this.show.snapshot());
+    this.#since = { ticks: 0, work: 0 };
+  }
+
+  /** Stores the files that the show uses, and any that `named` names: it may have used one for less than a tick. */
+  #addMedia(named: readonly unknown[]): void {
+    const { library } = this.show.run;
+    for (const id of [...showMediaIds(this.show), ...named] as string[]) {
+      if (this.#media.has(id) || !library.has(id)) continue;
+      this.#media.add(id);
+      this.#add("media", this.show.tick, library.get(id));
+    }
+  }
+}
