@@ -1,16 +1,9 @@
-// The studio's start-up, from a warm cache to the first frame. Run: npm run build && node test/bench/studio.js
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+// The studio's start-up, from a warm cache to the first frame: `npm run bench -- studio`.
+import { launchBrowser } from "../../../src/cli/browser.ts";
+import { serve } from "../../../src/cli/server.ts";
 
 const VISITS = 7;
-const command = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
-const server = spawn(process.execPath, [command, "studio", "--port", "0", "--no-open"]);
-const [url] = /http:\S+/.exec((await once(server.stdout, "data"))[0]);
-const browser = await chromium.launch({
-  executablePath: process.env.SOMSCAPE_BROWSER ?? "/usr/bin/chromium",
-});
+const [served, browser] = await Promise.all([serve(), launchBrowser()]);
 
 try {
   const system = await browser.newBrowserCDPSession();
@@ -37,7 +30,7 @@ try {
   const visits = [];
   for (let seed = 0; seed <= VISITS; seed++) {
     const before = await processorTime();
-    await page.goto(`${url}?seed=${seed}`);
+    await page.goto(`${served.url}?seed=${seed}`);
     const clock = await page.evaluate(() => window.firstFrame);
     const after = await processorTime();
     if (seed > 0)
@@ -52,6 +45,5 @@ try {
     console.log(`${key}: ${Math.round(median)} ms`);
   }
 } finally {
-  await browser.close();
-  server.kill();
+  await Promise.all([browser.close(), served.close()]);
 }
