@@ -26,7 +26,7 @@ export const params = {
     min: 0.01,
     max: 1,
     scale: "log",
-    help: "How far a row pulls its best node at first. It falls to a fiftieth.",
+    help: "How far a row pulls its best node at first. It falls to a tenth.",
   }),
   radius: param.number(5, {
     ...training,

@@ -57,7 +57,7 @@ export function addTableCommands(program: Command): void {
       new Option("--metric <name>", "how rows and nodes are compared").choices(METRICS).default("euclidean"),
     )
     .option("--epochs <n>", "passes over the rows", number(1, 100_000, true))
-    .option("--rate <r>", "train row by row, starting at this rate", number(0.001, 1))
+    .option("--rate <r>", "the starting learning rate", number(0.001, 1))
     .option("--radius <r>", "the starting radius in nodes, at most half the grid", number(0, 1e6))
     .option("--seed <n>", "decides what is left to chance", number(0, 0xffff_ffff, true), 1);
   withReading(train).action(async (table, options) => (await import("./train.ts")).train(table, options));

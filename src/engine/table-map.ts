@@ -42,7 +42,7 @@ export function radiusRange(
 }
 
 /** The rate over a run that starts at `rate`. */
-export const rateRange = (rate: number): [from: number, to: number] => [rate, rate / 50];
+export const rateRange = (rate: number): [from: number, to: number] => [rate, rate / 10];
 
 /** A map file: JSON, with the map as `Som.save` gives it in base64. */
 export function encodeTableMap({ som, columns, named }: TableMap): Uint8Array<ArrayBuffer> {
