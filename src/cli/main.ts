@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { program } from "commander";
 import { description, version } from "../../package.json";
+import { addPartCommands } from "./render/farm/commands.ts";
 import { addRenderCommand } from "./render/command.ts";
 import { addTableCommands } from "./table-commands.ts";
 
@@ -27,6 +28,7 @@ program
   .action(async (options) => (await import("./list.ts")).list(options));
 
 addRenderCommand(program);
+addPartCommands(program);
 addTableCommands(program);
 
 try {

@@ -16,6 +16,7 @@ import type {
 } from "../../engine/film/renderer.ts";
 import type { Shot } from "../../engine/film/shot.ts";
 import type { Run } from "../../engine/run.ts";
+import { saveRun, writeSceneFile } from "../../engine/scene-file.ts";
 import { Sources } from "../../engine/source-params.ts";
 import { Surface } from "../../render/surface.ts";
 import { writeStill } from "../export/still-file.ts";
@@ -75,6 +76,10 @@ export class PageRenderer implements Renderer {
     } finally {
       await encoder.dispose();
     }
+  }
+
+  async save(): Promise<Uint8Array> {
+    return writeSceneFile(saveRun(this.#origin));
   }
 
   still(still: Still): Promise<string> {

@@ -28,6 +28,9 @@ export interface RenderOptions {
   readonly pens?: number;
   readonly nib?: number;
   readonly jobs?: number;
+  readonly farm?: string;
+  readonly farmCommand?: string;
+  readonly split?: number;
   readonly quiet?: boolean;
 }
 
@@ -58,7 +61,7 @@ export function addRenderCommand(program: Command): void {
     .option("--continue", "go on from a scene's saved moment, instead of from the top")
     .option(
       "--size <WxH>",
-      "pixels, or 720p, 1080p, 4k or 8k; for a still also A1, A3-landscape or 50x70cm (default: 1920x1080; SVG: A3)",
+      "pixels, or 720p, 1080p, 4k or 8k; for a still also A1, A3-landscape or 50x70cm (default: 1920x1080; SVG: A3-landscape)",
     )
     .option("--fps <n>", "frames a second, such as 24, 25, 50, 59.94 or 60 (default: 30)")
     .option("--seconds <s>", "the length (default: 15)", between(0, MAX_SECONDS))
@@ -83,12 +86,23 @@ export function addRenderCommand(program: Command): void {
     .option("--dpi <n>", "a still's pixels to the inch (default for paper: 300)", between(1, MAX_DPI))
     .option("--bleed <length>", "extends a print past its trim on every side, such as 3mm")
     .option("--embed-source", "put your own picture, font or table in the scene that a PNG carries")
-    .option("--pens <n>", "the most colors in an SVG (default: 6)", between(1, 32, "whole number"))
+    .option("--pens <n>", "the most colors in an SVG (default: 8)", between(1, 32, "whole number"))
     .option("--nib <mm>", "the width of an SVG's pens (default: by the lines)", between(0.05, 20))
     .option(
       "--jobs <n>",
       "browsers drawing at once (default: by cores and memory)",
       between(1, 64, "whole number"),
+    )
+    .addOption(
+      command
+        .createOption("--farm <hosts>", "render on these machines over ssh, such as studio,2/me@tower")
+        .conflicts(["jobs", "split"]),
+    )
+    .option("--farm-command <command>", "how the hosts' shells start somscape (default: somscape)")
+    .option(
+      "--split <n>",
+      "only write this many jobs for a cluster, in FILE.jobs",
+      between(1, 10_000, "whole number"),
     )
     .option("-q, --quiet", "show no progress")
     .action(async (input: string, options: RenderOptions) =>

@@ -1,4 +1,4 @@
-import { open, rename, rm } from "node:fs/promises";
+import { open, rename, rm, stat } from "node:fs/promises";
 
 /** Has `make` write a file or folder under a temporary name, which becomes `path` only once it is whole. */
 export async function writeWhole(
@@ -35,4 +35,15 @@ export async function withFile(
     for (let done = 0; done < bytes.length;)
       done += (await file.write(bytes, done, undefined, position + done)).bytesWritten;
   }).finally(() => file.close());
+}
+
+/** Refuses an output that is a folder, or one of the render's own inputs. */
+export async function checkOutput(output: string, inputs: readonly string[]): Promise<void> {
+  const identify = (path: string) => stat(path, { bigint: true }).catch(() => undefined);
+  const [target, ...others] = await Promise.all([output, ...inputs].map(identify));
+  if (!target) return;
+  if (!target.isFile()) throw new Error(`"${output}" is not a file. Name a file to write.`);
+  if (others.some((other) => other?.ino === target.ino && other.dev === target.dev)) {
+    throw new Error(`"${output}" is also an input, and would be lost. Choose another name.`);
+  }
 }

@@ -1,25 +1,19 @@
-import { mkdir, stat } from "node:fs/promises";
+import { mkdir } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
+import type { Subject } from "../../engine/film/renderer.ts";
 import { describeSeconds } from "../../engine/film/speed.ts";
+import { farm } from "./farm/farm.ts";
+import { split } from "./farm/split.ts";
 import type { RenderOptions } from "./command.ts";
 import { describeFailure } from "./failure.ts";
+import { checkOutput } from "./files.ts";
 import { chooseFormat } from "./formats/index.ts";
+import type { Delegate, Format } from "./job.ts";
 import { openPage, type Page } from "./page.ts";
 import { Progress } from "./progress.ts";
 import { readSubject } from "./subject.ts";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
-
-/** Refuses an output that is a folder, or one of the render's own inputs. */
-async function checkOutput(output: string, inputs: readonly string[]): Promise<void> {
-  const identify = (path: string) => stat(path, { bigint: true }).catch(() => undefined);
-  const [target, ...others] = await Promise.all([output, ...inputs].map(identify));
-  if (!target) return;
-  if (!target.isFile()) throw new Error(`"${output}" is not a file. Name a file to write.`);
-  if (others.some((other) => other?.ino === target.ino && other.dev === target.dev)) {
-    throw new Error(`"${output}" is also an input, and would be lost. Choose another name.`);
-  }
-}
 
 /** `somscape render`. */
 export async function render(input: string, options: RenderOptions): Promise<void> {
@@ -30,7 +24,19 @@ export async function render(input: string, options: RenderOptions): Promise<voi
     options.audio ?? "",
     ...Object.values(subject.settings).map(String),
   ]);
+  if (options.farmCommand && options.farm === undefined) throw new Error("--farm-command needs --farm.");
+  const delegate = options.farm === undefined ? options.split && split : farm(options.farm);
+  await runJob(format, subject, options, delegate || undefined);
+}
 
+/** Renders a subject, with progress shown, interruptions handled and every browser closed afterward. */
+export async function runJob(
+  format: Format,
+  subject: Subject,
+  options: RenderOptions,
+  delegate?: Delegate,
+): Promise<void> {
+  let wrote = options.output;
   const output = resolve(options.output);
   const progress = new Progress(options.quiet ?? false);
   const stop = new AbortController();
@@ -54,8 +60,9 @@ export async function render(input: string, options: RenderOptions): Promise<voi
       signal: stop.signal,
       fail: (reason) => stop.abort(reason),
       openPage: open,
+      delegate: delegate && (async (...given) => void (wrote = await delegate(...given))),
     });
-    progress.stop(`Wrote ${options.output}: ${made}, in ${describeSeconds(process.uptime())}.`);
+    progress.stop(`Wrote ${wrote}: ${made}, in ${describeSeconds(process.uptime())}.`);
   } catch (error) {
     progress.stop();
     const { syscall, advice = "" } = error as NodeJS.ErrnoException & { advice?: string };

@@ -1,7 +1,24 @@
 import type { Subject } from "../../engine/film/renderer.ts";
+import type { Shot } from "../../engine/film/shot.ts";
 import type { RenderOptions } from "./command.ts";
 import type { Page } from "./page.ts";
 import type { Progress } from "./progress.ts";
+import type { Range } from "./shot-options.ts";
+
+/** A render that is made in parts, which outlast an interruption and are then put together. */
+export interface Plan {
+  readonly shot: Shot;
+  readonly range: Range;
+  /** From `nameWork`. */
+  readonly work: string;
+  /** Makes one part, a file or a folder, on a page that has reached its first frame. */
+  record(page: Page, range: Range, path: string): Promise<void>;
+  /** Makes the output from all the parts, in order. It may use their folder for scratch. */
+  finish(parts: string[], folder: string): Promise<void>;
+}
+
+/** Carries out a plan some other way than in this machine's browsers, and names what it wrote. */
+export type Delegate = (job: Job, first: Page, plan: Plan) => Promise<string>;
 
 /** One run of `somscape render`, as an output format sees it. */
 export interface Job {
@@ -16,6 +33,7 @@ export interface Job {
   fail(this: void, reason: unknown): void;
   /** Starts one more browser, which is closed with the job. */
   openPage(subject?: Subject): Promise<Page>;
+  readonly delegate?: (...given: Parameters<Delegate>) => Promise<void>;
 }
 
 /** One kind of output. */

@@ -5,21 +5,9 @@ import { basename, join } from "node:path";
 import { version } from "../../../package.json";
 import { KEY_SECONDS, type Shot } from "../../engine/film/shot.ts";
 import { writeWhole } from "./files.ts";
-import type { Job } from "./job.ts";
+import type { Job, Plan } from "./job.ts";
 import type { Page } from "./page.ts";
 import type { Range } from "./shot-options.ts";
-
-/** A render that is made in parts, which outlast an interruption and are then put together. */
-export interface Plan {
-  readonly shot: Shot;
-  readonly range: Range;
-  /** From `nameWork`. */
-  readonly work: string;
-  /** Makes one part, a file or a folder, on a page that has reached its first frame. */
-  record(page: Page, range: Range, path: string): Promise<void>;
-  /** Makes the output from all the parts, in order. It may use their folder for scratch. */
-  finish(parts: string[], folder: string): Promise<void>;
-}
 
 /** Fewer frames than this are not worth starting another browser for. */
 const MIN_FRAMES = 16;
@@ -121,6 +109,7 @@ async function recordMissing(job: Job, first: Page, plan: Plan, shelf: Shelf): P
 
 /** Renders the parts that an earlier try did not finish, in as many browsers as pays, and puts them together. */
 export async function renderInParts(job: Job, first: Page, plan: Plan): Promise<void> {
+  if (job.delegate) return job.delegate(job, first, plan);
   const shelf = new Shelf(`${job.output}.parts-${digest([plan.work, plan.range]).slice(0, 8)}`);
   const clear = (): Promise<void> => rm(shelf.folder, { recursive: true, force: true });
   await mkdir(shelf.folder, { recursive: true });

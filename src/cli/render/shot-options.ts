@@ -18,6 +18,8 @@ export const FILM_FLAGS = [
   "supersample",
   "blur",
   "jobs",
+  "farm",
+  "farmCommand",
 ] as const;
 
 /** The shot that the flags describe, over a format's own defaults. */

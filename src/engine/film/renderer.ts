@@ -57,6 +57,8 @@ export interface Renderer {
   reach(shot: Shot, frame: number, checkpoint?: Uint8Array): Promise<Uint8Array | undefined>;
   /** Records from the frame reached up to, but not including, `to`. */
   record(from: number, to: number, output: VideoEncoding | FrameFormat): Promise<void>;
+  /** A scene file from which another machine opens the same subject, with `carryOn`. */
+  save(): Promise<Uint8Array>;
   /** Sends a still's file, and describes it. */
   still(still: Still): Promise<string>;
 }

@@ -29,7 +29,7 @@ export interface Drawing extends Size {
   readonly pens: readonly { readonly name: string; readonly color: string; readonly strokes: Stroke[] }[];
 }
 
-const DEFAULT_PENS = 6;
+const DEFAULT_PENS = 8;
 
 /** The color that a nib must have to give a point's tone: paler where the line is finer or sheer. */
 function dilute(point: Point, nib: number, ground: Lab): Point {
@@ -56,10 +56,11 @@ export function toDrawing(recorded: Recorder, frame: Frame, plot: Plot, transpar
     return { lines, strokes: (lines.depths ? traced.flatMap(hide) : traced).flatMap(firstTime) };
   });
   const all = (): Stroke[] => sets.flatMap(({ strokes }) => strokes);
-  const nib = plot.nib ?? chooseNib(all(), frame);
+  const colored = sets.filter(({ lines }) => lines.color instanceof Float32Array);
+  const nib = plot.nib ?? chooseNib(all(), frame, colored.length > 0);
   checkNib(all(), nib);
   // Lines of one color stay with one pen, however fine they get.
-  for (const set of sets.filter(({ lines }) => lines.color instanceof Float32Array))
+  for (const set of colored)
     set.strokes = set.strokes.map((stroke) => stroke.map((point) => dilute(point, nib, ground)));
 
   const inks = chooseInks(all(), plot.pens ?? DEFAULT_PENS, ground);

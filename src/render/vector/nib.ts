@@ -3,7 +3,7 @@ import type { Size } from "../frame.ts";
 import { distance, type Point, type Stroke, WIDTH } from "./strokes.ts";
 
 /** The distance along a line from one turn of its zigzag to the next, in nibs. */
-const PITCH = 0.7;
+const PITCH = 0.55;
 /** A line up to this many nibs wide is drawn plain. */
 const PLAIN = 1.3;
 const FINEST = 0.1;
@@ -14,12 +14,15 @@ const edgesOf = (strokes: readonly Stroke[]): { width: number; length: number }[
     stroke.slice(1).map((point, i) => ({ width: point[WIDTH], length: distance(stroke[i], point) })),
   );
 
-/** A pen's width in millimeters: a quarter of the line is finer, unless that is too fine for the page. */
-export function chooseNib(strokes: readonly Stroke[], { width, height }: Size): number {
+/**
+ * A pen's width in millimeters, as fine as the finer lines unless that is too fine for the page. Where the lines
+ * have one color, their width is all the tone there is, and the pen must follow it further down.
+ */
+export function chooseNib(strokes: readonly Stroke[], { width, height }: Size, colored: boolean): number {
   const edges = edgesOf(strokes).sort((a, b) => a.width - b.width);
-  let left = edges.reduce((sum, { length }) => sum + length, 0) / 4;
+  let left = edges.reduce((sum, { length }) => sum + length, 0) * (colored ? 0.25 : 0.04);
   const fine = edges.find(({ length }) => (left -= length) <= 0)?.width ?? 0;
-  return Math.round(20 * Math.max(fine, FINEST, Math.min(width, height) / 2000)) / 20;
+  return Math.round(20 * Math.max(fine, FINEST, Math.min(width, height) / 1500)) / 20;
 }
 
 /** Refuses a nib so fine that the zigzags would not fit in memory. */
@@ -33,7 +36,6 @@ export function checkNib(strokes: readonly Stroke[], nib: number): void {
 
 /**
  * A plotter's pen has one width, so where a line is wider the pen zigzags across it, without being lifted.
- * The swing is enough both to reach the line's edges and to lay down as much ink as the line holds.
  */
 export function swell(stroke: Stroke, nib: number): Stroke {
   const pitch = PITCH * nib;
@@ -48,8 +50,8 @@ export function swell(stroke: Stroke, nib: number): Stroke {
     }
     for (; along < length; along += pitch, side = -side) {
       const t = along / length;
-      const width = Math.max(lerp(a[WIDTH], b[WIDTH], t), nib);
-      const swing = (side * Math.max(width - nib, pitch * Math.sqrt((width / nib) ** 2 - 1))) / (2 * length);
+      // The turns are round, so they stand a little proud of the line's edge to make up for the notches between.
+      const swing = (side * Math.max(lerp(a[WIDTH], b[WIDTH], t) - 0.8 * nib, 0)) / (2 * length);
       drawn.push([lerp(a[0], b[0], t) - swing * (b[1] - a[1]), lerp(a[1], b[1], t) + swing * (b[0] - a[0])]);
     }
     along -= length;

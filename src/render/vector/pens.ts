@@ -6,14 +6,17 @@ import { distance, LAB, type Point, type Stroke } from "./strokes.ts";
 const ALIKE = 0.04;
 /** What lifting the pen costs: as much as this many nibs' length of line in a color that is off by 1. */
 const LIFT = 0.12;
+/** Hue counts for this much more than lightness, or a few pens would all be muddy. */
+const HUE = 2.5;
 const MAX_SAMPLES = 20_000;
 
 const inkOf = (point: Point): Lab => [point[LAB], point[LAB + 1], point[LAB + 2]];
-const apart = (a: Lab, b: Lab): number => (a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2;
+const apart = (a: Lab, b: Lab): number =>
+  (a[0] - b[0]) ** 2 + HUE ** 2 * ((a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2);
 
 /** A chain of nodes that cools to a radius of 0 is k-means, from an ordered start. */
 function reduce(samples: Lab[], count: number): Lab[] {
-  const som = new Som({ width: count, height: 1, dimensions: 3 });
+  const som = new Som({ width: count, height: 1, dimensions: 3, featureWeights: [1, HUE ** 2, HUE ** 2] });
   som.train(samples, { mode: "batch", epochs: 8, radius: [count / 2, 0.2], start: "sample" });
   som.train(samples, { mode: "batch", epochs: 16, radius: 0 });
   const [weights, hits] = [som.weights(), som.hits(samples)];

@@ -35,7 +35,7 @@ export const pngStill: Format = {
 export const svgStill: Format = {
   flags: ["size", "dpi", "at", "pens", "nib", "transparent"],
   render(job) {
-    const { size = "A3", dpi, pens, nib } = job.options;
+    const { size = "A3-landscape", dpi, pens, nib } = job.options;
     return renderStill(job, { page: readPage({ size, dpi }), pens, nib });
   },
 };

@@ -46,7 +46,7 @@ async function settleCodec(
 
 /** MP4, WebM or QuickTime. */
 export const video = (container: Container): Format => ({
-  flags: [...FILM_FLAGS, "codec", "bitrate", "audio", "transparent"],
+  flags: [...FILM_FLAGS, "codec", "bitrate", "audio", "transparent", "split"],
   async render(job) {
     const { options, output, signal } = job;
     const shot = readShot(options);

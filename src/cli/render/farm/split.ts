@@ -1,0 +1,50 @@
+import { mkdir, readdir, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { writeWhole } from "../files.ts";
+import type { Job, Plan } from "../job.ts";
+import type { Page } from "../page.ts";
+import type { Range } from "../shot-options.ts";
+import { writeJobFile } from "./job-file.ts";
+
+/** One range of frames, and the name of its job file. */
+export interface Share extends Range {
+  readonly name: string;
+}
+
+/** Cuts a range evenly. The jobs are named `0.job`, `1.job` and so on. */
+export function shareOut({ from, to }: Range, count: number): Share[] {
+  const cut = (i: number): number => from + Math.round(((to - from) * i) / count);
+  return Array.from({ length: count }, (_, i) => ({ name: `${i}.job`, from: cut(i), to: cut(i + 1) }));
+}
+
+/** Plays the piece through once, without drawing, and writes a job with a snapshot at the start of each share. */
+export async function writeJobs(
+  job: Job,
+  page: Page,
+  plan: Plan,
+  shares: readonly Share[],
+  folder: string,
+): Promise<void> {
+  await mkdir(folder, { recursive: true });
+  const scene = await page.call("save");
+  for (const { name, from, to } of shares) {
+    const checkpoint = await page.call("reach", plan.shot, from);
+    const bytes = writeJobFile({ work: plan.work, from, to, scene, checkpoint }, job.options);
+    await writeWhole(join(folder, name), (path) => writeFile(path, bytes));
+  }
+}
+
+/** `--split`: writes the jobs, and leaves it to a cluster's own scheduler to run them. */
+export async function split(job: Job, page: Page, plan: Plan): Promise<string> {
+  const { split: count = 1, audio, output } = job.options;
+  const frames = plan.range.to - plan.range.from;
+  if (count > frames) throw new Error(`${frames} frames cannot be split into ${count} jobs.`);
+  if (audio) throw new Error("A job has no sound of its own: add --audio when joining the parts.");
+  const folder = `${job.output}.jobs`;
+  job.progress.start(frames);
+  const shares = shareOut(plan.range, count);
+  await writeJobs(job, page, plan, shares, folder);
+  const isStale = (name: string): boolean => /^\d+\.job$/.test(name) && parseInt(name) >= count;
+  for (const name of (await readdir(folder)).filter(isStale)) await rm(join(folder, name));
+  return `jobs 0 to ${count - 1} in ${output}.jobs`;
+}
