@@ -44,7 +44,7 @@ async function drawn(draw, { settings = {}, loseContext = false } = {}) {
   return (x, y) => pixels.slice(4 * (100 * y + x), 4 * (100 * y + x) + 3);
 }
 
-const near = (color, wanted, levels = 1) =>
+const expectNear = (color, wanted, levels = 1) =>
   expect(
     Math.max(...color.map((level, i) => Math.abs(level - wanted[i]))),
     String(color),
@@ -72,7 +72,7 @@ test("lines, dots, meshes and fields land where they are put, in their own color
     [95, 40],
     [49, 80],
   ])
-    near(at(x, y), [200, 30, 60]);
+    expectNear(at(x, y), [200, 30, 60]);
   for (const [x, y] of [
     [50, 7],
     [50, 12],
@@ -82,7 +82,7 @@ test("lines, dots, meshes and fields land where they are put, in their own color
     [50, 80],
     [10, 79],
   ])
-    near(at(x, y), [0, 0, 0]);
+    expectNear(at(x, y), [0, 0, 0]);
 });
 
 test("a line thinner than a pixel carries ink in proportion to its width", async () => {
@@ -90,7 +90,7 @@ test("a line thinner than a pixel carries ink in proportion to its width", async
     paint.background("#000000");
     paint.lines({ points: Float32Array.of(0, 0.503, 1, 0.503), width: 0.002, color: "#ffffff" });
   });
-  near([[48, 49, 50, 51].reduce((sum, y) => sum + at(50, y)[0], 0)], [0.2 * 255], 3);
+  expectNear([[48, 49, 50, 51].reduce((sum, y) => sum + at(50, y)[0], 0)], [0.2 * 255], 3);
 });
 
 test("bulk marks and p5 calls stack in the order they are made", async () => {
@@ -101,7 +101,7 @@ test("bulk marks and p5 calls stack in the order they are made", async () => {
     p.circle(500, 500, 600);
     paint.dots({ points: Float32Array.of(0.5, 0.5), size: 0.2, color: "#0000ff" });
   });
-  near(
+  expectNear(
     [10, 30, 50].flatMap((x) => at(x, 50)),
     [255, 0, 0, 0, 255, 0, 0, 0, 255],
   );
@@ -122,7 +122,7 @@ test("nearer marks hide farther ones drawn after them", async () => {
       color: "#0000ff",
     });
   });
-  near([...at(50, 50), ...at(15, 50)], [255, 0, 0, 0, 0, 255]);
+  expectNear([...at(50, 50), ...at(15, 50)], [255, 0, 0, 0, 0, 255]);
 });
 
 test("a background picture shows under the piece, which blends with it", async () => {
@@ -134,8 +134,8 @@ test("a background picture shows under the piece, which blends with it", async (
   };
   const at = await drawn(red, { settings: { ...settings, "background.blend": "multiply" } });
   expect(Math.min(...bare(90, 10))).toBeGreaterThan(60);
-  near(at(90, 10), bare(90, 10));
-  near(at(70, 50), [bare(70, 50)[0], 0, 0]);
+  expectNear(at(90, 10), bare(90, 10));
+  expectNear(at(70, 50), [bare(70, 50)[0], 0, 0]);
 });
 
 test("the frame after a lost WebGL context is whole", async () => {
@@ -143,7 +143,7 @@ test("the frame after a lost WebGL context is whole", async () => {
     (paint) => paint.dots({ points: Float32Array.of(0.5, 0.5), size: 0.5, color: "#ff0000" }),
     { loseContext: true },
   );
-  near(at(50, 50), [255, 0, 0]);
+  expectNear(at(50, 50), [255, 0, 0]);
 });
 
 test("too few colors for the points is an error that counts them", async () => {
