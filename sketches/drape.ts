@@ -76,7 +76,7 @@ export default defineSketch({
   defaults: { source: "fractal", "source.crop": "1:1", "fractal.zoom": 0.9, "frame.fit": "fit" },
   presets: {
     satin: {},
-    marble: { dye: 0, cloth: 1, side: 160, radius: 1.1, ground: "#15161b" },
+    marble: { dye: 0, cloth: 1, side: 160, radius: 1.1, color: "#c9c8c6", ground: "#15161b" },
     ridges: {
       threads: "rows",
       cloth: 0,
@@ -87,7 +87,7 @@ export default defineSketch({
       skirt: 0,
       camera: "sway",
       tilt: 38,
-      zoom: 1.12,
+      zoom: 1,
     },
     survey: {
       cloth: 0,

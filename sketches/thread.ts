@@ -136,7 +136,7 @@ export default defineSketch({
     const flow = cycle(3);
     for (let i = 0; i < width.length; i++) {
       const gap = 1 / (1 / ((1 + 2 * reach) * width[i]) + 1 / 0.03);
-      const shade = 0.022 + 0.88 * dye.tones[i] * Math.sqrt(dye.tones[i]);
+      const shade = 0.025 + 0.95 * dye.tones[i] * Math.sqrt(dye.tones[i]);
       // Ink runs along the line in slow pulses.
       const wave = Math.abs((((PULSES * i) / width.length + flow) % 1) - 0.5) - 0.25;
       width[i] = params.ink * lerp(even, gap * shade * (1 + 2 * params.pulse * wave), params.swell);

@@ -1,4 +1,5 @@
 import { type Color, toLab } from "../math/color.ts";
+import { colorsAt } from "../sources/lookup.ts";
 import type { Source } from "../sources/source.ts";
 
 /** What points have soaked up from the source under them. */
@@ -18,9 +19,7 @@ export function createDye(source: Source, points: Float32Array): Dye {
   const tones = new Float32Array(points.length / 2).map((_, i) =>
     source.densityAt(points[2 * i], points[2 * i + 1]),
   );
-  const colors = new Float32Array(3 * tones.length);
-  for (let i = 0; i < tones.length; i++) source.colorAt(points[2 * i], points[2 * i + 1], colors, 3 * i);
-  return { tones, colors };
+  return { tones, colors: colorsAt(source, points) };
 }
 
 /** Eases a dye toward what now lies under its points. Call it every tick: the points take turns. Colors wait until `colored`. */
