@@ -1,19 +1,6 @@
-import { defineSketch, follow, logLerp, param, smoothstep } from "somscape";
+import { defineSketch, follow, logLerp, param } from "somscape";
 import { PRINTS } from "./alphabet/prints.ts";
-import {
-  COLOR,
-  CONTRAST,
-  countSorts,
-  embolden,
-  locate,
-  OPEN,
-  pageOf,
-  plainSorts,
-  readLetter,
-  SIZES,
-  SORT,
-  TERMS,
-} from "./alphabet/type.ts";
+import { blankSorts, lettersOf, pageOf, plainSorts, scraps, SIZES, TERMS, typeset } from "./alphabet/type.ts";
 
 /** Ticks until every sort has been set once. */
 const ROUND = 60;
@@ -103,60 +90,31 @@ export default defineSketch({
     },
   },
 
-  setup({ params, source, createSom }) {
+  setup({ params, source, random, createSom }) {
     const som = createSom({ width: 36, height: 3, dimensions: TERMS });
-    const count = countSorts(params.across);
-    const page = pageOf(source.bounds, params.across);
+    som.train(scraps(source, random, 400, params), { epochs: 5, radius: 2.2 });
+    const sorts = blankSorts(params.across);
+    typeset(sorts, som, source, { ...params, plain: Infinity }, 0, 1);
+    const { width, height } = pageOf(source.bounds, params.across);
     return {
       som,
-      page: Float32Array.of(page.width, page.height),
-      set: new Float32Array(SORT * count),
-      shown: new Float32Array(SORT * count),
-      alphabet: new Float32Array(TERMS * som.size),
+      sorts,
+      shown: sorts.slice(),
+      alphabet: lettersOf(som),
+      page: Float32Array.of(width, height),
     };
   },
 
-  step({ som, set, shown, alphabet, page: size }, { params, source, random, heat, tick }) {
-    const { across, curl } = params;
-    const page = pageOf(source.bounds, across);
-    const scraps = source.samples(random, tick === 0 ? 400 : 16, { position: 1 });
-    const rows = new Float32Array((scraps.length / 2) * TERMS);
-    for (let i = 0; i < scraps.length / 2; i++) {
-      const side = logLerp(1, 0.25, random.next()) / across;
-      rows.set(
-        readLetter(source, scraps[2 * i] - side / 2, scraps[2 * i + 1] - side / 2, side, curl).form,
-        i * TERMS,
-      );
-    }
-    const radius = logLerp(0.75, 2.2, heat);
-    const error = som.train(
-      rows,
-      tick === 0 ? { epochs: 5, radius } : { epochs: 1, radius, rate: logLerp(0.01, 0.06, heat) },
-    );
-
-    const letters = som.weights();
-    for (let at = 0; at < letters.length; at += TERMS) embolden(letters.subarray(at, at + TERMS));
-    // A sort opens into four where the picture has more contrast than this, for its size.
+  step({ som, sorts, shown, alphabet, page }, { params, source, random, heat, tick }) {
+    const [radius, rate] = [logLerp(0.75, 2.2, heat), logLerp(0.01, 0.06, heat)];
+    const error = som.train(scraps(source, random, 16, params), { epochs: 1, radius, rate });
     const plain = logLerp(0.03, 0.0004, params.detail * (1 - 0.7 * heat));
-    for (let sort = tick % ROUND; sort < set.length / SORT; sort += tick === 0 ? 1 : ROUND) {
-      const { x, y, side, parent } = locate(sort, across);
-      const at = SORT * sort;
-      if (x + side / 2 > page.width || y + side / 2 > page.height) continue;
-      const busy =
-        parent < 0 ||
-        (set[SORT * parent + OPEN] > 0 &&
-          set[SORT * parent + CONTRAST] * side * Math.sqrt(side * across * 2) > plain / 2);
-      set[at + OPEN] = +busy;
+    typeset(sorts, som, source, { ...params, plain }, tick % ROUND, ROUND);
 
-      const { form, color, contrast, cover } = readLetter(source, page.left + x, page.top + y, side, curl);
-      const node = som.bmu(form);
-      set.set(letters.subarray(node * TERMS, (node + 1) * TERMS), at);
-      set.set(color, at + COLOR);
-      set.set([...contrast, smoothstep(0.2, 0.5, cover)], at + CONTRAST);
-    }
-    follow(shown, set, tick === 0 ? 1 : 0.045);
-    follow(alphabet, letters, tick === 0 ? 1 : 0.045);
-    follow(size, Float32Array.of(page.width, page.height), 0.03);
+    const { width, height } = pageOf(source.bounds, params.across);
+    follow(shown, sorts, 0.045);
+    follow(alphabet, lettersOf(som), 0.045);
+    follow(page, Float32Array.of(width, height), 0.03);
     return error;
   },
 

@@ -10,15 +10,12 @@ import {
   sin,
   slopes,
   TAU,
-  TICK_RATE,
 } from "somscape";
-import { colorsOf, startRun, trainEpoch } from "./palette/classic.ts";
+import { colorsOf, startRun, stepRun } from "./palette/classic.ts";
 import { FINISHES } from "./palette/finishes.ts";
 
 const MOST_COLORS = 600;
-/** How long a classic run takes, however many epochs it has. */
-const RUN_TICKS = 10 * TICK_RATE;
-const classic = { classic: true, side: 10, finish: "tiles", "frame.margin": 0.1 } as const;
+const STANDARD = { classic: true, side: 10, finish: "tiles", "frame.margin": 0.1 } as const;
 
 export default defineSketch({
   title: "Palette",
@@ -103,72 +100,41 @@ export default defineSketch({
       "frame.margin": 0.08,
     },
     wallpaper: { repeat: 2.5, contours: 6, colors: 24, radius: 5, canyons: 0.6, relief: 0.4 },
-    "classic-100": classic,
-    "classic-200": { ...classic, epochs: 200 },
-    "classic-500": { ...classic, epochs: 500 },
-    "classic-1000": { ...classic, side: 100, epochs: 1000, finish: "paper", canyons: 1, contours: 9 },
+    "classic-100": STANDARD,
+    "classic-200": { ...STANDARD, epochs: 200 },
+    "classic-500": { ...STANDARD, epochs: 500 },
+    "classic-1000": { ...STANDARD, side: 100, epochs: 1000, finish: "paper", canyons: 1, contours: 9 },
   },
   stage: (params) => (params.classic ? { left: 0, top: 0, width: 1, height: 1 } : undefined),
 
-  setup({ params, source, random, createSom }) {
-    const lattice = params.classic
-      ? { width: params.side, height: params.side }
-      : latticeFor(source.bounds, params.side);
-    const som = createSom({ ...lattice, dimensions: 3, wrap: !params.classic });
+  setup({ params: { classic, side }, source, random, createSom }) {
+    const lattice = classic ? { width: side, height: side } : latticeFor(source.bounds, side);
+    const som = createSom({ ...lattice, dimensions: 3, wrap: !classic });
     const swatches = source.samples(random, MOST_COLORS, { color: 1 });
-    const run = params.classic ? startRun(som, random) : null;
-    if (!run) som.initialize("sample", swatches);
-    if (!run) som.train(swatches, { epochs: 4, radius: params.side / 12 });
-    return {
-      som,
-      swatches,
-      run,
-      ticks: 0,
-      heat: 1,
-      colors: run ? colorsOf(som) : som.weights(),
-      borders: som.uMatrix(),
-    };
+    const run = classic ? startRun(som, random) : null;
+    if (!run) som.train(swatches, { start: "sample", epochs: 4, radius: side / 12 });
+    return { som, swatches, run, colors: run ? colorsOf(som) : som.weights(), borders: som.uMatrix() };
   },
 
-  step(state, { params, source, random, heat }) {
-    const { som, swatches } = state;
-    let error;
-    if (state.run) {
-      // Reheating begins a new run, once the last is over.
-      if (heat > state.heat && state.run.epoch === params.epochs)
-        Object.assign(state, { run: startRun(som, random), ticks: 0 });
-      const due = params.epochs * Math.min(1, ++state.ticks / RUN_TICKS);
-      while (state.run.epoch < due) trainEpoch(som, state.run, params.epochs);
-      error = som.quantizationError(state.run.colors);
-    } else {
-      // Old colors give way to new: all of them in a second when hot, in a minute when cold.
-      const fresh = Math.floor(params.colors / logLerp(3600, 40, heat) + random.next());
-      for (let i = 0; i < fresh; i++)
-        swatches.set(source.samples(random, 1, { color: 1 }), 3 * random.int(params.colors));
-      const radius = logLerp(params.radius, params.side / 12, heat);
-      error = som.train(swatches.subarray(0, 3 * params.colors), {
-        steps: 60,
-        radius,
-        rate: logLerp(0.04, 0.015, heat),
-      });
-    }
-    state.heat = heat;
-    follow(state.colors, state.run ? colorsOf(som) : som.weights(), 0.05);
-    follow(state.borders, som.uMatrix(), 0.05);
-    return error;
+  step({ som, swatches, run, colors, borders }, { params, source, random, heat }) {
+    follow(colors, run ? colorsOf(som) : som.weights(), 0.05);
+    follow(borders, som.uMatrix(), 0.05);
+    if (run) return stepRun(som, run, params.epochs, heat, random);
+
+    // Old colors give way to new: most of them in a second when hot, in a minute when cold.
+    const fresh = Math.floor(MOST_COLORS / logLerp(3600, 40, heat) + random.next());
+    for (let i = 0; i < fresh; i++)
+      swatches.set(source.samples(random, 1, { color: 1 }), 3 * random.int(MOST_COLORS));
+    const radius = logLerp(params.radius, params.side / 12, heat);
+    const rate = logLerp(0.04, 0.015, heat);
+    return som.train(swatches.subarray(0, 3 * params.colors), { steps: 60, radius, rate });
   },
 
   draw(_p, { som, colors, borders }, { params, paint, cycle }) {
     const { width, height, wrap } = som;
     const heights = evenOut(columns(colors, 3, 0, 1), 0.01);
-    follow(
-      heights,
-      evenOut(
-        borders.map((border) => -border),
-        0.0005,
-      ),
-      params.canyons,
-    );
+    const mesas = evenOut(columns(borders, 1, 0, 1, -1), 0.0005);
+    follow(heights, mesas, params.canyons);
     const angle = TAU * (0.64 + 0.1 * sin(TAU * cycle(40)));
     paint.background(params.ground);
     paint.field({

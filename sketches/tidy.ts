@@ -1,4 +1,4 @@
-import { clamp, defineSketch, follow, heapUp, latticeFor, lerp, logLerp, param } from "somscape";
+import { clamp, defineSketch, follow, latticeFor, lerp, logLerp, param, toLab } from "somscape";
 import { FEATURES, look, startGrains } from "./tidy/grains.ts";
 import { HEAPS, perches } from "./tidy/heaps.ts";
 
@@ -79,23 +79,9 @@ export default defineSketch({
     const grains = startGrains(params.grains);
     look(grains, som, source, 0, 1);
     const goals = new Float32Array(5 * params.grains);
-    perches(
-      params.heap,
-      som,
-      source.bounds,
-      { ...grains, counts: heapUp(grains.nodes, grains.places, som.size) },
-      goals,
-    );
-
-    return {
-      som,
-      grains,
-      goals,
-      turns: grains.turns.slice(),
-      homes: grains.homes.slice(),
-      colors: grains.colors.slice(),
-      heaps: goals.slice(),
-    };
+    perches(params.heap, som, source.bounds, grains, goals);
+    const { homes, colors, turns } = structuredClone(grains);
+    return { som, grains, goals, homes, colors, turns, heaps: goals.slice() };
   },
 
   step({ som, grains, goals, homes, colors, heaps, turns }, { params, source, random, heat, tick }) {
@@ -105,13 +91,7 @@ export default defineSketch({
       rate: logLerp(0.001, 0.03, heat),
     });
     look(grains, som, source, tick % ROUND, ROUND);
-    perches(
-      params.heap,
-      som,
-      source.bounds,
-      { ...grains, counts: heapUp(grains.nodes, grains.places, som.size) },
-      goals,
-    );
+    perches(params.heap, som, source.bounds, grains, goals);
     follow(heaps, goals, 0.07);
     follow(homes, grains.homes, 0.05);
     follow(turns, grains.turns, 0.02);
@@ -125,6 +105,8 @@ export default defineSketch({
     const phase = params.trip > 0 ? cycle(params.trip) : 0.5;
     const away = params.away * clamp(2.6 * Math.min(phase, 0.94 - phase));
     const points = new Float32Array(2 * turns.length);
+    const color = colors.slice();
+    const [ground] = toLab(params.ground);
     const size = new Float32Array(turns.length);
     for (let grain = 0; grain < turns.length; grain++) {
       const [home, heap] = [3 * grain, 5 * grain];
@@ -143,8 +125,11 @@ export default defineSketch({
         settled * heaps[heap + 3] +
         aside * (0.7 * x - 0.6 * y);
       size[grain] = dot * lerp(Math.min(heaps[heap + 4], 1.2 * homes[home + 2]), homes[home + 2], homely);
+      // Away from home, a grain as light or dark as the ground would be lost on it.
+      color[home] +=
+        flown * Math.max(0, 0.16 - Math.abs(colors[home] - ground)) * (ground > 0.5 ? -0.45 : 0.6);
     }
     paint.background(params.ground);
-    paint.dots({ points, size, color: colors });
+    paint.dots({ points, size, color });
   },
 });

@@ -1,15 +1,22 @@
-import { type Bounds, readPatch, type Source } from "somscape";
+import { type Bounds, logLerp, type Random, readPatch, smoothstep, type Som, type Source } from "somscape";
 
 /** A letter is the 16 terms of a patch's form. */
 export const TERMS = 16;
 /** Sizes of type, each half the last. */
 export const SIZES = 3;
 /** A sort, one piece of type, is its letter, its color and how far it has opened, and its contrast. */
-export const SORT = 24;
-export const [COLOR, OPEN, CONTRAST] = [16, 19, 20];
+const SORT = 24;
+const [COLOR, OPEN, CONTRAST] = [16, 19, 20];
+
+interface Setting {
+  readonly across: number;
+  readonly curl: number;
+}
 
 /** How many sorts there are: all sizes, each on a square grid, one after another. */
 export const countSorts = (across: number): number => 21 * across * across;
+
+export const blankSorts = (across: number): Float32Array => new Float32Array(SORT * countSorts(across));
 
 /** The page: as many whole large sorts as come nearest to the bounds. */
 export function pageOf({ width, height }: Bounds, across: number): Bounds {
@@ -29,14 +36,14 @@ export function locate(sort: number, across: number) {
 }
 
 /** Brings a letter to a deviation of 1, so that its form counts and not its contrast. */
-export function embolden(letter: Float32Array): void {
+function embolden(letter: Float32Array): void {
   let squares = 1e-9;
   for (let k = 1; k < TERMS; k++) squares += letter[k] * letter[k];
   for (let k = 1; k < TERMS; k++) letter[k] /= Math.sqrt(squares);
 }
 
 /** Reads a patch as a letter, with its bends raised by `curl` and its finest terms, which are mostly grain, lowered. */
-export function readLetter(source: Source, x: number, y: number, side: number, curl: number) {
+function readLetter(source: Source, x: number, y: number, side: number, curl: number) {
   const patch = readPatch(source, x, y, side);
   // Where the picture is blank, a faint slope from its middle still gives the letters a direction.
   patch.form[1] += 0.012 * (x + side / 2 - 0.5);
@@ -47,6 +54,56 @@ export function readLetter(source: Source, x: number, y: number, side: number, c
   }
   embolden(patch.form);
   return patch;
+}
+
+/** Scraps of the picture, of all the sizes of type, as rows for the map to learn. */
+export function scraps(
+  source: Source,
+  random: Random,
+  count: number,
+  { across, curl }: Setting,
+): Float32Array {
+  const centers = source.samples(random, count, { position: 1 });
+  const rows = new Float32Array(count * TERMS);
+  for (let i = 0; i < count; i++) {
+    const side = logLerp(1, 0.25, random.next()) / across;
+    const { form } = readLetter(source, centers[2 * i] - side / 2, centers[2 * i + 1] - side / 2, side, curl);
+    rows.set(form, i * TERMS);
+  }
+  return rows;
+}
+
+/** The map's letters, each at full strength. */
+export function lettersOf(som: Som): Float32Array {
+  const letters = som.weights();
+  for (let at = 0; at < letters.length; at += TERMS) embolden(letters.subarray(at, at + TERMS));
+  return letters;
+}
+
+/**
+ * Sets every `stride`th sort, from the `first`, in the letter that is the BMU of the picture under it.
+ * A sort opens if its parent has more contrast than is `plain` for its size.
+ */
+export function typeset(
+  sorts: Float32Array,
+  som: Som,
+  source: Source,
+  { across, curl, plain }: Setting & { plain: number },
+  first: number,
+  stride: number,
+): void {
+  const page = pageOf(source.bounds, across);
+  const letters = lettersOf(som);
+  for (let sort = first; sort < sorts.length / SORT; sort += stride) {
+    const { x, y, side, parent } = locate(sort, across);
+    if (x + side / 2 > page.width || y + side / 2 > page.height) continue;
+    const busy = parent < 0 ? Infinity : sorts[SORT * parent + OPEN] * sorts[SORT * parent + CONTRAST];
+    const open = busy * side * Math.sqrt(8 * side * across) >= plain ? 1 : 0;
+    const { form, color, contrast, cover } = readLetter(source, page.left + x, page.top + y, side, curl);
+    const node = som.bmu(form);
+    sorts.set(letters.subarray(node * TERMS, (node + 1) * TERMS), SORT * sort);
+    sorts.set([...color, open, ...contrast, smoothstep(0.2, 0.5, cover)], SORT * sort + COLOR);
+  }
 }
 
 /** Letters as sorts of middle gray, for the key. */

@@ -70,7 +70,7 @@ vec4 shade(vec2 p) {${PLACE}
   float line = clamp((0.5 * max(wide, pixel) - away) / pixel + 0.5, 0.0, 1.0) * min(1.0, wide / pixel);
   // Ink as pale or as dark as the ground would be lost on it.
   color = vec3(mix(color.x, 1.0 - ground.x, 0.3), color.yz * 1.35);
-  return vec4(color, mix(line, wide / gap, smoothstep(2.5, 1.5, gap / pixel)));
+  return vec4(color, mix(line, wide / gap, 1.0 - smoothstep(1.5, 2.5, gap / pixel)));
 }`;
 
 /** Every node a glazed tile. */

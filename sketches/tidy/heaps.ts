@@ -1,4 +1,5 @@
-import { type Bounds, cos, sin, type Som } from "somscape";
+import { type Bounds, cos, heapUp, sin, type Som } from "somscape";
+import type { Grains } from "./grains.ts";
 
 export const HEAPS = ["discs", "bars", "dust"] as const;
 
@@ -17,9 +18,10 @@ export function perches(
   shape: (typeof HEAPS)[number],
   som: Som,
   { left, top, width, height }: Bounds,
-  { nodes, places, counts }: Record<"nodes" | "places" | "counts", Int32Array>,
+  { nodes, places }: Grains,
   out: Float32Array,
 ): void {
+  const counts = heapUp(nodes, places, som.size);
   const stagger = shape === "bars" ? 0 : 0.5;
   const across = width / (som.width + stagger + 1);
   const down = height / (som.height + 1);

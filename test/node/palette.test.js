@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { sketches } from "../../sketches/index.ts";
-import { schedule, startRun, trainEpoch } from "../../sketches/palette/classic.ts";
+import { schedule, startRun, stepRun, trainEpoch } from "../../sketches/palette/classic.ts";
 import { Run } from "../../src/engine/run.ts";
 import { createScene } from "../../src/engine/scene.ts";
 import { evenOut, Random, slopes, Som } from "../../src/index.ts";
@@ -35,23 +35,21 @@ test.each([
   [200, 10],
   [500, 10],
   [1000, 100],
-])(
-  "the standard run of %i epochs trains a map of side %i on 20 colors, and then stops",
-  (epochs, side) => {
-    const run = start({ preset: `classic-${epochs}` });
-    const { state } = run.moment();
-    const tangled = state.som.uMatrix().reduce((sum, border) => sum + border);
-    run.seek(600);
-    expect(state.som).toMatchObject({ width: side, height: side, wrap: false });
-    expect(state.run.colors).toHaveLength(20 * 3);
-    expect(state.run.epoch).toBe(epochs);
-    const weights = state.som.weights();
-    run.seek(603);
-    expect(state.som.weights()).toEqual(weights);
-    expect(state.som.uMatrix().reduce((sum, border) => sum + border)).toBeLessThan(tangled / 4);
-  },
-  30_000,
-);
+])("the standard run of %i epochs trains a map of side %i on 20 colors, and then stops", (epochs, side) => {
+  const run = start({ preset: `classic-${epochs}` });
+  const { state, values } = run.moment();
+  const play = (ticks) =>
+    Array.from({ length: ticks }, () => stepRun(state.som, state.run, values.epochs, 0));
+  const tangled = state.som.uMatrix().reduce((sum, border) => sum + border);
+  play(600);
+  expect(state.som).toMatchObject({ width: side, height: side, wrap: false });
+  expect(state.run.colors).toHaveLength(20 * 3);
+  expect(state.run.epoch).toBe(epochs);
+  const weights = state.som.weights();
+  play(3);
+  expect(state.som.weights()).toEqual(weights);
+  expect(state.som.uMatrix().reduce((sum, border) => sum + border)).toBeLessThan(tangled / 4);
+});
 
 test("reheating a finished classic run starts another, on new colors", () => {
   const run = start({ preset: "classic-100" });
