@@ -15,6 +15,7 @@ import {
   lie,
   logLerp,
   param,
+  refit,
   rowPaths,
   smoothstep,
   toLab,
@@ -22,6 +23,8 @@ import {
 
 // Each node is x, y and an OKLab color. The more the color counts, the more the cloth folds along edges.
 const DIMENSIONS = 5;
+/** The picture under the cloth is read in this many bands, one a tick. */
+const BANDS = 6;
 
 export default defineSketch({
   title: "Weave",
@@ -89,7 +92,9 @@ export default defineSketch({
     const som = createSom({ ...lattice, dimensions: DIMENSIONS, weights });
     return {
       som,
+      bounds: source.bounds,
       fold: params.fold,
+      under: { colors: new Float32Array(3 * som.size), alphas: new Float32Array(som.size).fill(1) },
       hemmed: cornerAlpha(source),
       opacities: new Float32Array(som.size).fill(1),
       points: columns(weights, DIMENSIONS, 0, 2),
@@ -97,29 +102,37 @@ export default defineSketch({
     };
   },
 
-  step(state, { params, source, random, heat }) {
-    const { som } = state;
+  step(state, { params, source, random, heat, tick }) {
+    const { som, under } = state;
+    state.bounds = refit(som, state.bounds, source.bounds);
     // Hot cloth is stiff and folds deeply; as it cools it settles into the picture.
     const radius = logLerp(params.radius, params.side / 16, heat);
     const fold = logLerp(params.fold, Math.max(params.fold, 0.75), heat * heat * heat);
-    if (fold !== state.fold) {
+    if (Math.abs(fold / state.fold - 1) > 0.01) {
       // Rescale the colors already learned, or they would flash.
-      const rescaled = som.weights();
-      for (let i = 0; i < rescaled.length; i++) if (i % DIMENSIONS >= 2) rescaled[i] *= fold / state.fold;
+      const [rescaled, ratio] = [som.weights(), fold / state.fold];
+      for (let at = 0; at < rescaled.length; at += DIMENSIONS) {
+        for (let i = 2; i < DIMENSIONS; i++) rescaled[at + i] *= ratio;
+      }
       som.setWeights(rescaled);
       state.fold = fold;
     }
-    const count = Math.ceil(som.size / logLerp(12, 50, heat));
-    const rows = source.samples(random, count, { position: 1, color: fold });
-    const error = som.train(rows, { mode: "online", epochs: 1, radius, rate: 0.06 });
+    const count = Math.ceil(som.size / logLerp(15, 50, heat));
+    const rows = source.samples(random, count, { position: 1, color: state.fold });
+    const error = som.train(rows, { mode: "online", epochs: 1, radius, rate: 0.07 });
+
+    const first = Math.floor((som.size * (tick % BANDS)) / BANDS);
+    const band = state.points.subarray(2 * first, 2 * (first + Math.ceil(som.size / BANDS)));
+    under.colors.set(colorsAt(source, band), 3 * first);
+    under.alphas.set(alphasAt(source, band), first);
 
     const weights = som.weights();
     follow(state.points, columns(weights, DIMENSIONS, 0, 2), 0.07);
-    const colors = columns(weights, DIMENSIONS, 2, 3, 1 / fold);
-    follow(colors, colorsAt(source, state.points), params.likeness * smoothstep(0.7, 0, heat));
+    const colors = columns(weights, DIMENSIONS, 2, 3, 1 / state.fold);
+    follow(colors, under.colors, params.likeness * smoothstep(0.7, 0, heat));
     follow(state.colors, colors, 0.07);
     // Threads fade where they cross clear pixels, and a cut-out keeps its own outline.
-    follow(state.opacities, alphasAt(source, state.points), 0.07);
+    follow(state.opacities, under.alphas, 0.07);
     state.hemmed = lerp(state.hemmed, cornerAlpha(source), 0.07);
     return error;
   },
@@ -134,6 +147,7 @@ export default defineSketch({
     const { rowGap, columnGap, light } = lie(points, heights, som);
     // Threads are never dyed so like the ground that they vanish.
     const [darkest, lightest] = toLab(params.ground)[0] < 0.5 ? [0.1, 1] : [0.08, 0.74];
+    const woven = params.cloth === "woven";
     const gap = view.stage.width / som.width;
 
     /** One set of threads, passing over the other at every second node. */
@@ -142,13 +156,13 @@ export default defineSketch({
       const width = new Float32Array(som.size);
       const depths = new Float32Array(som.size);
       for (let node = 0; node < som.size; node++) {
-        const under =
-          params.cloth === "woven" ? ((node % som.width) + Math.floor(node / som.width) + parity) % 2 : 0;
-        const shade = 1 + 0.3 * params.relief * light[node] - 0.2 * params.yarn * under;
+        const column = node % som.width;
+        const beneath = woven ? (column + (node - column) / som.width + parity) & 1 : 0;
+        const shade = 1 + 0.3 * params.relief * light[node] - 0.2 * params.yarn * beneath;
         color[3 * node] = lerp(darkest, lightest, color[3 * node]) * shade;
         for (let i = 1; i < 3; i++) color[3 * node + i] *= shade;
         width[node] = params.yarn * clamp(gaps[node], 0.45 * gap, 1.1 * gap);
-        depths[node] = 0.5 - heights[node] + 0.004 * under;
+        depths[node] = 0.5 - heights[node] + 0.004 * beneath;
       }
       return { points, color, opacity, width, depths, smooth: true, round: Math.min(1, 1.2 * params.yarn) };
     };
@@ -157,7 +171,6 @@ export default defineSketch({
     const weft = threads(rowGap, 0);
     if (params.cloth === "cells") return paint.mesh({ ...weft, triangles: cellTriangles(som), pen: "cells" });
     paint.lines({ ...weft, paths: rowPaths(som), pen: "weft" });
-    if (params.cloth === "woven")
-      paint.lines({ ...threads(columnGap, 1), paths: columnPaths(som), pen: "warp" });
+    if (woven) paint.lines({ ...threads(columnGap, 1), paths: columnPaths(som), pen: "warp" });
   },
 });

@@ -1,10 +1,12 @@
 import {
+  type Bounds,
   clamp,
   gridWeights,
   groundAt,
   latticeFor,
   lerp,
   logLerp,
+  refit,
   smoothstep,
   type Som,
   type StepContext,
@@ -18,6 +20,7 @@ import { place, TRAIL, trailBehind } from "./trails.ts";
 
 export interface Crowd {
   readonly som: Som;
+  bounds: Bounds;
   readonly trails: Float32Array;
   readonly velocities: Float32Array;
   /** How far through its walk each one is, from 0 to 1. */
@@ -58,7 +61,15 @@ export function createCrowd(
       weights[3 * i + 1] + jitter * random.range(-0.5, 0.5),
     );
   }
-  return { som, trails, velocities, presence, colors, progress: presence.map(() => random.next()) };
+  return {
+    som,
+    bounds: source.bounds,
+    trails,
+    velocities,
+    presence,
+    colors,
+    progress: presence.map(() => random.next()),
+  };
 }
 
 export function stepCrowd(
@@ -67,6 +78,7 @@ export function stepCrowd(
   settings: Settings,
 ): number {
   const { som, trails, velocities, progress, presence, colors } = crowd;
+  crowd.bounds = refit(som, crowd.bounds, source.bounds);
   const rows = source.samples(random, Math.ceil(som.size / 16), { position: 1, height: HEIGHT });
   const error = som.train(rows, { mode: "online", epochs: 1, rate: 0.1, radius: logLerp(0.7, 1.8, heat) });
 
@@ -87,7 +99,8 @@ export function stepCrowd(
     const y = trails[head + 1];
     groundAt(terrain, x, y, ground);
     const steep = Math.sqrt(ground[1] * ground[1] + ground[2] * ground[2]) + 0.02;
-    const [upX, upY] = [ground[1] / steep, ground[2] / steep];
+    const upX = ground[1] / steep;
+    const upY = ground[2] / steep;
     const level = Math.floor((nodes[3 * i + 2] / HEIGHT) * settings.levels);
     // How far uphill its level lies, against the distance over which a walker starts to turn.
     const climb = clamp(((level + 0.5) / settings.levels - ground[0]) / steep / 0.03, -1, 1) * pull;
