@@ -29,7 +29,7 @@ export default defineConfig({
         chunkSizeWarningLimit: 4000,
         license: { fileName: "LICENSES.md" },
         rolldownOptions: {
-          input: { index: path("index.html"), render: path("render.html") },
+          input: { index: path("index.html"), output: path("output.html"), render: path("render.html") },
           // p5 is LGPL: it stays a file of its own, which a user can replace.
           output: { codeSplitting: { groups: [{ name: "p5", test: /node_modules[\\/]p5[\\/]/ }] } },
         },

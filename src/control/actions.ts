@@ -1,4 +1,5 @@
 import { seedParam } from "../engine/scene.ts";
+import { binOf } from "../engine/show/desk.ts";
 import { findSketch, type Sketches } from "../engine/sketch.ts";
 import type { Action } from "./keys.ts";
 import type { Link, PlayerState } from "./link.ts";
@@ -119,6 +120,44 @@ export function createActions(link: Link, sketches: Sketches, page: PageActions)
       repeats: true,
       enabled: ({ canRedo }) => canRedo,
       run: () => link.send({ type: "redo" }),
+    },
+
+    cue: {
+      group: "Perform",
+      label: "Go to a cue",
+      keys: "123456789".split("").map((digit) => `digit${digit}`),
+      shown: "Shift+1 to 9",
+      run: (_, key) => link.send({ type: "set", values: { cue: key + 1 } }),
+    },
+    bin: {
+      group: "Perform",
+      label: "Previous or next in the bin",
+      keys: ["j", "k"],
+      enabled: ({ desk, values }) => "source" in values && desk["bin.pictures"] !== "",
+      run({ desk, values }, key) {
+        const pictures = binOf(desk["bin.pictures"]);
+        const now = pictures.indexOf(String(values.source));
+        const next = key ? now + 1 : Math.max(now, 0) - 1 + pictures.length;
+        link.send({ type: "set", values: { bin: (next % pictures.length) + 1 } });
+      },
+    },
+    blackout: {
+      group: "Perform",
+      label: "Blackout",
+      keys: ["x"],
+      run: ({ desk }) => link.send({ type: "set", values: { blackout: !desk.blackout } }),
+    },
+    freeze: {
+      group: "Perform",
+      label: "Freeze",
+      keys: ["z"],
+      run: ({ desk }) => link.send({ type: "set", values: { freeze: !desk.freeze } }),
+    },
+    scatter: {
+      group: "Perform",
+      label: "Scatter",
+      keys: ["e"],
+      run: () => link.send({ type: "set", values: { scatter: true } }),
     },
 
     open: {

@@ -7,10 +7,14 @@ import { watchIdle } from "./idle.ts";
 import { listenToKeys } from "./keys.ts";
 import { type Link, messageOf, onState, type PlayerState } from "./link.ts";
 import type { Messages } from "./messages.ts";
+import type { FieldContext } from "./panel/field.ts";
 import { createPanel } from "./panel/panel.ts";
+import type { OutputWindow } from "./perform/output.ts";
+import { createPerformSection } from "./perform/section.ts";
 import { createPicker } from "./picker.ts";
 import { Pointer } from "./pointer.ts";
 import { keepUrl } from "./url.ts";
+import type { Venue } from "./venue.ts";
 
 export interface ControlsOptions {
   readonly link: Link;
@@ -20,6 +24,8 @@ export interface ControlsOptions {
   /** Picture URLs by piece. */
   readonly thumbnails: ReadonlyMap<string, string>;
   readonly messages: Messages;
+  readonly venue: Venue;
+  readonly output: OutputWindow;
   onExport(kind: "video" | "still"): void;
 }
 
@@ -75,20 +81,17 @@ export function mountControls(options: ControlsOptions): void {
 
   const help = createHelp(Object.values(actions));
   const dock = createDock(link, sketches, actions);
-  const panel = createPanel(
-    sketches,
-    {
-      link,
-      chooseFile: (key, declared) => files.choose(key, declared),
-      useFile: (key, file) => files.use(file, key),
-    },
-    [
-      actionButton(link, actions, "open", "Open"),
-      actionButton(link, actions, "save", "Save"),
-      actionButton(link, actions, "undo"),
-      actionButton(link, actions, "redo"),
-    ],
-  );
+  const fields: FieldContext = {
+    link,
+    chooseFile: (key, declared) => files.choose(key, declared),
+    useFile: (key, file) => files.use(file, key),
+  };
+  const panel = createPanel(sketches, fields, createPerformSection({ ...options, ...fields, actions }), [
+    actionButton(link, actions, "open", "Open"),
+    actionButton(link, actions, "save", "Save"),
+    actionButton(link, actions, "undo"),
+    actionButton(link, actions, "redo"),
+  ]);
   stage.after(panel, dock);
   showPanel(!matchMedia(SMALL).matches);
   press("brush", false);

@@ -24,6 +24,10 @@ export function button(
   return made;
 }
 
+/** A button that shows only an icon, and has its words in a tooltip. */
+export const iconButton = (name: IconName, label: string, onClick: () => void): HTMLButtonElement =>
+  button(onClick, { class: "icon", title: label, "aria-label": label }, icon(name));
+
 /** A titled dialog on the page, which Escape, its button or a click outside closes. */
 export function dialog(title: string, className: string, ...children: Node[]): HTMLDialogElement {
   const close = button(() => made.close(), { class: "icon", "aria-label": "Close" }, icon("close"));

@@ -3,6 +3,7 @@ import { sceneInPng } from "../engine/png-chunks.ts";
 import { MAX_SCENE_BYTES, readSceneFile, SCENE_EXTENSION, writeSceneFile } from "../engine/scene-file.ts";
 import { paramsOf } from "../engine/settings.ts";
 import { findSketch, type Sketch, type Sketches, type SketchFile } from "../engine/sketch.ts";
+import { TAKE_EXTENSION } from "../engine/take/format.ts";
 import { idOf } from "../sources/media-id.ts";
 import type { Media } from "../sources/media.ts";
 import { download, element } from "./dom.ts";
@@ -80,7 +81,7 @@ export class Files {
     this.#key = key;
     this.#input.accept = declared
       ? ACCEPTS[declared.accepts]
-      : [IMPORTABLE, SCENE_EXTENSION, ...TABLES].join();
+      : [IMPORTABLE, SCENE_EXTENSION, TAKE_EXTENSION, ...TABLES].join();
     this.#input.click();
   }
 
@@ -99,6 +100,7 @@ export class Files {
       const saved = readSceneFile(await bytesOf(file, MAX_SCENE_BYTES, "scene"), `"${file.name}"`);
       return this.link.send({ type: "open", saved });
     }
+    if (endsWith(file, TAKE_EXTENSION)) return this.link.send({ type: "take", action: "watch", file });
     // Given to a control, a still is a picture like any other.
     const inside = key === undefined && (await sceneInPng(file, `"${file.name}"`));
     if (inside) {

@@ -6,7 +6,7 @@ export interface Action {
   readonly label: string;
   /** Its heading in the help. */
   readonly group: string;
-  /** Each is a `KeyboardEvent.key` in lower case, after "mod+" for Control or Command and "mod+shift+". */
+  /** Each is a `KeyboardEvent.key` in lower case, after "mod+" for Control or Command and "mod+shift+"; or else a `code`. */
   readonly keys: readonly string[];
   /** How the help writes the keys, where listing them would be long. */
   readonly shown?: string;
@@ -40,7 +40,7 @@ function nameOf(event: KeyboardEvent): string {
 
 /** Whether the focused control has its own use for a key. */
 function isTaken(target: Element, key: string): boolean {
-  if (target.matches("textarea, input:not([type=checkbox])")) return !/^mod\+[so]$/.test(key);
+  if (target.matches("textarea, input:not([type=checkbox], [type=range])")) return !/^mod\+[so]$/.test(key);
   if (target.matches("select")) return !key.startsWith("mod+");
   return (
     target !== document.body && (key === " " ? target.matches("button, input") : key.startsWith("arrow"))
@@ -55,7 +55,10 @@ export function listenToKeys(actions: readonly Action[], state: () => PlayerStat
     const target = event.target as HTMLElement;
     if (document.querySelector("dialog[open]")) return;
     if (event.key === "Escape") return target.blur();
-    const key = nameOf(event);
+    const typed = nameOf(event);
+    // What Shift makes of a digit depends on the layout, so that goes by the key's place.
+    const byPlace = typed.length === 1 && !actions.some(({ keys }) => keys.includes(typed));
+    const key = byPlace ? event.code.toLowerCase() : typed;
     const action = actions.find(({ keys }) => keys.includes(key));
     if (!action || isTaken(target, key) || action.enabled?.(state()) === false) return;
     event.preventDefault();

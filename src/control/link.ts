@@ -1,7 +1,6 @@
 import type { Values } from "../engine/param.ts";
 import type { SavedScene } from "../engine/scene-file.ts";
 import type { SketchFile } from "../engine/sketch.ts";
-import type { TakeLabel } from "./take-store.ts";
 import type { Media } from "../sources/media.ts";
 
 /** A place on the picture, as shares of its width and height. */
@@ -14,7 +13,7 @@ export interface Spot {
 export type TakeCommand = { readonly type: "take" } & (
   | { readonly action: "record" }
   | { readonly action: "stop" }
-  | { readonly action: "carry on"; readonly label: TakeLabel }
+  | { readonly action: "carry on"; readonly id: string }
   | { readonly action: "watch"; readonly file: File }
   | { readonly action: "seek"; readonly ticks: number }
 );
@@ -38,6 +37,8 @@ export type Command = { readonly gesture?: number } &
     /** The `live` source's next frame. */
     | { readonly type: "frame"; readonly bytes: Uint8Array }
     | TakeCommand
+    /** Asks for a file that the show uses. */
+    | { readonly type: "peek"; readonly id: string }
     | { readonly type: "open"; readonly saved: SavedScene; readonly paused?: boolean }
     | { readonly type: "play"; readonly playing: boolean }
     | { readonly type: "step" | "restart" | "undo" | "redo" | "save" | "report" }
@@ -80,6 +81,7 @@ export type Report =
     }
   | { readonly type: "problem"; readonly text: string }
   | { readonly type: "file"; readonly file: SketchFile }
+  | { readonly type: "peeked"; readonly media: Media }
   | { readonly type: "saved"; readonly saved: SavedScene };
 
 /** The controls' only way to the player. All that crosses is plain data, so the two may be in different windows. */

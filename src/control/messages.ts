@@ -23,16 +23,36 @@ export class Messages {
     this.#show(text, "message problem", PROBLEM_MS);
   }
 
-  #show(text: string, className: string, duration: number): () => void {
-    const remove = (): void => message.remove();
+  /** Asks something, and stays until it is answered. Dismissing it says no. */
+  ask(text: string, yes: string): Promise<boolean> {
+    return new Promise((answer) => {
+      const agree = button(() => (answer(true), remove()), {}, yes);
+      const remove = this.#show(text, "message question", undefined, [agree], () => answer(false));
+    });
+  }
+
+  #show(
+    text: string,
+    className: string,
+    duration?: number,
+    buttons: Node[] = [],
+    onEnd?: () => void,
+  ): () => void {
+    const remove = (): void => {
+      message.remove();
+      onEnd?.();
+    };
     const dismiss = button(remove, { class: "icon", "aria-label": "Dismiss" }, icon("close"));
-    const message = element("div", { class: className }, element("p", {}, text), dismiss);
-    const others = [...this.#list.children].filter((other) => other.textContent !== text);
-    this.#list.replaceChildren(...others.slice(1 - MOST), message);
+    const message = element("div", { class: className }, element("p", {}, text), ...buttons, dismiss);
+    const others = [...this.#list.children].filter((other) => other.firstChild!.textContent !== text);
+    this.#list.replaceChildren(
+      ...others.filter((other, i) => i > others.length - MOST || other.matches(".question")),
+      message,
+    );
     // Showing it anew puts it above any dialog that has opened since.
     this.#list.hidePopover();
     this.#list.showPopover();
-    setTimeout(remove, duration);
+    if (duration) setTimeout(remove, duration);
     return remove;
   }
 }

@@ -1,4 +1,4 @@
-import { createStore, promisifyRequest } from "idb-keyval";
+import { createStore, promisifyRequest, update } from "idb-keyval";
 import { isHeld } from "./locks.ts";
 
 /** A take in the browser's storage. */
@@ -41,8 +41,8 @@ export const storePart = (label: TakeLabel, part: Uint8Array): Promise<unknown> 
   });
 
 /** Marks a take that was cut short as one to leave as it is. */
-export const finishTake = (label: TakeLabel): Promise<unknown> =>
-  write((table) => table.put({ ...label, finished: true }, ["label", label.id]));
+export const finishTake = (id: string): Promise<void> =>
+  update<TakeLabel>(["label", id], (label) => ({ ...label!, finished: true }), store);
 
 export const deleteTake = (id: string): Promise<unknown> =>
   write((table) => {

@@ -1,8 +1,6 @@
 import { boundsOf, mixBounds } from "../sources/bounds.ts";
-import { Density, sortCells, type SortedCells } from "../sources/density.ts";
 import { Painting } from "../sources/fractal/painting.ts";
 import type { Fractal } from "../sources/fractal/view.ts";
-import { localContrast } from "../sources/local-contrast.ts";
 import type { Library, Media } from "../sources/media.ts";
 import { Mixture } from "../sources/mixture.ts";
 import { rasterOf } from "../sources/picture.ts";
@@ -11,8 +9,8 @@ import type { Bounds, Raster, Source } from "../sources/source.ts";
 import { fontOf } from "../sources/text/font.ts";
 import { missingLetters } from "../sources/text/layout.ts";
 import { inkLettering, setLettering, type Lettering } from "../sources/text/text.ts";
-import { tonesOf, type Tones } from "../sources/tones.ts";
 import { TICK_RATE } from "./clock.ts";
+import { densityOf } from "./densities.ts";
 import type { Values, ValuesOf } from "./param.ts";
 import { sourceParams } from "./source-declarations.ts";
 
@@ -29,8 +27,6 @@ interface Side {
 const KEYS = Object.keys(sourceParams) as (keyof Settings)[];
 /** A drifting fractal is painted this many ticks apart, and crossfaded in between. */
 const DRIFT_TICKS = 12;
-/** Two sources, one of which may be a drifting fractal's two moments, and one to spare. */
-const LAYERS = 4;
 
 /** The `live` source until its first frame: an even gray. */
 const NO_SIGNAL: Raster = {
@@ -47,10 +43,6 @@ export class Sources {
   readonly #paintings = new Recent<Painting>(4);
   readonly #letterings = new Recent<Lettering>(1);
   readonly #texts = new Recent<Raster>(1);
-  readonly #tones = new Recent<Tones>(LAYERS);
-  readonly #details = new Recent<Float32Array>(LAYERS);
-  readonly #cells = new Recent<SortedCells>(LAYERS);
-  readonly #densities = new Recent<Density>(LAYERS);
 
   constructor(library: Library) {
     this.#library = library;
@@ -89,7 +81,7 @@ export class Sources {
           raster,
           frame,
           weight: weight * share,
-          density: () => this.#density(raster, frame, settings),
+          density: () => densityOf(raster, frame, settings),
         })),
       );
     const brush = {
@@ -183,22 +175,5 @@ export class Sources {
       clear: settings["text.clear"],
     };
     return this.#texts.get([lettering, ...Object.values(inks)], () => inkLettering(lettering, inks));
-  }
-
-  /** Each stage is kept apart, so that a fader redoes only the stages after its own. */
-  #density(raster: Raster, frame: Bounds, settings: Settings): Density {
-    const by = settings["sample.by"];
-    const tones = this.#tones.get([raster, frame.width, frame.height, by], () => tonesOf(raster, frame, by));
-    const local = by === "even" ? 0 : settings["sample.local"];
-    const cells = this.#cells.get([tones, local], () =>
-      sortCells(tones, local, local ? this.#details.get([tones], () => localContrast(tones)) : undefined),
-    );
-    const levels = {
-      low: settings["sample.low"],
-      high: settings["sample.high"],
-      contrast: settings["sample.contrast"],
-      floor: by === "even" ? 1 : settings["sample.floor"],
-    };
-    return this.#densities.get([cells, ...Object.values(levels)], () => new Density(cells, levels));
   }
 }

@@ -2,6 +2,7 @@ import type { Moment } from "../engine/moment.ts";
 import type { Dots, Field, Lines, Mesh, Painter } from "../engine/painter.ts";
 import { type Color, toHex } from "../math/color.ts";
 import type { View } from "../engine/view.ts";
+import type { Raster } from "../sources/source.ts";
 import { drawBackground } from "./background.ts";
 import type { Frame } from "./frame.ts";
 import { Sheet } from "./gl/sheet.ts";
@@ -86,6 +87,10 @@ export class CanvasPainter implements Painter {
   field(field: Field): void {
     const { moment, frame } = this.#job;
     this.#open().fields.draw(field, field.bounds ?? moment.stage, moment.source.layers, frame);
+  }
+
+  preload(raster: Raster): void {
+    this.#sheet?.fields.textures.preload(raster);
   }
 
   /** Lays any marks that are waiting on p5's canvas. */

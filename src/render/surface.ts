@@ -3,6 +3,7 @@ import type { Moment } from "../engine/moment.ts";
 import type { Painter } from "../engine/painter.ts";
 import type { Point } from "../engine/sketch.ts";
 import { createView, type View } from "../engine/view.ts";
+import type { Raster } from "../sources/source.ts";
 import { CanvasPainter } from "./canvas-painter.ts";
 import { copyOf, crossfade, dim } from "./faders.ts";
 import { loadFonts } from "./fonts.ts";
@@ -97,6 +98,11 @@ export class Surface {
     if (this.#painter.lost) await p.redraw();
     if (this.#painter.lost) throw new Error("The graphics device keeps failing. Try a smaller size.");
     return view;
+  }
+
+  /** Sends a raster to the graphics device ahead of the frame that needs it. */
+  preload(raster: Raster): void {
+    this.#painter.preload(raster);
   }
 
   /** Frees the canvas and its WebGL context. */

@@ -10,6 +10,22 @@ export const WORKING_SIZE = 1600;
 
 // Shared, so that a source, a background and a restarted run all read one decoded copy.
 const decoded = new Recent<Raster>(8);
+/** Those that stay, however many others are used. */
+let pinned = new Map<Uint8Array, Raster | undefined>();
+
+function remember(picture: Media, make: () => Raster): Raster {
+  const raster = pinned.get(picture.bytes) ?? decoded.get([picture.bytes], make);
+  if (pinned.has(picture.bytes)) pinned.set(picture.bytes, raster);
+  return raster;
+}
+
+/** Keeps these pictures' pixels from now on, in place of any pinned before, and gives those that have none yet. */
+export function pinPictures(pictures: readonly Media[]): Media[] {
+  pinned = new Map(pictures.map(({ bytes }) => [bytes, pinned.get(bytes)]));
+  return pictures.filter(({ bytes }) => !pinned.get(bytes));
+}
+
+export const isPinned = (raster: Raster): boolean => [...pinned.values()].includes(raster);
 
 /** Decodes a working PNG. Heights are lightness, except that 16-bit gray is a heightfield and stays linear. */
 export function readWorkingPng(bytes: Uint8Array): Raster {
@@ -42,7 +58,7 @@ export function readWorkingPng(bytes: Uint8Array): Raster {
 
 /** A picture's pixels, decoded the first time they are asked for. */
 export function rasterOf(picture: Media): Raster {
-  return decoded.get([picture.bytes], () => {
+  return remember(picture, () => {
     try {
       return readWorkingPng(picture.bytes);
     } catch (cause) {
@@ -56,5 +72,5 @@ export function rasterOf(picture: Media): Raster {
 
 /** Takes pixels that another thread decoded, so that `rasterOf` has nothing left to do. */
 export function keepRaster(picture: Media, raster: Raster): void {
-  decoded.get([picture.bytes], () => raster);
+  remember(picture, () => raster);
 }

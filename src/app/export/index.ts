@@ -1,4 +1,4 @@
-import { Run } from "../../engine/run.ts";
+import type { Show } from "../../engine/show/show.ts";
 import "./dialog.css";
 import markup from "./dialog.html?raw";
 import { setUpStillFields } from "./still-fields.ts";
@@ -7,8 +7,8 @@ import type { Task } from "./task.ts";
 import { exportVideo } from "./video.ts";
 
 export interface ExportRequest {
-  /** The live piece. It is copied at once, and never touched. */
-  readonly run: Run;
+  /** A copy of the live show. */
+  readonly origin: Show;
   readonly kind: "video" | "still";
   /** Tells the artist that a file was saved. */
   notify(this: void, message: string): void;
@@ -62,9 +62,8 @@ function show(form: HTMLFormElement, share?: number, status = "", keepable = fal
 }
 
 /** Opens the dialog that records a video or saves a still of a piece. */
-export function openExportDialog({ run: live, kind, notify, onBusy }: ExportRequest): void {
+export function openExportDialog({ origin, kind, notify, onBusy }: ExportRequest): void {
   if (document.querySelector("dialog.export[open]")) return;
-  const run = new Run(live.scene(), live.sketches, live.library, live.snapshot());
   const dialog = dialogs.get(kind) ?? createDialog(kind);
   const form = dialog.querySelector("form")!;
   const alert = form.querySelector("[role=alert]")!;
@@ -75,9 +74,9 @@ export function openExportDialog({ run: live, kind, notify, onBusy }: ExportRequ
   const exportNow = async (canceled: AbortSignal): Promise<void> => {
     const stop = new AbortController();
     const warn = (event: Event): void => event.preventDefault();
-    const { piece, seed } = run.scene();
+    const { piece, seed } = origin.run;
     const task: Task = {
-      run,
+      origin,
       form: new FormData(form),
       stem: `${piece}-${seed}`,
       canceled,

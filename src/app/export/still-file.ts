@@ -4,10 +4,9 @@ import { rgbaReader } from "../../capture/pixels.ts";
 import { streamPng } from "../../capture/png-stream.ts";
 import { drawPrint } from "../../capture/print.ts";
 import { wind } from "../../capture/record.ts";
-import { Film } from "../../engine/film/film.ts";
+import { Film, type Filmed } from "../../engine/film/film.ts";
 import { describePrint, outerSize } from "../../engine/film/paper.ts";
 import type { Plot, PngStill, Still } from "../../engine/film/renderer.ts";
-import type { Run } from "../../engine/run.ts";
 import { writeSceneFile } from "../../engine/scene-file.ts";
 import { saveForExport } from "../../engine/withheld.ts";
 import { createFrame } from "../../render/frame.ts";
@@ -67,8 +66,8 @@ async function writePlot(film: Film, plot: Plot, surface: Surface, sink: StillSi
   return describeDrawing(drawing);
 }
 
-/** Writes one moment of a copy of a run as a PNG or an SVG, and describes it. The studio and the command share this. */
-export async function writeStill(origin: Run, still: Still, sink: StillSink): Promise<string> {
+/** Writes one moment of a copy of a show as a PNG or an SVG, and describes it. The studio and the command share this. */
+export async function writeStill(origin: Filmed, still: Still, sink: StillSink): Promise<string> {
   const shot = { ...PROBE, frames: 1, ...still.shot };
   const surface = await Surface.create(PROBE);
   try {

@@ -19,13 +19,13 @@ function readStill(form: FormData): Still {
 }
 
 /** The moment on screen as a PNG or an SVG. */
-export const exportStill: Exporter = async ({ run, form, stem, canceled, show }) => {
+export const exportStill: Exporter = async ({ origin, form, stem, canceled, show }) => {
   const still = readStill(form);
   const type = "page" in still ? "svg" : "png";
   // The browser keeps blobs outside the page's memory, and on disk once they are large.
   const pieces: Blob[] = [];
   show(0, "Drawing");
-  const made = await writeStill(run, still, {
+  const made = await writeStill(origin, still, {
     write: async (bytes) => void pieces.push(new Blob([bytes as BlobPart])),
     onProgress: (_stage, share) => show(share, "Drawing"),
     signal: canceled,

@@ -1,13 +1,13 @@
 import { type Camera, createCamera } from "../../capture/camera.ts";
 import { Film } from "../../engine/film/film.ts";
 import type { Shot } from "../../engine/film/shot.ts";
-import type { Run } from "../../engine/run.ts";
+import type { Show } from "../../engine/show/show.ts";
 import { Surface } from "../../render/surface.ts";
 
 /** One export, as the dialog hands it to a format. */
 export interface Task {
-  /** The piece as it stood when the dialog opened. */
-  readonly run: Run;
+  /** The show as it stood when the dialog opened. */
+  readonly origin: Show;
   readonly form: FormData;
   /** The file's name without its ending. */
   readonly stem: string;
@@ -22,9 +22,9 @@ export interface Task {
 /** Makes and saves a file, and gives the words to tell the artist; none if they canceled. */
 export type Exporter = (task: Task) => Promise<string | undefined>;
 
-/** Films a run on a surface of its own, so that the live piece is not disturbed. */
+/** Films a show on a surface of its own, so that the live piece is not disturbed. */
 export async function withCamera<Result>(
-  origin: Run,
+  origin: Show,
   shot: Shot,
   use: (camera: Camera, film: Film) => Promise<Result>,
 ): Promise<Result> {

@@ -6,6 +6,8 @@ import { BROWSER_H264, checkSize, countFrames, EVEN, readFps, type Shot } from "
 import { describeSpeed } from "../../engine/film/speed.ts";
 import { Run } from "../../engine/run.ts";
 import { createScene } from "../../engine/scene.ts";
+import { lastingDesk } from "../../engine/show/desk.ts";
+import { Show } from "../../engine/show/show.ts";
 import { createVideoFile } from "./disk.ts";
 import { type Exporter, readPicture, type Task, withCamera } from "./task.ts";
 
@@ -22,14 +24,18 @@ async function checkEncoding(shot: Shot, encoding: VideoEncoding): Promise<void>
 }
 
 function film(
-  { run, form, stopped: signal, show }: Task,
+  { origin: now, form, stopped: signal, show }: Task,
   shot: Shot,
   encoder: VideoFileEncoder,
 ): Promise<number> {
+  const { run } = now;
   const origin =
     form.get("from") === "now"
-      ? run
-      : new Run(createScene(run.sketches, {}, run.scene()), run.sketches, run.library);
+      ? now
+      : new Show(
+          new Run(createScene(run.sketches, {}, run.scene()), run.sketches, run.library),
+          lastingDesk(now.desk),
+        );
   return withCamera(origin, shot, async (camera, film) => {
     await wind(film, 0, { signal, onProgress: (share) => show(share, "Playing up to the first frame") });
     const since = performance.now();

@@ -8,7 +8,12 @@ import { Run } from "../../engine/run.ts";
 import { readSceneFile, type SavedScene } from "../../engine/scene-file.ts";
 import { checkScene, createScene, type Scene, sceneMediaIds } from "../../engine/scene.ts";
 import { paramsOf, readValues } from "../../engine/settings.ts";
+import { splitDesk } from "../../engine/show/desk.ts";
+import { Playback } from "../../engine/show/playback.ts";
+import { showMediaIds } from "../../engine/show/saved.ts";
+import { Show } from "../../engine/show/show.ts";
 import { findSketch, type Sketch } from "../../engine/sketch.ts";
+import { Take } from "../../engine/take/take.ts";
 import { lacking, unseal } from "../../engine/withheld.ts";
 import type { Media } from "../../sources/media.ts";
 import { bundledMedia, loadBundled } from "../bundled-media.ts";
@@ -44,8 +49,8 @@ async function importFiles(sketch: Sketch, settings: Values, library: Map<string
   return imported;
 }
 
-async function loadMissing(scene: Scene, library: Map<string, Media>): Promise<void> {
-  const missing = sceneMediaIds(sketches, scene).filter((id) => !library.has(id));
+async function loadMissing(ids: readonly string[], library: Map<string, Media>): Promise<void> {
+  const missing = ids.filter((id) => !library.has(id));
   for (const media of await Promise.all(missing.map(loadBundled))) library.set(media.id, media);
 }
 
@@ -71,19 +76,38 @@ function savedMoment(saved: SavedScene, library: Map<string, Media>): Run {
   return run;
 }
 
-/** The run that filming starts from. Every kind of input to `render` ends here. */
-export async function openSubject({ settings: typed, sceneFile, carryOn }: Subject): Promise<Run> {
+async function openTake({ name, size }: NonNullable<Subject["take"]>): Promise<Playback> {
+  const read = async (from: number, to: number): Promise<Uint8Array> =>
+    new Uint8Array(await (await post("take", { from, to })).arrayBuffer());
+  return (await Take.open({ name, size, read })).play(sketches);
+}
+
+/** The show that filming starts from, with its score if it has one. Every kind of input to `render` ends here. */
+export async function openSubject(subject: Subject): Promise<Playback> {
+  if (subject.take) return openTake(subject.take);
+  const { sceneFile } = subject;
+  const [desk, settings] = splitDesk(subject.settings);
   const read = sceneFile && readSceneFile(sceneFile.bytes, sceneFile.name);
+  const library = new Map(read?.media.map((media) => [media.id, media]));
+  const show = new Show(await openRun({ ...subject, settings }, read, library), { ...read?.desk, ...desk });
+  await loadMissing(showMediaIds(show), library);
+  return new Playback(show);
+}
+
+async function openRun(
+  { settings: typed, carryOn }: Subject,
+  read: SavedScene | undefined,
+  library: Map<string, Media>,
+): Promise<Run> {
   const saved = read && { ...read, scene: checkScene(sketches, read.scene) };
-  const library = new Map(saved?.media.map((media) => [media.id, media]));
   const sketch = findSketch(sketches, createScene(sketches, typed, saved?.scene).piece);
   const settings = await importFiles(sketch, typed, library);
   const scene = createScene(sketches, settings, saved?.scene);
   if (saved) checkWithheld(saved, library, carryOn ? saved.scene : scene);
-  await loadMissing(scene, library);
+  await loadMissing(sceneMediaIds(sketches, scene), library);
   if (!saved || !carryOn) return new Run(scene, sketches, library);
 
-  await loadMissing(saved.scene, library);
+  await loadMissing(sceneMediaIds(sketches, saved.scene), library);
   const run = savedMoment(unseal(saved, library), library);
   run.set(settings);
   return run;

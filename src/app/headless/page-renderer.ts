@@ -1,10 +1,11 @@
 import type { FrameEncoder } from "ccapture.js";
 import { type Camera, createCamera } from "../../capture/camera.ts";
 import { FrameSender } from "../../capture/frame-sender.ts";
-import { type PixelReader, rgbaReader, yuvReader } from "../../capture/pixels.ts";
+import { type Canvas, type PixelReader, rgbaReader, yuvReader } from "../../capture/pixels.ts";
 import { toPng } from "../../capture/png.ts";
 import { record, wind } from "../../capture/record.ts";
 import { canEncode, VideoFileEncoder } from "../../capture/video-encoder.ts";
+import { TICK_RATE } from "../../engine/clock.ts";
 import { Film, secondsToCool } from "../../engine/film/film.ts";
 import type {
   FrameFormat,
@@ -15,9 +16,12 @@ import type {
   VideoEncoding,
 } from "../../engine/film/renderer.ts";
 import type { Shot } from "../../engine/film/shot.ts";
-import type { Run } from "../../engine/run.ts";
-import { saveRun, writeSceneFile } from "../../engine/scene-file.ts";
+import type { Playback } from "../../engine/show/playback.ts";
+import { writeSceneFile } from "../../engine/scene-file.ts";
+import { saveShow } from "../../engine/show/saved.ts";
 import { Sources } from "../../engine/source-params.ts";
+import { Take } from "../../engine/take/take.ts";
+import { Screen } from "../../render/screen.ts";
 import { Surface } from "../../render/surface.ts";
 import { writeStill } from "../export/still-file.ts";
 import { post } from "./command-link.ts";
@@ -34,24 +38,30 @@ const write = async (bytes: Uint8Array, at: number): Promise<void> =>
 
 /** Films one shot of one subject for the command, a range of frames at a time. */
 export class PageRenderer implements Renderer {
-  #origin!: Run;
+  #origin!: Playback;
+  /** A take is filmed as its audience saw it, through the flash limiter. */
+  #screen: Screen | undefined;
   #film!: Film;
   #camera!: Camera;
   #read: PixelReader | undefined;
 
   async open(subject: Subject): Promise<Opened> {
-    const run = (this.#origin = await openSubject(subject));
+    const { show, score } = (this.#origin = await openSubject(subject));
+    const { run } = show;
+    const take = score instanceof Take ? score : undefined;
+    if (subject.take?.limited) this.#screen = new Screen();
     const isSavedMoment = subject.sceneFile && subject.carryOn && run.tick > 0;
     return {
       // The sketch's own code counts, so that frames from before and after an edit are never joined.
       identity: JSON.stringify([
         run.scene(),
-        run.hash(),
+        show.hash(),
+        take && [subject.take, [...take.hashes].at(-1)],
         Object.values(run.sketch)
           .filter((part) => typeof part === "function")
           .map(String),
       ]),
-      stillAt: isSavedMoment ? 0 : secondsToCool(run.values, 0),
+      stillAt: take ? (take.end - take.start) / TICK_RATE : isSavedMoment ? 0 : secondsToCool(run.values, 0),
       warnings: new Sources(run.library).warnings(run.values),
     };
   }
@@ -69,7 +79,7 @@ export class PageRenderer implements Renderer {
   async record(from: number, to: number, output: VideoEncoding | FrameFormat): Promise<void> {
     const encoder = this.#encoder({ ...this.#film.shot, frames: to - from }, from, output);
     try {
-      await record(this.#camera, from, to, encoder, {
+      await record((frame) => this.#shoot(frame), from, to, encoder, {
         onProgress: (frames) => void post("recorded", { from, frames }),
       });
       await encoder.save();
@@ -79,7 +89,7 @@ export class PageRenderer implements Renderer {
   }
 
   async save(): Promise<Uint8Array> {
-    return writeSceneFile(saveRun(this.#origin));
+    return writeSceneFile(saveShow(this.#origin.show));
   }
 
   still(still: Still): Promise<string> {
@@ -88,6 +98,13 @@ export class PageRenderer implements Renderer {
       write: (bytes) => write(bytes, (size += bytes.length) - bytes.length),
       onProgress: (stage, share) => void post(stage === "playing" ? "wound" : "drawn", { share }),
     });
+  }
+
+  async #shoot(frame: number): Promise<Canvas> {
+    await this.#film.load(frame);
+    const canvas = await this.#camera(frame);
+    this.#screen?.present(canvas, (1000 * frame) / this.#film.shot.fps);
+    return this.#screen?.canvas ?? canvas;
   }
 
   #encoder(shot: Shot, from: number, output: VideoEncoding | FrameFormat): FrameEncoder {

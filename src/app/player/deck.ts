@@ -1,5 +1,5 @@
 import { messageOf, type TakeCommand, type TakeProgress } from "../../control/link.ts";
-import { loadTake } from "../../control/take-store.ts";
+import { findInterrupted, loadTake } from "../../control/take-store.ts";
 import { TICK_RATE } from "../../engine/clock.ts";
 import type { Playback } from "../../engine/show/playback.ts";
 import { Take, takeFileOf } from "../../engine/take/take.ts";
@@ -10,6 +10,8 @@ import type { Shelf } from "./shelf.ts";
 
 /** How far ahead of a replay its events are fetched, in ticks. */
 const LEAD = 3 * TICK_RATE;
+
+const openTake = (file: File): Promise<Take> => Take.open(takeFileOf(file, `"${file.name}"`));
 
 /** A player's takes: it records one, carries one on, or shows one in place of the live show. */
 export class Deck {
@@ -41,20 +43,19 @@ export class Deck {
     if (this.#recorder) throw new Error("A take is being recorded. Stop it first.");
     this.stopWatching();
     if (command.action === "record") return this.record();
-    const file = command.action === "watch" ? command.file : await loadTake(command.label);
-    const take = await Take.open(takeFileOf(file, `"${file.name}"`));
+    if (command.action === "watch") return this.#watch(await openTake(command.file));
+    // Another page may have carried it on, or deleted it, since it was offered.
+    const label = await findInterrupted();
+    if (label?.id !== command.id) throw new Error("That take is no longer waiting to be carried on.");
+    const take = await openTake(await loadTake(label));
     const { player, shelf } = this;
-    if (command.action === "watch") {
-      this.#watched = { take, playback: await take.play(shelf.sketches) };
-      player.playing = true;
-      return this.#seek(0);
-    }
     for (const [id, media] of take.library) if (!shelf.library.has(id)) shelf.library.set(id, media);
     const playback = await take.play(shelf.sketches, shelf.library);
     await playback.seek(take.end);
     for (const event of take.eventsAt(take.end)) playback.show.apply(event);
     player.show = playback.show;
-    this.record({ label: command.label, stored: [...take.library.keys()], unsure: [] });
+    player.playing = true;
+    this.record({ label, stored: [...take.library.keys()], unsure: [] });
   }
 
   /** Begins a take, or goes on with one. */
@@ -84,9 +85,14 @@ export class Deck {
 
   async #stop(): Promise<void> {
     this.stopWatching();
-    const recorder = this.#recorder;
+    await this.#recorder?.finish();
     this.#recorder = undefined;
-    await recorder?.finish();
+  }
+
+  async #watch(take: Take): Promise<void> {
+    this.#watched = { take, playback: await take.play(this.shelf.sketches) };
+    this.player.playing = true;
+    await this.#seek(0);
   }
 
   async #seek(ticks: number): Promise<void> {

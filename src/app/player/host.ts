@@ -129,11 +129,12 @@ export class Host implements Link {
     const { gesture } = command;
     switch (command.type) {
       case "set":
-        for (const media of command.media ?? []) this.shelf.library.set(media.id, media);
         if (command.media?.length && (await this.#supply(command.media))) return;
-        return this.#editor.set(command.values, command);
+        return this.shelf.tryOut(command.media ?? [], () => this.#editor.set(command.values, command));
       case "frame":
         return show.frame(command.bytes);
+      case "peek":
+        return this.#reporter.report({ type: "peeked", media: this.shelf.library.get(command.id)! });
       case "take":
         return this.#deck.carryOut(command);
       case "restart":

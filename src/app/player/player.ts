@@ -8,6 +8,7 @@ import type { Size } from "../../render/frame.ts";
 import type { Screen } from "../../render/screen.ts";
 import type { Surface } from "../../render/surface.ts";
 import { Pacer } from "./pacer.ts";
+import { Readier } from "./readier.ts";
 import { canvasSize, Governor } from "./resolution.ts";
 
 /** Once a frame's ticks have taken this many milliseconds, the piece slows down rather than freeze the page. */
@@ -59,6 +60,7 @@ export class Player {
   #faulted = false;
   #governor = new Governor();
   #governed?: unknown;
+  readonly #readier: Readier;
   readonly #pacer = new Pacer();
   #last = { time: 0, stepping: 0, played: false };
 
@@ -68,6 +70,7 @@ export class Player {
     readonly screen: Screen,
   ) {
     this.#show = show;
+    this.#readier = new Readier(surface);
     const parent = screen.canvas.parentElement!;
     this.#box = { width: parent.clientWidth, height: parent.clientHeight };
     new ResizeObserver(([{ contentRect }]) => (this.#box = contentRect)).observe(parent);
@@ -175,6 +178,7 @@ export class Player {
     const pointer = place && watchReads(place, () => (this.#hoverShows = true));
     this.#view = await surface.draw((this.replay ?? this.#show).moment(), { pointer });
     this.#present(time);
+    this.#readier.frame(this.#show);
     this.onFrame?.();
   }
 

@@ -64,7 +64,7 @@ export class Recorder {
 
   stepped(work: number): void {
     try {
-      this.#writer.stepped(work);
+      if (!this.#ended.signal.aborted) this.#writer.stepped(work);
     } catch (error) {
       this.#fail(error);
     }

@@ -40,6 +40,13 @@ async function labels(kind: "sitting" | "file"): Promise<(Label & { id: string }
 export const findStoredFile = (id: string): Promise<Media | undefined> =>
   get<Media>(`file/${id}`, store).catch(() => undefined);
 
+const readSitting = async (slot?: string | null): Promise<Sitting | undefined> =>
+  slot ? get<Sitting>(`sitting/${slot}`, store) : undefined;
+
+/** The last sitting that any tab stored. */
+export const latestSitting = async (): Promise<Sitting | undefined> =>
+  readSitting((await labels("sitting")).at(0)?.id);
+
 /** This tab's own place in the browser's storage. */
 export class Autosave {
   #files: readonly string[] = [];
@@ -52,9 +59,8 @@ export class Autosave {
 
   static async open(): Promise<Autosave> {
     const former = sessionStorage.getItem(SLOT);
-    const read = (id?: string | null) => (id ? get<Sitting>(`sitting/${id}`, store) : undefined);
-    const own = await read(former);
-    const last = own ?? (await read((await labels("sitting")).at(0)?.id));
+    const own = await readSitting(former);
+    const last = own ?? (await latestSitting());
     // A duplicated tab inherits the name of a slot that is still in use.
     let slot = former;
     while (!slot || !(await claim(`${SLOT}/${slot}`))) slot = crypto.randomUUID();

@@ -1,5 +1,6 @@
-import { type Link, messageOf, onState } from "../../control/link.ts";
+import { messageOf, onState } from "../../control/link.ts";
 import { saveShow } from "../../engine/show/saved.ts";
+import type { Host } from "../player/host.ts";
 import type { Player } from "../player/player.ts";
 import type { Autosave } from "./autosave.ts";
 
@@ -11,21 +12,23 @@ const WHILE_PLAYING_MS = 10_000;
 export function keepSaving(
   autosave: Autosave,
   player: Player,
-  link: Link,
+  host: Host,
   complain: (text: string) => void,
+  query = (): string => location.search,
 ): void {
   let timer = 0;
   let failing = false;
   const save = async (): Promise<void> => {
+    if (host.away) return;
     try {
-      await autosave.save({ saved: saveShow(player.show), query: location.search, playing: player.playing });
+      await autosave.save({ saved: saveShow(player.show), query: query(), playing: player.playing });
       failing = false;
     } catch (error) {
       if (!failing) complain(`Could not autosave: ${messageOf(error)} Save the scene to keep it.`);
       failing = true;
     }
   };
-  onState(link, () => {
+  onState(host, () => {
     clearTimeout(timer);
     timer = window.setTimeout(save, AFTER_CHANGE_MS);
   });

@@ -4,8 +4,9 @@ import { createScene, type Scene } from "../../engine/scene.ts";
 import { defaultValues, paramsOf } from "../../engine/settings.ts";
 import { Show } from "../../engine/show/show.ts";
 import { findSketch } from "../../engine/sketch.ts";
+import type { Handover } from "../player/host.ts";
 import type { Shelf } from "../player/shelf.ts";
-import type { Autosave } from "./autosave.ts";
+import { type Autosave, latestSitting } from "./autosave.ts";
 
 type Complain = (text: string) => void;
 
@@ -59,6 +60,14 @@ export async function openingShow(
     complain(`Could not open this address: ${messageOf(error)}`);
     return begin(createScene(shelf.sketches));
   }
+}
+
+/** What to go on from when no window is left to hand the show over. */
+export async function lastAutosaved(shelf: Shelf): Promise<Handover> {
+  const show = await latestSitting()
+    .then((last) => shelf.resume(last!.saved))
+    .catch(async () => new Show(await shelf.start(createScene(shelf.sketches))));
+  return { snapshot: show.snapshot(), media: [], playing: true, changes: [[], []] };
 }
 
 function catchUp(show: Show, { piece, seed, values }: Scene): void {

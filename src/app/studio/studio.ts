@@ -1,15 +1,21 @@
 import { mountControls } from "../../control/controls.ts";
+import { element } from "../../control/dom.ts";
 import { messageOf } from "../../control/link.ts";
+import { isHeld } from "../../control/locks.ts";
 import { Messages } from "../../control/messages.ts";
+import { offerToCarryOn } from "../../control/perform/takes.ts";
+import { Venue } from "../../control/venue.ts";
 import type { Sketches } from "../../engine/sketch.ts";
 import { Screen } from "../../render/screen.ts";
 import { Surface } from "../../render/surface.ts";
-import { Host } from "../player/host.ts";
+import { OUTPUT_LOCK } from "../output/channel.ts";
+import { type Handover, Host } from "../player/host.ts";
 import { Player } from "../player/player.ts";
 import { Shelf } from "../player/shelf.ts";
 import { Autosave, findStoredFile } from "./autosave.ts";
 import { keepSaving } from "./keep-saving.ts";
-import { openingShow } from "./opening.ts";
+import { lastAutosaved, openingShow } from "./opening.ts";
+import { Remote } from "./remote.ts";
 
 const gallery = import.meta.glob<string>("../../../media/gallery/*.jpg", {
   query: "?url",
@@ -33,29 +39,51 @@ export async function startStudio(stage: HTMLElement, sketches: Sketches): Promi
     });
     return { autosave, ...(await openingShow(shelf, autosave?.last, complain)) };
   }
-  const [{ autosave, show, playing }, surface] = await Promise.all([
+  const [{ autosave, show, playing }, surface, outputIsOpen] = await Promise.all([
     open(),
     Surface.create({ width: 1, height: 1 }),
+    isHeld(OUTPUT_LOCK),
   ]);
   const screen = new Screen();
+  const preview = element("canvas", { class: "preview" });
   stage.append(screen.canvas);
   const player = new Player(show, surface, screen);
   player.playing = playing;
-  const link = new Host(player, shelf);
-  if (autosave) keepSaving(autosave, player, link, complain);
+  const host = new Host(player, shelf);
+  if (autosave) keepSaving(autosave, player, host, complain);
+
+  function recover(): Promise<Handover> {
+    complain("The output window has gone. The piece goes on here, from its last autosave.");
+    void offerToCarryOn(link, messages);
+    return lastAutosaved(shelf);
+  }
+  const link = new Remote({ host, preview, recover });
+  if (outputIsOpen) await link.join();
+  link.watch((open) => {
+    document.body.classList.toggle("remote", open);
+    if (open) stage.append(preview);
+    else preview.remove();
+  });
+  const venue = new Venue();
+  venue.watch(() => {
+    screen.limited = venue.values.limiter === true;
+    stage.style.setProperty("--aspect", String(venue.size.width / venue.size.height));
+  });
 
   async function openExport(kind: "video" | "still"): Promise<void> {
     const { openExportDialog } = await import("../export/index.ts");
+    const { snapshot, media } = await link.copy();
     openExportDialog({
-      run: player.run,
+      origin: await shelf.restore(snapshot, media),
       kind,
       notify: (text) => messages.note(text),
-      onBusy: (busy) => (player.suspended = busy),
+      onBusy: (busy) => (player.suspended = busy || host.away),
     });
   }
   const onExport = (kind: "video" | "still"): void =>
     void openExport(kind).catch((error: unknown) => complain(messageOf(error)));
-  mountControls({ link, sketches, stage, thumbnails, messages, onExport });
+  mountControls({ link, sketches, stage, thumbnails, messages, venue, output: link, onExport });
+  void offerToCarryOn(link, messages);
   if (bare && !autosave?.last && matchMedia("(pointer: fine)").matches)
     messages.note("Drop a photo of your own anywhere on the page.");
 }

@@ -27,6 +27,7 @@ export interface RenderOptions {
   readonly embedSource?: boolean;
   readonly pens?: number;
   readonly nib?: number;
+  readonly allowFlashes?: boolean;
   readonly jobs?: number;
   readonly farm?: string;
   readonly farmCommand?: string;
@@ -45,8 +46,8 @@ const between =
 export function addRenderCommand(program: Command): void {
   const command = program.command("render");
   command
-    .description("render a piece or a scene file to video, frames or a still")
-    .argument("<piece>", "a piece's id, a scene file, or a PNG that somscape made")
+    .description("render a piece, a scene file or a take to video, frames or a still")
+    .argument("<piece>", "a piece's id, a scene file, a take, or a PNG that somscape made")
     .requiredOption(
       "-o, --output <file>",
       "ends in .mp4, .webm, .mov, .gif, .png or .svg; dir/%05d.png numbers the frames",
@@ -64,7 +65,7 @@ export function addRenderCommand(program: Command): void {
       "pixels, or 720p, 1080p, 4k or 8k; for a still also A1, A3-landscape or 50x70cm (default: 1920x1080; SVG: A3-landscape)",
     )
     .option("--fps <n>", "frames a second, such as 24, 25, 50, 59.94 or 60 (default: 30)")
-    .option("--seconds <s>", "the length (default: 15)", between(0, MAX_SECONDS))
+    .option("--seconds <s>", "the length (default: 15, or all of a take)", between(0, MAX_SECONDS))
     .option("--at <s>", "the moment of a still, or where a video starts", between(0, MAX_SECONDS))
     .option("--loop", "make the end lead into the start without a seam")
     .option("--frames <A:B>", "only these frames of the whole, from 0, with B left out")
@@ -82,6 +83,7 @@ export function addRenderCommand(program: Command): void {
         .preset("8")
         .argParser(between(1, 64, "whole number")),
     )
+    .option("--allow-flashes", "render a take without the flash limiter")
     .option("--transparent", "leave out the ground color (PNG, prores4444, hap)")
     .option("--dpi <n>", "a still's pixels to the inch (default for paper: 300)", between(1, MAX_DPI))
     .option("--bleed <length>", "extends a print past its trim on every side, such as 3mm")

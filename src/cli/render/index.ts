@@ -4,6 +4,7 @@ import type { Subject } from "../../engine/film/renderer.ts";
 import { describeSeconds } from "../../engine/film/speed.ts";
 import { farm } from "./farm/farm.ts";
 import { split } from "./farm/split.ts";
+import type { TakeFile } from "../../engine/take/take.ts";
 import type { RenderOptions } from "./command.ts";
 import { describeFailure } from "./failure.ts";
 import { checkOutput } from "./files.ts";
@@ -12,13 +13,16 @@ import type { Delegate, Format } from "./job.ts";
 import { openPage, type Page } from "./page.ts";
 import { Progress } from "./progress.ts";
 import { readSubject } from "./subject.ts";
+import { findTake, fitToTake } from "./take.ts";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** `somscape render`. */
-export async function render(input: string, options: RenderOptions): Promise<void> {
-  const format = chooseFormat(options);
-  const subject = await readSubject(input, options);
+export async function render(input: string, flags: RenderOptions): Promise<void> {
+  const format = chooseFormat(flags);
+  const take = await findTake(input);
+  const options = take ? await fitToTake(take, flags) : flags;
+  const subject = await readSubject(input, options, take);
   await checkOutput(options.output, [
     input,
     options.audio ?? "",
@@ -26,7 +30,7 @@ export async function render(input: string, options: RenderOptions): Promise<voi
   ]);
   if (options.farmCommand && options.farm === undefined) throw new Error("--farm-command needs --farm.");
   const delegate = options.farm === undefined ? options.split && split : farm(options.farm);
-  await runJob(format, subject, options, delegate || undefined);
+  await runJob(format, subject, options, delegate || undefined, take);
 }
 
 /** Renders a subject, with progress shown, interruptions handled and every browser closed afterward. */
@@ -35,6 +39,7 @@ export async function runJob(
   subject: Subject,
   options: RenderOptions,
   delegate?: Delegate,
+  take?: TakeFile,
 ): Promise<void> {
   let wrote = options.output;
   const output = resolve(options.output);
@@ -43,7 +48,7 @@ export async function runJob(
   const interrupt = (): void => stop.abort(new Error("Interrupted."));
   const pages: Promise<Page>[] = [];
   const open = async (chosen = subject): Promise<Page> => {
-    const first = pages.push(openPage(chosen, progress, stop.signal)) === 1;
+    const first = pages.push(openPage(chosen, progress, stop.signal, take)) === 1;
     const page = await pages.at(-1)!;
     if (first) for (const warning of page.opened.warnings) progress.warn(warning);
     return page;

@@ -5,6 +5,7 @@ import type { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { decode, encode } from "@msgpack/msgpack";
 import type { Answer, Opened, Renderer, Subject } from "../../engine/film/renderer.ts";
+import type { TakeFile } from "../../engine/take/take.ts";
 import { launchBrowser } from "../browser.ts";
 import { type Route, serve } from "../server.ts";
 import type { Progress } from "./progress.ts";
@@ -28,7 +29,12 @@ export interface Page {
 const START_MS = 120_000;
 
 /** Starts a browser on the headless page. Calls fail as soon as the page dies or `signal` aborts. */
-export async function openPage(subject: Subject, progress: Progress, signal: AbortSignal): Promise<Page> {
+export async function openPage(
+  subject: Subject,
+  progress: Progress,
+  signal: AbortSignal,
+  take?: TakeFile,
+): Promise<Page> {
   const failed = new AbortController();
   const die = (): void =>
     failed.abort(
@@ -63,6 +69,8 @@ export async function openPage(subject: Subject, progress: Progress, signal: Abo
     // Only what the artist typed as a setting can be asked for.
     file: async (_request, response, url) =>
       void response.end(await readInput(String(subject.settings[url.searchParams.get("key")!]))),
+    take: async (_request, response, url) =>
+      void response.end(await take!.read(number(url, "from"), number(url, "to"))),
     write: (request, response, url) =>
       page.write!(request, number(url, "at")).then(
         () => void response.end(),

@@ -17,6 +17,7 @@ export const FILM_FLAGS = [
   "frames",
   "supersample",
   "blur",
+  "allowFlashes",
   "jobs",
   "farm",
   "farmCommand",

@@ -4,6 +4,7 @@ import { basename } from "node:path";
 import type { Subject } from "../../engine/film/renderer.ts";
 import { isPng, sceneInPng } from "../../engine/png-chunks.ts";
 import { MAX_SCENE_BYTES } from "../../engine/scene-file.ts";
+import type { TakeFile } from "../../engine/take/take.ts";
 import type { RenderOptions } from "./command.ts";
 import { describeFailure } from "./failure.ts";
 
@@ -42,7 +43,15 @@ function readSettings({ source, preset, seed, set = [] }: RenderOptions): Record
 }
 
 /** What the command's argument and flags ask for. Every kind of input to `render` starts here. */
-export async function readSubject(input: string, options: RenderOptions): Promise<Subject> {
+export async function readSubject(input: string, options: RenderOptions, take?: TakeFile): Promise<Subject> {
+  if (take)
+    return {
+      settings: {},
+      carryOn: false,
+      take: { name: take.name, size: take.size, limited: !options.allowFlashes },
+    };
+  if (options.allowFlashes)
+    throw new Error("--allow-flashes applies to a take: nothing else is rendered through the flash limiter.");
   const settings = readSettings(options);
   const carryOn = options.continue ?? false;
   // A bare word is a piece, unless it is also a file; a folder of frames is often named after its piece.

@@ -1,6 +1,6 @@
 import type { FolderApi, ListInputBindingApi } from "tweakpane";
 import type { MediaParam, Param, Value } from "../../engine/param.ts";
-import { button, element, icon } from "../dom.ts";
+import { button, element, iconButton } from "../dom.ts";
 import { type Link, type MediaEntry, newGesture, type PlayerState } from "../link.ts";
 
 /** What a control needs from around it. */
@@ -121,13 +121,7 @@ function nameAt(files: readonly MediaEntry[], i: number): string {
 function addFileControls(row: HTMLElement, key: string, declared: MediaParam, context: FieldContext): void {
   const title = `Choose a ${declared.accepts} file`;
   row.classList.add("media");
-  row.lastElementChild!.append(
-    button(
-      () => context.chooseFile(key, declared),
-      { class: "icon", title, "aria-label": title },
-      icon("plus"),
-    ),
-  );
+  row.lastElementChild!.append(iconButton("plus", title, () => context.chooseFile(key, declared)));
   if (declared.accepts !== "table") return;
 
   const rows = element("textarea", {

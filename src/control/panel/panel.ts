@@ -6,6 +6,7 @@ import { findSketch, type Sketch, type Sketches } from "../../engine/sketch.ts";
 import { button, element } from "../dom.ts";
 import { type Link, onState, type PlayerState } from "../link.ts";
 import { addField, type FieldContext, labelOf } from "./field.ts";
+import { addFolder } from "./folder.ts";
 import { sliderPlugin } from "./slider.ts";
 
 /** Shared parameters with no dot in their key, and the folder of each. */
@@ -14,6 +15,8 @@ const HOMES: Readonly<Record<string, string>> = {
   background: "background",
   reheat: "heat",
 };
+/** These have their controls in the Perform section. */
+const PERFORMED = ["master", "scatter"];
 const PIECE = "piece";
 const ALL = "all controls";
 
@@ -27,9 +30,14 @@ interface Section {
 }
 
 /** The controls of whichever piece is playing, made from its declarations. */
-export function createPanel(sketches: Sketches, context: FieldContext, footer: readonly Node[]): HTMLElement {
+export function createPanel(
+  sketches: Sketches,
+  context: FieldContext,
+  perform: HTMLElement,
+  footer: readonly Node[],
+): HTMLElement {
   const [title, about] = [element("h1"), element("p")];
-  const body = element("div", { class: "body" });
+  const body = element("div");
   /** The folders that the artist has opened stay open from piece to piece. */
   const opened = new Set<string>();
   let sketch: Sketch | undefined;
@@ -49,7 +57,7 @@ export function createPanel(sketches: Sketches, context: FieldContext, footer: r
   return element(
     "aside",
     { class: "panel", "aria-label": "Controls" },
-    body,
+    element("div", { class: "body" }, body, perform),
     element("footer", {}, ...footer),
   );
 }
@@ -82,19 +90,9 @@ function addParameters(
 ): Section {
   const pane = new Pane({ container });
   pane.registerPlugin(sliderPlugin);
-  const addFolder = (parent: Pick<Pane, "addFolder">, name: string) => {
-    const folder = parent.addFolder({ title: labelOf(name), expanded: opened.has(name) });
-    const announce = (): void =>
-      void (folder.element.firstElementChild!.ariaExpanded = String(folder.expanded));
-    announce();
-    return folder.on("fold", ({ expanded }) => {
-      opened[expanded ? "add" : "delete"](name);
-      announce();
-    });
-  };
 
   const declarations: [string, Param][] = [
-    ...Object.entries(paramsOf(sketch)),
+    ...Object.entries(paramsOf(sketch)).filter(([key]) => !PERFORMED.includes(key)),
     ["seed", { ...seedParam, restart: true }],
   ];
   // What the piece learns from comes first.
@@ -106,9 +104,9 @@ function addParameters(
     pane.addButton({ title: label }).on("click", () => context.link.send({ type: "file", label }));
   }
   const rest = declarations.filter(([, declared]) => !declared.featured);
-  const all = addFolder(pane, ALL);
+  const all = addFolder(pane, ALL, opened);
   const groups = [...new Set([PIECE, ...rest.map(([key]) => groupOf(key))])].map((name) => {
-    const folder = addFolder(all, name);
+    const folder = addFolder(all, name, opened);
     const members = rest.filter(([key]) => groupOf(key) === name);
     return { folder, fields: members.map(([key, declared]) => addField(folder, key, declared, context)) };
   });

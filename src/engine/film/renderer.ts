@@ -9,6 +9,8 @@ export interface Subject {
   /** `piece`, `seed`, `preset` and parameters, as typed. */
   readonly settings: Values;
   readonly sceneFile?: { readonly name: string; readonly bytes: Uint8Array };
+  /** A take, in place of all the rest. The page fetches it a part at a time. */
+  readonly take?: { readonly name: string; readonly size: number; readonly limited: boolean };
   /** Go on from the scene's saved moment, instead of playing it from the top. */
   readonly carryOn: boolean;
 }

@@ -22,11 +22,11 @@ const asVector = ({ left, top, width, height }: Bounds): number[] => [left, top,
 /** Draws fields: one rectangle and one shader each. */
 export class FieldPass {
   readonly #programs: Programs;
-  readonly #textures: Textures;
+  readonly textures: Textures;
 
   constructor(private readonly gl: WebGL2RenderingContext) {
     this.#programs = new Programs(gl, FIELD_VERTEX);
-    this.#textures = new Textures(gl);
+    this.textures = new Textures(gl);
   }
 
   draw(field: Field, bounds: Bounds, layers: readonly Layer[], frame: Frame): void {
@@ -66,7 +66,7 @@ export class FieldPass {
     (["rgba", "heights"] as const).forEach((part, offset) => {
       const location = program.uniform(`_${part}${i}`);
       if (!location) return;
-      this.#textures.bindRaster(2 * i + offset, raster, part);
+      this.textures.bindRaster(2 * i + offset, raster, part);
       gl.uniform1i(location, 2 * i + offset);
     });
   }
@@ -78,7 +78,7 @@ export class FieldPass {
     if (typeof input === "number") return gl.uniform1f(location, input);
     if (typeof input === "string") return gl.uniform3fv(location, toLab(input));
     if (!("data" in input)) return gl[`uniform${input.length as 2 | 3 | 4}fv`](location, [...input]);
-    this.#textures.bindGrid(unit, name, input);
+    this.textures.bindGrid(unit, name, input);
     gl.uniform1i(location, unit);
   }
 }

@@ -1,12 +1,13 @@
 import type { Grid } from "../../engine/painter.ts";
+import { isPinned } from "../../sources/picture.ts";
 import type { Raster } from "../../sources/source.ts";
 
 /** Four layers, each with a color and a height texture, and two more layers for a change of source. */
 const KEPT = 12;
 
-/** The textures that fields read. There are never more than a few, however long a show runs. */
+/** The textures that fields read. Pinned pictures apart, there are never more than a few, however long a show runs. */
 export class Textures {
-  readonly #rasters = new Map<ArrayBufferView, WebGLTexture>();
+  readonly #rasters = new Map<ArrayBufferView, { raster: Raster; texture: WebGLTexture }>();
   readonly #grids: WebGLTexture[] = [];
   readonly #formats: number[];
 
@@ -23,16 +24,23 @@ export class Textures {
     const { gl } = this;
     const { width, height, [part]: data } = raster;
     const known = this.#rasters.get(data);
-    const texture = known ?? gl.createTexture();
+    const texture = known?.texture ?? gl.createTexture();
     this.#bind(unit, texture);
     if (!known) this.#upload(width, height, data, false);
     this.#rasters.delete(data);
-    this.#rasters.set(data, texture);
-    if (this.#rasters.size > KEPT) {
-      const [[oldest, unused]] = this.#rasters;
-      gl.deleteTexture(unused);
+    this.#rasters.set(data, { raster, texture });
+    if (known) return;
+    const loose = [...this.#rasters].filter(([, kept]) => !isPinned(kept.raster));
+    for (const [oldest, unused] of loose.slice(0, -KEPT)) {
+      gl.deleteTexture(unused.texture);
       this.#rasters.delete(oldest);
     }
+  }
+
+  /** Uploads a raster ahead of its use, unless no field has ever read one. */
+  preload(raster: Raster): void {
+    if (this.#rasters.size > 0)
+      for (const part of ["rgba", "heights"] as const) this.bindRaster(0, raster, part);
   }
 
   /** Uploads a grid to a unit. */

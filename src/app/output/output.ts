@@ -1,0 +1,115 @@
+import { messageOf } from "../../control/link.ts";
+import { isHeld } from "../../control/locks.ts";
+import { writeQuery } from "../../control/url.ts";
+import { Venue } from "../../control/venue.ts";
+import type { Sketches } from "../../engine/sketch.ts";
+import { Screen } from "../../render/screen.ts";
+import { Surface } from "../../render/surface.ts";
+import { type Handover, Host } from "../player/host.ts";
+import { Player } from "../player/player.ts";
+import { Shelf } from "../player/shelf.ts";
+import { Autosave, findStoredFile } from "../studio/autosave.ts";
+import { keepSaving } from "../studio/keep-saving.ts";
+import { lastAutosaved } from "../studio/opening.ts";
+import { connectAsOutput, CONTROLS_LOCK, OUTPUT_LOCK, type ToOutput } from "./channel.ts";
+import { followVenue } from "./projection.ts";
+
+const PREVIEW_PIXELS = 640 * 360;
+/** After a reload, the page before may take this long to let go. */
+const LOCK_MS = 3000;
+
+/** Whether this is the only output window. */
+function claimOutput(): Promise<boolean> {
+  return new Promise((resolve) => {
+    const hold = (): Promise<never> => new Promise(() => resolve(true));
+    navigator.locks
+      .request(OUTPUT_LOCK, { signal: AbortSignal.timeout(LOCK_MS) }, hold)
+      .catch(() => resolve(false));
+  });
+}
+
+function previewOf({ canvas }: Screen): Promise<ImageBitmap> {
+  const scale = Math.min(1, Math.sqrt(PREVIEW_PIXELS / (canvas.width * canvas.height)));
+  return createImageBitmap(canvas, { resizeWidth: Math.ceil(canvas.width * scale), resizeQuality: "medium" });
+}
+
+/** A click or F fills the display. Other keys go to the controls, since a click leaves the keyboard here. */
+function listenToHands(forward: (key: KeyboardEventInit) => void): void {
+  const fill = (): void => void document.documentElement.requestFullscreen({ navigationUI: "hide" });
+  addEventListener("click", fill);
+  addEventListener("contextmenu", (event) => event.preventDefault());
+  addEventListener("keydown", ({ key, code, shiftKey, ctrlKey, metaKey, altKey, repeat }) => {
+    if (ctrlKey || metaKey) return;
+    if (key.toLowerCase() === "f") fill();
+    else forward({ key, code, shiftKey, altKey, repeat });
+  });
+}
+
+/** The browser lets the lock go whenever the window is hidden. */
+function keepAwake(): void {
+  const ask = (): void => void navigator.wakeLock.request().catch(() => {});
+  document.addEventListener("visibilitychange", ask);
+  ask();
+}
+
+/** Starts the output window in `picture`. It runs the only simulation, and shows nothing but that. */
+export async function startOutput(picture: HTMLElement, sketches: Sketches): Promise<void> {
+  if (!(await claimOutput())) return close();
+  const early: ToOutput[] = [];
+  let hear = (message: ToOutput): void => void early.push(message);
+  let receive: (handover: Handover) => void;
+  const offered = new Promise<Handover>((resolve) => (receive = resolve));
+  const post = connectAsOutput((message) =>
+    message.type === "handover" ? receive(message.handover) : hear(message),
+  );
+  const complain = (text: string): void => post({ type: "report", report: { type: "problem", text } });
+  const blame = (cause: unknown): void => complain(`In the output window: ${messageOf(cause)}`);
+  addEventListener("error", ({ message }) => blame(message));
+  addEventListener("unhandledrejection", ({ reason }) => blame(reason));
+  listenToHands((key) => post({ type: "key", key }));
+
+  const shelf = new Shelf(sketches, findStoredFile);
+  const [surface, autosave] = await Promise.all([
+    Surface.create({ width: 1, height: 1 }),
+    Autosave.open().catch(() => undefined),
+  ]);
+  const attended = await isHeld(CONTROLS_LOCK);
+  post({ type: "hello" });
+  const unattended = attended ? navigator.locks.request(CONTROLS_LOCK, () => {}) : Promise.resolve();
+  const handover = (await Promise.race([offered, unattended])) ?? (await lastAutosaved(shelf));
+  // Closed before it is playing, the window gives back what it was given.
+  let handBack = (): Handover => handover;
+  let left = false;
+  const leave = (): void => {
+    if (!left) post({ type: "handover", handover: handBack() });
+    left = true;
+  };
+  addEventListener("pagehide", leave);
+
+  const screen = new Screen();
+  picture.append(screen.canvas);
+  const player = new Player(await shelf.restore(handover.snapshot, handover.media), surface, screen);
+  player.suspended = true;
+  followVenue(new Venue(), player, picture);
+  const host = new Host(player, shelf);
+  host.listen((report) => post({ type: "report", report }));
+  host.takeOver(handover);
+  await host.settled();
+  handBack = () => host.handOver();
+  if (autosave) keepSaving(autosave, player, host, complain, () => writeQuery(sketches, player.run));
+
+  hear = async (message) => {
+    if (message.type === "command") return host.send(message.command);
+    if (message.type === "preview") {
+      const bitmap = await previewOf(screen);
+      post({ type: "preview", picture: bitmap });
+      return bitmap.close();
+    }
+    await host.settled();
+    if (message.type === "copy") return post({ type: "copy", copy: host.copy() });
+    leave();
+    close();
+  };
+  early.forEach(hear);
+  keepAwake();
+}

@@ -1,0 +1,118 @@
+import { BIN_SIZE, binOf } from "../../engine/show/desk.ts";
+import type { Media } from "../../sources/media.ts";
+import { button, element, icon, iconButton } from "../dom.ts";
+import { importFile } from "../import/index.ts";
+import { messageOf, onState, type PlayerState } from "../link.ts";
+import type { PerformContext } from "./section.ts";
+
+const THUMBNAIL = 144;
+
+/** The bin: pictures that are kept ready, each one click from being the source. */
+export function createBin({ link, messages }: PerformContext): HTMLElement {
+  let state: PlayerState;
+  let shown: string | undefined;
+  const thumbnails = new Map<string, HTMLCanvasElement>();
+  const ids = (): string[] => binOf(state.desk["bin.pictures"]);
+  const put = (list: readonly string[], media?: readonly Media[]): void =>
+    link.send({ type: "set", values: { "bin.pictures": [...new Set(list)].join(" ") }, media });
+
+  async function addFiles(files: readonly File[]): Promise<void> {
+    const room = BIN_SIZE - ids().length;
+    if (files.length > room)
+      messages.problem(
+        `The bin holds ${BIN_SIZE} pictures, so ${files.length - room} of these are left out.`,
+      );
+    const pictures: Media[] = [];
+    for (const file of files.slice(0, room)) {
+      const done = messages.note(`Reading ${file.name}…`);
+      try {
+        const media = await importFile(file);
+        if (media.kind !== "picture")
+          throw new Error(`"${file.name}" is a ${media.kind}, and the bin holds pictures.`);
+        pictures.push(media);
+      } catch (error) {
+        messages.problem(messageOf(error));
+      }
+      done();
+    }
+    if (pictures.length > 0) put([...ids(), ...pictures.map(({ id }) => id)], pictures);
+  }
+
+  function thumbnailOf(id: string): HTMLCanvasElement {
+    if (thumbnails.has(id)) return thumbnails.get(id)!;
+    link.send({ type: "peek", id });
+    return thumbnails.set(id, element("canvas")).get(id)!;
+  }
+
+  function createTile(id: string, i: number): HTMLElement {
+    const name = state.media.find((entry) => entry.id === id)?.name ?? id;
+    return element(
+      "li",
+      { "data-id": id },
+      button(
+        () => link.send({ type: "set", values: { bin: i + 1 } }),
+        { class: "tile", title: name, "aria-label": name },
+        thumbnailOf(id),
+      ),
+      iconButton("close", `Remove ${name} from the bin`, () => put(ids().filter((other) => other !== id))),
+    );
+  }
+
+  const input = element("input", {
+    type: "file",
+    accept: "image/*,.heic,.heif,.avif,.svg",
+    multiple: true,
+    hidden: true,
+  });
+  input.addEventListener("change", () => {
+    void addFiles([...input.files!]);
+    input.value = "";
+  });
+  const tiles = element("ol");
+  const choose = button(() => input.click(), { class: "worded wide" }, icon("plus"), "Add pictures");
+  const keep = button(
+    () => put([...ids(), String(state.values.source)]),
+    { class: "worded wide" },
+    "Add the source",
+  );
+  const bin = element(
+    "div",
+    { class: "bin" },
+    tiles,
+    element("div", { class: "switches" }, choose, keep),
+    input,
+  );
+  bin.addEventListener("drop", (event) => {
+    event.preventDefault();
+    event.stopPropagation();
+    document.body.classList.remove("dropping");
+    void addFiles([...event.dataTransfer!.files]);
+  });
+
+  link.listen(async (report) => {
+    if (report.type !== "peeked") return;
+    const { id, bytes } = report.media;
+    const bitmap = await createImageBitmap(new Blob([bytes as BlobPart]), {
+      resizeWidth: THUMBNAIL,
+      resizeQuality: "medium",
+    });
+    const canvas = Object.assign(thumbnails.get(id) ?? element("canvas"), {
+      width: bitmap.width,
+      height: bitmap.height,
+    });
+    canvas.getContext("bitmaprenderer")!.transferFromImageBitmap(bitmap);
+  });
+  onState(link, (reported) => {
+    state = reported;
+    const [list, { source }] = [ids(), state.values];
+    if (shown !== (shown = list.join())) {
+      for (const id of thumbnails.keys()) if (!list.includes(id)) thumbnails.delete(id);
+      tiles.replaceChildren(...list.map(createTile));
+    }
+    for (const tile of tiles.querySelectorAll("li")) tile.ariaCurrent = String(tile.dataset.id === source);
+    choose.disabled = list.length >= BIN_SIZE;
+    keep.disabled =
+      choose.disabled || list.includes(String(source)) || !state.media.some(({ id }) => id === source);
+  });
+  return bin;
+}

@@ -1,0 +1,79 @@
+import { type FolderApi, Pane } from "tweakpane";
+import { describeSeconds } from "../../engine/film/speed.ts";
+import { TICK_RATE } from "../../engine/clock.ts";
+import { deskParams } from "../../engine/show/desk.ts";
+import type { Sketches } from "../../engine/sketch.ts";
+import { frameParams } from "../../engine/view.ts";
+import type { Actions } from "../actions.ts";
+import { actionButton } from "../dock.ts";
+import { element } from "../dom.ts";
+import { onState } from "../link.ts";
+import type { Messages } from "../messages.ts";
+import { addField, type FieldContext } from "../panel/field.ts";
+import { addFolder, addToFolder } from "../panel/folder.ts";
+import { sliderPlugin } from "../panel/slider.ts";
+import type { Venue } from "../venue.ts";
+import { createBin } from "./bin.ts";
+import { createCues } from "./cues.ts";
+import { addOutput, type OutputWindow } from "./output.ts";
+import { createTakes } from "./takes.ts";
+
+/** What the folders of the Perform section work with. */
+export interface PerformContext extends FieldContext {
+  readonly sketches: Sketches;
+  readonly actions: Actions;
+  readonly messages: Messages;
+  readonly venue: Venue;
+  readonly output: OutputWindow;
+}
+
+/** The panel's section for playing live. It starts closed, and stays as it is from piece to piece. */
+export function createPerformSection(context: PerformContext): HTMLElement {
+  const { link, actions } = context;
+  const container = element("div", { class: "perform" });
+  const pane = new Pane({ container });
+  pane.registerPlugin(sliderPlugin);
+  const section = addFolder(pane, "perform");
+  addStatus(section, context);
+
+  const master = addField(section, "master", frameParams.master, context);
+  onState(link, (state) => master.show(state));
+  const buttons = (["blackout", "freeze", "scatter"] as const).map((name) => {
+    const made = actionButton(link, actions, name, actions[name].label);
+    if (name in deskParams) onState(link, ({ desk }) => (made.ariaPressed = String(desk[name])));
+    return made;
+  });
+  addToFolder(section, element("div", { class: "switches" }, ...buttons));
+
+  addToFolder(addFolder(section, "cues"), createCues(context));
+  addToFolder(addFolder(section, "bin"), createBin(context));
+  addOutput(addFolder(section, "output"), context);
+  addToFolder(addFolder(section, "takes"), createTakes(context));
+  return container;
+}
+
+/** Says beside the title whatever would puzzle an artist who had closed the section. */
+function addStatus(section: FolderApi, { link, venue }: PerformContext): void {
+  const status = section.element.firstElementChild!.appendChild(element("span", { class: "status" }));
+  const words: Record<string, string | false | undefined> = {};
+  const say = (news: typeof words): void => {
+    const text = Object.values(Object.assign(words, news)).filter(Boolean).join(" · ");
+    if (status.textContent !== text) status.textContent = text;
+  };
+  onState(link, ({ desk, values }) =>
+    say({
+      dark: (desk.blackout === true && "blackout") || (values.master === 0 && "master at 0"),
+      still: desk.freeze === true && "frozen",
+    }),
+  );
+  venue.watch(() => say({ limiter: !venue.values.limiter && "no limiter" }));
+  link.listen((report) => {
+    if (report.type !== "progress") return;
+    const { take } = report;
+    say({
+      take:
+        take &&
+        `${take.length === undefined ? "●" : "replay"} ${describeSeconds(Math.floor(take.ticks / TICK_RATE))}`,
+    });
+  });
+}
