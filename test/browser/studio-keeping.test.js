@@ -56,7 +56,8 @@ test("two tabs each keep their own work, and a different URL wins over the autos
     page.evaluate(() => void open(location.href)),
   ]);
   await other.locator(".dock").waitFor();
-  await other.keyboard.press("n");
+  // The step pauses it, whether or not it opened playing.
+  for (const key of ["n", "."]) await other.keyboard.press(key);
   const theirs = await saveScene(other);
   await other.reload();
   await page.reload();
