@@ -152,3 +152,15 @@ test("too few colors for the points is an error that counts them", async () => {
   );
   await expect(drawing).rejects.toThrow("color needs 6 numbers for 2 points, but has 3");
 });
+
+test("a dot's own shader knows its center, its radius and where in the dot it is", async () => {
+  const at = await drawn((paint) => {
+    const shader =
+      "vec4 shade(vec2 q, vec3 rgb) { return vec4(center.x * rgb.r, radius, step(0.0, q.x), step(length(q), 1.0)); }";
+    paint.background("#000000");
+    paint.dots({ points: Float32Array.of(0.6, 0.5), size: 0.4, color: "#ffffff", shader });
+  });
+  expectNear(at(45, 50), [153, 51, 0]);
+  expectNear(at(75, 50), [153, 51, 255]);
+  expect(at(78, 62)).toEqual([0, 0, 0]);
+});
