@@ -5,9 +5,9 @@ import { serve, type Served } from "./server.ts";
 const FIRST_PORT = 5757;
 const LAST_PORT = FIRST_PORT + 20;
 
-function readPort(typed: string): number {
+function readPort(typed: string, flag = "--port"): number {
   if (/^\d+$/.test(typed) && Number(typed) <= 65_535) return Number(typed);
-  throw new Error(`--port must be a whole number from 0 to 65535, not "${typed}".`);
+  throw new Error(`${flag} must be a whole number from 0 to 65535, not "${typed}".`);
 }
 
 async function serveFrom(port: number): Promise<Served> {
@@ -21,11 +21,17 @@ async function serveFrom(port: number): Promise<Served> {
 }
 
 /** Serves the studio until the process is ended. */
-export async function studio(options: { port?: string; open: boolean }): Promise<void> {
-  const { url } = await (options.port === undefined
+export async function studio(options: { port?: string; open: boolean; osc?: string; oscHost?: string }): Promise<void> {
+  if (options.oscHost !== undefined && options.osc === undefined) throw new Error("--osc-host needs --osc PORT.");
+  const oscPort = options.osc === undefined ? undefined : readPort(options.osc, "--osc");
+  const served = await (options.port === undefined
     ? serveFrom(FIRST_PORT)
     : serve({ port: readPort(options.port) }));
+  const { url } = served;
+  const osc =
+    oscPort !== undefined && (await (await import("./osc/relay.ts")).relayOsc(served, { port: oscPort, host: options.oscHost }));
   console.log(`The studio is at ${url} (Ctrl+C stops it)`);
+  if (osc) console.log(osc.description);
   if (options.open)
     await open(url).catch(() => console.error("Could not start a browser: open that address in one."));
 }

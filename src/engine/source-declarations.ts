@@ -39,7 +39,7 @@ export const sourceParams = {
 
   "sample.by": param.choice("even", SAMPLING_MODES, {
     label: "Sample by",
-    help: "What draws the map toward a place.",
+    help: "What draws the map toward a place. Motion is that of a live camera or video.",
   }),
   "sample.low": param.number(0, {
     ...share,

@@ -16,6 +16,8 @@ export interface Raster {
   readonly rgba: Uint8Array;
   /** One height from 0 to 1 a pixel. */
   readonly heights: Float32Array;
+  /** In a camera's or a video's frame: how much each pixel has moved lately, from 0 to 255. */
+  readonly motion?: Uint8Array;
 }
 
 /** A raster laid over the source's bounds, for drawing. */

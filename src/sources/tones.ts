@@ -4,7 +4,7 @@ import { covering, pixelSize } from "./bounds.ts";
 import type { Bounds, Raster } from "./source.ts";
 
 /** What can draw samples to a point. */
-export const SAMPLING_MODES = ["even", "darkness", "light", "edges", "height"] as const;
+export const SAMPLING_MODES = ["even", "darkness", "light", "edges", "height", "motion"] as const;
 export type SamplingMode = (typeof SAMPLING_MODES)[number];
 
 /** How much of one quality each cell of a grid over a source has. */
@@ -89,7 +89,7 @@ export function tonesOf(raster: Raster, frame: Bounds, by: SamplingMode): Tones 
   const columns = under(width, frame.width, raster.width);
   const rows = under(height, frame.height, raster.height);
 
-  const { rgba, heights } = raster;
+  const { rgba, heights, motion } = raster;
   const alphas = new Uint8Array(width * height);
   const planes = Array.from({ length: by === "edges" ? 3 : 1 }, () => new Float32Array(alphas.length));
   const [first, second, third] = planes;
@@ -111,6 +111,7 @@ export function tonesOf(raster: Raster, frame: Bounds, by: SamplingMode): Tones 
         second[cell] += (green - 128) * weight;
         third[cell] += (blue - 128) * weight;
       } else if (by === "height") first[cell] += heights[pixel] * share;
+      else if (by === "motion") first[cell] += (motion ? motion[pixel] / 255 : 1) * share;
       else if (by !== "even") {
         const luma = (0.299 * red + 0.587 * green + 0.114 * blue) / 255;
         first[cell] += (by === "light" ? luma : 1 - luma) * share;
@@ -118,6 +119,7 @@ export function tonesOf(raster: Raster, frame: Bounds, by: SamplingMode): Tones 
     }
   }
   const values = by === "edges" ? edgesOf(planes, width) : first;
-  stretch(values, alphas);
+  // Stretched, the least stir in a still room would count as much as a dancer.
+  if (by !== "motion") stretch(values, alphas);
   return { width, height, values, alphas };
 }

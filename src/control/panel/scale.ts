@@ -1,16 +1,14 @@
 import type { NumberParam } from "../../engine/param.ts";
-import { clamp, lerp } from "../../math/scalar.ts";
+import { between, positionOf } from "../../engine/travel.ts";
+import { clamp } from "../../math/scalar.ts";
 
-/** Where a value lies along its slider, from 0 to 1. */
-export function positionOf({ min, max, scale }: NumberParam, value: number): number {
-  return scale === "log" ? Math.log(value / min) / Math.log(max / min) : (value - min) / (max - min);
-}
+export { positionOf };
 
 /** The value at a place along a slider, rounded to the few digits that a hand can mean. */
 export function valueAt(declared: NumberParam, position: number): number {
   const { min, max, scale, kind } = declared;
   if (position <= 0 || position >= 1) return position <= 0 ? min : max;
-  const exact = scale === "log" ? min * (max / min) ** position : lerp(min, max, position);
+  const exact = between(declared, min, max, position);
   const digits =
     kind === "int" ? 0 : clamp(2 - Math.floor(Math.log10(scale === "log" ? exact : (max - min) / 2)), 0, 20);
   return clamp(Number(exact.toFixed(digits)), min, max);

@@ -1,4 +1,7 @@
+import { lfo } from "./lfo.ts";
 import type { Modulator } from "./modulator.ts";
+import { sound } from "./sound.ts";
+import { timeline } from "./timeline.ts";
 
 /** Every modulator, by the name that its state is stored under. Each drives the values that the last one left. */
-export const MODULATORS: Readonly<Record<string, Modulator>> = {};
+export const MODULATORS: Readonly<Record<string, Modulator>> = { timeline, lfo, sound };

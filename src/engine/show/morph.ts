@@ -1,6 +1,7 @@
 import { mixColors, toHex } from "../../math/color.ts";
-import { lerp, logLerp, smoothstep } from "../../math/scalar.ts";
+import { smoothstep } from "../../math/scalar.ts";
 import type { Params, Value, Values } from "../param.ts";
+import { between } from "../travel.ts";
 
 /** How far something has got, in ticks. */
 export interface Progress {
@@ -31,8 +32,7 @@ export function morphedValues(morphs: Morphs, params: Params, goals: Values): Va
   const valueOf = (key: string): Value => {
     const [declared, { from }, share] = [params[key], morphs[key], shareOf(morphs[key])];
     if (!("min" in declared)) return toHex(mixColors(String(from), String(goals[key]), share));
-    const exact = (declared.scale === "log" ? logLerp : lerp)(Number(from), Number(goals[key]), share);
-    return declared.kind === "int" ? Math.round(exact) : exact;
+    return between(declared, Number(from), Number(goals[key]), share);
   };
   return Object.fromEntries(Object.keys(morphs).map((key) => [key, valueOf(key)]));
 }
