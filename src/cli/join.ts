@@ -1,4 +1,4 @@
-import { mkdir } from "node:fs/promises";
+import { access, constants, mkdir } from "node:fs/promises";
 import { dirname, extname, resolve } from "node:path";
 import { type Codec, CODECS } from "./render/codecs.ts";
 import { concatenate } from "./render/concatenate.ts";
@@ -27,7 +27,12 @@ function checkEnds(parts: readonly PartFile[]): void {
 export async function join(paths: readonly string[], { output, audio, partial }: JoinOptions): Promise<void> {
   await checkOutput(output, [...paths, audio ?? ""]);
   const given: PartFile[] = [];
-  for (const path of paths) given.push(await readPartFile(path));
+  for (const path of paths) {
+    await access(path, constants.R_OK).catch((cause) => {
+      throw new Error(`Cannot read "${path}": ${describeFailure(cause)}.`, { cause });
+    });
+    given.push(await readPartFile(path));
+  }
   const parts = orderParts(given);
   if (!partial) checkEnds(parts);
 

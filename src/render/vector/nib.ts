@@ -52,7 +52,9 @@ export function swell(stroke: Stroke, nib: number): Stroke {
       const t = along / length;
       // The turns are round, so they stand a little proud of the line's edge to make up for the notches between.
       const swing = (side * Math.max(lerp(a[WIDTH], b[WIDTH], t) - 0.8 * nib, 0)) / (2 * length);
-      drawn.push([lerp(a[0], b[0], t) - swing * (b[1] - a[1]), lerp(a[1], b[1], t) + swing * (b[0] - a[0])]);
+      const turn = [lerp(a[0], b[0], t) - swing * (b[1] - a[1]), lerp(a[1], b[1], t) + swing * (b[0] - a[0])];
+      // Inside a bend the turns crowd together, and the pen would come back along the edge that it has just drawn.
+      if (drawn.length < 2 || distance(turn, drawn.at(-2)!) > nib / 8) drawn.push(turn);
     }
     along -= length;
   }

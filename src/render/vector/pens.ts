@@ -14,10 +14,26 @@ const inkOf = (point: Point): Lab => [point[LAB], point[LAB + 1], point[LAB + 2]
 const apart = (a: Lab, b: Lab): number =>
   (a[0] - b[0]) ** 2 + HUE ** 2 * ((a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2);
 
-/** A chain of nodes that cools to a radius of 0 is k-means, from an ordered start. */
+/** Samples that lie far apart, each the farthest from those before it (Gonzalez), so that no accent is missed. */
+function spread(samples: Lab[], count: number): Lab[] {
+  const gaps = samples.map(() => Infinity);
+  return Array.from({ length: count }, () => {
+    const chosen = samples[gaps.reduce((widest, gap, i) => (gap > gaps[widest] ? i : widest), 0)];
+    for (const [i, sample] of samples.entries()) gaps[i] = Math.min(gaps[i], apart(sample, chosen));
+    return chosen;
+  });
+}
+
+/** A map trained at a radius of 0 is k-means. */
 function reduce(samples: Lab[], count: number): Lab[] {
-  const som = new Som({ width: count, height: 1, dimensions: 3, featureWeights: [1, HUE ** 2, HUE ** 2] });
-  som.train(samples, { mode: "batch", epochs: 8, radius: [count / 2, 0.2], start: "sample" });
+  const featureWeights = [1, HUE ** 2, HUE ** 2];
+  const som = new Som({
+    width: count,
+    height: 1,
+    dimensions: 3,
+    featureWeights,
+    weights: spread(samples, count),
+  });
   som.train(samples, { mode: "batch", epochs: 16, radius: 0 });
   const [weights, hits] = [som.weights(), som.hits(samples)];
   const inks = Array.from({ length: count }, (_, i) => [...weights.subarray(3 * i, 3 * i + 3)] as Lab);
