@@ -5,6 +5,7 @@ import type { Library } from "../sources/media.ts";
 import type { Bounds, Source } from "../sources/source.ts";
 import type { Values } from "./param.ts";
 import type { Sketch } from "./sketch.ts";
+import { isRecord } from "./state.ts";
 
 /** All that drawing one frame needs. */
 export interface Moment {
@@ -51,10 +52,6 @@ function mix(a: unknown, b: unknown, t: number): unknown {
   if (nearer instanceof Random) return new Random(nearer.state);
   if (a !== b) return mix(nearer, nearer, 0);
   return structuredClone(nearer);
-}
-
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
 }
 
 /** A moment that stays as it is while the run moves on. */

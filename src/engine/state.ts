@@ -58,6 +58,11 @@ extensionCodec.register({
   decode: () => null,
 });
 
+/** Whether a value is a plain object. */
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
+}
+
 /** Plain data, typed arrays, maps and generators as bytes. Equal states give equal bytes. */
 export function encodeState(state: unknown): Uint8Array {
   return encode(state, { extensionCodec, forceIntegerToFloat: true, ignoreUndefined: true, sortKeys: false });

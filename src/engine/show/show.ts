@@ -129,6 +129,12 @@ export class Show {
     this.apply({ tick: this.tick, key: "state", value: this.snapshot() });
   }
 
+  /** Cuts to a run that was made outside the log, as one under an edited sketch is. */
+  adopt(run: Run): void {
+    this.#replace(run, 0);
+    if (this.onEvents) this.restate();
+  }
+
   /** The reducer: carries out an event now, and logs it. A replay is this and `step`, in the log's order. */
   apply({ key, value }: ShowEvent): void {
     if (!(value instanceof Uint8Array)) return this.set(typeof value === "object" ? value : { [key]: value });

@@ -1,0 +1,69 @@
+import { sketches as builtIn } from "../../../sketches/index.ts";
+import { importTable } from "../../control/files.ts";
+import { importFile } from "../../control/import/index.ts";
+import { messageOf } from "../../control/link.ts";
+import { type ListedMedia, type ListedPiece, type Listing, LISTING_FILE } from "../../engine/listing.ts";
+import type { Sketch, Sketches } from "../../engine/sketch.ts";
+import type { Media } from "../../sources/media.ts";
+import { bundledMedia, loadBundled } from "../bundled-media.ts";
+import { type Edition, loadEdition, standIn } from "./edition.ts";
+
+/** How many versions of sketches stay at hand, for going back to. */
+const MAX_EDITIONS = 200;
+
+/** The pieces and files that a page can use: those built in, and those of the artist's folder. */
+class Catalog {
+  /** The artist's first. An edit replaces a piece in this very map. */
+  readonly sketches = new Map<string, Sketch>(builtIn);
+  /** Why the newest version of a sketch is not the one in use, by piece. */
+  readonly faults = new Map<string, string>();
+  /** The versions that have loaded, by hash. */
+  readonly editions = new Map<string, Edition>();
+  listing: Listing = { pieces: [], media: [] };
+
+  /** The files that can be loaded. */
+  get media(): readonly ListedMedia[] {
+    return [...this.listing.media, ...bundledMedia];
+  }
+
+  /** Fetches one of `media`, and decodes it as if it had been dropped on the page. */
+  async load(id: string): Promise<Media> {
+    const own = this.listing.media.find((file) => file.id === id);
+    if (!own) return loadBundled(id);
+    const response = await fetch(own.url).catch(() => undefined);
+    if (!response?.ok) throw new Error(`Cannot fetch "${own.name}". Check that it is still in the media folder.`);
+    const file = new File([await response.blob()], own.name);
+    return { ...(await (own.kind === "table" ? importTable(file) : importFile(file))), id };
+  }
+
+  /** The newest version of a piece that compiled. It is not yet in `sketches`. */
+  async edition({ file, edition, fault }: ListedPiece): Promise<Edition> {
+    if (!edition) throw new Error(fault);
+    const loaded = this.editions.get(edition.hash) ?? (await loadEdition(file, edition));
+    this.editions.set(edition.hash, loaded);
+    if (this.editions.size > MAX_EDITIONS) this.editions.delete(this.editions.keys().next().value!);
+    return loaded;
+  }
+}
+
+export const catalog = new Catalog();
+
+/** Reads what is on offer, and gives all the pieces. A page does this first. */
+export async function openCatalog(): Promise<Sketches> {
+  const listing = (catalog.listing = (await (await fetch(LISTING_FILE)).json()) as Listing);
+  const open = async (piece: ListedPiece): Promise<[string, Sketch]> => {
+    if (piece.fault) catalog.faults.set(piece.id, piece.fault);
+    try {
+      return [piece.id, await catalog.edition(piece)];
+    } catch (error) {
+      const fault = piece.fault ?? messageOf(error);
+      catalog.faults.set(piece.id, fault);
+      return [piece.id, standIn(piece.id, fault)];
+    }
+  };
+  const own = await Promise.all(listing.pieces.map(open));
+  const { sketches } = catalog;
+  sketches.clear();
+  for (const [id, sketch] of [...own, ...builtIn]) if (!sketches.has(id)) sketches.set(id, sketch);
+  return sketches;
+}

@@ -1,0 +1,121 @@
+import { messageOf } from "../../control/link.ts";
+import type { ListedPiece, Listing } from "../../engine/listing.ts";
+import { fittingValues, reviseRun } from "../../engine/revise.ts";
+import { TICK_RATE } from "../../engine/clock.ts";
+import type { Run } from "../../engine/run.ts";
+import { defaultValues, paramsOf } from "../../engine/settings.ts";
+import { cueParams, readCue } from "../../engine/show/cue.ts";
+import type { Sketch } from "../../engine/sketch.ts";
+import { catalog } from "../catalog/catalog.ts";
+import { type Edition, isEdition, SketchFault, standIn } from "../catalog/edition.ts";
+import type { Player } from "./player.ts";
+import type { Shelf } from "./shelf.ts";
+
+/** How many earlier versions of a sketch there are to fall back on. */
+const MAX_EARLIER = 20;
+
+const blame = ({ file }: Edition, error: unknown): string =>
+  error instanceof SketchFault ? error.message : `${file}: ${messageOf(error)}`;
+
+/** Follows edits to the artist's folder under a playing show, and goes back to the last good version of a sketch. */
+export class Reviser {
+  /** By piece, oldest first. */
+  readonly #earlier = new Map<string, Edition[]>();
+  /** The run that the last edit replaced, and the one that replaced it. */
+  #swap?: { readonly from: Run; readonly to: Sketch };
+
+  constructor(
+    private readonly player: Player,
+    private readonly shelf: Shelf,
+  ) {}
+
+  async revise(listing: Listing): Promise<void> {
+    const known = catalog.listing;
+    catalog.listing = listing;
+    const isNew = <Entry>(entries: readonly Entry[]) => {
+      const texts = new Set(entries.map((entry) => JSON.stringify(entry)));
+      return (entry: Entry): boolean => !texts.has(JSON.stringify(entry));
+    };
+    for (const id of catalog.faults.keys())
+      if (!listing.pieces.some((piece) => piece.id === id)) catalog.faults.delete(id);
+    const files = listing.media.filter(isNew(known.media));
+    // A sketch may have been waiting for one of these files.
+    const retries = ({ id }: ListedPiece): boolean => files.length > 0 && catalog.faults.has(id);
+    const changed = new Set([...listing.pieces.filter(isNew(known.pieces)), ...listing.pieces.filter(retries)]);
+    for (const piece of changed) await this.#revisePiece(piece);
+    await this.#reload(files.map(({ id }) => id));
+  }
+
+  /** Goes back from a version that has thrown, and says whether the show can play on. */
+  fallBack(error: unknown): boolean {
+    const { run } = this.player;
+    if (!isEdition(run.sketch)) return false;
+    // The first fault is the newest version's, which is the one in the artist's editor.
+    if (!catalog.faults.has(run.piece)) catalog.faults.set(run.piece, blame(run.sketch, error));
+    const swap = this.#swap;
+    // A version that fails at once may have spoiled the state first.
+    const untouched = swap?.to === run.sketch && run.tick - swap.from.tick < TICK_RATE && run.seed === swap.from.seed;
+    const from = untouched ? swap.from : run;
+    this.#swap = undefined;
+    const earlier = this.#earlier.get(run.piece) ?? [];
+    while (earlier.length > 0) {
+      try {
+        this.#use(run.piece, earlier.pop()!, from);
+        return true;
+      } catch {
+        // The one before it may do.
+      }
+    }
+    return false;
+  }
+
+  async #revisePiece(piece: ListedPiece): Promise<void> {
+    const { id } = piece;
+    const present = catalog.sketches.get(id);
+    let edition: Edition | undefined;
+    try {
+      if (piece.fault) throw new Error(piece.fault);
+      edition = await catalog.edition(piece);
+      if (edition !== present) await this.#advance(id, edition);
+      catalog.faults.delete(id);
+    } catch (error) {
+      const fault = edition ? blame(edition, error) : messageOf(error);
+      catalog.faults.set(id, fault);
+      if (!isEdition(present) && this.player.run.piece !== id) catalog.sketches.set(id, standIn(id, fault));
+    }
+  }
+
+  async #advance(id: string, edition: Edition): Promise<void> {
+    if (this.player.run.piece === id) await this.shelf.fetchFor(paramsOf(edition), defaultValues(edition));
+    const [present, { run }] = [catalog.sketches.get(id), this.player];
+    this.#use(id, edition, run);
+    if (run.piece === id) this.#swap = { from: run, to: edition };
+    if (isEdition(present)) this.#earlier.set(id, [...(this.#earlier.get(id) ?? []), present].slice(-MAX_EARLIER));
+  }
+
+  /** Makes a version the one in use. If that fails, nothing changes. */
+  #use(id: string, sketch: Sketch, run: Run): void {
+    const { show } = this.player;
+    const present = catalog.sketches.get(id)!;
+    catalog.sketches.set(id, sketch);
+    try {
+      if (run.piece === id) show.adopt(reviseRun(run, catalog.sketches));
+      // One that is fading out may hold settings that are no more.
+      else if (show.runs.some(({ piece }) => piece === id)) show.adopt(run);
+    } catch (error) {
+      catalog.sketches.set(id, present);
+      throw error;
+    }
+    for (const key of Object.keys(cueParams)) {
+      const cue = show.desk[key] && readCue(String(show.desk[key]));
+      if (cue && cue.piece === id)
+        show.set({ [key]: JSON.stringify({ ...cue, values: fittingValues(sketch, cue.values) }) });
+    }
+  }
+
+  /** Takes the new contents of files that are in use. */
+  async #reload(ids: readonly string[]): Promise<void> {
+    const { library } = this.shelf;
+    for (const id of ids.filter((each) => library.has(each))) library.set(id, await catalog.load(id));
+  }
+}

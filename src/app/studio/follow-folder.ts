@@ -1,0 +1,32 @@
+import { type Link, onState } from "../../control/link.ts";
+import type { Messages } from "../../control/messages.ts";
+import type { Listing } from "../../engine/listing.ts";
+import { catalog } from "../catalog/catalog.ts";
+import { standIn } from "../catalog/edition.ts";
+
+/** Sends each change in the artist's folder to the player, and shows faults until they are mended. Call it before the controls listen. */
+export function followFolder(link: Link, messages: Messages): void {
+  const { changes } = catalog.listing;
+  if (!changes) return;
+  const shown = new Map<string, () => void>();
+  onState(link, ({ editions, faults }) => {
+    // The player may be in another window, and the controls must be those of the versions that it plays.
+    for (const [id, hash] of Object.entries(editions)) {
+      const sketch = catalog.editions.get(hash) ?? catalog.sketches.get(id) ?? standIn(id, faults.join(" "));
+      catalog.sketches.set(id, sketch);
+    }
+    for (const [text, remove] of shown) if (!faults.includes(text) && shown.delete(text)) remove();
+    for (const text of faults) if (!shown.has(text)) shown.set(text, messages.fault(text));
+  });
+
+  let queue = Promise.resolve();
+  new EventSource(changes).onmessage = ({ data }: MessageEvent<string>) => {
+    const listing = JSON.parse(data) as Listing;
+    queue = queue.then(async () => {
+      const fresh = listing.pieces.filter(({ id, fault }) => !fault && !catalog.sketches.has(id));
+      await Promise.allSettled(listing.pieces.map((piece) => catalog.edition(piece)));
+      link.send({ type: "revise", listing });
+      for (const { file } of fresh) messages.note(`${file} is now among the pieces.`);
+    });
+  };
+}

@@ -1,0 +1,26 @@
+import type { Plugin } from "vite";
+import { EMPTY_LISTING, LISTING_FILE } from "../engine/listing.ts";
+
+/**
+ * Gives the pages what an artist's sketches need of them: `entry` as `somscape.js`, which shares its code with the
+ * pages, and a listing for when no folder is served.
+ */
+export function sketchRuntime(entry: string): Plugin[] {
+  const source = JSON.stringify(EMPTY_LISTING);
+  const built: Plugin = {
+    name: "sketch-runtime",
+    apply: "build",
+    applyToEnvironment: ({ name }) => name === "client",
+    buildStart() {
+      this.emitFile({ type: "chunk", id: entry, fileName: "somscape.js", preserveSignature: "strict" });
+      this.emitFile({ type: "asset", fileName: LISTING_FILE, source });
+    },
+  };
+  const served: Plugin = {
+    name: "empty-listing",
+    configureServer({ middlewares }) {
+      middlewares.use(`/${LISTING_FILE}`, (_request, response) => response.end(source));
+    },
+  };
+  return [built, served];
+}

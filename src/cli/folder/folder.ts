@@ -1,0 +1,80 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import type { Bundle } from "./bundle.ts";
+import { type MediaFile, mediaFiles, type Place, SKETCHES, sketchFiles, stampOf } from "./find.ts";
+
+/** One of the artist's sketches, compiled. */
+export interface Piece {
+  readonly id: string;
+  readonly file: string;
+  /** The last version that compiled. */
+  readonly bundle?: Bundle;
+  /** Why the file, as it now stands, does not. */
+  readonly fault?: string;
+}
+
+/** What an artist's folder offers at one moment. */
+export interface Stock {
+  readonly pieces: readonly Piece[];
+  readonly media: readonly MediaFile[];
+}
+
+export const NO_STOCK: Stock = { pieces: [], media: [] };
+
+interface Compiled {
+  readonly piece: Piece;
+  /** Whether compiling again would give the same. */
+  isFresh(): boolean;
+}
+
+/** An artist's folder. Each look compiles only what has changed since the last. */
+export class Folder {
+  readonly #compiled = new Map<string, Compiled>();
+  #looking: Promise<unknown> = Promise.resolve();
+
+  constructor(readonly place: Place) {}
+
+  look(): Promise<Stock> {
+    const stock = this.#looking.then(() => this.#look());
+    this.#looking = stock.catch(() => {});
+    return stock;
+  }
+
+  async #look(): Promise<Stock> {
+    const pieces: Piece[] = [];
+    for (const [id, file] of sketchFiles(this.place)) {
+      const last = this.#compiled.get(file);
+      if (!last?.isFresh()) this.#compiled.set(file, await this.#compile({ ...last?.piece, id, file }));
+      pieces.push(this.#compiled.get(file)!.piece);
+    }
+    return { pieces, media: mediaFiles(this.place) };
+  }
+
+  async #compile({ id, file, bundle }: Piece): Promise<Compiled> {
+    const { root } = this.place;
+    const { bundleSketch } = await import("./bundle.ts");
+    // Each file is stamped before it is read, so that a save during the build is seen next time.
+    const stamps = new Map<string, string>();
+    const stamp = (path: string): void => void stamps.set(path, stamps.get(path) ?? stampOf(path));
+    const isFresh = (): boolean => [...stamps].every(([path, was]) => stampOf(path) === was);
+    try {
+      return { piece: { id, file, bundle: await bundleSketch(root, file, stamp) }, isFresh };
+    } catch (error) {
+      // A missing import may turn up in any of these.
+      const folders = [root, join(root, "node_modules"), ...foldersUnder(join(root, SKETCHES))];
+      [join(root, file), join(root, "tsconfig.json"), ...folders].forEach(stamp);
+      return { piece: { id, file, bundle, fault: (error as Error).message }, isFresh };
+    }
+  }
+}
+
+function foldersUnder(folder: string): string[] {
+  if (!stampOf(folder)) return [];
+  const inside = readdirSync(folder, { withFileTypes: true }).filter(
+    (entry) => entry.isDirectory() && entry.name !== "node_modules",
+  );
+  return [folder, ...inside.flatMap(({ name }) => foldersUnder(join(folder, name)))];
+}
+
+/** What a folder offers now, or nothing if there is no folder. */
+export const readFolder = async (place?: Place): Promise<Stock> => (place ? new Folder(place).look() : NO_STOCK);
