@@ -26,7 +26,7 @@ export interface Page {
   close(): Promise<void>;
 }
 
-const START_MS = 120_000;
+const START_MS = 60_000;
 
 /** Starts a browser on the headless page. Calls fail as soon as the page dies or `signal` aborts. */
 export async function openPage(
@@ -89,7 +89,7 @@ export async function openPage(
     ),
   });
   const launching = launchBrowser({
-    args: ["--enable-gpu"],
+    args: ["--enable-gpu", "--js-flags=--expose-gc"],
     handleSIGINT: false,
     handleSIGTERM: false,
     handleSIGHUP: false,

@@ -8,6 +8,7 @@ import { buffer } from "node:stream/consumers";
 import { launchBrowser } from "../../../src/cli/browser.ts";
 import { FFMPEG, needProgram } from "../../../src/cli/programs.ts";
 import { serve } from "../../../src/cli/server.ts";
+import { peakMegabytes } from "./memory.js";
 import { buildPage } from "../../browser/helpers/build-page.js";
 
 const SHOTS = {
@@ -105,6 +106,18 @@ function report(title, passes) {
   console.table(Object.fromEntries(rows));
 }
 
+async function reportMemory() {
+  console.log("\nPeak memory of somscape render at 720p, in MB");
+  const rows = {};
+  for (const codec of ["h264", "x264"]) {
+    const flags = `weave --set side=24 --size 720p --codec ${codec}`.split(" ");
+    const peak = (seconds) => peakMegabytes([...flags, "--seconds", seconds, "-o", join(folder, "a.mp4")]);
+    const [short, long] = [await peak("1"), await peak("10")];
+    rows[codec] = { "1 s": short, "10 s": long, ratio: Number((long / short).toFixed(2)) };
+  }
+  console.table(rows);
+}
+
 async function write(request, response, { searchParams }) {
   const position = Number(searchParams.get("position"));
   const name = searchParams.get("name");
@@ -123,6 +136,7 @@ try {
     for (const [name, shot] of Object.entries(SHOTS))
       report(`${piece}, ${name}`, await measure(served.url, piece, shot));
   }
+  if (process.platform === "linux") await reportMemory();
 } finally {
   await served.close();
   rmSync(folder, { recursive: true });
