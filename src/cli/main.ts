@@ -14,7 +14,10 @@ program
   .option("--port <N>", "the port on this machine (default: 5757, or the next free one)")
   .option("--no-open", "print the URL without opening a browser")
   .option("--osc <PORT>", "take OSC on this UDP port")
-  .option("--osc-host <ADDRESS>", "where OSC may come from: 0.0.0.0 opens it to the network (default: 127.0.0.1)")
+  .option(
+    "--osc-host <ADDRESS>",
+    "where OSC may come from: 0.0.0.0 opens it to the network (default: 127.0.0.1)",
+  )
   .allowExcessArguments()
   .action(async (options, command) => {
     // A mistyped command would otherwise arrive here as an argument.

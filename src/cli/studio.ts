@@ -21,15 +21,22 @@ async function serveFrom(port: number): Promise<Served> {
 }
 
 /** Serves the studio until the process is ended. */
-export async function studio(options: { port?: string; open: boolean; osc?: string; oscHost?: string }): Promise<void> {
-  if (options.oscHost !== undefined && options.osc === undefined) throw new Error("--osc-host needs --osc PORT.");
+export async function studio(options: {
+  port?: string;
+  open: boolean;
+  osc?: string;
+  oscHost?: string;
+}): Promise<void> {
+  if (options.oscHost !== undefined && options.osc === undefined)
+    throw new Error("--osc-host needs --osc PORT.");
   const oscPort = options.osc === undefined ? undefined : readPort(options.osc, "--osc");
   const served = await (options.port === undefined
     ? serveFrom(FIRST_PORT)
     : serve({ port: readPort(options.port) }));
   const { url } = served;
   const osc =
-    oscPort !== undefined && (await (await import("./osc/relay.ts")).relayOsc(served, { port: oscPort, host: options.oscHost }));
+    oscPort !== undefined &&
+    (await (await import("./osc/relay.ts")).relayOsc(served, { port: oscPort, host: options.oscHost }));
   console.log(`The studio is at ${url} (Ctrl+C stops it)`);
   if (osc) console.log(osc.description);
   if (options.open)

@@ -15,7 +15,8 @@ export function between({ scale, kind }: NumberParam, from: number, to: number, 
 }
 
 /** Whether `pushed` can move a parameter of this kind. */
-export const isMovable = ({ kind, restart }: Param): boolean => !restart && kind !== "text" && kind !== "media";
+export const isMovable = ({ kind, restart }: Param): boolean =>
+  !restart && kind !== "text" && kind !== "media";
 
 /**
  * A value pushed by a share of its whole travel, from -1 to 1. A number moves along its slider, a choice down its
@@ -26,7 +27,12 @@ export function pushed(declared: Param, value: Value, share: number): Value {
   switch (declared.kind) {
     case "number":
     case "int":
-      return between(declared, declared.min, declared.max, clamp(positionOf(declared, Number(value)) + share));
+      return between(
+        declared,
+        declared.min,
+        declared.max,
+        clamp(positionOf(declared, Number(value)) + share),
+      );
     case "choice": {
       const { options } = declared;
       const place = options.indexOf(String(value)) + Math.round(share * options.length);

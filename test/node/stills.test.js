@@ -64,7 +64,7 @@ describe("a streamed PNG", () => {
       decode(png, { checkCrc: true }),
     );
     expect([...clear.data]).toEqual([...rgba]);
-    expect([...opaque.data]).toEqual([...rgba.filter((_, i) => i % 4 < 3)]);
+    expect([...opaque.data]).toEqual([...rgba].filter((_, i) => i % 4 < 3));
     expect(opaque.resolution).toEqual({ x: 11811, y: 11811, unit: 1 });
   });
 

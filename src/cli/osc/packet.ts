@@ -17,11 +17,13 @@ export interface Packet {
 
 const BUNDLE = Buffer.from("#bundle\0");
 const MAX_DEPTH = 8;
-const ADDRESS = /^\/somscape\/(?:(param|fader)\/(\w+(?:[./]\w+)*)|(piece|preset|seed|cue|bin|crossfade|tempo|beat|blackout|freeze))$/;
+const ADDRESS =
+  /^\/somscape\/(?:(param|fader)\/(\w+(?:[./]\w+)*)|(piece|preset|seed|cue|bin|crossfade|tempo|beat|blackout|freeze))$/;
 
 /** osc-min passes over a bundle's damaged elements in silence, so bundles are opened here. */
 function messagesIn(bytes: Buffer, due = 0, depth = 0): Message[] {
-  if (!bytes.subarray(0, BUNDLE.length).equals(BUNDLE)) return [{ ...(fromBuffer(bytes) as Omit<Message, "due">), due }];
+  if (!bytes.subarray(0, BUNDLE.length).equals(BUNDLE))
+    return [{ ...(fromBuffer(bytes) as Omit<Message, "due">), due }];
   if (depth === MAX_DEPTH) throw new Error("bundles lie too deep in one another");
   const time = Math.max(due, timetagToDate([bytes.readUInt32BE(8), bytes.readUInt32BE(12)]).getTime());
   const messages: Message[] = [];
@@ -68,11 +70,14 @@ function valueOf({ address, args }: Message): Value {
 function changeOf(message: Message): OscChange {
   const [, kind, path, word] = ADDRESS.exec(message.address) ?? [];
   if (!path && !word)
-    throw new Error(`There is no OSC address ${quoted(message.address)}. Try /somscape/param/KEY or /somscape/piece.`);
+    throw new Error(
+      `There is no OSC address ${quoted(message.address)}. Try /somscape/param/KEY or /somscape/piece.`,
+    );
   const key = word ?? path.replaceAll("/", ".");
   const value = valueOf(message);
   if (kind !== "fader") return { values: { [key]: value } };
-  if (typeof value === "string") throw new Error(`OSC ${quoted(message.address)} takes a number from 0 to 1.`);
+  if (typeof value === "string")
+    throw new Error(`OSC ${quoted(message.address)} takes a number from 0 to 1.`);
   return { faders: { [key]: Number(value) } };
 }
 

@@ -22,7 +22,9 @@ const MAX_BACKLOG = 32 << 20;
 
 async function bind(port: number, host: string): Promise<Socket> {
   if (!isIP(host))
-    throw new Error(`--osc-host must be one of this machine's IP addresses, or 0.0.0.0 for all, not "${host}".`);
+    throw new Error(
+      `--osc-host must be one of this machine's IP addresses, or 0.0.0.0 for all, not "${host}".`,
+    );
   // The large buffer holds a burst while the machine is busy.
   const socket = createSocket({ type: isIP(host) === 6 ? "udp6" : "udp4", recvBufferSize: 4 << 20 });
   await once(socket.bind(port, host), "listening").catch((cause: NodeJS.ErrnoException) => {
@@ -32,7 +34,9 @@ async function bind(port: number, host: string): Promise<Socket> {
       EADDRNOTAVAIL: "this machine has no such address. Check --osc-host",
       EACCES: "the system keeps that port for itself. Choose one above 1023",
     };
-    throw new Error(`Cannot take OSC on ${host}:${port}: ${reasons[cause.code!] ?? cause.message}.`, { cause });
+    throw new Error(`Cannot take OSC on ${host}:${port}: ${reasons[cause.code!] ?? cause.message}.`, {
+      cause,
+    });
   });
   return socket;
 }
@@ -72,8 +76,10 @@ export async function relayOsc(
     for (const [due, changes] of timed) {
       const wait = due - Date.now();
       if (wait <= 0) tell({ changes });
-      else if (wait > MAX_WAIT_MS) report("An OSC bundle timed over a minute ahead was left out. Check the sender's clock.");
-      else if (waiting >= MAX_WAITING) report(`An OSC bundle was left out: ${MAX_WAITING} are waiting for their time.`);
+      else if (wait > MAX_WAIT_MS)
+        report("An OSC bundle timed over a minute ahead was left out. Check the sender's clock.");
+      else if (waiting >= MAX_WAITING)
+        report(`An OSC bundle was left out: ${MAX_WAITING} are waiting for their time.`);
       else {
         waiting++;
         setTimeout(() => (waiting--, tell({ changes })), wait).unref();

@@ -20,7 +20,8 @@ function frameGrabber(video: HTMLVideoElement): (mirror: boolean) => Uint8Array 
     pen.drawImage(video, 0, 0, width, height);
     const rgba = pen.getImageData(0, 0, width, height).data;
     const data = new Uint8Array(3 * width * height);
-    for (let from = 0, to = 0; to < data.length; from++) if (from % 4 < 3) data[to++] = rgba[from] & KEPT_BITS;
+    for (let from = 0, to = 0; to < data.length; from++)
+      if (from % 4 < 3) data[to++] = rgba[from] & KEPT_BITS;
     return encode({ width, height, data, channels: 3 }, { zlib: { level: 1 } });
   };
 }
@@ -35,7 +36,11 @@ export const camera: Input = {
   async open(context) {
     const { board, rig, signal } = context;
     const isFile = rig.settings.camera === "file";
-    const video = Object.assign(document.createElement("video"), { muted: true, loop: true, playsInline: true });
+    const video = Object.assign(document.createElement("video"), {
+      muted: true,
+      loop: true,
+      playsInline: true,
+    });
     if (isFile) load(video, await rigFile("videoFile"), context);
     else video.srcObject = await capture("video", rig.settings.camera, { width: 640, height: 360 }, context);
     const grab = frameGrabber(video);

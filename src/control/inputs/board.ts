@@ -46,7 +46,8 @@ export class Board {
   set(values: Values): void {
     for (const [key, value] of Object.entries(values)) {
       const kind = this.declared(key)?.kind;
-      if (kind && kind !== "trigger") this.#unseen.set(key, [...(this.#unseen.get(key) ?? []).slice(-MAX_UNSEEN), value]);
+      if (kind && kind !== "trigger")
+        this.#unseen.set(key, [...(this.#unseen.get(key) ?? []).slice(-MAX_UNSEEN), value]);
     }
     this.link.send({ type: "set", values, live: true });
   }
@@ -66,5 +67,7 @@ export function faderValue(declared: Param, place: number): Value | undefined {
 /** Where a fader would be to give a number or a choice. */
 export function faderPlace(declared: Param, value: Value): number {
   if ("min" in declared) return positionOf(declared, Number(value));
-  return "options" in declared ? (declared.options.indexOf(String(value)) + 0.5) / declared.options.length : 0;
+  return "options" in declared
+    ? (declared.options.indexOf(String(value)) + 0.5) / declared.options.length
+    : 0;
 }

@@ -45,10 +45,13 @@ export function listenToInputs(link: Link, sketches: Sketches, defers = async ()
       now.end.abort();
       const reason = (now.reason = reasonOf(error));
       say(name, `Off: ${reason}.`);
-      if (reason !== known) post({ type: "problem", text: `${INPUTS[name].title} is off: ${reason}. The piece goes on.` });
+      if (reason !== known)
+        post({ type: "problem", text: `${INPUTS[name].title} is off: ${reason}. The piece goes on.` });
     };
     opened.set(name, now);
-    INPUTS[name].open({ board, rig, signal, post, fail, status: (words) => signal.aborted || say(name, words) }).catch(fail);
+    INPUTS[name]
+      .open({ board, rig, signal, post, fail, status: (words) => signal.aborted || say(name, words) })
+      .catch(fail);
   }
 
   function update(retry = false): void {

@@ -14,12 +14,20 @@ const CLOCK_SILENCE = 1000;
 const nameOf = (port: MIDIPort): string => (port.name ?? "MIDI").replace(/^\d+- /, "");
 
 /** Learns mappings and plays them. */
-function mapMoves({ board, rig, signal }: InputContext, mapper: Mapper): (device: string, move: Move) => void {
+function mapMoves(
+  { board, rig, signal }: InputContext,
+  mapper: Mapper,
+): (device: string, move: Move) => void {
   let target: string | undefined;
   let fresh: { control: string; values: number[] } | undefined;
   const post = joinBus((note) => note.type === "learn" && (target = note.target), signal);
   const keep = (mapping: Mapping): void =>
-    rig.set({ mappings: [...rig.settings.mappings.filter((other) => controlOf(other) !== controlOf(mapping)), mapping] });
+    rig.set({
+      mappings: [
+        ...rig.settings.mappings.filter((other) => controlOf(other) !== controlOf(mapping)),
+        mapping,
+      ],
+    });
 
   return (device, move) => {
     const { kind, channel, number, value } = move;
@@ -61,7 +69,8 @@ export const midi: Input = {
       const message = readMidi(data!);
       if (!message || !board.state) return;
       if ("value" in message) return hearMove(nameOf(port), message);
-      if (port.id !== leader.port && timeStamp - leader.at > CLOCK_SILENCE) leader = { ...leader, port: port.id, clock: new Clock() };
+      if (port.id !== leader.port && timeStamp - leader.at > CLOCK_SILENCE)
+        leader = { ...leader, port: port.id, clock: new Clock() };
       if (port.id !== leader.port || !rig.settings.followClock) return;
       leader.at = timeStamp;
       const values = leader.clock.hear(message, timeStamp, Number(board.value("tempo")));

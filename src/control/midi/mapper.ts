@@ -41,7 +41,12 @@ export class Mapper {
     const before = this.#places.get(controlOf(mapping));
     this.#places.set(controlOf(mapping), place);
     // Some pads send only their press, as the highest value each time.
-    const pressed = move.kind === "note" ? place > 0 : place === 1 && before === 1 ? true : place >= 0.5 && !(before! >= 0.5);
+    const pressed =
+      move.kind === "note"
+        ? place > 0
+        : place === 1 && before === 1
+          ? true
+          : place >= 0.5 && !(before! >= 0.5);
     const [key, fixed] = mapping.target.split(/=(.*)/);
     if (fixed !== undefined) return pressed ? { [key]: fixed } : undefined;
 
@@ -52,9 +57,15 @@ export class Mapper {
     let value: Value | undefined;
     if (steps !== undefined) value = steps === 0 ? undefined : stepped(declared, now, steps);
     else if (declared.kind === "trigger") value = pressed || undefined;
-    else if (declared.kind === "boolean") value = move.kind !== "note" ? place >= 0.5 : pressed ? !now : undefined;
-    else if (move.kind === "note" && declared.kind === "choice") value = pressed ? stepped(declared, now, 1) : undefined;
-    else if (move.kind === "note" || mapping.mode === "jump" || reaches(declared, now, before ?? place, place))
+    else if (declared.kind === "boolean")
+      value = move.kind !== "note" ? place >= 0.5 : pressed ? !now : undefined;
+    else if (move.kind === "note" && declared.kind === "choice")
+      value = pressed ? stepped(declared, now, 1) : undefined;
+    else if (
+      move.kind === "note" ||
+      mapping.mode === "jump" ||
+      reaches(declared, now, before ?? place, place)
+    )
       value = faderValue(declared, place);
     const changes = declared.kind === "trigger" ? value === true : value !== undefined && value !== now;
     return changes ? { [key]: value! } : undefined;
@@ -64,7 +75,10 @@ export class Mapper {
 /** Soft takeover: a knob moves a value only if it had it already, or has just met it. */
 function reaches(declared: Param, now: Value, from: number, to: number): boolean {
   const place = faderPlace(declared, now);
-  return faderValue(declared, from) === now || (place >= Math.min(from, to) - NEAR && place <= Math.max(from, to) + NEAR);
+  return (
+    faderValue(declared, from) === now ||
+    (place >= Math.min(from, to) - NEAR && place <= Math.max(from, to) + NEAR)
+  );
 }
 
 /** The mode that a control's first few values point to. A knob with ends never sends one value three times running. */

@@ -17,7 +17,8 @@ const FIRST_MODE = 120;
 /** One whole MIDI 1.0 message, as Web MIDI gives them, or nothing if it is of no use here or malformed. */
 export function readMidi(bytes: Uint8Array): Move | ClockMessage | undefined {
   const [status, first, second] = bytes;
-  if (bytes.length === 1) return status in REAL_TIME ? { kind: REAL_TIME[status as keyof typeof REAL_TIME] } : undefined;
+  if (bytes.length === 1)
+    return status in REAL_TIME ? { kind: REAL_TIME[status as keyof typeof REAL_TIME] } : undefined;
   if (bytes.length !== 3 || first > 127 || second > 127) return undefined;
   if (status === 0xf2) return { kind: "position", sixteenths: first + 128 * second };
   const move = { channel: (status & 15) + 1, number: first, value: second, top: 127 };

@@ -19,16 +19,21 @@ export function settingsOf({ values = {}, faders = {} }: OscChange, board: Pick<
     if (typeof value !== "number" || !declared) return [key, value];
     if (declared.kind === "boolean" || declared.kind === "trigger") return [key, value >= 0.5];
     const counted = declared.kind === "choice" && !declared.options.includes(String(value));
-    return [key, counted ? faderValue(declared, (Math.round(value) + 0.5) / declared.options.length)! : value];
+    return [
+      key,
+      counted ? faderValue(declared, (Math.round(value) + 0.5) / declared.options.length)! : value,
+    ];
   });
   const faded = Object.entries(faders).map(([key, place]): [string, Value] => {
     const declared = board.declared(key);
     const value = declared && faderValue(declared, place);
-    if (value === undefined) throw new Error(`OSC found nothing named "${key.slice(0, 60)}" that a fader can move.`);
+    if (value === undefined)
+      throw new Error(`OSC found nothing named "${key.slice(0, 60)}" that a fader can move.`);
     return [key, value];
   });
   // A button that is let go within the tick has still been pressed.
-  const isRelease = (key: string, value: Value): boolean => value === false && board.declared(key)?.kind === "trigger";
+  const isRelease = (key: string, value: Value): boolean =>
+    value === false && board.declared(key)?.kind === "trigger";
   return Object.fromEntries([...given, ...faded].filter(([key, value]) => !isRelease(key, value)));
 }
 

@@ -11,7 +11,10 @@ const TICKS_A_METER = 3;
 /** A browser plays sound only once its page has been used. */
 async function whenAllowed(audio: AudioContext, { signal, post }: InputContext): Promise<void> {
   const ask = (): void =>
-    post({ type: "problem", text: "The browser is holding the sound back. Click the picture, in the output window if it is open." });
+    post({
+      type: "problem",
+      text: "The browser is holding the sound back. Click the picture, in the output window if it is open.",
+    });
   const timer = setTimeout(() => signal.aborted || ask(), 2000);
   for (const type of ["pointerup", "keydown"]) addEventListener(type, () => void audio.resume(), { signal });
   await audio.resume();
@@ -47,7 +50,9 @@ async function listen(audio: AudioContext, context: InputContext): Promise<Audio
 export const sound: Input = {
   title: "The sound",
   wanted: ({ rig: { settings } }) =>
-    settings.sound === "file" ? settings.soundBegan > 0 && [settings.soundBegan] : settings.sound !== "off" && [settings.sound],
+    settings.sound === "file"
+      ? settings.soundBegan > 0 && [settings.soundBegan]
+      : settings.sound !== "off" && [settings.sound],
   async open(context) {
     const { board, rig, signal, post } = context;
     const audio = new AudioContext({ latencyHint: "interactive" });
@@ -64,7 +69,11 @@ export const sound: Input = {
     });
     await audio.audioWorklet.addModule(tapUrl);
     const source = await (rig.settings.sound === "file" ? playFile : listen)(audio, context);
-    const tap = new AudioWorkletNode(audio, "tap", { numberOfOutputs: 0, channelCount: 1, channelCountMode: "explicit" });
+    const tap = new AudioWorkletNode(audio, "tap", {
+      numberOfOutputs: 0,
+      channelCount: 1,
+      channelCountMode: "explicit",
+    });
     source.connect(tap);
 
     const analyzer = new Analyzer(audio.sampleRate, (heard) => {

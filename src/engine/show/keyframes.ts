@@ -34,7 +34,10 @@ export type Tracks = Readonly<Record<string, readonly Keyframe[]>>;
 export function writeTracks(tracks: Tracks): string {
   const kept = Object.entries(tracks)
     .filter(([, frames]) => frames.length > 0)
-    .map(([key, frames]) => [key, [...new Map(frames.map((f) => [f.at, f])).values()].sort((a, b) => a.at - b.at)]);
+    .map(([key, frames]) => [
+      key,
+      [...new Map(frames.map((f) => [f.at, f])).values()].sort((a, b) => a.at - b.at),
+    ]);
   return kept.length > 0 ? JSON.stringify(Object.fromEntries(kept)) : "";
 }
 
@@ -44,7 +47,9 @@ function parse(text: string): Tracks {
     tracks = schema.parse(JSON.parse(text || "{}"));
   } catch {
     const easings = Object.keys(EASINGS).join(", ");
-    throw new Error(`Keyframes are written {"KEY":[{"at":SECONDS,"value":VALUE,"ease":EASING}]}, easing by ${easings}.`);
+    throw new Error(
+      `Keyframes are written {"KEY":[{"at":SECONDS,"value":VALUE,"ease":EASING}]}, easing by ${easings}.`,
+    );
   }
   if (Object.values(tracks).flat().length > MAX_KEYFRAMES)
     throw new Error(`A timeline holds ${MAX_KEYFRAMES} keyframes. Remove some first.`);
@@ -56,12 +61,20 @@ const parsed = new Recent<Tracks>(2);
 export const readTracks = (text: Value): Tracks => parsed.get([text], () => parse(String(text)));
 
 /** A track's value at a time, or nothing if its keyframes do not suit the parameter, as after a change of piece. */
-export function valueOnTrack(frames: readonly Keyframe[], declared: Param, seconds: number): Value | undefined {
-  const last = Math.max(0, frames.findLastIndex(({ at }) => at <= seconds));
+export function valueOnTrack(
+  frames: readonly Keyframe[],
+  declared: Param,
+  seconds: number,
+): Value | undefined {
+  const last = Math.max(
+    0,
+    frames.findLastIndex(({ at }) => at <= seconds),
+  );
   const [from, to = from] = frames.slice(last, last + 2);
   try {
     const [a, b] = [from, to].map(({ value }) => readValue("", declared, value, true));
-    const share = from === to ? 0 : EASINGS[from.ease ?? "smooth"](clamp((seconds - from.at) / (to.at - from.at)));
+    const share =
+      from === to ? 0 : EASINGS[from.ease ?? "smooth"](clamp((seconds - from.at) / (to.at - from.at)));
     if (share === 0) return a;
     if ("min" in declared) return between(declared, Number(a), Number(b), share);
     return declared.kind === "color" ? toHex(mixColors(String(a), String(b), share)) : a;

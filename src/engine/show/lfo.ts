@@ -32,7 +32,9 @@ function cyclesOf(slot: string, { desk, beat }: ModulationContext): number {
 /** Slow waves in time with the tempo. Its state is the cycle that each has reached, and which have just begun one. */
 export const lfo: Modulator<{ cycles: number[]; begun: boolean[] }> = {
   params: slotParams(LFOS, 0.25, {
-    shape: param.choice("sine", Object.keys(SHAPES), { help: "Steps and wander are random, and the same each time." }),
+    shape: param.choice("sine", Object.keys(SHAPES), {
+      help: "Steps and wander are random, and the same each time.",
+    }),
     beats: param.choice("16", LENGTHS, { help: "The length of one cycle." }),
     phase: param.number(0, { min: 0, max: 1, help: "How far into its cycle it is on the first beat." }),
   }),

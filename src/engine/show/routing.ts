@@ -36,8 +36,10 @@ export function route(
     const key = String(desk[`${slot}.target`]);
     if (!Object.hasOwn(params, key)) return;
     const depth = Number(desk[`${slot}.depth`]);
-    const share = params[key].kind === "trigger" ? Number(depth !== 0 && strikes(slot, i)) : depth * signal(slot, i);
-    if (share !== 0) moved[key] = pushed(params[key], Object.hasOwn(moved, key) ? moved[key] : values[key], share);
+    const share =
+      params[key].kind === "trigger" ? Number(depth !== 0 && strikes(slot, i)) : depth * signal(slot, i);
+    if (share !== 0)
+      moved[key] = pushed(params[key], Object.hasOwn(moved, key) ? moved[key] : values[key], share);
   });
   return moved;
 }

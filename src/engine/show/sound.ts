@@ -16,8 +16,16 @@ export function soundValues(heard: Heard): Values {
 
 const signal: DeskParam = { ...param.number(0, { min: 0, max: 1 }), passing: true };
 const routes = slotParams(SOUND_ROUTES, 0.3, {
-  from: param.choice("low", FEATURES, { label: "Follows", help: "The whole sound, one of its bands, or each new hit." }),
-  release: param.number(0.25, { min: 0.02, max: 10, scale: "log", help: "Seconds that it takes to fall back." }),
+  from: param.choice("low", FEATURES, {
+    label: "Follows",
+    help: "The whole sound, one of its bands, or each new hit.",
+  }),
+  release: param.number(0.25, {
+    min: 0.02,
+    max: 10,
+    scale: "log",
+    help: "Seconds that it takes to fall back.",
+  }),
 });
 
 const inputOf = (slot: string, desk: Values): number => Number(desk[`sound.${desk[`${slot}.from`]}`]);

@@ -28,10 +28,21 @@ const frameAt = (frames: readonly Keyframe[] = [], position: number): Keyframe |
 /** Keyframes. The track named `cue` goes to cues. */
 export const timeline: Modulator<TimelineState> = {
   params: {
-    "timeline.keys": { ...param.text("", { help: "The keyframes, as JSON." }), read: (text) => writeTracks(readTracks(text)) },
-    "timeline.length": param.number(30, { min: 1, max: MAX_TIMELINE_SECONDS, scale: "log", help: "In seconds." }),
+    "timeline.keys": {
+      ...param.text("", { help: "The keyframes, as JSON." }),
+      read: (text) => writeTracks(readTracks(text)),
+    },
+    "timeline.length": param.number(30, {
+      min: 1,
+      max: MAX_TIMELINE_SECONDS,
+      scale: "log",
+      help: "In seconds.",
+    }),
     "timeline.loop": param.boolean(false, { help: "Starts again at the end." }),
-    "timeline.playing": { ...param.boolean(true, { help: "Off, the playhead waits while the piece plays on." }), passing: true },
+    "timeline.playing": {
+      ...param.boolean(true, { help: "Off, the playhead waits while the piece plays on." }),
+      passing: true,
+    },
     "timeline.seek": {
       ...param.number(0, { min: 0, max: MAX_TIMELINE_SECONDS, help: "Moves the playhead to this second." }),
       passing: true,
@@ -62,7 +73,8 @@ export const timeline: Modulator<TimelineState> = {
     for (const [key, frames] of Object.entries(readTracks(desk["timeline.keys"]))) {
       if (!Object.hasOwn(params, key) || !isKeyable(params[key])) continue;
       if (params[key].kind === "trigger") {
-        if (desk["timeline.playing"] && position <= ticksOf(length) && frameAt(frames, position)) driven[key] = true;
+        if (desk["timeline.playing"] && position <= ticksOf(length) && frameAt(frames, position))
+          driven[key] = true;
       } else if (!(touched[key] > released)) {
         const value = valueOnTrack(frames, params[key], Math.min(position / TICK_RATE, length));
         if (value !== undefined) driven[key] = value;

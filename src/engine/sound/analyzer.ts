@@ -61,7 +61,13 @@ export class Analyzer {
   ) {
     const filter = (passes: "low" | "high", hertz: number): Filter => new Filter(passes, hertz / sampleRate);
     // The last takes out any constant offset, which cheap inputs have.
-    this.#filters = [filter("low", LOW), filter("high", LOW), filter("low", HIGH), filter("high", HIGH), filter("high", 20)];
+    this.#filters = [
+      filter("low", LOW),
+      filter("high", LOW),
+      filter("low", HIGH),
+      filter("high", HIGH),
+      filter("high", 20),
+    ];
   }
 
   push(samples: Float32Array): void {
