@@ -25,11 +25,17 @@ export default defineConfig({
     client: {
       build: {
         outDir: "dist/studio",
+        manifest: "manifest.json",
         reportCompressedSize: false,
         chunkSizeWarningLimit: 4000,
         license: { fileName: "LICENSES.md" },
         rolldownOptions: {
-          input: { index: path("index.html"), output: path("output.html"), render: path("render.html") },
+          input: {
+            index: path("index.html"),
+            output: path("output.html"),
+            render: path("render.html"),
+            kiosk: path("kiosk.html"),
+          },
           // p5 is LGPL: it stays a file of its own, which a user can replace.
           output: { codeSplitting: { groups: [{ name: "p5", test: /node_modules[\\/]p5[\\/]/ }] } },
         },

@@ -16,7 +16,11 @@ function pin({ width, height }: Size, [p, q, r, s]: readonly Spot[]): string {
 }
 
 /** Keeps a player's size, place on the display, black level and limiter as a venue has them. */
-export function followVenue(venue: Venue, player: Player, picture: HTMLElement): void {
+export function followVenue(
+  venue: Pick<Venue, "size" | "corners" | "values" | "watch">,
+  player: Player,
+  picture: HTMLElement,
+): void {
   const place = (): void => {
     const { size, corners, values } = venue;
     const scale = Math.min(innerWidth / size.width, innerHeight / size.height);

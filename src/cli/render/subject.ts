@@ -19,7 +19,7 @@ export async function readInput(path: string): Promise<Uint8Array> {
 }
 
 /** A scene file's bytes, whether it stands alone or is inside a still. */
-async function readScene(path: string): Promise<Uint8Array> {
+export async function readScene(path: string): Promise<Uint8Array> {
   const file = existsSync(path) && (await stat(path)).isFile() && (await openAsBlob(path));
   if (!file || !(await isPng(file))) return readInput(path);
   const scene = await sceneInPng(file, `"${path}"`);
@@ -30,7 +30,13 @@ async function readScene(path: string): Promise<Uint8Array> {
   );
 }
 
-function readSettings({ source, preset, seed, set = [] }: RenderOptions): Record<string, string> {
+/** The settings that `--source`, `--preset`, `--seed` and `--set` give. */
+export function readSettings({
+  source,
+  preset,
+  seed,
+  set = [],
+}: Pick<RenderOptions, "source" | "preset" | "seed" | "set">): Record<string, string> {
   const pairs = set.map((pair) => {
     const [, key, value] = /^\s*([^=]+?)\s*=(.*)$/s.exec(pair) ?? [];
     if (!key) throw new Error(`--set takes key=value, not "${pair}".`);

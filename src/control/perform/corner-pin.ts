@@ -1,7 +1,8 @@
+import { venueParams } from "../../engine/venue.ts";
 import { clamp } from "../../math/scalar.ts";
 import { button, drawing, element } from "../dom.ts";
 import type { Spot } from "../link.ts";
-import { type Venue, venueParams } from "../venue.ts";
+import type { Venue } from "../venue.ts";
 
 const NAMES = ["Top left", "Top right", "Bottom right", "Bottom left"];
 const ARROWS: Readonly<Record<string, Spot>> = {

@@ -4,7 +4,7 @@ import { button, element } from "../dom.ts";
 import { type Link, messageOf, type PlayerState } from "../link.ts";
 import { addField } from "../panel/field.ts";
 import { addToFolder } from "../panel/folder.ts";
-import { venueParams } from "../venue.ts";
+import { venueParams } from "../../engine/venue.ts";
 import { createCornerPin } from "./corner-pin.ts";
 import type { PerformContext } from "./section.ts";
 

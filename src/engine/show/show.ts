@@ -119,9 +119,9 @@ export class Show {
     this.apply({ tick: this.tick, key: "frame", value: bytes });
   }
 
-  /** Cuts to a saved scene, and takes its desk settings if it has any. The library must already hold its media. */
-  open({ scene, snapshot, desk }: Omit<SavedScene, "media">): void {
-    this.apply({ tick: this.tick, key: "open", value: encodeState({ scene, snapshot, desk }) });
+  /** Cuts or crossfades to a saved scene, and takes any desk settings. The library must already hold its media. */
+  open({ scene, snapshot, desk }: Omit<SavedScene, "media">, crossfade?: number): void {
+    this.apply({ tick: this.tick, key: "open", value: encodeState({ scene, snapshot, desk, crossfade }) });
   }
 
   /** Logs the whole state, which no replay could work out after a step that threw halfway. */
@@ -244,9 +244,10 @@ export class Show {
     this.#touch(Object.keys(changes));
   }
 
-  #open(saved: SavedScene): void {
+  #open({ crossfade = 0, ...saved }: SavedScene & { crossfade?: number }): void {
     const desk = saved.desk && this.#readDesk(saved.desk);
-    this.#replace(resumeRun({ ...saved, media: [] }, this.#run.sketches, this.#run.library), 0);
+    const run = resumeRun({ ...saved, media: [] }, this.#run.sketches, this.#run.library);
+    this.#replace(run, Math.round(readAction("crossfade", crossfade) * TICK_RATE));
     if (!desk) return;
     const lasting = Object.entries(DEFAULT_DESK).filter(([key]) => !deskParams[key].passing);
     this.#setDesk({ ...Object.fromEntries(lasting), ...desk });

@@ -1,0 +1,238 @@
+import { messageOf } from "../../control/link.ts";
+import { TICK_RATE } from "../../engine/clock.ts";
+import { CollapseWatch } from "../../engine/playlist/collapse.ts";
+import { Failures } from "../../engine/playlist/failures.ts";
+import type { Entry, Lineup } from "../../engine/playlist/lineup.ts";
+import type { Checkpoint, FromPage, Place } from "../../engine/playlist/protocol.ts";
+import type { SavedScene } from "../../engine/scene-file.ts";
+import { seedParam } from "../../engine/scene.ts";
+import { paramsOf } from "../../engine/settings.ts";
+import type { Show } from "../../engine/show/show.ts";
+import type { Sketch } from "../../engine/sketch.ts";
+import { encodeState, hashOf } from "../../engine/state.ts";
+import type { Media } from "../../sources/media.ts";
+import type { Player } from "../player/player.ts";
+import type { Shelf } from "../player/shelf.ts";
+import { clearShelf, prepareEntry } from "./stock.ts";
+
+/** The pictures of a watched folder. */
+export interface Pictures {
+  /** Whether one has arrived that has not been shown. */
+  readonly hasNew: boolean;
+  /** A new one, or else the one that follows this name. */
+  next(after?: string): Promise<Media | undefined>;
+  named(name: string): Promise<Media | undefined>;
+}
+
+/** In ticks: how often the map is looked at, and how long a new picture stays before a newer one may follow. */
+const [CHECK_EVERY, DWELL] = [TICK_RATE / 2, 15 * TICK_RATE];
+/** When every entry keeps failing, the milliseconds between tries. */
+const RETRY = 5000;
+
+const identityOf = (entry: Entry, sketch: Sketch): string =>
+  hashOf(encodeState(JSON.stringify([entry, paramsOf(sketch), String(sketch.setup), String(sketch.step)])));
+
+/** Takes a player through a playlist for ever, and round any piece that fails. */
+export class Conductor {
+  player?: Player;
+  pictures?: Pictures;
+  /** What a failing piece first goes back to. */
+  checkpoint?: Checkpoint;
+  onNews: (news: FromPage) => void = (news) => void ("cause" in news && console.error(news.cause));
+  /** Frames drawn and ticks played. */
+  readonly count = { frames: 0, ticks: 0 };
+  readonly failures = new Failures(() => performance.now());
+
+  #place: Omit<Place, "ticks"> = { entry: 0, round: 0 };
+  /** The count of ticks when the entry came in, and when the map and the new pictures are next due a look. */
+  readonly #at = { entered: 0, check: 0, arrival: 0 };
+  /** The change under way. There is one at a time, and a fault waits for it. */
+  #change?: Promise<void>;
+  #nextFrame?: () => void;
+  #fault: unknown;
+  #retries = 0;
+  readonly #collapse = new CollapseWatch();
+
+  /** `mount` makes the player, once there is a show for it. */
+  constructor(
+    readonly lineup: Lineup,
+    readonly shelf: Shelf,
+    private readonly mount: (show: Show) => Player,
+  ) {}
+
+  get place(): Place {
+    return { ...this.#place, ticks: this.count.ticks - this.#at.entered };
+  }
+
+  /** Plays from the checkpoint if there is one, or else from the top. */
+  start(): void {
+    const place = this.checkpoint?.place;
+    if (place && place.entry < this.lineup.entries.length) this.#place = place;
+    this.#do(() => this.#recover());
+  }
+
+  /** Takes a checkpoint, unless the show is between entries or its health is in doubt. */
+  save(): Checkpoint | undefined {
+    const { player, place } = this;
+    if (!player || this.#change || player.show.runs.length > 1 || !this.#isSound()) return undefined;
+    const identity = identityOf(this.lineup.entries[place.entry], player.run.sketch);
+    return (this.checkpoint = { place, identity, snapshot: player.show.snapshot({ feed: false }) });
+  }
+
+  #frame(): void {
+    const { count, place } = this;
+    count.frames++;
+    this.#nextFrame?.();
+    if (!this.#change && count.ticks >= this.#at.check) this.#isSound();
+    if (this.#change) return;
+    const entry = this.lineup.entries[place.entry];
+    if (place.ticks >= entry.seconds * TICK_RATE) this.#do(() => this.#advance());
+    else if (entry.watched && this.pictures?.hasNew && count.ticks >= this.#at.arrival) {
+      this.#at.arrival = count.ticks + DWELL;
+      this.#do(() => this.#swapPicture());
+    }
+  }
+
+  #isSound(): boolean {
+    this.#at.check = this.count.ticks + CHECK_EVERY;
+    try {
+      return this.#collapse.check(this.player!.run);
+    } catch (error) {
+      this.#do(() => Promise.reject(error));
+      return false;
+    }
+  }
+
+  /** Makes a change, and recovers from its failure and from any that follow. */
+  #do(change: () => Promise<void>): void {
+    const attempt = async (): Promise<void> => {
+      for (let next = change; ; next = () => this.#recover()) {
+        try {
+          await next();
+          if (this.player!.faulted) throw this.#fault;
+          return clearShelf(this.shelf, this.player!.show);
+        } catch (error) {
+          const { entry } = this.#place;
+          this.failures.add(entry);
+          this.#retries++;
+          this.onNews({ type: "failed", entry, cause: messageOf(error) });
+        }
+      }
+    };
+    this.#change ??= attempt().finally(() => (this.#change = undefined));
+  }
+
+  /** After one failure it goes back to the checkpoint, after two it starts again, and after three it moves on. */
+  async #recover(): Promise<void> {
+    const { failures, checkpoint } = this;
+    const { entry, round } = this.#place;
+    const fits = checkpoint?.place.entry === entry && checkpoint.place.round === round;
+    if (fits && failures.count(entry) < 2 && (await this.#resume(checkpoint))) return;
+    if (failures.skips(entry)) this.#place = this.#following();
+    if (failures.skips(this.#place.entry) && this.#retries > 0)
+      await new Promise((resolve) => setTimeout(resolve, RETRY));
+    const saved = await this.#prepare();
+    this.#play(await this.shelf.resume(saved));
+    this.#entered();
+  }
+
+  async #resume({ place, identity, snapshot }: Checkpoint): Promise<boolean> {
+    const { shelf } = this;
+    const entry = this.lineup.entries[place.entry];
+    this.checkpoint = undefined;
+    this.onNews({ type: "starting", entry: place.entry });
+    const { scene } = await prepareEntry(shelf, entry, {});
+    if (identity !== identityOf(entry, shelf.sketches.get(scene.piece)!)) return false;
+    const picture = entry.watched && place.picture && (await this.pictures?.named(place.picture));
+    try {
+      const show = await shelf.restore(snapshot, picture ? [picture] : []);
+      await shelf.fetchFor(paramsOf(show.run.sketch), show.run.values);
+      show.moment();
+      this.#play(show);
+    } catch {
+      // Its picture has left the folder, which is no fault of the piece's.
+      return false;
+    }
+    this.#place = place;
+    this.#at.entered = this.count.ticks - place.ticks;
+    this.onNews({ type: "started", place, resumed: true });
+    return true;
+  }
+
+  /** The next entry that is not being skipped or, if all are, simply the next. */
+  #following(): Omit<Place, "ticks"> {
+    const { entry, round, picture } = this.#place;
+    const { length } = this.lineup.entries;
+    const ahead = this.lineup.entries.map((_, i) => entry + 1 + i);
+    const next = ahead.find((index) => !this.failures.skips(index % length)) ?? ahead[0];
+    return { entry: next % length, round: round + Math.floor(next / length), picture };
+  }
+
+  async #advance(): Promise<void> {
+    const player = this.player!;
+    const before = this.#place.entry;
+    this.#place = this.#following();
+    if (this.#place.entry === before) {
+      this.#at.entered = this.count.ticks;
+      return this.#swapPicture();
+    }
+    const { transition, fade } = this.lineup.entries[this.#place.entry];
+    const saved = await this.#prepare();
+    if (transition === "black") {
+      player.show.set({ master: 0, crossfade: fade / 2 });
+      const dark = this.count.ticks + (fade / 2) * TICK_RATE;
+      while (this.count.ticks < dark && !player.faulted)
+        await new Promise<void>((resolve) => (this.#nextFrame = resolve));
+    }
+    player.show.open(saved, transition === "crossfade" && !player.faulted ? fade : 0);
+    if (transition === "black") {
+      const { master } = player.run.values;
+      player.show.set({ master: 0 });
+      player.show.set({ master, crossfade: fade / 2 });
+    }
+    player.changed();
+    this.#entered();
+  }
+
+  /** The present entry, ready to open. A piece with no seed of its own gets a new one each time. */
+  async #prepare(): Promise<SavedScene> {
+    const { entry: index, round } = this.#place;
+    const entry = this.lineup.entries[index];
+    this.onNews({ type: "starting", entry: index });
+    const source = await this.#takePicture();
+    const seed = (1 + round + this.#retries) % seedParam.max;
+    const seeded = entry.scene !== undefined || "seed" in entry.settings;
+    return prepareEntry(this.shelf, entry, { ...(!seeded && { seed }), ...(source && { source }) });
+  }
+
+  #entered(): void {
+    this.#at.entered = this.count.ticks;
+    this.onNews({ type: "started", place: this.place, resumed: false });
+  }
+
+  async #takePicture(): Promise<string | undefined> {
+    const picture =
+      this.lineup.entries[this.#place.entry].watched && (await this.pictures?.next(this.#place.picture));
+    if (!picture) return undefined;
+    this.shelf.library.set(picture.id, picture);
+    this.#place = { ...this.#place, picture: picture.name };
+    return picture.id;
+  }
+
+  async #swapPicture(): Promise<void> {
+    const source = await this.#takePicture();
+    if (source) this.player!.show.set({ source });
+  }
+
+  #play(show: Show): void {
+    const player = (this.player ??= this.mount(show));
+    player.show = show;
+    player.onStep = () => this.count.ticks++;
+    player.onFrame = () => this.#frame();
+    player.onFault = (error) => {
+      this.#fault = error;
+      this.#nextFrame?.();
+      this.#do(() => Promise.reject(error));
+    };
+  }
+}

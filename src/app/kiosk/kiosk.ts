@@ -1,0 +1,52 @@
+import { readSize } from "../../engine/film/shot.ts";
+import { defaultsOf, type Values } from "../../engine/param.ts";
+import { type Lineup, LINEUP_FILE, LINEUP_VERSION } from "../../engine/playlist/lineup.ts";
+import type { Sketches } from "../../engine/sketch.ts";
+import { readCorners, venueParams } from "../../engine/venue.ts";
+import { Screen } from "../../render/screen.ts";
+import { Surface } from "../../render/surface.ts";
+import { followVenue } from "../output/projection.ts";
+import { Player } from "../player/player.ts";
+import { canvasSize } from "../player/resolution.ts";
+import { Shelf } from "../player/shelf.ts";
+import { Conductor } from "./conductor.ts";
+import { fetchFile } from "./stock.ts";
+
+async function fetchLineup(): Promise<Lineup> {
+  const lineup = JSON.parse(await (await fetchFile(LINEUP_FILE, LINEUP_FILE)).text()) as Lineup;
+  if (lineup.version !== LINEUP_VERSION)
+    throw new Error(`${LINEUP_FILE} was made by another version of somscape. Build the site again.`);
+  return lineup;
+}
+
+function fitToRoom(given: Values, player: Player, picture: HTMLElement): void {
+  const values = { ...defaultsOf(venueParams), ...given };
+  const venue = {
+    values,
+    corners: readCorners(values.corners),
+    get size() {
+      const box = { width: innerWidth, height: innerHeight };
+      return "size" in given ? readSize(String(given.size)) : canvasSize(box, devicePixelRatio);
+    },
+    watch(watcher: () => void) {
+      addEventListener("resize", watcher);
+      watcher();
+    },
+  };
+  followVenue(venue, player, picture);
+}
+
+/** Makes the bare player in `picture`, from the lineup beside the page. It plays once it is started. */
+export async function createKiosk(picture: HTMLElement, sketches: Sketches): Promise<Conductor> {
+  const [lineup, surface] = await Promise.all([fetchLineup(), Surface.create({ width: 1, height: 1 })]);
+  document.title = lineup.title;
+  const fitted = Object.keys(lineup.screen).length > 0;
+  picture.classList.toggle("filling", !fitted);
+  return new Conductor(lineup, new Shelf(sketches), (show) => {
+    const screen = new Screen();
+    picture.append(screen.canvas);
+    const player = new Player(show, surface, screen);
+    if (fitted) fitToRoom(lineup.screen, player, picture);
+    return player;
+  });
+}

@@ -1,0 +1,75 @@
+import { stat } from "node:fs/promises";
+import { basename } from "node:path";
+import type { Values } from "../../engine/param.ts";
+import type { Entry, LineupFile } from "../../engine/playlist/lineup.ts";
+import { readSceneFile } from "../../engine/scene-file.ts";
+import { checkScene, createScene } from "../../engine/scene.ts";
+import { paramsOf, readValues } from "../../engine/settings.ts";
+import { findSketch, type Sketches } from "../../engine/sketch.ts";
+import { readScene } from "../render/subject.ts";
+import { type Item, pathIn } from "./playlist.ts";
+
+const BUNDLED = Object.keys(import.meta.glob("../../../media/*.{png,otf}")).map((path) =>
+  basename(path).slice(0, -4),
+);
+
+/** What an item is read against. `keep` gives a file, by its path or its bytes, an address on the site. */
+export interface EntryContext {
+  readonly sketches: Sketches;
+  readonly folder: string;
+  /** Whether there is a watched folder, and whether even a scene takes its pictures unasked. */
+  readonly watch?: "pieces" | "all";
+  keep(file: string | Uint8Array): string;
+}
+
+const isFile = async (path: string): Promise<boolean> =>
+  (await stat(path).catch(() => undefined))?.isFile() ?? false;
+
+/** Holds an item against its piece and finds its files, so that a mistake shows now and not on opening night. */
+export async function readEntry(item: Item, { sketches, folder, watch, keep }: EntryContext): Promise<Entry> {
+  const { subject, carryOn, seconds, transition, fade } = item;
+  const path = pathIn(folder, subject);
+  const isScene = /[./\\]/.test(subject) || (!sketches.has(subject) && (await isFile(path)));
+  const bytes = isScene ? await readScene(path) : undefined;
+  const saved = bytes && readSceneFile(bytes, `"${subject}"`);
+  const { source, ...others } = item.settings;
+  const asksWatched = String(source).toLowerCase() === "watched";
+  if (asksWatched && !watch) throw new Error('"source: watched" needs a folder. Name one with "watch".');
+  const typed: Values = { ...(asksWatched ? others : item.settings), ...(!saved && { piece: subject }) };
+  const scene = createScene(sketches, typed, saved && checkScene(sketches, saved.scene));
+  const sketch = findSketch(sketches, scene.piece);
+  const { piece: _piece, seed, preset, ...given } = typed;
+  const values = { ...readValues(sketch, given) };
+  if (asksWatched && sketch.usesSource === false) throw new Error(`${sketch.title} takes no pictures.`);
+
+  const files: Record<string, LineupFile> = {};
+  for (const [key, value] of Object.entries(values)) {
+    const [declared, name] = [paramsOf(sketch)[key], String(value)];
+    if (declared.kind !== "media" || [...declared.options, ...BUNDLED].includes(name)) continue;
+    const file = pathIn(folder, name);
+    if (!(await isFile(file)))
+      throw new Error(`${key} takes a ${declared.accepts}, and there is no file "${file}".`);
+    files[key] = { url: keep(file), name: basename(file), kind: declared.accepts };
+    delete values[key];
+  }
+  const lacking = saved?.withheld?.find(({ key }) => !(key in files) && (carryOn || !(key in values)));
+  if (lacking)
+    throw new Error(`"${subject}" does not carry its ${lacking.kind}. Give the file as its ${lacking.key}.`);
+  if (carryOn && !saved) throw new Error('"continue" goes on from a saved moment, so it needs a scene file.');
+  if (carryOn && Object.keys(item.settings).some((key) => !saved?.withheld?.some((file) => file.key === key)))
+    throw new Error('With "continue" a scene plays as it was saved, so it takes no other settings.');
+
+  const isFree = sketch.usesSource !== false && !("source" in values || "source" in files) && !carryOn;
+  const settings = { ...values, piece: scene.piece, ...(seed && { seed }), ...(preset && { preset }) };
+  return {
+    name: saved ? basename(path) : scene.piece,
+    scene: bytes && keep(bytes),
+    carryOn,
+    settings,
+    files,
+    watched: asksWatched || (isFree && (watch === "all" || (watch === "pieces" && !saved))),
+    seconds,
+    transition,
+    fade: Math.min(fade, seconds),
+  };
+}

@@ -1,0 +1,90 @@
+import { readdir, readFile } from "node:fs/promises";
+import { basename, extname, join, resolve } from "node:path";
+import type { Manifest } from "vite";
+import { type Entry, type Lineup, LINEUP_FILE, LINEUP_VERSION } from "../../engine/playlist/lineup.ts";
+import type { Sketches } from "../../engine/sketch.ts";
+import type { RenderOptions } from "../render/command.ts";
+import { readSettings } from "../render/subject.ts";
+import { STUDIO_ROOT } from "../server.ts";
+import { type EntryContext, readEntry } from "./entry.ts";
+import { DEFAULT_TIMING, isPlaylist, type Playlist, readPlaylist } from "./playlist.ts";
+
+/** The flags that go with a single piece or scene, and the watched folder. */
+export type SiteOptions = Pick<RenderOptions, "source" | "preset" | "seed" | "set" | "continue"> & {
+  readonly watch?: string;
+};
+
+/** The player page and all that it plays. */
+export interface Site extends Pick<Playlist, "watch" | "hours"> {
+  readonly lineup: Lineup;
+  /** By address, starting with `index.html`: each is its bytes, or the path of a file to copy. */
+  readonly files: ReadonlyMap<string, Uint8Array | string>;
+}
+
+const PAGE = "kiosk.html";
+
+/** The built page, with everything but what only the other pages load. */
+async function pageFiles(): Promise<[string, string][]> {
+  const manifest = JSON.parse(await readFile(join(STUDIO_ROOT, "manifest.json"), "utf8")) as Manifest;
+  const filesOf = (keys: Iterable<string>): string[] => {
+    const reached = new Set(keys);
+    for (const key of reached)
+      for (const next of [...(manifest[key].imports ?? []), ...(manifest[key].dynamicImports ?? [])])
+        reached.add(next);
+    return [...reached].flatMap((key) => [
+      manifest[key].file,
+      ...(manifest[key].css ?? []),
+      ...(manifest[key].assets ?? []),
+    ]);
+  };
+  const [own, all] = [filesOf([PAGE]), filesOf(Object.keys(manifest).filter((key) => manifest[key].isEntry))];
+  const names = (await readdir(STUDIO_ROOT)).filter((name) => name.startsWith("LICENSES"));
+  const assets = (await readdir(join(STUDIO_ROOT, "assets"))).map((name) => `assets/${name}`);
+  const needed = [...names, ...assets.filter((file) => own.includes(file) || !all.includes(file))];
+  return [
+    ["index.html", join(STUDIO_ROOT, PAGE)],
+    ...needed.map((file): [string, string] => [file, join(STUDIO_ROOT, file)]),
+  ];
+}
+
+async function playlistOf(input: string, options: SiteOptions): Promise<Playlist> {
+  const [settings, carryOn] = [readSettings(options), options.continue ?? false];
+  if (!isPlaylist(input)) {
+    const items = [{ ...DEFAULT_TIMING, subject: input, settings, carryOn }];
+    return { title: basename(input, extname(input)), folder: resolve(), items, screen: {} };
+  }
+  if (carryOn || Object.keys(settings).length > 0)
+    throw new Error("A playlist's settings go in its entries, not in flags.");
+  return readPlaylist(input);
+}
+
+/** Turns a piece's id, a scene file or a playlist into a static site, which works from any folder of any server. */
+export async function gatherSite(
+  input: string,
+  sketches: Sketches,
+  options: SiteOptions = {},
+): Promise<Site> {
+  const { title, folder, items, screen, hours, ...playlist } = await playlistOf(input, options);
+  const watch = options.watch === undefined ? playlist.watch : resolve(options.watch);
+  const urls = new Map<Uint8Array | string, string>();
+  const context: EntryContext = {
+    sketches,
+    folder,
+    watch: watch === undefined ? undefined : items.length > 1 ? "pieces" : "all",
+    keep: (file) => urls.get(file) ?? urls.set(file, `files/${urls.size}`).get(file)!,
+  };
+  const entries: Entry[] = [];
+  for (const item of items) {
+    const read = (): Promise<Entry> => readEntry(item, context);
+    entries.push(await (item.typed ? item.typed.within(read) : read()));
+  }
+  if (watch && !entries.some(({ watched }) => watched))
+    throw new Error('Nothing here would show the watched pictures. Give an entry "source: watched".');
+  const lineup: Lineup = { version: LINEUP_VERSION, title, screen, entries };
+  const files = new Map<string, Uint8Array | string>([
+    ...(await pageFiles()),
+    [LINEUP_FILE, Buffer.from(JSON.stringify(lineup))],
+    ...[...urls].map(([file, url]) => [url, file] as const),
+  ]);
+  return { lineup, files, watch, hours };
+}

@@ -1,0 +1,46 @@
+import { Som } from "../../som/index.ts";
+import { TICK_RATE } from "../clock.ts";
+import type { Run } from "../run.ts";
+
+/** A map narrower than this on every axis is a point: a fifth of a pixel at 1080p, for one in source units. */
+const POINT = 1e-4;
+/** A hot map draws together by design, and opens out as it cools. */
+const HOT = 0.5;
+const GRACE = 3 * TICK_RATE;
+
+function mapsIn(state: unknown): Som[] {
+  if (state instanceof Som) return [state];
+  if (typeof state !== "object" || state === null || ArrayBuffer.isView(state)) return [];
+  return (state instanceof Map ? [...state.values()] : Object.values(state)).flatMap(mapsIn);
+}
+
+/** The furthest that any node is from the first along one axis. It is not finite if any weight is not. */
+function spreadOf(som: Som): number {
+  const weights = som.weights();
+  let spread = 0;
+  for (let i = 0; i < weights.length; i++)
+    spread = Math.max(spread, Math.abs(weights[i] - weights[i % som.dimensions]));
+  return spread;
+}
+
+/** Tells when a piece's map has shrunk to a point and stayed there, or is no longer made of numbers. */
+export class CollapseWatch {
+  #run?: Run;
+  #since?: number;
+
+  /** Throws if the map has collapsed. It gives false while that is in doubt. */
+  check(run: Run): boolean {
+    if (run !== this.#run) [this.#run, this.#since] = [run, undefined];
+    const { state, heat } = run.moment();
+    const spreads = mapsIn(state)
+      .filter((som) => som.width * som.height > 1)
+      .map(spreadOf);
+    if (!spreads.every(Number.isFinite))
+      throw new Error("The map has collapsed: its weights are not numbers.");
+    const isPoint = spreads.length > 0 && spreads.every((spread) => spread < POINT);
+    const isHot = run.sketch.usesSource !== false && heat > HOT;
+    this.#since = isPoint && !isHot ? (this.#since ?? run.tick) : undefined;
+    if (run.tick - (this.#since ?? run.tick) >= GRACE) throw new Error("The map has collapsed to a point.");
+    return !isPoint;
+  }
+}

@@ -1,0 +1,67 @@
+/** Where a show is in its playlist. */
+export interface Place {
+  readonly entry: number;
+  /** How many times the playlist has come round. */
+  readonly round: number;
+  /** Ticks since the entry came in. */
+  readonly ticks: number;
+  /** The name of the watched picture that was last taken. */
+  readonly picture?: string;
+}
+
+/** A moment to come back to. Its files are not in it: they are read again. */
+export interface Checkpoint {
+  readonly place: Place;
+  /** A hash of the entry and its sketch, since a snapshot fits no other. */
+  readonly identity: string;
+  readonly snapshot: Uint8Array;
+}
+
+/** A file in the watched folder. Its stamp changes when it does. */
+export interface Watched {
+  readonly name: string;
+  readonly stamp: string;
+}
+
+/** The page's pulse. */
+export interface Beat {
+  readonly type: "beat";
+  /** Frames drawn and ticks played since the page opened, and its clock in milliseconds. */
+  readonly frames: number;
+  readonly ticks: number;
+  readonly time: number;
+  readonly place: Place;
+  readonly width: number;
+  readonly height: number;
+  /** The bytes that the page's scripts hold. */
+  readonly heap: number;
+  /** Whether the system has agreed to keep the screen on. */
+  readonly awake: boolean;
+}
+
+/** What the player page tells `somscape show`. */
+export type FromPage =
+  | Beat
+  | { readonly type: "starting"; readonly entry: number }
+  | { readonly type: "started"; readonly place: Place; readonly resumed: boolean }
+  | { readonly type: "failed"; readonly entry: number; readonly cause: string }
+  /** Trouble that is no piece's fault. If it is `grave`, only a new browser will mend it. */
+  | { readonly type: "trouble"; readonly cause: string; readonly grave?: boolean }
+  | { readonly type: "checkpoint"; readonly checkpoint: Checkpoint }
+  | { readonly type: "picture"; readonly file: Watched; readonly refusal?: string }
+  | { readonly type: "screenshot"; readonly jpeg: Uint8Array };
+
+/** The first thing that `somscape show` tells a page. */
+export interface Welcome {
+  readonly type: "welcome";
+  readonly open: boolean;
+  readonly checkpoint?: Checkpoint;
+  readonly failures: readonly (readonly [entry: number, age: number])[];
+  readonly pictures: readonly Watched[];
+}
+
+export type ToPage =
+  | Welcome
+  | { readonly type: "hours"; readonly open: boolean }
+  | { readonly type: "pictures"; readonly pictures: readonly Watched[] }
+  | { readonly type: "screenshot" };
