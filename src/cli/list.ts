@@ -2,7 +2,8 @@ import { sketches } from "../../sketches/index.ts";
 import type { Param } from "../engine/param.ts";
 import { paramsOf, sharedParams } from "../engine/settings.ts";
 
-function rangeOf(declared: Param): string {
+/** What a parameter takes, in words. */
+export function rangeOf(declared: Param): string {
   if (declared.kind === "media") return [`a ${declared.accepts}`, ...declared.options].join(" | ");
   if (declared.kind === "choice") return declared.options.join(" | ");
   return "min" in declared ? `${declared.min} to ${declared.max}` : declared.kind;
