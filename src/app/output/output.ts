@@ -1,3 +1,4 @@
+import { listenToInputs } from "../../control/inputs/listen.ts";
 import { messageOf } from "../../control/link.ts";
 import { isHeld } from "../../control/locks.ts";
 import { writeQuery } from "../../control/url.ts";
@@ -111,5 +112,6 @@ export async function startOutput(picture: HTMLElement, sketches: Sketches): Pro
     close();
   };
   early.forEach(hear);
+  listenToInputs(host, sketches);
   keepAwake();
 }
