@@ -97,7 +97,8 @@ export async function startOutput(picture: HTMLElement, sketches: Sketches): Pro
   host.takeOver(handover);
   await host.settled();
   handBack = () => host.handOver();
-  if (autosave) keepSaving(autosave, player, host, complain, () => writeQuery(sketches, player.run));
+  const save =
+    autosave && keepSaving(autosave, player, host, complain, () => writeQuery(sketches, player.run));
 
   hear = async (message) => {
     if (message.type === "command") return host.send(message.command);
@@ -108,7 +109,9 @@ export async function startOutput(picture: HTMLElement, sketches: Sketches): Pro
     }
     await host.settled();
     if (message.type === "copy") return post({ type: "copy", copy: host.copy() });
+    const saving = save?.();
     leave();
+    await saving;
     close();
   };
   early.forEach(hear);

@@ -23,6 +23,8 @@ const MAX_SITTINGS = 6;
 /** Other files stay, newest first, while all the files together come to less than this. */
 const MAX_FILE_BYTES = 128 * 1024 * 1024;
 const SLOT = "somscape-slot";
+/** Set while an output window has later work than the tab's own. */
+const LENT = "somscape-lent";
 
 // The number is the version of what is stored.
 const store = createStore("somscape-1", "autosave");
@@ -59,13 +61,18 @@ export class Autosave {
 
   static async open(): Promise<Autosave> {
     const former = sessionStorage.getItem(SLOT);
-    const own = await readSitting(former);
+    const own = sessionStorage.getItem(LENT) ? await latestSitting() : await readSitting(former);
     const last = own ?? (await latestSitting());
     // A duplicated tab inherits the name of a slot that is still in use.
     let slot = former;
     while (!slot || !(await claim(`${SLOT}/${slot}`))) slot = crypto.randomUUID();
     sessionStorage.setItem(SLOT, slot);
     return new Autosave(slot, last && { ...last, own: last === own });
+  }
+
+  /** Says that the work goes on in another window, so that a reload looks for the latest. Saving ends this. */
+  lend(): void {
+    sessionStorage.setItem(LENT, "yes");
   }
 
   /** Stores a sitting. It asks for all its writes at once, so that they are made even as the page closes. */
@@ -84,6 +91,7 @@ export class Autosave {
       return promisifyRequest(table.transaction);
     });
     this.#files = files;
+    sessionStorage.removeItem(LENT);
     if (fresh.length > 0) await tidy();
   }
 }

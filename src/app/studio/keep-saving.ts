@@ -8,14 +8,14 @@ const AFTER_CHANGE_MS = 500;
 /** What a crash of the browser can cost. */
 const WHILE_PLAYING_MS = 10_000;
 
-/** Autosaves soon after each change, now and then while playing, and as the page is left. */
+/** Autosaves soon after each change, now and then while playing, and as the page is left. It gives the way to save now. */
 export function keepSaving(
   autosave: Autosave,
   player: Player,
   host: Host,
   complain: (text: string) => void,
   query = (): string => location.search,
-): void {
+): () => Promise<void> {
   let timer = 0;
   let failing = false;
   const save = async (): Promise<void> => {
@@ -36,4 +36,5 @@ export function keepSaving(
   document.addEventListener("visibilitychange", () => document.hidden && save());
   // This comes before the next page starts to load, as `pagehide` may not.
   addEventListener("beforeunload", save);
+  return save;
 }

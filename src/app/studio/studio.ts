@@ -61,8 +61,9 @@ export async function startStudio(stage: HTMLElement, sketches: Sketches): Promi
   if (outputIsOpen) await link.join();
   link.watch((open) => {
     document.body.classList.toggle("remote", open);
-    if (open) stage.append(preview);
-    else preview.remove();
+    if (!open) return preview.remove();
+    stage.append(preview);
+    autosave?.lend();
   });
   const venue = new Venue();
   venue.watch(() => {

@@ -66,7 +66,12 @@ function addStatus(section: FolderApi, { link, venue }: PerformContext): void {
       still: desk.freeze === true && "frozen",
     }),
   );
-  venue.watch(() => say({ limiter: !venue.values.limiter && "no limiter" }));
+  venue.watch(() =>
+    say({
+      card: venue.values.testCard === true && "test card",
+      limiter: !venue.values.limiter && "no limiter",
+    }),
+  );
   link.listen((report) => {
     if (report.type !== "progress") return;
     const { take } = report;

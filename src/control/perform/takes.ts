@@ -26,7 +26,7 @@ const dateOf = ({ began }: TakeLabel): string =>
 export async function offerToCarryOn(link: Link, messages: Messages): Promise<void> {
   const label = await findInterrupted().catch(() => undefined);
   if (!label) return;
-  const text = `The take of ${dateOf(label)} was cut short at ${lengthOf(label.ticks)}. It is kept under Perform.`;
+  const text = `The take of ${dateOf(label)} was cut short at ${lengthOf(label.ticks)}.`;
   if (await messages.ask(text, "Carry on from there"))
     link.send({ type: "take", action: "carry on", id: label.id });
   else if ((await findInterrupted())?.id === label.id) await finishTake(label.id);
