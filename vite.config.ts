@@ -2,6 +2,7 @@ import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 import { assemblyScript } from "./src/build/assemblyscript.ts";
 import { offlineP5 } from "./src/build/offline-p5.ts";
+import { sketchRuntime } from "./src/build/sketch-runtime.ts";
 import { workerLicenses } from "./src/build/worker-licenses.ts";
 
 const path = (file: string): string => fileURLToPath(new URL(file, import.meta.url));
@@ -9,7 +10,12 @@ const path = (file: string): string => fileURLToPath(new URL(file, import.meta.u
 export default defineConfig({
   base: "./",
   publicDir: false,
-  plugins: [assemblyScript(), offlineP5(), workerLicenses(["image-size", "libheif-js"])],
+  plugins: [
+    assemblyScript(),
+    offlineP5(),
+    sketchRuntime(path("src/index.ts")),
+    workerLicenses(["image-size", "libheif-js"]),
+  ],
   // Found late, inside the picture worker, these would make the development server reload the page.
   optimizeDeps: {
     include: ["image-size", "libheif-js/libheif-wasm/libheif-bundle.mjs"],

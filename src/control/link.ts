@@ -1,3 +1,4 @@
+import type { Listing } from "../engine/listing.ts";
 import type { Values } from "../engine/param.ts";
 import type { SavedScene } from "../engine/scene-file.ts";
 import type { SketchFile } from "../engine/sketch.ts";
@@ -37,6 +38,8 @@ export type Command = { readonly gesture?: number } &
     /** The `live` source's next frame. */
     | { readonly type: "frame"; readonly bytes: Uint8Array }
     | TakeCommand
+    /** The artist's folder has changed. */
+    | { readonly type: "revise"; readonly listing: Listing }
     /** Asks for a file that the show uses. */
     | { readonly type: "peek"; readonly id: string }
     | { readonly type: "open"; readonly saved: SavedScene; readonly paused?: boolean }
@@ -67,6 +70,10 @@ export interface PlayerState {
   readonly canUndo: boolean;
   readonly canRedo: boolean;
   readonly media: readonly MediaEntry[];
+  /** The hash of the version in use of each of the artist's sketches, or "" if none has loaded. */
+  readonly editions: Readonly<Record<string, string>>;
+  /** What is wrong with their newest versions. */
+  readonly faults: readonly string[];
 }
 
 /** What the player tells the controls. */

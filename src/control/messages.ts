@@ -23,6 +23,11 @@ export class Messages {
     this.#show(text, "message problem", PROBLEM_MS);
   }
 
+  /** Says what is wrong with a sketch, until the function it returns is called. */
+  fault(text: string): () => void {
+    return this.#show(text, "message problem fault");
+  }
+
   /** Asks something, and stays until it is answered. Dismissing it says no. */
   ask(text: string, yes: string): Promise<boolean> {
     return new Promise((answer) => {
@@ -46,7 +51,7 @@ export class Messages {
     const message = element("div", { class: className }, element("p", {}, text), ...buttons, dismiss);
     const others = [...this.#list.children].filter((other) => other.firstChild!.textContent !== text);
     this.#list.replaceChildren(
-      ...others.filter((other, i) => i > others.length - MOST || other.matches(".question")),
+      ...others.filter((other, i) => i > others.length - MOST || other.matches(".question, .fault")),
       message,
     );
     // Showing it anew puts it above any dialog that has opened since.

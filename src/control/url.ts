@@ -1,5 +1,5 @@
 import type { Value, Values } from "../engine/param.ts";
-import { createScene, DEFAULT_PIECE, seedParam } from "../engine/scene.ts";
+import { createScene, seedParam } from "../engine/scene.ts";
 import { changedValues, paramsOf } from "../engine/settings.ts";
 import { findSketch, type Sketches } from "../engine/sketch.ts";
 import { type Link, messageOf, onState, type PlayerState } from "./link.ts";
@@ -29,7 +29,7 @@ export function readQuery(
 ): { settings: Values; problems: string[] } {
   // A color typed as `ink=#c81e3c` puts the rest of the query in the fragment.
   const typed = [...new URLSearchParams(search.endsWith("=") ? search + hash : search)];
-  const settings: Record<string, Value> = { piece: DEFAULT_PIECE };
+  const settings: Record<string, Value> = { piece: [...sketches.keys()][0] };
   const problems: string[] = [];
   for (const [key, value] of [
     ...typed.filter(([key]) => key === "piece"),

@@ -69,7 +69,13 @@ export function reviseRun(run: Run, sketches: Sketches): Run {
   let lost = Object.entries(paramsOf(sketch)).some(
     ([key, { restart }]) => restart && key in run.values && values[key] !== run.values[key],
   );
-  const old = new Run({ ...scene, values: run.values }, new Map([[piece, run.sketch]]), library, undefined, run);
+  const old = new Run(
+    { ...scene, values: run.values },
+    new Map([[piece, run.sketch]]),
+    library,
+    undefined,
+    run,
+  );
   const world = decodeState(run.snapshot()) as { state: unknown };
   const state = merge(world.state, stateOf(old), stateOf(fresh), () => (lost = true));
   if (lost) return fresh;

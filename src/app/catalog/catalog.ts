@@ -1,12 +1,18 @@
 import { sketches as builtIn } from "../../../sketches/index.ts";
 import { importTable } from "../../control/files.ts";
 import { importFile } from "../../control/import/index.ts";
-import { messageOf } from "../../control/link.ts";
-import { type ListedMedia, type ListedPiece, type Listing, LISTING_FILE } from "../../engine/listing.ts";
+import { messageOf, type PlayerState } from "../../control/link.ts";
+import {
+  EMPTY_LISTING,
+  type ListedMedia,
+  type ListedPiece,
+  type Listing,
+  LISTING_FILE,
+} from "../../engine/listing.ts";
 import type { Sketch, Sketches } from "../../engine/sketch.ts";
 import type { Media } from "../../sources/media.ts";
 import { bundledMedia, loadBundled } from "../bundled-media.ts";
-import { type Edition, loadEdition, standIn } from "./edition.ts";
+import { type Edition, isEdition, loadEdition, standIn } from "./edition.ts";
 
 /** How many versions of sketches stay at hand, for going back to. */
 const MAX_EDITIONS = 200;
@@ -19,11 +25,17 @@ class Catalog {
   readonly faults = new Map<string, string>();
   /** The versions that have loaded, by hash. */
   readonly editions = new Map<string, Edition>();
-  listing: Listing = { pieces: [], media: [] };
+  listing: Listing = EMPTY_LISTING;
 
   /** The files that can be loaded. */
   get media(): readonly ListedMedia[] {
     return [...this.listing.media, ...bundledMedia];
+  }
+
+  get status(): Pick<PlayerState, "editions" | "faults"> {
+    const hashOf = (sketch?: Sketch): string => (isEdition(sketch) ? sketch.hash : "");
+    const editions = this.listing.pieces.map(({ id }) => [id, hashOf(this.sketches.get(id))]);
+    return { editions: Object.fromEntries(editions), faults: [...this.faults.values()] };
   }
 
   /** Fetches one of `media`, and decodes it as if it had been dropped on the page. */
@@ -31,7 +43,8 @@ class Catalog {
     const own = this.listing.media.find((file) => file.id === id);
     if (!own) return loadBundled(id);
     const response = await fetch(own.url).catch(() => undefined);
-    if (!response?.ok) throw new Error(`Cannot fetch "${own.name}". Check that it is still in the media folder.`);
+    if (!response?.ok)
+      throw new Error(`Cannot fetch "${own.name}". Check that it is still in the media folder.`);
     const file = new File([await response.blob()], own.name);
     return { ...(await (own.kind === "table" ? importTable(file) : importFile(file))), id };
   }

@@ -20,7 +20,8 @@ function placeIn(stack: string, url: string, map: string): string | undefined {
   for (const rest of stack.split(url).slice(1)) {
     const [, line, column] = /^:(\d+):(\d+)/.exec(rest) ?? [];
     const found = line && originalPositionFor(new TraceMap(map), { line: +line, column: +column - 1 });
-    if (found && found.source && !found.source.includes("node_modules/")) return `${found.source}:${found.line}`;
+    if (found && found.source && !found.source.includes("node_modules/"))
+      return `${found.source}:${found.line}`;
   }
   return undefined;
 }
@@ -34,7 +35,10 @@ export function standIn(id: string, fault: string): Sketch {
 }
 
 /** Loads a version of a sketch. Whatever it throws, now or later, names its file and line. */
-export async function loadEdition(file: string, edition: NonNullable<ListedPiece["edition"]>): Promise<Edition> {
+export async function loadEdition(
+  file: string,
+  edition: NonNullable<ListedPiece["edition"]>,
+): Promise<Edition> {
   const { hash } = edition;
   const url = new URL(edition.url, document.baseURI).href;
   const map = edition.map && (await (await fetch(edition.map)).text());
@@ -42,7 +46,9 @@ export async function loadEdition(file: string, edition: NonNullable<ListedPiece
     const place = map && cause instanceof Error && placeIn(cause.stack ?? "", url, map);
     throw new SketchFault(`${place || file}: ${messageOf(cause)}`, { cause });
   };
-  const sketch = await import(/* @vite-ignore */ url).then((module) => checkSketch(module.default)).catch(blame);
+  const sketch = await import(/* @vite-ignore */ url)
+    .then((module) => checkSketch(module.default))
+    .catch(blame);
   const guard = ([key, part]: [string, unknown]): [string, unknown] => {
     if (typeof part !== "function") return [key, part];
     const guarded = (...given: unknown[]): unknown => {

@@ -1,4 +1,6 @@
-import { sketches } from "../../../sketches/index.ts";
+import { openCatalog } from "../catalog/catalog.ts";
 import { startOutput } from "./output.ts";
 
-void startOutput(document.querySelector<HTMLElement>(".picture")!, sketches);
+void openCatalog().then((sketches) =>
+  startOutput(document.querySelector<HTMLElement>(".picture")!, sketches),
+);

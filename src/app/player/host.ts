@@ -10,6 +10,7 @@ import { panFractal } from "./pan.ts";
 import type { Player } from "./player.ts";
 import type { Recording } from "./recorder.ts";
 import { Reporter } from "./reporter.ts";
+import { Reviser } from "./reviser.ts";
 import type { Shelf } from "./shelf.ts";
 
 /** The pointer sets these while it is down, and undo passes over them. */
@@ -39,6 +40,7 @@ export class Host implements Link {
   readonly #deck: Deck;
   readonly #editor: Editor;
   readonly #reporter: Reporter;
+  readonly #reviser: Reviser;
   #queue = Promise.resolve();
   /** A still that opens once the files which it was saved without have been dropped in. */
   #waiting?: Opening;
@@ -50,8 +52,10 @@ export class Host implements Link {
     this.#deck = new Deck(player, shelf, (text) => this.#reporter.problem(text));
     this.#editor = new Editor(player, shelf);
     this.#reporter = new Reporter(player, shelf, this.#editor, this.#deck);
+    this.#reviser = new Reviser(player, shelf);
     player.onFrame = () => this.#reporter.frame();
     player.onFault = (error) => {
+      if (!player.replay && this.#reviser.fallBack(error)) return this.send({ type: "report" });
       const cause = messageOf(error).replace(/\.$/, "");
       const advice = "Undo, change a control or choose another piece to go on.";
       if (!player.replay)
@@ -137,6 +141,8 @@ export class Host implements Link {
         return this.#reporter.report({ type: "peeked", media: this.shelf.library.get(command.id)! });
       case "take":
         return this.#deck.carryOut(command);
+      case "revise":
+        return this.#reviser.revise(command.listing);
       case "restart":
         return this.#editor.set({ seed: run.seed });
       case "open":

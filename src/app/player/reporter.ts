@@ -1,6 +1,7 @@
 import type { Report } from "../../control/link.ts";
 import type { Values } from "../../engine/param.ts";
 import { Sources } from "../../engine/source-params.ts";
+import { catalog } from "../catalog/catalog.ts";
 import type { Deck } from "./deck.ts";
 import type { Editor } from "./editor.ts";
 import type { Player } from "./player.ts";
@@ -85,6 +86,7 @@ export class Reporter {
       canUndo,
       canRedo,
       media: this.shelf.entries(),
+      ...catalog.status,
     };
     this.report({ type: "state", state });
     const [warning] = new Sources(run.library).warnings(values);

@@ -41,7 +41,10 @@ export class Reviser {
     const files = listing.media.filter(isNew(known.media));
     // A sketch may have been waiting for one of these files.
     const retries = ({ id }: ListedPiece): boolean => files.length > 0 && catalog.faults.has(id);
-    const changed = new Set([...listing.pieces.filter(isNew(known.pieces)), ...listing.pieces.filter(retries)]);
+    const changed = new Set([
+      ...listing.pieces.filter(isNew(known.pieces)),
+      ...listing.pieces.filter(retries),
+    ]);
     for (const piece of changed) await this.#revisePiece(piece);
     await this.#reload(files.map(({ id }) => id));
   }
@@ -54,7 +57,8 @@ export class Reviser {
     if (!catalog.faults.has(run.piece)) catalog.faults.set(run.piece, blame(run.sketch, error));
     const swap = this.#swap;
     // A version that fails at once may have spoiled the state first.
-    const untouched = swap?.to === run.sketch && run.tick - swap.from.tick < TICK_RATE && run.seed === swap.from.seed;
+    const untouched =
+      swap?.to === run.sketch && run.tick - swap.from.tick < TICK_RATE && run.seed === swap.from.seed;
     const from = untouched ? swap.from : run;
     this.#swap = undefined;
     const earlier = this.#earlier.get(run.piece) ?? [];
@@ -90,7 +94,8 @@ export class Reviser {
     const [present, { run }] = [catalog.sketches.get(id), this.player];
     this.#use(id, edition, run);
     if (run.piece === id) this.#swap = { from: run, to: edition };
-    if (isEdition(present)) this.#earlier.set(id, [...(this.#earlier.get(id) ?? []), present].slice(-MAX_EARLIER));
+    if (isEdition(present))
+      this.#earlier.set(id, [...(this.#earlier.get(id) ?? []), present].slice(-MAX_EARLIER));
   }
 
   /** Makes a version the one in use. If that fails, nothing changes. */

@@ -11,7 +11,7 @@ import { Show } from "../../engine/show/show.ts";
 import type { Sketches } from "../../engine/sketch.ts";
 import { lacking, unseal } from "../../engine/withheld.ts";
 import type { Media } from "../../sources/media.ts";
-import { bundledMedia, loadBundled } from "../bundled-media.ts";
+import { catalog } from "../catalog/catalog.ts";
 
 /** The files at hand, and the runs that read them. Every run made here shares the one library. */
 export class Shelf {
@@ -23,16 +23,16 @@ export class Shelf {
     private readonly findStored: (id: string) => Promise<Media | undefined> = async () => undefined,
   ) {}
 
-  /** What a picker can offer: the bundled files, loaded or not, then the artist's. */
+  /** What a picker can offer: the catalog's files, loaded or not, then those dropped in. */
   entries(): MediaEntry[] {
-    const all = [...bundledMedia, ...this.library.values()];
+    const all = [...catalog.media, ...this.library.values()];
     return [...new Map(all.map(({ id, name, kind }) => [id, { id, name, kind }])).values()];
   }
 
-  /** Puts a file in the library if it is bundled or stored, and says whether it is there now. */
+  /** Puts a file in the library if it is in the catalog or stored, and says whether it is there now. */
   async fetch(id: string): Promise<boolean> {
     if (this.library.has(id)) return true;
-    if (bundledMedia.some((file) => file.id === id)) this.library.set(id, await loadBundled(id));
+    if (catalog.media.some((file) => file.id === id)) this.library.set(id, await catalog.load(id));
     else {
       const stored = await this.findStored(id);
       if (stored) await this.#unpack(stored);

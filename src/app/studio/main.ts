@@ -1,8 +1,10 @@
-import { sketches } from "../../../sketches/index.ts";
 import { messageOf } from "../../control/link.ts";
+import { openCatalog } from "../catalog/catalog.ts";
 import { startStudio } from "./studio.ts";
 
 const stage = document.querySelector<HTMLElement>(".stage")!;
-startStudio(stage, sketches).catch((error: unknown) => {
-  stage.textContent = `The studio could not start: ${messageOf(error)}`;
-});
+openCatalog()
+  .then((sketches) => startStudio(stage, sketches))
+  .catch((error: unknown) => {
+    stage.textContent = `The studio could not start: ${messageOf(error)}`;
+  });

@@ -13,6 +13,7 @@ import { type Handover, Host } from "../player/host.ts";
 import { Player } from "../player/player.ts";
 import { Shelf } from "../player/shelf.ts";
 import { Autosave, findStoredFile } from "./autosave.ts";
+import { followFolder } from "./follow-folder.ts";
 import { keepSaving } from "./keep-saving.ts";
 import { lastAutosaved, openingShow } from "./opening.ts";
 import { Remote } from "./remote.ts";
@@ -83,6 +84,7 @@ export async function startStudio(stage: HTMLElement, sketches: Sketches): Promi
   }
   const onExport = (kind: "video" | "still"): void =>
     void openExport(kind).catch((error: unknown) => complain(messageOf(error)));
+  followFolder(link, messages);
   mountControls({ link, sketches, stage, thumbnails, messages, venue, output: link, onExport });
   void import("../../control/inputs/listen.ts").then(({ listenToInputs }) =>
     listenToInputs(link, sketches, () => isHeld(OUTPUT_LOCK)),

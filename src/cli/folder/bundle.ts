@@ -47,7 +47,8 @@ function sketchImports(root: string, onRead: (path: string) => void): Plugin {
 
 /** The first of a build's errors in one line: file, line and cause. */
 function describe(failure: unknown, root: string, file: string): string {
-  const error = (failure as { errors?: Rolldown.RolldownError[] }).errors?.[0] ?? (failure as Rolldown.RolldownError);
+  const error =
+    (failure as { errors?: Rolldown.RolldownError[] }).errors?.[0] ?? (failure as Rolldown.RolldownError);
   const text = stripVTControlCharacters(error.message);
   const [, framed, line = error.loc?.line] = /╭─\[ (.+):(\d+):\d+ \]/.exec(text) ?? [];
   const path = error.loc?.file ?? error.id ?? framed;
@@ -60,7 +61,11 @@ function describe(failure: unknown, root: string, file: string): string {
 }
 
 /** Compiles a sketch, without running it or any configuration that lies near it. `onRead` hears of each input. */
-export async function bundleSketch(root: string, file: string, onRead: (path: string) => void): Promise<Bundle> {
+export async function bundleSketch(
+  root: string,
+  file: string,
+  onRead: (path: string) => void,
+): Promise<Bundle> {
   const built = await build({
     root,
     configFile: false,
@@ -86,11 +91,12 @@ export async function bundleSketch(root: string, file: string, onRead: (path: st
       },
     },
   }).catch((error: unknown) => {
-    if (process.env.DBG) console.log(JSON.stringify(error.errors?.map(e=>({...e,m:e.message})) ?? error.message));
     throw new Error(describe(error, root, file), { cause: error });
   });
   const [chunk, ...assets] = (built as Rolldown.RolldownOutput[])[0].output;
-  const notices = String((assets.find(({ fileName }) => fileName === "licenses") as Rolldown.OutputAsset).source);
+  const notices = String(
+    (assets.find(({ fileName }) => fileName === "licenses") as Rolldown.OutputAsset).source,
+  );
   const { code } = chunk;
   const map = String(chunk.map ?? "");
   const hash = createHash("sha256").update(code).update(map).digest("hex").slice(0, 16);

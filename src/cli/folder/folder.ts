@@ -77,4 +77,5 @@ function foldersUnder(folder: string): string[] {
 }
 
 /** What a folder offers now, or nothing if there is no folder. */
-export const readFolder = async (place?: Place): Promise<Stock> => (place ? new Folder(place).look() : NO_STOCK);
+export const readFolder = async (place?: Place): Promise<Stock> =>
+  place ? new Folder(place).look() : NO_STOCK;
