@@ -41,6 +41,7 @@ export default defineConfig({
             output: path("output.html"),
             render: path("render.html"),
             kiosk: path("kiosk.html"),
+            status: path("status.html"),
           },
           // p5 is LGPL: it stays a file of its own, which a user can replace.
           output: { codeSplitting: { groups: [{ name: "p5", test: /node_modules[\\/]p5[\\/]/ }] } },

@@ -2,7 +2,7 @@ import type { Browser, LaunchOptions } from "playwright-core";
 import { BROWSER, needProgram } from "./programs.ts";
 
 /** With these the browser can reach nothing but this machine. */
-const OFFLINE = [
+export const OFFLINE = [
   "--disable-background-networking",
   "--disable-quic",
   "--no-proxy-server",

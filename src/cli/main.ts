@@ -3,6 +3,7 @@ import { program } from "commander";
 import { description, version } from "../../package.json";
 import { addPartCommands } from "./render/farm/commands.ts";
 import { addRenderCommand } from "./render/command.ts";
+import { addShowCommand } from "./show/command.ts";
 import { addTableCommands } from "./table-commands.ts";
 
 // Each command's code is imported when it runs, which keeps --help quick.
@@ -34,6 +35,7 @@ program
 
 addRenderCommand(program);
 addPartCommands(program);
+addShowCommand(program);
 addTableCommands(program);
 
 try {

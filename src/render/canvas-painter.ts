@@ -30,6 +30,8 @@ interface Job {
 
 /** Paints bulk marks in WebGL, and lays them on p5's canvas just before p5 next touches it. */
 export class CanvasPainter implements Painter {
+  /** How many lost WebGL contexts it has replaced. */
+  losses = 0;
   #sheet: Sheet | undefined;
   #job!: Job;
   #pending = false;
@@ -116,6 +118,7 @@ export class CanvasPainter implements Painter {
 
   #open(): Sheet {
     if (this.#sheet && this.#pending) return this.#sheet;
+    if (this.lost) this.losses++;
     if (!this.#sheet || this.#sheet.lost) this.#sheet = new Sheet();
     this.#sheet.clear(this.#job.frame);
     this.#pending = true;

@@ -52,6 +52,11 @@ export class Surface {
     return new Surface(p);
   }
 
+  /** How many lost WebGL contexts it has replaced. */
+  get losses(): number {
+    return this.#painter.losses;
+  }
+
   resize({ width, height }: Size): void {
     if (width !== this.canvas.width || height !== this.canvas.height)
       this.p.resizeCanvas(width, height, true);

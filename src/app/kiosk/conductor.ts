@@ -48,6 +48,7 @@ export class Conductor {
   readonly #at = { entered: 0, check: 0, arrival: 0 };
   /** The change under way. There is one at a time, and a fault waits for it. */
   #change?: Promise<void>;
+  #changeBegan = 0;
   #nextFrame?: () => void;
   #fault: unknown;
   #retries = 0;
@@ -62,6 +63,11 @@ export class Conductor {
 
   get place(): Place {
     return { ...this.#place, ticks: this.count.ticks - this.#at.entered };
+  }
+
+  /** How long the present change of entry or picture has taken, in milliseconds. It is 0 if there is none. */
+  get changing(): number {
+    return this.#change ? 1 + performance.now() - this.#changeBegan : 0;
   }
 
   /** Plays from the checkpoint if there is one, or else from the top. */
@@ -108,6 +114,7 @@ export class Conductor {
     const attempt = async (): Promise<void> => {
       for (let next = change; ; next = () => this.#recover()) {
         try {
+          this.#changeBegan = performance.now();
           await next();
           if (this.player!.faulted) throw this.#fault;
           return clearShelf(this.shelf, this.player!.show);
@@ -125,8 +132,8 @@ export class Conductor {
   /** After one failure it goes back to the checkpoint, after two it starts again, and after three it moves on. */
   async #recover(): Promise<void> {
     const { failures, checkpoint } = this;
-    const { entry, round } = this.#place;
-    const fits = checkpoint?.place.entry === entry && checkpoint.place.round === round;
+    const { entry } = this.#place;
+    const fits = checkpoint?.place.entry === entry;
     if (fits && failures.count(entry) < 2 && (await this.#resume(checkpoint))) return;
     if (failures.skips(entry)) this.#place = this.#following();
     if (failures.skips(this.#place.entry) && this.#retries > 0)

@@ -12,6 +12,7 @@ import { Shelf } from "../player/shelf.ts";
 import { Autosave, findStoredFile } from "../studio/autosave.ts";
 import { keepSaving } from "../studio/keep-saving.ts";
 import { lastAutosaved } from "../studio/opening.ts";
+import { keepAwake } from "./awake.ts";
 import { connectAsOutput, CONTROLS_LOCK, OUTPUT_LOCK, type ToOutput } from "./channel.ts";
 import { followVenue } from "./projection.ts";
 
@@ -44,13 +45,6 @@ function listenToHands(forward: (key: KeyboardEventInit) => void): void {
     if (key.toLowerCase() === "f") fill();
     else forward({ key, code, shiftKey, altKey, repeat });
   });
-}
-
-/** The browser lets the lock go whenever the window is hidden. */
-function keepAwake(): void {
-  const ask = (): void => void navigator.wakeLock.request().catch(() => {});
-  document.addEventListener("visibilitychange", ask);
-  ask();
 }
 
 /** Starts the output window in `picture`. It runs the only simulation, and shows nothing but that. */

@@ -66,7 +66,7 @@ export class Player {
 
   constructor(
     show: Show,
-    private readonly surface: Surface,
+    readonly surface: Surface,
     readonly screen: Screen,
   ) {
     this.#show = show;

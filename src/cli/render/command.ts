@@ -35,13 +35,27 @@ export interface RenderOptions {
   readonly quiet?: boolean;
 }
 
-const between =
+/** Reads a flag's number. */
+export const between =
   (min: number, max: number, kind: "number" | "whole number" = "number") =>
   (typed: string): number => {
     const value = typed.trim() === "" ? NaN : Number(typed);
     if (value >= min && value <= max && (kind === "number" || Number.isInteger(value))) return value;
     throw new InvalidArgumentError(`It must be a ${kind} from ${min} to ${max}.`);
   };
+
+/** The flags that set a piece or a scene up. */
+export function addSettingOptions(command: Command): Command {
+  return command
+    .option("--source <source>", "a picture file, a bundled picture, fractal or text:WORDS")
+    .option("--preset <name>", "one of the piece's presets")
+    .option("--seed <n>", "the same seed gives the same piece")
+    .option("--set <key=value>", "any parameter; may be repeated", (pair: string, pairs: string[] = []) => [
+      ...pairs,
+      pair,
+    ])
+    .option("--continue", "go on from a scene's saved moment, instead of from the top");
+}
 
 export function addRenderCommand(program: Command): void {
   const command = program.command("render");
@@ -51,15 +65,8 @@ export function addRenderCommand(program: Command): void {
     .requiredOption(
       "-o, --output <file>",
       "ends in .mp4, .webm, .mov, .gif, .png or .svg; dir/%05d.png numbers the frames",
-    )
-    .option("--source <source>", "a picture file, a bundled picture, fractal or text:WORDS")
-    .option("--preset <name>", "one of the piece's presets")
-    .option("--seed <n>", "the same seed gives the same piece")
-    .option("--set <key=value>", "any parameter; may be repeated", (pair: string, pairs: string[] = []) => [
-      ...pairs,
-      pair,
-    ])
-    .option("--continue", "go on from a scene's saved moment, instead of from the top")
+    );
+  addSettingOptions(command)
     .option(
       "--size <WxH>",
       "pixels, or 720p, 1080p, 4k or 8k; for a still also A1, A3-landscape or 50x70cm (default: 1920x1080; SVG: A3-landscape)",

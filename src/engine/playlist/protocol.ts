@@ -31,6 +31,8 @@ export interface Beat {
   readonly ticks: number;
   readonly time: number;
   readonly place: Place;
+  /** How long the page has been changing entry or picture, in milliseconds. */
+  readonly changing: number;
   readonly width: number;
   readonly height: number;
   /** The bytes that the page's scripts hold. */
@@ -42,6 +44,8 @@ export interface Beat {
 /** What the player page tells `somscape show`. */
 export type FromPage =
   | Beat
+  | { readonly type: "hello"; readonly graphics: string }
+  | { readonly type: "quit" }
   | { readonly type: "starting"; readonly entry: number }
   | { readonly type: "started"; readonly place: Place; readonly resumed: boolean }
   | { readonly type: "failed"; readonly entry: number; readonly cause: string }
@@ -62,6 +66,5 @@ export interface Welcome {
 
 export type ToPage =
   | Welcome
-  | { readonly type: "hours"; readonly open: boolean }
   | { readonly type: "pictures"; readonly pictures: readonly Watched[] }
   | { readonly type: "screenshot" };

@@ -1,0 +1,44 @@
+import { cpus } from "node:os";
+
+/** What the machine had done by some moment, all in seconds. */
+export interface Reading {
+  readonly time: number;
+  /** Summed over its processors. */
+  readonly idle: number;
+  /** The processor time of each of the browser's processes, if the browser has said. */
+  readonly used?: ReadonlyMap<number, number>;
+}
+
+/** A page that gets no time at all is still given up on, after this many times the usual wait. */
+const MOST_LENIENT = 10;
+/** A longer gap between readings is the machine asleep, or this process held up. */
+const LONGEST_GAP = 1;
+
+export const readMachine = (): Reading => ({
+  time: performance.now() / 1000,
+  idle: cpus().reduce((sum, { times }) => sum + times.idle, 0) / 1000,
+});
+
+/**
+ * Tells a dead page from a slow one. A silent page is charged only for the time that it used, as a loop does, or
+ * could have used, as a deadlock does. Time that other programs took from it is not its fault.
+ */
+export class Silence {
+  /** The seconds charged. */
+  charged = 0;
+  #last: Reading;
+  #used: Reading["used"];
+
+  constructor(start: Reading) {
+    this.#last = start;
+  }
+
+  add(reading: Reading): void {
+    const passed = Math.min(reading.time - this.#last.time, LONGEST_GAP);
+    const worked = [...(reading.used ?? [])].map(([id, used]) => used - (this.#used?.get(id) ?? used));
+    const chance = Math.max(0, ...worked) + reading.idle - this.#last.idle;
+    this.charged += Math.min(passed, Math.max(chance, passed / MOST_LENIENT));
+    this.#last = reading;
+    this.#used = reading.used ?? this.#used;
+  }
+}
