@@ -117,7 +117,7 @@ export function boxAll(net: Net): void {
 export function refresh(net: Net): void {
   if (net.metric == Metric.Cosine) for (let tile = 0; tile < net.tiles; tile++) aimKeys(net, tile);
   net.boxed = !net.bruteForce;
-  net.searches = net.visits = net.normLife = 0;
+  net.searches = net.visits = 0;
   let signs = i32x4.splat(0);
   for (let at = net.weights, end = weightsOf(net, net.tiles); at < end; at += 16) {
     signs = v128.or(signs, v128.and(v128.load(at), f32x4.eq(v128.load(at), v128.load(at))));

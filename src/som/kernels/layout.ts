@@ -1,9 +1,10 @@
 // Places a map's arrays and wires its tree of groups.
 
+import { MOVE } from "./backlog";
 import { fillEntropies } from "./entropy";
+import { AHEAD, roundedBytes, WIDE } from "./estimates";
 import { CHILDREN, fill, Group, groupBytes, Metric, Net, PLANE } from "./net";
 import { TERM } from "./query";
-import { WIDE } from "./sieve";
 
 let top: usize = 0;
 
@@ -71,10 +72,13 @@ export function layOut(
   net.rows = alike || net.height == 1 ? net.columns : takeTable(net);
   net.entropies = take(metric == Metric.Informational ? 8 * (dimensions + 1) : 0);
   net.binned = take(metric == Metric.Informational ? 4 * (dimensions + 1) : 0);
-  if (metric == Metric.Euclidean && dimensions >= WIDE) {
-    net.norms = take(PLANE * tiles);
-    net.dots = take(PLANE * tiles);
-    net.estimates = take(4 * tiles);
+  if (metric == Metric.Euclidean && dimensions >= WIDE && !bruteForce) {
+    net.estimates = take(PLANE * AHEAD * tiles);
+    net.nearest = take(4 * tiles);
+    net.roundedRows = take(AHEAD * roundedBytes(net));
+    net.roundedTile = take(PLANE * (dimensions / 2 + 1));
+    net.backlog = take(MOVE * AHEAD * tiles);
+    net.waiting = take(4 * tiles);
   }
   net.mobility = take(PLANE * tiles);
   net.wins = take(PLANE * tiles);
@@ -100,6 +104,7 @@ export function wire(net: Net): void {
   fill(net.scales, net.terms - net.scales, 1);
   fill(net.mobility, net.weights - net.mobility, 1);
   fill(net.weights, net.groups - net.weights, NaN);
+  if (net.waiting) memory.fill(net.waiting, 0, 4 * net.tiles);
   if (net.metric == Metric.Informational) fillEntropies(net);
 
   const bytes = groupBytes(net);

@@ -9,6 +9,9 @@ export const PLANE: usize = 128;
 // V8 builds a vector constant anew in three instructions at every use, so hot loops load theirs.
 export const INFINITIES = memory.data<f32>([Infinity, Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity, -Infinity], 16);
 
+/** The searches for which boxes that prune too little are left out. */
+export const REST = 2048;
+
 // In the order of the names in ../options.ts.
 export const enum Metric {
   Euclidean,
@@ -88,13 +91,14 @@ export class Net {
   searches: i32;
   visits: i32;
 
-  /** For sieve.ts. Per node: |w|² and w·x. Per tile: the least |w|² − 2 w·x. */
-  norms: usize;
-  dots: usize;
+  /** For estimates.ts. Per tile: a plane for each row ahead, and the least of the current one. Then scratch. */
   estimates: usize;
-  largestNorm: f32;
-  /** The steps for which the norms are still good. */
-  normLife: i32;
+  nearest: usize;
+  roundedRows: usize;
+  roundedTile: usize;
+  /** For backlog.ts. Per tile: its waiting moves, and their number. */
+  backlog: usize;
+  waiting: usize;
 
   /** For entropy.ts: c·log2(c) for each count c, and the query's planes by bin. */
   entropies: usize;

@@ -1,10 +1,11 @@
 // Runs staged rows through search and update.
 
 import { boxAll, boxWins, settleBoxes } from "./boxes";
+import { beginRows, endRows, nextRow } from "./lookahead";
 import { setRadius } from "./neighborhood";
 import { Neighborhood, Net, placeAt, PLANE, weightAt } from "./net";
 import { ask, signed, termsEnd } from "./query";
-import { distance, search, sifted } from "./search";
+import { distance, search } from "./search";
 import { spread, update } from "./update";
 
 /** A conscience remembers about this many wins per node. */
@@ -48,8 +49,10 @@ export function online(
 ): void {
   const conscience = load<f64>(rule);
   const elasticity = load<f64>(rule, 8);
+  beginRows(net, conscience == 0 && elasticity == 0 && net.neighborhood != Neighborhood.MexicanHat);
   for (let i = 0; i < count; i++) {
     const row = rows + 4 * i * net.dimensions;
+    nextRow(net, row, count - i);
     ask(net, row, 4);
     const node = search(net, conscience, -1);
     store<i32>(winners + 4 * i, node);
@@ -68,10 +71,8 @@ export function online(
     if (net.neighborhood == Neighborhood.MexicanHat) recordMagnitude(net, row);
     setRadius(net.neighborhood, radius);
     if (signed) net.signed = true;
-    // The norms can follow only a pull toward the very row that was sifted.
-    if (!sifted || net.neighborhood == Neighborhood.MexicanHat) net.normLife = 0;
     update(net, x, y, row, f32(load<f64>(rates + 8 * i)), elasticity > 0);
-    if (sifted) net.normLife--;
     settleBoxes(net, conscience > 0);
   }
+  endRows(net);
 }

@@ -2,15 +2,17 @@
 //
 // Scores are compared as unsigned bits, which orders them as numbers and puts NaN last.
 
+import { catchUp } from "./backlog";
 import { boxAll } from "./boxes";
 import { binQuery, inform, INFORMATION, toBits } from "./entropy";
+import { sift } from "./estimates";
 import { leastBits, leastOf } from "./lanes";
+import { place } from "./lookahead";
 import {
   distanceOf, distanceTo, Form, formOf, handicap, scoreGroup, scoreIncomplete, SCORES, scoreTile, setConscience, severity,
 } from "./measure";
-import { CHILDREN, keysOf, Metric, Net, nodeAt, placeOf, PLANE } from "./net";
+import { CHILDREN, keysOf, Metric, Net, nodeAt, placeOf, PLANE, REST } from "./net";
 import { incomplete, termsEnd } from "./query";
-import { sift } from "./sieve";
 
 /** The bits of the largest finite score. */
 const FAR: u32 = 0x7f7fffff;
@@ -20,9 +22,8 @@ const NEXT: usize = 64;
 const GROUP: usize = 80;
 const STACK = memory.data(96 * 12, 16);
 
-/** The distance from the query to the node last found, and whether the sieve found it. */
+/** The distance from the query to the node last found. */
 export let distance: f64 = 0;
-export let sifted = false;
 
 let best: i32 = 0;
 /** No node or box that scores over this can win. */
@@ -156,9 +157,11 @@ function descendGreatest(net: Net, special: bool): void {
 }
 
 function scanSifted(net: Net): void {
-  const threshold = sift(net);
+  const threshold = sift(net, place);
   for (let tile = 0; tile < net.tiles; tile++) {
-    if (load<f32>(net.estimates + 4 * tile) <= threshold) visit(net, Form.Squares, false, tile);
+    if (load<f32>(net.nearest + 4 * tile) > threshold) continue;
+    catchUp(net, tile);
+    visit(net, Form.Squares, false, tile);
   }
 }
 
@@ -172,8 +175,8 @@ function scanIncomplete(net: Net): void {
 /** Boxes that prune little (wide noise, a tangled map) cost more than they save: rest them, and try again later. */
 function judgeBoxes(net: Net): void {
   if (net.boxed) {
-    net.boxed = net.visits < (net.norms ? 12 : 20) * net.tiles || net.tiles < 8;
-  } else if (net.searches < 1024) {
+    net.boxed = net.visits < (net.estimates ? 10 : 20) * net.tiles || net.tiles < 8;
+  } else if (net.searches < REST) {
     return;
   } else if (!net.bruteForce) {
     net.boxed = true;
@@ -184,12 +187,11 @@ function judgeBoxes(net: Net): void {
 
 /** The node that wins the query under a conscience from 0 to 1, leaving out the one at the place `but`, if any. */
 export function search(net: Net, conscience: f64, but: i32): i32 {
-  sifted = false;
   if (termsEnd == net.terms) {
     distance = 0;
     return i32(but == 0);
   }
-  if (++net.searches > 32) judgeBoxes(net);
+  if (++net.searches > 32 && place < 0) judgeBoxes(net);
   best = i32.MAX_VALUE;
   limit = FAR;
   const informational = net.metric == Metric.Informational;
@@ -206,11 +208,8 @@ export function search(net: Net, conscience: f64, but: i32): i32 {
   else if (form == Form.Sum) descendSum(net, special);
   else if (form == Form.Greatest) descendGreatest(net, special);
   else if (form == Form.ScaledSquares || special) descendSquares(net, special);
-  else if (net.boxed || net.bruteForce || !net.norms || incomplete) descendPlain(net);
-  else {
-    sifted = true;
-    scanSifted(net);
-  }
+  else if (place < 0) descendPlain(net);
+  else scanSifted(net);
 
   if (informational) distance = toBits(net, bestInformation);
   else if (conscience > 0) distance = distanceTo(net, placeOf(net, best));

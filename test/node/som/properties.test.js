@@ -14,6 +14,7 @@ function cases({
   side = 19,
   chain = 150,
   rows = 12,
+  plainness = 2,
   dimensions = [1, 2, 3, 5, 17, 33],
   metrics = METRICS,
   neighborhoods = NEIGHBORHOODS,
@@ -32,8 +33,8 @@ function cases({
       metric: fc.constantFrom("euclidean", ...metrics),
       neighborhood: fc.constantFrom(...neighborhoods),
       seed: fc.nat(),
-      weighted: fc.constantFrom(false, false, true),
-      missing: fc.constantFrom(0, 0, 0.2),
+      weighted: fc.constantFrom(...Array(plainness).fill(false), true),
+      missing: fc.constantFrom(...Array(plainness).fill(0), 0.2),
     })
     .map(({ shape: [width, height], weighted, missing, ...options }) => {
       const random = new Random(options.seed);
@@ -189,28 +190,18 @@ test("a long table maps as it does by brute force, wherever its values lie", () 
   });
 });
 
-test("wide rows train as they do by brute force, even where a dot product rounds badly", () => {
-  check(
-    12,
-    fc.nat(),
-    fc.constantFrom(0, -0.5, 30, 1000),
-    fc.constantFrom(1, 1e-20, 1e11),
-    (seed, offset, scale) => {
-      const place = (rows) => rows.map((row) => row.map((value) => (value + offset) * scale));
-      const rows = place(randomRows(300, 24, seed));
-      for (let i = 0; i < rows.length; i += 37) rows[i][3] = NaN;
-      const [sifted, brute] = ["auto", "brute"].map((search) => {
-        const som = new Som({
-          width: 21,
-          height: 18,
-          dimensions: 24,
-          weights: place(randomRows(378, 24, seed + 1)),
-          search,
-        });
-        som.train(rows, { epochs: 4, rate: [0.9, 0.01], radius: [10, 0.5] });
-        return som.save();
-      });
-      expect(sameBytes(sifted, brute)).toBe(true);
-    },
-  );
+test("wide rows train and map as they do by brute force, wherever their values lie", () => {
+  const spaces = fc.constantFrom([1, 0], [1, -0.5], [1, 1000], [1, 3e5], [1e-11, 0], [1e-22, 0], [1e14, 0]);
+  const wide = cases({ side: 24, chain: 500, rows: 250, dimensions: [28, 33, 70], metrics: [], plainness: 8 });
+  check(30, wide, spaces, ({ options, rows }, [scale, offset]) => {
+    const place = (values) => Float32Array.from(values, (value) => value * scale + offset);
+    const [weights, data] = [place(new Som(options).weights()), place(rows.flat())];
+    const [sifted, brute] = ["auto", "brute"].map((search) => {
+      const som = new Som({ ...options, weights, search });
+      som.pin([0]);
+      som.train(data, { epochs: 3, rate: [1, 0.01], radius: [10, 0.5] });
+      return [som.save(), new Uint8Array(som.map(data).buffer)];
+    });
+    expect(sameBytes(Buffer.concat(sifted), Buffer.concat(brute))).toBe(true);
+  });
 });
