@@ -17,9 +17,11 @@ function gather(
   count: number,
 ): void {
   const { rows } = kernel();
-  for (let i = 0, at = 0; i < count; i++) {
+  for (let i = 0; i < count; i++) {
     const from = order[first + i] * dimensions;
-    for (let d = 0; d < dimensions; d++) rows[at++] = values[from + d];
+    // A view of the row costs about as much as copying 24 values.
+    if (dimensions > 24) rows.set(values.subarray(from, from + dimensions), i * dimensions);
+    else for (let d = 0; d < dimensions; d++) rows[i * dimensions + d] = values[from + d];
   }
 }
 

@@ -80,7 +80,7 @@ export function openCells(net: Net, pool: usize, end: usize, low: f32, high: f32
   let winners = best;
   do {
     const lower = i32x4.min_u(best, scoreBlock(form, net, block, a, b, c, d));
-    winners = v128.bitselect(winners, i32x4.splat(block), i32x4.eq(lower, best));
+    winners = v128.bitselect(winners, i32x4.splat(i32(block)), i32x4.eq(lower, best));
     best = lower;
     block += blockBytes;
   } while (block < end);

@@ -72,10 +72,10 @@ export function layOut(
   net.rows = alike || net.height == 1 ? net.columns : takeTable(net);
   net.entropies = take(metric == Metric.Informational ? 8 * (dimensions + 1) : 0);
   net.binned = take(metric == Metric.Informational ? 4 * (dimensions + 1) : 0);
-  if (metric == Metric.Euclidean && dimensions >= WIDE && !bruteForce) {
-    net.estimates = take(PLANE * AHEAD * tiles);
+  if (metric == Metric.Euclidean && dimensions >= WIDE) {
+    net.estimates = take(PLANE * (AHEAD + 1) * tiles);
     net.nearest = take(4 * tiles);
-    net.roundedRows = take(AHEAD * roundedBytes(net));
+    net.roundedRows = take(roundedBytes(net) * AHEAD);
     net.roundedTile = take(PLANE * (dimensions / 2 + 1));
     net.backlog = take(MOVE * AHEAD * tiles);
     net.waiting = take(4 * tiles);

@@ -1,43 +1,64 @@
-// Decides, row by row through one call, whether the search goes by estimates.
+// Takes a wide map's rows in blocks, and decides for each whether it is searched by estimates and whether its
+// moves wait in the backlog.
 
 import { catchUp } from "./backlog";
 import { AHEAD, estimate, fitEstimates } from "./estimates";
 import { Net, REST } from "./net";
 
-/** The current row's place among those estimated, or −1 if it is not one. */
+/** The current row, and its place among those estimated or −1 if it is not one. */
+export let currentRow: usize = 0;
 export let place = -1;
+export let postponing = false;
 
-let estimated = 0;
-let allowed = false;
+let possible = false;
+/** Whether the estimates have been fitted to this call's rows, and whether they can be trusted on them. */
 let fitted = false;
+let sound = false;
 
-/** Begins a call; its moves, if any, must all be plain pulls toward the rows for estimates to be `possible`. */
-@inline export function beginRows(net: Net, possible: bool): void {
-  allowed = possible && net.estimates != 0 && !net.scaled;
+/** Begins a call, whose moves, if any, must all be `plain` pulls toward the rows. */
+@inline export function beginRows(net: Net, plain: bool): void {
+  possible = plain && net.estimates != 0 && !net.scaled;
   fitted = false;
 }
 
-export function endRows(net: Net): void {
-  if (place >= 0) for (let tile = 0; tile < net.tiles; tile++) catchUp(net, tile);
+export function endBlock(net: Net): void {
+  if (postponing) catchUp(net);
+  postponing = false;
   place = -1;
 }
 
-function advance(net: Net, row: usize, left: i32): void {
-  if (place >= 0 && place + 1 < estimated) {
-    place++;
-    return;
+function isComplete(rows: usize, bytes: usize): bool {
+  let gaps = i32x4.splat(0);
+  for (let at: usize = 0; at < bytes; at += 16) {
+    const values = v128.load(rows + min(at, bytes - 16));
+    gaps = v128.or(gaps, f32x4.ne(values, values));
   }
-  endRows(net);
-  // Fitting reads every weight, which a few rows do not repay.
-  if (net.boxed || net.searches >= REST || (fitted ? 4 : 8) > left) return;
-  if (!fitted) allowed = fitted = fitEstimates(net, row, left);
-  if (!allowed) return;
-  estimated = min(left, AHEAD);
-  estimate(net, row, estimated);
+  return !v128.any_true(gaps);
+}
+
+function beginBlock(net: Net, rows: usize, left: i32, radius: f64): void {
+  endBlock(net);
+  const count = min(left, AHEAD);
+  if (count < 6 || !isComplete(rows, 4 * count * net.dimensions)) return;
+  // Boxes cannot follow waiting moves. Where a step reaches a good part of the map they save little anyway.
+  const across = 8 * radius;
+  postponing = min<f64>(across, net.width) * min<f64>(across, net.height) > 0.06 * net.width * net.height;
+  if (postponing) {
+    net.boxed = false;
+    net.searches = REST - 2 * AHEAD;
+  }
+  if (net.boxed || net.bruteForce || net.searches >= REST) return;
+  if (!fitted) sound = fitEstimates(net, rows, left);
+  fitted = true;
+  if (!sound) return;
+  estimate(net, rows, count);
   place = 0;
 }
 
-/** Moves on to the row at `row`, the first of the `left` that remain. */
-@inline export function nextRow(net: Net, row: usize, left: i32): void {
-  if (allowed) advance(net, row, left);
+/** Moves on to row `index` of a call's `count`, which lies at `row` and trains with the given radius. */
+@inline export function nextRow(net: Net, row: usize, index: i32, count: i32, radius: f64): void {
+  if (!possible) return;
+  currentRow = row;
+  if (index % AHEAD == 0) beginBlock(net, row, count - index, radius);
+  else if (place >= 0) place++;
 }

@@ -1,7 +1,7 @@
 // Looks rows up on a map that holds still.
 
 import { cellScore, searchCells } from "./cells";
-import { beginRows, endRows, nextRow } from "./lookahead";
+import { beginRows, endBlock, nextRow } from "./lookahead";
 import { distanceOf, distanceTo } from "./measure";
 import { Metric, Net, placeOf, PLANE, weightAt } from "./net";
 import { aimless, ask, gappy, TERM, VALUE } from "./query";
@@ -24,13 +24,13 @@ export function match(net: Net, count: i32, rows: usize, nodes: usize, distances
   for (let i = 0; i < count; i++, rows += 4 * net.dimensions) {
     const node = cells ? searchCells(net, keysOfRow(net, rows)) : -1;
     if (node < 0) {
-      nextRow(net, rows, count - i);
+      nextRow(net, rows, i, count, 0);
       ask(net, rows, 4);
     }
     store<i32>(nodes + 4 * i, node < 0 ? search(net, 0, -1) : node);
     store<f64>(distances + 8 * i, node < 0 ? distance : distanceOf(net, cellScore));
   }
-  endRows(net);
+  endBlock(net);
 }
 
 /** Writes each row's nearest node but for its BMU, on a map of two nodes or more. */

@@ -11,7 +11,7 @@ export const enum Boxing {
   Bits,
 }
 
-@inline export function moved(weight: v128, value: v128, pull: v128): v128 {
+@inline function moved(weight: v128, value: v128, pull: v128): v128 {
   return f32x4.add(weight, f32x4.mul(pull, f32x4.sub(value, weight)));
 }
 

@@ -91,7 +91,7 @@ export class Net {
   searches: i32;
   visits: i32;
 
-  /** For estimates.ts. Per tile: a plane for each row ahead, and the least of the current one. Then scratch. */
+  /** For estimates.ts. Per tile: a shared plane and one for each row ahead, and the least of the current one. Then scratch. */
   estimates: usize;
   nearest: usize;
   roundedRows: usize;

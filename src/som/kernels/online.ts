@@ -1,7 +1,7 @@
 // Runs staged rows through search and update.
 
 import { boxAll, boxWins, settleBoxes } from "./boxes";
-import { beginRows, endRows, nextRow } from "./lookahead";
+import { beginRows, endBlock, nextRow } from "./lookahead";
 import { setRadius } from "./neighborhood";
 import { Neighborhood, Net, placeAt, PLANE, weightAt } from "./net";
 import { ask, signed, termsEnd } from "./query";
@@ -52,7 +52,7 @@ export function online(
   beginRows(net, conscience == 0 && elasticity == 0 && net.neighborhood != Neighborhood.MexicanHat);
   for (let i = 0; i < count; i++) {
     const row = rows + 4 * i * net.dimensions;
-    nextRow(net, row, count - i);
+    nextRow(net, row, i, count, load<f64>(radii + 8 * i));
     ask(net, row, 4);
     const node = search(net, conscience, -1);
     store<i32>(winners + 4 * i, node);
@@ -74,5 +74,5 @@ export function online(
     update(net, x, y, row, f32(load<f64>(rates + 8 * i)), elasticity > 0);
     settleBoxes(net, conscience > 0);
   }
-  endRows(net);
+  endBlock(net);
 }

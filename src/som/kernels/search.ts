@@ -2,12 +2,12 @@
 //
 // Scores are compared as unsigned bits, which orders them as numbers and puts NaN last.
 
-import { catchUp } from "./backlog";
+import { scoreCaughtUp } from "./backlog";
 import { boxAll } from "./boxes";
 import { binQuery, inform, INFORMATION, toBits } from "./entropy";
-import { sift } from "./estimates";
+import { estimatesAt, sift } from "./estimates";
 import { leastBits, leastOf } from "./lanes";
-import { place } from "./lookahead";
+import { currentRow, place, postponing } from "./lookahead";
 import {
   distanceOf, distanceTo, Form, formOf, handicap, scoreGroup, scoreIncomplete, SCORES, scoreTile, setConscience, severity,
 } from "./measure";
@@ -156,12 +156,16 @@ function descendGreatest(net: Net, special: bool): void {
   descend(net, Form.Greatest, special);
 }
 
+/** Scores the nodes that the estimates leave in the running, or all if there are none. */
 function scanSifted(net: Net): void {
-  const threshold = sift(net, place);
+  const threshold: f32 = place < 0 ? Infinity : sift(net, place);
   for (let tile = 0; tile < net.tiles; tile++) {
     if (load<f32>(net.nearest + 4 * tile) > threshold) continue;
-    catchUp(net, tile);
-    visit(net, Form.Squares, false, tile);
+    for (let quad: usize = 0; quad < PLANE; quad += 16) {
+      const near = place < 0 || v128.any_true(f32x4.le(estimatesAt(net, tile, place, quad), f32x4.splat(threshold)));
+      v128.store(SCORES + quad, near ? scoreCaughtUp(net, tile, quad, currentRow) : f32x4.splat(NaN));
+    }
+    pickSpecial(net, tile);
   }
 }
 
@@ -191,7 +195,7 @@ export function search(net: Net, conscience: f64, but: i32): i32 {
     distance = 0;
     return i32(but == 0);
   }
-  if (++net.searches > 32 && place < 0) judgeBoxes(net);
+  if (++net.searches > 32 && place < 0 && !postponing) judgeBoxes(net);
   best = i32.MAX_VALUE;
   limit = FAR;
   const informational = net.metric == Metric.Informational;
@@ -208,7 +212,7 @@ export function search(net: Net, conscience: f64, but: i32): i32 {
   else if (form == Form.Sum) descendSum(net, special);
   else if (form == Form.Greatest) descendGreatest(net, special);
   else if (form == Form.ScaledSquares || special) descendSquares(net, special);
-  else if (place < 0) descendPlain(net);
+  else if (place < 0 && !postponing) descendPlain(net);
   else scanSifted(net);
 
   if (informational) distance = toBits(net, bestInformation);

@@ -6,7 +6,7 @@ import { postpone } from "./backlog";
 import { aimKeys, boxKeys, boxOfTile, markTiles } from "./boxes";
 import { moveEstimates } from "./estimates";
 import { least } from "./lanes";
-import { place } from "./lookahead";
+import { place, postponing } from "./lookahead";
 import { Boxing, moveTile } from "./move";
 import { reachSquared, shape } from "./neighborhood";
 import { Metric, Neighborhood, Net, PLANE, weightsOf } from "./net";
@@ -118,13 +118,13 @@ function moveAny(net: Net, tile: i32, columns: usize, row: usize, dynamic: bool)
     const gap = f32x4.pmin(spread(net, weightsOf(net, tile) + at, row), f32x4.splat(1));
     v128.store(PULLS + at, f32x4.mul(v128.load(PULLS + at), gap));
   }
-  if (place >= 0) {
+  if (place >= 0) moveEstimates(net, tile, place, PULLS);
+  if (postponing) {
     const pulls = postpone(net, tile, row);
     for (let at: usize = 0; at < PLANE; at += 32) {
       v128.store(pulls + at, v128.load(PULLS + at));
       v128.store(pulls + at, v128.load(PULLS + at, 16), 16);
     }
-    moveEstimates(net, tile, place, PULLS);
     return;
   }
   if (net.boxed && net.metric != Metric.Cosine && kind != Neighborhood.MexicanHat) {
@@ -164,7 +164,7 @@ export function update(net: Net, x: i32, y: i32, row: usize, rate: f32, dynamic:
   fillTables(net);
   const kind = net.neighborhood;
   const curved = kind == Neighborhood.Gaussian || kind == Neighborhood.MexicanHat;
-  const special = net.pinned || dynamic || gappy || place >= 0 || net.metric == Metric.Cosine;
+  const special = net.pinned || dynamic || gappy || place >= 0 || postponing || net.metric == Metric.Cosine;
   const common = !special && kind == Neighborhood.Gaussian;
 
   // On a hex lattice, the rows of the other parity lie half a step right of an even row, or left of an odd one.

@@ -23,7 +23,9 @@ if (mode == "map") {
   trained$codes[[1]][] <- weights
   cat(nrow(data) / min(replicate(3, seconds(map(trained, data)))))
 } else {
-  # Its set-up, a table of distances between all nodes, is timed on two rows and left out.
-  set_up <- seconds(train(data[1:2, ]))
-  cat(nrow(data) / (seconds(train(data)) - set_up))
+  # Its set-up is left out: the table of distances between all nodes is made once, and the rest timed on two rows.
+  distances <- unit.distances(grid)
+  assignInNamespace("unit.distances", function(...) distances, "kohonen")
+  best <- function(rows) min(replicate(2, seconds(train(rows))))
+  cat(nrow(data) / (best(data) - best(data[1:2, ])))
 }

@@ -58,7 +58,7 @@ export const peers = [
   {
     name: "R kohonen",
     // B would need a 34 GB table.
-    rows: { A: 20_000, C: 131_072, D: 5000, E: 20_000 },
+    rows: { A: 20_000, C: 65_536, D: 5000, E: 20_000 },
     found: () => runs(RSCRIPT, "-e", "library(kohonen)"),
     advice: "install R's kohonen package (Debian: r-cran-kohonen), or set SOMSCAPE_RSCRIPT",
     measure: script(RSCRIPT, "kohonen.R"),

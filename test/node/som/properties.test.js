@@ -161,18 +161,24 @@ test("pruned and brute-force searches train to the same bytes", () => {
 });
 
 test("training is its steps, however a run is cut, saved or cloned", () => {
-  check(60, cases({ rows: 200 }), radii, fc.constantFrom(0, 1), ({ options, rows }, radius, strength) => {
-    const settings = { rate: 0.2, radius, conscience: options.metric === "informational" ? 0 : strength };
-    const whole = new Som(options);
-    whole.train(rows, { ...settings, epochs: 1, shuffle: false });
-    let pieces = new Som(options);
-    rows.forEach((row, i) => {
-      pieces.step(row, settings);
-      if (i === 50) pieces = Som.load(pieces.save());
-      if (i === 120) pieces = pieces.clone();
-    });
-    expect(sameBytes(pieces.save(), whole.save())).toBe(true);
-  });
+  check(
+    60,
+    cases({ rows: 200, dimensions: [1, 2, 3, 5, 17] }),
+    radii,
+    fc.constantFrom(0, 1),
+    ({ options, rows }, radius, strength) => {
+      const settings = { rate: 0.2, radius, conscience: options.metric === "informational" ? 0 : strength };
+      const whole = new Som(options);
+      whole.train(rows, { ...settings, epochs: 1, shuffle: false });
+      let pieces = new Som(options);
+      rows.forEach((row, i) => {
+        pieces.step(row, settings);
+        if (i === 50) pieces = Som.load(pieces.save());
+        if (i === 120) pieces = pieces.clone();
+      });
+      expect(sameBytes(pieces.save(), whole.save())).toBe(true);
+    },
+  );
 });
 
 test("a long table maps as it does by brute force, wherever its values lie", () => {
@@ -192,16 +198,33 @@ test("a long table maps as it does by brute force, wherever its values lie", () 
 
 test("wide rows train and map as they do by brute force, wherever their values lie", () => {
   const spaces = fc.constantFrom([1, 0], [1, -0.5], [1, 1000], [1, 3e5], [1e-11, 0], [1e-22, 0], [1e14, 0]);
-  const wide = cases({ side: 24, chain: 500, rows: 250, dimensions: [28, 33, 70], metrics: [], plainness: 8 });
+  const wide = cases({
+    side: 24,
+    chain: 500,
+    rows: 250,
+    dimensions: [28, 33, 70],
+    metrics: [],
+    plainness: 8,
+  });
   check(30, wide, spaces, ({ options, rows }, [scale, offset]) => {
     const place = (values) => Float32Array.from(values, (value) => value * scale + offset);
     const [weights, data] = [place(new Som(options).weights()), place(rows.flat())];
     const [sifted, brute] = ["auto", "brute"].map((search) => {
       const som = new Som({ ...options, weights, search });
       som.pin([0]);
-      som.train(data, { epochs: 3, rate: [1, 0.01], radius: [10, 0.5] });
+      som.train(data, { epochs: 3, rate: [1, 0.01], radius: [10, 0.2] });
       return [som.save(), new Uint8Array(som.map(data).buffer)];
     });
     expect(sameBytes(Buffer.concat(sifted), Buffer.concat(brute))).toBe(true);
+  });
+});
+
+test("wide rows, whose moves are made several at once, train as their steps do but for rounding", () => {
+  const wide = cases({ rows: 45, dimensions: [28, 33], metrics: [], plainness: 8 });
+  check(40, wide, fc.constantFrom(0.4, 1, 2.5), ({ options, rows }, radius) => {
+    const [whole, stepped] = [new Som(options), new Som(options)];
+    whole.train(rows, { epochs: 1, shuffle: false, rate: 0.3, radius });
+    for (const row of rows) stepped.step(row, { rate: 0.3, radius });
+    expect(largestGap(whole.weights(), stepped.weights())).toBeLessThan(2e-6);
   });
 });
