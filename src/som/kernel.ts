@@ -23,9 +23,10 @@ interface Exports {
   read(net: number, field: number, first: number, count: number, to: number): void;
   setScales(net: number, from: number): void;
   setPinned(net: number, pinned: boolean): void;
-  setHistory(net: number, fairShare: number, magnitude: number): void;
+  setHistory(net: number, fairShare: number, magnitude: number, age: number): void;
   fairShare(net: number): number;
   magnitude(net: number): number;
+  age(net: number): number;
   online(
     net: number,
     count: number,

@@ -14,6 +14,8 @@ export interface NetState {
   readonly fairShare: number;
   /** The largest magnitude that a "mexican-hat" map has met. */
   readonly magnitude: number;
+  /** The steps since vanishing weights were last set to 0. */
+  readonly age: number;
 }
 
 const MOST_TENANTS = 64;
@@ -72,6 +74,7 @@ export class Net {
       wins: this.#hasWins ? this.#read(Field.wins, new Float32Array(this.size)) : undefined,
       fairShare: kernel().call.fairShare(this.#address),
       magnitude: kernel().call.magnitude(this.#address),
+      age: kernel().call.age(this.#address),
     });
   }
 
@@ -92,7 +95,7 @@ export class Net {
   }
 
   #moveIn(): number {
-    if (tenants.length === MOST_TENANTS || top > Math.min(ROOM + 3 * largest, 16 * ROOM)) Net.#evictAll();
+    if (tenants.length === MOST_TENANTS || top > Math.min(ROOM + 3 * largest, 8 * ROOM)) Net.#evictAll();
     const { width, height, dimensions, topology, wrap, metric, neighborhood, featureWeights, search } =
       this.config;
     const { call } = kernel();
@@ -136,11 +139,11 @@ export class Net {
     largest = 0;
   }
 
-  #writeState({ weights, wins, fairShare, magnitude }: NetState): void {
+  #writeState({ weights, wins, fairShare, magnitude, age }: NetState): void {
     this.#write(Field.weights, weights);
     this.#hasWins = wins !== undefined;
     if (wins) this.#write(Field.wins, wins);
-    kernel().call.setHistory(this.#address, fairShare, magnitude);
+    kernel().call.setHistory(this.#address, fairShare, magnitude, age);
     kernel().call.refresh(this.#address);
   }
 

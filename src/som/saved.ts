@@ -33,6 +33,7 @@ interface Header {
   hasWins: boolean;
   fairShare: number;
   magnitude: number;
+  age: number;
 }
 
 /** FNV-1a over 32-bit words, with a shift that carries high bits down. */
@@ -46,7 +47,7 @@ function checksum(view: DataView, end: number): number {
 }
 
 export function encode({ config, state, pins, labels, random, fresh }: Snapshot): Uint8Array {
-  const { weights, wins, fairShare, magnitude } = state;
+  const { weights, wins, ...history } = state;
   // The way of searching changes no result, so it is not part of the map.
   const map = { ...config, search: undefined };
   const header = new TextEncoder().encode(
@@ -57,8 +58,7 @@ export function encode({ config, state, pins, labels, random, fresh }: Snapshot)
       random: [...random],
       fresh,
       hasWins: wins !== undefined,
-      fairShare,
-      magnitude,
+      ...history,
     }),
   );
   let at = HEADER_AT + 4 * Math.ceil(header.length / 4);
@@ -95,6 +95,7 @@ function decodeBody(bytes: Uint8Array, view: DataView): Snapshot {
       wins,
       fairShare: checkNumber("fairShare", header.fairShare, 1, 1024),
       magnitude: checkNumber("magnitude", header.magnitude, 0),
+      age: checkWhole("age", header.age, 0, 1e9),
     },
     pins: header.pins.map((node) => checkWhole("pin", node, 0, size - 1)),
     labels: header.labels.slice(0, size).map((label) => (typeof label === "string" ? label : undefined)),

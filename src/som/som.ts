@@ -36,7 +36,7 @@ const SNAPSHOT = Symbol("snapshot");
 function toState(weights: Float32Array, neighborhood: Neighborhood): NetState {
   const magnitude =
     neighborhood === "mexican-hat" ? weights.reduce((most, w) => Math.max(most, Math.abs(w)), 0) : 0;
-  return { weights, wins: undefined, fairShare: 1, magnitude };
+  return { weights, wins: undefined, fairShare: 1, magnitude, age: 0 };
 }
 
 function begin(options: SomOptions): Snapshot {

@@ -65,7 +65,7 @@ export function fitEstimates(net: Net, rows: usize, count: i32): bool {
   // Half a unit for each of a row's and a node's values, and the rounding of the weights in the steps ahead.
   error = root * (1.01 + f32(AHEAD) * size * scale * 8e-7);
   // Where scores underflow they tie, whatever the estimates say.
-  return high - low > 1e-12;
+  return high - low > 1e-11;
 }
 
 /** Whole numbers in the low half of each lane, left there by adding 1.5 · 2²³. */

@@ -76,6 +76,8 @@ export class Net {
   fairShare: f64;
   /** The largest magnitude among the starting weights and the samples since. */
   magnitude: f32;
+  /** The steps since vanishing weights were last set to 0. */
+  age: i32;
   /** Whether any weight may have its sign bit set. */
   signed: bool;
 

@@ -1,9 +1,9 @@
 // Runs staged rows through search and update.
 
-import { boxAll, boxWins, settleBoxes } from "./boxes";
+import { aimKeys, boxAll, boxKeys, boxWins, markTiles, settleBoxes } from "./boxes";
 import { beginRows, endBlock, nextRow } from "./lookahead";
 import { setRadius } from "./neighborhood";
-import { Neighborhood, Net, placeAt, PLANE, weightAt } from "./net";
+import { Metric, Neighborhood, Net, placeAt, PLANE, weightAt, weightsOf } from "./net";
 import { ask, signed, termsEnd } from "./query";
 import { distance, search } from "./search";
 import { spread, update } from "./update";
@@ -31,6 +31,26 @@ function recordMagnitude(net: Net, row: usize): void {
   for (let d = 0; d < net.dimensions; d++) {
     const size = abs(load<f32>(row + 4 * d));
     if (size > net.magnitude) net.magnitude = size;
+  }
+}
+
+/** Weights drawn toward 0, as by a black sky, would end as subnormal numbers, on which many processors crawl. */
+function clearVanishing(net: Net): void {
+  net.age = 0;
+  const tiny = f32x4.splat(1e-19);
+  for (let tile = 0; tile < net.tiles; tile++) {
+    let cleared = i32x4.splat(0);
+    for (let at = weightsOf(net, tile), end = weightsOf(net, tile + 1); at < end; at += 16) {
+      const weights = v128.load(at);
+      const vanishing = v128.and(weights, f32x4.lt(f32x4.abs(weights), tiny));
+      v128.store(at, v128.xor(weights, vanishing));
+      cleared = v128.or(cleared, vanishing);
+    }
+    if (!v128.any_true(cleared)) continue;
+    if (net.metric == Metric.Cosine) aimKeys(net, tile);
+    if (!net.boxed) continue;
+    markTiles(net, tile, tile);
+    boxKeys(net, tile);
   }
 }
 
@@ -72,6 +92,7 @@ export function online(
     setRadius(net.neighborhood, radius);
     if (signed) net.signed = true;
     update(net, x, y, row, f32(load<f64>(rates + 8 * i)), elasticity > 0);
+    if (++net.age > 1024 + 16 * net.tiles) clearVanishing(net);
     settleBoxes(net, conscience > 0);
   }
   endBlock(net);

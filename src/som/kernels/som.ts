@@ -7,4 +7,4 @@ export { layOut, wire } from "./layout";
 export { between, match, matchSecond } from "./match";
 export { influence } from "./neighborhood";
 export { online } from "./online";
-export { fairShare, magnitude, read, setHistory, setPinned, setScales, write } from "./transfer";
+export { age, fairShare, magnitude, read, setHistory, setPinned, setScales, write } from "./transfer";

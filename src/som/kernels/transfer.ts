@@ -54,7 +54,8 @@ export function setPinned(net: Net, pinned: bool): void {
   net.pinned = pinned;
 }
 
-export function setHistory(net: Net, fairShare: f64, magnitude: f32): void {
+export function setHistory(net: Net, fairShare: f64, magnitude: f32, age: i32): void {
+  net.age = age;
   net.fairShare = fairShare;
   net.magnitude = magnitude;
 }
@@ -65,4 +66,8 @@ export function fairShare(net: Net): f64 {
 
 export function magnitude(net: Net): f32 {
   return net.magnitude;
+}
+
+export function age(net: Net): i32 {
+  return net.age;
 }

@@ -42,7 +42,7 @@ test("a seed gives these bytes on every machine", () => {
   const som = busyMap();
   som.train(ROWS, { mode: "batch", start: "pca", epochs: 3 });
   expect(createHash("sha256").update(som.save()).digest("hex").slice(0, 16)).toMatchInlineSnapshot(
-    `"7fe2d2092745ae72"`,
+    `"b309609a57b9b293"`,
   );
 });
 

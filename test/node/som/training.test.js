@@ -203,3 +203,9 @@ test("resizing interpolates: a sheet keeps its corners and a ring stays closed",
   expect(sameBytes(hex.resize(5, 4).save(), hex.save())).toBe(true);
   expect(hex.position(6)).toEqual([1.5, Math.sqrt(3) / 2]);
 });
+
+test("weights drawn toward 0 reach it rather than linger as slow subnormal numbers", () => {
+  const som = new Som({ width: 9, height: 9, dimensions: 2 });
+  som.train([[0, 1]], { steps: 3000, rate: 0.1, radius: 20 });
+  expect(new Set(som.plane(0))).toEqual(new Set([0]));
+});
