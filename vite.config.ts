@@ -2,6 +2,7 @@ import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 import { assemblyScript } from "./src/build/assemblyscript.ts";
 import { offlineP5 } from "./src/build/offline-p5.ts";
+import { packageFiles } from "./src/build/package-files.ts";
 import { sketchRuntime } from "./src/build/sketch-runtime.ts";
 import { workerLicenses } from "./src/build/worker-licenses.ts";
 
@@ -14,6 +15,7 @@ export default defineConfig({
     assemblyScript(),
     offlineP5(),
     sketchRuntime(path("src/index.ts")),
+    packageFiles(),
     workerLicenses(["image-size", "libheif-js"]),
   ],
   // Found late, inside the picture worker, these would make the development server reload the page.
@@ -53,9 +55,25 @@ export default defineConfig({
       build: {
         outDir: "dist",
         emptyOutDir: false,
+        reportCompressedSize: false,
         rolldownOptions: {
           input: { index: path("src/index.ts"), som: path("src/som/index.ts"), cli: path("src/cli/main.ts") },
           output: { chunkFileNames: "chunks/[name].js" },
+        },
+      },
+    },
+    // `somscape/som` for a script tag.
+    script: {
+      consumer: "client",
+      build: {
+        outDir: "dist",
+        emptyOutDir: false,
+        reportCompressedSize: false,
+        lib: {
+          entry: path("src/som/index.ts"),
+          name: "somscape",
+          formats: ["iife"],
+          fileName: () => "som.min.js",
         },
       },
     },

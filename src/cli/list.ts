@@ -1,6 +1,8 @@
-import { sketches } from "../../sketches/index.ts";
 import type { Param } from "../engine/param.ts";
 import { paramsOf, sharedParams } from "../engine/settings.ts";
+import { findFolder } from "./folder/find.ts";
+import { readFolder } from "./folder/folder.ts";
+import { loadSketches } from "./folder/load.ts";
 
 /** What a parameter takes, in words. */
 export function rangeOf(declared: Param): string {
@@ -17,7 +19,11 @@ function describe(params: readonly [string, Param][]): string[] {
 }
 
 /** Prints every piece with its presets and parameters. */
-export function list({ json }: { json?: boolean }): void {
+export async function list(folder: string | undefined, { json }: { json?: boolean }): Promise<void> {
+  const sketches = await loadSketches(await readFolder(findFolder(folder)), (fault) => {
+    console.error(`somscape: ${fault}`);
+    process.exitCode = 1;
+  });
   // A reader such as `head` may stop early.
   process.stdout.on("error", (error: NodeJS.ErrnoException) => {
     if (error.code !== "EPIPE") throw error;

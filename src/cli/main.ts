@@ -6,32 +6,38 @@ import { addRenderCommand } from "./render/command.ts";
 import { addShowCommand } from "./show/command.ts";
 import { addTableCommands } from "./table-commands.ts";
 
+const FOLDER = "your own sketches and media (default: this folder, if it has sketches)";
+
 // Each command's code is imported when it runs, which keeps --help quick.
 program.name("somscape").description(description).version(version);
 
 program
   .command("studio", { isDefault: true })
   .description("serve the studio and open it (the default)")
-  .option("--port <N>", "the port on this machine (default: 5757, or the next free one)")
+  .argument("[folder]", FOLDER)
+  .option("--port <N>", "the port on this machine (default: 5757, or one for each folder)")
   .option("--no-open", "print the URL without opening a browser")
   .option("--osc <PORT>", "take OSC on this UDP port")
   .option(
     "--osc-host <ADDRESS>",
     "where OSC may come from: 0.0.0.0 opens it to the network (default: 127.0.0.1)",
   )
-  .allowExcessArguments()
-  .action(async (options, command) => {
-    // A mistyped command would otherwise arrive here as an argument.
-    if (command.args.length > 0)
-      throw new Error(`There is no command "${command.args[0]}". See somscape --help.`);
-    await (await import("./studio.ts")).studio(options);
-  });
+  .action(async (folder, options) => (await import("./studio.ts")).studio(folder, options));
 
 program
   .command("list")
   .description("show the pieces, their presets and their parameters")
+  .argument("[folder]", FOLDER)
   .option("--json", "print JSON")
-  .action(async (options) => (await import("./list.ts")).list(options));
+  .action(async (folder, options) => (await import("./list.ts")).list(folder, options));
+
+program
+  .command("new")
+  .description("make a folder for your own sketches and pictures")
+  .argument("<folder>", "where to make it; nothing in it is overwritten")
+  .option("--from <piece>", "start from a copy of a built-in piece")
+  .option("--name <name>", "the sketch's name", "my-piece")
+  .action(async (folder, options) => (await import("./new.ts")).makeFolder(folder, options));
 
 addRenderCommand(program);
 addPartCommands(program);

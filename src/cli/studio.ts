@@ -1,38 +1,57 @@
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
 import open from "open";
-import { serve, type Served } from "./server.ts";
+import { findFolder } from "./folder/find.ts";
+import { Folder } from "./folder/folder.ts";
+import { watchedRoutes } from "./folder/routes.ts";
+import { pointAtTypes } from "./folder/types.ts";
+import { serve, type Served, type ServeOptions } from "./server.ts";
 
 /** A browser keeps its autosave for each port apart, so the studio returns to the same one whenever it can. */
 const FIRST_PORT = 5757;
-const LAST_PORT = FIRST_PORT + 20;
+const TRIES = 20;
+
+/** So each folder has an autosave of its own. Browsers refuse no port in this range. */
+const portOf = (root: string): number =>
+  17_000 + (createHash("sha256").update(root).digest().readUInt16BE() % 4000);
 
 function readPort(typed: string, flag = "--port"): number {
   if (/^\d+$/.test(typed) && Number(typed) <= 65_535) return Number(typed);
   throw new Error(`${flag} must be a whole number from 0 to 65535, not "${typed}".`);
 }
 
-async function serveFrom(port: number): Promise<Served> {
+async function serveFrom(port: number, routes: ServeOptions["routes"], tries = TRIES): Promise<Served> {
   try {
-    return await serve({ port });
+    return await serve({ port, routes });
   } catch (error) {
     const taken = ((error as Error).cause as NodeJS.ErrnoException | undefined)?.code === "EADDRINUSE";
-    if (!taken || port === LAST_PORT) throw error;
-    return serveFrom(port + 1);
+    if (!taken || tries === 0) throw error;
+    return serveFrom(port + 1, routes, tries - 1);
   }
 }
 
 /** Serves the studio until the process is ended. */
-export async function studio(options: {
-  port?: string;
-  open: boolean;
-  osc?: string;
-  oscHost?: string;
-}): Promise<void> {
+export async function studio(
+  named: string | undefined,
+  options: {
+    port?: string;
+    open: boolean;
+    osc?: string;
+    oscHost?: string;
+  },
+): Promise<void> {
   if (options.oscHost !== undefined && options.osc === undefined)
     throw new Error("--osc-host needs --osc PORT.");
   const oscPort = options.osc === undefined ? undefined : readPort(options.osc, "--osc");
+  // A mistyped command arrives here as a folder.
+  if (named !== undefined && !existsSync(named))
+    throw new Error(`There is no command or folder "${named}". See somscape --help.`);
+  const place = findFolder(named);
+  if (place) await pointAtTypes(place.root);
+  const routes = place && watchedRoutes(new Folder(place));
   const served = await (options.port === undefined
-    ? serveFrom(FIRST_PORT)
-    : serve({ port: readPort(options.port) }));
+    ? serveFrom(place ? portOf(place.root) : FIRST_PORT, routes)
+    : serve({ port: readPort(options.port), routes }));
   const { url } = served;
   const osc =
     oscPort !== undefined &&

@@ -50,5 +50,10 @@ export function unseal({ withheld, ...saved }: SavedScene, library: Library): Sa
   if (!withheld || !saved.snapshot) return saved;
   const key = keyOf(withheld.map(({ id }) => library.get(id)!));
   const [nonce, sealed] = [saved.snapshot.subarray(0, NONCE), saved.snapshot.subarray(NONCE)];
-  return { ...saved, snapshot: xchacha20poly1305(key, nonce).decrypt(sealed) };
+  try {
+    return { ...saved, snapshot: xchacha20poly1305(key, nonce).decrypt(sealed) };
+  } catch (cause) {
+    const names = withheld.map(({ id }) => `"${library.get(id)!.name}"`).join(" or ");
+    throw new Error(`${names} has changed since this still was made from it.`, { cause });
+  }
 }

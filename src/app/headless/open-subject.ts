@@ -1,4 +1,3 @@
-import { sketches } from "../../../sketches/index.ts";
 import { importTable } from "../../control/files.ts";
 import { importFile } from "../../control/import/index.ts";
 import type { Subject } from "../../engine/film/renderer.ts";
@@ -16,10 +15,11 @@ import { findSketch, type Sketch } from "../../engine/sketch.ts";
 import { Take } from "../../engine/take/take.ts";
 import { lacking, unseal } from "../../engine/withheld.ts";
 import type { Media } from "../../sources/media.ts";
-import { bundledMedia, loadBundled } from "../bundled-media.ts";
+import { catalog, openCatalog } from "../catalog/catalog.ts";
 import { post } from "./command-link.ts";
 
-const isBundled = (id: string): boolean => bundledMedia.some((media) => media.id === id);
+const { sketches } = catalog;
+const isListed = (id: string): boolean => catalog.media.some((media) => media.id === id);
 
 /** Imports each file that the settings name, and gives the settings with ids in place of paths. */
 async function importFiles(sketch: Sketch, settings: Values, library: Map<string, Media>): Promise<Values> {
@@ -29,11 +29,11 @@ async function importFiles(sketch: Sketch, settings: Values, library: Map<string
     const [[key, value]] = Object.entries(readValues(sketch, { [typed]: path }));
     const declared = paramsOf(sketch)[key];
     const name = String(value);
-    if (declared.kind !== "media" || declared.options.includes(name) || isBundled(name) || library.has(name))
+    if (declared.kind !== "media" || declared.options.includes(name) || isListed(name) || library.has(name))
       continue;
 
     const response = await post("file", { key: typed }).catch((error: Error) => {
-      const bundled = bundledMedia.filter(({ kind }) => kind === declared.accepts).map(({ id }) => id);
+      const bundled = catalog.media.filter(({ kind }) => kind === declared.accepts).map(({ id }) => id);
       const names = [...bundled, ...declared.options].join(", ");
       throw new Error(
         `${error.message} ${key} takes a ${declared.accepts} file${names && `, or one of ${names}`}.`,
@@ -51,7 +51,7 @@ async function importFiles(sketch: Sketch, settings: Values, library: Map<string
 
 async function loadMissing(ids: readonly string[], library: Map<string, Media>): Promise<void> {
   const missing = ids.filter((id) => !library.has(id));
-  for (const media of await Promise.all(missing.map(loadBundled))) library.set(media.id, media);
+  for (const media of await Promise.all(missing.map((id) => catalog.load(id)))) library.set(media.id, media);
 }
 
 /** Refuses a still that was saved without a file which is needed, and which no flag has given. */
@@ -84,11 +84,15 @@ async function openTake({ name, size }: NonNullable<Subject["take"]>): Promise<P
 
 /** The show that filming starts from, with its score if it has one. Every kind of input to `render` ends here. */
 export async function openSubject(subject: Subject): Promise<Playback> {
+  await openCatalog();
   if (subject.take) return openTake(subject.take);
   const { sceneFile } = subject;
   const [desk, settings] = splitDesk(subject.settings);
   const read = sceneFile && readSceneFile(sceneFile.bytes, sceneFile.name);
+  const fault = catalog.faults.get(String(settings.piece ?? read?.scene.piece));
+  if (fault) throw new Error(fault);
   const library = new Map(read?.media.map((media) => [media.id, media]));
+  await loadMissing(read?.withheld?.map(({ id }) => id).filter(isListed) ?? [], library);
   const show = new Show(await openRun({ ...subject, settings }, read, library), { ...read?.desk, ...desk });
   await loadMissing(showMediaIds(show), library);
   return new Playback(show);

@@ -23,6 +23,8 @@ import { Sources } from "../../engine/source-params.ts";
 import { Take } from "../../engine/take/take.ts";
 import { Screen } from "../../render/screen.ts";
 import { Surface } from "../../render/surface.ts";
+import { catalog } from "../catalog/catalog.ts";
+import { isEdition } from "../catalog/edition.ts";
 import { writeStill } from "../export/still-file.ts";
 import { post } from "./command-link.ts";
 import { openSubject } from "./open-subject.ts";
@@ -56,6 +58,8 @@ export class PageRenderer implements Renderer {
       identity: JSON.stringify([
         run.scene(),
         show.hash(),
+        isEdition(run.sketch) && run.sketch.hash,
+        take && catalog.status.editions,
         take && [subject.take, [...take.hashes].at(-1)],
         Object.values(run.sketch)
           .filter((part) => typeof part === "function")

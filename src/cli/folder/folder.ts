@@ -1,7 +1,19 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Bundle } from "./bundle.ts";
-import { type MediaFile, mediaFiles, type Place, SKETCHES, sketchFiles, stampOf } from "./find.ts";
+import {
+  findFolder,
+  folderBeside,
+  idOfSketch,
+  isSketchFile,
+  placeOfSketch,
+  type MediaFile,
+  mediaFiles,
+  type Place,
+  SKETCHES,
+  sketchFiles,
+  stampOf,
+} from "./find.ts";
 
 /** One of the artist's sketches, compiled. */
 export interface Piece {
@@ -62,7 +74,7 @@ export class Folder {
     } catch (error) {
       // A missing import may turn up in any of these.
       const folders = [root, join(root, "node_modules"), ...foldersUnder(join(root, SKETCHES))];
-      [join(root, file), join(root, "tsconfig.json"), ...folders].forEach(stamp);
+      [join(root, file), ...folders].forEach(stamp);
       return { piece: { id, file, bundle, fault: (error as Error).message }, isFresh };
     }
   }
@@ -79,3 +91,26 @@ function foldersUnder(folder: string): string[] {
 /** What a folder offers now, or nothing if there is no folder. */
 export const readFolder = async (place?: Place): Promise<Stock> =>
   place ? new Folder(place).look() : NO_STOCK;
+
+/**
+ * The artist's work that goes with a command's argument, and the `piece` if that names a sketch of theirs, by path or
+ * by id. The folder is the one `named`, or else the current one. With `beside`, a scene's or a take's own folder goes
+ * before that: ask for it only where sketches run in the browser alone, since the file may be a stranger's.
+ */
+export async function stockFor(
+  input: string,
+  named?: string,
+  { beside = false } = {},
+): Promise<{ stock: Stock; place?: Place; piece?: string }> {
+  const isPath = isSketchFile(input);
+  const near = beside && named === undefined ? folderBeside(input) : undefined;
+  const folder = isPath ? placeOfSketch(input) : (near ?? findFolder(named));
+  const piece = isPath ? idOfSketch(folder!.only!) : input;
+  const only = folder && sketchFiles(folder).get(piece);
+  if (!only) return { stock: await readFolder(folder), place: folder };
+  const place = { ...folder, only };
+  const stock = await readFolder(place);
+  const [{ fault }] = stock.pieces;
+  if (fault) throw new Error(fault);
+  return { stock, place, piece };
+}

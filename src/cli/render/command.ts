@@ -5,6 +5,7 @@ import { MAX_SECONDS } from "../../engine/film/shot.ts";
 /** The flags of `somscape render`. Sizes, rates and ranges are as typed: each format reads them its own way. */
 export interface RenderOptions {
   readonly output: string;
+  readonly folder?: string;
   readonly source?: string;
   readonly preset?: string;
   readonly seed?: string;
@@ -47,6 +48,7 @@ export const between =
 /** The flags that set a piece or a scene up. */
 export function addSettingOptions(command: Command): Command {
   return command
+    .option("--folder <folder>", "the folder with your own sketches and media, if you are not in it")
     .option("--source <source>", "a picture file, a bundled picture, fractal or text:WORDS")
     .option("--preset <name>", "one of the piece's presets")
     .option("--seed <n>", "the same seed gives the same piece")
@@ -61,7 +63,7 @@ export function addRenderCommand(program: Command): void {
   const command = program.command("render");
   command
     .description("render a piece, a scene file or a take to video, frames or a still")
-    .argument("<piece>", "a piece's id, a scene file, a take, or a PNG that somscape made")
+    .argument("<piece>", "a piece's id, a sketch, a scene file, a take, or a PNG that somscape made")
     .requiredOption(
       "-o, --output <file>",
       "ends in .mp4, .webm, .mov, .gif, .png or .svg; dir/%05d.png numbers the frames",

@@ -4,13 +4,13 @@ import type { Subject } from "../../engine/film/renderer.ts";
 import { describeSeconds } from "../../engine/film/speed.ts";
 import { farm } from "./farm/farm.ts";
 import { split } from "./farm/split.ts";
-import type { TakeFile } from "../../engine/take/take.ts";
+import { stockFor } from "../folder/folder.ts";
 import type { RenderOptions } from "./command.ts";
 import { describeFailure } from "./failure.ts";
 import { checkOutput } from "./files.ts";
 import { chooseFormat } from "./formats/index.ts";
 import type { Delegate, Format } from "./job.ts";
-import { openPage, type Page } from "./page.ts";
+import { type Inputs, openPage, type Page } from "./page.ts";
 import { Progress } from "./progress.ts";
 import { readSubject } from "./subject.ts";
 import { findTake, fitToTake } from "./take.ts";
@@ -22,7 +22,8 @@ export async function render(input: string, flags: RenderOptions): Promise<void>
   const format = chooseFormat(flags);
   const take = await findTake(input);
   const options = take ? await fitToTake(take, flags) : flags;
-  const subject = await readSubject(input, options, take);
+  const { stock, piece } = await stockFor(input, options.folder, { beside: true });
+  const subject = await readSubject(input, options, take, piece);
   await checkOutput(options.output, [
     input,
     options.audio ?? "",
@@ -30,7 +31,7 @@ export async function render(input: string, flags: RenderOptions): Promise<void>
   ]);
   if (options.farmCommand && options.farm === undefined) throw new Error("--farm-command needs --farm.");
   const delegate = options.farm === undefined ? options.split && split : farm(options.farm);
-  await runJob(format, subject, options, delegate || undefined, take);
+  await runJob(format, subject, options, delegate || undefined, { take, stock });
 }
 
 /** Renders a subject, with progress shown, interruptions handled and every browser closed afterward. */
@@ -38,8 +39,8 @@ export async function runJob(
   format: Format,
   subject: Subject,
   options: RenderOptions,
-  delegate?: Delegate,
-  take?: TakeFile,
+  delegate: Delegate | undefined,
+  inputs: Inputs,
 ): Promise<void> {
   let wrote = options.output;
   const output = resolve(options.output);
@@ -48,7 +49,7 @@ export async function runJob(
   const interrupt = (): void => stop.abort(new Error("Interrupted."));
   const pages: Promise<Page>[] = [];
   const open = async (chosen = subject): Promise<Page> => {
-    const first = pages.push(openPage(chosen, progress, stop.signal, take)) === 1;
+    const first = pages.push(openPage(chosen, progress, stop.signal, inputs)) === 1;
     const page = await pages.at(-1)!;
     if (first) for (const warning of page.opened.warnings) progress.warn(warning);
     return page;
@@ -60,6 +61,7 @@ export async function runJob(
     const made = await format.render({
       options,
       subject,
+      stock: inputs.stock,
       output,
       progress,
       signal: stop.signal,

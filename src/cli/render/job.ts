@@ -1,5 +1,6 @@
 import type { Subject } from "../../engine/film/renderer.ts";
 import type { Shot } from "../../engine/film/shot.ts";
+import type { Stock } from "../folder/folder.ts";
 import type { RenderOptions } from "./command.ts";
 import type { Page } from "./page.ts";
 import type { Progress } from "./progress.ts";
@@ -24,6 +25,7 @@ export type Delegate = (job: Job, first: Page, plan: Plan) => Promise<string>;
 export interface Job {
   readonly options: RenderOptions;
   readonly subject: Subject;
+  readonly stock: Stock;
   /** The output's absolute path. Its folder exists. */
   readonly output: string;
   readonly progress: Progress;

@@ -7,6 +7,8 @@ import { decode, encode } from "@msgpack/msgpack";
 import type { Answer, Opened, Renderer, Subject } from "../../engine/film/renderer.ts";
 import type { TakeFile } from "../../engine/take/take.ts";
 import { launchBrowser } from "../browser.ts";
+import type { Stock } from "../folder/folder.ts";
+import { stockRoutes } from "../folder/routes.ts";
 import { type Route, serve } from "../server.ts";
 import type { Progress } from "./progress.ts";
 import { readInput } from "./subject.ts";
@@ -26,6 +28,12 @@ export interface Page {
   close(): Promise<void>;
 }
 
+/** What a page may fetch, beyond the files that its settings name. */
+export interface Inputs {
+  readonly take?: TakeFile;
+  readonly stock: Stock;
+}
+
 const START_MS = 60_000;
 
 /** Starts a browser on the headless page. Calls fail as soon as the page dies or `signal` aborts. */
@@ -33,7 +41,7 @@ export async function openPage(
   subject: Subject,
   progress: Progress,
   signal: AbortSignal,
-  take?: TakeFile,
+  { take, stock }: Inputs,
 ): Promise<Page> {
   const failed = new AbortController();
   const die = (): void =>
@@ -84,9 +92,12 @@ export async function openPage(
 
   const secret = randomUUID();
   const served = await serve({
-    routes: Object.fromEntries(
-      Object.entries(routes).map(([name, route]) => [`POST /${secret}/${name}`, route]),
-    ),
+    routes: {
+      ...stockRoutes(() => stock),
+      ...Object.fromEntries(
+        Object.entries(routes).map(([name, route]) => [`POST /${secret}/${name}`, route]),
+      ),
+    },
   });
   const launching = launchBrowser({
     args: ["--enable-gpu", "--js-flags=--expose-gc"],

@@ -49,7 +49,12 @@ export function readSettings({
 }
 
 /** What the command's argument and flags ask for. Every kind of input to `render` starts here. */
-export async function readSubject(input: string, options: RenderOptions, take?: TakeFile): Promise<Subject> {
+export async function readSubject(
+  input: string,
+  options: RenderOptions,
+  take?: TakeFile,
+  piece?: string,
+): Promise<Subject> {
   if (take)
     return {
       settings: {},
@@ -61,10 +66,10 @@ export async function readSubject(input: string, options: RenderOptions, take?: 
   const settings = readSettings(options);
   const carryOn = options.continue ?? false;
   // A bare word is a piece, unless it is also a file; a folder of frames is often named after its piece.
-  const isFile = /[./\\]/.test(input) || (existsSync(input) && (await stat(input)).isFile());
+  const isFile = !piece && (/[./\\]/.test(input) || (existsSync(input) && (await stat(input)).isFile()));
   if (isFile)
     return { settings, carryOn, sceneFile: { name: basename(input), bytes: await readScene(input) } };
   if (carryOn)
     throw new Error("--continue goes on from a scene file's saved moment, so it needs a scene file.");
-  return { settings: { ...settings, piece: input }, carryOn };
+  return { settings: { ...settings, piece: piece ?? input }, carryOn };
 }

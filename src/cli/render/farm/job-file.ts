@@ -30,6 +30,14 @@ const schema = z.object({
   to: z.int(),
   /** A scene file, with the artist's files in it. */
   scene: bytes,
+  /** The artist's sketch, compiled, if the scene is of one. It runs only in the browser. */
+  sketch: z.optional(
+    z.object({
+      id: z.string(),
+      file: z.string(),
+      bundle: z.object({ hash: z.string(), code: z.string(), map: z.string() }),
+    }),
+  ),
   /** The film at `from`. */
   checkpoint: z.optional(bytes),
 });

@@ -1,5 +1,6 @@
 import { mkdir, readdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { readSceneFile } from "../../../engine/scene-file.ts";
 import { writeWhole } from "../files.ts";
 import type { Job, Plan } from "../job.ts";
 import type { Page } from "../page.ts";
@@ -27,9 +28,12 @@ export async function writeJobs(
 ): Promise<void> {
   await mkdir(folder, { recursive: true });
   const scene = await page.call("save");
+  const { piece } = readSceneFile(scene, "The scene").scene;
+  const own = job.stock.pieces.find(({ id }) => id === piece);
+  const sketch = own?.bundle && { ...own, bundle: own.bundle };
   for (const { name, from, to } of shares) {
     const checkpoint = await page.call("reach", plan.shot, from);
-    const bytes = writeJobFile({ work: plan.work, from, to, scene, checkpoint }, job.options);
+    const bytes = writeJobFile({ work: plan.work, from, to, scene, sketch, checkpoint }, job.options);
     await writeWhole(join(folder, name), (path) => writeFile(path, bytes));
   }
 }
