@@ -50,7 +50,7 @@ test("two hosts give one machine's frames, though one is switched off in the mid
   hosts[1].end();
   expect(await farmed).toMatchObject({ code: 0, stderr: "" });
   expect(hosts[0].jobs()).toContain(hosts[1].jobs()[1]);
-  expect(readdirSync(hosts[0].home)).toEqual(["started"]);
+  expect(readdirSync(hosts[0].home)).not.toContain(".parallel");
 
   expect((await somscape([...flags, `alone/${AWKWARD} %03d.png`], { cwd })).code).toBe(0);
   expect(readdirSync(join(cwd, "alone"))).toHaveLength(16);

@@ -79,11 +79,8 @@ test("colors are shared among pens without a lift for every speck", () => {
     );
   const svg = plot(draw, { pens: 2 });
   expect(spansOf(svg).map(([from, to]) => Math.round((to - from) / 10))).toEqual([5, 5]);
-  expect(labelsOf(svg)).toEqual([
-    "% 100 ground",
-    expect.stringMatching(/^1 wool #[cd]/),
-    expect.stringMatching(/^2 wool #2/),
-  ]);
+  expect(labelsOf(svg)).toEqual(["% 100 ground", "1 wool", "2 wool"]);
+  expect(svg).toMatch(/"1 wool" stroke="#[cd].*"2 wool" stroke="#2/s);
   expect(spansOf(plot(draw, { pens: 1 }))).toEqual([[0, 100]]);
 });
 

@@ -63,7 +63,11 @@ async function writePlot(film: Film, plot: Plot, surface: Surface, sink: StillSi
   const { recorder, frame } = await record(film, plot, surface);
   const drawing = toDrawing(recorder, frame, plot, film.shot.transparent);
   await sink.write(strToU8(writeSvg(drawing, film.run.sketch.title)));
-  return describeDrawing(drawing);
+  const { library, values } = film.moment(0);
+  return (
+    describeDrawing(drawing) +
+    (library.has(String(values.background)) ? ", without the background picture" : "")
+  );
 }
 
 /** Writes one moment of a copy of a show as a PNG or an SVG, and describes it. The studio and the command share this. */

@@ -39,7 +39,7 @@ export function writeSvg({ ground, nib, fills, pens, ...page }: Drawing, title: 
     ...pens.map(({ name, color, strokes }, i) =>
       layer(
         i + 1,
-        `${name} ${color}`,
+        name,
         `stroke="${color}" ${line}`,
         strokes.map((stroke) => `<path d="${path(stroke)}"/>`),
       ),

@@ -26,6 +26,8 @@ export async function writeJobs(
   shares: readonly Share[],
   folder: string,
 ): Promise<void> {
+  if (job.subject.take)
+    throw new Error("A take does not fit in a job. Copy it to each machine, and use --frames and join.");
   await mkdir(folder, { recursive: true });
   const scene = await page.call("save");
   const { piece } = readSceneFile(scene, "The scene").scene;
