@@ -1,0 +1,62 @@
+import type { Param } from "../../engine/param.ts";
+import { type Keyframe, valueOnTrack } from "../../engine/show/keyframes.ts";
+import { clamp } from "../../math/scalar.ts";
+import { drawing, element } from "../dom.ts";
+import { faderPlace } from "../inputs/board.ts";
+
+const CURVE_POINTS = 240;
+
+export interface Track {
+  readonly key: string;
+  readonly name: string;
+  readonly frames: readonly Keyframe[];
+  /** Missing if the present piece lacks the parameter. */
+  readonly declared?: Param;
+}
+
+/** How high a track is at a time, from 0 to 1, filling its lane. A track of colors, words or presses is level. */
+function heightsOf({ frames, declared }: Track): (seconds: number) => number {
+  if (!declared || !["number", "int", "choice", "boolean"].includes(declared.kind)) return () => 0.5;
+  const placeAt = (seconds: number): number => {
+    const value = valueOnTrack(frames, declared, seconds) ?? declared.default;
+    return typeof value === "boolean" ? Number(value) : faderPlace(declared, value);
+  };
+  const places = frames.map(({ at }) => placeAt(at));
+  const [low, high] = [Math.min(...places), Math.max(...places)];
+  return (seconds) => (high > low ? (placeAt(seconds) - low) / (high - low) : 0.5);
+}
+
+/** One track's row: its name, its curve, and a button for each keyframe. */
+export function createLane(track: Track, length: number): HTMLElement {
+  const { key, name, frames, declared } = track;
+  const heightAt = heightsOf(track);
+  const points = Array.from({ length: CURVE_POINTS + 1 }, (_, i) => `${i} ${1 - heightAt((i * length) / CURVE_POINTS)}`);
+  const curve = drawing(`0 0 ${CURVE_POINTS} 1`, "curve", `M${points.join("L")}`);
+  curve.setAttribute("preserveAspectRatio", "none");
+  const diamonds = frames.map(({ at, value }) => {
+    const label = `${name}${declared?.kind === "trigger" ? "" : ` ${value}`} at ${at} s`;
+    const diamond = element("button", { type: "button", class: "keyframe", "data-at": String(at), title: label, "aria-label": label });
+    diamond.style.left = `${100 * clamp(at / length)}%`;
+    diamond.style.top = `${100 * (1 - heightAt(at))}%`;
+    if (declared?.kind === "color") diamond.style.color = String(value);
+    return diamond;
+  });
+  return element(
+    "li",
+    { "data-track": key, class: declared ? undefined : "absent" },
+    element("span", { title: declared ? name : `${name}: this piece has no such parameter` }, name),
+    element("div", {}, curve, ...diamonds),
+  );
+}
+
+/** Round numbers of seconds to mark along a ruler. */
+export function marksOf(length: number): number[] {
+  const step = [0.25, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800].find((each) => length / each <= 8)!;
+  return Array.from({ length: Math.ceil(length / step - 0.4) }, (_, i) => i * step);
+}
+
+/** Such as 1:05.5. */
+export function clockOf(seconds: number, digits = 0): string {
+  const rounded = Number(seconds.toFixed(digits));
+  return `${Math.floor(rounded / 60)}:${(rounded % 60).toFixed(digits).padStart(digits ? digits + 3 : 2, "0")}`;
+}
