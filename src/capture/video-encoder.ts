@@ -12,6 +12,7 @@ import {
 } from "mediabunny";
 import type { VideoEncoding } from "../engine/film/renderer.ts";
 import { bitrateFor, KEY_SECONDS, type Shot } from "../engine/film/shot.ts";
+import { addAudioTrack } from "./audio-track.ts";
 import { type Canvas, type PixelReader, REC_709 } from "./pixels.ts";
 
 const CODECS = { mp4: "avc", webm: "vp9" } as const;
@@ -39,6 +40,7 @@ export class VideoFileEncoder extends FrameEncoder {
   readonly #output: Output;
   readonly #source: VideoSampleSource;
   #packets = 0;
+  #writeSound?: (until: number) => Promise<void>;
 
   /** `read` is a `yuvReader`. `write` may go back in the file, and holds up the recording until it is done. */
   constructor(
@@ -64,6 +66,11 @@ export class VideoFileEncoder extends FrameEncoder {
     if (encoding.comment) this.#output.setMetadataTags({ comment: encoding.comment });
   }
 
+  /** Gives the video a soundtrack. Call it before the first frame. */
+  async addSound(sound: AudioBuffer): Promise<void> {
+    this.#writeSound = await addAudioTrack(this.#output, sound, this.shot.frames / this.shot.fps);
+  }
+
   override async start(): Promise<void> {
     await super.start();
     await this.#output.start();
@@ -75,6 +82,7 @@ export class VideoFileEncoder extends FrameEncoder {
     const frame = new VideoFrame(await this.read(canvas), { ...layout, timestamp: 0 });
     const sample = new VideoSample(frame, { timestamp: this.frames / fps, duration: 1 / fps });
     await this.#source.add(sample).finally(() => sample.close());
+    await this.#writeSound?.((this.frames + 1) / fps);
     await super.add();
   }
 

@@ -10,6 +10,7 @@ export interface PageActions {
   pickPiece(): void;
   chooseFile(): void;
   export(kind: "video" | "still"): void;
+  animate(action: "tap" | "timeline" | "keyframe"): void;
   toggleBrush(): void;
   togglePanel(): void;
   toggleHidden(): void;
@@ -159,6 +160,10 @@ export function createActions(link: Link, sketches: Sketches, page: PageActions)
       keys: ["e"],
       run: () => link.send({ type: "set", values: { scatter: true } }),
     },
+
+    tap: { group: "Animate", label: "Tap tempo", keys: ["t"], run: () => page.animate("tap") },
+    timeline: { group: "Animate", label: "Timeline", keys: ["l"], run: () => page.animate("timeline") },
+    keyframe: { group: "Animate", label: "Add a keyframe", keys: ["a"], run: () => page.animate("keyframe") },
 
     open: {
       group: "Files",

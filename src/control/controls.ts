@@ -58,6 +58,7 @@ export function mountControls(options: ControlsOptions): void {
     pickPiece: createPicker(link, sketches, options.thumbnails),
     chooseFile: () => files.choose(),
     export: (kind) => options.onExport(kind),
+    animate: (action) => void sections.then((animate) => animate[action]()),
     toggleBrush: () => press("brush", (pointer.painting = !pointer.painting)),
     togglePanel() {
       showPanel(panel.hidden !== false || body.classList.contains("bare"));
@@ -93,6 +94,9 @@ export function mountControls(options: ControlsOptions): void {
     actionButton(link, actions, "redo"),
   ]);
   stage.after(panel, dock);
+  const sections = import("./inputs/sections.ts").then(({ addSections }) =>
+    addSections(panel.querySelector(".body")!, { ...options, ...fields }),
+  );
   showPanel(!matchMedia(SMALL).matches);
   press("brush", false);
   listenToKeys(Object.values(actions), () => state);

@@ -1,6 +1,7 @@
 import type { Listing } from "../engine/listing.ts";
 import type { Values } from "../engine/param.ts";
 import type { SavedScene } from "../engine/scene-file.ts";
+import type { Playhead } from "../engine/show/timeline.ts";
 import type { SketchFile } from "../engine/sketch.ts";
 import type { Media } from "../sources/media.ts";
 
@@ -84,6 +85,7 @@ export type Report =
       readonly tick: number;
       readonly error?: number;
       readonly beat: number;
+      readonly timeline: Playhead;
       readonly take?: TakeProgress;
     }
   | { readonly type: "problem"; readonly text: string }

@@ -20,6 +20,13 @@ export interface SavedScene {
   readonly withheld?: readonly Withheld[];
   /** The settings of the show around it, such as its cues. */
   readonly desk?: Values;
+  readonly clock?: ShowClock;
+}
+
+/** The beat and the timeline's second at the moment that a scene was saved. */
+export interface ShowClock {
+  readonly beat: number;
+  readonly timeline: number;
 }
 
 export const SCENE_EXTENSION = ".scene";
@@ -28,6 +35,7 @@ export const MAX_SCENE_BYTES = 512 * 1024 * 1024;
 const VERSION = 1;
 
 const count = z.int().check(z.nonnegative());
+const time = z.number().check(z.gte(0), z.lte(1e9));
 const value = z.union([z.number(), z.string(), z.boolean()]);
 const kind = z.enum(["picture", "font", "table"]);
 const header = z.object({ format: z.literal("somscape-scene"), version: z.int() });
@@ -38,6 +46,7 @@ const manifest = z.object({
   tick: count,
   values: z.record(z.string(), value),
   desk: z.optional(z.record(z.string(), value)),
+  clock: z.optional(z.object({ beat: time, timeline: time })),
   events: z.array(z.object({ tick: count, key: z.string(), value })),
   media: z.array(z.object({ id: z.string(), name: z.string(), kind })),
   withheld: z.optional(z.array(z.object({ id: z.string(), kind, key: z.string() }))),
@@ -62,6 +71,7 @@ export function writeSceneFile({
   snapshot,
   withheld,
   desk,
+  clock,
 }: SavedScene): Uint8Array<ArrayBuffer> {
   const listed = media.map(({ id, name, kind }) => ({ id, name, kind }));
   const json = {
@@ -70,6 +80,7 @@ export function writeSceneFile({
     tickRate: TICK_RATE,
     ...scene,
     desk,
+    clock,
     media: listed,
     withheld,
   };
@@ -102,7 +113,7 @@ export function readSceneFile(bytes: Uint8Array, name: string): SavedScene {
 
   const parsed = manifest.safeParse(json);
   if (!parsed.success) return refuse(`is damaged: its ${parsed.error.issues[0].path.join(".")} is not valid`);
-  const { piece, seed, values, events, tick, withheld, desk } = parsed.data;
+  const { piece, seed, values, events, tick, withheld, desk, clock } = parsed.data;
   const media = parsed.data.media.map((entry, i) => ({
     ...entry,
     bytes: files[`media/${i}`] ?? refuse(`is damaged: it lacks ${entry.name}`),
@@ -111,6 +122,7 @@ export function readSceneFile(bytes: Uint8Array, name: string): SavedScene {
     scene: { piece, seed, values, events, tick },
     media,
     desk,
+    clock,
     snapshot: files.snapshot,
     ...(withheld && { withheld }),
   };

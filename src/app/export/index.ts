@@ -1,6 +1,7 @@
 import type { Show } from "../../engine/show/show.ts";
 import "./dialog.css";
 import markup from "./dialog.html?raw";
+import { offerSoundtrack } from "./sound.ts";
 import { setUpStillFields } from "./still-fields.ts";
 import { exportStill } from "./still.ts";
 import type { Task } from "./task.ts";
@@ -113,6 +114,7 @@ export function openExportDialog({ origin, kind, notify, onBusy }: ExportRequest
     onBusy(false);
   };
   onBusy(holds);
+  if (kind === "video") offerSoundtrack(form);
   alert.textContent = "";
   document.body.append(dialog);
   dialog.showModal();

@@ -1,5 +1,5 @@
 import { type Camera, createCamera } from "../../capture/camera.ts";
-import { Film } from "../../engine/film/film.ts";
+import { Film, type Filmed } from "../../engine/film/film.ts";
 import type { Shot } from "../../engine/film/shot.ts";
 import type { Show } from "../../engine/show/show.ts";
 import { Surface } from "../../render/surface.ts";
@@ -24,7 +24,7 @@ export type Exporter = (task: Task) => Promise<string | undefined>;
 
 /** Films a show on a surface of its own, so that the live piece is not disturbed. */
 export async function withCamera<Result>(
-  origin: Show,
+  origin: Filmed,
   shot: Shot,
   use: (camera: Camera, film: Film) => Promise<Result>,
 ): Promise<Result> {

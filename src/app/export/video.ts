@@ -7,8 +7,11 @@ import { describeSpeed } from "../../engine/film/speed.ts";
 import { Run } from "../../engine/run.ts";
 import { createScene } from "../../engine/scene.ts";
 import { lastingDesk } from "../../engine/show/desk.ts";
+import { Playback } from "../../engine/show/playback.ts";
 import { Show } from "../../engine/show/show.ts";
+import { soundScore } from "../../engine/sound/score.ts";
 import { createVideoFile } from "./disk.ts";
+import { readSoundtrack } from "./sound.ts";
 import { type Exporter, readPicture, type Task, withCamera } from "./task.ts";
 
 const BLUR_MOMENTS = 8;
@@ -27,6 +30,7 @@ function film(
   { origin: now, form, stopped: signal, show }: Task,
   shot: Shot,
   encoder: VideoFileEncoder,
+  features: Uint8Array = new Uint8Array(),
 ): Promise<number> {
   const { run } = now;
   const origin =
@@ -36,7 +40,7 @@ function film(
           new Run(createScene(run.sketches, {}, run.scene()), run.sketches, run.library),
           lastingDesk(now.desk),
         );
-  return withCamera(origin, shot, async (camera, film) => {
+  return withCamera(new Playback(origin, soundScore(features)), shot, async (camera, film) => {
     await wind(film, 0, { signal, onProgress: (share) => show(share, "Playing up to the first frame") });
     const since = performance.now();
     const onProgress = (done: number): void => {
@@ -69,7 +73,9 @@ export const exportVideo: Exporter = async (task) => {
   let failure: Error | undefined;
   let kept = false;
   try {
-    await film(task, shot, encoder).catch((error) => (failure = error));
+    const sound = form.has("sound") ? await readSoundtrack() : undefined;
+    if (sound) await encoder.addSound(sound.samples);
+    await film(task, shot, encoder, sound?.features).catch((error) => (failure = error));
     if (encoder.frames > 0 && !canceled.aborted) {
       await encoder.save();
       await file.keep();

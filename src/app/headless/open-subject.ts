@@ -13,6 +13,7 @@ import { showMediaIds } from "../../engine/show/saved.ts";
 import { Show } from "../../engine/show/show.ts";
 import { findSketch, type Sketch } from "../../engine/sketch.ts";
 import { Take } from "../../engine/take/take.ts";
+import { soundScore } from "../../engine/sound/score.ts";
 import { lacking, unseal } from "../../engine/withheld.ts";
 import type { Media } from "../../sources/media.ts";
 import { catalog, openCatalog } from "../catalog/catalog.ts";
@@ -93,9 +94,9 @@ export async function openSubject(subject: Subject): Promise<Playback> {
   if (fault) throw new Error(fault);
   const library = new Map(read?.media.map((media) => [media.id, media]));
   await loadMissing(read?.withheld?.map(({ id }) => id).filter(isListed) ?? [], library);
-  const show = new Show(await openRun({ ...subject, settings }, read, library), { ...read?.desk, ...desk });
+  const show = new Show(await openRun({ ...subject, settings }, read, library), { ...read?.desk, ...desk }, subject.carryOn ? read?.clock : undefined);
   await loadMissing(showMediaIds(show), library);
-  return new Playback(show);
+  return new Playback(show, subject.sound && soundScore(subject.sound));
 }
 
 async function openRun(

@@ -20,6 +20,7 @@ import type { Playback } from "../../engine/show/playback.ts";
 import { writeSceneFile } from "../../engine/scene-file.ts";
 import { saveShow } from "../../engine/show/saved.ts";
 import { Sources } from "../../engine/source-params.ts";
+import { hashOf } from "../../engine/state.ts";
 import { Take } from "../../engine/take/take.ts";
 import { Screen } from "../../render/screen.ts";
 import { Surface } from "../../render/surface.ts";
@@ -58,6 +59,7 @@ export class PageRenderer implements Renderer {
       identity: JSON.stringify([
         run.scene(),
         show.hash(),
+        subject.sound && hashOf(subject.sound),
         isEdition(run.sketch) && run.sketch.hash,
         take && catalog.status.editions,
         take && [subject.take, [...take.hashes].at(-1)],

@@ -67,6 +67,7 @@ export class Reporter {
       tick: run.tick,
       error: run.error,
       beat: show.beat,
+      timeline: show.timeline,
       take: this.deck.progress,
     });
   }

@@ -74,13 +74,13 @@ export function addRenderCommand(program: Command): void {
       "pixels, or 720p, 1080p, 4k or 8k; for a still also A1, A3-landscape or 50x70cm (default: 1920x1080; SVG: A3-landscape)",
     )
     .option("--fps <n>", "frames a second, such as 24, 25, 50, 59.94 or 60 (default: 30)")
-    .option("--seconds <s>", "the length (default: 15, or all of a take)", between(0, MAX_SECONDS))
+    .option("--seconds <s>", "the length (default: 15, or all of a take or of --audio)", between(0, MAX_SECONDS))
     .option("--at <s>", "the moment of a still, or where a video starts", between(0, MAX_SECONDS))
     .option("--loop", "make the end lead into the start without a seam")
     .option("--frames <A:B>", "only these frames of the whole, from 0, with B left out")
     .option("--codec <name>", "h264, x264, cbr, hevc, vp9, prores, prores4444 or hap")
     .option("--bitrate <Mbit/s>", "for h264, vp9 and cbr", between(0.1, 240))
-    .option("--audio <file>", "a soundtrack, cut or padded to the length")
+    .option("--audio <file>", "a soundtrack, which the piece moves to")
     .option(
       "--supersample <n>",
       "draw n times larger each way, and average down",

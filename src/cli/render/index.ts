@@ -9,6 +9,7 @@ import type { RenderOptions } from "./command.ts";
 import { describeFailure } from "./failure.ts";
 import { checkOutput } from "./files.ts";
 import { chooseFormat } from "./formats/index.ts";
+import { hear } from "./hear.ts";
 import type { Delegate, Format } from "./job.ts";
 import { type Inputs, openPage, type Page } from "./page.ts";
 import { Progress } from "./progress.ts";
@@ -21,9 +22,9 @@ const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 export async function render(input: string, flags: RenderOptions): Promise<void> {
   const format = chooseFormat(flags);
   const take = await findTake(input);
-  const options = take ? await fitToTake(take, flags) : flags;
-  const { stock, piece } = await stockFor(input, options.folder, { beside: true });
-  const subject = await readSubject(input, options, take, piece);
+  const fitted = take ? await fitToTake(take, flags) : flags;
+  const { stock, piece } = await stockFor(input, fitted.folder, { beside: true });
+  const [subject, options] = await hear(await readSubject(input, fitted, take, piece), fitted);
   await checkOutput(options.output, [
     input,
     options.audio ?? "",

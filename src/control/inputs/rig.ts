@@ -12,6 +12,9 @@ const mapping = z.object({
   mode: z.enum(MIDI_MODES),
 });
 
+/** A stored file: its name, its length, and when it was stored. */
+const file = z.catch(z.optional(z.object({ name: z.string(), seconds: z.number(), stored: z.number() })), undefined);
+
 const schema = z.object({
   midi: z.catch(z.boolean(), false),
   followClock: z.catch(z.boolean(), true),
@@ -25,9 +28,8 @@ const schema = z.object({
   /** "default", "file", or a device's id. */
   camera: z.catch(z.string(), "default"),
   mirror: z.catch(z.boolean(), true),
-  /** The stored files' names, and when each was stored. */
-  soundFile: z.catch(z.optional(z.object({ name: z.string(), stored: z.number() })), undefined),
-  videoFile: z.catch(z.optional(z.object({ name: z.string(), stored: z.number() })), undefined),
+  soundFile: file,
+  videoFile: file,
 });
 
 export type Mapping = z.infer<typeof mapping>;
@@ -36,7 +38,8 @@ export type RigSettings = z.infer<typeof schema>;
 // The number is the version of what is stored.
 const KEY = "somscape-rig-1";
 
-function load(): RigSettings {
+/** The settings as they are stored now. */
+export function loadRig(): RigSettings {
   try {
     return schema.parse(JSON.parse(localStorage.getItem(KEY)!));
   } catch {
@@ -46,11 +49,11 @@ function load(): RigSettings {
 
 /** The devices of a venue and their mappings. The browser keeps them, apart from scenes, for all its windows. */
 export class Rig {
-  settings = load();
+  settings = loadRig();
   readonly #watchers: (() => void)[] = [];
 
   constructor() {
-    addEventListener("storage", ({ key }) => key === KEY && this.#take(load()));
+    addEventListener("storage", ({ key }) => key === KEY && this.#take(loadRig()));
   }
 
   /** Calls `watcher` now, and after each change in any window. */

@@ -51,7 +51,7 @@ export function createBin({ link, messages }: PerformContext): HTMLElement {
       { "data-id": id },
       button(
         () => link.send({ type: "set", values: { bin: i + 1 } }),
-        { class: "tile", title: name, "aria-label": name },
+        { class: "tile", "data-key": `bin=${i + 1}`, title: name, "aria-label": name },
         thumbnailOf(id),
       ),
       iconButton("close", `Remove ${name} from the bin`, () => put(ids().filter((other) => other !== id))),

@@ -31,7 +31,7 @@ export function createCues({ link, sketches }: PerformContext): HTMLElement {
       {},
       button(
         () => link.send({ type: "set", values: { cue: number } }),
-        { class: "go", title, "aria-label": `Go to cue ${number}` },
+        { class: "go", "data-key": `cue=${number}`, title, "aria-label": `Go to cue ${number}` },
         String(number),
       ),
       name,

@@ -134,7 +134,10 @@ export class Strip {
       editor.gesture ??= newGesture();
       editor.change({ at: secondsAt(move) });
     };
-    sheet.onlostpointercapture = () => void (sheet.onpointermove = editor.gesture = undefined as never);
+    sheet.onlostpointercapture = () => {
+ sheet.onpointermove = null;
+ editor.gesture = undefined;
+};
   }
 
   #key(event: KeyboardEvent): void {

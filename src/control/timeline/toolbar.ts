@@ -35,7 +35,7 @@ export function createToolbar(kit: Kit, editor: KeyEditor, { clock, add, close }
 
   const value = typed("The keyframe's value", (text) => editor.change({ value: text }));
   const [ease, fillEase] = menu("Easing to the next keyframe", (name) => editor.change({ ease: name as Easing }));
-  const remove = iconButton("bin", "Remove the keyframe", () => editor.remove());
+  const remove = iconButton("trash", "Remove the keyframe", () => editor.remove());
   const chosen = element("div", { class: "chosen" }, value, ease, remove);
 
   function show(): void {

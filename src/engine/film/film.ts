@@ -90,7 +90,7 @@ export class Film {
     const choose = shot.loop && run.tick === 0;
     const at = shot.at ?? (choose ? secondsToCool(run.values, LOOP_HEAT, seconds + LOOP_LEAD) - seconds : 0);
     this.#start = show.tick + Math.round(at * TICK_RATE);
-    this.#origin = { snapshot: show.snapshot(), run, score };
+    this.#origin = { snapshot: show.snapshot(), run, score: score?.filmedFrom?.(this.#start) ?? score };
     this.#main = this.#fork(this.#origin.snapshot);
   }
 

@@ -13,6 +13,8 @@ export interface Subject {
   readonly take?: { readonly name: string; readonly size: number; readonly limited: boolean };
   /** Go on from the scene's saved moment, instead of playing it from the top. */
   readonly carryOn: boolean;
+  /** The features of a soundtrack, which the piece hears from the first frame on. */
+  readonly sound?: Uint8Array;
 }
 
 export interface Opened {

@@ -5,6 +5,8 @@ import { Show } from "./show.ts";
 export interface Score {
   /** The events made after this many steps, in order. */
   eventsAt(tick: number): readonly ShowEvent[];
+  /** The score as it goes with a film whose first frame is at this tick. */
+  filmedFrom?(tick: number): Score;
   /** Throws if a show that has just stepped is not in the state that it should be. */
   check?(show: Show): void;
   /** Fetches what `eventsAt` needs for these ticks, and may forget earlier ones. */

@@ -13,5 +13,6 @@ export function showMediaIds({ run, runs, desk }: Show): string[] {
 export function saveShow(show: Show): SavedScene {
   const { run } = show;
   const media = showMediaIds(show).flatMap((id) => run.library.get(id) ?? []);
-  return { scene: run.scene(), media, snapshot: run.snapshot(), desk: lastingDesk(show.desk) };
+  const clock = { beat: show.beat, timeline: show.timeline.seconds };
+  return { scene: run.scene(), media, snapshot: run.snapshot(), desk: lastingDesk(show.desk), clock };
 }

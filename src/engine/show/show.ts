@@ -4,7 +4,7 @@ import type { Moment } from "../moment.ts";
 import { readValue, type Value, type Values } from "../param.ts";
 import { resumeRun } from "../resume.ts";
 import { Run } from "../run.ts";
-import type { SavedScene } from "../scene-file.ts";
+import type { SavedScene, ShowClock } from "../scene-file.ts";
 import type { Scene } from "../scene.ts";
 import { paramsOf, readValues } from "../settings.ts";
 import type { Sketches } from "../sketch.ts";
@@ -24,6 +24,7 @@ import { Log, type ShowEvent } from "./log.ts";
 import type { ModulationContext } from "./modulator.ts";
 import { MODULATORS } from "./modulators.ts";
 import { type Morphs, morphedValues, type Progress, shareOf, startMorphs, stepMorphs } from "./morph.ts";
+import { type Playhead, playheadOf, type TimelineState } from "./timeline.ts";
 
 /** All of a show's state but its runs. */
 interface State {
@@ -55,13 +56,14 @@ export class Show {
   readonly #log = new Log();
 
   /** Starts at tick 0, around a run that nothing else may change from now on. */
-  constructor(run: Run, desk: Values = {}) {
+  constructor(run: Run, desk: Values = {}, clock?: ShowClock) {
     this.#run = run;
     const modulators = Object.fromEntries(
       Object.entries(MODULATORS).map(([name, { start }]) => [name, start()]),
     );
     this.#state = { tick: 0, beat: 0, desk: DEFAULT_DESK, morphs: {}, fade: null, feed: null, modulators };
     this.#setDesk(this.#readDesk(desk));
+    this.#wind(clock);
   }
 
   /** A show that carries on from another's snapshot. The library must already hold its media. */
@@ -93,6 +95,10 @@ export class Show {
     return this.#state.beat;
   }
 
+  get timeline(): Playhead {
+    return playheadOf(this.#state.modulators.timeline as TimelineState);
+  }
+
   /** The show's own settings. The object is replaced, never changed. */
   get desk(): Values {
     return this.#state.desk;
@@ -120,8 +126,8 @@ export class Show {
   }
 
   /** Cuts or crossfades to a saved scene, and takes any desk settings. The library must already hold its media. */
-  open({ scene, snapshot, desk }: Omit<SavedScene, "media">, crossfade?: number): void {
-    this.apply({ tick: this.tick, key: "open", value: encodeState({ scene, snapshot, desk, crossfade }) });
+  open({ scene, snapshot, desk, clock }: Omit<SavedScene, "media">, crossfade?: number): void {
+    this.apply({ tick: this.tick, key: "open", value: encodeState({ scene, snapshot, desk, clock, crossfade }) });
   }
 
   /** Logs the whole state, which no replay could work out after a step that threw halfway. */
@@ -251,6 +257,13 @@ export class Show {
     if (!desk) return;
     const lasting = Object.entries(DEFAULT_DESK).filter(([key]) => !deskParams[key].passing);
     this.#setDesk({ ...Object.fromEntries(lasting), ...desk });
+    this.#wind(saved.clock);
+  }
+
+  #wind(clock?: ShowClock): void {
+    if (!clock) return;
+    this.#state.beat = clock.beat;
+    (this.#state.modulators.timeline as TimelineState).position = Math.round(clock.timeline * TICK_RATE);
   }
 
   #become(other: Show): void {

@@ -17,9 +17,16 @@ export interface TimelineState {
 /** Whether a parameter can have keyframes. Pictures and whatever starts a piece again go by cues. */
 export const isKeyable = ({ kind, restart }: Param): boolean => !restart && kind !== "media";
 
-/** The keys that the hand has taken from the timeline. */
-export const heldKeys = ({ touched, released }: TimelineState): string[] =>
-  Object.keys(touched).filter((key) => touched[key] > released);
+/** Where the timeline is, and the keys that the hand has taken from it. */
+export interface Playhead {
+  readonly seconds: number;
+  readonly held: readonly string[];
+}
+
+export const playheadOf = ({ position, touched, released }: TimelineState): Playhead => ({
+  seconds: position / TICK_RATE,
+  held: Object.keys(touched).filter((key) => touched[key] > released),
+});
 
 const ticksOf = (seconds: Value): number => Math.round(Number(seconds) * TICK_RATE);
 const frameAt = (frames: readonly Keyframe[] = [], position: number): Keyframe | undefined =>

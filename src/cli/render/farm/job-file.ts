@@ -40,6 +40,8 @@ const schema = z.object({
   ),
   /** The film at `from`. */
   checkpoint: z.optional(bytes),
+  /** The soundtrack's features. */
+  sound: z.optional(bytes),
 });
 
 /** All that another machine needs to render a range of frames. So nothing that the artist typed meets a shell. */

@@ -8,13 +8,13 @@ import { partOf, readJobFile } from "./job-file.ts";
 
 /** `somscape part`: renders one job, from its snapshot. */
 export async function part(path: string, { quiet }: { quiet?: boolean }): Promise<void> {
-  const { work, from, to, scene, sketch, checkpoint, options: flags } = await readJobFile(path);
+  const { work, from, to, scene, sketch, checkpoint, sound, options: flags } = await readJobFile(path);
   if (resolve(partOf(path)) === resolve(path))
     throw new Error(`Rename "${path}": its part would replace it.`);
   // The whole's name only picks the format and names the frames.
   const scratch = await mkdtemp(join(tmpdir(), "somscape-"));
   const options = { ...flags, output: join(scratch, basename(flags.output)), frames: `${from}:${to}`, quiet };
-  const subject = { settings: {}, sceneFile: { name: basename(path), bytes: scene }, carryOn: true };
+  const subject = { settings: {}, sceneFile: { name: basename(path), bytes: scene }, carryOn: true, sound };
   try {
     await runJob(
       chooseFormat(options),

@@ -35,17 +35,16 @@ export async function writeJobs(
   const sketch = own?.bundle && { ...own, bundle: own.bundle };
   for (const { name, from, to } of shares) {
     const checkpoint = await page.call("reach", plan.shot, from);
-    const bytes = writeJobFile({ work: plan.work, from, to, scene, sketch, checkpoint }, job.options);
+    const bytes = writeJobFile({ work: plan.work, from, to, scene, sketch, checkpoint, sound: job.subject.sound }, job.options);
     await writeWhole(join(folder, name), (path) => writeFile(path, bytes));
   }
 }
 
 /** `--split`: writes the jobs, and leaves it to a cluster's own scheduler to run them. */
 export async function split(job: Job, page: Page, plan: Plan): Promise<string> {
-  const { split: count = 1, audio, output } = job.options;
+  const { split: count = 1, output } = job.options;
   const frames = plan.range.to - plan.range.from;
   if (count > frames) throw new Error(`${frames} frames cannot be split into ${count} jobs.`);
-  if (audio) throw new Error("A job has no sound of its own: add --audio when joining the parts.");
   const folder = `${job.output}.jobs`;
   job.progress.start(frames);
   const shares = shareOut(plan.range, count);

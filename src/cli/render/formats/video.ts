@@ -54,8 +54,8 @@ export const video = (container: Container): Format => ({
     const asked = chooseCodec(container, options);
     const bitrate = options.bitrate && Math.round(options.bitrate * 1e6);
     checkCodec(asked, shot);
-    if (options.audio && options.frames)
-      throw new Error("A part has no sound of its own: add --audio when joining the parts.");
+    if (options.audio && (options.frames || options.split))
+      job.progress.warn("Parts move to the sound but do not hold it: give --audio again when joining them.");
     if (options.audio) await checkSoundtrack(options.audio, container);
 
     const first = await job.openPage();
@@ -83,7 +83,7 @@ export const video = (container: Container): Format => ({
         await concatenate(parts, {
           path: output,
           container,
-          audio: options.audio,
+          audio: options.frames ? undefined : options.audio,
           scratch: join(folder, "whole"),
           signal,
         });
