@@ -5,12 +5,19 @@ const quality = new Quality({ bitrate: 192_000 });
 const SHORTEST_PACKET = 0.01;
 
 /** Adds a recording to a file that has not started, and gives the way to write it up to a second. Silence follows its end. */
-export async function addAudioTrack(output: Output, sound: AudioBuffer, seconds: number): Promise<(until: number) => Promise<void>> {
+export async function addAudioTrack(
+  output: Output,
+  sound: AudioBuffer,
+  seconds: number,
+): Promise<(until: number) => Promise<void>> {
   const { sampleRate } = sound;
   const numberOfChannels = Math.min(2, sound.numberOfChannels);
-  const codecs = (["aac", "opus"] as const).filter((codec) => output.format.getSupportedAudioCodecs().includes(codec));
+  const codecs = (["aac", "opus"] as const).filter((codec) =>
+    output.format.getSupportedAudioCodecs().includes(codec),
+  );
   const codec = await getFirstEncodableAudioCodec(codecs, { numberOfChannels, sampleRate, quality });
-  if (!codec) throw new Error("This browser cannot encode sound. Record without it, or use somscape render --audio.");
+  if (!codec)
+    throw new Error("This browser cannot encode sound. Record without it, or use somscape render --audio.");
   const source = new AudioBufferSource({ codec, quality });
   output.addAudioTrack(source, { maximumPacketCount: Math.ceil((seconds + 1) / SHORTEST_PACKET) });
   let written = 0;

@@ -15,7 +15,9 @@ function* mono(samples: AudioBuffer, gain: number): Generator<Float32Array> {
   const channels = Array.from({ length: samples.numberOfChannels }, (_, i) => samples.getChannelData(i));
   const scale = 10 ** (gain / 20) / channels.length;
   for (let at = 0; at < samples.length; at += SAMPLE_RATE)
-    yield channels[0].slice(at, at + SAMPLE_RATE).map((_, i) => scale * channels.reduce((sum, each) => sum + each[at + i], 0));
+    yield channels[0]
+      .slice(at, at + SAMPLE_RATE)
+      .map((_, i) => scale * channels.reduce((sum, each) => sum + each[at + i], 0));
 }
 
 /** Offers the sound file that the Inputs section has, if any. One that is new to the form also sets the length. */
@@ -27,7 +29,8 @@ export function offerSoundtrack(form: HTMLFormElement): void {
   const name = form.querySelector("[name=sound] + span")!;
   if (!file || name.textContent === file.name) return;
   name.textContent = file.name;
-  if (file.seconds > 0) form.querySelector<HTMLInputElement>("[name=seconds]")!.value = String(Number(file.seconds.toFixed(2)));
+  if (file.seconds > 0)
+    form.querySelector<HTMLInputElement>("[name=seconds]")!.value = String(Number(file.seconds.toFixed(2)));
 }
 
 /** That file, heard at its gain. */
@@ -35,7 +38,9 @@ export async function readSoundtrack(): Promise<Soundtrack> {
   const { soundFile, gain } = loadRig();
   const file = await rigFile("soundFile");
   if (soundFile!.seconds > MAX_MINUTES * 60)
-    throw new Error(`"${file.name}" is over ${MAX_MINUTES} minutes long. Save the scene, and use somscape render --audio.`);
+    throw new Error(
+      `"${file.name}" is over ${MAX_MINUTES} minutes long. Save the scene, and use somscape render --audio.`,
+    );
   const samples = await new OfflineAudioContext(1, 1, SAMPLE_RATE).decodeAudioData(await file.arrayBuffer());
   return { samples, features: await analyze(mono(samples, gain)) };
 }

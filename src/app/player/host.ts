@@ -136,7 +136,8 @@ export class Host implements Link {
         if (command.media?.length && (await this.#supply(command.media))) return;
         return this.shelf.tryOut(command.media ?? [], () => this.#editor.set(command.values, command));
       case "frame":
-        return show.frame(command.bytes);
+        // Frames would pile up in a show that is waiting.
+        return player.suspended || player.replay ? undefined : show.frame(command.bytes);
       case "peek":
         return this.#reporter.report({ type: "peeked", media: this.shelf.library.get(command.id)! });
       case "take":

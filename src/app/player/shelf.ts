@@ -71,7 +71,11 @@ export class Shelf {
 
   /** A show that carries on from a saved scene. */
   async resume(saved: SavedScene): Promise<Show> {
-    return new Show(resumeRun(await this.unpack(saved), this.sketches, this.library), saved.desk, saved.clock);
+    return new Show(
+      resumeRun(await this.unpack(saved), this.sketches, this.library),
+      saved.desk,
+      saved.clock,
+    );
   }
 
   /** A show that carries on from another's snapshot and files. */

@@ -74,7 +74,11 @@ export function addRenderCommand(program: Command): void {
       "pixels, or 720p, 1080p, 4k or 8k; for a still also A1, A3-landscape or 50x70cm (default: 1920x1080; SVG: A3-landscape)",
     )
     .option("--fps <n>", "frames a second, such as 24, 25, 50, 59.94 or 60 (default: 30)")
-    .option("--seconds <s>", "the length (default: 15, or all of a take or of --audio)", between(0, MAX_SECONDS))
+    .option(
+      "--seconds <s>",
+      "the length (default: 15, or all of a take or of --audio)",
+      between(0, MAX_SECONDS),
+    )
     .option("--at <s>", "the moment of a still, or where a video starts", between(0, MAX_SECONDS))
     .option("--loop", "make the end lead into the start without a seam")
     .option("--frames <A:B>", "only these frames of the whole, from 0, with B left out")

@@ -26,7 +26,8 @@ async function* decode(audio: string, seconds: number): AsyncGenerator<Float32Ar
     rest = bytes.subarray(bytes.length - (bytes.length % SAMPLE_BYTES));
     yield new Float32Array(new Uint8Array(bytes.subarray(0, bytes.length - rest.length)).buffer);
   }
-  if ((await closed)[0] !== 0) throw new Error(`Cannot use "${audio}" as the soundtrack: it is damaged part of the way in.`);
+  if ((await closed)[0] !== 0)
+    throw new Error(`Cannot use "${audio}" as the soundtrack: it is damaged part of the way in.`);
 }
 
 /** With `--audio`, the piece hears the file, and lasts as long unless told otherwise. A take has heard its own sound. */
@@ -35,5 +36,8 @@ export async function hear(subject: Subject, options: RenderOptions): Promise<[S
   await checkSoundtrack(options.audio, "mov");
   const sound = await analyze(decode(options.audio, options.seconds ?? MAX_SECONDS));
   const seconds = options.seconds ?? sound.length / FEATURES.length / TICK_RATE;
-  return [{ ...subject, sound }, { ...options, seconds }];
+  return [
+    { ...subject, sound },
+    { ...options, seconds },
+  ];
 }

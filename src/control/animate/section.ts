@@ -19,7 +19,10 @@ function markDriven(kit: Kit): void {
     if (!kit.state) return;
     const { desk } = kit.state;
     const slots = hearing ? [...LFOS, ...SOUND_ROUTES] : LFOS;
-    const keys = [...slots.map((slot) => desk[`${slot}.target`]), ...Object.keys(readTracks(desk["timeline.keys"]))];
+    const keys = [
+      ...slots.map((slot) => desk[`${slot}.target`]),
+      ...Object.keys(readTracks(desk["timeline.keys"])),
+    ];
     for (const row of document.querySelectorAll<HTMLElement>(".panel [data-key]"))
       row.classList.toggle("driven", keys.includes(row.dataset.key!));
   };
@@ -42,8 +45,11 @@ export function addAnimateSection(parent: HTMLElement, kit: Kit): AnimateActions
   const strip = new Strip(kit, (shown) => (toggle.ariaPressed = String(shown)));
 
   kit.deskField(section, "tempo", deskParams.tempo);
-  addToFolder(section, element("div", { class: "switches" }, button(tap, { title: "Tap tempo (T)" }, "Tap"), toggle));
-  kit.folder(section, "LFOs", (folder) => addSlots(folder, kit, LFOS, "Add an LFO to…"));
+  addToFolder(
+    section,
+    element("div", { class: "switches" }, button(tap, { title: "Tap tempo (T)" }, "Tap"), toggle),
+  );
+  kit.folder(section, "LFO", (folder) => addSlots(folder, kit, LFOS, "Add an LFO to…"));
   kit.watch(({ desk }) => {
     const lfos = LFOS.filter((slot) => desk[`${slot}.target`]).length;
     const timeline = desk["timeline.playing"] ? "timeline" : "timeline paused";

@@ -2,9 +2,9 @@ import type { FolderApi } from "tweakpane";
 import type { Values } from "../../engine/param.ts";
 import { DEFAULT_DESK, deskParams } from "../../engine/show/desk.ts";
 import { isMovable } from "../../engine/travel.ts";
-import { element, iconButton } from "../dom.ts";
+import { iconButton } from "../dom.ts";
 import type { Kit } from "../inputs/kit.ts";
-import { menu, nameOf, targets } from "../inputs/menus.ts";
+import { menu, nameOf, row, targets } from "../inputs/menus.ts";
 import { addToFolder } from "../panel/folder.ts";
 
 /** Adds the controls of the LFOs or sound routes that are in use, and a menu that puts another to use. */
@@ -15,18 +15,24 @@ export function addSlots(folder: FolderApi, kit: Kit, slots: readonly string[], 
 
   for (const slot of slots) {
     const [target, ...keys] = Object.keys(deskParams).filter((key) => key.startsWith(`${slot}.`));
-    const [select, fill] = menu(`What ${nameOf(kit, slot)} moves`, (key) => kit.set({ [target]: key }));
+    const [select, fill] = menu(`${nameOf(kit, slot)} moves`, (key) => kit.set({ [target]: key }));
     const remove = iconButton("close", `Remove ${nameOf(kit, slot)}`, () => {
       kit.set({ ...Object.fromEntries(keys.map((key) => [key, DEFAULT_DESK[key]])), [target]: "" });
       add.focus();
     });
-    const head = element("div", { class: "slot" }, select, remove);
+    const head = row(`${nameOf(kit, slot)} moves`, select, remove);
+    head.classList.add("slot");
     addToFolder(folder, head);
     kit.watch(({ desk }) => {
       const key = String(desk[target]);
       if ((head.hidden = !key)) return;
       const options = targets(kit, isMovable);
-      fill(options.some(([each]) => each === key) ? options : [[key, `${nameOf(kit, key)} (not in use here)`], ...options], key);
+      fill(
+        options.some(([each]) => each === key)
+          ? options
+          : [[key, `${nameOf(kit, key)} (not in use here)`], ...options],
+        key,
+      );
     });
     const when = (desk: Values): boolean => desk[target] !== "";
     for (const key of keys) kit.deskField(folder, key, { ...deskParams[key], when });

@@ -12,14 +12,21 @@ const LIMBER = 0.25;
 export function fillCamera(folder: FolderApi, kit: Kit): void {
   const goLive = (): void => void ("source" in kit.state.values && kit.set({ source: "live" }));
   addToFolder(folder, devicePicker(kit, "camera", [["default", "Default camera"]], goLive));
-  const mirror = param.boolean(true, { when: ({ camera }) => camera !== "file", help: "Shows visitors as a mirror would." });
+  const mirror = param.boolean(true, {
+    when: ({ camera }) => camera !== "file",
+    help: "Shows visitors as a mirror would.",
+  });
   kit.rigField(folder, "mirror", mirror);
 
   const use = button(goLive, { title: "Makes the camera or the video the source." }, "Use as source");
   const follow = button(
     () => {
       const heat = Math.max(LIMBER, Number(kit.state.values["heat.level"]));
-      kit.set(follow.ariaPressed === "true" ? { "sample.by": "even" } : { source: "live", "sample.by": "motion", "heat.level": heat });
+      kit.set(
+        follow.ariaPressed === "true"
+          ? { "sample.by": "even" }
+          : { source: "live", "sample.by": "motion", "heat.level": heat },
+      );
     },
     { title: "Samples by motion, and keeps the map warm enough to follow." },
     "Follow motion",

@@ -56,7 +56,7 @@ export async function capture(
   onAbort(signal, () => track.stop());
   signal.throwIfAborted();
   track.addEventListener("ended", () => fail(new Error("it was unplugged")), { signal });
-  status(track.label);
+  status(`Using ${track.label}.`);
   return stream;
 }
 
@@ -69,7 +69,7 @@ export function load(player: HTMLMediaElement, file: File, { signal, fail, statu
     URL.revokeObjectURL(url);
   });
   signal.throwIfAborted();
-  status(file.name);
+  status(`Playing ${file.name}.`);
 }
 
 /** Whether the show is stepping. What streams in meanwhile would only pile up in the tick that it stopped on. */

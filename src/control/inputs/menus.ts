@@ -44,9 +44,15 @@ export function targets(kit: Kit, test: (declared: Param) => boolean): Options {
 }
 
 /** The menu of microphones or cameras, after some `first` options, and a button for a file in their place. */
-export function devicePicker(kit: Kit, key: "sound" | "camera", first: Options, onChoice = (): void => {}): HTMLElement {
+export function devicePicker(
+  kit: Kit,
+  key: "sound" | "camera",
+  first: Options,
+  onChoice = (): void => {},
+): HTMLElement {
   const { rig } = kit;
-  const [kind, slot] = key === "sound" ? (["audio", "soundFile"] as const) : (["video", "videoFile"] as const);
+  const [kind, slot] =
+    key === "sound" ? (["audio", "soundFile"] as const) : (["video", "videoFile"] as const);
   const [select, fill] = menu(`${labelOf(key)} input`, (value) => {
     rig.set({ [key]: value });
     onChoice();

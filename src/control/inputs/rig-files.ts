@@ -17,7 +17,11 @@ export async function keepRigFile(rig: Rig, slot: Slot, file: File): Promise<voi
     throw new Error(`This browser cannot play "${file.name}" as ${kind}. Convert it to ${safe}.`);
   }
   await set(slot, file, store);
-  const stored = { name: file.name, seconds: Number.isFinite(trial.duration) ? trial.duration : 0, stored: Date.now() };
+  const stored = {
+    name: file.name,
+    seconds: Number.isFinite(trial.duration) ? trial.duration : 0,
+    stored: Date.now(),
+  };
   rig.set({ [slot]: stored, ...(kind === "audio" ? { sound: "file", soundBegan: 0 } : { camera: "file" }) });
 }
 

@@ -13,7 +13,10 @@ const mapping = z.object({
 });
 
 /** A stored file: its name, its length, and when it was stored. */
-const file = z.catch(z.optional(z.object({ name: z.string(), seconds: z.number(), stored: z.number() })), undefined);
+const file = z.catch(
+  z.optional(z.object({ name: z.string(), seconds: z.number(), stored: z.number() })),
+  undefined,
+);
 
 const schema = z.object({
   midi: z.catch(z.boolean(), false),
@@ -53,7 +56,11 @@ export class Rig {
   readonly #watchers: (() => void)[] = [];
 
   constructor() {
-    addEventListener("storage", ({ key }) => key === KEY && this.#take(loadRig()));
+    addEventListener("storage", ({ key }) => {
+      if (key !== KEY) return;
+      this.settings = loadRig();
+      for (const watcher of this.#watchers) watcher();
+    });
   }
 
   /** Calls `watcher` now, and after each change in any window. */
@@ -63,12 +70,8 @@ export class Rig {
   }
 
   set(changes: Partial<RigSettings>): void {
-    this.#take({ ...this.settings, ...changes });
-    localStorage.setItem(KEY, JSON.stringify(this.settings));
-  }
-
-  #take(settings: RigSettings): void {
-    this.settings = settings;
-    for (const watcher of this.#watchers) watcher();
+    localStorage.setItem(KEY, JSON.stringify({ ...loadRig(), ...changes }));
+    // The browser tells only the other windows.
+    dispatchEvent(new StorageEvent("storage", { key: KEY }));
   }
 }

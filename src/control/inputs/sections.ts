@@ -11,13 +11,21 @@ export function addSections(parent: HTMLElement, options: SectionOptions): Anima
   const [inputs, say] = kit.section(parent, "inputs");
   kit.folder(inputs, "MIDI", fillMidi);
   kit.folder(inputs, "OSC", (folder) =>
-    kit.statusLine(folder, "osc", "Start with somscape --osc 9000, then send /somscape/param/KEY and a value."),
+    kit.statusLine(
+      folder,
+      "osc",
+      "Start with somscape --osc 9000, then send /somscape/param/KEY and a value.",
+    ),
   );
   kit.folder(inputs, "sound", fillSound);
   kit.folder(inputs, "camera", fillCamera);
   const names = { midi: "MIDI", osc: "OSC", sound: "sound", camera: "camera" } as const;
   kit.hear("status", ({ status }) =>
-    say(Object.entries(names).map(([key, name]) => status[key as keyof typeof names]?.startsWith("Off:") === false && name)),
+    say(
+      Object.entries(names).map(
+        ([key, name]) => status[key as keyof typeof names]?.startsWith("Off:") === false && name,
+      ),
+    ),
   );
   const actions = addAnimateSection(parent, kit);
   kit.post({ type: "ask" });

@@ -23,7 +23,9 @@ function learnable(kit: Kit): Options {
     ..."blackout freeze tempo timeline.playing timeline.seek=0".split(" "),
     ...Object.keys(desk).flatMap((key) => (key.startsWith("cue.") && desk[key] ? key.replace(".", "=") : [])),
     ...binOf(desk["bin.pictures"]).map((_, i) => `bin=${i + 1}`),
-    ...Object.keys(desk).filter((key) => used.some((slot) => key.startsWith(`${slot}.`)) && isPlayable(deskParams[key])),
+    ...Object.keys(desk).filter(
+      (key) => used.some((slot) => key.startsWith(`${slot}.`)) && isPlayable(deskParams[key]),
+    ),
     ...Object.keys(findSketch(sketches, piece).presets ?? {}).map((name) => `preset=${name}`),
     ...[...sketches.keys()].map((id) => `piece=${id}`),
   ];
@@ -40,7 +42,9 @@ function createLearner(kit: Kit): HTMLElement {
 
   function pick(key: string, news = ""): void {
     kit.post({ type: "learn", target: (target = key) || undefined });
-    hint.textContent = key ? `Now move a knob or hit a pad for ${nameOf(kit, key)}.` : `${news}Touch a control on this panel.`;
+    hint.textContent = key
+      ? `Now move a knob or hit a pad for ${nameOf(kit, key)}.`
+      : `${news}Touch a control on this panel.`;
     fill([["", "Or choose from a list…"], ...learnable(kit)], key);
     for (const row of document.querySelectorAll<HTMLElement>("[data-key], [data-action]"))
       row.classList.toggle("picked", key !== "" && (row.dataset.key ?? row.dataset.action) === key);
@@ -55,7 +59,8 @@ function createLearner(kit: Kit): HTMLElement {
     pick("");
   }
   const touch = (event: Event): void => {
-    const { key, action } = (event.target as Element).closest?.<HTMLElement>("[data-key], [data-action]")?.dataset ?? {};
+    const { key, action } =
+      (event.target as Element).closest?.<HTMLElement>("[data-key], [data-action]")?.dataset ?? {};
     const touched = key ?? action;
     if (!learning || !touched) return;
     const params = paramsOf(findSketch(kit.options.sketches, kit.state.piece));
@@ -67,7 +72,8 @@ function createLearner(kit: Kit): HTMLElement {
     }
     pick(touched);
   };
-  for (const type of ["mousedown", "touchstart", "click", "focusin"]) addEventListener(type, touch, { capture: true, passive: false });
+  for (const type of ["mousedown", "touchstart", "click", "focusin"])
+    addEventListener(type, touch, { capture: true, passive: false });
   addEventListener("keydown", ({ key }) => key === "Escape" && learning && turn(false));
   addEventListener("pagehide", () => turn(false));
   kit.hear("learned", () => learning && pick("", `Learned ${nameOf(kit, target)}. `));
@@ -79,17 +85,32 @@ function createMapping(kit: Kit, mapping: Mapping, replace: (...others: Mapping[
   const { device, kind, channel, number, target } = mapping;
   const name = nameOf(kit, target);
   const control = { control: `CC ${number}`, note: `Note ${number}`, bend: "Bend" }[kind];
-  const [mode, fill] = menu(`How ${control} moves ${name}`, (chosen) => replace({ ...mapping, mode: chosen as Mapping["mode"] }));
-  fill(MIDI_MODES.slice(0, kind === "control" ? undefined : 2).map((each) => [each, each]), mapping.mode);
+  const [mode, fill] = menu(`How ${control} moves ${name}`, (chosen) =>
+    replace({ ...mapping, mode: chosen as Mapping["mode"] }),
+  );
+  fill(
+    MIDI_MODES.slice(0, kind === "control" ? undefined : 2).map((each) => [each, each]),
+    mapping.mode,
+  );
   mode.hidden = kind === "note" || target.includes("=");
   const words = element("p", { title: device }, name, element("span", {}, `${control}, channel ${channel}`));
-  return element("li", {}, words, mode, iconButton("close", `Forget ${control} for ${name}`, () => replace()));
+  return element(
+    "li",
+    {},
+    words,
+    mode,
+    iconButton("close", `Forget ${control} for ${name}`, () => replace()),
+  );
 }
 
 /** MIDI: on or off, learning, and the mappings so far. */
 export function fillMidi(folder: FolderApi, kit: Kit): void {
   const { rig } = kit;
-  kit.rigField(folder, "midi", param.boolean(false, { label: "Listen", help: "Hears every MIDI device that is plugged in." }));
+  kit.rigField(
+    folder,
+    "midi",
+    param.boolean(false, { label: "Listen", help: "Hears every MIDI device that is plugged in." }),
+  );
   const help = "Takes the tempo and the beat from a device that sends MIDI clock.";
   kit.rigField(folder, "followClock", param.boolean(true, { when: ({ midi }) => midi === true, help }));
   kit.statusLine(folder, "midi");
@@ -99,10 +120,15 @@ export function fillMidi(folder: FolderApi, kit: Kit): void {
   rig.watch(() => {
     const { mappings } = rig.settings;
     if (listed === (listed = JSON.stringify(mappings))) return;
-    const controls = (): HTMLElement[] => [...list.querySelectorAll<HTMLElement>("select:not([hidden]), button")];
+    const controls = (): HTMLElement[] => [
+      ...list.querySelectorAll<HTMLElement>("select:not([hidden]), button"),
+    ];
     const focused = controls().indexOf(document.activeElement as HTMLElement);
-    const replace = (i: number, others: Mapping[]): void => rig.set({ mappings: mappings.toSpliced(i, 1, ...others) });
-    list.replaceChildren(...mappings.map((mapping, i) => createMapping(kit, mapping, (...others) => replace(i, others))));
+    const replace = (i: number, others: Mapping[]): void =>
+      rig.set({ mappings: mappings.toSpliced(i, 1, ...others) });
+    list.replaceChildren(
+      ...mappings.map((mapping, i) => createMapping(kit, mapping, (...others) => replace(i, others))),
+    );
     if (focused >= 0) (controls()[focused] ?? controls().at(-1))?.focus();
   });
   addToFolder(folder, list);

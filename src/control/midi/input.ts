@@ -88,7 +88,7 @@ export const midi: Input = {
         post({ type: "problem", text: `${name} was unplugged. Its mappings wait for it.` });
       }
       plugged = names;
-      status(names.join(", ") || "No device is plugged in.");
+      status(names.length > 0 ? `Hearing ${names.join(", ")}.` : "No device is plugged in.");
     }
     access.addEventListener("statechange", attach, { signal });
     onAbort(signal, () => access.inputs.forEach((port) => (port.onmidimessage = null)));

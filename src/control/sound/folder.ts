@@ -15,7 +15,12 @@ const RANGE = 60;
 
 /** The input's peak, over a bar for each feature. */
 function createMeter(kit: Kit): HTMLElement {
-  const peak = element("div", { class: "peak", role: "meter", "aria-label": "Sound level", "aria-valuemax": "1" });
+  const peak = element("div", {
+    class: "peak",
+    role: "meter",
+    "aria-label": "Sound level",
+    "aria-valuemax": "1",
+  });
   const bars = FEATURES.map((name) => element("span", {}, labelOf(name)));
   const meter = row("Meter", element("div", { class: "levels" }, peak, ...bars));
   kit.hear("meter", (note) => {
@@ -50,7 +55,11 @@ export function fillSound(folder: FolderApi, kit: Kit): void {
     meter.hidden = rig.settings.sound === "off";
   });
   const help = "Decibels. Raise it until the bars answer to the music, and not to the hush.";
-  kit.rigField(folder, "gain", param.int(0, { min: -24, max: 36, when: ({ sound }) => sound !== "off", help }));
+  kit.rigField(
+    folder,
+    "gain",
+    param.int(0, { min: -24, max: 36, when: ({ sound }) => sound !== "off", help }),
+  );
   kit.statusLine(folder, "sound");
   addSlots(folder, kit, SOUND_ROUTES, "Let sound move…");
 }

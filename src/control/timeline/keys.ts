@@ -1,7 +1,13 @@
 import { type Param, param, readValue, type Value } from "../../engine/param.ts";
 import { paramsOf } from "../../engine/settings.ts";
 import { CUES } from "../../engine/show/cue.ts";
-import { type Keyframe, readTracks, type Tracks, valueOnTrack, writeTracks } from "../../engine/show/keyframes.ts";
+import {
+  type Keyframe,
+  readTracks,
+  type Tracks,
+  valueOnTrack,
+  writeTracks,
+} from "../../engine/show/keyframes.ts";
 import { isKeyable } from "../../engine/show/timeline.ts";
 import { findSketch } from "../../engine/sketch.ts";
 import { clamp } from "../../math/scalar.ts";
@@ -24,7 +30,9 @@ export class KeyEditor {
   ) {
     let last = kit.state;
     kit.watch((state) => {
-      const moved = Object.keys(state.values).filter((key) => last?.piece === state.piece && state.values[key] !== last.values[key]);
+      const moved = Object.keys(state.values).filter(
+        (key) => last?.piece === state.piece && state.values[key] !== last.values[key],
+      );
       if (moved.length === 1 && this.declared(moved[0])) this.target = moved[0];
       if (this.gesture === undefined) this.tracks = readTracks(state.desk["timeline.keys"]);
       last = state;
@@ -50,9 +58,11 @@ export class KeyEditor {
   add(seconds: number, held: readonly string[]): void {
     const key = this.target;
     const declared = this.declared(key);
-    if (!declared) throw new Error("Move a control first, or choose one in the timeline. Then add its keyframe.");
+    if (!declared)
+      throw new Error("Move a control first, or choose one in the timeline. Then add its keyframe.");
     const frames = this.#frames(key);
-    const tracked = frames.length > 0 && !held.includes(key) ? valueOnTrack(frames, declared, seconds) : undefined;
+    const tracked =
+      frames.length > 0 && !held.includes(key) ? valueOnTrack(frames, declared, seconds) : undefined;
     const now = tracked ?? this.kit.state.values[key] ?? declared.default;
     const value = declared.kind === "trigger" || (typeof now === "number" ? Number(now.toPrecision(6)) : now);
     // The playhead would otherwise set off with the first keyframe.
@@ -69,7 +79,8 @@ export class KeyEditor {
     const { key } = this.selected!;
     const declared = this.declared(key);
     const others = this.#frames(key).filter((other) => other !== frame);
-    const time = at === undefined || others.some((other) => other.at === this.#round(at)) ? frame.at : this.#round(at);
+    const time =
+      at === undefined || others.some((other) => other.at === this.#round(at)) ? frame.at : this.#round(at);
     const read: Value = value !== undefined && declared ? readValue(key, declared, value, true) : frame.value;
     this.selected = { key, at: time };
     this.#write(key, [...others, { at: time, value: read, ease: ease ?? frame.ease }]);

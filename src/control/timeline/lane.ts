@@ -30,12 +30,21 @@ function heightsOf({ frames, declared }: Track): (seconds: number) => number {
 export function createLane(track: Track, length: number): HTMLElement {
   const { key, name, frames, declared } = track;
   const heightAt = heightsOf(track);
-  const points = Array.from({ length: CURVE_POINTS + 1 }, (_, i) => `${i} ${1 - heightAt((i * length) / CURVE_POINTS)}`);
+  const points = Array.from(
+    { length: CURVE_POINTS + 1 },
+    (_, i) => `${i} ${1 - heightAt((i * length) / CURVE_POINTS)}`,
+  );
   const curve = drawing(`0 0 ${CURVE_POINTS} 1`, "curve", `M${points.join("L")}`);
   curve.setAttribute("preserveAspectRatio", "none");
   const diamonds = frames.map(({ at, value }) => {
     const label = `${name}${declared?.kind === "trigger" ? "" : ` ${value}`} at ${at} s`;
-    const diamond = element("button", { type: "button", class: "keyframe", "data-at": String(at), title: label, "aria-label": label });
+    const diamond = element("button", {
+      type: "button",
+      class: "keyframe",
+      "data-at": String(at),
+      title: label,
+      "aria-label": label,
+    });
     diamond.style.left = `${100 * clamp(at / length)}%`;
     diamond.style.top = `${100 * (1 - heightAt(at))}%`;
     if (declared?.kind === "color") diamond.style.color = String(value);

@@ -17,7 +17,13 @@ const SLOP = 4;
 export class Strip {
   readonly #editor: KeyEditor;
   readonly #clock = element("time");
-  readonly #ruler = element("div", { class: "ruler", role: "slider", tabindex: "0", "aria-label": "Playhead", "aria-valuemin": "0" });
+  readonly #ruler = element("div", {
+    class: "ruler",
+    role: "slider",
+    tabindex: "0",
+    "aria-label": "Playhead",
+    "aria-valuemin": "0",
+  });
   readonly #lanes = element("ol");
   readonly #element: HTMLElement;
   readonly #showToolbar: () => void;
@@ -31,7 +37,13 @@ export class Strip {
     private readonly kit: Kit,
     private readonly onToggle: (shown: boolean) => void,
   ) {
-    const sheet = element("div", { class: "sheet" }, this.#ruler, this.#lanes, element("div", { class: "playhead" }));
+    const sheet = element(
+      "div",
+      { class: "sheet" },
+      this.#ruler,
+      this.#lanes,
+      element("div", { class: "playhead" }),
+    );
     this.#element = element("section", { class: "timeline", "aria-label": "Timeline", hidden: true }, sheet);
     this.#editor = new KeyEditor(kit, () => this.#draw());
     const options = { clock: this.#clock, add: () => this.addKeyframe(), close: () => this.toggle() };
@@ -77,9 +89,15 @@ export class Strip {
       const lanes = Object.entries(tracks).map(([key, frames]) =>
         createLane({ key, frames, name: nameOf(this.kit, key), declared: editor.declared(key) }, length),
       );
-      const hint = element("p", {}, "Move a control and press A to keep its value here. Then move the playhead, and again.");
+      const hint = element(
+        "p",
+        {},
+        "Move a control and press A to keep its value here. Then move the playhead, and again.",
+      );
       this.#lanes.replaceChildren(...(lanes.length > 0 ? lanes : [element("li", {}, hint)]));
-      const marks = marksOf(length).map((at) => element("span", { style: `left: ${(100 * at) / length}%` }, clockOf(at, length < 5 ? 2 : 0)));
+      const marks = marksOf(length).map((at) =>
+        element("span", { style: `left: ${(100 * at) / length}%` }, clockOf(at, length < 5 ? 2 : 0)),
+      );
       this.#ruler.replaceChildren(...marks);
       this.#ruler.ariaValueMax = String(length);
     }
@@ -99,7 +117,8 @@ export class Strip {
     this.#element.style.setProperty("--at", String(clamp(seconds / length)));
     this.#clock.textContent = clockOf(Math.min(seconds, length), 1);
     this.#ruler.ariaValueNow = Math.min(seconds, length).toFixed(2);
-    for (const lane of this.#lanes.querySelectorAll("li")) lane.classList.toggle("held", this.#held.includes(lane.dataset.track!));
+    for (const lane of this.#lanes.querySelectorAll("li"))
+      lane.classList.toggle("held", this.#held.includes(lane.dataset.track!));
   }
 
   #seek(seconds: number): void {
@@ -120,7 +139,11 @@ export class Strip {
     const editor = this.#editor;
     const { left, width } = this.#ruler.getBoundingClientRect();
     const keyframe = keyframeOf(down.target as HTMLElement);
-    if (down.button !== 0 || (!keyframe && (down.clientX < left - SLOP || down.clientX > left + width + SLOP))) return;
+    if (
+      down.button !== 0 ||
+      (!keyframe && (down.clientX < left - SLOP || down.clientX > left + width + SLOP))
+    )
+      return;
     const secondsAt = ({ clientX }: PointerEvent): number => {
       const seconds = ((clientX - left) / width) * editor.length;
       return editor.length < 10 ? seconds : Math.round(seconds * 10) / 10;
@@ -135,16 +158,17 @@ export class Strip {
       editor.change({ at: secondsAt(move) });
     };
     sheet.onlostpointercapture = () => {
- sheet.onpointermove = null;
- editor.gesture = undefined;
-};
+      sheet.onpointermove = null;
+      editor.gesture = undefined;
+    };
   }
 
   #key(event: KeyboardEvent): void {
     const editor = this.#editor;
     const keyframe = keyframeOf(event.target as HTMLElement);
     const from = keyframe?.at ?? Math.min(this.#seconds, editor.length);
-    const to = { Home: 0, End: editor.length }[event.key] ?? from + ARROWS[event.key] * (event.shiftKey ? 10 : 1);
+    const to =
+      { Home: 0, End: editor.length }[event.key] ?? from + ARROWS[event.key] * (event.shiftKey ? 10 : 1);
     if (keyframe && /^(Delete|Backspace)$/.test(event.key)) editor.remove();
     else if (keyframe && event.key === "Enter") this.#seek(from);
     else if (Number.isNaN(to)) return;

@@ -12,7 +12,11 @@ export interface ToolbarOptions {
 }
 
 /** The strip's top row, and the way to bring it up to date. */
-export function createToolbar(kit: Kit, editor: KeyEditor, { clock, add, close }: ToolbarOptions): [HTMLElement, () => void] {
+export function createToolbar(
+  kit: Kit,
+  editor: KeyEditor,
+  { clock, add, close }: ToolbarOptions,
+): [HTMLElement, () => void] {
   const typed = (label: string, onChange: (text: string) => void): HTMLInputElement => {
     const input = element("input", { "aria-label": label, title: label });
     input.addEventListener("change", () => {
@@ -27,14 +31,23 @@ export function createToolbar(kit: Kit, editor: KeyEditor, { clock, add, close }
   };
   const desk = (key: string) => kit.state.desk[`timeline.${key}`];
   const rewind = iconButton("rewind", "Back to the start", () => kit.set({ "timeline.seek": 0 }));
-  const play = iconButton("play", "Play the timeline", () => kit.set({ "timeline.playing": !desk("playing") }));
+  const play = iconButton("play", "Play the timeline", () =>
+    kit.set({ "timeline.playing": !desk("playing") }),
+  );
   const loop = iconButton("loop", "Loop", () => kit.set({ "timeline.loop": !desk("loop") }));
   const length = typed("Length in seconds", (text) => kit.set({ "timeline.length": text }));
   const [target, fillTarget] = menu("What to add a keyframe for", (key) => (editor.target = key));
-  const adder = button(add, { class: "worded", title: "Add a keyframe (A)", "aria-label": "Add a keyframe" }, icon("keyframe"), "Add");
+  const adder = button(
+    add,
+    { class: "worded", title: "Add a keyframe (A)", "aria-label": "Add a keyframe" },
+    icon("keyframe"),
+    "Add",
+  );
 
   const value = typed("The keyframe's value", (text) => editor.change({ value: text }));
-  const [ease, fillEase] = menu("Easing to the next keyframe", (name) => editor.change({ ease: name as Easing }));
+  const [ease, fillEase] = menu("Easing to the next keyframe", (name) =>
+    editor.change({ ease: name as Easing }),
+  );
   const remove = iconButton("trash", "Remove the keyframe", () => editor.remove());
   const chosen = element("div", { class: "chosen" }, value, ease, remove);
 
@@ -52,7 +65,10 @@ export function createToolbar(kit: Kit, editor: KeyEditor, { clock, add, close }
     const kind = selected && editor.declared(selected.key)?.kind;
     value.hidden = kind === "trigger";
     ease.hidden = selected?.key === "cue" || !["number", "int", "color"].includes(kind!);
-    fillEase(Object.keys(EASINGS).map((name) => [name, name]), frame?.ease ?? "smooth");
+    fillEase(
+      Object.keys(EASINGS).map((name) => [name, name]),
+      frame?.ease ?? "smooth",
+    );
     if (document.activeElement !== value) value.value = String(frame?.value ?? "");
     if (document.activeElement !== length) length.value = String(editor.length);
   }

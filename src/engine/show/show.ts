@@ -24,7 +24,7 @@ import { Log, type ShowEvent } from "./log.ts";
 import type { ModulationContext } from "./modulator.ts";
 import { MODULATORS } from "./modulators.ts";
 import { type Morphs, morphedValues, type Progress, shareOf, startMorphs, stepMorphs } from "./morph.ts";
-import { type Playhead, playheadOf, type TimelineState } from "./timeline.ts";
+import { type Playhead, playheadOf, RELEASING_KEYS, type TimelineState } from "./timeline.ts";
 
 /** All of a show's state but its runs. */
 interface State {
@@ -41,7 +41,7 @@ interface State {
 type Stored = [state: State, ...runs: [scene: Scene, snapshot: Uint8Array][]];
 
 /** Keys whose effect depends on what was set before them. */
-const ORDERED = new Set(["piece", "seed", "preset", ...Object.keys(actionParams)]);
+const ORDERED = new Set(["piece", "seed", "preset", ...Object.keys(actionParams), ...RELEASING_KEYS]);
 
 /**
  * A performance: piece after piece, with the desk around them. Its state at its own ever-rising tick is a pure
@@ -112,7 +112,7 @@ export class Show {
     const { tick } = this;
     const params = paramsOf(this.#run.sketch);
     const isPlain = (key: string): boolean =>
-      isDeskKey(key) || (!ORDERED.has(key) && Object.hasOwn(params, key) && !params[key].restart);
+      !ORDERED.has(key) && (isDeskKey(key) || (Object.hasOwn(params, key) && !params[key].restart));
     this.#set(settings);
     const entries = Object.entries(settings);
     if (entries.every(([key]) => isPlain(key)))
@@ -127,7 +127,11 @@ export class Show {
 
   /** Cuts or crossfades to a saved scene, and takes any desk settings. The library must already hold its media. */
   open({ scene, snapshot, desk, clock }: Omit<SavedScene, "media">, crossfade?: number): void {
-    this.apply({ tick: this.tick, key: "open", value: encodeState({ scene, snapshot, desk, clock, crossfade }) });
+    this.apply({
+      tick: this.tick,
+      key: "open",
+      value: encodeState({ scene, snapshot, desk, clock, crossfade }),
+    });
   }
 
   /** Logs the whole state, which no replay could work out after a step that threw halfway. */

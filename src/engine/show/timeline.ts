@@ -6,13 +6,14 @@ import type { Modulator } from "./modulator.ts";
 export interface TimelineState {
   /** The playhead, in ticks. */
   position: number;
-  /** Ticks gone by. The two below are stamped with it, so that the order of events within a tick does not count. */
-  clock: number;
-  /** When the hand last set each parameter. */
-  touched: Record<string, number>;
-  /** When the timeline last took every parameter back. */
-  released: number;
+  /** The parameters that the hand has taken from the timeline. */
+  held: string[];
+  /** Whether it has just gone to a cue, which sets every parameter and is no hand. */
+  cueing: boolean;
 }
+
+/** Setting one of these gives every parameter back to the timeline, so their order among other events counts. */
+export const RELEASING_KEYS = ["timeline.seek", "timeline.keys", "timeline.playing"];
 
 /** Whether a parameter can have keyframes. Pictures and whatever starts a piece again go by cues. */
 export const isKeyable = ({ kind, restart }: Param): boolean => !restart && kind !== "media";
@@ -23,9 +24,9 @@ export interface Playhead {
   readonly held: readonly string[];
 }
 
-export const playheadOf = ({ position, touched, released }: TimelineState): Playhead => ({
+export const playheadOf = ({ position, held }: TimelineState): Playhead => ({
   seconds: position / TICK_RATE,
-  held: Object.keys(touched).filter((key) => touched[key] > released),
+  held: [...held],
 });
 
 const ticksOf = (seconds: Value): number => Math.round(Number(seconds) * TICK_RATE);
@@ -55,26 +56,25 @@ export const timeline: Modulator<TimelineState> = {
       passing: true,
     },
   },
-  start: () => ({ position: 0, clock: 0, touched: {}, released: 0 }),
+  start: () => ({ position: 0, held: [], cueing: false }),
   touch(state, key, { desk, params }) {
     if (key === "timeline.seek") state.position = ticksOf(desk[key]);
-    if (/^timeline\.(seek|keys|playing)$/.test(key)) state.released = state.clock;
-    else if (Object.hasOwn(params, key)) state.touched[key] = state.clock;
+    if (RELEASING_KEYS.includes(key)) state.held = [];
+    else if (Object.hasOwn(params, key) && !state.cueing && !state.held.includes(key)) state.held.push(key);
   },
   step(state, { desk }): Values | void {
-    state.clock++;
+    state.cueing = false;
     if (!desk["timeline.playing"] || !desk["timeline.keys"]) return;
     const length = ticksOf(desk["timeline.length"]);
     if (state.position > length && !desk["timeline.loop"]) return;
     const cue = frameAt(readTracks(desk["timeline.keys"]).cue, state.position)?.value;
     if (++state.position >= length && desk["timeline.loop"]) state.position = 0;
     if (typeof cue !== "number" || !desk[`cue.${cue}`]) return;
-    // A cue sets every parameter, and is no hand.
-    state.released = state.clock;
+    state.cueing = true;
     return { cue };
   },
   drive(state, _values, { desk, params }) {
-    const { position, touched, released } = state;
+    const { position, held } = state;
     const length = Number(desk["timeline.length"]);
     const driven: Record<string, Value> = {};
     for (const [key, frames] of Object.entries(readTracks(desk["timeline.keys"]))) {
@@ -82,7 +82,7 @@ export const timeline: Modulator<TimelineState> = {
       if (params[key].kind === "trigger") {
         if (desk["timeline.playing"] && position <= ticksOf(length) && frameAt(frames, position))
           driven[key] = true;
-      } else if (!(touched[key] > released)) {
+      } else if (!held.includes(key)) {
         const value = valueOnTrack(frames, params[key], Math.min(position / TICK_RATE, length));
         if (value !== undefined) driven[key] = value;
       }

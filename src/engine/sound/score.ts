@@ -6,7 +6,9 @@ import { Analyzer, FEATURES } from "./analyzer.ts";
 export const SAMPLE_RATE = 48_000;
 
 /** A whole recording's features, tick after tick, from its mono samples. */
-export async function analyze(chunks: AsyncIterable<Float32Array> | Iterable<Float32Array>): Promise<Uint8Array> {
+export async function analyze(
+  chunks: AsyncIterable<Float32Array> | Iterable<Float32Array>,
+): Promise<Uint8Array> {
   const features: number[] = [];
   const analyzer = new Analyzer(SAMPLE_RATE, (heard) => features.push(...heard));
   for await (const samples of chunks) analyzer.push(samples);
