@@ -94,7 +94,11 @@ export async function openSubject(subject: Subject): Promise<Playback> {
   if (fault) throw new Error(fault);
   const library = new Map(read?.media.map((media) => [media.id, media]));
   await loadMissing(read?.withheld?.map(({ id }) => id).filter(isListed) ?? [], library);
-  const show = new Show(await openRun({ ...subject, settings }, read, library), { ...read?.desk, ...desk }, subject.carryOn ? read?.clock : undefined);
+  const show = new Show(
+    await openRun({ ...subject, settings }, read, library),
+    { ...read?.desk, ...desk },
+    subject.carryOn ? read?.clock : undefined,
+  );
   await loadMissing(showMediaIds(show), library);
   return new Playback(show, subject.sound && soundScore(subject.sound));
 }

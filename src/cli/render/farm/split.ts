@@ -35,7 +35,10 @@ export async function writeJobs(
   const sketch = own?.bundle && { ...own, bundle: own.bundle };
   for (const { name, from, to } of shares) {
     const checkpoint = await page.call("reach", plan.shot, from);
-    const bytes = writeJobFile({ work: plan.work, from, to, scene, sketch, checkpoint, sound: job.subject.sound }, job.options);
+    const bytes = writeJobFile(
+      { work: plan.work, from, to, scene, sketch, checkpoint, sound: job.subject.sound },
+      job.options,
+    );
     await writeWhole(join(folder, name), (path) => writeFile(path, bytes));
   }
 }
