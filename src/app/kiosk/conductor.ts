@@ -19,7 +19,8 @@ import { clearShelf, prepareEntry } from "./stock.ts";
 export interface Pictures {
   /** Whether one has arrived that has not been shown. */
   readonly hasNew: boolean;
-  /** A new one, or else the one that follows this name. */
+  takeNew(): Promise<Media | undefined>;
+  /** The one that follows this name. */
   next(after?: string): Promise<Media | undefined>;
   named(name: string): Promise<Media | undefined>;
 }
@@ -93,10 +94,8 @@ export class Conductor {
     if (this.#change) return;
     const entry = this.lineup.entries[place.entry];
     if (place.ticks >= entry.seconds * TICK_RATE) this.#do(() => this.#advance());
-    else if (entry.watched && this.pictures?.hasNew && count.ticks >= this.#at.arrival) {
-      this.#at.arrival = count.ticks + DWELL;
-      this.#do(() => this.#swapPicture());
-    }
+    else if (entry.watched && this.pictures?.hasNew && count.ticks >= this.#at.arrival)
+      this.#do(() => this.#swapPicture("new"));
   }
 
   #isSound(): boolean {
@@ -217,17 +216,20 @@ export class Conductor {
     this.onNews({ type: "started", place: this.place, resumed: false });
   }
 
-  async #takePicture(): Promise<string | undefined> {
-    const picture =
-      this.lineup.entries[this.#place.entry].watched && (await this.pictures?.next(this.#place.picture));
+  async #takePicture(which?: "new"): Promise<string | undefined> {
+    const { pictures } = this;
+    if (!pictures || !this.lineup.entries[this.#place.entry].watched) return undefined;
+    const arrival = await pictures.takeNew();
+    if (arrival) this.#at.arrival = this.count.ticks + DWELL;
+    const picture = arrival ?? (which === "new" ? undefined : await pictures.next(this.#place.picture));
     if (!picture) return undefined;
     this.shelf.library.set(picture.id, picture);
     this.#place = { ...this.#place, picture: picture.name };
     return picture.id;
   }
 
-  async #swapPicture(): Promise<void> {
-    const source = await this.#takePicture();
+  async #swapPicture(which?: "new"): Promise<void> {
+    const source = await this.#takePicture(which);
     if (source) this.player!.show.set({ source });
   }
 

@@ -32,19 +32,24 @@ export class Tray implements Pictures {
     this.#files = files;
   }
 
-  async next(after = ""): Promise<Media | undefined> {
-    for (let i = 0; i < TRIES && this.#files.length > 0; i++) {
-      const picture = await this.#read(
-        this.#fresh[0] ?? this.#files.find(({ name }) => name > after) ?? this.#files[0],
-      );
+  takeNew(): Promise<Media | undefined> {
+    return this.#take(() => this.#fresh.at(0));
+  }
+
+  next(after = ""): Promise<Media | undefined> {
+    return this.#take(() => this.#files.find(({ name }) => name > after) ?? this.#files.at(0));
+  }
+
+  named(name: string): Promise<Media | undefined> {
+    return this.#take(() => this.#files.find((file) => file.name === name));
+  }
+
+  async #take(choose: () => Watched | undefined): Promise<Media | undefined> {
+    for (let tries = 0, file; tries < TRIES && (file = choose()); tries++) {
+      const picture = await this.#read(file);
       if (picture) return picture;
     }
     return undefined;
-  }
-
-  async named(name: string): Promise<Media | undefined> {
-    const file = this.#files.find((each) => each.name === name);
-    return file && this.#read(file);
   }
 
   async #read(file: Watched): Promise<Media | undefined> {

@@ -1,7 +1,9 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { rm } from "node:fs/promises";
 import type { Readable, Writable } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
 import { OFFLINE } from "../browser.ts";
+import type { Work } from "./silence.ts";
 
 /** Nothing may come between the visitor and the picture, and nothing may slow the page down. */
 const FLAGS = [
@@ -70,7 +72,7 @@ interface Message {
 }
 
 /**
- * The show's browser. It is spoken to over the DevTools pipe but never attached to its page: an attached client
+ * The show's browser. It is spoken to over the DevTools pipe and does not stay attached to its page: a client
  * makes the browser keep a record of every request and message, which months would fill.
  */
 export class KioskBrowser {
@@ -80,7 +82,7 @@ export class KioskBrowser {
   onCrash?: () => void;
   readonly #child: ChildProcess;
   readonly #asked = new Map<number, (result: unknown) => void>();
-  readonly #replaced = new Set<string>();
+  #replaced = new Set<string>();
   #count = 0;
 
   static async launch(options: BrowserOptions, url: string): Promise<KioskBrowser> {
@@ -119,28 +121,52 @@ export class KioskBrowser {
 
   /** Opens a page in place of whatever is open, be it crashed or hung. The window stays as it is. */
   async replacePage(url: string): Promise<void> {
-    const listed = await this.#ask<{ targetInfos: { targetId: string; type: string }[] }>(
-      "Target.getTargets",
-    );
-    const old = listed?.targetInfos.filter(({ type }) => type === "page") ?? [];
-    this.#replaced.clear();
-    for (const { targetId } of old) this.#replaced.add(targetId);
+    const old = await this.#pages();
+    this.#replaced = new Set(old);
     await this.#ask("Target.createTarget", { url });
-    for (const { targetId } of old) void this.#ask("Target.closeTarget", { targetId });
+    for (const targetId of old) void this.#ask("Target.closeTarget", { targetId });
   }
 
-  /** The seconds of processor time that each of its processes has had. */
-  async cpuTimes(): Promise<Map<number, number>> {
-    const answer = await this.#ask<{ processInfo: { id: number; cpuTime: number }[] }>(
+  /** Gives the page the keyboard, and a move of the pointer, without which the system would leave that in sight. */
+  async settle(): Promise<void> {
+    for (const targetId of await this.#pages()) {
+      if (this.#replaced.has(targetId)) continue;
+      const session = await this.#ask<{ sessionId: string }>("Target.attachToTarget", {
+        targetId,
+        flatten: true,
+      });
+      if (!session) continue;
+      void this.#ask("Page.bringToFront", {}, session.sessionId);
+      const move = this.#ask(
+        "Input.dispatchMouseEvent",
+        { type: "mouseMoved", x: 1, y: 1 },
+        session.sessionId,
+      );
+      await Promise.race([move, sleep(10_000, null, { ref: false })]);
+      await this.#ask("Target.detachFromTarget", session);
+    }
+  }
+
+  async work(): Promise<Work> {
+    const answer = await this.#ask<{ processInfo: { type: string; cpuTime: number }[] }>(
       "SystemInfo.getProcessInfo",
     );
-    return new Map(answer?.processInfo.map(({ id, cpuTime }) => [id, cpuTime]));
+    const sum = (type: string): number =>
+      (answer?.processInfo ?? []).reduce((total, each) => total + (each.type === type ? each.cpuTime : 0), 0);
+    return { page: sum("renderer"), graphics: sum("GPU") };
   }
 
   /** Ends it at once: it holds nothing worth saving. */
   async kill(): Promise<void> {
     if (this.alive) this.#killAll();
     await this.exited;
+  }
+
+  async #pages(): Promise<string[]> {
+    const listed = await this.#ask<{ targetInfos: { targetId: string; type: string }[] }>(
+      "Target.getTargets",
+    );
+    return listed?.targetInfos.filter(({ type }) => type === "page").map(({ targetId }) => targetId) ?? [];
   }
 
   #killAll(): void {
@@ -153,10 +179,10 @@ export class KioskBrowser {
   }
 
   /** Gives nothing if the browser refuses or has ended. */
-  #ask<Result>(method: string, params: object = {}): Promise<Result | undefined> {
+  #ask<Result>(method: string, params: object = {}, sessionId?: string): Promise<Result | undefined> {
     if (!this.alive) return Promise.resolve(undefined);
     const id = (this.#count = (this.#count % 1e9) + 1);
-    (this.#child.stdio[3] as Writable).write(`${JSON.stringify({ id, method, params })}\0`);
+    (this.#child.stdio[3] as Writable).write(`${JSON.stringify({ id, method, params, sessionId })}\0`);
     return new Promise((resolve) => this.#asked.set(id, resolve as (result: unknown) => void));
   }
 

@@ -34,7 +34,7 @@ export class Monitor {
     const { visit, browser, failures, graphics, premises, recovering } = this.supervisor;
     const { lineup, log, folder } = premises;
     const beat = visit?.beat;
-    const place = visit?.open && !visit.starting ? beat?.place : undefined;
+    const place = beat?.frames ? beat.place : undefined;
     return {
       version: 1,
       title: lineup.title,
@@ -51,7 +51,7 @@ export class Monitor {
       entries: lineup.entries.map(({ name, seconds }, i) => ({ name, seconds, skipped: failures.skips(i) })),
       now: place && {
         entry: place.entry,
-        seconds: place.ticks / TICK_RATE,
+        seconds: visit!.starting ? 0 : place.ticks / TICK_RATE,
         picture: lineup.entries[place.entry].watched ? place.picture : undefined,
       },
       frames: beat?.frames ?? 0,

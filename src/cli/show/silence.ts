@@ -1,12 +1,18 @@
 import { cpus } from "node:os";
 
+/** The seconds of processor time that the browser has spent on its pages, and on drawing for them. */
+export interface Work {
+  readonly page: number;
+  readonly graphics: number;
+}
+
 /** What the machine had done by some moment, all in seconds. */
 export interface Reading {
   readonly time: number;
   /** Summed over its processors. */
   readonly idle: number;
-  /** The processor time of each of the browser's processes, if the browser has said. */
-  readonly used?: ReadonlyMap<number, number>;
+  /** If the browser has said. */
+  readonly used?: Work;
 }
 
 /** A page that gets no time at all is still given up on, after this many times the usual wait. */
@@ -21,7 +27,8 @@ export const readMachine = (): Reading => ({
 
 /**
  * Tells a dead page from a slow one. A silent page is charged only for the time that it used, as a loop does, or
- * could have used, as a deadlock does. Time that other programs took from it is not its fault.
+ * could have used, as a deadlock does. Time that other programs took from it is not its fault, and nor is a frame
+ * that the graphics process is still hard at work on.
  */
 export class Silence {
   /** The seconds charged. */
@@ -35,8 +42,10 @@ export class Silence {
 
   add(reading: Reading): void {
     const passed = Math.min(reading.time - this.#last.time, LONGEST_GAP);
-    const worked = [...(reading.used ?? [])].map(([id, used]) => used - (this.#used?.get(id) ?? used));
-    const chance = Math.max(0, ...worked) + reading.idle - this.#last.idle;
+    const since = (key: keyof Work): number =>
+      reading.used && this.#used ? Math.max(0, reading.used[key] - this.#used[key]) : 0;
+    const isDrawing = since("graphics") > Math.max(since("page"), passed / 4);
+    const chance = isDrawing ? 0 : since("page") + reading.idle - this.#last.idle;
     this.charged += Math.min(passed, Math.max(chance, passed / MOST_LENIENT));
     this.#last = reading;
     this.#used = reading.used ?? this.#used;

@@ -108,7 +108,7 @@ export class Visit {
     else this.#silence = new Silence(reading);
     if (!this.#asking) {
       this.#asking = true;
-      void browser.cpuTimes().then((used) => {
+      void browser.work().then((used) => {
         [this.#used, this.#asking, at.answer] = [this.#silence && used, false, performance.now()];
       });
     }
