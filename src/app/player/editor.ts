@@ -43,6 +43,13 @@ export class Editor {
     this.history.record(this.#revert({ saved }));
   }
 
+  /** Makes a change that may replace the whole show, so that undo brings back its piece and its cues. */
+  async replace(change: () => Promise<void>): Promise<void> {
+    const { show, run } = this.player;
+    await change();
+    if (this.player.show !== show) this.history.record(this.#whole(run, lastingDesk(show.desk)));
+  }
+
   travel(direction: "undo" | "redo"): void {
     this.history.travel(direction, (change) => this.#revert(change));
   }

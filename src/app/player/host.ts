@@ -141,7 +141,7 @@ export class Host implements Link {
       case "peek":
         return this.#reporter.report({ type: "peeked", media: this.shelf.library.get(command.id)! });
       case "take":
-        return this.#deck.carryOut(command);
+        return this.#editor.replace(() => this.#deck.carryOut(command));
       case "revise":
         return this.#reviser.revise(command.listing);
       case "restart":

@@ -99,6 +99,7 @@ export class Recorder {
   }
 
   #store(pieces: readonly Uint8Array[], finished = false): void {
+    if (pieces.length === 0 && !finished) return;
     const part = concatBytes(...pieces);
     const { bytes, parts } = this.#label;
     this.#label = {

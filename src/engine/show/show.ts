@@ -48,7 +48,7 @@ const ORDERED = new Set(["piece", "seed", "preset", ...Object.keys(actionParams)
  * function of its start, its media and one log of events.
  */
 export class Show {
-  /** Hears the log, one tick's events at a time. */
+  /** Hears the log, one tick's events at a time. While nobody listens, nothing is kept. */
   onEvents?: (events: readonly ShowEvent[]) => void;
   #run: Run;
   #outgoing: Run | undefined;
@@ -114,6 +114,7 @@ export class Show {
     const isPlain = (key: string): boolean =>
       !ORDERED.has(key) && (isDeskKey(key) || (Object.hasOwn(params, key) && !params[key].restart));
     this.#set(settings);
+    if (!this.onEvents) return;
     const entries = Object.entries(settings);
     if (entries.every(([key]) => isPlain(key)))
       for (const [key, value] of entries) this.#log.put({ tick, key, value });
@@ -151,7 +152,7 @@ export class Show {
     if (key === "frame") this.#state.feed = nextFeed(this.#state.feed, value);
     else if (key === "open") this.#open(decodeState(value) as SavedScene);
     else this.#become(Show.restore(value, this.#run.sketches, this.#run.library));
-    this.#log.append({ tick: this.tick, key, value });
+    if (this.onEvents) this.#log.append({ tick: this.tick, key, value });
   }
 
   /** Passes on the events of this tick so far. Stepping does so too. */

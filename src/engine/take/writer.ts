@@ -14,6 +14,7 @@ export class TakeWriter {
   readonly #media: Set<string>;
   #bytes: Uint8Array[] = [];
   #hashing: Promise<unknown> = Promise.resolve();
+  #reached = -1;
   #since = { ticks: 0, work: 0 };
 
   /** Begins a take, or goes on with one that has brought the show to where it is and holds the `stored` files. */
@@ -68,7 +69,7 @@ export class TakeWriter {
   /** The bytes since the last call, which bring the take up to the present. */
   drain(): Uint8Array[] {
     this.show.flush();
-    this.#add("reached", this.show.tick);
+    if (this.#reached !== (this.#reached = this.show.tick)) this.#add("reached", this.#reached);
     return this.#bytes.splice(0);
   }
 

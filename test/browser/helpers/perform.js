@@ -43,6 +43,13 @@ export const takeReaches = (page, seconds) =>
     seconds,
   );
 
+/** Waits until the take being recorded has grown by at least this many seconds. */
+export async function playsFor(page, seconds) {
+  await takeReaches(page, 0);
+  const [, now] = /● 0:(\d+)/.exec(await page.locator(".perform .status").textContent());
+  await takeReaches(page, Number(now) + seconds + 1);
+}
+
 /** Stops the take, saves it as the artist would, and gives its bytes. */
 export async function saveTake(page) {
   await openPerform(page, "Takes");

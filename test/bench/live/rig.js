@@ -1,0 +1,56 @@
+import { launchBrowser } from "../../../src/cli/browser.ts";
+import { serve } from "../../../src/cli/server.ts";
+
+export const quantile = (numbers, share) =>
+  numbers.toSorted((a, b) => a - b)[Math.min(numbers.length - 1, Math.floor(share * numbers.length))];
+
+/** Runs in every page. In the output window it lists each frame's start and length in `frameLog`. */
+function instrument(size) {
+  if (location.protocol !== "http:") return;
+  window.clock = () => performance.timeOrigin + performance.now();
+  if (!location.pathname.endsWith("output.html")) {
+    localStorage.setItem("somscape-venue-1", JSON.stringify({ size }));
+    const channel = new BroadcastChannel("somscape-to-output");
+    window.send = (command) => channel.postMessage({ type: "command", command });
+    return;
+  }
+  window.frameLog = [];
+  const request = requestAnimationFrame;
+  window.requestAnimationFrame = (callback) =>
+    request(async (time) => {
+      const began = window.clock();
+      await callback(time);
+      window.frameLog.push({ began, took: window.clock() - began, seen: window.look?.() });
+    });
+}
+
+/** Plays a piece in the output window, with the studio as its remote, for as long as `use` takes. */
+export async function withRig({ size, light }, use, served = undefined) {
+  const server = served ?? (await serve());
+  const browser = await launchBrowser({ args: ["--enable-gpu"] });
+  try {
+    const [width, height] = size.split("x").map(Number);
+    const context = await browser.newContext({ viewport: { width: 800, height: 500 } });
+    context.setDefaultTimeout(300_000);
+    await context.addInitScript(instrument, size);
+    const studio = await context.newPage();
+    await studio.goto(`${server.url}?${new URLSearchParams({ piece: "weave", ...light })}`);
+    for (const name of ["Perform", "Output"]) await studio.getByRole("button", { name, exact: true }).click();
+    const [output] = await Promise.all([
+      context.waitForEvent("page"),
+      studio.getByText("Open the output window").click(),
+    ]);
+    await output.setViewportSize({ width, height });
+    await output.waitForFunction(() => window.frameLog.length > 30, null, { polling: 200 });
+    const send = (command) => studio.evaluate((command) => window.send(command), command);
+    const session = await context.newCDPSession(output);
+    await session.send("Performance.enable", { timeDomain: "threadTicks" });
+    const metrics = async () =>
+      Object.fromEntries(
+        (await session.send("Performance.getMetrics")).metrics.map(({ name, value }) => [name, value]),
+      );
+    return await use({ browser, studio, output, session, send, metrics });
+  } finally {
+    await Promise.all([browser.close(), served ?? server.close()]);
+  }
+}
