@@ -62,6 +62,7 @@ export function layOut(
   net.firstNodes = take(4 * tiles);
   net.slots = take(4 * tiles);
   net.scales = take(4 * net.keyCount);
+  net.columnBells = take(8 * (net.tilesX + 3));
   net.terms = take(TERM * net.keyCount);
   // Each table runs a lattice and a tile to either side of its middle, and its squares follow it.
   net.tableBytes = 8 * ((max(net.width, net.height) + 43) & ~3);
@@ -101,7 +102,7 @@ export function layOut(
 
 /** Readies the arrays that `layOut` placed, once memory reaches that far. */
 export function wire(net: Net): void {
-  fill(net.scales, net.terms - net.scales, 1);
+  fill(net.scales, net.columnBells - net.scales, 1);
   fill(net.mobility, net.weights - net.mobility, 1);
   fill(net.weights, net.groups - net.weights, NaN);
   if (net.waiting) memory.fill(net.waiting, 0, 4 * net.tiles);

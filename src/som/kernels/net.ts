@@ -113,6 +113,8 @@ export class Net {
   tableBytes: usize;
   tabledRadius: f32;
 
+  /** Scratch for slide.ts and query.ts. */
+  columnBells: usize;
   terms: usize;
 }
 

@@ -11,6 +11,7 @@ import { Boxing, moveTile } from "./move";
 import { reachSquared, shape } from "./neighborhood";
 import { Metric, Neighborhood, Net, PLANE, weightsOf } from "./net";
 import { gappy } from "./query";
+import { chooseSliding, noteColumns, slideBoxes } from "./slide";
 import { fillTables, firstTile, lastTile, reachAcross, reachDown, seenCenter, span } from "./window";
 
 // A tile is four strips of eight nodes: four rows, two rows of two strips, or one row of four.
@@ -19,6 +20,8 @@ const STRIPS = memory.data(32, 16);
 /** How far on in the columns' tables the second and the third strip begin; the fourth is on by both. */
 let second: usize = 0;
 let third: usize = 0;
+/** Whether this step slides the boxes rather than measures them. */
+let sliding = false;
 /** The 32 values of rate · h for the tile being moved. */
 const PULLS = memory.data(128, 16);
 
@@ -144,7 +147,8 @@ function moveAny(net: Net, tile: i32, columns: usize, row: usize, dynamic: bool)
   if (net.boxed) markTiles(net, first + x, first + last);
   if (!common) {
     for (; x <= last; x++) moveAny(net, first + x, table + (x << shift), row, dynamic);
-  } else if (!net.boxed) {
+  } else if (!net.boxed || sliding) {
+    if (sliding) slideBoxes(net, y, x, last, STRIPS, row);
     sweepUnboxed(net, first + x, first + last, table + (x << shift), row);
   } else {
     const lastFull = net.signed || y == net.height >> net.shiftY ? -1 : min(last, (net.width >> net.shiftX) - 1);
@@ -172,6 +176,14 @@ export function update(net: Net, x: i32, y: i32, row: usize, rate: f32, dynamic:
   const odd = net.hex && !(y & 1) ? net.halfColumns : net.columns;
   second = net.shiftY == 2 ? odd - even : 32;
   third = net.shiftY == 2 ? 0 : net.shiftY ? odd - even : 64;
+
+  sliding = common && chooseSliding(net);
+  if (sliding) {
+    span(x, reachAcross(net, 0), net.width, net.shiftX, net.tilesX, net.wrap);
+    const seen = 4 * seenCenter, turn = 4 * net.width;
+    noteColumns(net, firstTile, min(lastTile, net.tilesX - 1), even - seen, odd - seen);
+    noteColumns(net, 0, lastTile - net.tilesX, even - seen + turn, odd - seen + turn);
+  }
 
   span(y, reachDown(net), net.height, net.shiftY, net.tilesY, net.wrap);
   for (let tileY = firstTile, lastY = lastTile, centerY = seenCenter; tileY <= lastY; tileY++) {

@@ -9,7 +9,7 @@ import { prepare, workloads } from "./workloads.js";
 
 // Loaded by Node itself, so that what is timed is the build as it ships.
 const { Som } = createRequire(import.meta.url)("../../../dist/som.js");
-const RUNS = 5;
+const RUNS = 7;
 const BRUTE = "F by brute force";
 
 const photo = readPhoto(process.argv[2] ?? "media/panda.png");

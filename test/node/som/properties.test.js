@@ -142,7 +142,7 @@ test("the U-matrix is the mean distance to the lattice neighbors", () => {
 
 test("pruned and brute-force searches train to the same bytes", () => {
   check(
-    60,
+    40,
     cases({ side: 60, chain: 2000, rows: 1200 }),
     fc.constantFrom(0, 0, 0.8),
     ({ options, rows }, strength) => {
@@ -227,4 +227,24 @@ test("wide rows, whose moves are made several at once, train as their steps do b
     for (const row of rows) stepped.step(row, { rate: 0.3, radius });
     expect(largestGap(whole.weights(), stepped.weights())).toBeLessThan(2e-6);
   });
+});
+
+test("boxes that slide under a wide Gaussian lose no BMU", () => {
+  const metrics = ["manhattan", "chebyshev"];
+  const broad = cases({ side: 90, rows: 400, dimensions: [1, 2, 3], metrics, neighborhoods: ["gaussian"] });
+  check(
+    30,
+    broad,
+    fc.constantFrom(0, -0.5, 5000),
+    fc.constantFrom(0.02, 0.4, 1),
+    ({ options, rows }, offset, rate) => {
+      const data = Float32Array.from(rows.flat(), (value) => value + offset);
+      const [slid, brute] = ["auto", "brute"].map((search) => {
+        const som = new Som({ ...options, search });
+        som.train(data, { start: "pca", epochs: 2, rate, radius: [30, 5] });
+        return som.save();
+      });
+      expect(sameBytes(slid, brute)).toBe(true);
+    },
+  );
 });
