@@ -45,6 +45,7 @@ export default defineConfig({
             kiosk: path("kiosk.html"),
             status: path("status.html"),
           },
+          checks: { bundlerTimings: false },
           // p5 is LGPL: it stays a file of its own, which a user can replace.
           output: { codeSplitting: { groups: [{ name: "p5", test: /node_modules[\\/]p5[\\/]/ }] } },
         },

@@ -2,7 +2,7 @@
 import { program } from "commander";
 import { description, version } from "../../package.json";
 import { addPartCommands } from "./render/farm/commands.ts";
-import { addRenderCommand } from "./render/command.ts";
+import { addRenderCommand, addSettingOptions } from "./render/command.ts";
 import { addShowCommand } from "./show/command.ts";
 import { addTableCommands } from "./table-commands.ts";
 
@@ -40,6 +40,13 @@ program
   .action(async (folder, options) => (await import("./new.ts")).makeFolder(folder, options));
 
 addRenderCommand(program);
+addSettingOptions(
+  program
+    .command("build")
+    .description("write a static site that plays a piece, with no network")
+    .argument("<piece>", "a piece's id, a sketch, a scene file, or a playlist ending in .yaml")
+    .requiredOption("-o, --output <folder>", "an earlier build there is replaced, and other files stay"),
+).action(async (input, options) => (await import("./build.ts")).build(input, options));
 addPartCommands(program);
 addShowCommand(program);
 addTableCommands(program);

@@ -1,4 +1,4 @@
-import type { Sketches } from "../engine/sketch.ts";
+import type { Sketch, Sketches } from "../engine/sketch.ts";
 import { button, dialog, element } from "./dom.ts";
 import { type Link, onState } from "./link.ts";
 
@@ -8,7 +8,8 @@ export function createPicker(
   sketches: Sketches,
   thumbnails: ReadonlyMap<string, string>,
 ): () => void {
-  const cards = [...sketches].map(([piece, { title, about = "" }]) => {
+  let [cards, playing]: [HTMLElement[], string] = [[], ""];
+  const cardOf = ([piece, { title, about = "" }]: [string, Sketch]): HTMLElement => {
     const src = thumbnails.get(piece);
     const choose = (): void => {
       picker.close();
@@ -19,13 +20,13 @@ export function createPicker(
     const picture = src ? [element("img", { src, alt: "", loading: "lazy" })] : [];
     return button(
       choose,
-      { class: "card", "data-piece": piece },
+      { class: "card", "data-piece": piece, "aria-current": String(piece === playing) },
       ...picture,
       element("strong", {}, title),
       element("span", {}, about),
     );
-  });
-  const wall = element("div", { class: "wall" }, ...cards);
+  };
+  const wall = element("div", { class: "wall" });
   const picker = dialog("Pieces", "picker", wall);
 
   wall.addEventListener("keydown", (event) => {
@@ -35,10 +36,10 @@ export function createPicker(
     event.preventDefault();
     cards[cards.findIndex((card) => card === event.target) + move]?.focus();
   });
-  onState(link, ({ piece }) => {
-    for (const card of cards) card.ariaCurrent = String(card.dataset.piece === piece);
-  });
+  onState(link, ({ piece }) => (playing = piece));
   return () => {
+    // The artist may have added or edited a piece since last time.
+    wall.replaceChildren(...(cards = [...sketches].map(cardOf)));
     picker.showModal();
     cards.find((card) => card.ariaCurrent === "true")?.focus();
   };

@@ -53,7 +53,11 @@ export class Sources {
     const given = KEYS.map((key) => values[key] ?? sourceParams[key].default);
     const drifts = values["fractal.drift"] && sourceParams["fractal.drift"].when?.(values);
     const watches = values.source === "live" || values["source.second"] === "live";
-    return this.#sources.get([drifts ? tick : 0, watches && live, ...given], () =>
+    // A file in the artist's folder keeps its id when it is saved again.
+    const files = ["source", "source.second", "text.font"].map(
+      (key) => this.#library.get(String(values[key]))?.bytes,
+    );
+    return this.#sources.get([drifts ? tick : 0, watches && live, ...given, ...files], () =>
       this.#make(Object.fromEntries(KEYS.map((key, i) => [key, given[i]])) as Settings, tick, live),
     );
   }

@@ -42,10 +42,10 @@ class Catalog {
   async load(id: string): Promise<Media> {
     const own = this.listing.media.find((file) => file.id === id);
     if (!own) return loadBundled(id);
-    const response = await fetch(own.url).catch(() => undefined);
+    const response = await fetch(own.url, { cache: "no-cache" }).catch(() => undefined);
     if (!response?.ok)
       throw new Error(`Cannot fetch "${own.name}". Check that it is still in the media folder.`);
-    const file = new File([await response.blob()], own.name);
+    const file = new File([await response.arrayBuffer()], own.name);
     return { ...(await (own.kind === "table" ? importTable(file) : importFile(file))), id };
   }
 
@@ -63,7 +63,9 @@ export const catalog = new Catalog();
 
 /** Reads what is on offer, and gives all the pieces. A page does this first. */
 export async function openCatalog(): Promise<Sketches> {
-  const listing = (catalog.listing = (await (await fetch(LISTING_FILE)).json()) as Listing);
+  const listing = (catalog.listing = (await (
+    await fetch(LISTING_FILE, { cache: "no-cache" })
+  ).json()) as Listing);
   const open = async (piece: ListedPiece): Promise<[string, Sketch]> => {
     if (piece.fault) catalog.faults.set(piece.id, piece.fault);
     try {

@@ -5,6 +5,7 @@ import { type Canvas, type PixelReader, rgbaReader, yuvReader } from "../../capt
 import { toPng } from "../../capture/png.ts";
 import { record, wind } from "../../capture/record.ts";
 import { canEncode, VideoFileEncoder } from "../../capture/video-encoder.ts";
+import { importFile } from "../../control/import/index.ts";
 import { TICK_RATE } from "../../engine/clock.ts";
 import { Film, secondsToCool } from "../../engine/film/film.ts";
 import type {
@@ -96,6 +97,12 @@ export class PageRenderer implements Renderer {
 
   async save(): Promise<Uint8Array> {
     return writeSceneFile(saveShow(this.#origin.show));
+  }
+
+  async decode(name: string, bytes: Uint8Array): Promise<Uint8Array> {
+    const media = await importFile(new File([bytes as Uint8Array<ArrayBuffer>], name));
+    if (media.kind !== "picture") throw new Error(`"${name}" is a ${media.kind}, where a picture is needed.`);
+    return media.bytes;
   }
 
   still(still: Still): Promise<string> {

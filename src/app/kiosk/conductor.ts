@@ -11,6 +11,7 @@ import type { Show } from "../../engine/show/show.ts";
 import type { Sketch } from "../../engine/sketch.ts";
 import { encodeState, hashOf } from "../../engine/state.ts";
 import type { Media } from "../../sources/media.ts";
+import { isEdition } from "../catalog/edition.ts";
 import type { Player } from "../player/player.ts";
 import type { Shelf } from "../player/shelf.ts";
 import { clearShelf, prepareEntry } from "./stock.ts";
@@ -31,7 +32,17 @@ const [CHECK_EVERY, DWELL] = [TICK_RATE / 2, 15 * TICK_RATE];
 const RETRY = 5000;
 
 const identityOf = (entry: Entry, sketch: Sketch): string =>
-  hashOf(encodeState(JSON.stringify([entry, paramsOf(sketch), String(sketch.setup), String(sketch.step)])));
+  hashOf(
+    encodeState(
+      JSON.stringify([
+        entry,
+        paramsOf(sketch),
+        String(sketch.setup),
+        String(sketch.step),
+        isEdition(sketch) && sketch.hash,
+      ]),
+    ),
+  );
 
 /** Takes a player through a playlist for ever, and round any piece that fails. */
 export class Conductor {

@@ -1,7 +1,8 @@
-import { sketches } from "../../../sketches/index.ts";
+import { openCatalog } from "../catalog/catalog.ts";
 import { createKiosk } from "./kiosk.ts";
 
-void createKiosk(document.querySelector<HTMLElement>(".picture")!, sketches).then(async (conductor) => {
+void openCatalog().then(async (sketches) => {
+  const conductor = await createKiosk(document.querySelector<HTMLElement>(".picture")!, sketches);
   // For the console, and for a page that embeds this one.
   Object.assign(globalThis, { somscape: conductor });
   // `somscape show` gives its own window a key. Without one, the page needs only its own folder.

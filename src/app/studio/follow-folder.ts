@@ -1,11 +1,12 @@
 import { type Link, onState } from "../../control/link.ts";
 import type { Messages } from "../../control/messages.ts";
+import type { OutputWindow } from "../../control/perform/output.ts";
 import type { Listing } from "../../engine/listing.ts";
 import { catalog } from "../catalog/catalog.ts";
 import { standIn } from "../catalog/edition.ts";
 
 /** Sends each change in the artist's folder to the player, and shows faults until they are mended. Call it before the controls listen. */
-export function followFolder(link: Link, messages: Messages): void {
+export function followFolder(link: Link & OutputWindow, messages: Messages): void {
   const { changes } = catalog.listing;
   if (!changes) return;
   const shown = new Map<string, () => void>();
@@ -20,12 +21,15 @@ export function followFolder(link: Link, messages: Messages): void {
   });
 
   let queue = Promise.resolve();
+  let latest: Listing | undefined;
+  // The studio's own player hears nothing while an output window plays.
+  link.watch((open) => !open && latest && link.send({ type: "revise", listing: latest }));
   new EventSource(changes).onmessage = ({ data }: MessageEvent<string>) => {
     const listing = JSON.parse(data) as Listing;
     queue = queue.then(async () => {
       const fresh = listing.pieces.filter(({ id, fault }) => !fault && !catalog.sketches.has(id));
       await Promise.allSettled(listing.pieces.map((piece) => catalog.edition(piece)));
-      link.send({ type: "revise", listing });
+      link.send({ type: "revise", listing: (latest = listing) });
       for (const { file } of fresh) messages.note(`${file} is now among the pieces.`);
     });
   };

@@ -2,9 +2,10 @@ import { stat } from "node:fs/promises";
 import { basename } from "node:path";
 import type { Values } from "../../engine/param.ts";
 import type { Entry, LineupFile } from "../../engine/playlist/lineup.ts";
-import { readSceneFile } from "../../engine/scene-file.ts";
+import { readSceneFile, writeSceneFile } from "../../engine/scene-file.ts";
 import { checkScene, createScene } from "../../engine/scene.ts";
 import { paramsOf, readValues } from "../../engine/settings.ts";
+import { needsOf, withoutPast } from "../../engine/show/needs.ts";
 import { findSketch, type Sketches } from "../../engine/sketch.ts";
 import { readScene } from "../render/subject.ts";
 import { type Item, pathIn } from "./playlist.ts";
@@ -19,14 +20,19 @@ export interface EntryContext {
   readonly folder: string;
   /** Whether there is a watched folder, and whether even a scene takes its pictures unasked. */
   readonly watch?: "pieces" | "all";
-  keep(file: string | Uint8Array): string;
+  keep(file: string | Uint8Array, kind?: LineupFile["kind"]): string;
+  /** The ids of the files in the artist's media folder. */
+  readonly listed: readonly string[];
+  /** Hears which pieces the entry uses, and which files that it does not carry. */
+  need(pieces: readonly string[], media: readonly string[]): void;
 }
 
 const isFile = async (path: string): Promise<boolean> =>
   (await stat(path).catch(() => undefined))?.isFile() ?? false;
 
 /** Holds an item against its piece and finds its files, so that a mistake shows now and not on opening night. */
-export async function readEntry(item: Item, { sketches, folder, watch, keep }: EntryContext): Promise<Entry> {
+export async function readEntry(item: Item, context: EntryContext): Promise<Entry> {
+  const { sketches, folder, watch, keep, listed, need } = context;
   const { subject, carryOn, seconds, transition, fade } = item;
   const path = pathIn(folder, subject);
   const isScene = /[./\\]/.test(subject) || (!sketches.has(subject) && (await isFile(path)));
@@ -47,23 +53,44 @@ export async function readEntry(item: Item, { sketches, folder, watch, keep }: E
     const [declared, name] = [paramsOf(sketch)[key], String(value)];
     if (declared.kind !== "media" || [...declared.options, ...BUNDLED].includes(name)) continue;
     const file = pathIn(folder, name);
+    if (listed.includes(name) && !(await isFile(file))) continue;
     if (!(await isFile(file)))
       throw new Error(`${key} takes a ${declared.accepts}, and there is no file "${file}".`);
-    files[key] = { url: keep(file), name: basename(file), kind: declared.accepts };
+    files[key] = { url: keep(file, declared.accepts), name: basename(file), kind: declared.accepts };
     delete values[key];
   }
-  const lacking = saved?.withheld?.find(({ key }) => !(key in files) && (carryOn || !(key in values)));
+  const lacking = saved?.withheld?.find(
+    ({ id, key }) => !listed.includes(id) && !(key in files) && (carryOn || !(key in values)),
+  );
   if (lacking)
     throw new Error(`"${subject}" does not carry its ${lacking.kind}. Give the file as its ${lacking.key}.`);
   if (carryOn && !saved) throw new Error('"continue" goes on from a saved moment, so it needs a scene file.');
   if (carryOn && Object.keys(item.settings).some((key) => !saved?.withheld?.some((file) => file.key === key)))
     throw new Error('With "continue" a scene plays as it was saved, so it takes no other settings.');
 
+  // A site is public, so a scene goes without the files that were only tried in it.
+  const present = saved && withoutPast(sketches, checkScene(sketches, saved.scene));
+  const needs = needsOf(sketches, { scene: carryOn ? present! : scene, desk: saved?.desk });
+  const media = saved?.media.filter(({ id }) => needs.media.includes(id)) ?? [];
+  const trimmed = saved && {
+    ...saved,
+    scene: present!,
+    media,
+    ...(!carryOn && { snapshot: undefined, withheld: undefined }),
+  };
+  const supplied = [...media.map(({ id }) => id), ...Object.keys(files).map((key) => scene.values[key])];
+  const wanted = needs.media.filter((id) => !supplied.includes(id));
+  const missing = wanted.find(
+    (id) => ![...BUNDLED, ...listed].includes(id) && !saved?.withheld?.some((file) => file.id === id),
+  );
+  if (missing) throw new Error(`${sketch.title} needs "${missing}", and there is no such file.`);
+  need(needs.pieces, wanted);
+
   const isFree = sketch.usesSource !== false && !("source" in values || "source" in files) && !carryOn;
   const settings = { ...values, piece: scene.piece, ...(seed && { seed }), ...(preset && { preset }) };
   return {
     name: saved ? basename(path) : scene.piece,
-    scene: bytes && keep(bytes),
+    scene: trimmed && keep(writeSceneFile(trimmed)),
     carryOn,
     settings,
     files,

@@ -1,6 +1,5 @@
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { sketches } from "../../../sketches/index.ts";
 import { BROWSER, needProgram } from "../programs.ts";
 import { PACKAGE_ROOT, serve } from "../server.ts";
 import { autostartFile, SYSTEMS } from "./autostart.ts";
@@ -80,7 +79,7 @@ async function run(site: Site, state: string, options: ShowOptions): Promise<voi
 
 /** Plays a piece, a scene or a playlist until it is told to stop. */
 export async function show(input: string, options: ShowOptions): Promise<void> {
-  const site = await gatherSite(input, sketches, options);
+  const site = await gatherSite(input, options);
   if (options.autostart) return printAutostart(options.autostart);
   if (!options.check) return run(site, resolve(options.state ?? defaultStateFolder(input)), options);
   for (const { name, seconds, transition, watched } of site.lineup.entries)

@@ -2,7 +2,11 @@ import { readdir, readFile } from "node:fs/promises";
 import { basename, extname, join, resolve } from "node:path";
 import type { Manifest } from "vite";
 import { type Entry, type Lineup, LINEUP_FILE, LINEUP_VERSION } from "../../engine/playlist/lineup.ts";
-import type { Sketches } from "../../engine/sketch.ts";
+import type { Media } from "../../sources/media.ts";
+import { folderBeside } from "../folder/find.ts";
+import { type Stock, stockFor } from "../folder/folder.ts";
+import { loadSketches } from "../folder/load.ts";
+import { stockFiles } from "../folder/site-files.ts";
 import type { RenderOptions } from "../render/command.ts";
 import { readSettings } from "../render/subject.ts";
 import { STUDIO_ROOT } from "../server.ts";
@@ -10,7 +14,10 @@ import { type EntryContext, readEntry } from "./entry.ts";
 import { DEFAULT_TIMING, isPlaylist, type Playlist, readPlaylist } from "./playlist.ts";
 
 /** The flags that go with a single piece or scene, and the watched folder. */
-export type SiteOptions = Pick<RenderOptions, "source" | "preset" | "seed" | "set" | "continue"> & {
+export type SiteOptions = Pick<
+  RenderOptions,
+  "folder" | "source" | "preset" | "seed" | "set" | "continue"
+> & {
   readonly watch?: string;
 };
 
@@ -19,9 +26,18 @@ export interface Site extends Pick<Playlist, "watch" | "hours"> {
   readonly lineup: Lineup;
   /** By address, starting with `index.html`: each is its bytes, or the path of a file to copy. */
   readonly files: ReadonlyMap<string, Uint8Array | string>;
+  /** The artist's folder, and what the site takes from it. */
+  readonly root: string;
+  readonly stock: Stock;
+  /** The files that it asks for by id, bundled or the folder's. */
+  readonly mediaIds: ReadonlySet<string>;
+  /** The paths among `files` that are the artist's pictures. */
+  readonly pictures: readonly string[];
 }
 
 const PAGE = "kiosk.html";
+/** What the artist's sketches import. */
+const RUNTIME = "somscape.js";
 
 /** The built page, with everything but what only the other pages load. */
 async function pageFiles(): Promise<[string, string][]> {
@@ -37,10 +53,14 @@ async function pageFiles(): Promise<[string, string][]> {
       ...(manifest[key].assets ?? []),
     ]);
   };
-  const [own, all] = [filesOf([PAGE]), filesOf(Object.keys(manifest).filter((key) => manifest[key].isEntry))];
+  const runtime = Object.keys(manifest).find((key) => manifest[key].file === RUNTIME)!;
+  const [own, all] = [
+    filesOf([PAGE, runtime]),
+    filesOf(Object.keys(manifest).filter((key) => manifest[key].isEntry)),
+  ];
   const names = (await readdir(STUDIO_ROOT)).filter((name) => name.startsWith("LICENSES"));
   const assets = (await readdir(join(STUDIO_ROOT, "assets"))).map((name) => `assets/${name}`);
-  const needed = [...names, ...assets.filter((file) => own.includes(file) || !all.includes(file))];
+  const needed = [RUNTIME, ...names, ...assets.filter((file) => own.includes(file) || !all.includes(file))];
   return [
     ["index.html", join(STUDIO_ROOT, PAGE)],
     ...needed.map((file): [string, string] => [file, join(STUDIO_ROOT, file)]),
@@ -59,32 +79,60 @@ async function playlistOf(input: string, options: SiteOptions): Promise<Playlist
 }
 
 /** Turns a piece's id, a scene file or a playlist into a static site, which works from any folder of any server. */
-export async function gatherSite(
-  input: string,
-  sketches: Sketches,
-  options: SiteOptions = {},
-): Promise<Site> {
-  const { title, folder, items, screen, hours, ...playlist } = await playlistOf(input, options);
+export async function gatherSite(input: string, options: SiteOptions = {}): Promise<Site> {
+  const { stock: offered, place, piece = input } = await stockFor(input, options.folder);
+  const sketches = await loadSketches(offered);
+  const { title, folder, items, screen, hours, ...playlist } = await playlistOf(piece, options);
   const watch = options.watch === undefined ? playlist.watch : resolve(options.watch);
   const urls = new Map<Uint8Array | string, string>();
+  const [pieceIds, mediaIds, pictures] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  const keep = (file: string | Uint8Array, kind?: Media["kind"]): string => {
+    if (kind === "picture") pictures.add(file as string);
+    return urls.get(file) ?? urls.set(file, `files/${urls.size}`).get(file)!;
+  };
   const context: EntryContext = {
     sketches,
     folder,
     watch: watch === undefined ? undefined : items.length > 1 ? "pieces" : "all",
-    keep: (file) => urls.get(file) ?? urls.set(file, `files/${urls.size}`).get(file)!,
+    keep,
+    listed: offered.media.map(({ id }) => id),
+    need(pieces, media) {
+      for (const id of pieces) pieceIds.add(id);
+      for (const id of media) mediaIds.add(id);
+    },
   };
   const entries: Entry[] = [];
   for (const item of items) {
-    const read = (): Promise<Entry> => readEntry(item, context);
+    const read = (): Promise<Entry> =>
+      readEntry(item, context).catch((error: Error) => {
+        const near = !place && error.message.startsWith("There is no piece") && folderBeside(input);
+        throw near
+          ? new Error(`${error.message} To run the sketches in "${near.root}", name it with --folder.`)
+          : error;
+      });
     entries.push(await (item.typed ? item.typed.within(read) : read()));
   }
   if (watch && !entries.some(({ watched }) => watched))
     throw new Error('Nothing here would show the watched pictures. Give an entry "source: watched".');
   const lineup: Lineup = { version: LINEUP_VERSION, title, screen, entries };
+  const stock = {
+    pieces: offered.pieces.filter(({ id }) => pieceIds.has(id)),
+    media: offered.media.filter(({ id }) => mediaIds.has(id)),
+  };
   const files = new Map<string, Uint8Array | string>([
     ...(await pageFiles()),
     [LINEUP_FILE, Buffer.from(JSON.stringify(lineup))],
+    ...stockFiles(stock, keep),
     ...[...urls].map(([file, url]) => [url, file] as const),
   ]);
-  return { lineup, files, watch, hours };
+  return {
+    lineup,
+    files,
+    watch,
+    hours,
+    root: place?.root ?? folder,
+    stock,
+    mediaIds,
+    pictures: [...pictures],
+  };
 }

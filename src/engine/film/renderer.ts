@@ -63,6 +63,8 @@ export interface Renderer {
   record(from: number, to: number, output: VideoEncoding | FrameFormat): Promise<void>;
   /** A scene file from which another machine opens the same subject, with `carryOn`. */
   save(): Promise<Uint8Array>;
+  /** A picture's working pixels, as a PNG. */
+  decode(name: string, bytes: Uint8Array): Promise<Uint8Array>;
   /** Sends a still's file, and describes it. */
   still(still: Still): Promise<string>;
 }

@@ -1,0 +1,24 @@
+import type { SavedScene } from "../scene-file.ts";
+import { latestValues, type Scene, sceneMediaIds } from "../scene.ts";
+import { findSketch, type Sketches } from "../sketch.ts";
+import { cueParams, readCue } from "./cue.ts";
+import { deskMediaIds } from "./desk.ts";
+
+/** The ids of the pieces and of the files that a scene and its desk may come to use. */
+export function needsOf(
+  sketches: Sketches,
+  { scene, desk = {} }: Pick<SavedScene, "scene" | "desk">,
+): { pieces: string[]; media: string[] } {
+  const cued = Object.keys(cueParams).flatMap((key) => (desk[key] ? readCue(String(desk[key])).piece : []));
+  return {
+    pieces: [scene.piece, ...cued],
+    media: [...sceneMediaIds(sketches, scene), ...deskMediaIds(sketches, desk)],
+  };
+}
+
+/** A scene from its present moment on, which no longer names the files that were tried before it. */
+export const withoutPast = (sketches: Sketches, scene: Scene): Scene => ({
+  ...scene,
+  values: latestValues(findSketch(sketches, scene.piece), scene),
+  events: scene.events.filter(({ tick }) => tick >= scene.tick),
+});
