@@ -5,6 +5,7 @@ import { paintPicture } from "../node/helpers/library.js";
 import { somscape, temporaryFolder } from "./helpers/command.js";
 import { expectSoon, LAPTOP, playsOn, rowOf, saveScene, showsFile } from "./helpers/controls.js";
 import { artistFolder, colorOn, middleOf, serveFolder, sketchText } from "./helpers/folder.js";
+import { openOutput } from "./helpers/perform.js";
 import { useStudio } from "./helpers/studio.js";
 
 const studio = useStudio();
@@ -75,7 +76,7 @@ test("saving keeps the trained map, the panel follows, and a broken version leav
 });
 
 test("new sketches and pictures appear, a saved picture is taken, and the output window follows too", async () => {
-  const { page, context, save, shows, faults } = await openFolder({
+  const { page, save, shows, faults } = await openFolder({
     [FILE]: sketchText(),
     "sketches/unfinished.ts": "export default {",
   });
@@ -94,7 +95,7 @@ test("new sketches and pictures appear, a saved picture is taken, and the output
   save("media/my photo.png", flat(BLUE));
   await shows(BLUE);
 
-  const [output] = await Promise.all([context.waitForEvent("page"), page.keyboard.press("o")]);
+  const output = await openOutput(page);
   await expectSoon(() => colorOn(output).catch(() => {})).toEqual(BLUE);
   save(
     "sketches/unfinished.ts",
