@@ -44,7 +44,7 @@ test("a playlist of own sketches plays embedded, from a sub-path and offline, an
     "node_modules/inks/package.json": '{ "name": "inks", "version": "1.0.0", "license": "ISC" }',
     "node_modules/inks/index.js": 'export default "#28a05a";',
     "node_modules/inks/LICENSE": "The inks are free.",
-    "show.yaml": "version: 1\nduration: 2\ntransition: cut\nplay:\n  - first\n  - second\n",
+    "show.yaml": "version: 1\nduration: 2s\ntransition: cut\nplay:\n  - first\n  - second\n",
     "www/blog.html":
       '<link rel="icon" href="data:,"><iframe src="my art/2027/" width="120" height="80"></iframe>',
   });
