@@ -1,12 +1,14 @@
 import type { FolderApi } from "tweakpane";
 import { param } from "../../engine/param.ts";
+import { defaultValues } from "../../engine/settings.ts";
+import { findSketch } from "../../engine/sketch.ts";
 import { button, element } from "../dom.ts";
 import type { Kit } from "../inputs/kit.ts";
 import { devicePicker } from "../inputs/menus.ts";
 import { addToFolder } from "../panel/folder.ts";
 
-/** The least heat at which a map keeps up with someone walking past. */
-const LIMBER = 0.25;
+/** The still room counts for little, and the map is warm enough to keep up with someone walking past. */
+const FOLLOWING = { "sample.by": "motion", "sample.floor": 0.03, "sample.contrast": 1, "heat.level": 0.5 };
 
 /** The camera or video behind the `live` source. */
 export function fillCamera(folder: FolderApi, kit: Kit): void {
@@ -21,12 +23,9 @@ export function fillCamera(folder: FolderApi, kit: Kit): void {
   const use = button(goLive, { title: "Makes the camera or the video the source." }, "Use as source");
   const follow = button(
     () => {
-      const heat = Math.max(LIMBER, Number(kit.state.values["heat.level"]));
-      kit.set(
-        follow.ariaPressed === "true"
-          ? { "sample.by": "even" }
-          : { source: "live", "sample.by": "motion", "heat.level": heat },
-      );
+      const defaults = defaultValues(findSketch(kit.options.sketches, kit.state.piece));
+      const usual = Object.fromEntries(Object.keys(FOLLOWING).map((key) => [key, defaults[key]]));
+      kit.set(follow.ariaPressed === "true" ? usual : { source: "live", ...FOLLOWING });
     },
     { title: "Samples by motion, and keeps the map warm enough to follow." },
     "Follow motion",

@@ -28,6 +28,14 @@ const routes = slotParams(SOUND_ROUTES, 0.3, {
   }),
 });
 
+/** With nothing set up, the bass warms any piece, which builds over bars, and swells it, which shows each beat. */
+const READY = {
+  "sound.1.target": "heat.level",
+  "sound.1.depth": 0.5,
+  "sound.2.target": "frame.margin",
+  "sound.2.depth": -0.07,
+};
+
 const inputOf = (slot: string, desk: Values): number => Number(desk[`sound.${desk[`${slot}.from`]}`]);
 /** A button is pressed as its feature rises past this. */
 const STRIKE = 0.6;
@@ -38,8 +46,9 @@ export const sound: Modulator<number[]> = {
     ...Object.fromEntries(BANDS.map((band) => [`sound.${band}`, signal])),
     "sound.onset": { ...param.trigger(), passing: true },
     ...routes,
-    // So that any piece answers to sound with nothing set up.
-    "sound.1.target": { ...routes["sound.1.target"], ...param.text("heat.level") },
+    ...Object.fromEntries(
+      Object.entries(READY).map(([key, value]) => [key, { ...routes[key], default: value }]),
+    ),
   },
   start: () => SOUND_ROUTES.map(() => 0),
   step(envelopes, { desk }) {

@@ -16,17 +16,20 @@ const FLOORS = [0.03, 0.03, 0.02, 0.008];
 const LEAK = 0.12;
 /** A peak falls by a factor of e in 12 seconds, and the average follows in half a second. */
 const [PEAK_FALL, AVERAGE_PACE] = [exp(-1 / (12 * TICK_RATE)), 2 / TICK_RATE];
-/** An onset is a band's rise over its last few ticks, well clear of its average, and not too soon after another. */
-const ONSET = { rise: 0.16, ticks: 3, clear: 1.5, gap: 6 };
+/**
+ * An onset is a band's rise over its last few ticks, well clear of its average, and not too soon after another.
+ * The low band is narrow, so mere noise sways it further.
+ */
+const ONSET = { rise: 0.16, ticks: 3, clear: [1.5, 2, 1.5, 1.5], gap: 6 };
 
-/** A second-order Butterworth filter, from Bristow-Johnson's cookbook, in transposed direct form II. */
+/** A fourth-order Linkwitz-Riley filter: two Butterworth sections from Bristow-Johnson's cookbook. */
 class Filter {
   readonly #b0: number;
   readonly #b1: number;
   readonly #a1: number;
   readonly #a2: number;
-  #first = 0;
-  #second = 0;
+  /** Two delays a section, in transposed direct form II. */
+  readonly #delays = new Float64Array(4);
 
   constructor(passes: "low" | "high", share: number) {
     const [along, alpha] = [cos(TAU * share), sin(TAU * share) * Math.SQRT1_2];
@@ -37,11 +40,15 @@ class Filter {
     this.#a2 = (1 - alpha) / (1 + alpha);
   }
 
-  next(input: number): number {
-    const output = this.#b0 * input + this.#first;
-    this.#first = this.#b1 * input - this.#a1 * output + this.#second;
-    this.#second = this.#b0 * input - this.#a2 * output;
-    return output;
+  next(sample: number): number {
+    const delays = this.#delays;
+    for (let at = 0; at < delays.length; at += 2) {
+      const input = sample;
+      sample = this.#b0 * input + delays[at];
+      delays[at] = this.#b1 * input - this.#a1 * sample + delays[at + 1];
+      delays[at + 1] = this.#b0 * input - this.#a2 * sample;
+    }
+    return sample;
   }
 }
 
@@ -66,7 +73,7 @@ export class Analyzer {
       filter("high", LOW),
       filter("low", HIGH),
       filter("high", HIGH),
-      filter("high", 20),
+      filter("high", 15),
     ];
   }
 
@@ -98,7 +105,7 @@ export class Analyzer {
       band.peak = Math.max(rms, band.peak * PEAK_FALL);
       const full = Math.max(band.peak, band.floor, LEAK * this.#bands[0].peak);
       heard[i] = Math.round(255 * clamp(rms / full));
-      struck ||= rms - Math.max(...band.recent) > ONSET.rise * full && rms > ONSET.clear * band.average;
+      struck ||= rms - Math.max(...band.recent) > ONSET.rise * full && rms > ONSET.clear[i] * band.average;
       band.average += (rms - band.average) * AVERAGE_PACE;
       band.recent = [rms, ...band.recent].slice(0, ONSET.ticks);
     });
