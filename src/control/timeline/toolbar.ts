@@ -30,7 +30,9 @@ export function createToolbar(
     return input;
   };
   const desk = (key: string) => kit.state.desk[`timeline.${key}`];
-  const rewind = iconButton("rewind", "Back to the start", () => kit.set({ "timeline.seek": 0 }));
+  const rewind = iconButton("rewind", "Back to the start", () =>
+    kit.set({ "timeline.seek": 0, "timeline.playing": desk("playing") }),
+  );
   const play = iconButton("play", "Play the timeline", () =>
     kit.set({ "timeline.playing": !desk("playing") }),
   );
