@@ -14,15 +14,15 @@ export async function launchBrowser({ args = [], ...options }: LaunchOptions = {
   const executablePath = needProgram(BROWSER, "Drawing");
   // Loading it takes half a second, which a mistyped flag should not wait for.
   const { chromium } = await import("playwright-core");
-  try {
-    return await chromium.launch({ executablePath, args: [...OFFLINE, ...args], ...options });
-  } catch (error) {
-    const [cause] = (error as Error).message.split("\n");
+  const launch = (chromiumSandbox: boolean): Promise<Browser> =>
+    chromium.launch({ executablePath, args: [...OFFLINE, ...args], chromiumSandbox, ...options });
+  // The sandbox stands between a picture's decoder and the machine, but root and most containers cannot have it.
+  const launching = process.getuid?.() === 0 ? launch(false) : launch(true).catch(() => launch(false));
+  return launching.catch((cause: Error) => {
+    const [reason] = cause.message.split("\n");
     throw new Error(
-      `${executablePath} did not start (${cause}). Set ${BROWSER.setting} to another browser.`,
-      {
-        cause: error,
-      },
+      `${executablePath} did not start (${reason}). Set ${BROWSER.setting} to another browser.`,
+      { cause },
     );
-  }
+  });
 }
