@@ -1,6 +1,9 @@
 import { download, DOWNLOAD_MS } from "../../control/dom.ts";
 
 declare global {
+  interface FileSystemFileHandle {
+    remove(): Promise<void>;
+  }
   interface Window {
     showSaveFilePicker?(options: {
       suggestedName: string;
@@ -59,6 +62,10 @@ export async function createVideoFile(stem: string, container: string): Promise<
     name: handle.name,
     write: (chunk) => stream.write(chunk),
     keep: () => stream.close(),
-    discard: () => stream.abort(),
+    async discard() {
+      await stream.abort();
+      // The save dialog has already made an empty file.
+      if ((await handle.getFile()).size === 0) await handle.remove();
+    },
   };
 }
