@@ -1,3 +1,4 @@
+import { pow } from "../../math/portable.ts";
 import { clamp } from "../../math/scalar.ts";
 
 /** A size in pixels. */
@@ -114,6 +115,6 @@ export function checkSize(size: Size, format: string, rule: SizeRule, advice = "
  * wider in a larger frame, and faster frames differ less, so neither costs in proportion.
  */
 export function bitrateFor({ width, height, fps }: Shot): number {
-  const bits = 44e6 * Math.sqrt((width * height * fps) / (1920 * 1080 * 30));
+  const bits = 44e6 * pow((width * height) / (1920 * 1080), 0.6) * Math.sqrt(fps / 30);
   return Math.round(clamp(bits, 2e6, 200e6));
 }

@@ -1,4 +1,4 @@
-// Export speed against stock ccapture.js 2 and against the limit: `npm run bench -- export`.
+// Export speed against stock ccapture.js 2 and against the limit: `npm run bench -- export [1080p] [4K] [memory]`.
 import { execFileSync } from "node:child_process";
 import { constants, mkdtempSync, rmSync, statSync } from "node:fs";
 import { open } from "node:fs/promises";
@@ -19,6 +19,8 @@ const PIECES = ["weave", "light"];
 /** Every so many frames, one is compared with its lossless self. */
 const JUDGE_EVERY = 8;
 
+const named = [...Object.keys(SHOTS), "memory"].filter((name) => process.argv.includes(name));
+const wanted = (name) => named.length === 0 || named.includes(name);
 const ffmpeg = needProgram(FFMPEG, "The benchmark");
 const folder = mkdtempSync(join(tmpdir(), "somscape-bench-"));
 
@@ -133,10 +135,10 @@ const root = await buildPage("test/bench/export");
 const served = await serve({ root, routes: { "POST /write": write } });
 try {
   for (const piece of PIECES) {
-    for (const [name, shot] of Object.entries(SHOTS))
+    for (const [name, shot] of Object.entries(SHOTS).filter(([name]) => wanted(name)))
       report(`${piece}, ${name}`, await measure(served.url, piece, shot));
   }
-  if (process.platform === "linux") await reportMemory();
+  if (process.platform === "linux" && wanted("memory")) await reportMemory();
 } finally {
   await served.close();
   rmSync(folder, { recursive: true });
