@@ -8,7 +8,7 @@ import { devicePicker } from "../inputs/menus.ts";
 import { addToFolder } from "../panel/folder.ts";
 
 /** The still room counts for little, and the map is warm enough to keep up with someone walking past. */
-const FOLLOWING = { "sample.by": "motion", "sample.floor": 0.03, "sample.contrast": 1, "heat.level": 0.5 };
+const FOLLOWING = { "sample.by": "motion", "sample.floor": 0.03, "sample.contrast": 1, "heat.level": 0.65 };
 
 /** The camera or video behind the `live` source. */
 export function fillCamera(folder: FolderApi, kit: Kit): void {

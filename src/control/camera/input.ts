@@ -3,9 +3,9 @@ import { capture, type Input, isStepping, load, onAbort } from "../inputs/input.
 import { rigFile } from "../inputs/rig-files.ts";
 
 /** A take stores every frame, so they are small and few. A map has far fewer nodes than this has pixels. */
-const [LONG_SIDE, FRAME_MS] = [192, 1000 / 15];
-/** The lowest two bits of a camera's levels are noise, which would double a frame's size. */
-const KEPT_BITS = 0xfc;
+const [LONG_SIDE, FRAME_MS] = [160, 1000 / 15];
+/** Keeps the top five bits of a level, over the whole range. The rest are noise, which does not compress. */
+const coarse = (level: number): number => (level & 0xf8) | (level >> 5);
 
 /** Makes a small PNG of whatever a video shows. */
 function frameGrabber(video: HTMLVideoElement): (mirror: boolean) => Uint8Array {
@@ -20,8 +20,7 @@ function frameGrabber(video: HTMLVideoElement): (mirror: boolean) => Uint8Array 
     pen.drawImage(video, 0, 0, width, height);
     const rgba = pen.getImageData(0, 0, width, height).data;
     const data = new Uint8Array(3 * width * height);
-    for (let from = 0, to = 0; to < data.length; from++)
-      if (from % 4 < 3) data[to++] = rgba[from] & KEPT_BITS;
+    for (let from = 0, to = 0; to < data.length; from++) if (from % 4 < 3) data[to++] = coarse(rgba[from]);
     return encode({ width, height, data, channels: 3 }, { zlib: { level: 1 } });
   };
 }
