@@ -113,7 +113,9 @@ test("a cycle is as fine after years as on the first day", async () => {
 });
 
 test("the same show is not started twice", async () => {
-  const { code, stderr } = await command(["show", "show.yaml", "--state", show.state, "--port", "0"], { cwd });
+  const { code, stderr } = await command(["show", "show.yaml", "--state", show.state, "--port", "0"], {
+    cwd,
+  });
   expect([code, stderr]).toEqual([1, expect.stringContaining(`already running: see ${show.url}`)]);
 });
 
@@ -149,5 +151,7 @@ test("outside its hours the screen is black", async () => {
 
 /** A process that has ended, but that nothing has collected yet, is not running. */
 function isRunning(pid) {
-  return /^[^Z\s]/.test(spawnSync("ps", ["-o", "stat=", "-p", String(pid)], { encoding: "utf8" }).stdout.trim());
+  return /^[^Z\s]/.test(
+    spawnSync("ps", ["-o", "stat=", "-p", String(pid)], { encoding: "utf8" }).stdout.trim(),
+  );
 }

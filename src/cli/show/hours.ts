@@ -58,6 +58,11 @@ export function readSpans(text: string): Span[] {
       throw new Error(`Hours are written as 10:00-18:00 or closed, not "${part.trim()}".`);
     const [from, to] = ends.map(readTime);
     if (from === to) throw new Error(`"${part.trim()}" has no length. For the whole day, write 00:00-24:00.`);
+    // Written this way, it is more often an afternoon than a night.
+    if (to < from && from <= DAY / 2 && /^\d[:.]\d\d$/.test(ends[1]))
+      throw new Error(
+        `"${part.trim()}" may end at night or by day. Write 06:00 for the morning, or 18:00 for the evening.`,
+      );
     return [from, to > from ? to : to + DAY];
   });
 }

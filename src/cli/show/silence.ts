@@ -37,7 +37,7 @@ export class Silence {
   #used: Reading["used"];
 
   constructor(start: Reading) {
-    this.#last = start;
+    [this.#last, this.#used] = [start, start.used];
   }
 
   add(reading: Reading): void {

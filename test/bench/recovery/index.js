@@ -18,7 +18,9 @@ try {
     const logged = await breakShow(show, fault);
     // The log's own times. A lost context is logged once it has been replaced.
     const lines = logged.trim().split("\n");
-    const [noticed, back] = [lines[0], lines.at(-1)].map((line) => ((Date.parse(line.split(" ")[0]) - start) / 1000).toFixed(1));
+    const [noticed, back] = [lines[0], lines.at(-1)].map((line) =>
+      ((Date.parse(line.split(" ")[0]) - start) / 1000).toFixed(1),
+    );
     console.log(`| ${name} | ${noticed} s | ${back} s | ${loadavg()[0].toFixed(0)} |`);
     await skipAhead(show);
   }

@@ -10,21 +10,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { stringify } from "yaml";
 import { sketches } from "../../../sketches/index.ts";
 import { RunningShow, wavesPng } from "../../browser/helpers/show.js";
+import { LIGHT } from "./light.js";
 
 const [TICKS, CHANGES, ROWS] = [1_000_000, 1000, 12];
-const LIGHT = {
-  weave: { side: 16 },
-  thread: { nodes: 500 },
-  veil: { side: 16 },
-  drape: { side: 24, "fractal.detail": 240 },
-  glass: { side: 8 },
-  palette: { side: 10 },
-  valley: { walkers: 36, "fractal.detail": 240 },
-  stain: { iterations: 1 },
-  tidy: { side: 3, grains: 2000 },
-  alphabet: { across: 4 },
-  table: { width: 6, height: 5 },
-};
 const light = process.argv.includes("--light");
 const [size, ticksAFrame] = light ? ["256,144", 200] : ["1280,720", 10];
 /** Each row is whole rounds of the playlist, so rows can be compared. */

@@ -67,7 +67,10 @@ export const FAULTS_PLAYLIST = {
   version: 1,
   duration: "1h",
   transition: "cut",
-  play: Object.keys(FAULTS).map(() => ({ piece: "weave", set: { side: 16, "heat.cooling": 1, "heat.peak": 0 } })),
+  play: Object.keys(FAULTS).map(() => ({
+    piece: "weave",
+    set: { side: 16, "heat.cooling": 1, "heat.peak": 0 },
+  })),
 };
 
 /** Ends the present entry's turn, and waits for the next to be playing. */
@@ -81,7 +84,9 @@ export async function skipAhead(show) {
 export async function checkpointed(show) {
   let ticks;
   await show.until(async () => {
-    ticks = await show.evaluate(() => somscape.checkpoint?.place.entry === somscape.place.entry && somscape.checkpoint.place.ticks);
+    ticks = await show.evaluate(
+      () => somscape.checkpoint?.place.entry === somscape.place.entry && somscape.checkpoint.place.ticks,
+    );
     return ticks > 0;
   });
   return ticks;
