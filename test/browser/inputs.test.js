@@ -93,6 +93,8 @@ test("OSC drives the studio and its mistakes show; with the controls closed, it 
 
 test("a microphone moves the meter, and a camera is on only while it is the source, and out of the saved scene", async () => {
   const watchCamera = () => {
+    // The blank page before the studio has no devices.
+    if (!navigator.mediaDevices) return;
     const ask = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
     navigator.mediaDevices.getUserMedia = async (wanted) => {
       if (wanted.video && window.denied) throw new DOMException("", "NotAllowedError");
