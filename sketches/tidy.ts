@@ -101,9 +101,9 @@ export default defineSketch({
 
   draw(_p, { homes, colors, heaps, turns }, { params, paint, cycle }) {
     const { stagger, swirl, dot } = params;
-    // Out, a rest, home, and a shorter rest.
+    // Out, a rest, and home, where the last grain lands as the first sets out again.
     const phase = params.trip > 0 ? cycle(params.trip) : 0.5;
-    const away = params.away * clamp(2.6 * Math.min(phase, 0.94 - phase));
+    const away = params.away * clamp(2.6 * Math.min(phase, 1 - phase));
     const points = new Float32Array(2 * turns.length);
     const color = colors.slice();
     const [ground] = toLab(params.ground);

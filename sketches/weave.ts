@@ -162,7 +162,7 @@ export default defineSketch({
         color[3 * node] = lerp(darkest, lightest, color[3 * node]) * shade;
         for (let i = 1; i < 3; i++) color[3 * node + i] *= shade;
         width[node] = params.yarn * clamp(gaps[node], 0.45 * gap, 1.1 * gap);
-        depths[node] = 0.5 - heights[node] + 0.004 * beneath;
+        depths[node] = 0.5 - heights[node] + 0.01 * beneath;
       }
       return { points, color, opacity, width, depths, smooth: true, round: Math.min(1, 1.2 * params.yarn) };
     };

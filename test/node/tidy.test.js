@@ -38,7 +38,7 @@ test("a trip starts and ends at home, and halfway every grain is in its heap", (
     return points;
   };
   const [start, half, end] = [0, 0.5, 0.999].map(pointsAt);
-  expect(end).toEqual(start);
+  end.forEach((place, i) => expect(place).toBeCloseTo(start[i], 3));
   for (let grain = 0; grain < 2000; grain += 37) {
     expect(start[2 * grain]).toBeCloseTo(state.homes[3 * grain], 6);
     expect(half[2 * grain]).toBeCloseTo(state.heaps[5 * grain] + state.heaps[5 * grain + 2], 6);
