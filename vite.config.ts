@@ -3,6 +3,7 @@ import { defineConfig } from "vitest/config";
 import { assemblyScript } from "./src/build/assemblyscript.ts";
 import { offlineP5 } from "./src/build/offline-p5.ts";
 import { packageFiles } from "./src/build/package-files.ts";
+import { pageInputs, pages } from "./src/build/pages.ts";
 import { sketchRuntime } from "./src/build/sketch-runtime.ts";
 import { workerLicenses } from "./src/build/worker-licenses.ts";
 
@@ -14,6 +15,7 @@ export default defineConfig({
   plugins: [
     assemblyScript(),
     offlineP5(),
+    pages(path(".")),
     sketchRuntime(path("src/index.ts")),
     packageFiles(),
     workerLicenses(["image-size", "libheif-js"]),
@@ -38,13 +40,7 @@ export default defineConfig({
         chunkSizeWarningLimit: 4000,
         license: { fileName: "LICENSES.md" },
         rolldownOptions: {
-          input: {
-            index: path("index.html"),
-            output: path("output.html"),
-            render: path("render.html"),
-            kiosk: path("kiosk.html"),
-            status: path("status.html"),
-          },
+          input: pageInputs(path(".")),
           checks: { bundlerTimings: false },
           // p5 is LGPL: it stays a file of its own, which a user can replace.
           output: { codeSplitting: { groups: [{ name: "p5", test: /node_modules[\\/]p5[\\/]/ }] } },

@@ -7,7 +7,7 @@ const TYPES = join("dist", "types");
 
 /** Declarations for all that `src/index.ts` reaches. They take p5's along, which spares an install of p5. */
 function writeTypes(): void {
-  execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.types.json"], {
+  execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "src/build/tsconfig.types.json"], {
     stdio: "inherit",
   });
   for (const name of readdirSync(TYPES, { recursive: true, encoding: "utf8" })) {
