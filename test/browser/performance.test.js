@@ -42,6 +42,7 @@ test("a set played with MIDI, OSC, a microphone and a camera, through a reload o
   await osc.bundle([
     ["/somscape/piece", "weave"],
     ["/somscape/param/side", 16],
+    ["/somscape/param/source", "fractal"],
     ["/somscape/crossfade", 1],
   ]);
   await osc.send("/somscape/param/sound.1.target", "fold");
@@ -73,7 +74,7 @@ test("a set played with MIDI, OSC, a microphone and a camera, through a reload o
   const valuesOf = (wanted) => events.filter(({ key }) => key === wanted).map(({ value }) => value);
   expect([...looks]).toEqual([
     "drape on fractal",
-    "weave on panda.png",
+    "weave on fractal",
     "weave on photo.jpg",
     "weave on live",
   ]);
