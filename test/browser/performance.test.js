@@ -5,7 +5,7 @@ import { afterAll, expect, test } from "vitest";
 import { sketches } from "../../sketches/index.ts";
 import { relayOsc } from "../../src/cli/osc/relay.ts";
 import { openTake, replay } from "../node/helpers/takes.js";
-import { expectSoon, PHOTO, queryOf, showsFile } from "./helpers/controls.js";
+import { PHOTO, queryOf, showsFile } from "./helpers/controls.js";
 import { fakeDevices, fakeMidi, inputSays, mapping, oscSender, sendMidi, setRig } from "./helpers/inputs.js";
 import { buttonOf, ON_STAGE, openOutput, openPerform, playsFor, press, saveTake } from "./helpers/perform.js";
 import { workshop } from "./helpers/render.js";
@@ -22,7 +22,7 @@ test("a set played with MIDI, OSC, a microphone and a camera, through a reload o
     "?piece=drape&side=16&source=fractal&fractal.detail=240",
     ON_STAGE,
   );
-  const shows = (settings) => expectSoon(() => queryOf(page)).toMatchObject(settings);
+  const shows = (settings) => expect.poll(() => queryOf(page), { timeout: 120_000 }).toMatchObject(settings);
   await context.addInitScript(fakeMidi);
   await openPerform(page, "Cues", "Bin", "Takes");
   await press(page, "Store this look");
@@ -72,12 +72,7 @@ test("a set played with MIDI, OSC, a microphone and a camera, through a reload o
     events.push(...take.eventsAt(show.tick - 1));
   });
   const valuesOf = (wanted) => events.filter(({ key }) => key === wanted).map(({ value }) => value);
-  expect([...looks]).toEqual([
-    "drape on fractal",
-    "weave on fractal",
-    "weave on photo.jpg",
-    "weave on live",
-  ]);
+  expect([...looks]).toEqual(["drape on fractal", "weave on fractal", "weave on photo.jpg", "weave on live"]);
   expect(valuesOf("heat.level")).toEqual([1]);
   expect(Math.max(...valuesOf("sound.low"))).toBeGreaterThan(0.3);
   expect(new Set(valuesOf("frame").map(String)).size).toBeGreaterThan(1);

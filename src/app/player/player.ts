@@ -142,6 +142,7 @@ export class Player {
       }
       if (active) await this.#draw(time);
       else if (this.#held) this.#present(time);
+      if (active && !this.#held && (await this.#readier.frame(this.#show))) this.#stale = true;
     } catch (error) {
       this.#faulted = true;
       this.onFault?.(error);
@@ -178,7 +179,6 @@ export class Player {
     const pointer = place && watchReads(place, () => (this.#hoverShows = true));
     this.#view = await surface.draw((this.replay ?? this.#show).moment(), { pointer });
     this.#present(time);
-    this.#readier.frame(this.#show);
     this.onFrame?.();
   }
 

@@ -45,12 +45,13 @@ export function readCue(text: string): Cue {
   }
 }
 
-const sceneOf = (sketches: Sketches, { piece, seed, values }: Cue): Scene =>
+/** A cue as a scene at its start. */
+export const cueScene = (sketches: Sketches, { piece, seed, values }: Cue): Scene =>
   createScene(sketches, { ...values, piece, seed });
 
 /** What to set to reach a cue from a scene. The piece plays on unless the cue needs it started again. */
 export function cueSettings(sketches: Sketches, cue: Cue, from: Pick<Scene, "seed">): Values {
-  const { piece, seed, values } = sceneOf(sketches, cue);
+  const { piece, seed, values } = cueScene(sketches, cue);
   return {
     ...cued(findSketch(sketches, piece), values),
     piece,
@@ -63,10 +64,10 @@ const slot: DeskParam = {
   kind: "text",
   default: "",
   read(text, sketches) {
-    if (text) sceneOf(sketches, readCue(text));
+    if (text) cueScene(sketches, readCue(text));
     return text;
   },
-  mediaIds: (text, sketches) => (text ? sceneMediaIds(sketches, sceneOf(sketches, readCue(text))) : []),
+  mediaIds: (text, sketches) => (text ? sceneMediaIds(sketches, cueScene(sketches, readCue(text))) : []),
 };
 
 /** The bank: `cue.1`, `cue.2` and so on, each empty or a cue. */
