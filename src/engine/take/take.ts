@@ -23,7 +23,8 @@ interface Stretch {
   readonly records: number;
 }
 
-const READ_AHEAD = 2 * 1024 * 1024;
+/** A scan reads little after it has skipped a snapshot, and twice as much each time that this falls short. */
+const [LEAST_READ, MOST_READ] = [16 * 1024, 2 * 1024 * 1024];
 const value = z.union([z.number(), z.string(), z.boolean()]);
 const bytes = z.instanceof(Uint8Array);
 const SCHEMAS = {
@@ -147,16 +148,22 @@ export class Take implements Score {
   async #scan(): Promise<void> {
     const { file } = this;
     let ahead: { at: number; bytes: Uint8Array } = { at: 0, bytes: new Uint8Array(0) };
+    let reach = LEAST_READ;
     for (let at = this.size; at + HEAD <= file.size; at = this.size) {
-      if (at + HEAD > ahead.at + ahead.bytes.length)
-        ahead = { at, bytes: await file.read(at, at + READ_AHEAD) };
+      if (at + HEAD > ahead.at + ahead.bytes.length) {
+        ahead = { at, bytes: await file.read(at, at + reach) };
+        reach = Math.min(2 * reach, MOST_READ);
+      }
       const head = readHead(ahead.bytes, at - ahead.at);
       const { kind, tick, length } = head;
       const [from, to] = [at + HEAD, at + HEAD + length];
       // A power cut can leave zeros where the last bytes should be.
       if (to > file.size || (!kind && tick === 0 && length === 0)) return;
       if (!kind) this.#refuse(`is damaged after tick ${this.end}`);
-      if (kind === "snapshot") this.#stretches.push({ tick, from: at, records: to });
+      if (kind === "snapshot") {
+        this.#stretches.push({ tick, from: at, records: to });
+        reach = LEAST_READ;
+      }
       if (kind === "media") {
         const media = this.#read(kind, head, await file.read(from, to));
         this.library.set(media.id, media);

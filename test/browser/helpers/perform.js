@@ -46,7 +46,7 @@ export const takeReaches = (page, seconds) =>
 /** Waits until the take being recorded has grown by at least this many seconds. */
 export async function playsFor(page, seconds) {
   await takeReaches(page, 0);
-  const [, now] = /● 0:(\d+)/.exec(await page.locator(".perform .status").textContent());
+  const [, now] = /● 0:(\d+)/.exec(await page.locator(".perform .status").first().textContent());
   await takeReaches(page, Number(now) + seconds + 1);
 }
 

@@ -21,7 +21,7 @@ const MOVES = {
   200: (show) => show.set({ speed: 7 }),
 };
 const live = begin();
-const bytes = await recordTake(live, 250, MOVES, 12);
+const bytes = await recordTake(live, 250, MOVES, 15);
 
 test("a take replays to every hash with nothing else at hand, and holds only the files that were used", async () => {
   const take = await openTake(bytes);
@@ -40,7 +40,7 @@ test("seeking either way starts from the nearest snapshot, and ends in the state
     step.mockClear();
     await playback.seek(tick);
     expect(playback.show.hash()).toBe(hashes[tick]);
-    expect(step.mock.calls.length).toBeLessThan(600 / 12);
+    expect(step.mock.calls.length).toBeLessThan(1000 / 15);
   }
 });
 
