@@ -55,6 +55,7 @@ export default defineConfig({
         reportCompressedSize: false,
         rolldownOptions: {
           input: { index: path("src/index.ts"), som: path("src/som/index.ts"), cli: path("src/cli/main.ts") },
+          checks: { bundlerTimings: false },
           output: { chunkFileNames: "chunks/[name].js" },
         },
       },

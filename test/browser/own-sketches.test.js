@@ -3,9 +3,9 @@ import { expect, test } from "vitest";
 import { decodeState } from "../../src/engine/state.ts";
 import { paintPicture } from "../node/helpers/library.js";
 import { somscape, temporaryFolder } from "./helpers/command.js";
-import { expectSoon, LAPTOP, playsOn, rowOf, saveScene, showsFile } from "./helpers/controls.js";
+import { expectSoon, playsOn, rowOf, saveScene, showsFile } from "./helpers/controls.js";
 import { artistFolder, colorOn, middleOf, serveFolder, sketchText } from "./helpers/folder.js";
-import { openOutput } from "./helpers/perform.js";
+import { ON_STAGE, openOutput } from "./helpers/perform.js";
 import { useStudio } from "./helpers/studio.js";
 
 const studio = useStudio();
@@ -23,9 +23,9 @@ const mirror = (source) =>
     ground: "...source.layers[0].raster.rgba.subarray(0, 3)",
   });
 
-async function openFolder(files, query = "") {
+async function openFolder(files) {
   const folder = artistFolder(files);
-  const opened = await studio.open((await serveFolder(folder.root)) + query, LAPTOP);
+  const opened = await studio.open(await serveFolder(folder.root), ON_STAGE);
   const shows = (color) => expectSoon(() => colorOn(opened.page)).toEqual(color);
   const faults = () => expectSoon(() => opened.page.locator(".message.fault").allTextContents());
   return { ...folder, ...opened, shows, faults };
@@ -125,7 +125,7 @@ test("render takes a sketch by its path, its still from anywhere, and its jobs o
   const [job] = readdirSync(`${cwd}/b.webm.jobs`).filter((name) => name.endsWith(".job"));
   expect(await somscape(["part", `b.webm.jobs/${job}`, "-q"], { cwd })).toMatchObject({ code: 0 });
 
-  expect(await render("broken", "--folder", root, "-o", "c.png")).toMatchObject({
+  expect(await render("broken", "--folder", root, "--at", "1", "-o", "c.png")).toMatchObject({
     code: 1,
     stderr: expect.stringContaining("sketches/broken.ts:11: missing is not defined"),
   });
