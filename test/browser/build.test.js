@@ -38,9 +38,9 @@ test("a playlist of own sketches plays embedded, from a sub-path and offline, an
       more: 'defaults: { source: "media/photo.jpg" }',
       ground: "0, 0, source.layers[0].raster.rgba[0] > 150 ? 200 : 0",
     }),
-    "sketches/private.ts": sketchText({ draw: 'p.text("PRIVATE", 0, 0);' }),
-    "media/photo.jpg": tagged("PRIVATE"),
-    "media/PRIVATE.jpg": PHOTO,
+    "sketches/private.ts": sketchText({ draw: 'p.text("not-for-the-public", 0, 0);' }),
+    "media/photo.jpg": tagged("not-for-the-public"),
+    "media/not-for-the-public.jpg": PHOTO,
     "node_modules/inks/package.json": '{ "name": "inks", "version": "1.0.0", "license": "ISC" }',
     "node_modules/inks/index.js": 'export default "#28a05a";',
     "node_modules/inks/LICENSE": "The inks are free.",
@@ -56,7 +56,7 @@ test("a playlist of own sketches plays embedded, from a sub-path and offline, an
   });
 
   const files = filesUnder(path("www/my art/2027"));
-  for (const secret of ["PRIVATE", root, PACKAGE_ROOT])
+  for (const secret of ["not-for-the-public", root, PACKAGE_ROOT])
     expect([...files].filter(([, bytes]) => bytes.includes(secret)).map(([name]) => name)).toEqual([]);
   expect([...files.keys()].filter((name) => /^files\/|\.png$/.test(name))).toEqual(["files/0"]);
   expect(String(files.get("LICENSES.md"))).toMatch(/## p5 - .*LGPL/);

@@ -99,13 +99,13 @@ test("new sketches and pictures appear, a saved picture is taken, and the output
   await expectSoon(() => colorOn(output).catch(() => {})).toEqual(BLUE);
   save(
     "sketches/unfinished.ts",
-    sketchText({ params: "size: param.int(2, { min: 1, max: 3, featured: true })" }),
+    sketchText({ params: "girth: param.int(2, { min: 1, max: 3, featured: true })" }),
   );
   await expectSoon(() => colorOn(output)).toEqual(RED);
-  await rowOf(page, "size").waitFor();
+  await rowOf(page, "girth").waitFor();
   save("sketches/unfinished.ts", sketchText({ draw: "missing();" }));
   await faults().toEqual([expect.stringContaining("sketches/unfinished.ts:15: missing")]);
-  await rowOf(page, "size").waitFor();
+  await rowOf(page, "girth").waitFor();
 });
 
 test("render takes a sketch by its path, its still from anywhere, and its jobs on a machine without it", async () => {

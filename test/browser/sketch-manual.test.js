@@ -41,7 +41,7 @@ test("the manual's plain p5 page orders its colors, opened as a file with no net
     "p5.min.js": read("node_modules/p5/lib/p5.min.js"),
     "som.min.js": read("dist/som.min.js"),
   });
-  const { page, errors } = await studio.open(pathToFileURL(path("index.html")).href, { offline: true });
+  const { page } = await studio.open(pathToFileURL(path("index.html")).href, { offline: true });
   // Random colors differ from their neighbors by 85 levels on average.
   const roughness = () =>
     page.evaluate(() => {
@@ -51,5 +51,5 @@ test("the manual's plain p5 page orders its colors, opened as a file with no net
       return steps.reduce((sum, step) => sum + step) / steps.length;
     });
   await expectSoon(roughness).toBeLessThan(20);
-  expect(errors).toEqual([]);
+  expect(await page.pageErrors()).toEqual([]);
 });

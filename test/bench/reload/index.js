@@ -17,6 +17,13 @@ const routes = watchedRoutes(new Folder(findFolder(root)));
 const [served, browser] = await Promise.all([serve({ routes }), launchBrowser()]);
 
 try {
+  const system = await browser.newBrowserCDPSession();
+  /** Processor milliseconds so far, of the server and the whole browser. A busy machine stretches these less. */
+  async function work() {
+    const { user, system: kernel } = process.cpuUsage();
+    const { processInfo } = await system.send("SystemInfo.getProcessInfo");
+    return processInfo.reduce((sum, { cpuTime }) => sum + 1000 * cpuTime, (user + kernel) / 1000);
+  }
   const page = await browser.newPage({ viewport: { width: 320, height: 200 } });
   page.setDefaultTimeout(120_000);
   for (const piece of Object.keys(PIECES)) {
@@ -26,18 +33,21 @@ try {
     await page.locator(".meter time[datetime]").waitFor({ state: "attached" });
     // Paused, the page draws only for the edit, and WebGL in software leaves the processor to it.
     await page.keyboard.press("Space");
-    const times = [];
+    const [times, works] = [[], []];
     for (let i = 0; i <= SAVES; i++) {
       const key = `${piece}${i}`;
+      const before = await work();
       const saved = Date.now();
       writeFileSync(file, text.replace("paint.background(", `globalThis.${key} ??= Date.now(); $&`));
       const drawn = await page.waitForFunction((key) => globalThis[key], key);
       times.push((await drawn.jsonValue()) - saved);
+      works.push((await work()) - before);
       await page.waitForTimeout(1000);
     }
-    const sorted = times.slice(1).sort((a, b) => a - b);
+    const median = (list) => Math.round(list.slice(1).sort((a, b) => a - b)[SAVES >> 1]);
+    const slowest = Math.max(...times.slice(1));
     console.log(
-      `${piece}: median ${sorted[SAVES >> 1]} ms, slowest ${sorted.at(-1)} ms, load ${loadavg()[0].toFixed(0)}`,
+      `${piece}: ${median(times)} ms (slowest ${slowest}), processor ${median(works)} ms, load ${loadavg()[0].toFixed(0)}`,
     );
   }
 } finally {
