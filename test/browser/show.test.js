@@ -5,7 +5,12 @@ import { join } from "node:path";
 import { decode } from "fast-png";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { stringify } from "yaml";
+import { sketches } from "../../sketches/index.ts";
 import { launchBrowser } from "../../src/cli/browser.ts";
+import { Run } from "../../src/engine/run.ts";
+import { saveRun, writeSceneFile } from "../../src/engine/scene-file.ts";
+import { createScene } from "../../src/engine/scene.ts";
+import { library } from "../node/helpers/library.js";
 import { somscape as command } from "./helpers/command.js";
 import { breakShow, checkpointed, FAULTS, FAULTS_PLAYLIST, skipAhead } from "./helpers/faults.js";
 import { RunningShow, wavesPng } from "./helpers/show.js";
@@ -139,6 +144,49 @@ test("after a power cut it resumes, even from the checkpoint before one that was
   expect(show.log.slice(from)).toMatch(/power cut.*cut short.*Resumed weave/s);
   expect(await colors()).toBeGreaterThan(1000);
   expect(readdirSync(show.state).filter((name) => name.endsWith(".tmp"))).toEqual([]);
+});
+
+test("entries follow by their transitions, with their scenes, pictures and screen settings", async () => {
+  const run = new Run(createScene(sketches, { piece: "weave", side: 16, seed: 7 }), sketches, library);
+  run.seek(500);
+  writeFileSync(join(cwd, "saved.scene"), writeSceneFile(saveRun(run)));
+  writeFileSync(join(cwd, "own.png"), wavesPng(2));
+  await show.stop();
+  await start({
+    fade: "0.5s",
+    screen: { size: "160x100", mirror: true },
+    play: [
+      { piece: "veil", set: { side: 16 } },
+      { scene: "saved.scene", continue: true, transition: "crossfade", duration: "1s" },
+      { piece: "glass", source: "own.png", set: { side: 8 }, transition: "black", duration: "1s" },
+    ],
+  });
+  expect((await show.playing()).size).toEqual([160, 100]);
+  const { frames, flip, files } = await show.evaluate(async () => {
+    const { player, shelf } = somscape;
+    const [onFrame, seen] = [player.onFrame, []];
+    somscape.count.ticks += 3600 * 60;
+    await new Promise((resolve) => {
+      player.onFrame = () => {
+        const { piece, seed, tick } = player.run;
+        const { values, fade } = player.show.moment();
+        seen.push({ piece, seed, tick, master: values.master, source: values.source, mixed: !!fade });
+        if (piece === "veil" && seen.some((frame) => frame.piece === "glass")) resolve();
+        onFrame();
+      };
+    });
+    const { a } = new DOMMatrix(document.querySelector(".picture").style.transform);
+    return { frames: seen, flip: Math.sign(a), files: [...shelf.library.values()].map(({ name }) => name) };
+  });
+  const [weave, glass] = ["weave", "glass"].map((name) => frames.filter(({ piece }) => piece === name));
+  expect(weave[0]).toMatchObject({ seed: 7, mixed: true });
+  expect(weave[0].tick).toBeGreaterThanOrEqual(500);
+  expect([weave.at(-1).master, glass.at(-1).master]).toEqual([0, 1]);
+  expect(glass[0]).toMatchObject({ mixed: false, source: expect.stringMatching(/^[\da-f]{16}$/) });
+  expect(glass[0].master).toBeLessThan(0.5);
+  expect(flip).toBe(-1);
+  // The shelf keeps only what is playing: a picture, and the font.
+  expect(files).toHaveLength(2);
 });
 
 test("outside its hours the screen is black", async () => {

@@ -31,21 +31,38 @@ async function screenshot(source: HTMLCanvasElement): Promise<Uint8Array> {
   );
 }
 
+/** By frames as well as by a timer: on a slow machine, a key that is held down keeps timers from running. */
+function everyBeat(work: () => void): void {
+  let last = performance.now();
+  const look = (): void => {
+    if (performance.now() - last < BEAT) return;
+    last = performance.now();
+    work();
+  };
+  const frame = (): void => {
+    requestAnimationFrame(frame);
+    look();
+  };
+  setInterval(look, BEAT / 4);
+  frame();
+}
+
 /** A visitor's touch or key does nothing. Holding Q stops the show. */
 function listenToHands(quit: () => void): void {
   for (const type of ["contextmenu", "dragover", "drop", "wheel", "keydown"])
     addEventListener(type, (event) => event.preventDefault(), { passive: false });
-  let held: number | undefined;
-  addEventListener("keydown", ({ key, code }) => {
-    if (key.toLowerCase() === "q" || code === "KeyQ") held ??= window.setTimeout(quit, QUIT);
+  let since = Infinity;
+  addEventListener("keydown", ({ key, code, repeat }) => {
+    if (!repeat && (key.toLowerCase() === "q" || code === "KeyQ")) since = performance.now();
   });
-  for (const type of ["keyup", "blur"]) addEventListener(type, () => (held = void clearTimeout(held)));
+  for (const type of ["keyup", "blur"]) addEventListener(type, () => (since = Infinity));
+  everyBeat(() => performance.now() - since > QUIT && quit());
 }
 
 function keepBeating(conductor: Conductor, send: Send): void {
   const isAwake = keepAwake();
   let losses = 0;
-  setInterval(() => {
+  everyBeat(() => {
     const { count, place, changing, player } = conductor;
     const { width = 0, height = 0 } = player?.screen.canvas ?? {};
     const heap = (performance as { memory?: { usedJSHeapSize: number } }).memory?.usedJSHeapSize ?? 0;
@@ -63,7 +80,7 @@ function keepBeating(conductor: Conductor, send: Send): void {
     if (!player || player.surface.losses === losses) return;
     losses = player.surface.losses;
     send({ type: "trouble", cause: "The WebGL context was lost. A new one has taken its place." });
-  }, BEAT);
+  });
 }
 
 function keepCheckpoints(conductor: Conductor, send: Send): void {

@@ -127,8 +127,8 @@ export class KioskBrowser {
     for (const targetId of old) void this.#ask("Target.closeTarget", { targetId });
   }
 
-  /** Gives the page the keyboard, and a move of the pointer, without which the system would leave that in sight. */
-  async settle(): Promise<void> {
+  /** The system's pointer stays in sight until it first moves over the page, so this has the page think it has. */
+  async hidePointer(): Promise<void> {
     for (const targetId of await this.#pages()) {
       if (this.#replaced.has(targetId)) continue;
       const session = await this.#ask<{ sessionId: string }>("Target.attachToTarget", {
@@ -136,7 +136,6 @@ export class KioskBrowser {
         flatten: true,
       });
       if (!session) continue;
-      void this.#ask("Page.bringToFront", {}, session.sessionId);
       const move = this.#ask(
         "Input.dispatchMouseEvent",
         { type: "mouseMoved", x: 1, y: 1 },

@@ -146,7 +146,7 @@ export class Supervisor {
         break;
       case "hello":
         this.graphics = news.graphics;
-        void this.browser?.settle();
+        void this.browser?.hidePointer();
         break;
       case "started":
         log.note(`${news.resumed ? "Resumed" : "Playing"} ${lineup.entries[news.place.entry].name}.`);

@@ -36,7 +36,8 @@ export class Typed {
     const whereIs = (offset: number): string => `${name}, line ${lineCounter.linePos(offset).line}`;
     const [error] = errors;
     if (error) throw new Error(`${whereIs(error.pos[0])}: ${HINTS[error.code] ?? `${error.message}.`}`);
-    return new Typed(contents, whereIs, contents?.range[0] ?? 0);
+    if (!contents) throw new Error(`${name} is empty.`);
+    return new Typed(contents, whereIs, contents.range[0]);
   }
 
   get isText(): boolean {
