@@ -43,6 +43,6 @@ export async function makeFolder(root: string, options: { from?: string; name: s
     throw new Error(`Cannot write in "${root}": ${describeFailure(error)}.`, { cause: error });
   }
   console.log(
-    `Made ${file}. Open it in an editor, and play it with:\n\n  somscape studio ${/^[\w./\\:-]+$/.test(root) ? root : `"${root}"`}`,
+    `Made ${file}. Open it in an editor, and play it with:\n\n  npx somscape studio ${/^[\w./\\:-]+$/.test(root) ? root : `"${root}"`}`,
   );
 }
