@@ -13,6 +13,8 @@ export interface Reading {
   readonly idle: number;
   /** If the browser has said. */
   readonly used?: Work;
+  /** Whether it has long been asked and not said, which takes it almost no time however busy the machine. */
+  readonly mute?: boolean;
 }
 
 /** A page that gets no time at all is still given up on, after this many times the usual wait. */
@@ -46,7 +48,7 @@ export class Silence {
       reading.used && this.#used ? Math.max(0, reading.used[key] - this.#used[key]) : 0;
     const isDrawing = since("graphics") > Math.max(since("page"), passed / 4);
     const chance = isDrawing ? 0 : since("page") + reading.idle - this.#last.idle;
-    this.charged += Math.min(passed, Math.max(chance, passed / MOST_LENIENT));
+    this.charged += Math.min(passed, Math.max(reading.mute ? passed : chance, passed / MOST_LENIENT));
     this.#last = reading;
     this.#used = reading.used ?? this.#used;
   }

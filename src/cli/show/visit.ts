@@ -16,6 +16,8 @@ export interface Ending {
 
 /** In milliseconds: how often the page is looked at, how long a gap is normal, and the longest a change may take. */
 const [LOOK, QUIET, LONGEST_CHANGE] = [250, 750, 300_000];
+/** The milliseconds within which a browser that is running answers. */
+const MUTE = 1500;
 /** The seconds that a browser has to start and load the page. */
 const LOADING = 40;
 
@@ -38,7 +40,8 @@ export class Visit {
   readonly #at = { life: performance.now(), word: 0, answer: 0 };
   #silence?: Silence;
   #used: Reading["used"];
-  #asking = false;
+  /** When the browser was asked for its work, until it answers. */
+  #askedAt?: number;
 
   /** `patience` gives the seconds that it may go without a frame. A page that is not `open` draws none. */
   constructor(
@@ -102,14 +105,15 @@ export class Visit {
     const at = this.#at;
     if (!browser.alive) return this.end({ cause: "The browser ended.", grave: true });
     if (performance.now() - at.life < QUIET) return;
-    const reading = { ...readMachine(), used: this.#used };
+    const mute = this.connected && performance.now() - (this.#askedAt ?? Infinity) > MUTE;
+    const reading = { ...readMachine(), used: this.#used, mute };
     this.#used = undefined;
     if (this.#silence) this.#silence.add(reading);
     else this.#silence = new Silence(reading);
-    if (!this.#asking) {
-      this.#asking = true;
+    if (this.#askedAt === undefined) {
+      this.#askedAt = performance.now();
       void browser.work().then((used) => {
-        [this.#used, this.#asking, at.answer] = [this.#silence && used, false, performance.now()];
+        [this.#used, this.#askedAt, at.answer] = [this.#silence && used, undefined, performance.now()];
       });
     }
     if (this.#silence.charged + QUIET / 1000 > (this.#socket ? this.patience(this) : LOADING))
