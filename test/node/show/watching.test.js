@@ -13,7 +13,12 @@ test.each([
   ["a browser that will not answer on a busy machine", { page: 0, graphics: 0, idle: 0, mute: true }, 10],
   ["a slow frame that is still being drawn", { page: 0, graphics: 1, idle: 7 }, 1],
 ])("ten silent seconds of %s are charged fairly", (_, { page, graphics, idle, mute }, charged) => {
-  const at = (time) => ({ time, mute, idle: idle * time, used: { page: page * time, graphics: graphics * time } });
+  const at = (time) => ({
+    time,
+    mute,
+    idle: idle * time,
+    used: { page: page * time, graphics: graphics * time },
+  });
   const silence = new Silence(at(0));
   for (let time = 0.25; time <= 10; time += 0.25) silence.add(at(time));
   expect(silence.charged).toBeCloseTo(charged, 6);
