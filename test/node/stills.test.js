@@ -98,7 +98,9 @@ describe("an export's scene", () => {
     expect(Buffer.from(run.snapshot()).includes("sourceName")).toBe(true);
     expect(lacking(saved, new Map())).toEqual([{ id: first.id, kind: "picture", key: "source" }]);
     expect(unseal(saved, library).snapshot).toEqual(run.snapshot());
-    expect(() => unseal(saved, new Map([[first.id, second]]))).toThrow("invalid tag");
+    expect(() => unseal(saved, new Map([[first.id, second]]))).toThrow(
+      "has changed since this still was made from it",
+    );
   });
 
   test("embeds only the picture in use, and reopens without one that was tried earlier", () => {
