@@ -6,7 +6,7 @@ import { HASH_BYTES } from "../state.ts";
 import { START, writeRecord } from "./format.ts";
 
 /** A snapshot is due once the steps since the last have taken this many milliseconds, which a seek must repeat. */
-const SNAPSHOT_WORK = 1000;
+const SNAPSHOT_WORK = 750;
 const [MIN_GAP, MAX_GAP] = [TICK_RATE, 15 * TICK_RATE];
 
 /** Turns a show, as it plays, into a take's bytes. Whoever steps the show calls `stepped`, and stores what it drains. */

@@ -40,7 +40,7 @@ test("seeking either way starts from the nearest snapshot, and ends in the state
     step.mockClear();
     await playback.seek(tick);
     expect(playback.show.hash()).toBe(hashes[tick]);
-    expect(step.mock.calls.length).toBeLessThan(1000 / 15);
+    expect(step.mock.calls.length).toBeLessThan(750 / 15);
   }
 });
 
