@@ -1,8 +1,11 @@
 import { decode } from "fast-png";
 import { expect, test } from "vitest";
 import { sketches } from "../../sketches/index.ts";
+import { Run } from "../../src/engine/run.ts";
+import { createScene } from "../../src/engine/scene.ts";
+import { Show } from "../../src/engine/show/show.ts";
 import { mostFlashes } from "../node/helpers/flashes.js";
-import { openTake, replay } from "../node/helpers/takes.js";
+import { openTake, recordTake, replay } from "../node/helpers/takes.js";
 import {
   expectSoon,
   giveFile,
@@ -202,7 +205,7 @@ test("whatever makes the picture flash, the screen does so three times a second 
     [{ master: 0.3 }, { master: 1 }],
     [{ ground: "#000" }, { ground: "#fff" }],
     [
-      { piece: "drape", side: 16, ground: "#000" },
+      { piece: "drape", side: 24, ground: "#000" },
       { cue: 1, crossfade: 0 },
     ],
   ]) {
@@ -212,4 +215,39 @@ test("whatever makes the picture flash, the screen does so three times a second 
   }
   await setVenue(page, { limiter: false });
   expect(mostFlashes(await measure(BLACKOUT))).toBeGreaterThan(8);
+});
+
+test("a take can be watched and moved about in, and the live piece waits as it was", async () => {
+  const { page, errors } = await studio.open(LIGHT, ON_STAGE);
+  const show = new Show(
+    new Run(
+      createScene(sketches, { piece: "drape", side: 24, source: "fractal", "fractal.detail": 240 }),
+      sketches,
+      new Map(),
+    ),
+  );
+  const take = await recordTake(show, 300, { 200: () => show.set({ blackout: true }) }, 10);
+  await playsOn(page);
+  await page.keyboard.press(" ");
+  const before = await saveScene(page);
+  await openPerform(page, "Takes");
+  await giveFile(page, "set.take", take);
+  const isBlack = () =>
+    page
+      .locator(".stage canvas")
+      .evaluate((canvas) => canvas.getContext("2d").getImageData(0, 0, 1, 1).data[2] === 0);
+  const slider = page.getByRole("slider", { name: "Place in the take" });
+  await slider.waitFor();
+  await page.keyboard.press(" ");
+  for (const [place, black] of [
+    ["290", true],
+    ["20", false],
+  ]) {
+    await slider.fill(place);
+    await expectSoon(isBlack).toBe(black);
+  }
+  await press(page, "Back to live");
+  await slider.waitFor({ state: "hidden" });
+  expect((await saveScene(page)).bytes.equals(before.bytes)).toBe(true);
+  expect(errors).toEqual([]);
 });

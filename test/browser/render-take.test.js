@@ -31,7 +31,7 @@ const near = (color) => color.map((level) => expect.closeTo(level, -0.7));
 test("a take renders whole, with its crossfades, master and blackout", async () => {
   const { path, render } = workshop();
   const moves = {
-    30: (show) => show.set({ piece: "drape", side: 16, background: "blue", crossfade: 1 }),
+    30: (show) => show.set({ piece: "drape", side: 24, background: "blue", crossfade: 1 }),
     100: (show) => show.set({ master: 0.5 }),
     130: (show) => show.set({ blackout: true }),
   };
