@@ -102,9 +102,12 @@ describe("the panel", () => {
     const { page } = await openPaused();
     const shown = async () => Number(await rowOf(page, "fold").locator("input").inputValue());
     await dragSlider(page, "fold", [0.9, 0.2, 0.5]);
-    expect((await shown()) / Math.sqrt(weave.fold.min * weave.fold.max)).toBeCloseTo(1, 1);
+    await expectSoon(async () => (await shown()) / Math.sqrt(weave.fold.min * weave.fold.max)).toBeCloseTo(
+      1,
+      1,
+    );
     await page.keyboard.press("Control+z");
-    expect(await shown()).toBe(weave.fold.default);
+    await expectSoon(shown).toBe(weave.fold.default);
     expect(await page.getByRole("button", { name: "Undo" }).isDisabled()).toBe(true);
     expect(await page.getByRole("button", { name: "Redo" }).isDisabled()).toBe(false);
     expect(new Set((await saveScene(page)).scene.events.map(({ key }) => key))).toEqual(new Set(["fold"]));

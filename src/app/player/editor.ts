@@ -2,7 +2,8 @@ import type { Values } from "../../engine/param.ts";
 import type { SavedScene } from "../../engine/scene-file.ts";
 import { createScene } from "../../engine/scene.ts";
 import { paramsOf } from "../../engine/settings.ts";
-import { deskMediaIds, deskParams, lastingDesk } from "../../engine/show/desk.ts";
+import { deskMediaIds, deskParams } from "../../engine/show/desk.ts";
+import { saveDesk } from "../../engine/show/saved.ts";
 import { findSketch } from "../../engine/sketch.ts";
 import { type Change, History } from "./history.ts";
 import type { Player } from "./player.ts";
@@ -47,7 +48,7 @@ export class Editor {
   async replace(change: () => Promise<void>): Promise<void> {
     const { show, run } = this.player;
     await change();
-    if (this.player.show !== show) this.history.record(this.#whole(run, lastingDesk(show.desk)));
+    if (this.player.show !== show) this.history.record(this.#whole(run, saveDesk(show)));
   }
 
   travel(direction: "undo" | "redo"): void {
@@ -71,12 +72,12 @@ export class Editor {
   }
 
   /** A run as it stands. Its files stay on the shelf. */
-  #whole(run = this.player.run, desk?: Values): Change {
+  #whole(run = this.player.run, around?: ReturnType<typeof saveDesk>): Change {
     try {
-      return { saved: { scene: run.scene(), media: [], snapshot: run.snapshot(), desk } };
+      return { saved: { scene: run.scene(), media: [], snapshot: run.snapshot(), ...around } };
     } catch {
       // A sketch whose state cannot be stored must still let the artist leave it.
-      return { saved: { scene: createScene(run.sketches, {}, run.scene()), media: [], desk } };
+      return { saved: { scene: createScene(run.sketches, {}, run.scene()), media: [], ...around } };
     }
   }
 
@@ -84,7 +85,7 @@ export class Editor {
   #revert(change: Change): Change {
     const { show, run } = this.player;
     if ("saved" in change) {
-      const opposite = this.#whole(run, change.saved.desk && lastingDesk(show.desk));
+      const opposite = this.#whole(run, change.saved.desk && saveDesk(show));
       show.open(change.saved);
       return opposite;
     }

@@ -9,10 +9,15 @@ export function showMediaIds({ run, runs, desk }: Show): string[] {
   return [...new Set([...playing, ...deskMediaIds(run.sketches, desk)])];
 }
 
+/** What a scene keeps of the show around its piece. */
+export const saveDesk = ({ desk, beat, timeline }: Show): Pick<SavedScene, "desk" | "clock"> => ({
+  desk: lastingDesk(desk),
+  clock: { beat, timeline: timeline.seconds },
+});
+
 /** The present piece with the desk's lasting settings, ready to store as a scene. */
 export function saveShow(show: Show): SavedScene {
   const { run } = show;
   const media = showMediaIds(show).flatMap((id) => run.library.get(id) ?? []);
-  const clock = { beat: show.beat, timeline: show.timeline.seconds };
-  return { scene: run.scene(), media, snapshot: run.snapshot(), desk: lastingDesk(show.desk), clock };
+  return { scene: run.scene(), media, snapshot: run.snapshot(), ...saveDesk(show) };
 }
