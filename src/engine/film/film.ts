@@ -73,6 +73,8 @@ class Playhead extends Playback {
  */
 export class Film {
   readonly #start: number;
+  /** Where a loop's cycles open, in seconds: at their beginning, unless the artist chose the moment. */
+  readonly #opens: number;
   readonly #origin: { readonly snapshot: Uint8Array; readonly run: Run; readonly score?: Score };
   #main: Playhead;
   /** In a loop's opening: the same piece, one loop further on. */
@@ -90,6 +92,7 @@ export class Film {
     const choose = shot.loop && run.tick === 0;
     const at = shot.at ?? (choose ? secondsToCool(run.values, LOOP_HEAT, seconds + LOOP_LEAD) - seconds : 0);
     this.#start = show.tick + Math.round(at * TICK_RATE);
+    this.#opens = choose && shot.at === undefined ? 0 : this.#tick(shot.frames) / TICK_RATE;
     this.#origin = { snapshot: show.snapshot(), run, score: score?.filmedFrom?.(this.#start) ?? score };
     this.#main = this.#fork(this.#origin.snapshot);
   }
@@ -130,8 +133,7 @@ export class Film {
     const returned = this.#returned(frame);
     const moment =
       returned < 1 ? mixMoments(this.#further().at(this.#tick(frame + frames)), main, returned) : main;
-    const opens = this.#tick(frames) / TICK_RATE;
-    return { ...moment, loop: { seconds: frames / fps, opens, at: frame / fps } };
+    return { ...moment, loop: { seconds: frames / fps, opens: this.#opens, at: frame / fps } };
   }
 
   /** Once a frame is reached: bytes from which any copy of this film can go on, if it has not passed that frame. */
