@@ -111,6 +111,7 @@ export function createActions(link: Link, sketches: Sketches, page: PageActions)
       icon: "undo",
       repeats: true,
       enabled: ({ canUndo }) => canUndo,
+      eager: true,
       run: () => link.send({ type: "undo" }),
     },
     redo: {
@@ -120,6 +121,7 @@ export function createActions(link: Link, sketches: Sketches, page: PageActions)
       icon: "redo",
       repeats: true,
       enabled: ({ canRedo }) => canRedo,
+      eager: true,
       run: () => link.send({ type: "redo" }),
     },
 

@@ -15,6 +15,8 @@ export interface Action {
   readonly repeats?: boolean;
   /** Whether there is anything for it to do. */
   readonly enabled?: (state: PlayerState) => boolean;
+  /** Its key works even while it seems disabled, since the reported state lags behind a quick hand. */
+  readonly eager?: boolean;
   /** `key` is the place in `keys` of the one that was pressed. */
   run(state: PlayerState, key: number): void;
 }
@@ -60,7 +62,7 @@ export function listenToKeys(actions: readonly Action[], state: () => PlayerStat
     const byPlace = typed.length === 1 && !actions.some(({ keys }) => keys.includes(typed));
     const key = byPlace ? event.code.toLowerCase() : typed;
     const action = actions.find(({ keys }) => keys.includes(key));
-    if (!action || isTaken(target, key) || action.enabled?.(state()) === false) return;
+    if (!action || isTaken(target, key) || (!action.eager && action.enabled?.(state()) === false)) return;
     event.preventDefault();
     if (action.repeats || !event.repeat) action.run(state(), action.keys.indexOf(key));
   });
