@@ -4,44 +4,50 @@ import { launchBrowser } from "../../../src/cli/browser.ts";
 import { serve } from "../../../src/cli/server.ts";
 import { buildPage } from "../../browser/helpers/build-page.js";
 
-/** Runs in the page. Plays a piece for 16 seconds, and draws six frames in every two seconds at each size. */
+/** Runs in the page. Times 30 frames in every two seconds of a piece's first 16, and then some whole frames. */
 async function play(piece) {
-  // The time in these calls goes to filling pixels, which is the GPU's work where there is one.
-  let filling = 0;
-  for (const name of ["drawImage", "fillRect", "clearRect"]) {
-    const call = CanvasRenderingContext2D.prototype[name];
-    CanvasRenderingContext2D.prototype[name] = function (...given) {
-      const start = performance.now();
-      call.apply(this, given);
-      filling += performance.now() - start;
-    };
+  // Filling pixels is the GPU's work where there is one, so script time is taken with these calls turned off.
+  let filling = false;
+  const fills = [
+    [CanvasRenderingContext2D, "drawImage", "fillRect", "clearRect"],
+    [WebGL2RenderingContext, "drawArrays", "drawElements", "clear"],
+  ];
+  for (const [{ prototype }, ...names] of fills) {
+    for (const name of names) {
+      const call = prototype[name];
+      prototype[name] = function (...given) {
+        if (filling) call.apply(this, given);
+      };
+    }
   }
   const run = await window.startRun({ piece });
-  const large = await window.Surface.create({ width: 1920, height: 1080 });
-  const small = await window.Surface.create({ width: 1280, height: 720 });
-  const frames = async (surface) => {
+  const surface = await window.Surface.create({ width: 1920, height: 1080 });
+  const frames = async (count) => {
     const times = [];
-    for (let frame = 0; frame < 6; frame++) {
+    for (let frame = 0; frame < count; frame++) {
+      await new Promise(requestAnimationFrame);
       const start = performance.now();
       run.step();
-      const stepped = performance.now();
-      filling = 0;
+      const step = performance.now() - start;
       await surface.draw(run.moment());
-      const script = performance.now() - start - filling;
       // Reading a pixel waits until the frame is really finished.
-      surface.canvas.getContext("2d").getImageData(0, 0, 1, 1);
-      times.push({ step: stepped - start, script, whole: performance.now() - start });
+      if (filling) surface.canvas.getContext("2d").getImageData(0, 0, 1, 1);
+      times.push({ step, frame: performance.now() - start });
     }
     return times;
   };
   const stretches = [];
   for (let second = 1; second < 16; second += 2) {
     run.seek(60 * second);
-    stretches.push({ large: await frames(large), small: await frames(small) });
+    stretches.push(await frames(30));
   }
+  filling = true;
+  surface.resize({ width: 1280, height: 720 });
+  const whole = await frames(9);
   const gl = document.createElement("canvas").getContext("webgl2");
   return {
     stretches,
+    whole,
     device: gl.getParameter(gl.getExtension("WEBGL_debug_renderer_info").UNMASKED_RENDERER_WEBGL),
   };
 }
@@ -57,16 +63,14 @@ try {
   for (const piece of only.length > 0 ? only : sketches.keys()) {
     const page = await browser.newPage();
     await page.goto(served.url);
-    const { stretches, device } = await page.evaluate(play, piece);
+    const { stretches, whole, device } = await page.evaluate(play, piece);
     await page.close();
-    const [large, small] = ["large", "small"].map((size) => stretches.flatMap((stretch) => stretch[size]));
-    const worst = Math.max(...stretches.map((stretch) => median(stretch.large, "script")));
+    const worst = Math.max(...stretches.map((stretch) => median(stretch, "frame")));
     rows[piece] = {
-      "step ms": +median(large, "step").toFixed(1),
-      "script ms, 1080p": +median(large, "script").toFixed(1),
+      "step ms": +median(stretches.flat(), "step").toFixed(1),
+      "script ms, 1080p": +median(stretches.flat(), "frame").toFixed(1),
       "in its worst stretch": +worst.toFixed(1),
-      "frames/s, 720p": Math.round(1000 / median(small, "whole")),
-      "frames/s, 1080p": Math.round(1000 / median(large, "whole")),
+      "frames/s, 720p": Math.round(1000 / median(whole, "frame")),
     };
     drawnBy = device;
   }
