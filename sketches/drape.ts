@@ -156,7 +156,8 @@ export default defineSketch({
 
     paint.background(params.ground);
     // The cloth lies a little behind its threads, and hides those on the far side of a fold.
-    const behind = depths.map((depth) => depth + 0.002);
+    const behind = depths.slice();
+    for (let node = 0; node < som.size; node++) behind[node] += 0.002;
     paint.mesh({ points, depths: behind, color: cloth, triangles: cellTriangles(som), pen: "cloth" });
     const lines = { points, depths, color: threads, width: (0.15 * zoom) / params.side };
     paint.lines({ ...lines, paths: rowPaths(som), pen: "rows" });

@@ -91,7 +91,7 @@ export default defineSketch({
       rate: logLerp(0.001, 0.03, heat),
     });
     look(grains, som, source, tick % ROUND, ROUND);
-    perches(params.heap, som, source.bounds, grains, goals);
+    if (tick % 4 === 0) perches(params.heap, som, source.bounds, grains, goals);
     follow(heaps, goals, 0.07);
     follow(homes, grains.homes, 0.05);
     follow(turns, grains.turns, 0.02);

@@ -24,7 +24,7 @@ import {
 // Each node is x, y and an OKLab color. The more the color counts, the more the cloth folds along edges.
 const DIMENSIONS = 5;
 /** The picture under the cloth is read in this many bands, one a tick. */
-const BANDS = 6;
+const BANDS = 12;
 
 export default defineSketch({
   title: "Weave",

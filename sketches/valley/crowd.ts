@@ -26,6 +26,8 @@ export interface Crowd {
   /** How far through its walk each one is, from 0 to 1. */
   readonly progress: Float32Array;
   readonly presence: Float32Array;
+  /** How opaque the source is underfoot. */
+  readonly footing: Float32Array;
   readonly colors: Float32Array;
 }
 
@@ -41,6 +43,7 @@ interface Settings {
 /** How much height counts beside position. */
 const HEIGHT = 0.35;
 const WALK_SECONDS = 9;
+const LOOK_TICKS = 5;
 
 export function createCrowd(
   { source, random, createSom }: Omit<StepContext, "params">,
@@ -49,7 +52,7 @@ export function createCrowd(
   const lattice = latticeFor(source.bounds, Math.sqrt(walkers));
   const weights = gridWeights(lattice, source.bounds, [HEIGHT / 2]);
   const som = createSom({ ...lattice, dimensions: 3, weights });
-  const [trails, velocities, presence, colors] = [2 * TRAIL, 2, 1, 3].map(
+  const [trails, velocities, presence, footing, colors] = [2 * TRAIL, 2, 1, 1, 3].map(
     (each) => new Float32Array(each * som.size),
   );
   const jitter = source.bounds.width / lattice.width;
@@ -67,6 +70,7 @@ export function createCrowd(
     trails,
     velocities,
     presence,
+    footing,
     colors,
     progress: presence.map(() => random.next()),
   };
@@ -74,10 +78,10 @@ export function createCrowd(
 
 export function stepCrowd(
   crowd: Crowd,
-  { source, random, heat, time }: Omit<StepContext, "params">,
+  { source, random, heat, tick }: Omit<StepContext, "params">,
   settings: Settings,
 ): number {
-  const { som, trails, velocities, progress, presence, colors } = crowd;
+  const { som, trails, velocities, progress, presence, footing, colors } = crowd;
   crowd.bounds = refit(som, crowd.bounds, source.bounds);
   const rows = source.samples(random, Math.ceil(som.size / 16), { position: 1, height: HEIGHT });
   const error = som.train(rows, { mode: "online", epochs: 1, rate: 0.1, radius: logLerp(0.7, 1.8, heat) });
@@ -112,13 +116,12 @@ export function stepCrowd(
 
     const edge = Math.min(x - left, left + width - x, y - top, top + height - y);
     if (edge <= 0) progress[i] = Math.max(progress[i], 0.8);
-    presence[i] =
-      smoothstep(0, 0.12, progress[i]) *
-      smoothstep(0.99, 0.8, progress[i]) *
-      smoothstep(0, 0.5, time) *
-      source.alphaAt(x, y);
+    presence[i] = smoothstep(0, 0.12, progress[i]) * smoothstep(0.99, 0.8, progress[i]) * footing[i];
+    // Walkers take turns to look at what is underfoot.
+    if ((i + tick) % LOOK_TICKS > 0) continue;
+    footing[i] = lerp(footing[i], source.alphaAt(x, y), 0.25);
     source.colorAt(x, y, color);
-    for (let k = 0; k < 3; k++) colors[3 * i + k] = lerp(colors[3 * i + k], color[k], 0.1);
+    for (let k = 0; k < 3; k++) colors[3 * i + k] = lerp(colors[3 * i + k], color[k], 0.4);
   }
   trailBehind(trails, settings.trail);
   return error;

@@ -65,7 +65,15 @@ export function trace(gathered: Float32Array, path: Path, tolerance: number, out
   let at = 0;
   for (let i = 0; i <= last; i++) {
     const b = path[i] * POINT;
-    for (let k = 0; k < POINT; k++) out[at++] = gathered[b + k];
+    out[at] = gathered[b];
+    out[at + 1] = gathered[b + 1];
+    out[at + 2] = gathered[b + 2];
+    out[at + 3] = gathered[b + 3];
+    out[at + 4] = gathered[b + 4];
+    out[at + 5] = gathered[b + 5];
+    out[at + 6] = gathered[b + 6];
+    out[at + 7] = gathered[b + 7];
+    at += POINT;
     if (i === last || tolerance === 0) continue;
 
     const a = path[i > 0 ? i - 1 : closed ? last - 1 : 0] * POINT;
@@ -76,9 +84,10 @@ export function trace(gathered: Float32Array, path: Path, tolerance: number, out
     const dy = gathered[c + 1] - gathered[b + 1];
     const bowX = gathered[b] + gathered[c] - gathered[a] - gathered[d];
     const bowY = gathered[b + 1] + gathered[c + 1] - gathered[a + 1] - gathered[d + 1];
-    const bow = Math.abs(bowX * dy - bowY * dx) / (16 * Math.sqrt(dx * dx + dy * dy) + 1e-12);
-    if (!(bow > tolerance)) continue;
-    const cuts = Math.min(MAX_CUTS, Math.ceil(Math.sqrt(bow / tolerance)));
+    const area = (bowX * dy - bowY * dx) / 16;
+    const allowed = tolerance * tolerance * (dx * dx + dy * dy);
+    if (!(area * area > allowed)) continue;
+    const cuts = Math.min(MAX_CUTS, Math.ceil(Math.sqrt(Math.sqrt((area * area) / allowed))));
     for (let cut = 1; cut < cuts; cut++) {
       const t = cut / cuts;
       const u = 1 - t;

@@ -11,8 +11,8 @@ export interface Dye {
 }
 
 /** Ticks between two readings of a point's tone, and of its color, which is dearer. */
-const TONE_TURNS = 4;
-const COLOR_TURNS = 12;
+const TONE_TURNS = 10;
+const COLOR_TURNS = 20;
 
 /** The source's tone and color under each point. */
 export function createDye(source: Source, points: Float32Array): Dye {
@@ -31,13 +31,13 @@ export function soak(
   colored: boolean,
 ): void {
   for (let i = tick % TONE_TURNS; i < tones.length; i += TONE_TURNS) {
-    tones[i] += 0.25 * (source.densityAt(points[2 * i], points[2 * i + 1]) - tones[i]);
+    tones[i] += 0.4 * (source.densityAt(points[2 * i], points[2 * i + 1]) - tones[i]);
   }
   if (!colored) return;
   const color = new Float32Array(3);
   for (let i = tick % COLOR_TURNS; i < tones.length; i += COLOR_TURNS) {
     source.colorAt(points[2 * i], points[2 * i + 1], color);
-    for (let k = 0; k < 3; k++) colors[3 * i + k] += 0.25 * (color[k] - colors[3 * i + k]);
+    for (let k = 0; k < 3; k++) colors[3 * i + k] += 0.35 * (color[k] - colors[3 * i + k]);
   }
 }
 

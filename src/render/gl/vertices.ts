@@ -73,30 +73,48 @@ export class Vertices {
     const arrival = Math.sqrt(inX * inX + inY * inY) || 1;
     inX /= arrival;
     inY /= arrival;
-    for (let p = 0; p <= last; p += POINT) {
+    // This loop is most of what a piece of lines costs, so it writes both sides at once and divides little.
+    const data = this.#data;
+    const { scale, left, top } = frame;
+    let at = this.#at;
+    for (let p = 0; p <= last; p += POINT, at += 2 * VERTEX) {
       const next = p < last ? p + POINT : closed ? POINT : p;
-      let outX = points[next] - points[p];
-      let outY = points[next + 1] - points[p + 1];
-      const length = Math.sqrt(outX * outX + outY * outY);
-      outX = length > 0 ? outX / length : inX;
-      outY = length > 0 ? outY / length : inY;
+      const dx = points[next] - points[p];
+      const dy = points[next + 1] - points[p + 1];
+      const squared = dx * dx + dy * dy;
+      const inverse = 1 / Math.sqrt(squared);
+      const outX = squared > 0 ? dx * inverse : inX;
+      const outY = squared > 0 ? dy * inverse : inY;
       const sumX = inX + outX;
       const sumY = inY + outY;
-      const sum = Math.sqrt(sumX * sumX + sumY * sumY) + 1e-9;
+      const sum = sumX * sumX + sumY * sumY;
       // A miter keeps the width through a bend; past a right angle it would make a spike.
-      const miter = inX === 0 && inY === 0 ? 1 : Math.min(2 / sum, Math.SQRT2);
-      const width = points[p + 3] * frame.scale;
-      const radius = Math.max(width / 2, 0.5);
+      const miter = sum >= 2 ? 2 / sum : inX === 0 && inY === 0 ? 1 : Math.sqrt(2 / (sum + 1e-18));
+      const width = points[p + 3] * scale;
+      const radius = width > 1 ? width / 2 : 0.5;
       const reach = radius + 0.5;
-      const x = (-sumY / sum) * miter * reach;
-      const y = (sumX / sum) * miter * reach;
-      const fade = Math.min(width, 1);
-      this.#put(points, p, frame, x, y, reach, 0, radius, fade);
-      this.#put(points, p, frame, -x, -y, -reach, 0, radius, fade);
+      const x = points[p] * scale + left;
+      const y = points[p + 1] * scale + top;
+      const asideX = -sumY * miter * reach;
+      const asideY = sumX * miter * reach;
+      const other = at + VERTEX;
+      data[at] = x + asideX;
+      data[at + 1] = y + asideY;
+      data[at + 3] = reach;
+      data[other] = x - asideX;
+      data[other + 1] = y - asideY;
+      data[other + 3] = -reach;
+      data[at + 2] = data[other + 2] = points[p + 2];
+      data[at + 4] = data[other + 4] = 0;
+      data[at + 5] = data[other + 5] = radius;
+      data[at + 6] = data[other + 6] = points[p + 4];
+      data[at + 7] = data[other + 7] = points[p + 5];
+      data[at + 8] = data[other + 8] = points[p + 6];
+      data[at + 9] = data[other + 9] = width < 1 ? points[p + 7] * width : points[p + 7];
       inX = outX;
       inY = outY;
     }
-    const data = this.#data;
+    this.#at = at;
     for (let k = 0, end = this.#at; k < VERTEX; k++) {
       data[first + k] = data[first + VERTEX + k];
       data[end + k] = data[end - VERTEX + k];
