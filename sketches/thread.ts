@@ -134,12 +134,14 @@ export default defineSketch({
     smoothRing(width, 2 * reach);
     const even = 0.42 * Math.sqrt(reach / params.nodes);
     const flow = cycle(3);
+    const { ink, pulse, swell } = params;
     for (let i = 0; i < width.length; i++) {
       const gap = 1 / (1 / ((1 + 2 * reach) * width[i]) + 1 / 0.03);
       const shade = 0.025 + 0.95 * dye.tones[i] * Math.sqrt(dye.tones[i]);
       // Ink runs along the line in slow pulses.
-      const wave = Math.abs((((PULSES * i) / width.length + flow) % 1) - 0.5) - 0.25;
-      width[i] = params.ink * lerp(even, gap * shade * (1 + 2 * params.pulse * wave), params.swell);
+      const along = (PULSES * i) / width.length + flow;
+      const wave = Math.abs(along - Math.floor(along) - 0.5) - 0.25;
+      width[i] = ink * lerp(even, gap * shade * (1 + 2 * pulse * wave), swell);
     }
     smoothRing(width, 0.4 * (reach - 0.3));
     paint.background(params.ground);

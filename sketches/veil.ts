@@ -141,9 +141,9 @@ export default defineSketch({
     // The picture soaks into the net as it cools.
     const soaked = smoothstep(1.4, 0.3, heat);
     const even = 0.12 * params.ink * Math.sqrt((view.stage.width * view.stage.height) / som.size);
-    const width = dye.tones.map(
-      (tone) => even * lerp(1, 0.3 + 2.7 * Math.sqrt(tone), params.swell * soaked * soaked),
-    );
+    const swell = params.swell * soaked * soaked;
+    const width = dye.tones.slice();
+    for (let i = 0; i < width.length; i++) width[i] = even * lerp(1, 0.3 + 2.7 * Math.sqrt(width[i]), swell);
 
     const points = held.slice();
     stir(points, som, 0.04 * params.side * params.breeze, TAU * cycle(11));

@@ -147,6 +147,7 @@ export default defineSketch({
     const { rowGap, columnGap, light } = lie(points, heights, som);
     // Threads are never dyed so like the ground that they vanish.
     const [darkest, lightest] = toLab(params.ground)[0] < 0.5 ? [0.1, 1] : [0.08, 0.74];
+    const { yarn, relief } = params;
     const woven = params.cloth === "woven";
     const gap = view.stage.width / som.width;
 
@@ -155,16 +156,18 @@ export default defineSketch({
       const color = state.colors.slice();
       const width = new Float32Array(som.size);
       const depths = new Float32Array(som.size);
-      for (let node = 0; node < som.size; node++) {
-        const column = node % som.width;
-        const beneath = woven ? (column + (node - column) / som.width + parity) & 1 : 0;
-        const shade = 1 + 0.3 * params.relief * light[node] - 0.2 * params.yarn * beneath;
-        color[3 * node] = lerp(darkest, lightest, color[3 * node]) * shade;
-        for (let i = 1; i < 3; i++) color[3 * node + i] *= shade;
-        width[node] = params.yarn * clamp(gaps[node], 0.45 * gap, 1.1 * gap);
-        depths[node] = 0.5 - heights[node] + 0.01 * beneath;
+      for (let row = 0, node = 0; row < som.height; row++) {
+        for (let column = 0, end = som.width; column < end; column++, node++) {
+          const beneath = woven ? (column + row + parity) & 1 : 0;
+          const shade = 1 + 0.3 * relief * light[node] - 0.2 * yarn * beneath;
+          color[3 * node] = lerp(darkest, lightest, color[3 * node]) * shade;
+          color[3 * node + 1] *= shade;
+          color[3 * node + 2] *= shade;
+          width[node] = yarn * clamp(gaps[node], 0.45 * gap, 1.1 * gap);
+          depths[node] = 0.5 - heights[node] + 0.01 * beneath;
+        }
       }
-      return { points, color, opacity, width, depths, smooth: true, round: Math.min(1, 1.2 * params.yarn) };
+      return { points, color, opacity, width, depths, smooth: true, round: Math.min(1, 1.2 * yarn) };
     };
 
     paint.background(params.ground);

@@ -91,6 +91,7 @@ export function stepCrowd(
   const { left, top, width, height } = source.bounds;
   const ground = new Float32Array(3);
   const color = new Float32Array(3);
+  const { levels } = settings;
   const speed = settings.pace / TICK_RATE;
   const pull = settings.gather * (1 - 0.9 * heat);
   for (let i = 0, head = 0; i < som.size; i++, head += 2 * TRAIL) {
@@ -105,9 +106,9 @@ export function stepCrowd(
     const steep = Math.sqrt(ground[1] * ground[1] + ground[2] * ground[2]) + 0.02;
     const upX = ground[1] / steep;
     const upY = ground[2] / steep;
-    const level = Math.floor((nodes[3 * i + 2] / HEIGHT) * settings.levels);
+    const level = Math.floor((nodes[3 * i + 2] / HEIGHT) * levels);
     // How far uphill its level lies, against the distance over which a walker starts to turn.
-    const climb = clamp(((level + 0.5) / settings.levels - ground[0]) / steep / 0.03, -1, 1) * pull;
+    const climb = clamp(((level + 0.5) / levels - ground[0]) / steep / 0.03, -1, 1) * pull;
     const along = (level % 2 ? 1 : -1) * Math.sqrt(1 - 0.9 * climb * climb);
     velocities[2 * i] = lerp(velocities[2 * i], speed * (climb * upX - along * upY), 0.25);
     velocities[2 * i + 1] = lerp(velocities[2 * i + 1], speed * (climb * upY + along * upX), 0.25);

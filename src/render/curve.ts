@@ -6,12 +6,14 @@ export const POINT = 8;
 
 /** One value a point, or one for all: point `i` has `data[i * stride]`. */
 interface Channel {
-  readonly data: ArrayLike<number>;
+  readonly data: Float32Array;
   readonly stride: number;
 }
 
 function channel(value: number | Float32Array, name: string, count: number): Channel {
-  return typeof value === "number" ? { data: [value], stride: 0 } : perPoint(value, name, count, 1);
+  return typeof value === "number"
+    ? { data: Float32Array.of(value), stride: 0 }
+    : perPoint(value, name, count, 1);
 }
 
 function perPoint(data: Float32Array, name: string, count: number, stride: number): Channel {
@@ -23,22 +25,22 @@ function perPoint(data: Float32Array, name: string, count: number, stride: numbe
 export function gather(marks: Marks, size: number | Float32Array, out: Float32Array): void {
   const { points } = marks;
   const count = points.length >> 1;
-  const depth = channel(marks.depths ?? 0.5, "depths", count);
-  const width = channel(size, "the width or size", count);
-  const opacity = channel(marks.opacity ?? 1, "opacity", count);
+  const { data: depths, stride: depthStride } = channel(marks.depths ?? 0.5, "depths", count);
+  const { data: widths, stride: widthStride } = channel(size, "the width or size", count);
+  const { data: opacities, stride: opacityStride } = channel(marks.opacity ?? 1, "opacity", count);
   const { data: colors, stride } =
     marks.color instanceof Float32Array
       ? perPoint(marks.color, "color", count, 3)
-      : { data: toLab(marks.color), stride: 0 };
+      : { data: Float32Array.from(toLab(marks.color)), stride: 0 };
   for (let i = 0, at = 0; i < count; i++, at += POINT) {
     out[at] = points[2 * i];
     out[at + 1] = points[2 * i + 1];
-    out[at + 2] = depth.data[i * depth.stride];
-    out[at + 3] = width.data[i * width.stride];
+    out[at + 2] = depths[i * depthStride];
+    out[at + 3] = widths[i * widthStride];
     out[at + 4] = colors[i * stride];
     out[at + 5] = colors[i * stride + 1];
     out[at + 6] = colors[i * stride + 2];
-    out[at + 7] = opacity.data[i * opacity.stride];
+    out[at + 7] = opacities[i * opacityStride];
   }
 }
 

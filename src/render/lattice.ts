@@ -55,8 +55,10 @@ export function columns(
   scale = 1,
 ): Float32Array {
   const picked = new Float32Array((rows.length / dimensions) * count);
-  for (let row = first, at = 0; row < rows.length; row += dimensions) {
-    for (let i = 0; i < count; i++) picked[at++] = rows[row + i] * scale;
+  // A column at a time: one long loop is quicker than many short ones.
+  for (let i = 0; i < count; i++) {
+    for (let from = first + i, at = i; at < picked.length; from += dimensions, at += count)
+      picked[at] = rows[from] * scale;
   }
   return picked;
 }
