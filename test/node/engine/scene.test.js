@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { expect, test } from "vitest";
@@ -103,4 +104,13 @@ test.each([
   [{ preset: "slow" }, "Choose from fast, lined"],
 ])("the setting %j is refused with its cause", (settings, message) => {
   expect(() => createScene(sketches, { piece: "counter", ...settings })).toThrow(message);
+});
+
+test("a scene file of version 1 opens whole", () => {
+  const sample = new URL("../../fixtures/version-1.scene", import.meta.url);
+  const run = open(readFileSync(sample));
+  expect(run.scene()).toMatchObject({ piece: "counter", tick: 8, events: [{ tick: 3 }, { tick: 3 }] });
+  expect(run.values).toMatchObject({ source: "mine", speed: 2 });
+  expect(run.library.get("mine").bytes).toEqual(bytes);
+  expect(run.moment().state.total).toBe(13);
 });
