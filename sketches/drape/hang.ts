@@ -1,4 +1,4 @@
-import { atan2, type Lattice, type Outline, sin } from "somscape";
+import { atan2, type Lattice, lerp, type Outline, sin, TAU } from "somscape";
 
 /** The share of a lattice's side, at each end, that is let out into a skirt. */
 const HEM = 0.14;
@@ -21,19 +21,27 @@ export function letOut(points: Float32Array, { width, height }: Lattice, length:
 
 /** Cloth rolls over a table's edge in about this length. */
 const ROLL = 0.035;
+/** The pleats are worked out at this many angles around the table, and read between them. */
+const ANGLES = 1024;
 
 /**
  * Lets whatever part of a sheet lies beyond a table's outline hang from it in pleats, in place. Nodes are x, y and
  * z. `fall` runs from 0, still level, to 1, and the pleats stir once as `phase` runs from 0 to 2π.
  */
 export function hang(space: Float32Array, table: Outline, fall: number, phase: number): void {
+  const pleats = new Float32Array(ANGLES + 2);
+  for (let i = 0; i < pleats.length; i++) {
+    const around = TAU * (i / ANGLES - 0.5);
+    pleats[i] = sin(26 * around + 1.7 * sin(5 * around + phase) + 0.9 * sin(9 * around - phase));
+  }
   for (let at = 0; at < space.length; at += 3) {
     const over = table.measure(space[at], space[at + 1]);
     if (over <= 0) continue;
     const edgeX = space[at] - over * table.outX - 0.5;
     const edgeY = space[at + 1] - over * table.outY - 0.5;
-    const around = atan2(edgeY + 0.08 * table.outY, edgeX + 0.08 * table.outX);
-    const pleat = sin(26 * around + 1.7 * sin(5 * around + phase) + 0.9 * sin(9 * around - phase));
+    const place = ANGLES * (atan2(edgeY + 0.08 * table.outY, edgeX + 0.08 * table.outX) / TAU + 0.5);
+    const before = Math.floor(place);
+    const pleat = lerp(pleats[before], pleats[before + 1], place - before);
     const hung = (fall * over * over) / (over + ROLL);
     // The corners of a square cloth would hang far below the rest, so they are taken up.
     const drop = hung / (1 + 2.5 * hung);
