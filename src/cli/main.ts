@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { program } from "commander";
 import { description, version } from "../../package.json";
+import { messageOf } from "../math/message.ts";
 import { addPartCommands } from "./render/farm/commands.ts";
 import { addRenderCommand, addSettingOptions } from "./render/command.ts";
 import { addShowCommand } from "./show/command.ts";
@@ -54,6 +55,6 @@ addTableCommands(program);
 try {
   await program.parseAsync();
 } catch (error) {
-  console.error(`somscape: ${error instanceof Error ? error.message : String(error)}`);
+  console.error(`somscape: ${messageOf(error)}`);
   process.exitCode = 1;
 }

@@ -5,6 +5,7 @@ import { createRequire } from "node:module";
 import type { AddressInfo } from "node:net";
 import { dirname, join } from "node:path";
 import sirv from "sirv";
+import { messageOf } from "../math/message.ts";
 
 /** The folder that somscape is installed or checked out in. */
 export const PACKAGE_ROOT = dirname(createRequire(import.meta.url).resolve("somscape/package.json"));
@@ -55,7 +56,7 @@ export async function serve({
       await (route ? route(request, response, url) : files(request, response));
     } catch (error) {
       if (!response.headersSent) response.writeHead(500, { "content-type": "text/plain; charset=utf-8" });
-      response.end(error instanceof Error ? error.message : String(error));
+      response.end(messageOf(error));
     }
   });
 

@@ -1,11 +1,12 @@
 import { findSketch, type Sketches } from "../engine/sketch.ts";
+import { messageOf } from "../math/message.ts";
 import { createActions } from "./actions.ts";
 import { actionButton, createDock } from "./dock.ts";
 import { Files } from "./files.ts";
 import { createHelp } from "./help.ts";
 import { watchIdle } from "./idle.ts";
 import { listenToKeys } from "./keys.ts";
-import { type Link, messageOf, onState, type PlayerState } from "./link.ts";
+import { type Link, onState, type PlayerState } from "./link.ts";
 import type { Messages } from "./messages.ts";
 import type { FieldContext } from "./panel/field.ts";
 import { createPanel } from "./panel/panel.ts";

@@ -4,11 +4,12 @@ import { MAX_SCENE_BYTES, readSceneFile, SCENE_EXTENSION, writeSceneFile } from 
 import { paramsOf } from "../engine/settings.ts";
 import { findSketch, type Sketch, type Sketches, type SketchFile } from "../engine/sketch.ts";
 import { TAKE_EXTENSION } from "../engine/take/format.ts";
+import { messageOf } from "../math/message.ts";
 import { idOf } from "../sources/media-id.ts";
 import type { Media } from "../sources/media.ts";
 import { download, element } from "./dom.ts";
 import { IMPORTABLE, importFile } from "./import/index.ts";
-import { type Link, messageOf, type PlayerState } from "./link.ts";
+import type { Link, PlayerState } from "./link.ts";
 import type { Messages } from "./messages.ts";
 
 const TABLES = [".csv", ".tsv", ".txt"];

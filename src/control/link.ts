@@ -109,6 +109,3 @@ let gestures = Date.now();
 
 /** A number for the commands of one drag. */
 export const newGesture = (): number => ++gestures;
-
-/** What was thrown, as words for the artist. */
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

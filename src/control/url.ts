@@ -2,7 +2,8 @@ import type { Value, Values } from "../engine/param.ts";
 import { createScene, seedParam } from "../engine/scene.ts";
 import { changedValues, paramsOf } from "../engine/settings.ts";
 import { findSketch, type Sketches } from "../engine/sketch.ts";
-import { type Link, messageOf, onState, type PlayerState } from "./link.ts";
+import { messageOf } from "../math/message.ts";
+import { type Link, onState, type PlayerState } from "./link.ts";
 
 /** Safari refuses more than 100 changes of address in 30 seconds. */
 const MIN_GAP_MS = 320;

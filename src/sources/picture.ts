@@ -1,5 +1,6 @@
 import { decode, hasPngSignature } from "fast-png";
 import { writeLab } from "../math/color.ts";
+import { messageOf } from "../math/message.ts";
 import { clamp } from "../math/scalar.ts";
 import type { Media } from "./media.ts";
 import { Recent } from "./recent.ts";
@@ -62,7 +63,7 @@ export function rasterOf(picture: Media): Raster {
     try {
       return readWorkingPng(picture.bytes);
     } catch (cause) {
-      const reason = (cause as Error).message;
+      const reason = messageOf(cause);
       throw new Error(`The stored picture "${picture.name}" is unusable: ${reason}. Add it again.`, {
         cause,
       });

@@ -1,7 +1,7 @@
 import { sketches as builtIn } from "../../../sketches/index.ts";
 import { importTable } from "../../control/files.ts";
 import { importFile } from "../../control/import/index.ts";
-import { messageOf, type PlayerState } from "../../control/link.ts";
+import type { PlayerState } from "../../control/link.ts";
 import {
   EMPTY_LISTING,
   type ListedMedia,
@@ -10,6 +10,7 @@ import {
   LISTING_FILE,
 } from "../../engine/listing.ts";
 import type { Sketch, Sketches } from "../../engine/sketch.ts";
+import { messageOf } from "../../math/message.ts";
 import type { Media } from "../../sources/media.ts";
 import { bundledMedia, loadBundled } from "../bundled-media.ts";
 import { type Edition, isEdition, loadEdition, standIn } from "./edition.ts";

@@ -1,8 +1,8 @@
 import { originalPositionFor, TraceMap } from "@jridgewell/trace-mapping";
-import { messageOf } from "../../control/link.ts";
 import { checkSketch } from "../../engine/check-sketch.ts";
 import type { ListedPiece } from "../../engine/listing.ts";
 import type { Sketch } from "../../engine/sketch.ts";
+import { messageOf } from "../../math/message.ts";
 
 /** What one of the artist's sketches threw, with its file and line. */
 export class SketchFault extends Error {}

@@ -1,4 +1,5 @@
 import type { Show } from "../../engine/show/show.ts";
+import { messageOf } from "../../math/message.ts";
 import "./dialog.css";
 import markup from "./dialog.html?raw";
 import { offerSoundtrack } from "./sound.ts";
@@ -93,7 +94,7 @@ export function openExportDialog({ origin, kind, notify, onBusy }: ExportRequest
       if (message || canceled.aborted) dialog.close();
       if (message) notify(message);
     } catch (error) {
-      alert.textContent = (error as Error).message;
+      alert.textContent = messageOf(error);
     } finally {
       show(form);
       removeEventListener("beforeunload", warn);

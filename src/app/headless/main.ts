@@ -1,5 +1,6 @@
 import { decode, encode } from "@msgpack/msgpack";
 import type { Answer, Call } from "../../engine/film/renderer.ts";
+import { messageOf } from "../../math/message.ts";
 import { post } from "./command-link.ts";
 import { PageRenderer } from "./page-renderer.ts";
 
@@ -11,7 +12,7 @@ async function answer({ method, args }: Call): Promise<Answer> {
   try {
     return { value: await Reflect.apply(renderer[method], renderer, args) };
   } catch (error) {
-    return { error: error instanceof Error ? error.message : String(error) };
+    return { error: messageOf(error) };
   }
 }
 

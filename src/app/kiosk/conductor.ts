@@ -1,4 +1,3 @@
-import { messageOf } from "../../control/link.ts";
 import { TICK_RATE } from "../../engine/clock.ts";
 import { CollapseWatch } from "../../engine/playlist/collapse.ts";
 import { Failures } from "../../engine/playlist/failures.ts";
@@ -10,6 +9,7 @@ import { paramsOf } from "../../engine/settings.ts";
 import type { Show } from "../../engine/show/show.ts";
 import type { Sketch } from "../../engine/sketch.ts";
 import { encodeState, hashOf } from "../../engine/state.ts";
+import { messageOf } from "../../math/message.ts";
 import type { Media } from "../../sources/media.ts";
 import { isEdition } from "../catalog/edition.ts";
 import type { Player } from "../player/player.ts";

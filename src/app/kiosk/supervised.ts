@@ -1,6 +1,6 @@
 import { decode, encode } from "@msgpack/msgpack";
-import { messageOf } from "../../control/link.ts";
 import type { FromPage, ToPage, Welcome } from "../../engine/playlist/protocol.ts";
+import { messageOf } from "../../math/message.ts";
 import { keepAwake } from "../output/awake.ts";
 import type { Conductor } from "./conductor.ts";
 import { Tray } from "./tray.ts";

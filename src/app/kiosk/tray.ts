@@ -1,5 +1,5 @@
-import { messageOf } from "../../control/link.ts";
 import type { Watched } from "../../engine/playlist/protocol.ts";
+import { messageOf } from "../../math/message.ts";
 import type { Media } from "../../sources/media.ts";
 import type { Pictures } from "./conductor.ts";
 import { fetchMedia } from "./stock.ts";

@@ -1,9 +1,9 @@
 import { listenToInputs } from "../../control/inputs/listen.ts";
-import { messageOf } from "../../control/link.ts";
 import { isHeld } from "../../control/locks.ts";
 import { writeQuery } from "../../control/url.ts";
 import { Venue } from "../../control/venue.ts";
 import type { Sketches } from "../../engine/sketch.ts";
+import { messageOf } from "../../math/message.ts";
 import { Screen } from "../../render/screen.ts";
 import { Surface } from "../../render/surface.ts";
 import { type Handover, Host } from "../player/host.ts";

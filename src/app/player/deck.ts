@@ -1,8 +1,9 @@
-import { messageOf, type TakeCommand, type TakeProgress } from "../../control/link.ts";
+import type { TakeCommand, TakeProgress } from "../../control/link.ts";
 import { findInterrupted, loadTake } from "../../control/take-store.ts";
 import { TICK_RATE } from "../../engine/clock.ts";
 import type { Playback } from "../../engine/show/playback.ts";
 import { Take, takeFileOf } from "../../engine/take/take.ts";
+import { messageOf } from "../../math/message.ts";
 import { clamp } from "../../math/scalar.ts";
 import type { Player } from "./player.ts";
 import { Recorder, type Recording } from "./recorder.ts";

@@ -1,7 +1,8 @@
-import { type Command, type Link, messageOf, type Report, type Spot } from "../../control/link.ts";
+import type { Command, Link, Report, Spot } from "../../control/link.ts";
 import { paramsOf } from "../../engine/settings.ts";
 import { deskParams, isDeskKey } from "../../engine/show/desk.ts";
 import { saveShow } from "../../engine/show/saved.ts";
+import { messageOf } from "../../math/message.ts";
 import type { Media } from "../../sources/media.ts";
 import { Deck } from "./deck.ts";
 import { Editor } from "./editor.ts";

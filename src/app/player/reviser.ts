@@ -1,4 +1,3 @@
-import { messageOf } from "../../control/link.ts";
 import type { ListedPiece, Listing } from "../../engine/listing.ts";
 import { fittingValues, reviseRun } from "../../engine/revise.ts";
 import { TICK_RATE } from "../../engine/clock.ts";
@@ -6,6 +5,7 @@ import type { Run } from "../../engine/run.ts";
 import { defaultValues, paramsOf } from "../../engine/settings.ts";
 import { cueParams, readCue } from "../../engine/show/cue.ts";
 import type { Sketch } from "../../engine/sketch.ts";
+import { messageOf } from "../../math/message.ts";
 import { catalog } from "../catalog/catalog.ts";
 import { type Edition, isEdition, SketchFault, standIn } from "../catalog/edition.ts";
 import type { Player } from "./player.ts";

@@ -1,5 +1,5 @@
 import { preparePicture } from "../../control/import/index.ts";
-import { type MediaEntry, messageOf } from "../../control/link.ts";
+import type { MediaEntry } from "../../control/link.ts";
 import type { Params, Values } from "../../engine/param.ts";
 import { resumeRun } from "../../engine/resume.ts";
 import { Run } from "../../engine/run.ts";
@@ -10,6 +10,7 @@ import { showMediaIds } from "../../engine/show/saved.ts";
 import { Show } from "../../engine/show/show.ts";
 import type { Sketches } from "../../engine/sketch.ts";
 import { lacking, unseal } from "../../engine/withheld.ts";
+import { messageOf } from "../../math/message.ts";
 import type { Media } from "../../sources/media.ts";
 import { catalog } from "../catalog/catalog.ts";
 

@@ -1,5 +1,6 @@
-import { messageOf, onState } from "../../control/link.ts";
+import { onState } from "../../control/link.ts";
 import { saveShow } from "../../engine/show/saved.ts";
+import { messageOf } from "../../math/message.ts";
 import type { Host } from "../player/host.ts";
 import type { Player } from "../player/player.ts";
 import type { Autosave } from "./autosave.ts";

@@ -1,4 +1,4 @@
-import { messageOf } from "../../control/link.ts";
+import { messageOf } from "../../math/message.ts";
 import { openCatalog } from "../catalog/catalog.ts";
 import { startStudio } from "./studio.ts";
 

@@ -1,9 +1,9 @@
-import { messageOf } from "../../control/link.ts";
 import { readQuery } from "../../control/url.ts";
 import { createScene, type Scene } from "../../engine/scene.ts";
 import { defaultValues, paramsOf } from "../../engine/settings.ts";
 import { Show } from "../../engine/show/show.ts";
 import { findSketch } from "../../engine/sketch.ts";
+import { messageOf } from "../../math/message.ts";
 import type { Handover } from "../player/host.ts";
 import type { Shelf } from "../player/shelf.ts";
 import { type Autosave, latestSitting } from "./autosave.ts";

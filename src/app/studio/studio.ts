@@ -1,11 +1,11 @@
 import { mountControls } from "../../control/controls.ts";
 import { element } from "../../control/dom.ts";
-import { messageOf } from "../../control/link.ts";
 import { isHeld } from "../../control/locks.ts";
 import { Messages } from "../../control/messages.ts";
 import { offerToCarryOn } from "../../control/perform/takes.ts";
 import { Venue } from "../../control/venue.ts";
 import type { Sketches } from "../../engine/sketch.ts";
+import { messageOf } from "../../math/message.ts";
 import { Screen } from "../../render/screen.ts";
 import { Surface } from "../../render/surface.ts";
 import { OUTPUT_LOCK } from "../output/channel.ts";

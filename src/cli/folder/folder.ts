@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { messageOf } from "../../math/message.ts";
 import type { Bundle } from "./bundle.ts";
 import {
   findFolder,
@@ -75,7 +76,7 @@ export class Folder {
       // A missing import may turn up in any of these.
       const folders = [root, join(root, "node_modules"), ...foldersUnder(join(root, SKETCHES))];
       [join(root, file), ...folders].forEach(stamp);
-      return { piece: { id, file, bundle, fault: (error as Error).message }, isFresh };
+      return { piece: { id, file, bundle, fault: messageOf(error) }, isFresh };
     }
   }
 }

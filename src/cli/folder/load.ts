@@ -3,6 +3,7 @@ import { pathToFileURL } from "node:url";
 import { sketches } from "../../../sketches/index.ts";
 import { checkSketch } from "../../engine/check-sketch.ts";
 import type { Sketch, Sketches } from "../../engine/sketch.ts";
+import { messageOf } from "../../math/message.ts";
 import { PACKAGE_ROOT } from "../server.ts";
 import type { Piece, Stock } from "./folder.ts";
 
@@ -15,7 +16,7 @@ async function load({ file, bundle, fault }: Piece): Promise<Sketch> {
     const module = await import(/* @vite-ignore */ `data:text/javascript,${encodeURIComponent(code)}`);
     return checkSketch(module.default);
   } catch (cause) {
-    throw new Error(`${file}: ${(cause as Error).message}`, { cause });
+    throw new Error(`${file}: ${messageOf(cause)}`, { cause });
   }
 }
 

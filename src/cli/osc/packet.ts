@@ -1,6 +1,7 @@
 import { fromBuffer, type OscArgOutputOrArray, timetagToDate } from "osc-min";
 import type { OscChange } from "../../engine/osc.ts";
 import type { Value } from "../../engine/param.ts";
+import { messageOf } from "../../math/message.ts";
 
 /** A message, and the Unix time in milliseconds that its bundle asks for. */
 interface Message {
@@ -96,7 +97,7 @@ export function readPacket(bytes: Buffer): Packet {
   try {
     messages = messagesIn(bytes);
   } catch (error) {
-    const cause = error instanceof RangeError ? "it is cut short" : quoted((error as Error).message);
+    const cause = error instanceof RangeError ? "it is cut short" : quoted(messageOf(error));
     packet.problems.push(`A malformed OSC packet of ${bytes.length} bytes was left out: ${cause}.`);
   }
   for (const message of messages) {
@@ -105,7 +106,7 @@ export function readPacket(bytes: Buffer): Packet {
       if (!packet.changes.has(message.due)) packet.changes.set(message.due, []);
       packet.changes.get(message.due)!.push(change);
     } catch (error) {
-      packet.problems.push((error as Error).message);
+      packet.problems.push(messageOf(error));
     }
   }
   for (const [due, changes] of packet.changes) packet.changes.set(due, joinFaded(changes));

@@ -2,6 +2,7 @@ import { mkdir } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import type { Subject } from "../../engine/film/renderer.ts";
 import { describeSeconds } from "../../engine/film/speed.ts";
+import { messageOf } from "../../math/message.ts";
 import { farm } from "./farm/farm.ts";
 import { split } from "./farm/split.ts";
 import { stockFor } from "../folder/folder.ts";
@@ -74,9 +75,7 @@ export async function runJob(
   } catch (error) {
     progress.stop();
     const { syscall, advice = "" } = error as NodeJS.ErrnoException & { advice?: string };
-    const cause = syscall
-      ? `Cannot write "${options.output}": ${describeFailure(error)}.`
-      : (error as Error).message;
+    const cause = syscall ? `Cannot write "${options.output}": ${describeFailure(error)}.` : messageOf(error);
     throw new Error(cause + advice, { cause: error });
   } finally {
     stop.abort();

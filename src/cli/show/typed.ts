@@ -1,5 +1,6 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding.js";
 import { isAlias, isMap, isScalar, isSeq, LineCounter, type Node, parseDocument, type Scalar } from "yaml";
+import { messageOf } from "../../math/message.ts";
 
 /** An error that already says where in the file it is. */
 class Located extends Error {}
@@ -106,6 +107,6 @@ export class Typed {
 
   #locate(cause: unknown): Error {
     if (cause instanceof Located) return cause;
-    return new Located(`${this.whereIs(this.offset)}: ${(cause as Error).message}`, { cause });
+    return new Located(`${this.whereIs(this.offset)}: ${messageOf(cause)}`, { cause });
   }
 }

@@ -1,4 +1,5 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding-browser.js";
+import { messageOf } from "../../math/message.ts";
 import { idOf } from "../../sources/media-id.ts";
 import type { Media } from "../../sources/media.ts";
 import { keepRaster } from "../../sources/picture.ts";
@@ -56,7 +57,7 @@ export async function importFile(file: File): Promise<Media> {
   try {
     return await read(file);
   } catch (cause) {
-    const reason = (cause as Error).message.replace(/\.$/, "");
+    const reason = messageOf(cause).replace(/\.$/, "");
     throw new Error(
       reason.includes(`"${file.name}"`) ? `${reason}.` : `Cannot use "${file.name}": ${reason}.`,
       { cause },
@@ -69,6 +70,6 @@ export async function preparePicture(picture: Media): Promise<void> {
   try {
     keepRaster(picture, (await inWorker({ stored: picture.bytes })).raster);
   } catch (cause) {
-    throw new Error(`Cannot use "${picture.name}": ${(cause as Error).message}.`, { cause });
+    throw new Error(`Cannot use "${picture.name}": ${messageOf(cause)}.`, { cause });
   }
 }

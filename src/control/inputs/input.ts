@@ -1,4 +1,4 @@
-import { messageOf } from "../link.ts";
+import { messageOf } from "../../math/message.ts";
 import type { Board } from "./board.ts";
 import type { Note } from "./bus.ts";
 import type { Rig } from "./rig.ts";

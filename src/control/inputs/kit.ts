@@ -1,8 +1,9 @@
 import { type FolderApi, Pane } from "tweakpane";
 import type { Param, Values } from "../../engine/param.ts";
 import type { Sketches } from "../../engine/sketch.ts";
+import { messageOf } from "../../math/message.ts";
 import { element } from "../dom.ts";
-import { messageOf, onState, type PlayerState } from "../link.ts";
+import { onState, type PlayerState } from "../link.ts";
 import type { Messages } from "../messages.ts";
 import { addField, type FieldContext, labelOf } from "../panel/field.ts";
 import { addFolder, addToFolder } from "../panel/folder.ts";

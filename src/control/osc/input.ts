@@ -1,8 +1,8 @@
 import { OSC, type OscChange, type OscNews } from "../../engine/osc.ts";
 import type { Value, Values } from "../../engine/param.ts";
+import { messageOf } from "../../math/message.ts";
 import { type Board, faderValue } from "../inputs/board.ts";
 import { type Input, onAbort } from "../inputs/input.ts";
-import { messageOf } from "../link.ts";
 
 const RETRY_MS = 1000;
 

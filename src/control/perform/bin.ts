@@ -1,8 +1,9 @@
 import { BIN_SIZE, binOf } from "../../engine/show/desk.ts";
+import { messageOf } from "../../math/message.ts";
 import type { Media } from "../../sources/media.ts";
 import { button, element, icon, iconButton } from "../dom.ts";
 import { importFile } from "../import/index.ts";
-import { messageOf, onState, type PlayerState } from "../link.ts";
+import { onState, type PlayerState } from "../link.ts";
 import type { PerformContext } from "./section.ts";
 
 const THUMBNAIL = 144;

@@ -1,7 +1,8 @@
 import type { FolderApi } from "tweakpane";
 import type { Values } from "../../engine/param.ts";
+import { messageOf } from "../../math/message.ts";
 import { button, element } from "../dom.ts";
-import { type Link, messageOf, type PlayerState } from "../link.ts";
+import type { Link, PlayerState } from "../link.ts";
 import { addField } from "../panel/field.ts";
 import { addToFolder } from "../panel/folder.ts";
 import { venueParams } from "../../engine/venue.ts";

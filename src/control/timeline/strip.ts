@@ -1,3 +1,4 @@
+import { messageOf } from "../../math/message.ts";
 import "./timeline.css";
 import { clamp } from "../../math/scalar.ts";
 import { element } from "../dom.ts";
@@ -75,7 +76,7 @@ export class Strip {
     try {
       this.#editor.add(this.#seconds, this.#held);
     } catch (error) {
-      this.kit.options.messages.note((error as Error).message);
+      this.kit.options.messages.note(messageOf(error));
     }
   }
 

@@ -1,5 +1,6 @@
 import { decode } from "@msgpack/msgpack";
 import * as z from "zod/mini";
+import { messageOf } from "../../math/message.ts";
 import type { Media } from "../../sources/media.ts";
 import { TICK_RATE } from "../clock.ts";
 import { describeSeconds } from "../film/speed.ts";
@@ -76,7 +77,7 @@ export class Take implements Score {
     try {
       return new Playback(Show.restore(snapshot!, sketches, library), this);
     } catch (error) {
-      return this.#refuse(`cannot be played: ${(error as Error).message.replace(/\.$/, "")}`);
+      return this.#refuse(`cannot be played: ${messageOf(error).replace(/\.$/, "")}`);
     }
   }
 

@@ -1,4 +1,5 @@
 import { parse, type Font } from "opentype.js/dist/opentype.mjs";
+import { messageOf } from "../../math/message.ts";
 import type { Media } from "../media.ts";
 import { Recent } from "../recent.ts";
 
@@ -10,10 +11,9 @@ export function fontOf({ bytes, name }: Pick<Media, "bytes" | "name">): Font {
     try {
       return parse(new Uint8Array(bytes).buffer);
     } catch (cause) {
-      throw new Error(
-        `The font "${name}" cannot be read (${(cause as Error).message}). Try another copy of it.`,
-        { cause },
-      );
+      throw new Error(`The font "${name}" cannot be read (${messageOf(cause)}). Try another copy of it.`, {
+        cause,
+      });
     }
   });
 }
