@@ -1,44 +1,23 @@
 import type { Library } from "../../sources/media.ts";
 import { TICK_RATE } from "../clock.ts";
 import type { Moment } from "../moment.ts";
-import { readValue, type Value, type Values } from "../param.ts";
+import type { Params, Values } from "../param.ts";
 import { resumeRun } from "../resume.ts";
 import { Run } from "../run.ts";
 import type { SavedScene, ShowClock } from "../scene-file.ts";
 import type { Scene } from "../scene.ts";
-import { paramsOf, readValues } from "../settings.ts";
+import { paramsOf } from "../settings.ts";
 import type { Sketches } from "../sketch.ts";
 import { decodeState, encodeState, hashOf } from "../state.ts";
-import { cueSettings, readCue } from "./cue.ts";
-import {
-  actionParams,
-  binOf,
-  DEFAULT_DESK,
-  deskParams,
-  isDeskKey,
-  readDeskValue,
-  splitDesk,
-} from "./desk.ts";
-import { type Feed, nextFeed, rasterOfFeed } from "./feed.ts";
+import { readAction, spellOut } from "./actions.ts";
+import { actionParams, DEFAULT_DESK, deskParams, isDeskKey, readDeskValue, splitDesk } from "./desk.ts";
+import { nextFeed, rasterOfFeed } from "./feed.ts";
 import { Log, type ShowEvent } from "./log.ts";
-import type { ModulationContext } from "./modulator.ts";
-import { MODULATORS } from "./modulators.ts";
-import { type Morphs, morphedValues, type Progress, shareOf, startMorphs, stepMorphs } from "./morph.ts";
+import { morphedValues, shareOf, startMorphs } from "./morph.ts";
+import { drivenValues, type ShowState, startState, stepState, touch, wind } from "./show-state.ts";
 import { type Playhead, playheadOf, RELEASING_KEYS, type TimelineState } from "./timeline.ts";
 
-/** All of a show's state but its runs. */
-interface State {
-  tick: number;
-  beat: number;
-  desk: Values;
-  morphs: Morphs;
-  /** The crossfade, and the values that the outgoing piece was driven by as it left. */
-  fade: (Progress & { readonly driven: Values }) | null;
-  feed: Feed | null;
-  modulators: Record<string, unknown>;
-}
-
-type Stored = [state: State, ...runs: [scene: Scene, snapshot: Uint8Array][]];
+type Stored = [state: ShowState, ...runs: [scene: Scene, snapshot: Uint8Array][]];
 
 /** Keys whose effect depends on what was set before them. */
 const ORDERED = new Set(["piece", "seed", "preset", ...Object.keys(actionParams), ...RELEASING_KEYS]);
@@ -52,18 +31,14 @@ export class Show {
   onEvents?: (events: readonly ShowEvent[]) => void;
   #run: Run;
   #outgoing: Run | undefined;
-  #state: State;
+  #state = startState();
   readonly #log = new Log();
 
   /** Starts at tick 0, around a run that nothing else may change from now on. */
   constructor(run: Run, desk: Values = {}, clock?: ShowClock) {
     this.#run = run;
-    const modulators = Object.fromEntries(
-      Object.entries(MODULATORS).map(([name, { start }]) => [name, start()]),
-    );
-    this.#state = { tick: 0, beat: 0, desk: DEFAULT_DESK, morphs: {}, fade: null, feed: null, modulators };
     this.#setDesk(this.#readDesk(desk));
-    this.#wind(clock);
+    wind(this.#state, clock);
   }
 
   /** A show that carries on from another's snapshot. The library must already hold its media. */
@@ -110,7 +85,7 @@ export class Show {
    */
   set(settings: Values): void {
     const { tick } = this;
-    const params = paramsOf(this.#run.sketch);
+    const params = this.#params;
     const isPlain = (key: string): boolean =>
       !ORDERED.has(key) && (isDeskKey(key) || (Object.hasOwn(params, key) && !params[key].restart));
     this.#set(settings);
@@ -167,19 +142,9 @@ export class Show {
     const state = this.#state;
     this.#drive();
     if (!state.desk.freeze) for (const run of this.runs) run.step();
-    stepMorphs(state.morphs);
-    if (state.fade && ++state.fade.done >= state.fade.ticks) this.#endFade();
-    state.beat += Number(state.desk.tempo) / (60 * TICK_RATE);
-    state.tick++;
-    const asked = Object.entries(MODULATORS).map(([name, { step }]) =>
-      step?.(state.modulators[name], this.#context()),
-    );
-    const pressed = Object.keys(state.desk).filter(
-      (key) => deskParams[key].kind === "trigger" && state.desk[key],
-    );
-    if (pressed.length > 0)
-      state.desk = { ...state.desk, ...Object.fromEntries(pressed.map((key) => [key, false])) };
-    for (const settings of asked) if (settings) this.#set(settings);
+    const asked = stepState(state, this.#params);
+    if (!state.fade) this.#outgoing = undefined;
+    for (const settings of asked) this.#set(settings);
   }
 
   /** The present, for drawing. */
@@ -212,37 +177,19 @@ export class Show {
   #set(settings: Values): void {
     const [given, rest] = splitDesk(settings);
     const desk = this.#readDesk(given);
-    const { cue, bin, beat, ...others } = rest;
+    const { beat, ...others } = rest;
     const now = beat === undefined ? this.beat : readAction("beat", beat);
-    const wanted = {
-      ...(cue !== undefined && this.#cue(cue)),
-      ...(bin !== undefined && this.#bin(bin)),
-      ...others,
-    };
+    const wanted = spellOut(others, this.desk, this.#run);
     if (Object.keys(wanted).length > 0) this.#setPiece(wanted);
     this.#state.beat = now;
     this.#setDesk(desk);
-  }
-
-  #cue(given: Value): Values {
-    const number = readAction("cue", given);
-    const text = String(this.desk[`cue.${number}`]);
-    if (!text) throw new Error(`Cue ${number} is empty. Store a look in it first.`);
-    return cueSettings(this.#run.sketches, readCue(text), this.#run);
-  }
-
-  #bin(given: Value): Values {
-    const number = readAction("bin", given);
-    const source = binOf(this.desk["bin.pictures"]).at(number - 1);
-    if (!source) throw new Error(`The bin has no picture ${number}.`);
-    return { source };
   }
 
   #setPiece({ crossfade = 0, ...settings }: Values): void {
     const state = this.#state;
     const run = this.#run;
     const ticks = Math.round(readAction("crossfade", crossfade) * TICK_RATE);
-    const params = paramsOf(run.sketch);
+    const params = this.#params;
     const { scene, changes } = run.plan(settings);
     if (scene) {
       this.#replace(new Run(scene, run.sketches, run.library, undefined, run), ticks);
@@ -252,7 +199,7 @@ export class Show {
       for (const key of Object.keys(changes)) delete state.morphs[key];
       if (from) Object.assign(state.morphs, startMorphs(params, from, changes, ticks));
     }
-    this.#touch(Object.keys(changes));
+    touch(state, Object.keys(changes), this.#params);
   }
 
   #open({ crossfade = 0, ...saved }: SavedScene & { crossfade?: number }): void {
@@ -262,13 +209,7 @@ export class Show {
     if (!desk) return;
     const lasting = Object.entries(DEFAULT_DESK).filter(([key]) => !deskParams[key].passing);
     this.#setDesk({ ...Object.fromEntries(lasting), ...desk });
-    this.#wind(saved.clock);
-  }
-
-  #wind(clock?: ShowClock): void {
-    if (!clock) return;
-    this.#state.beat = clock.beat;
-    (this.#state.modulators.timeline as TimelineState).position = Math.round(clock.timeline * TICK_RATE);
+    wind(this.#state, saved.clock);
   }
 
   #become(other: Show): void {
@@ -277,20 +218,19 @@ export class Show {
 
   #replace(next: Run, ticks: number): void {
     const state = this.#state;
-    if (ticks === 0) this.#endFade();
+    if (ticks === 0) [state.fade, this.#outgoing] = [null, undefined];
     else {
       // Two pieces show at most, so the fainter of an unfinished crossfade gives way.
       const stays = state.fade !== null && shareOf(state.fade) < 0.5;
-      state.fade = { done: 0, ticks, driven: stays ? state.fade!.driven : this.#driven() };
+      state.fade = {
+        done: 0,
+        ticks,
+        driven: stays ? state.fade!.driven : drivenValues(this.#state, this.#run),
+      };
       if (!stays) this.#outgoing = this.#run;
     }
     state.morphs = {};
     this.#run = next;
-  }
-
-  #endFade(): void {
-    this.#state.fade = null;
-    this.#outgoing = undefined;
   }
 
   #readDesk(given: Values): Values {
@@ -303,41 +243,17 @@ export class Show {
   #setDesk(values: Values): void {
     const keys = Object.keys(values);
     if (keys.length > 0) this.#state.desk = { ...this.desk, ...values };
-    this.#touch(keys);
+    touch(this.#state, keys, this.#params);
   }
 
-  #touch(keys: readonly string[]): void {
-    for (const [name, { touch }] of Object.entries(MODULATORS))
-      for (const key of keys) touch?.(this.#state.modulators[name], key, this.#context());
-  }
-
-  #context(): ModulationContext {
-    return { desk: this.desk, params: paramsOf(this.#run.sketch), beat: this.beat };
-  }
-
-  /** The values that morphs and modulators lay over those that were set. */
-  #driven(): Values {
-    const { sketch, values } = this.#run;
-    const context = this.#context();
-    const { params } = context;
-    let driven = morphedValues(this.#state.morphs, params, values);
-    for (const [name, { drive }] of Object.entries(MODULATORS)) {
-      const moved = Object.entries(
-        drive(this.#state.modulators[name], { ...values, ...driven }, context) ?? {},
-      );
-      const usable = moved.filter(([key]) => Object.hasOwn(params, key) && !params[key].restart);
-      driven = { ...driven, ...readValues(sketch, Object.fromEntries(usable), true) };
-    }
-    return driven;
+  get #params(): Params {
+    return paramsOf(this.#run.sketch);
   }
 
   #drive(): void {
     const { fade, feed } = this.#state;
     const live = feed ? rasterOfFeed(feed) : undefined;
-    this.#run.drive(this.#driven(), live);
+    this.#run.drive(drivenValues(this.#state, this.#run), live);
     if (fade) this.#outgoing!.drive(fade.driven, live);
   }
 }
-
-const readAction = (key: keyof typeof actionParams, given: Value): number =>
-  Number(readValue(key, actionParams[key], given, key === "beat" || key === "crossfade"));
