@@ -12,6 +12,8 @@ export { alphasAt, colorsAt, cornerAlpha } from "./sources/lookup.ts";
 export type { Bounds, Features, Source } from "./sources/source.ts";
 
 export { TICK_RATE } from "./engine/clock.ts";
+export { finenessParam, pace, withFineForm } from "./engine/fine.ts";
+export { weightsOf, winnersOf } from "./engine/map-grids.ts";
 export type { Dots, Field, Grid, Lines, Mesh, Painter, Path } from "./engine/painter.ts";
 export { param } from "./engine/param.ts";
 export type { Value, Values, ValuesOf } from "./engine/param.ts";

@@ -1,5 +1,6 @@
 import type { Color } from "../math/color.ts";
 import type { Bounds } from "../sources/source.ts";
+import type { WeightGrid, WinnerGrid } from "./map-grids.ts";
 
 /** The points that one line passes through, by index. It is closed if it ends where it starts. */
 export type Path = ArrayLike<number>;
@@ -68,7 +69,9 @@ export interface Field {
    */
   readonly shader: string;
   /** Named values for the shader: a number is a float, 2 to 4 a vector, a color a vec3, a grid a sampler2D. */
-  readonly inputs?: Readonly<Record<string, number | readonly number[] | string | Grid>>;
+  readonly inputs?: Readonly<
+    Record<string, number | readonly number[] | string | Grid | WeightGrid | WinnerGrid>
+  >;
   /** By default the stage. */
   readonly bounds?: Bounds;
 }

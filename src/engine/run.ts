@@ -4,7 +4,7 @@ import { Som } from "../som/index.ts";
 import type { Library } from "../sources/media.ts";
 import type { Bounds, Raster, Source } from "../sources/source.ts";
 import { TICK_RATE } from "./clock.ts";
-import { feltHeat, type Heat, heatParams, startHeat, stepHeat } from "./heat.ts";
+import { feltHeat, heatParams, startHeat, stepHeat } from "./heat.ts";
 import type { Moment } from "./moment.ts";
 import { defaultsOf, type Values } from "./param.ts";
 import { scatter } from "./scatter.ts";
@@ -12,20 +12,8 @@ import { createScene, latestValues, type Scene, type SceneEvent } from "./scene.
 import { carriedValues, paramsOf, presetValues, readValues } from "./settings.ts";
 import { findSketch, type Sketch, type Sketches, type StepContext } from "./sketch.ts";
 import { sourceParams, Sources } from "./source-params.ts";
-import { decodeState, encodeState, hashOf } from "./state.ts";
-
-/** Everything that moves on from tick to tick. A snapshot is this, encoded. */
-interface World {
-  tick: number;
-  values: Values;
-  random: Random;
-  heat: Heat;
-  /** The source's bounds, eased so that the framing glides when the source changes shape. */
-  stage: Bounds;
-  /** Which source the last step learned from. */
-  sourceName: string;
-  state: unknown;
-}
+import { hashOf } from "./state.ts";
+import { decodeWorld, encodeWorld, type World } from "./world.ts";
 
 /** Stand-ins for the shared parameters that a piece with no source leaves out. */
 const UNUSED: Values = { ...defaultsOf({ ...sourceParams, ...heatParams }), source: "fractal" };
@@ -62,7 +50,7 @@ export class Run {
     this.#start = scene;
     this.#sketch = findSketch(sketches, scene.piece);
     this.#events = [...scene.events];
-    this.#world = snapshot ? (decodeState(snapshot) as World) : this.#setup(this.#sketch, scene);
+    this.#world = snapshot ? decodeWorld(snapshot, this.#sketch) : this.#setup(this.#sketch, scene);
     this.#rewindEvents();
   }
 
@@ -188,7 +176,7 @@ export class Run {
 
   /** The whole state as bytes, from which a new run of the same scene carries on. */
   snapshot(): Uint8Array {
-    return encodeState(this.#world);
+    return encodeWorld(this.#world, this.#sketch);
   }
 
   /** A fingerprint of the whole state. */

@@ -32,7 +32,16 @@ const backgroundParams = {
   }),
 };
 
-const everyPiece = { ...scatterParams, ...backgroundParams, ...frameParams };
+const backendParams = {
+  backend: param.choice("cpu", ["cpu", "gpu"], {
+    label: "back end",
+    restart: true,
+    added: true,
+    help: "What trains the map. The GPU pays off on fine forms; only the CPU is exact on every machine.",
+  }),
+};
+
+const everyPiece = { ...scatterParams, ...backgroundParams, ...frameParams, ...backendParams };
 
 /** The parameters that pieces share. The word before a key's dot is its group. */
 export const sharedParams: Params = { ...sourceParams, ...heatParams, ...everyPiece };
@@ -40,7 +49,7 @@ export const sharedParams: Params = { ...sourceParams, ...heatParams, ...everyPi
 /** Words with a meaning of their own in a URL, in `--set` or in a show. */
 const RESERVED = "piece seed preset blackout freeze tempo beat cue bin crossfade".split(" ");
 /** Groups that are tuned to a piece, and so do not carry over to the next. */
-const TUNING = /^(sample\.|heat\.|brush\.|reheat$|scatter$)/;
+const TUNING = /^(sample\.|heat\.|brush\.|reheat$|scatter$|backend$)/;
 
 const declarations = new WeakMap<Sketch, Params>();
 

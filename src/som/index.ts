@@ -14,6 +14,7 @@ export type {
   Topology,
   TrainOptions,
 } from "./options.ts";
+export type { Pixels } from "./pixels.ts";
 export { decays } from "./schedule.ts";
 export type { Decay, Schedule } from "./schedule.ts";
 export { Som } from "./som.ts";

@@ -19,6 +19,8 @@ import type {
   Topology,
   TrainOptions,
 } from "./options.ts";
+import { checkPixels, pixelRows } from "./pixels.ts";
+import type { Pixels } from "./pixels.ts";
 import { checkRule, toPlan } from "./plan.ts";
 import { resizeWeights } from "./resize.ts";
 import { copyRow, toRows, toWeights } from "./rows.ts";
@@ -147,6 +149,11 @@ export class Som {
   /** Each row's BMU. */
   map(data: Data): Uint32Array {
     return mapRows(this.#net, this.#rows(data));
+  }
+
+  /** The BMU of each of a grid of points over a picture. */
+  mapPixels(pixels: Pixels): Uint32Array {
+    return this.map(pixelRows(checkPixels(pixels, this.dimensions), this.dimensions));
   }
 
   /** A copy of the weights, node after node, in `out` if given. */

@@ -14,7 +14,7 @@ const FIRST_GRID = 8;
 function glslType(input: Input): string {
   if (typeof input === "number") return "float";
   if (typeof input === "string") return "vec3";
-  return "data" in input ? "sampler2D" : `vec${input.length}`;
+  return "length" in input ? `vec${input.length}` : "sampler2D";
 }
 
 const asVector = ({ left, top, width, height }: Bounds): number[] => [left, top, width, height];
@@ -77,7 +77,7 @@ export class FieldPass {
     if (!location) return;
     if (typeof input === "number") return gl.uniform1f(location, input);
     if (typeof input === "string") return gl.uniform3fv(location, toLab(input));
-    if (!("data" in input)) return gl[`uniform${input.length as 2 | 3 | 4}fv`](location, [...input]);
+    if ("length" in input) return gl[`uniform${input.length as 2 | 3 | 4}fv`](location, [...input]);
     this.textures.bindGrid(unit, name, input);
     gl.uniform1i(location, unit);
   }

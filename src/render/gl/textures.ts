@@ -1,6 +1,8 @@
+import type { WeightGrid, WinnerGrid } from "../../engine/map-grids.ts";
 import type { Grid } from "../../engine/painter.ts";
 import { isPinned } from "../../sources/picture.ts";
 import type { Raster } from "../../sources/source.ts";
+import { toGrid } from "./map-textures.ts";
 
 /** Four layers, each with a color and a height texture, and two more layers for a change of source. */
 const KEPT = 12;
@@ -44,7 +46,8 @@ export class Textures {
   }
 
   /** Uploads a grid to a unit. */
-  bindGrid(unit: number, name: string, { width, height, data, wrap }: Grid): void {
+  bindGrid(unit: number, name: string, grid: Grid | WeightGrid | WinnerGrid): void {
+    const { width, height, data, wrap } = "som" in grid ? toGrid(grid) : grid;
     if (![1, 2, 3, 4].includes(data.length / (width * height))) {
       throw new Error(
         `The grid ${name} must hold one to four numbers for each of its ${width}×${height} cells.`,
