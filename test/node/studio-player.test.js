@@ -87,7 +87,7 @@ async function startPlayer(piece = "counter") {
     await new Promise((resolve) => setTimeout(resolve, STATE_MS + 1));
   }
   await frames(1);
-  return { player, draw, seen, frames, send };
+  return { player, host, shelf, draw, seen, frames, send };
 }
 
 const set = (values, gesture) => ({ type: "set", values, gesture });
@@ -231,5 +231,48 @@ describe("the pointer", () => {
     ]);
     for (const miss of near)
       expect(distance(gripped, patch(to, 1.5))).toBeLessThan(distance(gripped, patch(miss, 1.5)));
+  });
+});
+
+describe("while a file loads", () => {
+  /** A player whose next file arrives only when `arrive` is called. */
+  async function startLoading(command) {
+    const started = await startPlayer();
+    let resolve;
+    const promise = new Promise((done) => (resolve = done));
+    started.shelf.library.set("late", { ...library.get("camera"), id: "late" });
+    started.shelf.fetch = () => promise;
+    started.host.send(command);
+    return { ...started, arrive: () => (resolve(true), started.host.settled()) };
+  }
+
+  test("blackout, freeze and the master act at once, and outlast what they overtook", async () => {
+    const { player, host, arrive } = await startLoading(
+      set({ source: "late", seed: 5, blackout: false, master: 1 }),
+    );
+    for (const values of [{ blackout: true }, { freeze: true }, { master: 0.5 }]) host.send(set(values));
+    const shown = () => [player.show.desk.blackout, player.show.desk.freeze, player.run.values.master];
+    expect([...shown(), player.run.values.source]).toEqual([true, true, 0.5, "fractal"]);
+    await arrive();
+    expect([...shown(), player.run.values.source]).toEqual([true, true, 0.5, "late"]);
+  });
+
+  test("what was sent after a blackout still has the last word", async () => {
+    const { player, host, arrive } = await startLoading(set({ source: "late" }));
+    host.send(set({ blackout: true }));
+    host.send(set({ blackout: false, seed: 5 }));
+    await arrive();
+    expect(player.show.desk.blackout).toBe(false);
+  });
+
+  test("a fader passes a picture, but waits for a change that would replace its value", async () => {
+    const { player, host, arrive } = await startLoading(set({ source: "late" }));
+    host.send(set({ pace: 3 }));
+    expect(player.run.values.pace).toBe(3);
+    host.send(set({ piece: "board" }));
+    host.send(set({ pace: 7 }));
+    expect(player.run.values.pace).toBe(3);
+    await arrive();
+    expect([player.run.piece, player.run.values.pace]).toEqual(["board", 7]);
   });
 });

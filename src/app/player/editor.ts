@@ -9,6 +9,11 @@ import { type Change, History } from "./history.ts";
 import type { Player } from "./player.ts";
 import type { Shelf } from "./shelf.ts";
 
+interface Manner {
+  readonly gesture?: number;
+  readonly live?: boolean;
+}
+
 /** Changes a player's show, with the files that it then needs, and remembers the way back. */
 export class Editor {
   history = new History();
@@ -18,8 +23,13 @@ export class Editor {
     private readonly shelf: Shelf,
   ) {}
 
-  async set(given: Values, { gesture, live }: { gesture?: number; live?: boolean } = {}): Promise<void> {
+  async set(given: Values, manner?: Manner): Promise<void> {
     await this.#fetchFor(given);
+    this.change(given, manner);
+  }
+
+  /** As `set`, where no file is needed. */
+  change(given: Values, { gesture, live }: Manner = {}): void {
     const { show, run } = this.player;
     if (live) return show.set(given);
     const [values, desk] = [run.values, show.desk];

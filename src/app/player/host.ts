@@ -1,6 +1,6 @@
 import type { Command, Link, Report, Spot } from "../../control/link.ts";
+import type { Values } from "../../engine/param.ts";
 import { paramsOf } from "../../engine/settings.ts";
-import { deskParams, isDeskKey } from "../../engine/show/desk.ts";
 import { saveShow } from "../../engine/show/saved.ts";
 import { messageOf } from "../../math/message.ts";
 import type { Media } from "../../sources/media.ts";
@@ -9,6 +9,7 @@ import { Editor } from "./editor.ts";
 import { type Changes, History } from "./history.ts";
 import { panFractal } from "./pan.ts";
 import type { Player } from "./player.ts";
+import { isStreamed, Queue } from "./queue.ts";
 import type { Recording } from "./recorder.ts";
 import { Reporter } from "./reporter.ts";
 import { Reviser } from "./reviser.ts";
@@ -34,7 +35,7 @@ export interface Handover extends ShowCopy {
   readonly recording?: Recording;
 }
 
-/** The player's end of the link: it carries out commands in order, and reports. */
+/** The player's end of the link: it carries out commands, in order wherever that matters, and reports. */
 export class Host implements Link {
   /** Whether the show has been handed over. */
   away = false;
@@ -42,7 +43,10 @@ export class Host implements Link {
   readonly #editor: Editor;
   readonly #reporter: Reporter;
   readonly #reviser: Reviser;
-  #queue = Promise.resolve();
+  readonly #queue = new Queue(
+    (error) => this.#reporter.problem(messageOf(error)),
+    (values) => this.#restore(values),
+  );
   /** A still that opens once the files which it was saved without have been dropped in. */
   #waiting?: Opening;
 
@@ -72,19 +76,17 @@ export class Host implements Link {
 
   send(command: Command): void {
     if (command.type === "hover") return this.player.hover(command.at);
-    const streamed = isStreamed(command);
-    this.#enqueue(async () => {
-      if (!streamed && HANDS_ON.includes(command.type)) this.#deck.stopWatching();
+    if (this.#queue.letsPass(command, paramsOf(this.player.run.sketch))) return this.#pass(command);
+    this.#queue.add(async () => {
+      this.#begin(command);
       await this.#carryOut(command);
-      if (streamed) return;
-      this.player.changed();
-      this.#reporter.changed();
-    });
+      this.#end(command);
+    }, command);
   }
 
   /** Waits for the commands sent so far. */
   settled(): Promise<void> {
-    return this.#queue;
+    return this.#queue.settled;
   }
 
   copy(): ShowCopy {
@@ -106,7 +108,7 @@ export class Host implements Link {
 
   /** Goes on from another host, once the commands sent so far are done and before any later ones. */
   takeOver(coming: Handover | Promise<Handover>): void {
-    this.#enqueue(async () => {
+    this.#queue.add(async () => {
       const { player } = this;
       try {
         const { snapshot, media, playing, changes, recording } = await coming;
@@ -121,11 +123,38 @@ export class Host implements Link {
     });
   }
 
-  #enqueue(work: () => Promise<void>): void {
-    this.#queue = this.#queue
-      .then(work)
-      .catch((error: unknown) => this.#reporter.problem(messageOf(error)))
-      .catch(console.error);
+  #begin(command: Command): void {
+    if (!isStreamed(command) && HANDS_ON.includes(command.type)) this.#deck.stopWatching();
+  }
+
+  #end(command: Command): void {
+    if (isStreamed(command)) return;
+    this.player.changed();
+    this.#reporter.changed();
+  }
+
+  /** Carries out at once a command that needs no file. */
+  #pass(command: Command): void {
+    try {
+      this.#begin(command);
+      if (command.type === "set") this.#editor.change(command.values, command);
+      else if (command.type === "frame") this.#frame(command.bytes);
+      this.#end(command);
+    } catch (error) {
+      this.#reporter.problem(messageOf(error));
+    }
+  }
+
+  /** What has just finished may have replaced the piece, or the whole show, that these were set in. */
+  #restore(values: Values): void {
+    const now = { ...this.player.run.values, ...this.player.show.desk };
+    if (this.player.replay || Object.keys(values).some((key) => now[key] !== values[key]))
+      this.#pass({ type: "set", values, live: true });
+  }
+
+  #frame(bytes: Uint8Array): void {
+    // Frames would pile up in a show that is waiting.
+    if (!this.player.suspended && !this.player.replay) this.player.show.frame(bytes);
   }
 
   async #carryOut(command: Command): Promise<void> {
@@ -137,8 +166,7 @@ export class Host implements Link {
         if (command.media?.length && (await this.#supply(command.media))) return;
         return this.shelf.tryOut(command.media ?? [], () => this.#editor.set(command.values, command));
       case "frame":
-        // Frames would pile up in a show that is waiting.
-        return player.suspended || player.replay ? undefined : show.frame(command.bytes);
+        return this.#frame(command.bytes);
       case "peek":
         return this.#reporter.report({ type: "peeked", media: this.shelf.library.get(command.id)! });
       case "take":
@@ -225,12 +253,4 @@ export class Host implements Link {
       show.set({ "brush.down": true, "brush.x": round(pointer.x), "brush.y": round(pointer.y) });
     }
   }
-}
-
-/** Whether a command is one of those that keep coming with no hand on the controls, as a sound's level does. */
-function isStreamed(command: Command): boolean {
-  if (command.type !== "set") return command.type === "frame";
-  const isSignal = (key: string): boolean =>
-    key === "beat" || (isDeskKey(key) && !!deskParams[key].passing && deskParams[key].kind !== "boolean");
-  return Object.keys(command.values).every(isSignal);
 }
