@@ -18,20 +18,44 @@ class Stages {
 
 const stages = new WeakMap<Raster, Stages>();
 
-/** Where in a raster to sample. The work lasts as long as the raster does, and every run shares it. */
-export function densityOf(raster: Raster, frame: Bounds, settings: ValuesOf<typeof sourceParams>): Density {
-  const kept = stages.get(raster) ?? stages.set(raster, new Stages()).get(raster)!;
-  const by = settings["sample.by"];
-  const tones = kept.tones.get([frame.width, frame.height, by], () => tonesOf(raster, frame, by));
-  const local = by === "even" ? 0 : settings["sample.local"];
-  const cells = kept.cells.get([tones, local], () =>
-    sortCells(tones, local, local ? kept.details.get([tones], () => localContrast(tones)) : undefined),
+/** The settings that the costly stages depend on. */
+export const MEASURED = ["source.crop", "sample.by", "sample.local"] as const;
+
+/** The results of those stages, as plain data that can come from another thread. */
+export interface Measures {
+  readonly tones: Tones;
+  readonly details?: Float32Array;
+  readonly cells: SortedCells;
+}
+
+type Settings = ValuesOf<typeof sourceParams>;
+export type Survey = Pick<Settings, (typeof MEASURED)[number]>;
+
+const stagesOf = (raster: Raster): Stages =>
+  stages.get(raster) ?? stages.set(raster, new Stages()).get(raster)!;
+
+/** Measures a raster, or takes what is `known` of the same pixels. Either way the result is kept. */
+export function measure(raster: Raster, frame: Bounds, survey: Survey, known?: Measures): Measures {
+  const by = survey["sample.by"];
+  const local = by === "even" ? 0 : survey["sample.local"];
+  const kept = stagesOf(raster);
+  const tones = kept.tones.get(
+    [frame.width, frame.height, by],
+    () => known?.tones ?? tonesOf(raster, frame, by),
   );
+  const details = local ? kept.details.get([tones], () => known?.details ?? localContrast(tones)) : undefined;
+  const cells = kept.cells.get([tones, local], () => known?.cells ?? sortCells(tones, local, details));
+  return { tones, details, cells };
+}
+
+/** Where in a raster to sample. The work lasts as long as the raster does, and every run shares it. */
+export function densityOf(raster: Raster, frame: Bounds, settings: Settings): Density {
+  const { cells } = measure(raster, frame, settings);
   const levels = {
     low: settings["sample.low"],
     high: settings["sample.high"],
     contrast: settings["sample.contrast"],
-    floor: by === "even" ? 1 : settings["sample.floor"],
+    floor: settings["sample.by"] === "even" ? 1 : settings["sample.floor"],
   };
-  return kept.densities.get([cells, ...Object.values(levels)], () => new Density(cells, levels));
+  return stagesOf(raster).densities.get([cells, ...Object.values(levels)], () => new Density(cells, levels));
 }

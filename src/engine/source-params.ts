@@ -1,4 +1,4 @@
-import { boundsOf, mixBounds } from "../sources/bounds.ts";
+import { cropped, mixBounds } from "../sources/bounds.ts";
 import { Painting } from "../sources/fractal/painting.ts";
 import type { Fractal } from "../sources/fractal/view.ts";
 import type { Library, Media } from "../sources/media.ts";
@@ -103,8 +103,7 @@ export class Sources {
 
   #side(name: string, settings: Settings, tick: number, live: Raster): Side {
     const crop = settings["source.crop"];
-    const [width, height] = (crop === "none" ? "16:9" : crop).split(":").map(Number);
-    const frame = boundsOf({ width, height });
+    const frame = cropped(crop, { width: 16, height: 9 });
     if (name === "fractal") return { frame, rasters: () => this.#fractal(settings, frame, tick) };
     const raster =
       name === "live"
@@ -112,7 +111,7 @@ export class Sources {
         : name === "text"
           ? this.#text(settings, frame)
           : rasterOf(this.#media(name, "picture"));
-    return { frame: crop === "none" ? boundsOf(raster) : frame, rasters: () => [[raster, 1]] };
+    return { frame: cropped(crop, raster), rasters: () => [[raster, 1]] };
   }
 
   #media(id: string, kind: Media["kind"]): Media {

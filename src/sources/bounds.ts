@@ -13,6 +13,12 @@ export function boundsOf({ width, height }: Size): Bounds {
   return centered(width / long, height / long);
 }
 
+/** The bounds under a crop such as "16:9", or with "none" those of the shape itself. */
+export function cropped(crop: string, shape: Size): Bounds {
+  const [width, height] = crop.split(":").map(Number);
+  return boundsOf(crop === "none" ? shape : { width, height });
+}
+
 /** The smallest centered rectangle with the proportions of `shape` that covers `bounds`. */
 export function covering(shape: Size, bounds: Size): Bounds {
   const scale = Math.max(bounds.width / shape.width, bounds.height / shape.height);

@@ -1,31 +1,38 @@
-import { preparePicture } from "../../control/import/index.ts";
+import { measure, MEASURED, type Survey } from "../../engine/densities.ts";
 import type { Values } from "../../engine/param.ts";
 import { Run } from "../../engine/run.ts";
 import { cueScene, CUES, readCue } from "../../engine/show/cue.ts";
 import { binOf, deskMediaIds } from "../../engine/show/desk.ts";
 import type { Show } from "../../engine/show/show.ts";
-import { Sources } from "../../engine/source-params.ts";
 import type { Surface } from "../../render/surface.ts";
+import { cropped } from "../../sources/bounds.ts";
 import type { Media } from "../../sources/media.ts";
-import { pinPictures, rasterOf } from "../../sources/picture.ts";
+import { keepRaster, pinPictures, rasterOf } from "../../sources/picture.ts";
+import type { Order, Readied } from "./ready-worker.ts";
 
-/** The settings that a picture's costlier measurements depend on. */
-const MEASURED = ["source.crop", "sample.by", "sample.local"];
 const CUE_KEYS = Array.from({ length: CUES }, (_, i) => `cue.${i + 1}`);
 /** Work starts once the settings have stood still for this many frames. */
 const QUIET = 20;
 
 type Job = () => void | Promise<true>;
 
+/** The different ways in which some looks sample a picture, in an order that does not depend on theirs. */
+function surveysOf(looks: readonly Values[]): Survey[] {
+  const texts = looks.map((look) => JSON.stringify(look, [...MEASURED]));
+  return [...new Set(texts)].sort().map((text) => JSON.parse(text) as Survey);
+}
+
 /**
  * Keeps the bin and the cues ready, so that going to one costs a frame nothing: their pictures decoded, measured for
- * sampling and on the graphics device. It decodes on another thread, and does the rest a little each frame.
+ * sampling and on the graphics device. It decodes and measures on another thread, and does the rest a little each frame.
  */
 export class Readier {
   #seen: unknown[] = [];
   #quiet = 0;
   #jobs: Job[] = [];
   #decoding = false;
+  /** The surveys that each picture has had, by its bytes. */
+  #surveyed = new WeakMap<Uint8Array, string>();
   #rehearsed = new Set<string>();
 
   constructor(private readonly surface: Surface) {}
@@ -50,10 +57,24 @@ export class Readier {
     }
   }
 
-  #decode(picture: Media): void {
+  #prepare(picture: Media, surveys: readonly Survey[]): void {
+    const worker = new Worker(new URL("./ready-worker.ts", import.meta.url), { type: "module" });
+    const done = (): void => {
+      worker.terminate();
+      this.#decoding = false;
+    };
+    worker.onerror = (event) => (event.preventDefault(), done());
+    worker.onmessage = ({ data }: MessageEvent<Readied>) => {
+      done();
+      keepRaster(picture, data.raster);
+      const raster = rasterOf(picture);
+      surveys.forEach((survey, i) =>
+        measure(raster, cropped(survey["source.crop"], raster), survey, data.measures[i]),
+      );
+      this.#surveyed.set(picture.bytes, JSON.stringify(surveys));
+    };
     this.#decoding = true;
-    const done = (): void => void (this.#decoding = false);
-    preparePicture(picture).then(done, done);
+    worker.postMessage({ bytes: picture.bytes, surveys } satisfies Order);
   }
 
   /** Plays one tick of a cue and draws it, unseen, which compiles its code and its shaders. */
@@ -75,23 +96,18 @@ export class Readier {
     const looks = [run.values, ...cues.map((cue) => cueScene(sketches, readCue(cue)).values)].filter(
       (look) => "source" in look,
     );
-    const swaps = looks.flatMap((look) =>
-      [look.source, ...binOf(desk["bin.pictures"])].map((source): Values => ({
-        ...look,
-        source,
-        "source.second": "none",
-      })),
-    );
-    const distinct = new Map(
-      swaps
-        .filter(({ source }) => pictures.some(({ id }) => id === source))
-        .map((swap) => [["source", ...MEASURED].map((key) => swap[key]).join(), swap]),
-    );
+    const bin = binOf(desk["bin.pictures"]);
+    const undecoded = pinPictures(pictures);
+    const preparing = pictures.flatMap((picture) => {
+      const surveys = surveysOf(
+        looks.filter(({ source }) => source === picture.id || bin.includes(picture.id)),
+      );
+      const isReady =
+        !undecoded.includes(picture) && this.#surveyed.get(picture.bytes) === JSON.stringify(surveys);
+      return isReady ? [] : () => this.#prepare(picture, surveys);
+    });
     return [
-      ...pinPictures(pictures).map((picture) => () => this.#decode(picture)),
-      ...[...distinct.values()].map(
-        (swap) => () => void new Sources(library).at(swap, 0).densityAt(0.5, 0.5),
-      ),
+      ...preparing,
       ...cues.filter((cue) => !this.#rehearsed.has(cue)).map((cue) => () => this.#rehearse(cue, run)),
       ...pictures.map((picture) => () => this.surface.preload(rasterOf(picture))),
     ];

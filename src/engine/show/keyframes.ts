@@ -60,16 +60,24 @@ const parsed = new Recent<Tracks>(2);
 
 export const readTracks = (text: Value): Tracks => parsed.get([text], () => parse(String(text)));
 
+/** The index of the last keyframe at or before a time, or 0 if all are later. */
+function lastBy(frames: readonly Keyframe[], seconds: number): number {
+  let [low, high] = [0, frames.length - 1];
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if (frames[middle].at <= seconds) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
 /** A track's value at a time, or nothing if its keyframes do not suit the parameter, as after a change of piece. */
 export function valueOnTrack(
   frames: readonly Keyframe[],
   declared: Param,
   seconds: number,
 ): Value | undefined {
-  const last = Math.max(
-    0,
-    frames.findLastIndex(({ at }) => at <= seconds),
-  );
+  const last = lastBy(frames, seconds);
   const [from, to = from] = frames.slice(last, last + 2);
   try {
     const [a, b] = [from, to].map(({ value }) => readValue("", declared, value, true));

@@ -1,0 +1,26 @@
+import { measure, type Measures, type Survey } from "../../engine/densities.ts";
+import { cropped } from "../../sources/bounds.ts";
+import { readWorkingPng } from "../../sources/picture.ts";
+import type { Raster } from "../../sources/source.ts";
+
+/** A working PNG, and the ways in which it will be sampled. */
+export interface Order {
+  readonly bytes: Uint8Array;
+  readonly surveys: readonly Survey[];
+}
+
+/** Its pixels, and the measures for each survey. */
+export interface Readied {
+  readonly raster: Raster;
+  readonly measures: readonly Measures[];
+}
+
+self.onmessage = ({ data: { bytes, surveys } }: MessageEvent<Order>) => {
+  const raster = readWorkingPng(bytes);
+  const measures = surveys.map((survey) => measure(raster, cropped(survey["source.crop"], raster), survey));
+  const parts = [raster, ...measures.flatMap(({ tones, details, cells }) => [tones, { details }, cells])];
+  const arrays = parts.flatMap(Object.values).filter(ArrayBuffer.isView);
+  self.postMessage({ raster, measures } satisfies Readied, {
+    transfer: [...new Set(arrays.map(({ buffer }) => buffer))],
+  });
+};
