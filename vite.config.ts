@@ -1,4 +1,5 @@
 import { fileURLToPath } from "node:url";
+import typegpu from "unplugin-typegpu/vite";
 import { defineConfig } from "vitest/config";
 import { assemblyScript } from "./src/build/assemblyscript.ts";
 import { offlineP5 } from "./src/build/offline-p5.ts";
@@ -14,6 +15,7 @@ export default defineConfig({
   publicDir: false,
   plugins: [
     assemblyScript(),
+    typegpu({ include: /src\/som\/gpu\/shaders\// }),
     offlineP5(),
     pages(path(".")),
     sketchRuntime(path("src/index.ts")),
@@ -22,11 +24,17 @@ export default defineConfig({
   ],
   // Found late, inside the picture worker, these would make the development server reload the page.
   optimizeDeps: {
-    include: ["image-size", "libheif-js/libheif-wasm/libheif-bundle.mjs"],
+    include: ["typegpu", "image-size", "libheif-js/libheif-wasm/libheif-bundle.mjs"],
     rolldownOptions: { plugins: [offlineP5()] },
   },
   worker: { format: "es", plugins: () => [assemblyScript()] },
-  resolve: { alias: { "somscape/som": path("src/som/index.ts"), somscape: path("src/index.ts") } },
+  resolve: {
+    alias: {
+      "somscape/gpu": path("src/som/gpu/index.ts"),
+      "somscape/som": path("src/som/index.ts"),
+      somscape: path("src/index.ts"),
+    },
+  },
   // Without this, p5 fetches its own bundle a second time to check it, and prints a false warning.
   define: { IS_MINIFIED: "true" },
   builder: {},
@@ -54,7 +62,12 @@ export default defineConfig({
         emptyOutDir: false,
         reportCompressedSize: false,
         rolldownOptions: {
-          input: { index: path("src/index.ts"), som: path("src/som/index.ts"), cli: path("src/cli/main.ts") },
+          input: {
+            index: path("src/index.ts"),
+            som: path("src/som/index.ts"),
+            gpu: path("src/som/gpu/index.ts"),
+            cli: path("src/cli/main.ts"),
+          },
           checks: { bundlerTimings: false },
           output: { chunkFileNames: "chunks/[name].js" },
         },

@@ -22,17 +22,27 @@ export function fromLinear(light: number): number {
 /** Linear light for each 8-bit sRGB level. */
 export const LINEAR: Float64Array = Float64Array.from({ length: 256 }, (_, level) => toLinear(level / 255));
 
+/** Row after row: the matrix from linear light to the cones' responses, and that from their cube roots to OKLab. */
+export const TO_CONES: Float64Array = Float64Array.from([
+  0.4122214708, 0.5363325363, 0.0514459929, 0.2119034982, 0.6806995451, 0.1073969566, 0.0883024619,
+  0.2817188376, 0.6299787005,
+]);
+export const TO_LAB: Float64Array = Float64Array.from([
+  0.2104542553, 0.793617785, -0.0040720468, 1.9779984951, -2.428592205, 0.4505937099, 0.0259040371,
+  0.7827717662, -0.808675766,
+]);
+
 /** Writes the OKLab color of 8-bit sRGB levels to `out`, from index `at`. */
 export function writeLab(red: number, green: number, blue: number, out: Numbers, at = 0): void {
   const r = LINEAR[red];
   const g = LINEAR[green];
   const b = LINEAR[blue];
-  const l = cbrt(0.4122214708 * r + 0.5363325363 * g + 0.0514459929 * b);
-  const m = cbrt(0.2119034982 * r + 0.6806995451 * g + 0.1073969566 * b);
-  const s = cbrt(0.0883024619 * r + 0.2817188376 * g + 0.6299787005 * b);
-  out[at] = 0.2104542553 * l + 0.793617785 * m - 0.0040720468 * s;
-  out[at + 1] = 1.9779984951 * l - 2.428592205 * m + 0.4505937099 * s;
-  out[at + 2] = 0.0259040371 * l + 0.7827717662 * m - 0.808675766 * s;
+  const l = cbrt(TO_CONES[0] * r + TO_CONES[1] * g + TO_CONES[2] * b);
+  const m = cbrt(TO_CONES[3] * r + TO_CONES[4] * g + TO_CONES[5] * b);
+  const s = cbrt(TO_CONES[6] * r + TO_CONES[7] * g + TO_CONES[8] * b);
+  out[at] = TO_LAB[0] * l + TO_LAB[1] * m + TO_LAB[2] * s;
+  out[at + 1] = TO_LAB[3] * l + TO_LAB[4] * m + TO_LAB[5] * s;
+  out[at + 2] = TO_LAB[6] * l + TO_LAB[7] * m + TO_LAB[8] * s;
 }
 
 /** Any color in OKLab. */

@@ -25,6 +25,7 @@ const KEYS: (keyof SomOptions)[] = [
   "start",
   "featureWeights",
   "search",
+  "backend",
 ];
 
 function checkFeatureWeights(given: ArrayLike<number>, { dimensions, metric }: SomOptions): number[] {

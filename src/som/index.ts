@@ -1,9 +1,11 @@
 // somscape/som: the self-organizing map on its own, for Node and the browser.
 
+export { GpuRefusal } from "./backend.ts";
 export type { Label } from "./labels.ts";
 export { influence } from "./neighborhood.ts";
 export { LIMITS, METRICS, NEIGHBORHOODS, STARTS, TOPOLOGIES } from "./options.ts";
 export type {
+  Backend,
   Data,
   Metric,
   Neighborhood,

@@ -4,7 +4,10 @@ export const TOPOLOGIES = ["square", "hex"] as const;
 export const METRICS = ["euclidean", "manhattan", "chebyshev", "cosine", "informational"] as const;
 export const NEIGHBORHOODS = ["gaussian", "bubble", "triangle", "mexican-hat"] as const;
 export const STARTS = ["random", "sample", "grid", "pca"] as const;
+export const BACKENDS = ["cpu", "gpu"] as const;
 
+/** What trains and searches a map. */
+export type Backend = (typeof BACKENDS)[number];
 /** How nodes lie on the lattice: in squares with 8 neighbors, or in hexagons with 6. */
 export type Topology = (typeof TOPOLOGIES)[number];
 /** How the distance from a row to a node's weights is measured. */
@@ -52,6 +55,8 @@ export interface SomOptions {
   featureWeights?: ArrayLike<number>;
   /** "brute" reads every node for every row: the same answers, slower. */
   search?: "auto" | "brute";
+  /** "cpu" unless given. "gpu" needs `openGpu()` from "somscape/gpu" first. */
+  backend?: Backend;
 }
 
 /** The settings of one online update. */

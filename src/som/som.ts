@@ -1,4 +1,6 @@
 import { Random } from "../math/random.ts";
+import { needGpu } from "./backend.ts";
+import type { Twin } from "./backend.ts";
 import { checkChoice, checkKeys, checkNumber, checkWhole } from "./check.ts";
 import { toConfig } from "./config.ts";
 import { DISTANCES, NODES, RADII, RATES, ROWS, RULE } from "./kernel.ts";
@@ -8,8 +10,9 @@ import { position, writeNeighbors } from "./lattice.ts";
 import { mapRows, quantizationError, topographicError, uMatrix } from "./match.ts";
 import { kernel, Net } from "./net.ts";
 import type { NetState } from "./net.ts";
-import { STARTS } from "./options.ts";
+import { BACKENDS, STARTS } from "./options.ts";
 import type {
+  Backend,
   Data,
   Metric,
   Neighborhood,
@@ -70,7 +73,10 @@ export class Som {
   readonly wrap: boolean;
   readonly metric: Metric;
   readonly neighborhood: Neighborhood;
-  readonly #net: Net;
+  readonly backend: Backend;
+  /** The map on the CPU, whose weights are out of date while its twin trains on. */
+  readonly #home: Net;
+  readonly #twin: Twin | undefined;
   readonly #random: Random;
   #labels: readonly Label[];
   /** Whether the weights are still the random ones that nobody chose. */
@@ -87,16 +93,18 @@ export class Som {
     this.wrap = config.wrap;
     this.metric = config.metric;
     this.neighborhood = config.neighborhood;
-    this.#net = new Net(config, state);
-    this.#net.setPins(pins);
+    this.backend = checkChoice("backend", options.backend ?? "cpu", BACKENDS);
+    this.#home = new Net(config, state);
+    this.#home.setPins(pins);
+    this.#twin = this.backend === "gpu" ? needGpu().twin(this.#home) : undefined;
     this.#random = new Random(random);
     this.#labels = labels;
     this.#fresh = fresh;
   }
 
   /** The map that `save` wrote, which carries on exactly as the original would. */
-  static load(bytes: Uint8Array): Som {
-    return Som.#from(decode(bytes));
+  static load(bytes: Uint8Array, backend: Backend = "cpu"): Som {
+    return Som.#from(decode(bytes), backend);
   }
 
   /** Makes one online update and returns the index of the node that won. */
@@ -120,15 +128,16 @@ export class Som {
     return nodes[0];
   }
 
-  /** Trains on the rows and returns their mean distance to their BMUs, as met in the last pass. */
+  /** Trains on the rows and returns their mean distance to their BMUs, as met in the last pass: NaN on the GPU. */
   train(data: Data, options: TrainOptions = NO_OPTIONS): number {
     const rows = this.#rows(data);
-    const plan = toPlan(this.#net.config, rows.count, options);
+    const plan = toPlan(this.#home.config, rows.count, options);
     if (rows.count === 0) return 0;
     if (options.start !== undefined) this.#start(options.start, rows);
     else if (plan.mode === "batch" && this.#fresh && wouldCollapse(this.#net, rows))
       this.#start("sample", rows);
     this.#fresh = false;
+    if (this.#twin?.train(rows, plan, this.#random, options.onProgress)) return NaN;
     return train(this.#net, rows, plan, this.#random, options.onProgress);
   }
 
@@ -148,12 +157,22 @@ export class Som {
 
   /** Each row's BMU. */
   map(data: Data): Uint32Array {
-    return mapRows(this.#net, this.#rows(data));
+    const rows = this.#rows(data);
+    return this.#twin?.map(rows) ?? mapRows(this.#net, rows);
   }
 
   /** The BMU of each of a grid of points over a picture. */
   mapPixels(pixels: Pixels): Uint32Array {
-    return this.map(pixelRows(checkPixels(pixels, this.dimensions), this.dimensions));
+    const checked = checkPixels(pixels, this.dimensions);
+    return this.#twin?.map(checked) ?? this.map(pixelRows(checked, this.dimensions));
+  }
+
+  /**
+   * For drawing a map that is on the GPU: its weights, or nodes near the BMUs of some pixels, as an image that WebGL
+   * can take with no read-back. Its red, green and blue levels are their bytes. It is good until the next call.
+   */
+  parcel(pixels?: Pixels): ImageBitmap | undefined {
+    return this.#twin?.parcel(pixels && checkPixels(pixels, this.dimensions));
   }
 
   /** A copy of the weights, node after node, in `out` if given. */
@@ -243,12 +262,12 @@ export class Som {
     const snapshot = this.#snapshot();
     const config = toConfig({ ...snapshot.config, width, height });
     const state = toState(resizeWeights(snapshot.state.weights, snapshot.config, config), this.neighborhood);
-    return Som.#from({ ...snapshot, config, state, pins: [], labels: [] });
+    return Som.#from({ ...snapshot, config, state, pins: [], labels: [] }, this.backend);
   }
 
   /** An independent copy, which carries on exactly as this map would. */
   clone(): Som {
-    return Som.#from(this.#snapshot());
+    return Som.#from(this.#snapshot(), this.backend);
   }
 
   /** The whole map as bytes for `Som.load`; equal maps give equal bytes. */
@@ -256,8 +275,14 @@ export class Som {
     return encode(this.#snapshot());
   }
 
-  static #from(snapshot: Snapshot): Som {
-    return new Som({ ...snapshot.config, [SNAPSHOT]: snapshot } as SomOptions);
+  static #from(snapshot: Snapshot, backend: Backend): Som {
+    return new Som({ ...snapshot.config, backend, [SNAPSHOT]: snapshot } as SomOptions);
+  }
+
+  /** The map on the CPU, up to date. */
+  get #net(): Net {
+    this.#twin?.settle();
+    return this.#home;
   }
 
   #snapshot(): Snapshot {

@@ -1,0 +1,75 @@
+// What a map needs of the GPU back end, which is loaded apart: see gpu/index.ts.
+
+import type { Config } from "./config.ts";
+import type { Net } from "./net.ts";
+import type { Random } from "../math/random.ts";
+import type { Pixels } from "./pixels.ts";
+import type { Plan } from "./plan.ts";
+import type { Rows } from "./rows.ts";
+
+/** The GPU is missing, or cannot do what was asked of it. The CPU can. */
+export class GpuRefusal extends RangeError {}
+
+/**
+ * A map's twin on the GPU. Whichever of the two was changed last holds the weights. While a lost device is being
+ * replaced it declines all work, and the map goes on from its last copy on the CPU.
+ */
+export interface Twin {
+  /** Brings the weights back to the CPU, if training has changed them. */
+  settle(): void;
+  train(rows: Rows, plan: Plan, random: Random, onProgress?: (done: number, total: number) => void): boolean;
+  map(rows: Rows | Required<Pixels>): Uint32Array | undefined;
+  parcel(pixels?: Required<Pixels>): ImageBitmap | undefined;
+}
+
+/** The GPU that maps use. */
+export interface Gpu {
+  /** The adapter, in its maker's words. */
+  readonly name: string;
+  /** Whether the adapter is an emulation on the CPU. */
+  readonly software: boolean;
+  /** How many devices it has lost. */
+  readonly losses: number;
+  /** Whether work is still queued on it. */
+  readonly busy: boolean;
+  /** Waits for the work queued so far. */
+  done(): Promise<void>;
+  twin(net: Net): Twin;
+}
+
+const [MOST_DIMENSIONS, LONGEST_SIDE] = [32, 65_536];
+
+let current: Gpu | string = "WebGPU is not open: await openGpu() first";
+
+/** Sets the GPU that maps use, or the reason that there is none. */
+export function setGpu(gpu: Gpu | string): void {
+  current = gpu;
+}
+
+/** The GPU in use, if there is one. */
+export const gpuInUse = (): Gpu | undefined => (typeof current === "string" ? undefined : current);
+
+/** The GPU in use, or a refusal that says why there is none. */
+export function needGpu(): Gpu {
+  if (typeof current === "string") throw new GpuRefusal(`${current}.`);
+  return current;
+}
+
+/** Refuses the first of some named options that is in use. */
+export function refuseOnGpu(options: Readonly<Record<string, unknown>>): void {
+  const used = Object.keys(options).find((name) => options[name]);
+  if (used) throw new GpuRefusal(`The GPU back end does not support ${used}.`);
+}
+
+/** Refuses a map that the GPU's kernels were not written for. */
+export function checkGpuConfig(config: Config): void {
+  const { width, height, dimensions, topology, metric, neighborhood, featureWeights } = config;
+  refuseOnGpu({
+    [`a "${topology}" lattice`]: topology !== "square",
+    [`the "${metric}" metric`]: metric !== "euclidean",
+    [`the "${neighborhood}" neighborhood`]: neighborhood !== "gaussian",
+    featureWeights,
+    [`more than ${MOST_DIMENSIONS} dimensions`]: dimensions > MOST_DIMENSIONS,
+    [`a side of more than ${LONGEST_SIDE} nodes`]: Math.max(width, height) > LONGEST_SIDE,
+  });
+}

@@ -1,0 +1,139 @@
+import {
+  d,
+  type TgpuBindGroupLayout,
+  type TgpuComputeFn,
+  type TgpuComputePipeline,
+  type TgpuRoot,
+  writeToArrayBuffer,
+} from "typegpu";
+import { GpuRefusal } from "../backend.ts";
+
+/** What a kernel's layout asks for, by name. Any more is passed over. */
+export type Bindings = Readonly<Record<string, GPUBuffer | GPUTextureView>>;
+
+/** A kernel for maps of any number of dimensions, with the layout that it reads. */
+export interface Kernel {
+  readonly layout: TgpuBindGroupLayout;
+  readonly make: (dimensions: number) => TgpuComputeFn;
+}
+
+/** One WebGPU device, with the pipelines and the working buffers that all its maps share. */
+export class Device {
+  lost = false;
+  /** How many submissions it has been given, and how many of them it is known to have finished. */
+  submitted = 0;
+  finished = 0;
+  readonly gpu: GPUDevice;
+  readonly #pipelines = new Map<Kernel, TgpuComputePipeline[]>();
+  readonly #buffers = new Map<string, GPUBuffer>();
+  #encoder: GPUCommandEncoder | undefined;
+
+  constructor(private readonly root: TgpuRoot) {
+    this.gpu = root.device;
+  }
+
+  /** The most bytes that a buffer may hold. */
+  get room(): number {
+    const { maxBufferSize, maxStorageBufferBindingSize } = this.gpu.limits;
+    return Math.min(maxBufferSize, maxStorageBufferBindingSize);
+  }
+
+  /** Refuses work that needs a larger buffer than the adapter allows. */
+  checkRoom(what: string, bytes: number, room: number = this.room): void {
+    if (bytes <= room) return;
+    const [needed, allowed] = [Math.ceil(bytes / 0x10_0000), Math.floor(room / 0x10_0000)];
+    throw new GpuRefusal(`The ${what} would take ${needed} MB at once, and this GPU allows ${allowed} MB.`);
+  }
+
+  createBuffer(size: number, usage: number = GPUBufferUsage.STORAGE): GPUBuffer {
+    return this.gpu.createBuffer({ size, usage: usage | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST });
+  }
+
+  /** A shared buffer of at least this size. What it held is lost if it has to grow. */
+  buffer(name: string, bytes: number, usage?: number): GPUBuffer {
+    const held = this.#buffers.get(name);
+    if (held && held.size >= bytes) return held;
+    this.checkRoom(name, bytes);
+    held?.destroy();
+    // A cooling map needs a little more every tick.
+    const made = this.createBuffer(
+      Math.min(this.room, 16 * Math.ceil((held ? 1.5 * bytes : bytes) / 16)),
+      usage,
+    );
+    this.#buffers.set(name, made);
+    return made;
+  }
+
+  /** Fills a shared buffer. Kernels that are not yet submitted will see the new contents too. */
+  write(name: string, data: ArrayBufferView): GPUBuffer {
+    const buffer = this.buffer(name, data.byteLength);
+    this.gpu.queue.writeBuffer(buffer, 0, data as Uint8Array<ArrayBuffer>);
+    return buffer;
+  }
+
+  fill<Schema extends d.AnyWgslData>(
+    buffer: GPUBuffer,
+    schema: Schema,
+    value: d.InferInput<Schema>,
+  ): GPUBuffer {
+    const bytes = new ArrayBuffer(d.sizeOf(schema));
+    writeToArrayBuffer(bytes, schema, value);
+    this.gpu.queue.writeBuffer(buffer, 0, bytes);
+    return buffer;
+  }
+
+  uniform<Schema extends d.AnyWgslData>(
+    name: string,
+    schema: Schema,
+    value: d.InferInput<Schema>,
+  ): GPUBuffer {
+    return this.fill(this.buffer(name, d.sizeOf(schema), GPUBufferUsage.UNIFORM), schema, value);
+  }
+
+  /** The commands for the next `submit`. */
+  get commands(): GPUCommandEncoder {
+    return (this.#encoder ??= this.gpu.createCommandEncoder());
+  }
+
+  /** Runs a kernel on this many workgroups across and down. */
+  run(kernel: Kernel, dimensions: number, bindings: Bindings, across: number, down = 1): void {
+    const { root } = this;
+    const made = this.#pipelines.get(kernel) ?? this.#pipelines.set(kernel, []).get(kernel)!;
+    (made[dimensions] ??= root.createComputePipeline({ compute: kernel.make(dimensions) }))
+      .with(root.createBindGroup(kernel.layout, bindings as never))
+      .with(this.commands)
+      .dispatchWorkgroups(Math.ceil(across), Math.ceil(down));
+  }
+
+  submit(): void {
+    this.gpu.queue.submit([this.commands.finish()]);
+    this.#encoder = undefined;
+    const submitted = ++this.submitted;
+    void this.done().then(() => (this.finished = Math.max(this.finished, submitted)));
+  }
+
+  /** Gives the device up as lost. */
+  abandon(): void {
+    this.lost = true;
+    this.gpu.destroy();
+  }
+
+  /** Waits until the work so far is over, or the device is lost. */
+  done(): Promise<void> {
+    return this.gpu.queue.onSubmittedWorkDone().catch(() => {});
+  }
+
+  /** A buffer's floats as they are now, without waiting for them. It fails if the device is lost. */
+  async readLater(buffer: GPUBuffer): Promise<Float32Array> {
+    const { size } = buffer;
+    const copy = this.gpu.createBuffer({ size, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
+    try {
+      this.commands.copyBufferToBuffer(buffer, 0, copy, 0, size);
+      this.submit();
+      await copy.mapAsync(GPUMapMode.READ);
+      return new Float32Array(copy.getMappedRange()).slice();
+    } finally {
+      copy.destroy();
+    }
+  }
+}

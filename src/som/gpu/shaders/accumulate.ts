@@ -1,0 +1,38 @@
+// Accumulate. WebGPU can only add whole numbers atomically, and their sum does not depend on the order of the rows,
+// so one device always gives the same result. A cell holds two words for each dimension's sum, then the rows' count.
+
+import { d, std, tgpu, type TgpuComputeFn } from "typegpu";
+import { floats, LINE, Search, Shape, Update, words } from "./job.ts";
+
+export const accumulateLayout = tgpu.bindGroupLayout({
+  shape: { uniform: Shape },
+  search: { uniform: Search },
+  update: { uniform: Update },
+  rows: { storage: floats },
+  winners: { storage: words },
+  sums: { storage: d.arrayOf(d.atomic(d.u32)), access: "mutable" },
+});
+
+/** Adds each row to the cell that its BMU stands in. */
+export function accumulate(dimensions: number): TgpuComputeFn {
+  const each = std.range(dimensions);
+  return tgpu.computeFn({ in: { id: d.builtin.globalInvocationId }, workgroupSize: [LINE] })(({ id }) => {
+    "use gpu";
+    if (id.x >= accumulateLayout.$.search.count) return;
+    const index = accumulateLayout.$.search.first + id.x;
+    const size = accumulateLayout.$.shape.size;
+    const update = accumulateLayout.$.update;
+    const node = accumulateLayout.$.winners[index];
+    const x = std.intdiv((node % size.x) * update.cells.x, size.x);
+    const y = std.intdiv(std.intdiv(node, size.x) * update.cells.y, size.y);
+    const cell = (y * update.cells.x + x) * (2 * dimensions + 1);
+    for (const k of tgpu.unroll(each)) {
+      const whole = d.u32(
+        std.round((accumulateLayout.$.rows[index * dimensions + k] - update.low) * update.scale),
+      );
+      const before = std.atomicAdd(accumulateLayout.$.sums[cell + 2 * k], whole);
+      if (before + whole < before) std.atomicAdd(accumulateLayout.$.sums[cell + 2 * k + 1], 1);
+    }
+    std.atomicAdd(accumulateLayout.$.sums[cell + 2 * dimensions], 1);
+  });
+}

@@ -1,0 +1,77 @@
+// A plan, followed on the GPU. Batch epochs are the CPU's. Online steps are taken many at a time, as mini-batches.
+
+import type { Random } from "../../math/random.ts";
+import { TAU } from "../../math/scalar.ts";
+import type { Config } from "../config.ts";
+import { type Course, fillCourse, inOrder, type Plan, shuffle } from "../plan.ts";
+import type { Rows } from "../rows.ts";
+import { BUDGETS, type Move } from "./passes.ts";
+
+/** Rows to load, unless they are those of the last update, and what to do with them. */
+export interface Update {
+  readonly rows: Float32Array | undefined;
+  readonly count: number;
+  readonly move: Move;
+}
+
+/** A mini-batch is as large as takes a node this share of the way. Then it does what its steps would, one by one. */
+const STRIDE = 0.35;
+/** Each mini-batch is a pass over the whole map, so a large one never takes few rows. */
+const NODES_A_ROW = 8192;
+const BOUNDLESS = 1e30;
+
+function valueAt(course: Course, step: number, steps: number): number {
+  const out = new Float64Array(1);
+  fillCourse(course, step, 1, steps, out);
+  return out[0];
+}
+
+function batchSize({ width, height }: Config, radius: number, rate: number): number {
+  const along = (length: number): number => Math.max(1, length / Math.max(1, Math.sqrt(TAU) * radius));
+  return Math.ceil(Math.max((STRIDE * along(width) * along(height)) / rate, (width * height) / NODES_A_ROW));
+}
+
+/** Mini-batches sum their rows in cells about a radius wide, so that an update costs the same at any radius. */
+export const cellSide = ({ mode }: Plan, radius: number): number =>
+  mode === "batch" ? 1 : Math.max(1, Math.floor(radius));
+
+/** The updates that make up a plan. */
+export function* updatesOf(config: Config, rows: Rows, plan: Plan, random: Random): Generator<Update> {
+  const { dimensions } = config;
+  const { steps } = plan;
+  if (plan.mode === "batch") {
+    for (let epoch = 0; epoch < steps; epoch++) {
+      const move = {
+        radius: valueAt(plan.radius, epoch, steps),
+        side: 1,
+        rate: BOUNDLESS,
+        budget: BUDGETS.exact,
+      };
+      yield { rows: epoch === 0 ? rows.values : undefined, count: rows.count, move };
+    }
+    return;
+  }
+  const order = inOrder(rows.count);
+  for (let done = 0; done < steps;) {
+    const first = done % rows.count;
+    const left = Math.min(rows.count - first, steps - done);
+    if (first === 0 && plan.shuffle) shuffle(order, left, random);
+    const count = Math.min(
+      left,
+      batchSize(config, valueAt(plan.radius, done, steps), valueAt(plan.rate, done, steps)),
+    );
+    const batch = new Float32Array(count * dimensions);
+    for (let i = 0, at = 0; i < count; i++)
+      for (let k = 0, from = order[first + i] * dimensions; k < dimensions; k++)
+        batch[at++] = rows.values[from + k];
+    const [radius, rate] = [plan.radius, plan.rate].map((course) =>
+      valueAt(course, done + (count >> 1), steps),
+    );
+    yield {
+      rows: batch,
+      count,
+      move: { radius, side: cellSide(plan, radius), rate, budget: BUDGETS.training },
+    };
+    done += count;
+  }
+}

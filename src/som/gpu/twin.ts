@@ -1,0 +1,123 @@
+import type { Random } from "../../math/random.ts";
+import { checkGpuConfig, needGpu, refuseOnGpu, type Twin } from "../backend.ts";
+import type { Net, NetState } from "../net.ts";
+import type { Pixels } from "../pixels.ts";
+import type { Plan } from "../plan.ts";
+import type { Rows } from "../rows.ts";
+import { PARCEL_ROOM } from "./courier.ts";
+import { BUDGETS, Passes } from "./passes.ts";
+import type { Station } from "./station.ts";
+import { cellSide, updatesOf } from "./train.ts";
+
+/** Updates between two copies of the weights, which a lost device goes back to: ten seconds of a piece. */
+const COPY_EVERY = 600;
+
+const dropped = new FinalizationRegistry<GPUBuffer>((buffer) => buffer.destroy());
+
+/** A map's twin on whichever device is in use. */
+export class DeviceTwin implements Twin {
+  #passes: Passes | undefined;
+  /** The CPU's state as the GPU last had it or gave it. */
+  #known: NetState | undefined;
+  /** Whether the GPU has trained on since. */
+  #ahead = false;
+  #updates = 0;
+  /** What tells these weights from any that the map had before. */
+  #edition = {};
+
+  constructor(
+    private readonly net: Net,
+    private readonly station: () => Station,
+  ) {
+    checkGpuConfig(net.config);
+    const { device } = station();
+    device.checkRoom("map", 4 * net.size * net.config.dimensions, Math.min(device.room, PARCEL_ROOM));
+  }
+
+  settle(): void {
+    if (!this.#ahead) return;
+    const { device, weights } = this.#passes!;
+    const words = device.lost ? undefined : this.station().read(weights, weights.size / 4);
+    this.#ahead = false;
+    if (words) this.#keep(new Float32Array(words.buffer));
+  }
+
+  train(rows: Rows, plan: Plan, random: Random, onProgress?: (done: number, total: number) => void): boolean {
+    const { conscience, elasticity, mode, steps, radius } = plan;
+    refuseOnGpu({
+      conscience,
+      elasticity,
+      "pinned nodes": this.net.pins.length,
+      "missing values": rows.missing,
+    });
+    const total = mode === "batch" ? steps * rows.count : steps;
+    const { device } = this.station();
+    needGpu();
+    if (device.lost) return false;
+    // A refusal must leave the map as it was.
+    if (mode === "batch") device.checkRoom("rows", rows.values.byteLength);
+    for (const end of [radius.from, radius.to]) {
+      const needs = this.#enter().needs({ radius: end, side: cellSide(plan, end) });
+      device.checkRoom("training", Math.max(...Object.values(needs)));
+    }
+
+    let done = 0;
+    for (const update of updatesOf(this.net.config, rows, plan, random)) {
+      const passes = this.#enter();
+      // The caller may use other maps as it hears of progress.
+      if (update.rows || onProgress) passes.load(update.rows ?? rows.values);
+      passes.move(update.count, rows, update.move);
+      [this.#ahead, this.#edition] = [true, {}];
+      if (++this.#updates % COPY_EVERY === 0) this.#copyLater(passes);
+      this.station().keepUp();
+      onProgress?.((done += update.count), total);
+    }
+    return true;
+  }
+
+  map(rows: Rows | Required<Pixels>): Uint32Array | undefined {
+    refuseOnGpu({ "missing values": "missing" in rows && rows.missing });
+    if (this.station().device.lost || ("count" in rows && rows.count === 0)) return undefined;
+    const passes = this.#enter();
+    const count = passes.load("values" in rows ? rows.values : rows);
+    passes.device.checkRoom("rows", 4 * count, PARCEL_ROOM);
+    return this.station().read(passes.find(count, BUDGETS.exact), count);
+  }
+
+  parcel(pixels?: Required<Pixels>): ImageBitmap | undefined {
+    // Weights that are only on the CPU are drawn from there.
+    if (this.station().device.lost || (!pixels && !this.#passes)) return undefined;
+    const passes = this.#enter();
+    if (!pixels) return this.station().sendWeights(passes.weights, this.#edition);
+    const count = passes.load(pixels);
+    return this.station().sendWinners(passes.find(count, BUDGETS.drawing), count);
+  }
+
+  /** The map on the device in use, with the newest weights that there are. */
+  #enter(): Passes {
+    const { device } = this.station();
+    if (this.#passes?.device !== device) {
+      this.#passes = new Passes(device, this.net.config);
+      dropped.register(this, this.#passes.weights);
+      [this.#known, this.#ahead] = [undefined, false];
+    }
+    if (!this.#ahead && this.net.state !== this.#known) {
+      [this.#known, this.#edition] = [this.net.state, {}];
+      device.gpu.queue.writeBuffer(this.#passes.weights, 0, this.#known.weights as Float32Array<ArrayBuffer>);
+    }
+    return this.#passes;
+  }
+
+  #keep(weights: Float32Array): void {
+    this.net.state = this.#known = { ...this.net.state, weights };
+  }
+
+  #copyLater({ device, weights }: Passes): void {
+    const known = this.#known;
+    device.readLater(weights).then(
+      (copy) => this.#ahead && this.#known === known && this.#keep(copy),
+      // The last copy stands.
+      () => {},
+    );
+  }
+}
