@@ -91,7 +91,10 @@ export class Unpacker {
     const own = this.#programs.get("pixels" in grid ? WINNERS : WEIGHTS[grid.count - 1]);
     gl.useProgram(own.handle);
     gl.uniform1i(own.uniform("parcel"), unit - gl.TEXTURE0);
-    gl.uniform3iv(own.uniform("shape"), "pixels" in grid ? [width, som.width, 0] : [width, som.dimensions, grid.first]);
+    gl.uniform3iv(
+      own.uniform("shape"),
+      "pixels" in grid ? [width, som.width, 0] : [width, som.dimensions, grid.first],
+    );
     gl.bindFramebuffer(gl.FRAMEBUFFER, this.#target);
     gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, texture, 0);
     gl.viewport(0, 0, width, height);

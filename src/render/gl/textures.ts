@@ -2,7 +2,7 @@ import type { WeightGrid, WinnerGrid } from "../../engine/map-grids.ts";
 import type { Grid } from "../../engine/painter.ts";
 import { isPinned } from "../../sources/picture.ts";
 import type { Raster } from "../../sources/source.ts";
-import { toGrid } from "./map-textures.ts";
+import { numbersOf, sizeOf, Unpacker } from "./map-textures.ts";
 
 /** Four layers, each with a color and a height texture, and two more layers for a change of source. */
 const KEPT = 12;
@@ -10,8 +10,9 @@ const KEPT = 12;
 /** The textures that fields read. Pinned pictures apart, there are never more than a few, however long a show runs. */
 export class Textures {
   readonly #rasters = new Map<ArrayBufferView, { raster: Raster; texture: WebGLTexture }>();
-  readonly #grids: WebGLTexture[] = [];
+  readonly #grids: { readonly texture: WebGLTexture; shape?: string }[] = [];
   readonly #formats: number[];
+  #unpacker: Unpacker | undefined;
 
   constructor(private readonly gl: WebGL2RenderingContext) {
     // Phones cannot filter 32-bit textures.
@@ -45,16 +46,28 @@ export class Textures {
       for (const part of ["rgba", "heights"] as const) this.bindRaster(0, raster, part);
   }
 
-  /** Uploads a grid to a unit. */
+  /** Puts a grid on a unit. That of a map on the GPU gets there without passing through the CPU. */
   bindGrid(unit: number, name: string, grid: Grid | WeightGrid | WinnerGrid): void {
-    const { width, height, data, wrap } = "som" in grid ? toGrid(grid) : grid;
+    const { width, height, wrap = false } = "som" in grid ? sizeOf(grid) : grid;
+    const slot = (this.#grids[unit] ??= { texture: this.gl.createTexture() });
+    this.#bind(unit, slot.texture);
+    const parcel = "som" in grid && grid.som.parcel("pixels" in grid ? grid.pixels : undefined);
+    if (parcel) {
+      // Three channels cannot be drawn to.
+      const channels = "pixels" in grid ? 2 : grid.count === 3 ? 4 : grid.count;
+      const shape = [width, height, channels, wrap].join();
+      if (slot.shape !== shape) this.#upload(width, height, channels, wrap);
+      slot.shape = shape;
+      return (this.#unpacker ??= new Unpacker(this.gl)).unpack(parcel, grid, slot.texture);
+    }
+    const data = "som" in grid ? numbersOf(grid) : grid.data;
     if (![1, 2, 3, 4].includes(data.length / (width * height))) {
       throw new Error(
         `The grid ${name} must hold one to four numbers for each of its ${width}×${height} cells.`,
       );
     }
-    this.#bind(unit, (this.#grids[unit] ??= this.gl.createTexture()));
-    this.#upload(width, height, data, wrap ?? false);
+    slot.shape = undefined;
+    this.#upload(width, height, data, wrap);
   }
 
   #bind(unit: number, texture: WebGLTexture): void {
@@ -62,11 +75,13 @@ export class Textures {
     this.gl.bindTexture(this.gl.TEXTURE_2D, texture);
   }
 
-  #upload(width: number, height: number, data: Uint8Array | Float32Array, wrap: boolean): void {
+  /** Fills the bound texture, or leaves it empty if it is given only a number of channels. */
+  #upload(width: number, height: number, given: Uint8Array | Float32Array | number, wrap: boolean): void {
     const { gl } = this;
-    const channels = data.length / (width * height);
+    const [data, channels] =
+      typeof given === "number" ? [null, given] : [given, given.length / (width * height)];
     const [stored, type] =
-      data instanceof Float32Array ? [this.#formats[channels - 1], gl.FLOAT] : [gl.RGBA8, gl.UNSIGNED_BYTE];
+      data instanceof Uint8Array ? [gl.RGBA8, gl.UNSIGNED_BYTE] : [this.#formats[channels - 1], gl.FLOAT];
     gl.texImage2D(
       gl.TEXTURE_2D,
       0,
