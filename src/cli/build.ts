@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { describeFailure } from "./render/failure.ts";
-import { gatherSite, type Site, type SiteOptions } from "./show/site.ts";
+import type { SiteOptions } from "./show/command.ts";
+import { gatherSite, type Site } from "./show/site.ts";
 import { noticesFor } from "./site/notices.ts";
 import { workingCopies } from "./site/pictures.ts";
 import { writeSite } from "./site/write.ts";

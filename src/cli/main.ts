@@ -4,7 +4,7 @@ import { description, version } from "../../package.json";
 import { messageOf } from "../math/message.ts";
 import { addPartCommands } from "./render/farm/commands.ts";
 import { addRenderCommand, addSettingOptions } from "./render/command.ts";
-import { addShowCommand } from "./show/command.ts";
+import { addInputOptions, addShowCommand } from "./show/command.ts";
 import { addTableCommands } from "./table-commands.ts";
 
 const FOLDER = "your own sketches and media (default: this folder, if it has sketches)";
@@ -41,12 +41,14 @@ program
   .action(async (folder, options) => (await import("./new.ts")).makeFolder(folder, options));
 
 addRenderCommand(program);
-addSettingOptions(
-  program
-    .command("build")
-    .description("write a static site that plays a piece, with no network")
-    .argument("<piece>", "a piece's id, a sketch, a scene file, or a playlist ending in .yaml")
-    .requiredOption("-o, --output <folder>", "an earlier build there is replaced, and other files stay"),
+addInputOptions(
+  addSettingOptions(
+    program
+      .command("build")
+      .description("write a static site that plays a piece, with no network")
+      .argument("<piece>", "a piece's id, a sketch, a scene file, or a playlist ending in .yaml")
+      .requiredOption("-o, --output <folder>", "an earlier build there is replaced, and other files stay"),
+  ),
 ).action(async (input, options) => (await import("./build.ts")).build(input, options));
 addPartCommands(program);
 addShowCommand(program);

@@ -7,6 +7,7 @@ import type { SavedScene } from "../../engine/scene-file.ts";
 import { seedParam } from "../../engine/scene.ts";
 import { paramsOf } from "../../engine/settings.ts";
 import type { Show } from "../../engine/show/show.ts";
+import { SILENCE, soundValues } from "../../engine/show/sound.ts";
 import type { Sketch } from "../../engine/sketch.ts";
 import { encodeState, hashOf } from "../../engine/state.ts";
 import { messageOf } from "../../math/message.ts";
@@ -164,6 +165,8 @@ export class Conductor {
     try {
       const show = await shelf.restore(snapshot, picture ? [picture] : []);
       await shelf.fetchFor(paramsOf(show.run.sketch), show.run.values);
+      // The device that set these may be gone, and nobody is there to undo them.
+      show.set({ blackout: false, freeze: false, ...soundValues(SILENCE) });
       show.moment();
       this.#play(show);
     } catch {
@@ -245,10 +248,14 @@ export class Conductor {
   }
 
   #play(show: Show): void {
-    const player = (this.player ??= this.mount(show));
-    player.show = show;
+    if (this.player) return void (this.player.show = show);
+    const player = (this.player = this.mount(show));
+    const { onFrame } = player;
     player.onStep = () => this.count.ticks++;
-    player.onFrame = () => this.#frame();
+    player.onFrame = () => {
+      onFrame?.();
+      this.#frame();
+    };
     player.onFault = (error) => {
       this.#fault = error;
       this.#nextFrame?.();

@@ -42,11 +42,16 @@ export async function createKiosk(picture: HTMLElement, sketches: Sketches): Pro
   document.title = lineup.title;
   const fitted = Object.keys(lineup.screen).length > 0;
   picture.classList.toggle("filling", !fitted);
-  return new Conductor(lineup, new Shelf(sketches), (show) => {
+  const { inputs } = lineup;
+  const devices = inputs && (await import("./inputs.ts"));
+  const shelf = new Shelf(sketches);
+  const conductor: Conductor = new Conductor(lineup, shelf, (show) => {
     const screen = new Screen();
     picture.append(screen.canvas);
     const player = new Player(show, surface, screen);
     if (fitted) fitToRoom(lineup.screen, player, picture);
+    devices?.listen(inputs!, player, shelf, (news) => conductor.onNews(news));
     return player;
   });
+  return conductor;
 }

@@ -33,7 +33,7 @@ export async function prepareEntry(shelf: Shelf, entry: Entry, extra: Values): P
   }
   const file = entry.scene && (await fetchFile(entry.scene, entry.name));
   const saved = file ? readSceneFile(new Uint8Array(await file.arrayBuffer()), `"${entry.name}"`) : undefined;
-  const desk = saved?.desk ?? {};
+  const desk = { ...saved?.desk, ...entry.desk };
   if (saved && entry.carryOn) return shelf.unpack({ ...saved, desk });
   const base = saved && checkScene(shelf.sketches, saved.scene);
   const scene = createScene(shelf.sketches, { ...settings, ...extra }, base);

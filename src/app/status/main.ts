@@ -12,6 +12,8 @@ const STATES = {
   gone: "Not answering",
 };
 
+const INPUTS = { sound: "Sound", camera: "Camera", midi: "MIDI", osc: "OSC" };
+
 const find = (id: string): HTMLElement => document.getElementById(id)!;
 const write = (id: string, text: string): void => void (find(id).textContent = text);
 const when = (time: number): string =>
@@ -37,33 +39,51 @@ function showGauge(id: string, value: number | undefined, past: readonly number[
 }
 
 function showEntries({ entries, now }: Status): void {
-  const rows = entries.map(({ name, seconds, skipped }, i) => {
+  const rows = entries.map(({ name, detail, seconds, skipped }, i) => {
     const played = now?.entry === i ? Math.min(now.seconds, seconds) : undefined;
     const length = played === undefined ? clock(seconds) : `${clock(played)} of ${clock(seconds)}`;
     const row = element(
       "li",
       { class: skipped && "skipped", "aria-current": played !== undefined && "true" },
-      name,
+      element("span", {}, name, " ", element("small", {}, detail)),
       element("small", {}, skipped ? "skipped" : length),
     );
     row.style.setProperty("--done", `${(100 * (played ?? 0)) / seconds}%`);
     return row;
   });
-  find("entries").replaceChildren(...rows);
+  const list = find("entries");
+  list.replaceChildren(...rows);
+  // A long playlist follows the entry that is playing, and is the reader's to scroll in between.
+  if (now && list.dataset.at !== (list.dataset.at = String(now.entry)))
+    list.scrollTop = rows[now.entry].offsetTop - list.clientHeight / 3;
 }
+
+function showInputs({ inputs }: Status): void {
+  const rows = Object.entries(INPUTS).flatMap(([key, name]) => {
+    const words = inputs[key as keyof typeof INPUTS];
+    return words
+      ? element("li", { class: words.startsWith("Off:") && "off" }, element("small", {}, name), words)
+      : [];
+  });
+  find("inputs").hidden = rows.length === 0;
+  find("inputs").lastElementChild!.replaceChildren(...rows);
+}
+
+const warn = (warnings: readonly (string | false)[]): void =>
+  find("warnings").replaceChildren(...warnings.flatMap((text) => (text ? element("li", {}, text) : [])));
 
 function showFaults({ faults, state, graphics, awake, pace }: Status): void {
   const warnings = [
     /swiftshader|llvmpipe|basic render/i.test(graphics) &&
-      "The picture is drawn without a graphics card, which is slow.",
+      "The picture is drawn without a graphics card, which is slow. Install the card's driver, if there is one.",
     state === "playing" &&
       !awake &&
       "The system has not agreed to keep the screen on. Turn its screen saver off.",
     pace > 0 &&
       pace < 0.9 &&
-      `The machine is not keeping up: the piece plays at ${Math.round(100 * pace)}% of its speed.`,
+      `The machine is not keeping up: the piece plays at ${Math.round(100 * pace)}% of its speed. Give it a smaller map, or a smaller size under "screen".`,
   ];
-  find("warnings").replaceChildren(...warnings.flatMap((text) => (text ? element("li", {}, text) : [])));
+  warn(warnings);
   const rows = faults.map(({ time, text, count }) =>
     element("li", {}, element("time", {}, when(time)), count > 1 ? `${text} (${count} times)` : text),
   );
@@ -100,6 +120,7 @@ function show(status: Status): void {
     `${gigabytes(machine.free)} of the machine's ${gigabytes(machine.total)} GB are free`,
   );
   showEntries(status);
+  showInputs(status);
   showFaults(status);
   const facts = [
     watched !== undefined && `Watched pictures: ${watched}`,
@@ -130,6 +151,7 @@ async function refresh(): Promise<void> {
     await showScreenshot(status);
   } catch {
     showState("gone");
+    warn(["The show has stopped, and this is how it last was. Start it again, or restart the computer."]);
   } finally {
     setTimeout(refresh, REFRESH);
   }

@@ -1,9 +1,30 @@
 import type { Command } from "commander";
-import { addSettingOptions, between } from "../render/command.ts";
-import type { SiteOptions } from "./site.ts";
+import { addSettingOptions, between, type RenderOptions } from "../render/command.ts";
+
+/** The flags that name devices. */
+export interface InputOptions {
+  readonly sound?: string;
+  readonly camera?: string;
+  readonly midi?: string;
+  readonly osc?: number;
+}
+
+/** The flags that go with a single piece or scene, the devices, and the watched folder. */
+export interface SiteOptions
+  extends InputOptions, Pick<RenderOptions, "folder" | "source" | "preset" | "seed" | "set" | "continue"> {
+  readonly watch?: string;
+}
+
+/** Adds the flags for devices that a built site can have too. */
+export const addInputOptions = (command: Command): Command =>
+  command
+    .option("--sound <input>", "listen to a microphone or a line in: default, or part of its name")
+    .option("--camera <input>", "the camera for the live source: default, or part of its name")
+    .option("--midi <file>", "take MIDI, with mappings that were saved in the studio");
 
 /** The flags of `somscape show`. */
 export interface ShowOptions extends SiteOptions {
+  readonly oscHost?: string;
   readonly state?: string;
   readonly port?: number;
   readonly window?: boolean;
@@ -18,7 +39,12 @@ export function addShowCommand(program: Command): void {
     .command("show")
     .description("play fullscreen and unattended, recovering from any fault")
     .argument("<piece>", "a piece's id, a sketch, a scene file, or a playlist ending in .yaml");
-  addSettingOptions(command)
+  addInputOptions(addSettingOptions(command))
+    .option("--osc <port>", "take OSC on this UDP port", between(0, 65_535, "whole number"))
+    .option(
+      "--osc-host <address>",
+      "where OSC may come from: 0.0.0.0 opens it to the network (default: 127.0.0.1)",
+    )
     .option("--watch <folder>", "pictures dropped in this folder join the show")
     .option("--state <folder>", "for its logs and checkpoints (default: in somscape-shows, in your home)")
     .option(

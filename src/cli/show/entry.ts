@@ -1,14 +1,14 @@
 import { stat } from "node:fs/promises";
 import { basename } from "node:path";
 import type { Values } from "../../engine/param.ts";
-import type { Entry, LineupFile } from "../../engine/playlist/lineup.ts";
-import { readSceneFile, writeSceneFile } from "../../engine/scene-file.ts";
+import type { Entry, Inputs, LineupFile } from "../../engine/playlist/lineup.ts";
 import { checkScene, createScene } from "../../engine/scene.ts";
 import { paramsOf, readValues } from "../../engine/settings.ts";
+import { readDeskValue, splitDesk } from "../../engine/show/desk.ts";
 import { needsOf, withoutPast } from "../../engine/show/needs.ts";
 import { findSketch, type Sketches } from "../../engine/sketch.ts";
-import { readScene } from "../render/subject.ts";
 import { type Item, pathIn } from "./playlist.ts";
+import type { Scenes } from "./scenes.ts";
 
 const BUNDLED = Object.keys(import.meta.glob("../../../media/*.{png,otf}")).map((path) =>
   basename(path).slice(0, -4),
@@ -20,6 +20,8 @@ export interface EntryContext {
   readonly folder: string;
   /** Whether there is a watched folder, and whether even a scene takes its pictures unasked. */
   readonly watch?: "pieces" | "all";
+  readonly inputs?: Inputs;
+  readonly scenes: Scenes;
   keep(file: string | Uint8Array, kind?: LineupFile["kind"]): string;
   /** The ids of the files in the artist's media folder. */
   readonly listed: readonly string[];
@@ -32,16 +34,21 @@ const isFile = async (path: string): Promise<boolean> =>
 
 /** Holds an item against its piece and finds its files, so that a mistake shows now and not on opening night. */
 export async function readEntry(item: Item, context: EntryContext): Promise<Entry> {
-  const { sketches, folder, watch, keep, listed, need } = context;
+  const { sketches, folder, watch, inputs, scenes, keep, listed, need } = context;
   const { subject, carryOn, seconds, transition, fade } = item;
   const path = pathIn(folder, subject);
   const isScene = /[./\\]/.test(subject) || (!sketches.has(subject) && (await isFile(path)));
-  const bytes = isScene ? await readScene(path) : undefined;
-  const saved = bytes && readSceneFile(bytes, `"${subject}"`);
-  const { source, ...others } = item.settings;
+  if (/\.take$/i.test(subject))
+    throw new Error("A take cannot be shown. Render it to a video, or save a scene in the studio.");
+  const saved = isScene ? await scenes.read(path, subject) : undefined;
+  const [ownDesk, own] = splitDesk(item.settings);
+  const desk = Object.fromEntries(
+    Object.entries(ownDesk).map(([key, value]) => [key, readDeskValue(sketches, key, value)]),
+  );
+  const { source, ...others } = own;
   const asksWatched = String(source).toLowerCase() === "watched";
   if (asksWatched && !watch) throw new Error('"source: watched" needs a folder. Name one with "watch".');
-  const typed: Values = { ...(asksWatched ? others : item.settings), ...(!saved && { piece: subject }) };
+  const typed: Values = { ...(asksWatched ? others : own), ...(!saved && { piece: subject }) };
   const scene = createScene(sketches, typed, saved && checkScene(sketches, saved.scene));
   const sketch = findSketch(sketches, scene.piece);
   const { piece: _piece, seed, preset, ...given } = typed;
@@ -65,12 +72,17 @@ export async function readEntry(item: Item, context: EntryContext): Promise<Entr
   if (lacking)
     throw new Error(`"${subject}" does not carry its ${lacking.kind}. Give the file as its ${lacking.key}.`);
   if (carryOn && !saved) throw new Error('"continue" goes on from a saved moment, so it needs a scene file.');
-  if (carryOn && Object.keys(item.settings).some((key) => !saved?.withheld?.some((file) => file.key === key)))
+  if (carryOn && Object.keys(own).some((key) => !saved?.withheld?.some((file) => file.key === key)))
     throw new Error('With "continue" a scene plays as it was saved, so it takes no other settings.');
 
   // A site is public, so a scene goes without the files that were only tried in it.
   const present = saved && withoutPast(sketches, checkScene(sketches, saved.scene));
-  const needs = needsOf(sketches, { scene: carryOn ? present! : scene, desk: saved?.desk });
+  const { values: shown } = carryOn ? present! : scene;
+  if (!inputs?.camera && [shown.source, shown["source.second"]].includes("live"))
+    throw new Error(
+      'Its source is the camera. Allow that with --camera default, or with "camera: default" under a playlist\'s "inputs".',
+    );
+  const needs = needsOf(sketches, { scene: carryOn ? present! : scene, desk: { ...saved?.desk, ...desk } });
   const media = saved?.media.filter(({ id }) => needs.media.includes(id)) ?? [];
   const trimmed = saved && {
     ...saved,
@@ -90,9 +102,11 @@ export async function readEntry(item: Item, context: EntryContext): Promise<Entr
   const settings = { ...values, piece: scene.piece, ...(seed && { seed }), ...(preset && { preset }) };
   return {
     name: saved ? basename(path) : scene.piece,
-    scene: trimmed && keep(writeSceneFile(trimmed)),
+    detail: [preset, values["text.words"] ?? files.source?.name ?? values.source].filter(Boolean).join(", "),
+    scene: trimmed && keep(scenes.write(path, trimmed)),
     carryOn,
     settings,
+    desk,
     files,
     watched: asksWatched || (isFree && (watch === "all" || (watch === "pieces" && !saved))),
     seconds,

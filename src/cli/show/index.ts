@@ -1,11 +1,14 @@
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { OSC } from "../../engine/osc.ts";
+import { relayOsc } from "../osc/relay.ts";
 import { BROWSER, needProgram } from "../programs.ts";
 import { PACKAGE_ROOT, serve } from "../server.ts";
 import { autostartFile, SYSTEMS } from "./autostart.ts";
 import { Checkpoints } from "./checkpoints.ts";
 import type { ShowOptions } from "./command.ts";
 import { openingTest } from "./hours.ts";
+import { describeInputs } from "./inputs.ts";
 import { Log } from "./log.ts";
 import { Monitor } from "./monitor.ts";
 import { PLAYER, showRoutes } from "./routes.ts";
@@ -50,7 +53,13 @@ async function run(site: Site, state: string, options: ShowOptions): Promise<voi
   const profile = join(state, "somscape-browser-profile");
   const supervisor = new Supervisor({
     lineup: site.lineup,
-    browser: { executable, profile, windowed: options.window, flags: options.browserFlag },
+    browser: {
+      executable,
+      profile,
+      windowed: options.window,
+      flags: options.browserFlag,
+      inputs: site.lineup.inputs,
+    },
     log,
     checkpoints,
     folder,
@@ -62,12 +71,23 @@ async function run(site: Site, state: string, options: ShowOptions): Promise<voi
     if (options.port !== undefined) throw error;
     return serve({ routes });
   });
-  served.server.on("upgrade", (request, socket, head) => supervisor.upgrade(request, socket, head));
+  served.server.on("upgrade", (request, socket, head) => {
+    if (options.osc === undefined || request.url !== `/${OSC}`) supervisor.upgrade(request, socket, head);
+  });
+  const osc =
+    options.osc !== undefined &&
+    // The page logs what is wrong with a packet.
+    (await relayOsc(served, { port: options.osc, host: options.oscHost, complain() {} }));
   const unmark = await markRunning(state, served.url);
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => supervisor.stop());
-  console.log(
-    `Status: ${served.url}\nLogs:   ${state}\nTo stop, hold Q in the show for five seconds, or press Ctrl+C here.`,
-  );
+  const lines = [
+    `Status: ${served.url}`,
+    `Logs:   ${state}`,
+    describeInputs(site.lineup.inputs),
+    osc && `${osc.description}.`,
+    "To stop, hold Q in the show for five seconds, or press Ctrl+C here.",
+  ];
+  console.log(lines.filter(Boolean).join("\n"));
   if (folder) void keepLooking(folder);
   try {
     await supervisor.run(served.url + PLAYER);
@@ -79,10 +99,16 @@ async function run(site: Site, state: string, options: ShowOptions): Promise<voi
 
 /** Plays a piece, a scene or a playlist until it is told to stop. */
 export async function show(input: string, options: ShowOptions): Promise<void> {
+  if (options.oscHost !== undefined && options.osc === undefined)
+    throw new Error("--osc-host needs --osc PORT.");
   const site = await gatherSite(input, options);
   if (options.autostart) return printAutostart(options.autostart);
   if (!options.check) return run(site, resolve(options.state ?? defaultStateFolder(input)), options);
-  for (const { name, seconds, transition, watched } of site.lineup.entries)
-    console.log(`${name}: ${seconds} s, in by ${transition}${watched ? ", with the watched pictures" : ""}`);
+  for (const { name, detail, seconds, transition, watched } of site.lineup.entries)
+    console.log(
+      `${name}${detail && ` (${detail})`}: ${seconds} s, in by ${transition}${watched ? ", with the watched pictures" : ""}`,
+    );
+  const inputs = describeInputs(site.lineup.inputs);
+  if (inputs) console.log(inputs);
   if (site.hours) console.log(openingTest(site.hours)(Date.now()) ? "It is open now." : "It is closed now.");
 }

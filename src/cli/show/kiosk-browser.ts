@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { rm } from "node:fs/promises";
 import type { Readable, Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Inputs } from "../../engine/playlist/lineup.ts";
 import { OFFLINE } from "../browser.ts";
 import type { Work } from "./silence.ts";
 
@@ -12,6 +13,8 @@ const FLAGS = [
   "--no-default-browser-check",
   "--noerrdialogs",
   "--deny-permission-prompts",
+  // Sound is otherwise not analyzed until someone clicks.
+  "--autoplay-policy=no-user-gesture-required",
   "--disable-search-engine-choice-screen",
   "--disable-component-update",
   "--disable-default-apps",
@@ -46,6 +49,8 @@ export interface BrowserOptions {
   readonly profile: string;
   readonly windowed?: boolean;
   readonly flags?: readonly string[];
+  /** The page may have these devices, and no others. */
+  readonly inputs?: Inputs;
 }
 
 /** The browser's command line. It keeps its sandbox, unless it is run by root, where it cannot. */
@@ -78,6 +83,8 @@ interface Message {
 export class KioskBrowser {
   /** Gives the last thing that it complained of. */
   readonly exited: Promise<string>;
+  /** Settles once the page may have its devices. */
+  permitted?: Promise<unknown>;
   alive = true;
   onCrash?: () => void;
   readonly #child: ChildProcess;
@@ -88,7 +95,12 @@ export class KioskBrowser {
   static async launch(options: BrowserOptions, url: string): Promise<KioskBrowser> {
     // A profile that is new has no crash to offer to restore, and no months of cache.
     await rm(options.profile, { recursive: true, force: true, maxRetries: 5 }).catch(() => {});
-    return new KioskBrowser(options.executable, browserArguments(options, url, process.getuid?.() === 0));
+    const browser = new KioskBrowser(
+      options.executable,
+      browserArguments(options, url, process.getuid?.() === 0),
+    );
+    browser.permitted = browser.#permit(new URL(url).origin, options.inputs);
+    return browser;
   }
 
   private constructor(executable: string, args: readonly string[]) {
@@ -159,6 +171,21 @@ export class KioskBrowser {
   async kill(): Promise<void> {
     if (this.alive) this.#killAll();
     await this.exited;
+  }
+
+  #permit(origin: string, { sound, camera, mappings }: Inputs = {}): Promise<unknown> {
+    // Chromium asks for all of MIDI as one permission, with system messages.
+    const wanted = [
+      sound && { name: "microphone" },
+      camera && { name: "camera" },
+      mappings && { name: "midi", sysex: true },
+    ];
+    return Promise.all(
+      wanted.map(
+        (permission) =>
+          permission && this.#ask("Browser.setPermission", { origin, permission, setting: "granted" }),
+      ),
+    );
   }
 
   async #pages(): Promise<string[]> {

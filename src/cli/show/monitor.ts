@@ -1,7 +1,7 @@
 import { freemem, totalmem } from "node:os";
 import { TICK_RATE } from "../../engine/clock.ts";
 import type { Beat, FromPage } from "../../engine/playlist/protocol.ts";
-import type { Sample, Status } from "../../engine/playlist/status.ts";
+import type { InputStatus, Sample, Status } from "../../engine/playlist/status.ts";
 import type { Supervisor } from "./supervisor.ts";
 
 /** Rates are taken over this many beats. */
@@ -20,6 +20,7 @@ export class Monitor {
   #minuteFrom?: Beat;
   #history: Sample[] = [];
   #visit: unknown;
+  #inputs: InputStatus = {};
   #shot?: Promise<Uint8Array | undefined>;
   #onShot?: (jpeg?: Uint8Array) => void;
 
@@ -48,7 +49,12 @@ export class Monitor {
       since: this.#since,
       folder: this.folder,
       pid: browser?.pid,
-      entries: lineup.entries.map(({ name, seconds }, i) => ({ name, seconds, skipped: failures.skips(i) })),
+      entries: lineup.entries.map(({ name, detail, seconds }, i) => ({
+        name,
+        detail,
+        seconds,
+        skipped: failures.skips(i),
+      })),
       now: place && {
         entry: place.entry,
         seconds: visit!.starting ? 0 : place.ticks / TICK_RATE,
@@ -63,6 +69,7 @@ export class Monitor {
       awake: beat?.awake ?? false,
       machine: { free: freemem(), total: totalmem() },
       watched: folder?.pictures.length,
+      inputs: this.#inputs,
       history: this.#history,
       faults: log.faults,
     };
@@ -82,6 +89,8 @@ export class Monitor {
   #hear(news: FromPage): void {
     const { visit } = this.supervisor;
     if (news.type === "screenshot") this.#onShot?.(news.jpeg);
+    if (news.type === "hello") this.#inputs = {};
+    if (news.type === "inputs") this.#inputs = news.inputs;
     if (news.type !== "beat") return;
     if (visit !== this.#visit) [this.#visit, this.#beats, this.#minuteFrom] = [visit, [], news];
     this.#beats = [...this.#beats, news].slice(-WINDOW);

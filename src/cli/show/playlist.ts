@@ -2,17 +2,28 @@ import { stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, dirname, extname, resolve } from "node:path";
 import { param, readValue, type Values } from "../../engine/param.ts";
-import { type Entry, TRANSITIONS } from "../../engine/playlist/lineup.ts";
+import { type Entry, type Inputs, TRANSITIONS } from "../../engine/playlist/lineup.ts";
 import { MAX_CROSSFADE } from "../../engine/show/cue.ts";
 import { readVenueValue, venueParams } from "../../engine/venue.ts";
 import { readInput, readSettings } from "../render/subject.ts";
 import { type Hours, readDays, readSpans, readTimeZone, type Span } from "./hours.ts";
+import { readInputs } from "./inputs.ts";
 import { Typed } from "./typed.ts";
 
 const VERSION = 1;
 const MAX_BYTES = 256 * 1024;
 const TIMING = ["duration", "transition", "fade"] as const;
-const TOP = ["version", "title", ...TIMING, "watch", "hours", "timezone", "screen", "play"] as const;
+const TOP = [
+  "version",
+  "title",
+  ...TIMING,
+  "watch",
+  "hours",
+  "timezone",
+  "screen",
+  "inputs",
+  "play",
+] as const;
 const ITEM = ["piece", "scene", "source", "preset", "seed", "set", "continue", ...TIMING] as const;
 
 type Timing = Pick<Entry, "seconds" | "transition" | "fade">;
@@ -36,6 +47,7 @@ export interface Playlist {
   readonly screen: Values;
   readonly watch?: string;
   readonly hours?: Hours;
+  readonly inputs?: Inputs;
 }
 
 export const isPlaylist = (path: string): boolean => /\.ya?ml(\.txt)?$/i.test(path);
@@ -132,6 +144,7 @@ export async function readPlaylist(path: string): Promise<Playlist> {
     items,
     screen: Object.fromEntries(screen),
     watch: fields.watch?.text((text) => pathIn(folder, text)),
+    inputs: fields.inputs && (await readInputs(fields.inputs, (text) => pathIn(folder, text))),
     hours: fields.hours && readHours(fields.hours, timeZone),
   };
 }

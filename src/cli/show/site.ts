@@ -7,19 +7,13 @@ import { folderBeside } from "../folder/find.ts";
 import { type Stock, stockFor } from "../folder/folder.ts";
 import { loadSketches } from "../folder/load.ts";
 import { stockFiles } from "../folder/site-files.ts";
-import type { RenderOptions } from "../render/command.ts";
 import { readSettings } from "../render/subject.ts";
 import { STUDIO_ROOT } from "../server.ts";
+import type { SiteOptions } from "./command.ts";
 import { type EntryContext, readEntry } from "./entry.ts";
+import { inputsOf } from "./inputs.ts";
 import { DEFAULT_TIMING, isPlaylist, type Playlist, readPlaylist } from "./playlist.ts";
-
-/** The flags that go with a single piece or scene, and the watched folder. */
-export type SiteOptions = Pick<
-  RenderOptions,
-  "folder" | "source" | "preset" | "seed" | "set" | "continue"
-> & {
-  readonly watch?: string;
-};
+import { Scenes } from "./scenes.ts";
 
 /** The player page and all that it plays. */
 export interface Site extends Pick<Playlist, "watch" | "hours"> {
@@ -84,6 +78,7 @@ export async function gatherSite(input: string, options: SiteOptions = {}): Prom
   const sketches = await loadSketches(offered);
   const { title, folder, items, screen, hours, ...playlist } = await playlistOf(piece, options);
   const watch = options.watch === undefined ? playlist.watch : resolve(options.watch);
+  const inputs = await inputsOf(options, playlist.inputs);
   const urls = new Map<Uint8Array | string, string>();
   const [pieceIds, mediaIds, pictures] = [new Set<string>(), new Set<string>(), new Set<string>()];
   const keep = (file: string | Uint8Array, kind?: Media["kind"]): string => {
@@ -94,6 +89,8 @@ export async function gatherSite(input: string, options: SiteOptions = {}): Prom
     sketches,
     folder,
     watch: watch === undefined ? undefined : items.length > 1 ? "pieces" : "all",
+    inputs,
+    scenes: new Scenes(),
     keep,
     listed: offered.media.map(({ id }) => id),
     need(pieces, media) {
@@ -114,7 +111,7 @@ export async function gatherSite(input: string, options: SiteOptions = {}): Prom
   }
   if (watch && !entries.some(({ watched }) => watched))
     throw new Error('Nothing here would show the watched pictures. Give an entry "source: watched".');
-  const lineup: Lineup = { version: LINEUP_VERSION, title, screen, entries };
+  const lineup: Lineup = { version: LINEUP_VERSION, title, screen, inputs, entries };
   const stock = {
     pieces: offered.pieces.filter(({ id }) => pieceIds.has(id)),
     media: offered.media.filter(({ id }) => mediaIds.has(id)),

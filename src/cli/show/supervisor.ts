@@ -56,8 +56,9 @@ export class Supervisor {
     const { checkpoints, folder } = this.premises;
     if (!visit || visit.connected || !isOwnRequest(request) || request.url !== `/${visit.key}`)
       return void socket.destroy();
-    this.#sockets.handleUpgrade(request, socket, head, (connection) => {
+    this.#sockets.handleUpgrade(request, socket, head, async (connection) => {
       visit.connect(connection);
+      await this.browser?.permitted;
       visit.send({
         type: "welcome",
         open: visit.open,

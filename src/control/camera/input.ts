@@ -30,7 +30,10 @@ export const camera: Input = {
   title: "The camera",
   wanted({ board: { state }, rig: { settings } }) {
     const isLive = state?.values.source === "live" || state?.values["source.second"] === "live";
-    return isLive && [settings.camera, settings.camera === "file" && settings.videoFile];
+    return (
+      isLive &&
+      settings.camera !== "off" && [settings.camera, settings.camera === "file" && settings.videoFile]
+    );
   },
   async open(context) {
     const { board, rig, signal } = context;

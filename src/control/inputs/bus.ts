@@ -1,14 +1,12 @@
+import type { InputStatus } from "../../engine/playlist/status.ts";
 import type { Heard } from "../../engine/sound/analyzer.ts";
-
-/** How each input is, in a few words. */
-export type Status = Partial<Record<"midi" | "osc" | "sound" | "camera", string>>;
 
 /** What passes between the Inputs folder and the inputs, which may be in another window. */
 export type Note =
   /** Gives the next control that moves to a target or, with none, stops waiting for one. */
   | { readonly type: "learn"; readonly target?: string }
   | { readonly type: "learned" | "ask" | "retry" }
-  | { readonly type: "status"; readonly status: Status }
+  | { readonly type: "status"; readonly status: InputStatus }
   /** `peak` is the highest sample since the last note, where 1 clips. */
   | { readonly type: "meter"; readonly heard: Heard; readonly peak: number }
   | { readonly type: "problem"; readonly text: string };

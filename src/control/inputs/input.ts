@@ -1,12 +1,12 @@
 import { messageOf } from "../../math/message.ts";
 import type { Board } from "./board.ts";
 import type { Note } from "./bus.ts";
-import type { Rig } from "./rig.ts";
+import type { RigView } from "./rig.ts";
 
 /** What an input has around it. */
 export interface InputContext {
   readonly board: Board;
-  readonly rig: Rig;
+  readonly rig: RigView;
   /** Aborts when the input must let its device go. */
   readonly signal: AbortSignal;
   post(note: Note): void;
@@ -43,6 +43,18 @@ export function onAbort(signal: AbortSignal, release: () => void): void {
   else signal.addEventListener("abort", release);
 }
 
+/** The id of the device that has this id, or these words in its name. */
+async function findDevice(kind: "audio" | "video", wanted: string): Promise<string> {
+  const all = await navigator.mediaDevices.enumerateDevices();
+  // A browser names its devices only once one has been allowed.
+  const named = all.filter((device) => device.kind === `${kind}input` && device.label);
+  const found =
+    named.find(({ deviceId }) => deviceId === wanted) ??
+    named.find(({ label }) => label.toLowerCase().includes(wanted.toLowerCase()));
+  if (found || named.length === 0) return found?.deviceId ?? wanted;
+  throw new Error(`it is not plugged in. These are: ${named.map(({ label }) => label).join("; ")}`);
+}
+
 /** Opens a microphone or a camera until the input's end. */
 export async function capture(
   kind: "audio" | "video",
@@ -50,7 +62,7 @@ export async function capture(
   wishes: MediaTrackConstraints,
   { signal, fail, status }: InputContext,
 ): Promise<MediaStream> {
-  const exactly = device !== "default" && { deviceId: { exact: device } };
+  const exactly = device !== "default" && { deviceId: { exact: await findDevice(kind, device) } };
   const stream = await navigator.mediaDevices.getUserMedia({ [kind]: { ...wishes, ...exactly } });
   const [track] = stream.getTracks();
   onAbort(signal, () => track.stop());

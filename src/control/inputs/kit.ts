@@ -1,5 +1,6 @@
 import { type FolderApi, Pane } from "tweakpane";
 import type { Param, Values } from "../../engine/param.ts";
+import type { InputStatus } from "../../engine/playlist/status.ts";
 import type { Sketches } from "../../engine/sketch.ts";
 import { messageOf } from "../../math/message.ts";
 import { element } from "../dom.ts";
@@ -8,7 +9,7 @@ import type { Messages } from "../messages.ts";
 import { addField, type FieldContext, labelOf } from "../panel/field.ts";
 import { addFolder, addToFolder } from "../panel/folder.ts";
 import { sliderPlugin } from "../panel/slider.ts";
-import { joinBus, type Note, type Status } from "./bus.ts";
+import { joinBus, type Note } from "./bus.ts";
 import { Rig, type RigSettings } from "./rig.ts";
 
 export interface SectionOptions extends FieldContext {
@@ -78,7 +79,7 @@ export class Kit {
   }
 
   /** A line that says how an input is, or else what `idle` gives. After a failure it offers another try. */
-  statusLine(folder: FolderApi, name: keyof Status, idle = ""): void {
+  statusLine(folder: FolderApi, name: keyof InputStatus, idle = ""): void {
     const line = element("p", { class: "line" });
     const again = element("button", { type: "button" }, "Try again");
     again.addEventListener("click", () => this.post({ type: "retry" }));

@@ -1,3 +1,4 @@
+import type { InputStatus } from "../../engine/playlist/status.ts";
 import type { Sketches } from "../../engine/sketch.ts";
 import { camera } from "../camera/input.ts";
 import { type Link, onState } from "../link.ts";
@@ -5,11 +6,11 @@ import { midi } from "../midi/input.ts";
 import { osc } from "../osc/input.ts";
 import { sound } from "../sound/input.ts";
 import { Board } from "./board.ts";
-import { joinBus, type Status } from "./bus.ts";
+import { joinBus } from "./bus.ts";
 import { type Input, reasonOf } from "./input.ts";
-import { Rig } from "./rig.ts";
+import { Rig, type RigView } from "./rig.ts";
 
-const INPUTS: Readonly<Record<keyof Status, Input>> = { midi, osc, sound, camera };
+const INPUTS: Readonly<Record<keyof InputStatus, Input>> = { midi, osc, sound, camera };
 const LOCK = "somscape-inputs";
 
 interface Opened {
@@ -23,21 +24,26 @@ interface Opened {
  * Listens to the devices for a show. One window at a time has them: the one that last took them, which a window does
  * as it starts and as it gains the focus, unless it `defers` to another. When that one closes, the next takes over.
  */
-export function listenToInputs(link: Link, sketches: Sketches, defers = async () => false): void {
-  const [board, rig] = [new Board(link, sketches), new Rig()];
-  const opened = new Map<keyof Status, Opened>();
-  const status: Status = {};
+export function listenToInputs(
+  link: Link,
+  sketches: Sketches,
+  defers = async () => false,
+  rig: RigView = new Rig(),
+): void {
+  const board = new Board(link, sketches);
+  const opened = new Map<keyof InputStatus, Opened>();
+  const status: InputStatus = {};
   let holding = false;
   const post = joinBus(({ type }) => {
     if (holding && type === "ask") post({ type: "status", status });
     if (type === "retry") update(true);
   });
-  const say = (name: keyof Status, words?: string): void => {
+  const say = (name: keyof InputStatus, words?: string): void => {
     status[name] = words;
     if (holding) post({ type: "status", status });
   };
 
-  function open(name: keyof Status, wanted: string, known?: string): void {
+  function open(name: keyof InputStatus, wanted: string, known?: string): void {
     const now: Opened = { wanted, end: new AbortController() };
     const { signal } = now.end;
     const fail = (error: unknown): void => {
@@ -55,7 +61,7 @@ export function listenToInputs(link: Link, sketches: Sketches, defers = async ()
   }
 
   function update(retry = false): void {
-    for (const name of Object.keys(INPUTS) as (keyof Status)[]) {
+    for (const name of Object.keys(INPUTS) as (keyof InputStatus)[]) {
       const asked = holding && INPUTS[name].wanted({ board, rig });
       const wanted = asked ? JSON.stringify(asked) : undefined;
       const last = opened.get(name);

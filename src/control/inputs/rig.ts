@@ -1,16 +1,5 @@
 import * as z from "zod/mini";
-
-export const MIDI_MODES = ["pickup", "jump", "relative 1/127", "relative 65/63", "relative 1/65"] as const;
-
-const mapping = z.object({
-  device: z.string(),
-  kind: z.enum(["control", "note", "bend"]),
-  channel: z.int(),
-  number: z.int(),
-  /** A key, or a key and the one value that a press sets, as in "cue=3". */
-  target: z.string(),
-  mode: z.enum(MIDI_MODES),
-});
+import { mappingSchema } from "../../engine/mappings.ts";
 
 /** A stored file: its name, its length, and when it was stored. */
 const file = z.catch(
@@ -21,21 +10,20 @@ const file = z.catch(
 const schema = z.object({
   midi: z.catch(z.boolean(), false),
   followClock: z.catch(z.boolean(), true),
-  mappings: z.catch(z.array(mapping), []),
-  /** "off", "file", or a device's id. */
+  mappings: z.catch(z.array(mappingSchema), []),
+  /** "off", "default", "file", or a device's id or part of its name. */
   sound: z.catch(z.string(), "off"),
   /** Decibels. */
   gain: z.catch(z.number(), 0),
   /** When the sound file began to play, in Unix milliseconds, so that any window can take it up. 0 while stopped. */
   soundBegan: z.catch(z.number(), 0),
-  /** "default", "file", or a device's id. */
+  /** As `sound`. */
   camera: z.catch(z.string(), "default"),
   mirror: z.catch(z.boolean(), true),
   soundFile: file,
   videoFile: file,
 });
 
-export type Mapping = z.infer<typeof mapping>;
 export type RigSettings = z.infer<typeof schema>;
 
 // The number is the version of what is stored.
@@ -50,8 +38,22 @@ export function loadRig(): RigSettings {
   }
 }
 
+/** A rig as the inputs see it. */
+export interface RigView {
+  readonly settings: RigSettings;
+  watch(watcher: () => void): void;
+  set(changes: Partial<RigSettings>): void;
+}
+
+/** A rig that is given, and neither stored nor changed. Whatever it does not name is off. */
+export const fixedRig = (given: Partial<RigSettings>): RigView => ({
+  settings: schema.parse({ camera: "off", ...given }),
+  watch: (watcher) => watcher(),
+  set() {},
+});
+
 /** The devices of a venue and their mappings. The browser keeps them, apart from scenes, for all its windows. */
-export class Rig {
+export class Rig implements RigView {
   settings = loadRig();
   readonly #watchers: (() => void)[] = [];
 

@@ -1,4 +1,5 @@
 import type { FolderApi } from "tweakpane";
+import { type Mapping, MIDI_MODES } from "../../engine/mappings.ts";
 import { type Param, param } from "../../engine/param.ts";
 import { paramsOf } from "../../engine/settings.ts";
 import { binOf, deskParams, isDeskKey } from "../../engine/show/desk.ts";
@@ -9,8 +10,8 @@ import { button, element, iconButton } from "../dom.ts";
 import { faderValue } from "../inputs/board.ts";
 import type { Kit } from "../inputs/kit.ts";
 import { menu, nameOf, type Options, targets } from "../inputs/menus.ts";
-import { type Mapping, MIDI_MODES } from "../inputs/rig.ts";
 import { addToFolder } from "../panel/folder.ts";
+import { createMappingsFile } from "./file.ts";
 
 const isPlayable = (declared: Param): boolean => faderValue(declared, 0) !== undefined;
 
@@ -132,4 +133,5 @@ export function fillMidi(folder: FolderApi, kit: Kit): void {
     if (focused >= 0) (controls()[focused] ?? controls().at(-1))?.focus();
   });
   addToFolder(folder, list);
+  addToFolder(folder, createMappingsFile(kit));
 }

@@ -1,6 +1,6 @@
 import { joinBus } from "../inputs/bus.ts";
 import { type Input, type InputContext, onAbort } from "../inputs/input.ts";
-import type { Mapping } from "../inputs/rig.ts";
+import type { Mapping } from "../../engine/mappings.ts";
 import { Clock } from "./clock.ts";
 import { controlOf, guessMode, Mapper } from "./mapper.ts";
 import { type Move, readMidi } from "./message.ts";

@@ -1,6 +1,6 @@
 import type { Param, Value, Values } from "../../engine/param.ts";
 import { type Board, faderPlace, faderValue } from "../inputs/board.ts";
-import type { Mapping } from "../inputs/rig.ts";
+import type { Mapping } from "../../engine/mappings.ts";
 import { nudge } from "../panel/scale.ts";
 import type { Move } from "./message.ts";
 

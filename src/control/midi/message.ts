@@ -1,4 +1,4 @@
-import type { Mapping } from "../inputs/rig.ts";
+import type { Mapping } from "../../engine/mappings.ts";
 
 /** A knob, key or wheel that has moved. `value` is from 0 to `top`; a key that is let go gives 0. */
 export interface Move extends Pick<Mapping, "kind" | "channel" | "number"> {

@@ -37,7 +37,9 @@ export class CollapseWatch {
       .map(spreadOf);
     if (!spreads.every(Number.isFinite))
       throw new Error("The map has collapsed: its weights are not numbers.");
-    const isPoint = spreads.length > 0 && spreads.every((spread) => spread < POINT);
+    // A camera in a dark room, or none, gives one color, and a point is then the right map of it.
+    const isPoint =
+      run.values.source !== "live" && spreads.length > 0 && spreads.every((spread) => spread < POINT);
     const isHot = run.sketch.usesSource !== false && heat > HOT;
     this.#since = isPoint && !isHot ? (this.#since ?? run.tick) : undefined;
     if (run.tick - (this.#since ?? run.tick) >= GRACE) throw new Error("The map has collapsed to a point.");

@@ -1,3 +1,5 @@
+import type { InputStatus } from "./status.ts";
+
 /** Where a show is in its playlist. */
 export interface Place {
   readonly entry: number;
@@ -51,6 +53,7 @@ export type FromPage =
   | { readonly type: "failed"; readonly entry: number; readonly cause: string }
   /** Trouble that is no piece's fault. If it is `grave`, only a new browser will mend it. */
   | { readonly type: "trouble"; readonly cause: string; readonly grave?: boolean }
+  | { readonly type: "inputs"; readonly inputs: InputStatus }
   | { readonly type: "checkpoint"; readonly checkpoint: Checkpoint }
   | { readonly type: "picture"; readonly file: Watched; readonly refusal?: string }
   | { readonly type: "screenshot"; readonly jpeg: Uint8Array };

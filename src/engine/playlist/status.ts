@@ -11,6 +11,9 @@ export interface Sample {
   readonly heap: number;
 }
 
+/** How each input is, in a few words. */
+export type InputStatus = Partial<Record<"midi" | "osc" | "sound" | "camera", string>>;
+
 /** What `somscape show` answers at `status.json`. */
 export interface Status extends Sample {
   readonly version: 1;
@@ -22,7 +25,12 @@ export interface Status extends Sample {
   readonly folder: string;
   /** The browser's process. */
   readonly pid?: number;
-  readonly entries: readonly { readonly name: string; readonly seconds: number; readonly skipped: boolean }[];
+  readonly entries: readonly {
+    readonly name: string;
+    readonly detail: string;
+    readonly seconds: number;
+    readonly skipped: boolean;
+  }[];
   /** The present entry, its seconds so far, and the watched picture that it shows. */
   readonly now?: { readonly entry: number; readonly seconds: number; readonly picture?: string };
   /** Frames drawn by the present page. */
@@ -35,6 +43,7 @@ export interface Status extends Sample {
   /** Bytes. */
   readonly machine: { readonly free: number; readonly total: number };
   readonly watched?: number;
+  readonly inputs: InputStatus;
   /** One for each minute of play, up to a day's. */
   readonly history: readonly Sample[];
   readonly faults: readonly Logged[];

@@ -4,22 +4,36 @@ import { expect, test } from "vitest";
 import { sketches } from "../../../sketches/index.ts";
 import { readEntry } from "../../../src/cli/show/entry.ts";
 import { readDuration, readPlaylist } from "../../../src/cli/show/playlist.ts";
+import { Scenes } from "../../../src/cli/show/scenes.ts";
+import { writeMappings } from "../../../src/engine/mappings.ts";
 import { writeSceneFile } from "../../../src/engine/scene-file.ts";
 import { createScene } from "../../../src/engine/scene.ts";
 import { temporaryFolder } from "../../browser/helpers/command.js";
+
+const KNOB = { device: "Knobs", kind: "control", channel: 1, number: 7, target: "master", mode: "jump" };
 
 /** A playlist as `somscape show` reads it, beside a picture and a scene. */
 async function read(text) {
   const folder = temporaryFolder();
   writeFileSync(join(folder, "show.yaml"), text);
   writeFileSync(join(folder, "café.jpg"), "");
+  writeFileSync(join(folder, "knobs.json"), `\ufeff${writeMappings([KNOB])}`);
   const scene = createScene(sketches, { piece: "glass" });
   writeFileSync(join(folder, "a.scene"), writeSceneFile({ scene, media: [] }));
-  const { items, title, screen, hours, watch } = await readPlaylist(join(folder, "show.yaml"));
-  const context = { sketches, folder, watch: watch && "pieces", keep: () => "kept", listed: [], need() {} };
+  const { items, title, screen, hours, watch, inputs } = await readPlaylist(join(folder, "show.yaml"));
+  const context = {
+    sketches,
+    folder,
+    watch: watch && "pieces",
+    keep: () => "kept",
+    listed: [],
+    need() {},
+    inputs,
+    scenes: new Scenes(),
+  };
   const entries = [];
   for (const item of items) entries.push(await item.typed.within(() => readEntry(item, context)));
-  return { title, screen, hours, entries };
+  return { title, screen, hours, inputs, entries };
 }
 
 const CLEAN = `version: 1
@@ -95,6 +109,13 @@ test.each([
   ["café.jpg", "cafe.jpg", /line 11: source takes a picture, and there is no file/],
   ["seed: 0", "nodes: 900", /line 13: .*Parameters go under "set"/],
   ['"#c81e3c"', "#c81e3c", /line 17: .*in quotes/],
+  ["a.scene", "set.take", /line 18: A take cannot be shown/],
+  ["café.jpg", "live", /line 11: Its source is the camera. Allow that/],
+  ["play:", "inputs:\n  sound: song.wav\nplay:", /line 10: "song.wav" is not a device/],
+  ["play:", "inputs:\n  osc: 9000\nplay:", /line 10: .*the --osc flag/],
+  ["play:", "inputs:\n  midi: a.scene\nplay:", /line 10: "a.scene" is not a file of MIDI mappings/],
+  ["play:", "inputs:\n  midi: gone.json\nplay:", /line 10: Cannot read .*gone.json/],
+  ['ground: "#c81e3c"', "sound.1.from: bass", /line 11: sound.1.from must be/],
   ["a.scene", "café.jpg", /line 18: "café.jpg" is not a somscape scene/],
 ])("%j as %j is refused by its line and cause", async (from, to, message) => {
   await expect(read(CLEAN.replace(from, to))).rejects.toThrow(message);
@@ -106,3 +127,38 @@ test.each([
   ["1 hour 5 minutes", 3900],
   ["1h30m", 5400],
 ])("%s is %i seconds", (text, seconds) => expect(readDuration(text)).toBe(seconds));
+
+test("a playlist names its devices, and an entry says what sound moves", async () => {
+  const { inputs, entries } = await read(`version: 1
+inputs:
+  sound: Scarlett
+  gain: 6
+  camera: yes
+  midi: knobs.json
+play:
+  - piece: weave
+    preset: lace
+    source: live
+    set:
+      sound.3.target: scatter
+`);
+  expect(inputs).toEqual({ sound: "Scarlett", gain: 6, camera: "default", mappings: [KNOB] });
+  expect(entries).toMatchObject([{ detail: "lace, live", desk: { "sound.3.target": "scatter" } }]);
+});
+
+test("a scene that comes round many times is held once", async () => {
+  const folder = temporaryFolder();
+  const scene = createScene(sketches, { piece: "glass" });
+  writeFileSync(join(folder, "a.scene"), writeSceneFile({ scene, media: [] }));
+  const kept = new Set();
+  const context = {
+    sketches,
+    folder,
+    keep: (file) => kept.add(file),
+    listed: [],
+    need() {},
+    scenes: new Scenes(),
+  };
+  for (const seed of ["1", "2", "3"]) await readEntry({ subject: "a.scene", settings: { seed } }, context);
+  expect(kept.size).toBe(1);
+});
