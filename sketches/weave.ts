@@ -19,14 +19,16 @@ import {
   rowPaths,
   smoothstep,
   toLab,
+  withFineForm,
 } from "somscape";
+import fine from "./weave/fine.ts";
 
 // Each node is x, y and an OKLab color. The more the color counts, the more the cloth folds along edges.
 const DIMENSIONS = 5;
 /** The picture under the cloth is read in this many bands, one a tick. */
 const BANDS = 12;
 
-export default defineSketch({
+const coarse = defineSketch({
   title: "Weave",
   about: "A lattice learns position and color together, and crumples into cloth along the picture's edges.",
   params: {
@@ -177,3 +179,5 @@ export default defineSketch({
     if (woven) paint.lines({ ...threads(columnGap, 1), paths: columnPaths(som), pen: "warp" });
   },
 });
+
+export default withFineForm(coarse, fine);

@@ -14,7 +14,7 @@ export type { Bounds, Features, Source } from "./sources/source.ts";
 export { TICK_RATE } from "./engine/clock.ts";
 export { finenessParam, pace, withFineForm } from "./engine/fine.ts";
 export { weightsOf, winnersOf } from "./engine/map-grids.ts";
-export type { Dots, Field, Grid, Lines, Mesh, Painter, Path } from "./engine/painter.ts";
+export type { Dots, Field, Grid, LatticeMarks, Lines, Mesh, Painter, Path } from "./engine/painter.ts";
 export { param } from "./engine/param.ts";
 export type { Value, Values, ValuesOf } from "./engine/param.ts";
 export { defineSketch } from "./engine/sketch.ts";
@@ -31,6 +31,7 @@ export {
   rowPaths,
 } from "./render/lattice.ts";
 export type { Lattice } from "./render/lattice.ts";
+export { growSheet, radiusAt } from "./render/sheets.ts";
 export { hem, lie } from "./render/cloth.ts";
 export { createTerrain, groundAt, terrainOf } from "./sources/terrain.ts";
 export type { Terrain } from "./sources/terrain.ts";

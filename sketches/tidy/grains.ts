@@ -34,7 +34,7 @@ export function look(
 ): void {
   const { left, top, width, height } = source.bounds;
   // Every second row is set off by half, and rows lie closer, so that round grains pack well.
-  const across = latticeFor({ left, top, width: 0.866 * width, height }, Math.sqrt(nodes.length)).width;
+  const across = latticeFor({ width: 0.866 * width, height }, Math.sqrt(nodes.length)).width;
   const down = Math.floor(nodes.length / across);
   const gap = Math.sqrt((width * height) / nodes.length);
   const rows = new Float32Array(5 * Math.ceil((nodes.length - first) / stride));

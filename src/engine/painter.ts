@@ -60,20 +60,46 @@ export interface Grid {
   readonly wrap?: boolean;
 }
 
+/** Named values for a shader: a number is a float, 2 to 4 a vector, a color a vec3, a grid a sampler2D. */
+export type Inputs = Readonly<
+  Record<string, number | readonly number[] | string | Grid | WeightGrid | WinnerGrid>
+>;
+
 /** A rectangle colored pixel by pixel. */
 export interface Field {
   /**
    * GLSL that defines `vec4 shade(vec2 p)`: the OKLab color and opacity at `p`, in source units.
    * It can call `sourceColor(p)`, `sourceHeight(p)`, `within(p)` (0 to 1 across the bounds),
-   * `smoothAt(grid, uv)` (bicubic), `contour(level, width)`, `noise(p)`, and read `pixel` and each input.
+   * `smoothAt(grid, uv)` (bicubic), `contour(level, width)`, `noise(p)`, `chance(p)`, and read `pixel` and each input.
    */
   readonly shader: string;
-  /** Named values for the shader: a number is a float, 2 to 4 a vector, a color a vec3, a grid a sampler2D. */
-  readonly inputs?: Readonly<
-    Record<string, number | readonly number[] | string | Grid | WeightGrid | WinnerGrid>
-  >;
+  readonly inputs?: Inputs;
   /** By default the stage. */
   readonly bounds?: Bounds;
+}
+
+/** Up to four million cells or dots, placed and colored by GLSL that has a field's inputs and functions. */
+export interface LatticeMarks {
+  /** How many lie across and down. */
+  readonly size: { readonly width: number; readonly height: number };
+  /** Cells join into one sheet. Dots are soft, and each holds as much ink as a square of its size. */
+  readonly as: "cells" | "dots";
+  /**
+   * GLSL that defines `vec3 place(vec2 uv)`, where `uv` runs from 0 to 1 over the lattice: x and y in source units,
+   * and then the sheet's height toward the viewer or the dot's size.
+   */
+  readonly place: string;
+  /**
+   * GLSL that defines `vec4 shade(vec2 uv, vec2 p)`: the OKLab color and opacity of a dot, or of a pixel of the
+   * sheet. A sheet's can also read `across` and `down`, the rates at which `place` changes with `uv`.
+   */
+  readonly shader: string;
+  readonly inputs?: Inputs;
+  /**
+   * By default higher cells hide lower ones. Otherwise opacities add up, in any order and to any depth:
+   * "smoke" averages the colors, and "glow" adds their light.
+   */
+  readonly blend?: "smoke" | "glow";
 }
 
 /** Bulk drawing. It mixes freely with p5 calls, in the order they are made, but ignores p5's transforms. */
@@ -84,4 +110,5 @@ export interface Painter {
   mesh(mesh: Mesh): void;
   dots(dots: Dots): void;
   field(field: Field): void;
+  lattice(marks: LatticeMarks): void;
 }

@@ -1,10 +1,11 @@
 import type { Moment } from "../engine/moment.ts";
-import type { Dots, Field, Lines, Mesh, Painter } from "../engine/painter.ts";
+import type { Dots, Field, LatticeMarks, Lines, Mesh, Painter } from "../engine/painter.ts";
 import { type Color, toHex } from "../math/color.ts";
 import type { View } from "../engine/view.ts";
 import type { Raster } from "../sources/source.ts";
 import { drawBackground } from "./background.ts";
 import type { Frame } from "./frame.ts";
+import type { Scope } from "./gl/inputs.ts";
 import { Sheet } from "./gl/sheet.ts";
 
 /** The canvas calls through which p5 puts down or reads pixels. */
@@ -87,12 +88,15 @@ export class CanvasPainter implements Painter {
   }
 
   field(field: Field): void {
-    const { moment, frame } = this.#job;
-    this.#open().fields.draw(field, field.bounds ?? moment.stage, moment.source.layers, frame);
+    this.#open().fields.draw(field.shader, this.#scope(field));
+  }
+
+  lattice(marks: LatticeMarks): void {
+    this.#open().lattices.draw(marks, this.#scope(marks));
   }
 
   preload(raster: Raster): void {
-    this.#sheet?.fields.textures.preload(raster);
+    this.#sheet?.textures.preload(raster);
   }
 
   /** Lays any marks that are waiting on p5's canvas. */
@@ -114,6 +118,11 @@ export class CanvasPainter implements Painter {
   dispose(): void {
     this.#sheet?.dispose();
     this.#sheet = undefined;
+  }
+
+  #scope({ inputs = {}, bounds }: Pick<Field, "inputs" | "bounds">): Scope {
+    const { moment, frame } = this.#job;
+    return { inputs, bounds: bounds ?? moment.stage, layers: moment.source.layers, frame };
   }
 
   #open(): Sheet {

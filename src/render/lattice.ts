@@ -64,7 +64,7 @@ export function columns(
 }
 
 /** A lattice of about `side`² square cells, in the proportions of some bounds. */
-export function latticeFor({ width, height }: Bounds, side: number): Lattice {
+export function latticeFor({ width, height }: Pick<Bounds, "width" | "height">, side: number): Lattice {
   const stretch = Math.sqrt(clamp(width / height, 1 / 16, 16));
   return { width: Math.max(2, Math.round(side * stretch)), height: Math.max(2, Math.round(side / stretch)) };
 }

@@ -18,7 +18,7 @@ function draw(run) {
   const { sketch, state, values, source, heat, time, stage } = run.moment();
   const marks = [];
   const keep = (mark) => marks.push(mark);
-  const paint = { background() {}, lines: keep, mesh: keep, dots: keep, field: keep };
+  const paint = { background() {}, lines: keep, mesh: keep, dots: keep, field: keep, lattice: keep };
   const view = createView(16 / 9, stage, values);
   sketch.draw(anything, state, { params: values, source, heat, time, view, paint, cycle: () => 0.25 });
   return marks;
@@ -33,8 +33,9 @@ function play(run, drawEvery) {
 }
 
 describe.each([...sketches])("%s", (piece, sketch) => {
+  const small = "fine" in sketch.params && { fineness: 48, backend: "cpu" };
   const start = (settings, snapshot) =>
-    new Run(createScene(sketches, { piece, ...settings }), sketches, library, snapshot);
+    new Run(createScene(sketches, { piece, ...settings, ...small }), sketches, library, snapshot);
   const presets = Object.keys(sketch.presets ?? {});
 
   test("has at least three presets", () => expect(presets.length).toBeGreaterThanOrEqual(3));
@@ -54,8 +55,9 @@ describe.each([...sketches])("%s", (piece, sketch) => {
 
   const pictures = [...library.values()].filter(({ kind }) => kind === "picture").map(({ id }) => id);
   const sources = sketch.usesSource === false ? [] : [pictures[0], "fractal", "text"];
-  test.each(sources)("draws finite marks on %s, and after the source changes", (source) => {
-    const run = start({ source });
+  const forms = sources.flatMap((source) => (small ? [{ source }, { source, fine: true }] : [{ source }]));
+  test.each(forms)("draws finite marks with %o, and after the source changes", (settings) => {
+    const run = start(settings);
     run.seek(3);
     const before = draw(run);
     run.set({ source: pictures[1] });
@@ -64,7 +66,7 @@ describe.each([...sketches])("%s", (piece, sketch) => {
     expect(marks.length).toBeGreaterThan(0);
     const arrays = marks.flatMap((mark) => [
       ...Object.values(mark),
-      ...Object.values(mark.inputs ?? {}).map((input) => input.data),
+      ...Object.values(mark.inputs ?? {}).map((input) => input.data ?? input.som?.weights()),
     ]);
     for (const numbers of arrays.filter((array) => array instanceof Float32Array)) {
       expect(numbers.every(Number.isFinite)).toBe(true);

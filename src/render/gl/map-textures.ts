@@ -1,7 +1,7 @@
 import type { WeightGrid, WinnerGrid } from "../../engine/map-grids.ts";
 import type { Grid } from "../../engine/painter.ts";
 import { columns } from "../lattice.ts";
-import { Programs } from "./program.ts";
+import { COVER, Programs } from "./program.ts";
 
 type MapGrid = WeightGrid | WinnerGrid;
 
@@ -24,8 +24,6 @@ export function numbersOf(grid: MapGrid): Float32Array {
   }
   return places;
 }
-
-const COVER = `void main() { gl_Position = vec4(gl_VertexID & 1, gl_VertexID >> 1, 0, 1) * vec4(4, 4, 1, 1) - vec4(1, 1, 0, 0); }`;
 
 const unpacking = (result: string): string => `
 precision highp int;
@@ -66,7 +64,7 @@ export class Unpacker {
   constructor(private readonly gl: WebGL2RenderingContext) {
     if (!gl.getExtension("EXT_color_buffer_float"))
       throw new Error("This browser's WebGL cannot draw a map that is on the GPU. Set the back end to cpu.");
-    this.#programs = new Programs(gl, COVER);
+    this.#programs = new Programs(gl);
     this.#target = gl.createFramebuffer();
     this.#texture = gl.createTexture();
   }
@@ -88,7 +86,7 @@ export class Unpacker {
     }
     const { width, height } = sizeOf(grid);
     const { som } = grid;
-    const own = this.#programs.get("pixels" in grid ? WINNERS : WEIGHTS[grid.count - 1]);
+    const own = this.#programs.get(COVER, "pixels" in grid ? WINNERS : WEIGHTS[grid.count - 1]);
     gl.useProgram(own.handle);
     gl.uniform1i(own.uniform("parcel"), unit - gl.TEXTURE0);
     gl.uniform3iv(

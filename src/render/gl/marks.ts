@@ -74,7 +74,7 @@ export class MarkPass {
   readonly #array: WebGLVertexArrayObject;
 
   constructor(private readonly gl: WebGL2RenderingContext) {
-    this.#programs = new Programs(gl, VERTEX_SHADER);
+    this.#programs = new Programs(gl);
     this.#array = gl.createVertexArray();
     gl.bindVertexArray(this.#array);
     gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
@@ -117,7 +117,7 @@ export class MarkPass {
     frame: Frame,
   ): number {
     const { gl } = this;
-    const program = this.#programs.get(fragment);
+    const program = this.#programs.get(VERTEX_SHADER, fragment);
     gl.useProgram(program.handle);
     gl.uniform2f(program.uniform("canvas"), frame.width, frame.height);
     gl.uniform3f(program.uniform("origin"), frame.left, frame.top, frame.scale);

@@ -22,6 +22,9 @@ vec3 toLab(vec3 rgb) {
 }
 `;
 
+/** A vertex shader whose one triangle covers the whole target. */
+export const COVER = `void main() { gl_Position = vec4(gl_VertexID & 1, gl_VertexID >> 1, 0, 1) * vec4(4, 4, 1, 1) - vec4(1, 1, 0, 0); }`;
+
 /** A compiled pair of shaders. */
 export interface Program {
   readonly handle: WebGLProgram;
@@ -63,20 +66,18 @@ function createProgram(gl: WebGL2RenderingContext, vertex: string, fragment: str
 
 const KEPT = 32;
 
-/** Compiles each fragment shader once, and frees the oldest as a sketch being edited brings new ones. */
+/** Compiles each pair of shaders once, and frees the oldest as a sketch being edited brings new ones. */
 export class Programs {
   readonly #kept = new Map<string, Program>();
 
-  constructor(
-    private readonly gl: WebGL2RenderingContext,
-    private readonly vertex: string,
-  ) {}
+  constructor(private readonly gl: WebGL2RenderingContext) {}
 
-  get(fragment: string): Program {
-    let program = this.#kept.get(fragment);
+  get(vertex: string, fragment: string): Program {
+    const key = vertex + fragment;
+    let program = this.#kept.get(key);
     if (program) return program;
-    program = createProgram(this.gl, this.vertex, fragment);
-    this.#kept.set(fragment, program);
+    program = createProgram(this.gl, vertex, fragment);
+    this.#kept.set(key, program);
     if (this.#kept.size > KEPT) {
       const [[oldest, { handle }]] = this.#kept;
       this.gl.deleteProgram(handle);

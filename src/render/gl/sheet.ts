@@ -1,12 +1,16 @@
 import type { Size } from "../frame.ts";
 import { FieldPass } from "./fields.ts";
+import { LatticePass } from "./lattices.ts";
 import { MarkPass } from "./marks.ts";
+import { Textures } from "./textures.ts";
 
 /** A clear WebGL canvas on which bulk marks collect before they are laid on p5's. Every piece shares it. */
 export class Sheet {
   readonly canvas: HTMLCanvasElement = document.createElement("canvas");
   readonly marks: MarkPass;
   readonly fields: FieldPass;
+  readonly lattices: LatticePass;
+  readonly textures: Textures;
   readonly #gl: WebGL2RenderingContext;
 
   constructor() {
@@ -17,7 +21,9 @@ export class Sheet {
       );
     this.#gl = gl;
     this.marks = new MarkPass(gl);
-    this.fields = new FieldPass(gl);
+    this.textures = new Textures(gl);
+    this.fields = new FieldPass(gl, this.textures);
+    this.lattices = new LatticePass(gl, this.textures);
     gl.enable(gl.BLEND);
     gl.depthFunc(gl.LEQUAL);
   }
@@ -35,6 +41,8 @@ export class Sheet {
     if (!this.lost && (gl.drawingBufferWidth !== width || gl.drawingBufferHeight !== height)) {
       throw new Error(`This machine cannot draw ${width}×${height} at once. Choose a smaller size.`);
     }
+    // A draw that failed may have left another target bound.
+    gl.bindFramebuffer(gl.FRAMEBUFFER, null);
     gl.viewport(0, 0, width, height);
     gl.depthMask(true);
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);

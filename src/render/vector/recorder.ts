@@ -30,6 +30,10 @@ export class Recorder implements Painter {
     this.raster = true;
   }
 
+  lattice(): void {
+    this.raster = true;
+  }
+
   /** A field over other marks is their texture, and is left out. One under them all is the picture itself. */
   field(): void {
     this.raster ||= this.empty;
