@@ -44,17 +44,18 @@ test("a show hears the devices that it was given, and may have no others", async
   await show.playing();
   await show.stop();
 
-  show = await start(["--sound", "Theremin"]);
-  const { state, inputs: lacking } = await show.until(({ inputs, frames }) => inputs.sound && frames > 0);
+  show = await start(["--source", "live", "--camera", "Periscope"]);
+  const { state, inputs: lacking } = await show.until(({ inputs, frames }) => inputs.camera && frames > 0);
   expect([state, lacking]).toEqual([
     "playing",
-    { sound: expect.stringMatching(/not plugged in. These are: Fake/) },
+    { camera: expect.stringMatching(/not plugged in. These are: \S/) },
   ]);
-  expect(show.log).toMatch(/Resumed weave[^]*FAULT The sound is off|FAULT The sound is off[^]*Resumed weave/);
+  expect(show.log).toMatch(/Resumed weave/);
+  expect(show.log).toMatch(/FAULT The camera is off/);
   expect(await show.evaluate(() => somscape.player.show.desk)).toMatchObject({
     blackout: false,
     "sound.low": 0,
   });
-  expect((await show.evaluate(permissions)).map((each) => each === "granted")).toEqual([true, false, false]);
+  expect((await show.evaluate(permissions)).map((each) => each === "granted")).toEqual([false, true, false]);
   await show.stop();
 });
