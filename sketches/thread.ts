@@ -20,6 +20,10 @@ import {
 const FEWEST = 48;
 const PULSES = 900;
 
+// A loop mixes two states. The line's length mixes evenly and its radius does not, so it is the length that is kept.
+const strideAt = (reach: number): number => 1 / Math.sqrt(1 + 2 * reach);
+const reachAt = (stride: number): number => (1 / (stride * stride) - 1) / 2;
+
 export default defineSketch({
   title: "Thread",
   about: "One closed line of ink lengthens, buckles and swells until it is the picture.",
@@ -101,7 +105,7 @@ export default defineSketch({
       eased: points.slice(),
       points,
       dye: createDye(source, points),
-      reach: params.nodes / FEWEST,
+      stride: strideAt(params.nodes / FEWEST),
     };
   },
 
@@ -124,12 +128,13 @@ export default defineSketch({
     follow(state.eased, traceRing(ring.weights(), params.nodes), 0.12);
     follow(state.points, state.eased, 0.12);
     soak(state.dye, source, state.points, tick, params.dye > 0);
-    state.reach = lerp(state.reach, reach, 0.1);
+    state.stride = strideAt(lerp(reachAt(state.stride), reach, 0.1));
     return error;
   },
 
-  draw(_p, { points, dye, reach }, { params, paint, cycle }) {
+  draw(_p, { points, dye, stride }, { params, paint, cycle }) {
     // The line's passes lie a few radii apart. Filling a share of that gap gives a tone, at any stage of growth.
+    const reach = reachAt(stride);
     const width = ringStrides(points);
     smoothRing(width, 2 * reach);
     const even = 0.42 * Math.sqrt(reach / params.nodes);

@@ -1,8 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { sketches } from "../../sketches/index.ts";
+import { mixMoments } from "../../src/engine/moment.ts";
 import { Run } from "../../src/engine/run.ts";
 import { createScene } from "../../src/engine/scene.ts";
 import { createView } from "../../src/engine/view.ts";
+import { ringStrides } from "../../src/render/ring.ts";
 import { library as bundled, paintPicture } from "./helpers/library.js";
 
 const pictures = [
@@ -78,4 +80,18 @@ test("veil gathers on the dark half and keeps its corners pinned", () => {
   expect(points.filter((x, i) => i % 2 === 0 && x < 0.5).length).toBeGreaterThan(0.6 * 24 * 24);
   expect(points[0]).toBeLessThan(0);
   expect(points.at(-2)).toBeGreaterThan(1);
+});
+
+test("thread keeps its tone while a loop mixes a finished line with a young one", () => {
+  const settings = { nodes: 8000, "heat.cooling": 4 };
+  const [cold, hot] = [360, 70].map((ticks) => play("thread", settings, ticks).moment());
+  const inkAt = (share) => {
+    const [{ points, width }] = marksOf({ moment: () => mixMoments(cold, hot, share) });
+    return ringStrides(points).reduce((sum, stride, i) => sum + stride * width[i], 0);
+  };
+  const ends = [inkAt(0), inkAt(1)];
+  for (const share of [0.1, 0.25, 0.5, 0.75, 0.9]) {
+    expect(inkAt(share)).toBeLessThan(1.1 * Math.max(...ends));
+    expect(inkAt(share)).toBeGreaterThan(0.6 * Math.min(...ends));
+  }
 });
