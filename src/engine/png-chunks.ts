@@ -31,21 +31,29 @@ export async function isPng(file: Blob): Promise<boolean> {
   return PNG_SIGNATURE.every((byte, i) => byte === start[i]);
 }
 
-/** The scene file inside a still, if this is one. The pixels are not read, however many there are. */
-export async function sceneInPng(file: Blob, name: string): Promise<Uint8Array | undefined> {
-  if (!(await isPng(file))) return undefined;
+/** The chunks that come before a PNG's pixels. Only their heads are read; `checked` runs from the type to the checksum. */
+export async function* leadingChunks(
+  file: Blob,
+): AsyncGenerator<{ type: string; length: number; data: Blob; checked: Blob }> {
   for (let at = PNG_SIGNATURE.length, count = 0; at + 8 <= file.size && count < MAX_CHUNKS; count++) {
     const head = await read(file, at, 8);
     const [length, type] = [new DataView(head.buffer).getUint32(0), strFromU8(head.subarray(4))];
-    if (type === "IDAT") break;
-    if (type === SCENE_CHUNK) {
-      const chunk = await read(file, at + 4, Math.min(length, MAX_SCENE_BYTES) + 8);
-      const whole = chunk.length === length + 8;
-      if (whole && CRC32.buf(chunk.subarray(0, -4)) === new DataView(chunk.buffer).getInt32(length + 4))
-        return chunk.subarray(4, -4);
-      throw new Error(`The scene in ${name} is damaged or cut short.`);
-    }
-    at += length + 12;
+    if (type === "IDAT") return;
+    const checked = file.slice(at + 4, (at += length + 12));
+    yield { type, length, data: checked.slice(4, 4 + length), checked };
+  }
+}
+
+/** The scene file inside a still, if this is one. The pixels are not read, however many there are. */
+export async function sceneInPng(file: Blob, name: string): Promise<Uint8Array | undefined> {
+  if (!(await isPng(file))) return undefined;
+  for await (const { type, length, checked } of leadingChunks(file)) {
+    if (type !== SCENE_CHUNK) continue;
+    const chunk = await read(checked, 0, Math.min(length, MAX_SCENE_BYTES) + 8);
+    const whole = chunk.length === length + 8;
+    if (whole && CRC32.buf(chunk.subarray(0, -4)) === new DataView(chunk.buffer).getInt32(length + 4))
+      return chunk.subarray(4, -4);
+    throw new Error(`The scene in ${name} is damaged or cut short.`);
   }
   return undefined;
 }

@@ -1,13 +1,10 @@
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { readFileSync } from "node:fs";
 import { encode } from "fast-png";
-import { build } from "vite";
-import { afterAll, beforeAll, expect, test } from "vitest";
-import { assemblyScript } from "../../src/build/assemblyscript.ts";
+import { expect, test } from "vitest";
+import { pngChunk } from "../../src/engine/png-chunks.ts";
 import { readWorkingPng } from "../../src/sources/picture.ts";
 import { library, paintPicture } from "../node/helpers/library.js";
+import { buildPage } from "./helpers/build-page.js";
 import { useStudio } from "./helpers/studio.js";
 
 const QUARTERS = [
@@ -18,19 +15,7 @@ const QUARTERS = [
 ];
 const fixture = (name) => readFileSync(new URL(`fixtures/pictures/${name}`, import.meta.url));
 
-const outDir = mkdtempSync(join(tmpdir(), "somscape-import-"));
-beforeAll(() =>
-  build({
-    configFile: false,
-    root: fileURLToPath(new URL("fixtures/importer", import.meta.url)),
-    logLevel: "error",
-    plugins: [assemblyScript()],
-    worker: { format: "es", plugins: () => [assemblyScript()] },
-    build: { outDir, reportCompressedSize: false },
-  }),
-);
-afterAll(() => rmSync(outDir, { recursive: true }));
-const studio = useStudio({ root: outDir });
+const studio = useStudio({ root: await buildPage("test/browser/fixtures/importer") });
 
 /** Gives a file to the page as a user would, and reads the media's working PNG here, as another machine would. */
 async function imported(page, name, contents) {
@@ -74,6 +59,20 @@ test("a HEIC in Display P3 is converted to sRGB", async () => {
   [218, 0, 54].forEach((level, i) =>
     expect(Math.abs(pixelAt(picture, 0.25, 0.25)[i] - level)).toBeLessThan(5),
   );
+});
+
+test("a PNG that says sRGB by its gamma keeps its levels, and one in linear light is converted", async () => {
+  const { page } = await studio.open();
+  const { bytes } = paintPicture("a", 4, 4, () => [12, 55, 200]);
+  const numbers = (...values) => Buffer.from(Uint32Array.from(values).buffer).swap32();
+  const primaries = pngChunk("cHRM", numbers(31270, 32900, 64000, 33000, 30000, 60000, 15000, 6000));
+  const withGamma = async (gamma) => {
+    const parts = [bytes.subarray(0, 33), pngChunk("gAMA", numbers(gamma)), primaries, bytes.subarray(33)];
+    return pixelAt(await imported(page, "a.png", Buffer.concat(parts)), 0, 0);
+  };
+  expect(await withGamma(45455)).toEqual([12, 55, 200, 255]);
+  // By the sRGB curve, 55/255 of full light is level 128.
+  expect(Math.abs((await withGamma(100000))[1] - 128)).toBeLessThan(2);
 });
 
 test("a JPEG stands upright in all eight EXIF orientations", async () => {

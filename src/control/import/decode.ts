@@ -1,15 +1,17 @@
 import { imageSize } from "image-size";
 import { pixelSize } from "../../sources/bounds.ts";
 import { WORKING_SIZE } from "../../sources/picture.ts";
+import { fromDisplayP3 } from "./display-p3.ts";
 import { isHeightfield, workingHeightfield } from "./heightfield.ts";
 import { checkPixels } from "./limits.ts";
+import { isPlainSrgb } from "./png-color.ts";
 
 const BROWSER_TYPES = ["jpg", "png", "webp", "avif", "gif", "bmp", "ico"];
 const HEIF_TYPES = ["heic", "heix", "hevc", "hevx", "mif1", "msf1"];
 const READABLE = "Pictures can be JPEG, PNG, WebP, AVIF, HEIC, GIF, BMP or SVG, and fonts TTF, OTF or WOFF";
 
 /** Scales a picture down to the working size, in sRGB, and stores it as a PNG. */
-export async function workingPngOf(bitmap: ImageBitmap): Promise<Uint8Array> {
+export async function workingPngOf(bitmap: ImageBitmap, inDisplayP3 = false): Promise<Uint8Array> {
   const { width, height } = pixelSize(bitmap, Math.min(WORKING_SIZE, Math.max(bitmap.width, bitmap.height)));
   const canvas = new OffscreenCanvas(width, height);
   // This keeps the canvas off the GPU, which limits a picture's size and is busy drawing the piece.
@@ -17,6 +19,11 @@ export async function workingPngOf(bitmap: ImageBitmap): Promise<Uint8Array> {
   context.imageSmoothingQuality = "high";
   context.drawImage(bitmap, 0, 0, width, height);
   bitmap.close();
+  if (inDisplayP3) {
+    const pixels = context.getImageData(0, 0, width, height);
+    fromDisplayP3(pixels.data);
+    context.putImageData(pixels, 0, 0);
+  }
   return new Uint8Array(await (await canvas.convertToBlob()).arrayBuffer());
 }
 
@@ -36,10 +43,16 @@ export async function workingPngOfFile(file: Blob): Promise<Uint8Array> {
   if (!heif && !BROWSER_TYPES.includes(type))
     throw new Error(`it is in the ${type.toUpperCase()} format. ${READABLE}`);
   checkPixels(width, height);
-  const decodeHeif = heif ? (await import("./heic.ts")).decodeHeic : undefined;
+  const heic = heif && (await import("./heic.ts"));
   try {
     if (type === "png" && isHeightfield(bytes)) return workingHeightfield(bytes);
-    return await workingPngOf(await createImageBitmap(decodeHeif ? await decodeHeif(bytes) : file));
+    if (heic)
+      return await workingPngOf(
+        await createImageBitmap(await heic.decodeHeic(bytes)),
+        heic.isDisplayP3(bytes),
+      );
+    const colorSpaceConversion = type === "png" && (await isPlainSrgb(file)) ? "none" : "default";
+    return await workingPngOf(await createImageBitmap(file, { colorSpaceConversion }));
   } catch (cause) {
     throw new Error("its pixels cannot be decoded. It may be damaged or cut short: save or copy it again", {
       cause,

@@ -6,9 +6,9 @@ import { checkPixels } from "./limits.ts";
  * libheif leaves colors as stored, and phones store Display P3. The boxes before the pixels say so with an ICC
  * profile of that name, in ASCII or UTF-16, or with color primaries number 12.
  */
-function colorSpaceOf(bytes: Uint8Array): PredefinedColorSpace {
+export function isDisplayP3(bytes: Uint8Array): boolean {
   const boxes = new TextDecoder("latin1").decode(bytes.subarray(0, 1 << 16)).replaceAll("\0", "");
-  return boxes.includes("Display P3") || boxes.includes("colrnclx\f") ? "display-p3" : "srgb";
+  return boxes.includes("Display P3") || boxes.includes("colrnclx\f");
 }
 
 /** The main picture of a HEIC file, upright. */
@@ -18,7 +18,7 @@ export async function decodeHeic(bytes: Uint8Array): Promise<ImageData> {
   const image = images.find((each) => each.is_primary()) ?? images[0];
   if (!image) throw new Error("no picture in it");
   checkPixels(image.get_width(), image.get_height());
-  const pixels = new ImageData(image.get_width(), image.get_height(), { colorSpace: colorSpaceOf(bytes) });
+  const pixels = new ImageData(image.get_width(), image.get_height());
   return new Promise((resolve, reject) => {
     // The decoder runs from a timer of its own, where a crash would leave this waiting.
     self.addEventListener("unhandledrejection", ({ reason }) => reject(reason), { once: true });
