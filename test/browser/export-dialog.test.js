@@ -1,11 +1,12 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { unzipSync } from "fflate";
 import { expect, test } from "vitest";
 import { temporaryFolder } from "./helpers/command.js";
-import { LAPTOP, playsOn, saveScene } from "./helpers/controls.js";
+import { expectSoon, LAPTOP, playsOn, saveScene } from "./helpers/controls.js";
 import { workshop } from "./helpers/render.js";
 import { useStudio } from "./helpers/studio.js";
-import { decodeFrames, difference, probe } from "./helpers/video.js";
+import { decodeFrames, difference, meanColor, probe } from "./helpers/video.js";
 
 const studio = useStudio();
 
@@ -110,4 +111,48 @@ test("a full disk is reported, and the file that was there stays", async () => {
   await press("Record");
   await dialog.getByText(/Recording failed: the disk.* is full/).waitFor();
   expect(String(await pickedBytes(page))).toBe("earlier");
+});
+
+test("PNG frames come in a zip, and a GIF plays at the rate that was asked for", async () => {
+  const { page, errors } = await openPaused();
+  const folder = temporaryFolder();
+  const frames = await openDialog(page, "Record", { format: "zip", seconds: 0.1 });
+  await frames.dialog.getByLabel("Transparent").check();
+  await frames.press("Record");
+  await page.getByText("Saved weave-1.zip: 3 frames").waitFor();
+  const files = unzipSync(await pickedBytes(page));
+  expect(Object.keys(files)).toEqual(["00000.png", "00001.png", "00002.png"]);
+  writeFileSync(join(folder, "a.png"), files["00002.png"]);
+  expect(meanColor(decodeFrames(join(folder, "a.png"))[0])[3]).toBeLessThan(250);
+
+  const gif = await openDialog(page, "Record", { format: "gif", fps: "30", seconds: 0.4 });
+  await gif.press("Record");
+  await gif.dialog.getByText("Choose 25 or 50 frames/s").waitFor();
+  await gif.dialog.locator("[name=fps]").selectOption("25");
+  await gif.press("Record");
+  await page.getByText("Saved weave-1.gif: 10 frames").waitFor();
+  writeFileSync(join(folder, "a.gif"), await pickedBytes(page));
+  expect(probe(join(folder, "a.gif")).video).toMatchObject({ nb_read_frames: "10", r_frame_rate: "25/1" });
+  expect(errors).toEqual([]);
+});
+
+test("an upright photo is offered an upright frame, which the preview shows and a phone has room for", async () => {
+  const { page, errors } = await studio.open("?side=16&source=terrace", {
+    viewport: { width: 360, height: 640 },
+  });
+  await playsOn(page);
+  await page.keyboard.press("i");
+  const field = (name) => page.locator(`dialog.export [name=${name}]`);
+  const sides = () => Promise.all([field("width").inputValue(), field("height").inputValue()]);
+  const preview = () => page.locator("dialog.export canvas").evaluate(({ width, height }) => [width, height]);
+  expect([await sides(), await preview()]).toEqual([
+    ["1540", "1920"],
+    [513, 640],
+  ]);
+  expect(await field("width").evaluate((input) => input.scrollWidth <= input.clientWidth)).toBe(true);
+  await field("preset").selectOption("A1");
+  expect(await sides()).toEqual(["594", "841"]);
+  await field("turn").click();
+  await expectSoon(preview).toEqual([640, 452]);
+  expect(errors).toEqual([]);
 });

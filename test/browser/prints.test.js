@@ -103,14 +103,13 @@ test("the studio saves a print on paper and an SVG", async () => {
     const field = (name) => page.locator(`dialog.export [name=${name}]`);
     for (const [name, choice] of Object.entries(choices)) await field(name).selectOption(choice);
     for (const [name, value] of Object.entries(fields)) await field(name).fill(value);
-    await field("turn").click();
     const [download] = await Promise.all([page.waitForEvent("download"), field("start").click()]);
     return download.path();
   }
   const print = open(await save({ preset: "Letter" }, { dpi: "20", bleed: "2.54" }));
   expect([print.width, print.height]).toEqual([224, 174]);
 
-  const svg = readFileSync(await save({ type: "svg", preset: "A5" }, { nib: "0.7" }), "utf8");
+  const svg = readFileSync(await save({ format: "svg", preset: "A5" }, { nib: "0.7" }), "utf8");
   const root = await page.evaluate((text) => {
     const { documentElement } = new DOMParser().parseFromString(text, "image/svg+xml");
     return [documentElement.getAttribute("width"), documentElement.querySelector("parsererror")];

@@ -15,7 +15,7 @@ declare global {
 /** A file being written. Nothing of it shows until it is kept. */
 export interface DiskFile {
   readonly name: string;
-  write(chunk: FileSystemWriteChunkType): Promise<void>;
+  write(this: void, chunk: FileSystemWriteChunkType): Promise<void>;
   keep(): Promise<void>;
   discard(): Promise<void>;
 }
@@ -49,10 +49,14 @@ async function createDownload(name: string): Promise<DiskFile> {
 }
 
 /** Asks where to save a video, and gives nothing if the artist backs out. Call it straight from their click. */
-export async function createVideoFile(stem: string, container: string): Promise<DiskFile | undefined> {
-  const suggestedName = `${stem}.${container}`;
+export async function createVideoFile(
+  stem: string,
+  ending: string,
+  mime: string,
+): Promise<DiskFile | undefined> {
+  const suggestedName = `${stem}.${ending}`;
   if (!window.showSaveFilePicker) return createDownload(suggestedName);
-  const types = [{ accept: { [`video/${container}`]: [`.${container}`] } }];
+  const types = [{ accept: { [mime]: [`.${ending}`] } }];
   const handle = await window.showSaveFilePicker({ suggestedName, types }).catch((error: Error) => {
     if (error.name !== "AbortError") throw error;
   });

@@ -2,8 +2,9 @@ import type { Show } from "../../engine/show/show.ts";
 import { messageOf } from "../../math/message.ts";
 import "./dialog.css";
 import markup from "./dialog.html?raw";
+import { field, linkFields } from "./fields.ts";
+import { keepPreview } from "./preview.ts";
 import { offerSoundtrack } from "./sound.ts";
-import { setUpStillFields } from "./still-fields.ts";
 import { exportStill } from "./still.ts";
 import type { Task } from "./task.ts";
 import { exportVideo } from "./video.ts";
@@ -24,12 +25,9 @@ const KINDS = {
 };
 
 /** Each kind's dialog is kept, so that it opens as it was left. */
-const dialogs = new Map<string, HTMLDialogElement>();
+const dialogs = new Map<string, ReturnType<typeof createDialog>>();
 
-const field = (form: HTMLFormElement, name: string): HTMLInputElement =>
-  form.elements.namedItem(name) as HTMLInputElement;
-
-function createDialog(kind: ExportRequest["kind"]): HTMLDialogElement {
+function createDialog(kind: ExportRequest["kind"]) {
   const dialog = Object.assign(document.createElement("dialog"), {
     className: "export",
     innerHTML: markup,
@@ -40,17 +38,9 @@ function createDialog(kind: ExportRequest["kind"]): HTMLDialogElement {
   form.querySelector("h2")!.textContent = KINDS[kind].title;
   field(form, "start").textContent = KINDS[kind].action;
 
-  const [preset, width, height] = ["preset", "width", "height"].map((name) => field(form, name));
-  preset.onchange = () => void (preset.value && ([width.value, height.value] = preset.value.split("x")));
-  width.oninput = height.oninput = () => {
-    preset.value = `${width.value}x${height.value}`;
-    preset.value ||= "";
-  };
-  if (kind === "still") setUpStillFields(form);
   // The studio's keys rest while the dialog has them.
   dialog.onkeydown = (event) => event.stopPropagation();
-  dialogs.set(kind, dialog);
-  return dialog;
+  return { dialog, form, offerShape: linkFields(form) };
 }
 
 /** Shows an export's progress, or with no share, the form again. */
@@ -66,8 +56,9 @@ function show(form: HTMLFormElement, share?: number, status = "", keepable = fal
 /** Opens the dialog that records a video or saves a still of a piece. */
 export function openExportDialog({ origin, kind, notify, onBusy }: ExportRequest): void {
   if (document.querySelector("dialog.export[open]")) return;
-  const dialog = dialogs.get(kind) ?? createDialog(kind);
-  const form = dialog.querySelector("form")!;
+  if (!dialogs.has(kind)) dialogs.set(kind, createDialog(kind));
+  const { dialog, form, offerShape } = dialogs.get(kind)!;
+  const closed = new AbortController();
   const alert = form.querySelector("[role=alert]")!;
   // The piece waits behind a still's dialog, so that the artist sees what they are saving.
   const holds = kind === "still";
@@ -111,11 +102,15 @@ export function openExportDialog({ origin, kind, notify, onBusy }: ExportRequest
   dialog.oncancel = (event) => void (cancel && event.preventDefault());
   dialog.onclose = () => {
     if (cancel) return dialog.showModal();
+    closed.abort();
     dialog.remove();
     onBusy(false);
   };
   onBusy(holds);
   if (kind === "video") offerSoundtrack(form);
+  const moment = origin.moment();
+  offerShape(moment.stage);
+  void keepPreview(form, moment, closed.signal);
   alert.textContent = "";
   document.body.append(dialog);
   dialog.showModal();

@@ -9,10 +9,10 @@ const TYPES = { png: "image/png", svg: "image/svg+xml" };
 
 function readStill(form: FormData): Still {
   const number = (name: string): number | undefined => Number(form.get(name)) || undefined;
-  const { width, height, supersample } = readPicture(form);
+  const { width, height, supersample, transparent } = readPicture(form);
   const size = `${width}x${height}${form.get("unit")}`;
-  const shot = { fps: TICK_RATE, supersample, transparent: form.has("transparent") };
-  if (form.get("type") === "svg")
+  const shot = { fps: TICK_RATE, supersample, transparent };
+  if (form.get("format") === "svg")
     return { shot, page: readPage({ size }), pens: number("pens"), nib: number("nib") };
   const print = readPrint({ size, dpi: number("dpi"), bleed: String(form.get("bleed") ?? "") });
   return { shot, print, embedSource: form.has("embed") };

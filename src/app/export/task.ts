@@ -38,10 +38,11 @@ export async function withCamera<Result>(
 }
 
 /** The parts of a shot that stills and video share. */
-export function readPicture(form: FormData): Pick<Shot, "width" | "height" | "supersample"> {
+export function readPicture(form: FormData): Pick<Shot, "width" | "height" | "supersample" | "transparent"> {
   return {
     width: Number(form.get("width")),
     height: Number(form.get("height")),
     supersample: form.has("supersample") ? 2 : 1,
+    transparent: form.has("transparent"),
   };
 }

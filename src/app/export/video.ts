@@ -1,8 +1,7 @@
-import { yuvReader } from "../../capture/pixels.ts";
+import type { FrameEncoder } from "ccapture.js";
 import { record, wind } from "../../capture/record.ts";
-import { canEncode, VideoFileEncoder } from "../../capture/video-encoder.ts";
-import type { VideoEncoding } from "../../engine/film/renderer.ts";
-import { BROWSER_H264, checkSize, countFrames, EVEN, readFps, type Shot } from "../../engine/film/shot.ts";
+import { VideoFileEncoder } from "../../capture/video-encoder.ts";
+import { countFrames, readFps, type Shot } from "../../engine/film/shot.ts";
 import { describeSpeed } from "../../engine/film/speed.ts";
 import { Run } from "../../engine/run.ts";
 import { createScene } from "../../engine/scene.ts";
@@ -13,23 +12,14 @@ import { soundScore } from "../../engine/sound/score.ts";
 import { createVideoFile } from "./disk.ts";
 import { readSoundtrack } from "./sound.ts";
 import { type Exporter, readPicture, type Task, withCamera } from "./task.ts";
+import { VIDEO_FORMATS } from "./video-formats.ts";
 
 const BLUR_MOMENTS = 8;
-
-async function checkEncoding(shot: Shot, encoding: VideoEncoding): Promise<void> {
-  const [title, other] = encoding.container === "mp4" ? ["MP4", "WebM"] : ["WebM", "MP4"];
-  checkSize(shot, title, EVEN);
-  if (title === "MP4") checkSize(shot, title, BROWSER_H264, " WebM and somscape render go up to 8K.");
-  if (await canEncode(shot, encoding)) return;
-  throw new Error(
-    `This browser cannot encode ${title} at ${shot.width}x${shot.height}. Try ${other}, or a smaller size.`,
-  );
-}
 
 function film(
   { origin: now, form, stopped: signal, show }: Task,
   shot: Shot,
-  encoder: VideoFileEncoder,
+  encoder: FrameEncoder,
   features: Uint8Array = new Uint8Array(),
 ): Promise<number> {
   const { run } = now;
@@ -51,7 +41,7 @@ function film(
   });
 }
 
-/** MP4 or WebM, streamed to disk. After a failure, the frames recorded until then are kept if they can be. */
+/** A film, streamed to disk. After a failure, the frames recorded until then are kept if they can be. */
 export const exportVideo: Exporter = async (task) => {
   const { form, canceled, show } = task;
   const fps = readFps(String(form.get("fps")));
@@ -63,18 +53,19 @@ export const exportVideo: Exporter = async (task) => {
     loop: form.has("loop"),
     blur: form.has("blur") ? BLUR_MOMENTS : 1,
   };
-  const encoding = { container: form.get("format") as VideoEncoding["container"] };
-  await checkEncoding(shot, encoding);
-  const file = await createVideoFile(task.stem, encoding.container);
+  const ending = String(form.get("format"));
+  const format = VIDEO_FORMATS[ending];
+  await format.check(shot);
+  const file = await createVideoFile(task.stem, ending, format.mime);
   if (!file) return undefined;
 
   show(0, "Starting");
-  const encoder = new VideoFileEncoder(shot, encoding, yuvReader(shot), file.write);
+  const encoder = format.create(shot, file);
   let failure: Error | undefined;
   let kept = false;
   try {
     const sound = form.has("sound") ? await readSoundtrack() : undefined;
-    if (sound) await encoder.addSound(sound.samples);
+    if (sound && encoder instanceof VideoFileEncoder) await encoder.addSound(sound.samples);
     await film(task, shot, encoder, sound?.features).catch((error) => (failure = error));
     if (encoder.frames > 0 && !canceled.aborted) {
       await encoder.save();
