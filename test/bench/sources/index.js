@@ -1,18 +1,7 @@
-// What a tick of each source costs, in processor time. Run it with: node test/bench/sources.js
-import { build, loadConfigFromFile } from "vite";
-import { Random } from "../../dist/index.js";
-import { library } from "../node/helpers/library.js";
-
-// The package does not export the sources, so they are bundled here as they are for the studio.
-const outDir = "node_modules/.cache/bench";
-const { plugins } = (await loadConfigFromFile({ command: "build", mode: "production" })).config;
-await build({
-  configFile: false,
-  logLevel: "error",
-  plugins,
-  build: { ssr: "src/engine/source-params.ts", outDir },
-});
-const { Sources } = await import(`../../${outDir}/source-params.js`);
+// What a tick of each source costs, in processor time: `npm run bench -- sources`.
+import { Sources } from "../../../src/engine/source-params.ts";
+import { Random } from "../../../src/math/random.ts";
+import { library } from "../../node/helpers/library.js";
 
 function now() {
   const { user, system } = process.cpuUsage();
