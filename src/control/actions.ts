@@ -8,6 +8,7 @@ import { canPan } from "./pointer.ts";
 /** What the page does itself, without the player. */
 export interface PageActions {
   pickPiece(): void;
+  choosePiece(piece: string): void;
   chooseFile(): void;
   export(kind: "video" | "still"): void;
   animate(action: "tap" | "timeline" | "keyframe"): void;
@@ -88,11 +89,7 @@ export function createActions(link: Link, sketches: Sketches, page: PageActions)
       group: "Choose",
       label: "Previous or next piece",
       keys: ["[", "]"],
-      run: ({ piece }, key) =>
-        link.send({
-          type: "set",
-          values: { piece: ids.at((ids.indexOf(piece) + 2 * key - 1) % ids.length)! },
-        }),
+      run: ({ piece }, key) => page.choosePiece(ids.at((ids.indexOf(piece) + 2 * key - 1) % ids.length)!),
     },
     preset: {
       group: "Choose",
@@ -194,6 +191,15 @@ export function createActions(link: Link, sketches: Sketches, page: PageActions)
 
     panel: { group: "View", label: "Controls", keys: ["c"], icon: "controls", run: () => page.togglePanel() },
     hide: { group: "View", label: "Hide or show everything", keys: ["h"], run: () => page.toggleHidden() },
+    fill: {
+      group: "View",
+      label: "Fill the frame, or show it all",
+      keys: ["g"],
+      icon: "fill",
+      enabled: ({ values }) => "source" in values,
+      run: ({ values }) =>
+        link.send({ type: "set", values: { "frame.fit": values["frame.fit"] === "fill" ? "fit" : "fill" } }),
+    },
     fullscreen: {
       group: "View",
       label: "Fullscreen",

@@ -1,6 +1,7 @@
 import { findSketch, type Sketches } from "../engine/sketch.ts";
 import { messageOf } from "../math/message.ts";
 import { createActions } from "./actions.ts";
+import { createPieceChooser } from "./choose-piece.ts";
 import { actionButton, createDock } from "./dock.ts";
 import { Files } from "./files.ts";
 import { createHelp } from "./help.ts";
@@ -27,6 +28,8 @@ export interface ControlsOptions {
   readonly messages: Messages;
   readonly venue: Venue;
   readonly output: OutputWindow;
+  /** Whether this browser has never had the studio open. */
+  readonly firstVisit: boolean;
   onExport(kind: "video" | "still"): void;
 }
 
@@ -55,8 +58,10 @@ export function mountControls(options: ControlsOptions): void {
   };
   let toldOfHiding = false;
 
+  const choosePiece = createPieceChooser(link, sketches);
   const actions = createActions(link, sketches, {
-    pickPiece: createPicker(link, sketches, options.thumbnails),
+    pickPiece: createPicker(link, sketches, options.thumbnails, choosePiece),
+    choosePiece,
     chooseFile: () => files.choose(),
     export: (kind) => options.onExport(kind),
     animate: (action) => void sections.then((animate) => animate[action]()),
@@ -100,8 +105,16 @@ export function mountControls(options: ControlsOptions): void {
   );
   showPanel(!matchMedia(SMALL).matches);
   press("brush", false);
+  onState(link, ({ values }) => press("fill", values["frame.fit"] === "fill"));
   listenToKeys(Object.values(actions), () => state);
   watchIdle();
   keepUrl(link, sketches);
   link.send({ type: "report" });
+  if (!options.firstVisit) return;
+  // The first piece is wide, and would be a strip across an upright screen.
+  if (stage.clientHeight > stage.clientWidth) link.send({ type: "set", values: { "frame.fit": "fill" } });
+  const invitation = matchMedia("(pointer: fine)").matches
+    ? "Drop a photo of your own anywhere on the page."
+    : "Try it with a photo of your own.";
+  messages.offer(invitation, "Choose one", () => files.choose());
 }

@@ -56,7 +56,7 @@ export function createDock(link: Link, sketches: Sketches, actions: Actions): HT
     group(createErrorGraph(link)),
     group(...buttons("still"), actionButton(link, actions, "record", element("span", {}, "Record"))),
     group(
-      ...buttons("fullscreen", "help"),
+      ...buttons("fill", "fullscreen", "help"),
       actionButton(link, actions, "panel", element("span", {}, "Controls")),
     ),
   );

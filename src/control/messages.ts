@@ -2,7 +2,7 @@ import { button, element, icon } from "./dom.ts";
 
 const MOST = 4;
 const NOTE_MS = 5000;
-const PROBLEM_MS = 15_000;
+const LONG_MS = 15_000;
 
 /** Short notes at the top of the page. They show over dialogs, and even while the controls are hidden. */
 export class Messages {
@@ -20,12 +20,18 @@ export class Messages {
 
   /** Says what went wrong, for long enough to read. */
   problem(text: string): void {
-    this.#show(text, "message problem", PROBLEM_MS);
+    this.#show(text, "message problem", LONG_MS);
   }
 
   /** Says what is wrong with a sketch, until the function it returns is called. */
   fault(text: string): () => void {
     return this.#show(text, "message problem fault");
+  }
+
+  /** Suggests something, with a button that does it, for long enough to decide. */
+  offer(text: string, label: string, accept: () => void): void {
+    const agree = button(() => (accept(), remove()), {}, label);
+    const remove = this.#show(text, "message question", LONG_MS, [agree]);
   }
 
   /** Asks something, and stays until it is answered. Dismissing it says no. */

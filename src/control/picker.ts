@@ -7,13 +7,14 @@ export function createPicker(
   link: Link,
   sketches: Sketches,
   thumbnails: ReadonlyMap<string, string>,
+  choosePiece: (piece: string) => void,
 ): () => void {
   let [cards, playing]: [HTMLElement[], string] = [[], ""];
   const cardOf = ([piece, { title, about = "" }]: [string, Sketch]): HTMLElement => {
     const src = thumbnails.get(piece);
     const choose = (): void => {
       picker.close();
-      link.send({ type: "set", values: { piece } });
+      choosePiece(piece);
       // Most pieces show nothing of themselves at tick 0.
       link.send({ type: "play", playing: true });
     };

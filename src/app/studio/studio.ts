@@ -85,11 +85,10 @@ export async function startStudio(stage: HTMLElement, sketches: Sketches): Promi
   const onExport = (kind: "video" | "still"): void =>
     void openExport(kind).catch((error: unknown) => complain(messageOf(error)));
   followFolder(link, messages);
-  mountControls({ link, sketches, stage, thumbnails, messages, venue, output: link, onExport });
+  const firstVisit = bare && !autosave?.last;
+  mountControls({ link, sketches, stage, thumbnails, messages, venue, output: link, firstVisit, onExport });
   void import("../../control/inputs/listen.ts").then(({ listenToInputs }) =>
     listenToInputs(link, sketches, () => isHeld(OUTPUT_LOCK)),
   );
   void offerToCarryOn(link, messages);
-  if (bare && !autosave?.last && matchMedia("(pointer: fine)").matches)
-    messages.note("Drop a photo of your own anywhere on the page.");
 }
