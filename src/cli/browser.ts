@@ -9,6 +9,18 @@ export const OFFLINE = [
   "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
 ];
 
+/** Flags under which a headless browser may find WebGPU: a graphics card on Linux, and an emulation anywhere. */
+export const WEBGPU = {
+  hardware: ["--enable-unsafe-webgpu", "--enable-features=Vulkan", "--use-angle=vulkan"],
+  software: [
+    "--enable-unsafe-webgpu",
+    "--enable-features=Vulkan",
+    "--use-vulkan=swiftshader",
+    "--use-webgpu-adapter=swiftshader",
+    "--use-angle=swiftshader",
+  ],
+};
+
 /** Starts the installed Chrome, Chromium or Edge: headless and offline, unless `options` say otherwise. */
 export async function launchBrowser({ args = [], ...options }: LaunchOptions = {}): Promise<Browser> {
   const executablePath = needProgram(BROWSER, "Drawing");

@@ -1,9 +1,12 @@
 import { Random } from "../math/random.ts";
 import { lerp } from "../math/scalar.ts";
-import { Som } from "../som/index.ts";
+import { needGpu } from "../som/backend.ts";
+import { type Backend, Som } from "../som/index.ts";
 import type { Library } from "../sources/media.ts";
 import type { Bounds, Raster, Source } from "../sources/source.ts";
 import { TICK_RATE } from "./clock.ts";
+import { refusalIn } from "./fallback.ts";
+import { fitToCpu } from "./fine.ts";
 import { feltHeat, heatParams, startHeat, stepHeat } from "./heat.ts";
 import type { Moment } from "./moment.ts";
 import { defaultsOf, type Values } from "./param.ts";
@@ -25,6 +28,8 @@ const MAX_EVENTS = 2000;
 export class Run {
   /** What the last step returned, for the error graph. */
   error: number | undefined;
+  /** Why the piece runs on the CPU, if it was asked to run on the GPU. */
+  fallback: string | undefined;
   #start: Scene;
   #sketch: Sketch;
   #world: World;
@@ -50,7 +55,7 @@ export class Run {
     this.#start = scene;
     this.#sketch = findSketch(sketches, scene.piece);
     this.#events = [...scene.events];
-    this.#world = snapshot ? decodeWorld(snapshot, this.#sketch) : this.#setup(this.#sketch, scene);
+    this.#world = snapshot ? decodeWorld(snapshot, this.#sketch) : this.#open(this.#sketch, scene);
     this.#rewindEvents();
   }
 
@@ -74,6 +79,11 @@ export class Run {
   /** Every parameter's value now. The object is replaced, never changed. */
   get values(): Values {
     return this.#world.values;
+  }
+
+  /** Whether its maps are on the GPU, where its state is not exact from one machine to the next. */
+  get onGpu(): boolean {
+    return this.values.backend === "gpu";
   }
 
   /** The scene so far: its start, its events and the present tick. */
@@ -139,7 +149,12 @@ export class Run {
     if (values.scatter) scatter(world.state, world.random);
     world.sourceName = sourceName;
     world.stage = easeBounds(world.stage, context.source.bounds);
-    this.error = this.#sketch.step(world.state, context) ?? undefined;
+    try {
+      this.error = this.#sketch.step(world.state, context) ?? undefined;
+    } catch (error) {
+      this.#world = this.#fallBack(error, this.#sketch, this.#start);
+      return this.#rewindEvents();
+    }
 
     for (const [key, declared] of Object.entries(paramsOf(this.#sketch))) {
       if (declared.kind === "trigger" && world.values[key]) world.values = { ...world.values, [key]: false };
@@ -186,9 +201,8 @@ export class Run {
 
   #begin(scene: Scene): void {
     const sketch = findSketch(this.sketches, scene.piece);
-    this.#world = this.#setup(sketch, scene);
+    this.#world = this.#open(sketch, scene);
     this.#sketch = sketch;
-    this.#start = scene;
     this.#events = [];
     this.#applied = 0;
     this.error = undefined;
@@ -198,6 +212,27 @@ export class Run {
     this.#start = { ...this.#start, values: latestValues(this.#sketch, this.scene()) };
     this.#events = [];
     this.#applied = 0;
+  }
+
+  /** Sets a scene up, and makes it the start. */
+  #open(sketch: Sketch, scene: Scene): World {
+    try {
+      if (scene.values.backend === "gpu") needGpu();
+      const world = this.#setup(sketch, scene);
+      [this.#start, this.fallback] = [scene, undefined];
+      return world;
+    } catch (error) {
+      return this.#fallBack(error, sketch, scene);
+    }
+  }
+
+  /** Starts a scene on the CPU if it was the GPU that failed it. */
+  #fallBack(error: unknown, sketch: Sketch, scene: Scene): World {
+    const refusal = scene.values.backend === "gpu" && refusalIn(error);
+    if (!refusal) throw error;
+    const world = this.#open(sketch, { ...scene, values: fitToCpu(scene.values) });
+    this.fallback = refusal.message;
+    return world;
   }
 
   #setup(sketch: Sketch, { seed, values }: Scene): World {
@@ -230,7 +265,8 @@ export class Run {
       time: tick / TICK_RATE,
       tick,
       random,
-      createSom: (options) => new Som({ seed: random.int(0x1_0000_0000), ...options }),
+      createSom: (options) =>
+        new Som({ seed: random.int(0x1_0000_0000), backend: set.backend as Backend, ...options }),
     };
   }
 

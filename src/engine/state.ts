@@ -16,7 +16,8 @@ const ARRAYS = [
   Uint32Array,
   Uint8ClampedArray,
 ];
-const [SOM, RANDOM, MAP, REFUSED] = [32, 33, 34, 35];
+const [RANDOM, MAP, REFUSED] = [33, 34, 36];
+const SOMS = { cpu: 32, gpu: 35 };
 
 const bytesOf = (view: ArrayBufferView): Uint8Array =>
   new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
@@ -31,11 +32,13 @@ ARRAYS.forEach((Type, type) =>
     decode: (bytes) => new Type(ownBuffer(bytes)),
   }),
 );
-extensionCodec.register({
-  type: SOM,
-  encode: (value) => (value instanceof Som ? value.save() : null),
-  decode: (bytes) => Som.load(bytes),
-});
+for (const backend of ["cpu", "gpu"] as const) {
+  extensionCodec.register({
+    type: SOMS[backend],
+    encode: (value) => (value instanceof Som && value.backend === backend ? value.save() : null),
+    decode: (bytes) => Som.load(bytes, backend),
+  });
+}
 extensionCodec.register({
   type: RANDOM,
   encode: (value) => (value instanceof Random ? bytesOf(value.state) : null),

@@ -31,6 +31,8 @@ export class CollapseWatch {
   /** Throws if the map has collapsed. It gives false while that is in doubt. */
   check(run: Run): boolean {
     if (run !== this.#run) [this.#run, this.#since] = [run, undefined];
+    // Looking would mean a read-back, which costs a large map many frames.
+    if (run.onGpu) return true;
     const { state, heat } = run.moment();
     const spreads = mapsIn(state)
       .filter((som) => som.width * som.height > 1)

@@ -7,6 +7,8 @@ export interface Score {
   eventsAt(tick: number): readonly ShowEvent[];
   /** The score as it goes with a film whose first frame is at this tick. */
   filmedFrom?(tick: number): Score;
+  /** A snapshot that the show must take on as it reaches this tick, since no replay would make it exactly. */
+  weightsAt?(tick: number): Uint8Array | undefined;
   /** Throws if a show that has just stepped is not in the state that it should be. */
   check?(show: Show): void;
   /** Fetches what `eventsAt` needs for these ticks, and may forget earlier ones. */
@@ -30,7 +32,9 @@ export class Playback {
     const { show, score } = this;
     for (const event of score?.eventsAt(show.tick) ?? []) show.apply(event);
     show.step();
-    score?.check?.(show);
+    const weights = score?.weightsAt?.(show.tick);
+    if (weights) this.restore(weights);
+    score?.check?.(this.show);
   }
 
   /** Puts the show in another state. */

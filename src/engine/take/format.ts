@@ -12,8 +12,8 @@ export const START: Uint8Array = concatBytes(SIGNATURE, Uint8Array.of(VERSION));
 /** The bytes before a record's own. */
 export const HEAD = 9;
 
-/** A kind's place in this list is its number in the file. */
-export const KINDS = [undefined, "media", "snapshot", "events", "hash", "reached"] as const;
+/** A kind's place in this list is its number in the file. `weights` is a snapshot that a replay must go on from. */
+export const KINDS = [undefined, "media", "snapshot", "events", "hash", "reached", "weights"] as const;
 export type Kind = NonNullable<(typeof KINDS)[number]>;
 
 export interface Head {

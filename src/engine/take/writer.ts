@@ -1,5 +1,6 @@
 import { bytesToHex } from "@noble/hashes/utils";
 import { TICK_RATE } from "../clock.ts";
+import type { Run } from "../run.ts";
 import { showMediaIds } from "../show/saved.ts";
 import type { Show } from "../show/show.ts";
 import { HASH_BYTES } from "../state.ts";
@@ -8,6 +9,8 @@ import { START, writeRecord } from "./format.ts";
 /** A snapshot is due once the steps since the last have taken this many milliseconds, which a seek must repeat. */
 const SNAPSHOT_WORK = 750;
 const [MIN_GAP, MAX_GAP] = [TICK_RATE, 15 * TICK_RATE];
+/** The weights of maps on the GPU are stored as often as this many bytes a tick allow: 3 MB a second. */
+const WEIGHT_BYTES = 50_000;
 
 /** Turns a show, as it plays, into a take's bytes. Whoever steps the show calls `stepped`, and stores what it drains. */
 export class TakeWriter {
@@ -16,6 +19,9 @@ export class TakeWriter {
   #hashing: Promise<unknown> = Promise.resolve();
   #reached = -1;
   #since = { ticks: 0, work: 0 };
+  /** The piece at the last step, and why it was on the CPU. */
+  #last: { readonly run: Run; readonly fallback?: string };
+  #snapshotBytes = 0;
 
   /** Begins a take, or goes on with one that has brought the show to where it is and holds the `stored` files. */
   constructor(
@@ -23,6 +29,7 @@ export class TakeWriter {
     stored?: readonly string[],
   ) {
     this.#media = new Set(stored);
+    this.#last = { run: show.run, fallback: show.run.fallback };
     show.flush();
     show.onEvents = (events) => {
       const naming = events.filter(({ key, value }) => typeof value !== "number" && key !== "frame");
@@ -48,12 +55,18 @@ export class TakeWriter {
 
   /** Call after each step, with the milliseconds that it took. */
   stepped(work: number): void {
-    const { tick } = this.show;
+    const { tick, run, onGpu } = this.show;
+    const last = this.#last;
+    this.#last = { run, fallback: run.fallback };
+    // A replay on a machine that has a GPU would not fall back.
+    if (run.fallback && (run !== last.run || !last.fallback)) this.show.restate();
     const since = this.#since;
     since.ticks++;
     since.work += work;
-    if (since.ticks >= MAX_GAP || (since.ticks >= MIN_GAP && since.work >= SNAPSHOT_WORK)) this.#snapshot();
-    if (tick % TICK_RATE > 0) return;
+    const due = onGpu ? since.ticks * WEIGHT_BYTES >= this.#snapshotBytes : since.work >= SNAPSHOT_WORK;
+    const begun = run.onGpu && run !== last.run;
+    if (begun || since.ticks >= MAX_GAP || (since.ticks >= MIN_GAP && due)) this.#snapshot();
+    if (onGpu || tick % TICK_RATE > 0) return;
     // The platform hashes off this thread, where `hashOf` would hold up a frame.
     const digest = crypto.subtle.digest("SHA-256", this.show.fingerprint() as BufferSource);
     this.#hashing = Promise.all([digest, this.#hashing]).then(([sum]) =>
@@ -86,7 +99,9 @@ export class TakeWriter {
 
   #snapshot(): void {
     this.#addMedia([]);
-    this.#add("snapshot", this.show.tick, this.show.snapshot());
+    const snapshot = this.show.snapshot();
+    this.#add(this.show.onGpu ? "weights" : "snapshot", this.show.tick, snapshot);
+    this.#snapshotBytes = snapshot.length;
     this.#since = { ticks: 0, work: 0 };
   }
 

@@ -49,10 +49,10 @@ void main() {
 }`;
 
 const WINNERS = unpacking("int node = int(word(cell)); result = vec4(node % shape.y, node / shape.y, 0, 1);");
-const WEIGHTS = [1, 2, 3, 4].map((count) =>
-  unpacking(`result = vec4(0, 0, 0, 1);
-  for (int i = 0; i < ${count}; i++) result[i] = uintBitsToFloat(word(cell * shape.y + shape.z + i));`),
-);
+const WEIGHTS = [1, 2, 3, 4].map((count) => {
+  const channels = [0, 0, 0, 1].map((unused, i) => (i < count ? `uintBitsToFloat(word(first + ${i}))` : unused));
+  return unpacking(`int first = cell * shape.y + shape.z; result = vec4(${channels.join()});`);
+});
 
 /** Turns the parcels of maps that are on the GPU into textures of floats, all within the GPU. */
 export class Unpacker {

@@ -16,8 +16,8 @@ export interface Update {
 
 /** A mini-batch is as large as takes a node this share of the way. Then it does what its steps would, one by one. */
 const STRIDE = 0.35;
-/** Each mini-batch is a pass over the whole map, so a large one never takes few rows. */
-const NODES_A_ROW = 8192;
+/** Each mini-batch is a pass over the whole map, so it never takes few rows: nor, on a large map, few for its size. */
+const [FEWEST, NODES_A_ROW] = [64, 8192];
 const BOUNDLESS = 1e30;
 
 function valueAt(course: Course, step: number, steps: number): number {
@@ -28,7 +28,7 @@ function valueAt(course: Course, step: number, steps: number): number {
 
 function batchSize({ width, height }: Config, radius: number, rate: number): number {
   const along = (length: number): number => Math.max(1, length / Math.max(1, Math.sqrt(TAU) * radius));
-  return Math.ceil(Math.max((STRIDE * along(width) * along(height)) / rate, (width * height) / NODES_A_ROW));
+  return Math.ceil(Math.max(FEWEST, (STRIDE * along(width) * along(height)) / rate, (width * height) / NODES_A_ROW));
 }
 
 /** Mini-batches sum their rows in cells about a radius wide, so that an update costs the same at any radius. */

@@ -8,6 +8,8 @@ export const accumulateLayout = tgpu.bindGroupLayout({
   shape: { uniform: Shape },
   search: { uniform: Search },
   update: { uniform: Update },
+  across: { storage: floats },
+  down: { storage: floats },
   rows: { storage: floats },
   winners: { storage: words },
   sums: { storage: d.arrayOf(d.atomic(d.u32)), access: "mutable" },
@@ -23,8 +25,8 @@ export function accumulate(dimensions: number): TgpuComputeFn {
     const size = accumulateLayout.$.shape.size;
     const update = accumulateLayout.$.update;
     const node = accumulateLayout.$.winners[index];
-    const x = std.intdiv((node % size.x) * update.cells.x, size.x);
-    const y = std.intdiv(std.intdiv(node, size.x) * update.cells.y, size.y);
+    const x = d.u32(accumulateLayout.$.across[(node % size.x) * (update.taps.x + 2)]);
+    const y = d.u32(accumulateLayout.$.down[std.intdiv(node, size.x) * (update.taps.y + 2)]);
     const cell = (y * update.cells.x + x) * (2 * dimensions + 1);
     for (const k of tgpu.unroll(each)) {
       const whole = d.u32(

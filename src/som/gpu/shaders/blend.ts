@@ -22,7 +22,7 @@ export function blend(dimensions: number): TgpuComputeFn {
       const size = blendLayout.$.shape.size;
       const update = blendLayout.$.update;
       if (id.x >= size.x || id.y >= size.y) return;
-      const band = id.y * (update.taps.y + 1);
+      const band = id.y * (update.taps.y + 2) + 1;
       const sum = Row();
       let count = d.f32(0);
       let y = d.u32(blendLayout.$.down[band]);

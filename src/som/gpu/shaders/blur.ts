@@ -23,7 +23,7 @@ export function blur(dimensions: number): TgpuComputeFn {
       const width = blurLayout.$.shape.size.x;
       const update = blurLayout.$.update;
       if (id.x >= width || id.y >= update.cells.y) return;
-      const band = id.x * (update.taps.x + 1);
+      const band = id.x * (update.taps.x + 2) + 1;
       const sum = Row();
       let count = d.f32(0);
       let x = d.u32(blurLayout.$.across[band]);

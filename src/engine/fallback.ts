@@ -1,0 +1,7 @@
+import { GpuRefusal } from "../som/index.ts";
+
+/** The GPU's refusal behind an error, if that is its cause. An artist's sketch wraps what is thrown inside it. */
+export function refusalIn(error: unknown): GpuRefusal | undefined {
+  if (error instanceof GpuRefusal) return error;
+  return error instanceof Error ? refusalIn(error.cause) : undefined;
+}
