@@ -5,3 +5,6 @@ export function refusalIn(error: unknown): GpuRefusal | undefined {
   if (error instanceof GpuRefusal) return error;
   return error instanceof Error ? refusalIn(error.cause) : undefined;
 }
+
+/** The advice that follows a refusal where nothing falls back. */
+export const USE_CPU = "Set the back end to cpu (--backend cpu).";

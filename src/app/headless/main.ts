@@ -1,6 +1,8 @@
 import { decode, encode } from "@msgpack/msgpack";
+import { refusalIn } from "../../engine/fallback.ts";
 import type { Answer, Call } from "../../engine/film/renderer.ts";
 import { messageOf } from "../../math/message.ts";
+import { gpuInUse } from "../../som/backend.ts";
 import { post } from "./command-link.ts";
 import { PageRenderer } from "./page-renderer.ts";
 
@@ -12,7 +14,7 @@ async function answer({ method, args }: Call): Promise<Answer> {
   try {
     return { value: await Reflect.apply(renderer[method], renderer, args) };
   } catch (error) {
-    return { error: messageOf(error) };
+    return { error: messageOf(error), noGpu: !!refusalIn(error) && !gpuInUse() };
   }
 }
 

@@ -1,5 +1,6 @@
 import { importTable } from "../../control/files.ts";
 import { importFile } from "../../control/import/index.ts";
+import { USE_CPU } from "../../engine/fallback.ts";
 import type { Subject } from "../../engine/film/renderer.ts";
 import type { Values } from "../../engine/param.ts";
 import { resumeRun } from "../../engine/resume.ts";
@@ -7,6 +8,7 @@ import { Run } from "../../engine/run.ts";
 import { readSceneFile, type SavedScene } from "../../engine/scene-file.ts";
 import { checkScene, createScene, type Scene, sceneMediaIds } from "../../engine/scene.ts";
 import { paramsOf, readValues } from "../../engine/settings.ts";
+import { cueParams, readCue } from "../../engine/show/cue.ts";
 import { splitDesk } from "../../engine/show/desk.ts";
 import { Playback } from "../../engine/show/playback.ts";
 import { showMediaIds } from "../../engine/show/saved.ts";
@@ -15,8 +17,10 @@ import { findSketch, type Sketch } from "../../engine/sketch.ts";
 import { Take } from "../../engine/take/take.ts";
 import { soundScore } from "../../engine/sound/score.ts";
 import { lacking, unseal } from "../../engine/withheld.ts";
+import { GpuRefusal, needGpu } from "../../som/backend.ts";
 import type { Media } from "../../sources/media.ts";
 import { catalog, openCatalog } from "../catalog/catalog.ts";
+import { gpuSettled } from "../catalog/gpu.ts";
 import { post } from "./command-link.ts";
 
 const { sketches } = catalog;
@@ -80,12 +84,20 @@ function savedMoment(saved: SavedScene, library: Map<string, Media>): Run {
 async function openTake({ name, size }: NonNullable<Subject["take"]>): Promise<Playback> {
   const read = async (from: number, to: number): Promise<Uint8Array> =>
     new Uint8Array(await (await post("take", { from, to })).arrayBuffer());
-  return (await Take.open({ name, size, read })).play(sketches);
+  const take = await Take.open({ name, size, read });
+  if (take.onGpu) needGpu();
+  return take.play(sketches);
+}
+
+/** Whether a show's piece, or any of its cues, asks for the GPU. */
+export function usesGpu({ run, desk }: Show): boolean {
+  const cues = Object.keys(cueParams).flatMap((key) => (desk[key] ? readCue(String(desk[key])) : []));
+  return [run, ...cues].some(({ values }) => values.backend === "gpu");
 }
 
 /** The show that filming starts from, with its score if it has one. Every kind of input to `render` ends here. */
 export async function openSubject(subject: Subject): Promise<Playback> {
-  await openCatalog();
+  await Promise.all([openCatalog(), gpuSettled]);
   if (subject.take) return openTake(subject.take);
   const { sceneFile } = subject;
   const [desk, settings] = splitDesk(subject.settings);
@@ -99,6 +111,8 @@ export async function openSubject(subject: Subject): Promise<Playback> {
     { ...read?.desk, ...desk },
     subject.carryOn ? read?.clock : undefined,
   );
+  if (show.run.fallback) throw new GpuRefusal(`${show.run.fallback} ${USE_CPU}`);
+  if (usesGpu(show)) needGpu();
   await loadMissing(showMediaIds(show), library);
   return new Playback(show, subject.sound && soundScore(subject.sound));
 }
@@ -117,6 +131,7 @@ async function openRun(
   if (!saved || !carryOn) return new Run(scene, sketches, library);
 
   await loadMissing(sceneMediaIds(sketches, saved.scene), library);
+  if (saved.scene.values.backend === "gpu" && scene.values.backend === "gpu") needGpu();
   const run = savedMoment(unseal(saved, library), library);
   run.set(settings);
   return run;

@@ -29,7 +29,7 @@ import { catalog } from "../catalog/catalog.ts";
 import { isEdition } from "../catalog/edition.ts";
 import { writeStill } from "../export/still-file.ts";
 import { post } from "./command-link.ts";
-import { openSubject } from "./open-subject.ts";
+import { openSubject, usesGpu } from "./open-subject.ts";
 
 const READERS: Readonly<Record<FrameFormat, (shot: Shot) => PixelReader>> = {
   yuv420p: yuvReader,
@@ -70,6 +70,7 @@ export class PageRenderer implements Renderer {
       ]),
       stillAt: take ? (take.end - take.start) / TICK_RATE : isSavedMoment ? 0 : secondsToCool(run.values, 0),
       warnings: new Sources(run.library).warnings(run.values),
+      inexact: !take && usesGpu(show),
     };
   }
 

@@ -5,6 +5,7 @@ import type { Playback } from "../../engine/show/playback.ts";
 import { Take, takeFileOf } from "../../engine/take/take.ts";
 import { messageOf } from "../../math/message.ts";
 import { clamp } from "../../math/scalar.ts";
+import { needGpu } from "../../som/backend.ts";
 import type { Player } from "./player.ts";
 import { Recorder, type Recording } from "./recorder.ts";
 import type { Shelf } from "./shelf.ts";
@@ -91,6 +92,7 @@ export class Deck {
   }
 
   async #watch(take: Take): Promise<void> {
+    if (take.onGpu) needGpu();
     this.#watched = { take, playback: await take.play(this.shelf.sketches) };
     this.player.playing = true;
     await this.#seek(0);
@@ -109,7 +111,7 @@ export class Deck {
         () => (watched.loading = undefined),
         (error: unknown) => this.complain(messageOf(error)),
       );
-      if (playback.tick < take.end && take.has(playback.tick)) playback.step();
+      if (playback.tick < take.end && take.has(playback.tick) && take.has(playback.tick + 1)) playback.step();
     };
     this.player.replay = { step, moment };
   }

@@ -13,6 +13,7 @@ import { lacking, unseal } from "../../engine/withheld.ts";
 import { messageOf } from "../../math/message.ts";
 import type { Media } from "../../sources/media.ts";
 import { catalog } from "../catalog/catalog.ts";
+import { gpuSettled } from "../catalog/gpu.ts";
 
 /** The files at hand, and the runs that read them. Every run made here shares the one library. */
 export class Shelf {
@@ -83,6 +84,7 @@ export class Shelf {
   async restore(snapshot: Uint8Array, media: readonly Media[]): Promise<Show> {
     const fresh = media.filter(({ id }) => !this.library.has(id));
     for (const file of fresh) this.library.set(file.id, file);
+    await gpuSettled;
     const show = Show.restore(snapshot, this.sketches, this.library);
     const used = showMediaIds(show);
     await Promise.all(fresh.filter(({ id }) => used.includes(id)).map((file) => this.#unpack(file)));
@@ -105,7 +107,7 @@ export class Shelf {
   }
 
   async #fetchScene(scene: Scene): Promise<void> {
-    await Promise.all(sceneMediaIds(this.sketches, scene).map((id) => this.fetch(id)));
+    await Promise.all([gpuSettled, ...sceneMediaIds(this.sketches, scene).map((id) => this.fetch(id))]);
   }
 
   async #unpack(media: Media): Promise<void> {

@@ -9,6 +9,7 @@ export interface RenderOptions {
   readonly source?: string;
   readonly preset?: string;
   readonly seed?: string;
+  readonly backend?: string;
   readonly set?: readonly string[];
   readonly continue?: boolean;
   readonly size?: string;
@@ -52,6 +53,7 @@ export function addSettingOptions(command: Command): Command {
     .option("--source <source>", "a picture file, a bundled picture, fractal or text:WORDS")
     .option("--preset <name>", "one of the piece's presets")
     .option("--seed <n>", "the same seed gives the same piece")
+    .option("--backend <cpu|gpu>", "what trains the map")
     .option("--set <key=value>", "any parameter; may be repeated", (pair: string, pairs: string[] = []) => [
       ...pairs,
       pair,

@@ -5,6 +5,7 @@ import { describeSeconds } from "../../engine/film/speed.ts";
 import { messageOf } from "../../math/message.ts";
 import { farm } from "./farm/farm.ts";
 import { split } from "./farm/split.ts";
+import { findingGpu } from "./find-gpu.ts";
 import { stockFor } from "../folder/folder.ts";
 import type { RenderOptions } from "./command.ts";
 import { describeFailure } from "./failure.ts";
@@ -50,10 +51,20 @@ export async function runJob(
   const stop = new AbortController();
   const interrupt = (): void => stop.abort(new Error("Interrupted."));
   const pages: Promise<Page>[] = [];
+  const start = findingGpu(
+    (chosen, args) => openPage(chosen, progress, stop.signal, inputs, args),
+    (text) => progress.warn(text),
+  );
   const open = async (chosen = subject): Promise<Page> => {
-    const first = pages.push(openPage(chosen, progress, stop.signal, inputs)) === 1;
+    const first = pages.push(start(chosen)) === 1;
     const page = await pages.at(-1)!;
     if (first) for (const warning of page.opened.warnings) progress.warn(warning);
+    if (page.opened.inexact && options.frames && !delegate) {
+      throw new Error(
+        "No two GPUs train alike, so ranges of frames from different machines would not join. " +
+          "Use --split or --farm, whose jobs carry the weights.",
+      );
+    }
     return page;
   };
 

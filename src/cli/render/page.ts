@@ -34,6 +34,9 @@ export interface Inputs {
   readonly stock: Stock;
 }
 
+/** The subject needs WebGPU, and the browser has none. */
+export class NoGpu extends Error {}
+
 const START_MS = 60_000;
 
 /** Starts a browser on the headless page. Calls fail as soon as the page dies or `signal` aborts. */
@@ -42,6 +45,7 @@ export async function openPage(
   progress: Progress,
   signal: AbortSignal,
   { take, stock }: Inputs,
+  args: readonly string[] = [],
 ): Promise<Page> {
   const failed = new AbortController();
   const die = (): void =>
@@ -56,7 +60,7 @@ export async function openPage(
     const [answer] = (await once(requests, "answer", { signal: ended }).catch(() =>
       ended.throwIfAborted(),
     )) as [Answer];
-    if ("error" in answer) throw new Error(answer.error);
+    if ("error" in answer) throw new (answer.noGpu ? NoGpu : Error)(answer.error);
     return answer.value;
   };
   const call = ((method, ...args) => {
@@ -100,7 +104,7 @@ export async function openPage(
     },
   });
   const launching = launchBrowser({
-    args: ["--enable-gpu", "--js-flags=--expose-gc"],
+    args: ["--enable-gpu", "--js-flags=--expose-gc", ...args],
     handleSIGINT: false,
     handleSIGTERM: false,
     handleSIGHUP: false,

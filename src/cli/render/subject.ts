@@ -30,19 +30,20 @@ export async function readScene(path: string): Promise<Uint8Array> {
   );
 }
 
-/** The settings that `--source`, `--preset`, `--seed` and `--set` give. */
+/** The settings that `--source`, `--preset`, `--seed`, `--backend` and `--set` give. */
 export function readSettings({
   source,
   preset,
   seed,
+  backend,
   set = [],
-}: Pick<RenderOptions, "source" | "preset" | "seed" | "set">): Record<string, string> {
+}: Pick<RenderOptions, "source" | "preset" | "seed" | "backend" | "set">): Record<string, string> {
   const pairs = set.map((pair) => {
     const [, key, value] = /^\s*([^=]+?)\s*=(.*)$/s.exec(pair) ?? [];
     if (!key) throw new Error(`--set takes key=value, not "${pair}".`);
     return [key, value];
   });
-  const flags = Object.entries({ source, preset, seed }).filter(([, value]) => value !== undefined);
+  const flags = Object.entries({ source, preset, seed, backend }).filter(([, value]) => value !== undefined);
   const settings: Record<string, string> = Object.fromEntries([...flags, ...pairs]);
   const words = /^text:(.*)$/is.exec(settings.source ?? "")?.[1];
   return words === undefined ? settings : { ...settings, source: "text", "text.words": words };

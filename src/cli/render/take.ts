@@ -8,7 +8,7 @@ import { Take, type TakeFile, takeFileOf } from "../../engine/take/take.ts";
 import type { RenderOptions } from "./command.ts";
 
 /** The flags that would make it another performance. */
-const REFUSED = ["source", "preset", "seed", "set", "continue", "loop"] as const;
+const REFUSED = ["source", "preset", "seed", "backend", "set", "continue", "loop"] as const;
 
 /** The file at a path, if it is a take by its name or by its content. */
 export async function findTake(path: string): Promise<TakeFile | undefined> {

@@ -1,5 +1,7 @@
 import { smoothstep } from "../../math/scalar.ts";
+import { gpuInUse } from "../../som/backend.ts";
 import { TICK_RATE } from "../clock.ts";
+import { USE_CPU } from "../fallback.ts";
 import { startHeat, stepHeat } from "../heat.ts";
 import { keepMoment, mixMoments, type Moment } from "../moment.ts";
 import type { Values } from "../param.ts";
@@ -34,6 +36,7 @@ export type Filmed = Run | Show | Playback;
 
 /** A show that can also be looked at between two ticks. */
 class Playhead extends Playback {
+  readonly #losses = gpuInUse()?.losses;
   #before: { readonly tick: number; readonly moment: Moment } | undefined;
 
   /** `origin` is the snapshot to start again from, in order to go back. */
@@ -43,6 +46,16 @@ class Playhead extends Playback {
     private readonly origin: Uint8Array,
   ) {
     super(show, score);
+  }
+
+  /** Where a live piece would carry on as best it could, a film fails: it would be of another work. */
+  override step(): void {
+    super.step();
+    const { show, score } = this;
+    // A take's own fallbacks are part of it.
+    if (show.run.fallback && !score?.weightsAt) throw new Error(`${show.run.fallback} ${USE_CPU}`);
+    if (show.onGpu && gpuInUse()?.losses !== this.#losses)
+      throw new Error("The GPU was lost, and the map with it. Try again, with a smaller map if it recurs.");
   }
 
   at(tick: number): Moment {

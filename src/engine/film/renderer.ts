@@ -23,6 +23,8 @@ export interface Opened {
   /** The seconds from the start to the moment that makes the best still. */
   readonly stillAt: number;
   readonly warnings: readonly string[];
+  /** Whether its frames would differ from one graphics card to another, if each played it from the start. */
+  readonly inexact: boolean;
 }
 
 /** Video that the browser encodes by itself. */
@@ -74,4 +76,4 @@ export interface Call {
   readonly args: unknown[];
 }
 
-export type Answer = { readonly value?: unknown } | { readonly error: string };
+export type Answer = { readonly value?: unknown } | { readonly error: string; readonly noGpu: boolean };

@@ -60,6 +60,11 @@ export class Show {
     return this.#outgoing ? [this.#run, this.#outgoing] : [this.#run];
   }
 
+  /** Whether any of its state is on the GPU, and so not exact from one machine to the next. */
+  get onGpu(): boolean {
+    return this.runs.some((run) => run.onGpu);
+  }
+
   /** Steps since the show began, whatever its pieces have done. */
   get tick(): number {
     return this.#state.tick;

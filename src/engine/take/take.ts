@@ -22,6 +22,8 @@ interface Stretch {
   readonly tick: number;
   readonly from: number;
   readonly records: number;
+  /** Whether the snapshot holds weights from a GPU. */
+  readonly weights: boolean;
 }
 
 /** A scan reads little after it has skipped a snapshot, and twice as much each time that this falls short. */
@@ -51,6 +53,8 @@ export class Take implements Score {
   size = START.length;
   readonly #stretches: Stretch[] = [];
   readonly #loaded = new Map<Stretch, Map<number, ShowEvent[]>>();
+  /** The snapshots with weights that lie ahead among the loaded ticks. */
+  #weights = new Map<number, Uint8Array>();
 
   private constructor(private readonly file: TakeFile) {}
 
@@ -69,6 +73,11 @@ export class Take implements Score {
   /** The first tick. */
   get start(): number {
     return this.#stretches[0].tick;
+  }
+
+  /** Whether any of it was played on a GPU. */
+  get onGpu(): boolean {
+    return this.#stretches.some(({ weights }) => weights);
   }
 
   /** A playback at the take's first tick. */
@@ -91,6 +100,10 @@ export class Take implements Score {
     const [first, last] = [from, to].map((tick) => stretches.indexOf(this.#stretchAt(tick)));
     const wanted = stretches.slice(first, last + 1);
     for (const stretch of this.#loaded.keys()) if (!wanted.includes(stretch)) this.#loaded.delete(stretch);
+    const weights = new Map<number, Uint8Array>();
+    for (const { tick } of wanted.slice(1).filter((stretch) => stretch.weights))
+      weights.set(tick, this.#weights.get(tick) ?? (await this.snapshotWithin(-1, tick))!);
+    this.#weights = weights;
     for (const [i, stretch] of wanted.entries()) {
       if (this.#loaded.has(stretch)) continue;
       const records = await this.file.read(stretch.records, stretches[first + i + 1]?.from ?? this.size);
@@ -107,9 +120,13 @@ export class Take implements Score {
     return this.#loaded.get(this.#stretchAt(tick))!.get(tick) ?? [];
   }
 
+  weightsAt(tick: number): Uint8Array | undefined {
+    return this.#weights.get(tick);
+  }
+
   check(show: Show): void {
     const { tick } = show;
-    if (!this.hashes.has(tick) || this.hashes.get(tick) === show.hash()) return;
+    if (!this.hashes.has(tick) || show.onGpu || this.hashes.get(tick) === show.hash()) return;
     const seconds = describeSeconds(Math.floor((tick - this.start) / TICK_RATE));
     this.#refuse(
       `diverges at tick ${tick}, ${seconds} in: the state is not the one recorded. ` +
@@ -161,8 +178,8 @@ export class Take implements Score {
       // A power cut can leave zeros where the last bytes should be.
       if (to > file.size || (!kind && tick === 0 && length === 0)) return;
       if (!kind) this.#refuse(`is damaged after tick ${this.end}`);
-      if (kind === "snapshot") {
-        this.#stretches.push({ tick, from: at, records: to });
+      if (kind === "snapshot" || kind === "weights") {
+        this.#stretches.push({ tick, from: at, records: to, weights: kind === "weights" });
         reach = LEAST_READ;
       }
       if (kind === "media") {
