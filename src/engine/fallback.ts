@@ -1,4 +1,5 @@
 import { GpuRefusal } from "../som/index.ts";
+import type { Run } from "./run.ts";
 
 /** The GPU's refusal behind an error, if that is its cause. An artist's sketch wraps what is thrown inside it. */
 export function refusalIn(error: unknown): GpuRefusal | undefined {
@@ -8,3 +9,8 @@ export function refusalIn(error: unknown): GpuRefusal | undefined {
 
 /** The advice that follows a refusal where nothing falls back. */
 export const USE_CPU = "Set the back end to cpu (--backend cpu).";
+
+/** Tells the artist why a piece is on the CPU. */
+export function describeFallback({ fallback, sketch, values }: Run): string {
+  return `${fallback} ${sketch.title} runs on the CPU instead${values.fine ? ", with fewer nodes" : ""}.`;
+}

@@ -30,8 +30,6 @@ export interface Gpu {
   readonly software: boolean;
   /** How many devices it has lost. */
   readonly losses: number;
-  /** Whether work is still queued on it. */
-  readonly busy: boolean;
   /** Waits for the work queued so far. */
   done(): Promise<void>;
   twin(net: Net): Twin;

@@ -9,6 +9,7 @@ import { paramsOf } from "../../engine/settings.ts";
 import type { Show } from "../../engine/show/show.ts";
 import { SILENCE, soundValues } from "../../engine/show/sound.ts";
 import type { Sketch } from "../../engine/sketch.ts";
+import { describeFallback } from "../../engine/fallback.ts";
 import { encodeState, hashOf } from "../../engine/state.ts";
 import { messageOf } from "../../math/message.ts";
 import type { Media } from "../../sources/media.ts";
@@ -95,6 +96,9 @@ export class Conductor {
     const { player, place } = this;
     if (!player || this.#change || player.show.runs.length > 1 || !this.#isSound()) return undefined;
     const identity = identityOf(this.lineup.entries[place.entry], player.run.sketch);
+    const last = this.checkpoint;
+    // Reading weights back from the GPU stalls the picture, so an entry's first snapshot has to do.
+    if (player.run.onGpu && last?.identity === identity && last.place.round === place.round) return undefined;
     return (this.checkpoint = { place, identity, snapshot: player.show.snapshot({ feed: false }) });
   }
 
@@ -228,6 +232,8 @@ export class Conductor {
   #entered(): void {
     this.#at.entered = this.count.ticks;
     this.onNews({ type: "started", place: this.place, resumed: false });
+    const { run } = this.player!;
+    if (run.fallback) this.onNews({ type: "trouble", cause: describeFallback(run) });
   }
 
   async #takePicture(which?: "new"): Promise<string | undefined> {

@@ -103,7 +103,7 @@ export class Deck {
     if (!watched) return;
     const { take, playback } = watched;
     const moment = () => playback.show.moment();
-    this.player.replay = { step() {}, moment };
+    this.player.replay = { onGpu: false, step() {}, moment };
     await watched.loading;
     await playback.seek(clamp(take.start + Math.round(ticks), take.start, take.end));
     const step = (): void => {
@@ -113,6 +113,6 @@ export class Deck {
       );
       if (playback.tick < take.end && take.has(playback.tick) && take.has(playback.tick + 1)) playback.step();
     };
-    this.player.replay = { step, moment };
+    this.player.replay = { onGpu: take.onGpu, step, moment };
   }
 }

@@ -1,4 +1,5 @@
 import { TICK_RATE } from "../../engine/clock.ts";
+import { gpuInUse } from "../../som/backend.ts";
 
 /** Past this many ticks a frame, the piece slows down instead. */
 export const MAX_TICKS = 6;
@@ -18,5 +19,24 @@ export class Pacer {
     const ticks = Math.floor(due + 0.5);
     this.#owed = (due - ticks) * (1 - LEAK);
     return Math.min(ticks, MAX_TICKS);
+  }
+}
+
+/** The most ticks that may wait on the GPU. */
+const MAX_QUEUED = 2;
+
+/** Holds ticks back while the GPU is behind, since a step only queues its work and so seems to take no time. */
+export class GpuQueue {
+  #queued = 0;
+
+  /** How many of the ticks that are due may be stepped now. */
+  admit(due: number): number {
+    return Math.min(due, MAX_QUEUED - this.#queued);
+  }
+
+  /** Call after each step. */
+  stepped(): void {
+    this.#queued++;
+    void Promise.resolve(gpuInUse()?.done()).then(() => this.#queued--);
   }
 }

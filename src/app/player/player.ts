@@ -7,7 +7,7 @@ import type { View } from "../../engine/view.ts";
 import type { Size } from "../../render/frame.ts";
 import type { Screen } from "../../render/screen.ts";
 import type { Surface } from "../../render/surface.ts";
-import { Pacer } from "./pacer.ts";
+import { GpuQueue, Pacer } from "./pacer.ts";
 import { Readier } from "./readier.ts";
 import { canvasSize, Governor } from "./resolution.ts";
 
@@ -26,6 +26,7 @@ function watchReads(point: Point, onRead: () => void): Point {
 
 /** Whatever can be played. */
 export interface Playable {
+  readonly onGpu: boolean;
   step(): void;
   moment(): Moment;
 }
@@ -62,6 +63,7 @@ export class Player {
   #governed?: unknown;
   readonly #readier: Readier;
   readonly #pacer = new Pacer();
+  readonly #gpuQueue = new GpuQueue();
   #last = { time: 0, stepping: 0, played: false };
 
   constructor(
@@ -157,10 +159,13 @@ export class Player {
     this.#governor.observe(elapsed, stepping);
   }
 
-  #advance(ticks: number): void {
+  #advance(due: number): void {
+    const onGpu = (this.replay ?? this.#show).onGpu;
+    const ticks = onGpu ? this.#gpuQueue.admit(due) : due;
     const start = performance.now();
     for (let i = 0; i < ticks && this.#last.stepping < STEP_BUDGET; i++) {
       this.step();
+      if (onGpu) this.#gpuQueue.stepped();
       this.#last.stepping = performance.now() - start;
     }
   }

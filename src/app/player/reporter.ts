@@ -1,5 +1,7 @@
 import type { Report } from "../../control/link.ts";
+import { describeFallback } from "../../engine/fallback.ts";
 import type { Values } from "../../engine/param.ts";
+import type { Run } from "../../engine/run.ts";
 import { Sources } from "../../engine/source-params.ts";
 import { catalog } from "../catalog/catalog.ts";
 import type { Deck } from "./deck.ts";
@@ -21,6 +23,7 @@ export class Reporter {
   #progressAt = -Infinity;
   #problem = { text: "", at: -Infinity };
   #warning?: string;
+  readonly #fellBack = new WeakSet<Run>();
 
   constructor(
     private readonly player: Player,
@@ -93,5 +96,9 @@ export class Reporter {
     const [warning] = new Sources(run.library).warnings(values);
     if (warning && warning !== this.#warning) this.report({ type: "problem", text: warning });
     this.#warning = warning;
+    if (run.fallback && !this.#fellBack.has(run)) {
+      this.#fellBack.add(run);
+      this.report({ type: "problem", text: describeFallback(run) });
+    }
   }
 }

@@ -19,23 +19,25 @@ export function keepSaving(
 ): () => Promise<void> {
   let timer = 0;
   let failing = false;
-  const save = async (): Promise<void> => {
+  const save = async (whole = true): Promise<void> => {
     if (host.away) return;
     try {
-      await autosave.save({ saved: saveShow(player.show), query: query(), playing: player.playing });
+      await autosave.save({ saved: saveShow(player.show, whole), query: query(), playing: player.playing });
       failing = false;
     } catch (error) {
       if (!failing) complain(`Could not autosave: ${messageOf(error)} Save the scene to keep it.`);
       failing = true;
     }
   };
+  // Reading weights back from the GPU would stall the picture, so while they move only the settings are kept.
+  const saveInPassing = (): Promise<void> => save(!(player.playing && player.run.onGpu));
   onState(host, () => {
     clearTimeout(timer);
-    timer = window.setTimeout(save, AFTER_CHANGE_MS);
+    timer = window.setTimeout(saveInPassing, AFTER_CHANGE_MS);
   });
-  setInterval(() => player.playing && !document.hidden && save(), WHILE_PLAYING_MS);
+  setInterval(() => player.playing && !document.hidden && saveInPassing(), WHILE_PLAYING_MS);
   document.addEventListener("visibilitychange", () => document.hidden && save());
   // This comes before the next page starts to load, as `pagehide` may not.
-  addEventListener("beforeunload", save);
-  return save;
+  addEventListener("beforeunload", () => save());
+  return () => save();
 }

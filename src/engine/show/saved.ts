@@ -1,5 +1,5 @@
 import type { SavedScene } from "../scene-file.ts";
-import { sceneMediaIds } from "../scene.ts";
+import { createScene, sceneMediaIds } from "../scene.ts";
 import { deskMediaIds, lastingDesk } from "./desk.ts";
 import type { Show } from "./show.ts";
 
@@ -15,9 +15,10 @@ export const saveDesk = ({ desk, beat, timeline }: Show): Pick<SavedScene, "desk
   clock: { beat, timeline: timeline.seconds },
 });
 
-/** The present piece with the desk's lasting settings, ready to store as a scene. */
-export function saveShow(show: Show): SavedScene {
+/** The present piece with the desk's lasting settings, ready to store as a scene: as it stands, or else at its top. */
+export function saveShow(show: Show, asItStands = true): SavedScene {
   const { run } = show;
   const media = showMediaIds(show).flatMap((id) => run.library.get(id) ?? []);
+  if (!asItStands) return { scene: createScene(run.sketches, {}, run.scene()), media, ...saveDesk(show) };
   return { scene: run.scene(), media, snapshot: run.snapshot(), ...saveDesk(show) };
 }

@@ -50,7 +50,9 @@ void main() {
 
 const WINNERS = unpacking("int node = int(word(cell)); result = vec4(node % shape.y, node / shape.y, 0, 1);");
 const WEIGHTS = [1, 2, 3, 4].map((count) => {
-  const channels = [0, 0, 0, 1].map((unused, i) => (i < count ? `uintBitsToFloat(word(first + ${i}))` : unused));
+  const channels = [0, 0, 0, 1].map((unused, i) =>
+    i < count ? `uintBitsToFloat(word(first + ${i}))` : unused,
+  );
   return unpacking(`int first = cell * shape.y + shape.z; result = vec4(${channels.join()});`);
 });
 

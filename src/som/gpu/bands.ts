@@ -22,7 +22,12 @@ function layOut(length: number, wrap: boolean, side: number): { cells: number; s
 }
 
 /** A band's size, without the work of filling it. */
-export function measureBand(length: number, wrap: boolean, radius: number, side: number): Omit<Band, "table"> {
+export function measureBand(
+  length: number,
+  wrap: boolean,
+  radius: number,
+  side: number,
+): Omit<Band, "table"> {
   const { cells, span } = layOut(length, wrap, side);
   return { cells, taps: Math.min(cells, 2 * Math.ceil((REACH * radius) / span) + 1) };
 }

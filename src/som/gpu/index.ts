@@ -31,11 +31,6 @@ class WebGpu implements Gpu {
     return this.#replaced + Number(this.#station.device.lost);
   }
 
-  get busy(): boolean {
-    const { submitted, finished } = this.#station.device;
-    return submitted > finished;
-  }
-
   done(): Promise<void> {
     return this.#station.device.done();
   }

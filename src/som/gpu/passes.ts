@@ -106,7 +106,9 @@ export class Passes {
     side,
   }: Pick<Move, "radius" | "side">): Record<"sums" | "lines" | "across" | "down", number> {
     const { width, height, dimensions } = this.config;
-    const [across, down] = [width, height].map((length) => measureBand(length, this.config.wrap, radius, side));
+    const [across, down] = [width, height].map((length) =>
+      measureBand(length, this.config.wrap, radius, side),
+    );
     return {
       sums: 4 * across.cells * down.cells * (2 * dimensions + 1),
       lines: 4 * width * down.cells * (dimensions + 1),

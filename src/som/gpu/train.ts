@@ -28,7 +28,9 @@ function valueAt(course: Course, step: number, steps: number): number {
 
 function batchSize({ width, height }: Config, radius: number, rate: number): number {
   const along = (length: number): number => Math.max(1, length / Math.max(1, Math.sqrt(TAU) * radius));
-  return Math.ceil(Math.max(FEWEST, (STRIDE * along(width) * along(height)) / rate, (width * height) / NODES_A_ROW));
+  return Math.ceil(
+    Math.max(FEWEST, (STRIDE * along(width) * along(height)) / rate, (width * height) / NODES_A_ROW),
+  );
 }
 
 /** Mini-batches sum their rows in cells about a radius wide, so that an update costs the same at any radius. */
