@@ -219,7 +219,7 @@ test("a shader reads the same weights and winners from either back end, with not
     ];
     for (const backend of ["cpu", "gpu"]) {
       const run = await window.startRun(
-        { piece: "test", source: "fractal", backend },
+        { piece: "test", source: "fractal", "frame.fit": "fill", backend },
         new Map([["test", sketch]]),
       );
       const originals = readers.map(([{ prototype }, name]) => prototype[name]);

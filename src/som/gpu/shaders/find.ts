@@ -4,6 +4,9 @@
 import { d, std, tgpu, type TgpuComputeFn } from "typegpu";
 import { floats, LEAF, LINE, Search, Shape, words } from "./job.ts";
 
+/** The descent looks at the eight nodes a stride away, and halves the stride when none is better. */
+const MOST_LOOKS = 24;
+
 export const findLayout = tgpu.bindGroupLayout({
   shape: { uniform: Shape },
   search: { uniform: Search },
@@ -75,9 +78,9 @@ export function find(dimensions: number): TgpuComputeFn {
     for (let y = std.min(stride, size.y) >>> 1; y < size.y; y += stride) {
       for (let x = std.min(stride, size.x) >>> 1; x < size.x; x += stride) offer(x, y);
     }
-    while (stride > 1) {
-      // Shrinking by less than half lets a later step undo an earlier one.
-      stride = std.max(1, (stride * 5) >>> 3);
+    stride >>>= 1;
+    for (let looks = 0; stride > 0 && looks < MOST_LOOKS; looks++) {
+      const before = best.$;
       const from = placeOfBest();
       for (let y = from.y - std.min(from.y, stride); y <= std.min(from.y + stride, size.y - 1); y += stride) {
         for (
@@ -88,6 +91,7 @@ export function find(dimensions: number): TgpuComputeFn {
           offer(x, y);
         }
       }
+      if (best.$ === before) stride >>>= 1;
     }
   });
 
