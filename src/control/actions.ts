@@ -129,6 +129,12 @@ export function createActions(link: Link, sketches: Sketches, page: PageActions)
       shown: "Shift+1 to 9",
       run: (_, key) => link.send({ type: "set", values: { cue: key + 1 } }),
     },
+    next: {
+      group: "Perform",
+      label: "Next cue",
+      keys: ["g"],
+      run: () => link.send({ type: "set", values: { cue: "next" } }),
+    },
     bin: {
       group: "Perform",
       label: "Previous or next in the bin",

@@ -28,7 +28,7 @@ export interface TakeProgress {
 
 /** What the controls ask of the player. Commands that share a `gesture` are undone together. */
 export type Command = { readonly gesture?: number } &
-  /** Takes whatever `Show.set` does. What is `live`, as a controller's stream is, cannot be undone. */
+  /** Takes whatever `Show.set` does, and "next" for a cue. What is `live`, as a controller's stream is, cannot be undone. */
   (
     | {
         readonly type: "set";
@@ -65,6 +65,8 @@ export interface PlayerState {
   readonly values: Values;
   /** The show's own settings. */
   readonly desk: Values;
+  /** The cue that the show last went to. */
+  readonly cue?: number;
   /** The id of the take being recorded. */
   readonly recording?: string;
   readonly playing: boolean;

@@ -276,3 +276,17 @@ describe("while a file loads", () => {
     expect([player.run.piece, player.run.values.pace]).toEqual(["board", 7]);
   });
 });
+
+test("the next cue is the next that is stored, however quickly it is asked for, and the last says so", async () => {
+  const { player, seen, send } = await startPlayer();
+  const cue = (pace) => JSON.stringify({ name: "", seconds: 0, piece: "counter", seed: 1, values: { pace } });
+  await send(set({ "cue.2": cue(2), "cue.5": cue(5), "cue.12": cue(9) }));
+  const logged = [];
+  player.show.onEvents = (events) => logged.push(...events.map(({ value }) => value.cue));
+  await send(set({ cue: "next" }), set({ cue: "next" }));
+  expect([seen.state.cue, seen.state.values.pace]).toEqual([5, 5]);
+  await send(set({ cue: "next" }), set({ cue: "next" }));
+  player.show.flush();
+  expect(logged).toEqual([2, 5, 12]);
+  expect(seen.problems).toEqual([expect.stringMatching(/^Cue 12 is the last/)]);
+});

@@ -2,6 +2,7 @@ import type { Values } from "../../engine/param.ts";
 import type { SavedScene } from "../../engine/scene-file.ts";
 import { createScene } from "../../engine/scene.ts";
 import { paramsOf } from "../../engine/settings.ts";
+import { nextCue } from "../../engine/show/cue.ts";
 import { deskMediaIds, deskParams } from "../../engine/show/desk.ts";
 import { saveDesk } from "../../engine/show/saved.ts";
 import { findSketch } from "../../engine/sketch.ts";
@@ -29,8 +30,10 @@ export class Editor {
   }
 
   /** As `set`, where no file is needed. */
-  change(given: Values, { gesture, live }: Manner = {}): void {
+  change(asked: Values, { gesture, live }: Manner = {}): void {
     const { show, run } = this.player;
+    // The log gets the number, so that a replay need not know which cue came before.
+    const given = asked.cue === "next" ? { ...asked, cue: nextCue(show.desk, show.lastCue) } : asked;
     if (live) return show.set(given);
     const [values, desk] = [run.values, show.desk];
     show.set(given);
@@ -52,6 +55,7 @@ export class Editor {
   /** Cuts to a scene whose files are on the shelf. */
   open(saved: SavedScene): void {
     this.history.record(this.#revert({ saved }));
+    this.player.show.lastCue = undefined;
   }
 
   /** Makes a change that may replace the whole show, so that undo brings back its piece and its cues. */

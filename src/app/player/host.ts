@@ -32,6 +32,7 @@ export interface ShowCopy {
 export interface Handover extends ShowCopy {
   readonly playing: boolean;
   readonly changes: Changes;
+  readonly cue?: number;
   readonly recording?: Recording;
 }
 
@@ -102,6 +103,7 @@ export class Host implements Link {
       ...copy,
       playing: player.playing,
       changes: this.#editor.history.changes,
+      cue: player.show.lastCue,
       recording: this.#deck.handOver(),
     };
   }
@@ -111,8 +113,9 @@ export class Host implements Link {
     this.#queue.add(async () => {
       const { player } = this;
       try {
-        const { snapshot, media, playing, changes, recording } = await coming;
+        const { snapshot, media, playing, changes, cue, recording } = await coming;
         player.show = await this.shelf.restore(snapshot, media);
+        player.show.lastCue = cue;
         player.playing = playing;
         this.#editor.history = new History(changes);
         if (recording) this.#deck.record(recording);

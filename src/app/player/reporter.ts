@@ -85,6 +85,7 @@ export class Reporter {
       seed,
       values,
       desk: show.desk,
+      cue: show.lastCue,
       recording: this.deck.recording,
       playing: playing && !faulted,
       canUndo,

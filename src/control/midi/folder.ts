@@ -21,7 +21,7 @@ function learnable(kit: Kit): Options {
   const { sketches } = kit.options;
   const used = [...LFOS, ...SOUND_ROUTES].filter((slot) => desk[`${slot}.target`]);
   const keys = [
-    ..."blackout freeze tempo timeline.playing timeline.seek=0".split(" "),
+    ..."blackout freeze cue=next tempo timeline.playing timeline.seek=0".split(" "),
     ...Object.keys(desk).flatMap((key) => (key.startsWith("cue.") && desk[key] ? key.replace(".", "=") : [])),
     ...binOf(desk["bin.pictures"]).map((_, i) => `bin=${i + 1}`),
     ...Object.keys(desk).filter(

@@ -3,10 +3,13 @@ import { messageOf } from "../../math/message.ts";
 import type { Media } from "../../sources/media.ts";
 import { button, element, icon, iconButton } from "../dom.ts";
 import { importFile } from "../import/index.ts";
-import { onState, type PlayerState } from "../link.ts";
+import { newGesture, onState, type PlayerState } from "../link.ts";
+import { handFocusOn } from "./focus.ts";
 import type { PerformContext } from "./section.ts";
 
 const THUMBNAIL = 144;
+/** How many pictures are read at once. A large one takes a thread, and some hundreds of megabytes. */
+const LANES = 2;
 
 /** The bin: pictures that are kept ready, each one click from being the source. */
 export function createBin({ link, messages }: PerformContext): HTMLElement {
@@ -14,29 +17,40 @@ export function createBin({ link, messages }: PerformContext): HTMLElement {
   let shown: string | undefined;
   const thumbnails = new Map<string, HTMLCanvasElement>();
   const ids = (): string[] => binOf(state.desk["bin.pictures"]);
-  const put = (list: readonly string[], media?: readonly Media[]): void =>
-    link.send({ type: "set", values: { "bin.pictures": [...new Set(list)].join(" ") }, media });
+  const put = (list: readonly string[], media?: readonly Media[], gesture?: number): void =>
+    link.send({ type: "set", values: { "bin.pictures": [...new Set(list)].join(" ") }, media, gesture });
 
+  async function read(file: File): Promise<Media | undefined> {
+    const done = messages.note(`Reading ${file.name}…`);
+    try {
+      const media = await importFile(file);
+      if (media.kind === "picture") return media;
+      messages.problem(`"${file.name}" is a ${media.kind}, and the bin holds pictures.`);
+    } catch (error) {
+      messages.problem(messageOf(error));
+    } finally {
+      done();
+    }
+    return undefined;
+  }
+
+  /** Each picture appears as it is read, in the order given, and one undo takes them all out. */
   async function addFiles(files: readonly File[]): Promise<void> {
     const room = BIN_SIZE - ids().length;
     if (files.length > room)
       messages.problem(
-        `The bin holds ${BIN_SIZE} pictures, so ${files.length - room} of these are left out.`,
+        `The bin holds ${BIN_SIZE} pictures, so ${files.length - room} of these are left out. Remove some to make room.`,
       );
-    const pictures: Media[] = [];
-    for (const file of files.slice(0, room)) {
-      const done = messages.note(`Reading ${file.name}…`);
-      try {
-        const media = await importFile(file);
-        if (media.kind !== "picture")
-          throw new Error(`"${file.name}" is a ${media.kind}, and the bin holds pictures.`);
-        pictures.push(media);
-      } catch (error) {
-        messages.problem(messageOf(error));
-      }
-      done();
+    const reads: Promise<Media | undefined>[] = [];
+    for (const [i, file] of files.slice(0, room).entries())
+      reads.push(Promise.resolve(reads[i - LANES]).then(() => read(file)));
+    const [added, gesture] = [[] as string[], newGesture()];
+    for (const reading of reads) {
+      const picture = await reading;
+      if (!picture) continue;
+      added.push(picture.id);
+      put([...ids(), ...added], [picture], gesture);
     }
-    if (pictures.length > 0) put([...ids(), ...pictures.map(({ id }) => id)], pictures);
   }
 
   function thumbnailOf(id: string): HTMLCanvasElement {
@@ -47,16 +61,21 @@ export function createBin({ link, messages }: PerformContext): HTMLElement {
 
   function createTile(id: string, i: number): HTMLElement {
     const name = state.media.find((entry) => entry.id === id)?.name ?? id;
-    return element(
+    const tile = element(
       "li",
       { "data-id": id },
       button(
         () => link.send({ type: "set", values: { bin: i + 1 } }),
         { class: "tile", "data-key": `bin=${i + 1}`, title: name, "aria-label": name },
         thumbnailOf(id),
+        element("span", {}, String(i + 1)),
       ),
-      iconButton("close", `Remove ${name} from the bin`, () => put(ids().filter((other) => other !== id))),
+      iconButton("close", `Remove ${name} from the bin`, () => {
+        put(ids().filter((other) => other !== id));
+        handFocusOn(tile, choose);
+      }),
     );
+    return tile;
   }
 
   const input = element("input", {

@@ -2,6 +2,7 @@ import { type Cue, CUES, MAX_CROSSFADE, readCue, writeCue } from "../../engine/s
 import { findSketch } from "../../engine/sketch.ts";
 import { button, element, icon, iconButton } from "../dom.ts";
 import { onState, type PlayerState } from "../link.ts";
+import { handFocusOn } from "./focus.ts";
 import type { PerformContext } from "./section.ts";
 
 const SECONDS = 4;
@@ -36,10 +37,13 @@ export function createCues({ link, sketches }: PerformContext): HTMLElement {
       ),
       name,
       element("label", {}, seconds, "s"),
-      iconButton("save", `Store the present look in cue ${number}`, () =>
+      iconButton("store", `Store the present look in cue ${number}`, () =>
         put(number, writeCue(sketches, state, cue())),
       ),
-      iconButton("close", `Remove cue ${number}`, () => put(number, "")),
+      iconButton("close", `Remove cue ${number}`, () => {
+        put(number, "");
+        handFocusOn(row, add);
+      }),
     );
     row.addEventListener("change", () => {
       if (seconds.reportValidity())
@@ -52,6 +56,7 @@ export function createCues({ link, sketches }: PerformContext): HTMLElement {
     );
     let shown: string | undefined;
     const show = (): void => {
+      row.ariaCurrent = String(state.cue === number);
       if (shown === (shown = textOf(number))) return;
       row.hidden = !shown;
       if (shown) [name.value, seconds.value] = [cue().name, String(cue().seconds)];
@@ -66,14 +71,28 @@ export function createCues({ link, sketches }: PerformContext): HTMLElement {
     const source =
       state.media.find(({ id }) => id === state.values.source)?.name.replace(/\.\w+$/, "") ??
       state.values.source;
-    const name = (source ? `${title}, ${source}` : title).slice(0, 60);
+    const plain = (source ? `${title}, ${source}` : title).slice(0, 56);
+    const taken = rows.map((_, i) => textOf(i + 1) && readCue(textOf(i + 1)).name);
+    const name = [plain, ...rows.map((_, i) => `${plain} ${i + 2}`)].find((each) => !taken.includes(each))!;
     put(firstEmpty(), writeCue(sketches, state, { name, seconds: SECONDS }));
   };
-  const add = button(store, { class: "worded wide" }, icon("plus"), "Store this look");
+  const add = button(store, { class: "worded wide" }, icon("store"), "Store this look");
+  const next = button(
+    () => link.send({ type: "set", values: { cue: "next" } }),
+    { class: "worded wide", "data-key": "cue=next", title: "Next cue (G)" },
+    icon("step"),
+    "Next cue",
+  );
   onState(link, (reported) => {
     state = reported;
     for (const { show } of rows) show();
+    next.disabled = !rows.slice(state.cue ?? 0).some(({ row }) => !row.hidden);
     add.disabled = firstEmpty() === 0;
   });
-  return element("div", { class: "cues" }, element("ol", {}, ...rows.map(({ row }) => row)), add);
+  return element(
+    "div",
+    { class: "cues" },
+    element("ol", {}, ...rows.map(({ row }) => row)),
+    element("div", { class: "switches" }, add, next),
+  );
 }

@@ -47,8 +47,8 @@ export function createPerformSection(context: PerformContext): HTMLElement {
 
   addToFolder(addFolder(section, "cues"), createCues(context));
   addToFolder(addFolder(section, "bin"), createBin(context));
-  addOutput(addFolder(section, "output"), context);
   addToFolder(addFolder(section, "takes"), createTakes(context));
+  addOutput(addFolder(section, "output"), context);
   return container;
 }
 

@@ -79,7 +79,7 @@ export function createTakes({ link, messages }: PerformContext): HTMLElement {
       element("p", {}, dateOf(label), element("span", {}, facts)),
       iconButton("play", `Watch ${name}`, attempt(watch)),
       iconButton("save", `Save ${name}`, attempt(save)),
-      iconButton("close", `Delete ${name}`, attempt(remove)),
+      iconButton("trash", `Delete ${name}`, attempt(remove)),
     );
   };
   async function refresh(): Promise<void> {

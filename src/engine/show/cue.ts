@@ -60,6 +60,16 @@ export function cueSettings(sketches: Sketches, cue: Cue, from: Pick<Scene, "see
   };
 }
 
+/** The number of the first stored cue after this one. */
+export function nextCue(desk: Values, after = 0): number {
+  for (let number = after + 1; number <= CUES; number++) if (desk[`cue.${number}`]) return number;
+  throw new Error(
+    after
+      ? `Cue ${after} is the last. Choose another by its number.`
+      : "There are no cues. Store a look under Perform.",
+  );
+}
+
 const slot: DeskParam = {
   kind: "text",
   default: "",

@@ -29,6 +29,8 @@ const ORDERED = new Set(["piece", "seed", "preset", ...Object.keys(actionParams)
 export class Show {
   /** Hears the log, one tick's events at a time. While nobody listens, nothing is kept. */
   onEvents?: (events: readonly ShowEvent[]) => void;
+  /** The number of the cue that it last went to. It is for the controls, and no part of the state. */
+  lastCue?: number;
   #run: Run;
   #outgoing: Run | undefined;
   #state = startState();
@@ -186,6 +188,7 @@ export class Show {
     const now = beat === undefined ? this.beat : readAction("beat", beat);
     const wanted = spellOut(others, this.desk, this.#run);
     if (Object.keys(wanted).length > 0) this.#setPiece(wanted);
+    if (others.cue !== undefined) this.lastCue = readAction("cue", others.cue);
     this.#state.beat = now;
     this.#setDesk(desk);
   }
