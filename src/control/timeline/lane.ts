@@ -7,7 +7,6 @@ import { faderPlace } from "../inputs/board.ts";
 const CURVE_POINTS = 240;
 
 export interface Track {
-  readonly key: string;
   readonly name: string;
   readonly frames: readonly Keyframe[];
   /** Missing if the present piece lacks the parameter. */
@@ -26,36 +25,53 @@ function heightsOf({ frames, declared }: Track): (seconds: number) => number {
   return (seconds) => (high > low ? (placeAt(seconds) - low) / (high - low) : 0.5);
 }
 
-/** One track's row: its name, its curve, and a button for each keyframe. */
-export function createLane(track: Track, length: number): HTMLElement {
-  const { key, name, frames, declared } = track;
-  const heightAt = heightsOf(track);
-  const points = Array.from(
-    { length: CURVE_POINTS + 1 },
-    (_, i) => `${i} ${1 - heightAt((i * length) / CURVE_POINTS)}`,
-  );
-  const curve = drawing(`0 0 ${CURVE_POINTS} 1`, "curve", `M${points.join("L")}`);
-  curve.setAttribute("preserveAspectRatio", "none");
-  const diamonds = frames.map(({ at, value }) => {
-    const label = `${name}${declared?.kind === "trigger" ? "" : ` ${value}`} at ${at} s`;
-    const diamond = element("button", {
-      type: "button",
-      class: "keyframe",
-      "data-at": String(at),
-      title: label,
-      "aria-label": label,
+/** One track's row: its name, its curve, and a button for each keyframe. An edit touches only what it changes. */
+export class Lane {
+  readonly element: HTMLElement;
+  readonly #name = element("span");
+  readonly #curve = drawing(`0 0 ${CURVE_POINTS} 1`, "curve");
+  readonly #diamonds: { readonly button: HTMLButtonElement; drawn?: string }[] = [];
+  #drawn = "";
+
+  constructor(key: string) {
+    this.#curve.setAttribute("preserveAspectRatio", "none");
+    this.element = element("li", { "data-track": key }, this.#name, element("div", {}, this.#curve));
+  }
+
+  draw(track: Track, length: number): void {
+    const { name, frames, declared } = track;
+    if (this.#drawn === (this.#drawn = JSON.stringify([track, length]))) return;
+    this.element.classList.toggle("absent", !declared);
+    this.#name.textContent = name;
+    this.#name.title = declared ? name : `${name}: this piece has no such parameter`;
+    const heightAt = heightsOf(track);
+    const points = Array.from(
+      { length: CURVE_POINTS + 1 },
+      (_, i) => `${i} ${1 - heightAt((i * length) / CURVE_POINTS)}`,
+    );
+    this.#curve.firstElementChild!.setAttribute("d", `M${points.join("L")}`);
+    for (const { button } of this.#diamonds.splice(frames.length)) button.remove();
+    frames.forEach(({ at, value }, i) => {
+      const diamond = (this.#diamonds[i] ??= {
+        button: this.#curve.parentElement!.appendChild(
+          element("button", { type: "button", class: "keyframe" }),
+        ),
+      });
+      const label = `${name}${declared?.kind === "trigger" ? "" : ` ${value}`} at ${at} s`;
+      const style = {
+        left: `${100 * clamp(at / length)}%`,
+        top: `${100 * (1 - heightAt(at))}%`,
+        color: declared?.kind === "color" ? String(value) : "",
+      };
+      if (diamond.drawn === (diamond.drawn = [label, ...Object.values(style)].join())) return;
+      Object.assign(diamond.button, { title: label, ariaLabel: label }).dataset.at = String(at);
+      Object.assign(diamond.button.style, style);
     });
-    diamond.style.left = `${100 * clamp(at / length)}%`;
-    diamond.style.top = `${100 * (1 - heightAt(at))}%`;
-    if (declared?.kind === "color") diamond.style.color = String(value);
-    return diamond;
-  });
-  return element(
-    "li",
-    { "data-track": key, class: declared ? undefined : "absent" },
-    element("span", { title: declared ? name : `${name}: this piece has no such parameter` }, name),
-    element("div", {}, curve, ...diamonds),
-  );
+  }
+
+  diamondAt(seconds: number): HTMLButtonElement | undefined {
+    return this.#diamonds.find(({ button }) => button.dataset.at === String(seconds))?.button;
+  }
 }
 
 /** Round numbers of seconds to mark along a ruler. */

@@ -6,13 +6,14 @@ import type { Kit } from "../inputs/kit.ts";
 import { nameOf } from "../inputs/menus.ts";
 import { newGesture } from "../link.ts";
 import { KeyEditor } from "./keys.ts";
-import { clockOf, createLane, marksOf } from "./lane.ts";
+import { clockOf, Lane, marksOf } from "./lane.ts";
 import { createToolbar } from "./toolbar.ts";
 
 /** The seconds that an arrow key moves by. Shift makes it ten times that. */
 const ARROWS: Readonly<Record<string, number>> = { ArrowLeft: -0.1, ArrowRight: 0.1 };
 /** A press that moves fewer pixels than this is a click. */
 const SLOP = 4;
+const HINT = "Move a control and press A to keep its value here. Then move the playhead, and again.";
 
 /** The timeline: a strip above the dock, with a lane for each track. */
 export class Strip {
@@ -25,12 +26,15 @@ export class Strip {
     "aria-label": "Playhead",
     "aria-valuemin": "0",
   });
-  readonly #lanes = element("ol");
+  readonly #list = element("ol");
+  readonly #playhead = element("div", { class: "playhead" });
+  #lanes = new Map<string, Lane>();
+  #chosen?: HTMLElement;
   readonly #element: HTMLElement;
   readonly #showToolbar: () => void;
   #seconds = 0;
   #held: readonly string[] = [];
-  #drawn = "";
+  #drawn: readonly unknown[] = [];
   /** While the hand moves the playhead, reports of it are behind. */
   #seekedAt = -Infinity;
 
@@ -38,13 +42,7 @@ export class Strip {
     private readonly kit: Kit,
     private readonly onToggle: (shown: boolean) => void,
   ) {
-    const sheet = element(
-      "div",
-      { class: "sheet" },
-      this.#ruler,
-      this.#lanes,
-      element("div", { class: "playhead" }),
-    );
+    const sheet = element("div", { class: "sheet" }, this.#ruler, this.#list, this.#playhead);
     this.#element = element("section", { class: "timeline", "aria-label": "Timeline", hidden: true }, sheet);
     this.#editor = new KeyEditor(kit, () => this.#draw());
     const options = { clock: this.#clock, add: () => this.addKeyframe(), close: () => this.toggle() };
@@ -85,41 +83,48 @@ export class Strip {
     const editor = this.#editor;
     const { tracks, length, selected } = editor;
     this.#showToolbar();
-    const hadFocus = this.#lanes.contains(document.activeElement);
-    if (this.#drawn !== (this.#drawn = JSON.stringify([tracks, length, this.kit.state.piece]))) {
-      const lanes = Object.entries(tracks).map(([key, frames]) =>
-        createLane({ key, frames, name: nameOf(this.kit, key), declared: editor.declared(key) }, length),
-      );
-      const hint = element(
-        "p",
-        {},
-        "Move a control and press A to keep its value here. Then move the playhead, and again.",
-      );
-      this.#lanes.replaceChildren(...(lanes.length > 0 ? lanes : [element("li", {}, hint)]));
-      const marks = marksOf(length).map((at) =>
-        element("span", { style: `left: ${(100 * at) / length}%` }, clockOf(at, length < 5 ? 2 : 0)),
-      );
-      this.#ruler.replaceChildren(...marks);
-      this.#ruler.ariaValueMax = String(length);
+    const hadFocus = this.#list.contains(document.activeElement);
+    const drawn = [tracks, length, this.kit.state.piece];
+    if (drawn.some((part, i) => part !== this.#drawn[i])) this.#drawLanes();
+    this.#drawn = drawn;
+    const chosen = selected && this.#lanes.get(selected.key)?.diamondAt(selected.at);
+    if (chosen !== this.#chosen) {
+      this.#chosen?.removeAttribute("aria-current");
+      (this.#chosen = chosen)?.setAttribute("aria-current", "true");
     }
-    for (const diamond of this.#lanes.querySelectorAll("button")) {
-      const { key, at } = keyframeOf(diamond)!;
-      diamond.ariaCurrent = String(key === selected?.key && at === selected.at);
-    }
-    if (hadFocus && !this.#lanes.contains(document.activeElement))
-      (this.#lanes.querySelector<HTMLElement>("[aria-current=true]") ?? this.#ruler).focus();
+    if (hadFocus) (chosen ?? this.#ruler).focus();
     this.#place(this.#seconds);
+  }
+
+  #drawLanes(): void {
+    const { tracks, length } = this.#editor;
+    const before = this.#lanes;
+    this.#lanes = new Map(Object.keys(tracks).map((key) => [key, before.get(key) ?? new Lane(key)]));
+    for (const [key, lane] of this.#lanes)
+      lane.draw(
+        { frames: tracks[key], name: nameOf(this.kit, key), declared: this.#editor.declared(key) },
+        length,
+      );
+    const rows = [...this.#lanes.values()].map((lane) => lane.element);
+    if (rows.length === 0) this.#list.replaceChildren(element("li", {}, element("p", {}, HINT)));
+    else if (String([...before.keys()]) !== String([...this.#lanes.keys()]))
+      this.#list.replaceChildren(...rows);
+    const marks = marksOf(length).map((at) =>
+      element("span", { style: `left: ${(100 * at) / length}%` }, clockOf(at, length < 5 ? 2 : 0)),
+    );
+    this.#ruler.replaceChildren(...marks);
+    this.#ruler.ariaValueMax = String(length);
   }
 
   #place(seconds: number): void {
     this.#seconds = seconds;
     if (this.#element.hidden) return;
     const { length } = this.#editor;
-    this.#element.style.setProperty("--at", String(clamp(seconds / length)));
+    // On the strip, every keyframe would inherit it and be styled again.
+    this.#playhead.style.setProperty("--at", String(clamp(seconds / length)));
     this.#clock.textContent = clockOf(Math.min(seconds, length), 1);
     this.#ruler.ariaValueNow = Math.min(seconds, length).toFixed(2);
-    for (const lane of this.#lanes.querySelectorAll("li"))
-      lane.classList.toggle("held", this.#held.includes(lane.dataset.track!));
+    for (const [key, lane] of this.#lanes) lane.element.classList.toggle("held", this.#held.includes(key));
   }
 
   #seek(seconds: number): void {
