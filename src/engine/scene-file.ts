@@ -1,10 +1,11 @@
-import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
+import { strFromU8, strToU8, zipSync } from "fflate";
 import * as z from "zod/mini";
 import type { Library, Media } from "../sources/media.ts";
 import { TICK_RATE } from "./clock.ts";
 import type { Values } from "./param.ts";
 import type { Run } from "./run.ts";
 import { type Scene, sceneMediaIds } from "./scene.ts";
+import { unzip } from "./unzip.ts";
 
 /** A file of the artist's that an export leaves out, and the parameter that names it. */
 export interface Withheld extends Pick<Media, "id" | "kind"> {
@@ -33,6 +34,9 @@ export const SCENE_EXTENSION = ".scene";
 /** The most that a scene file may unpack to. */
 export const MAX_SCENE_BYTES = 512 * 1024 * 1024;
 const VERSION = 1;
+const MANIFEST = "scene.json";
+/** Parsed, JSON can take thirty times its own size. */
+const MAX_MANIFEST_BYTES = 32 * 1024 * 1024;
 
 const count = z.int().check(z.nonnegative());
 const time = z.number().check(z.gte(0), z.lte(1e9));
@@ -87,7 +91,7 @@ export function writeSceneFile({
   const files = Object.fromEntries(media.map(({ bytes }, i) => [`media/${i}`, bytes]));
   // Pictures and weights hardly compress, and a fixed date makes equal scenes equal files.
   return zipSync(
-    { "scene.json": [strToU8(JSON.stringify(json)), { level: 6 }], ...files, ...(snapshot && { snapshot }) },
+    { [MANIFEST]: [strToU8(JSON.stringify(json)), { level: 6 }], ...files, ...(snapshot && { snapshot }) },
     { level: 0, mtime: "2000-01-01T00:00" },
   ) as Uint8Array<ArrayBuffer>;
 }
@@ -97,26 +101,35 @@ export function readSceneFile(bytes: Uint8Array, name: string): SavedScene {
   const refuse = (cause: string): never => {
     throw new Error(`${name} ${cause}.`);
   };
-  let files: Record<string, Uint8Array> = {};
+  const refuseStranger = (): never =>
+    refuse("is not a somscape scene, or is cut short. Use a file that the studio saved");
+  const refuseDamage = (cause: string): never => refuse(`is damaged: ${cause}. Use another copy`);
+
+  const zip = unzip(bytes, MAX_SCENE_BYTES);
+  if (zip === "too large")
+    return refuse(`unpacks to more than the ${MAX_SCENE_BYTES >> 20} MB that a scene may hold`);
+  if (zip === "unreadable") return refuseStranger();
+  const { files, damaged } = zip;
+  if (damaged.join() === "snapshot")
+    refuse("is damaged in its trained map. Use another copy, or open it as a zip and delete its snapshot");
+  if (damaged.length > 0) refuseDamage("it fails its checksums");
+  if (files[MANIFEST]?.length > MAX_MANIFEST_BYTES)
+    refuseDamage(`its settings take more than ${MAX_MANIFEST_BYTES >> 20} MB`);
   let json: unknown;
-  let size = 0;
   try {
-    files = unzipSync(bytes, { filter: (file) => (size += file.originalSize) <= MAX_SCENE_BYTES });
-    json = JSON.parse(strFromU8(files["scene.json"]));
+    json = JSON.parse(strFromU8(files[MANIFEST]));
   } catch {
-    // Reported below, by its cause.
+    refuseStranger();
   }
-  if (size > MAX_SCENE_BYTES)
-    refuse(`unpacks to more than the ${MAX_SCENE_BYTES >> 20} MB that a scene may hold`);
-  const { version } = header.safeParse(json).data ?? refuse("is not a somscape scene, or is cut short");
+  const { version } = header.safeParse(json).data ?? refuseStranger();
   if (version > VERSION) refuse("was saved by a newer somscape: update to open it");
 
   const parsed = manifest.safeParse(json);
-  if (!parsed.success) return refuse(`is damaged: its ${parsed.error.issues[0].path.join(".")} is not valid`);
+  if (!parsed.success) return refuseDamage(`its ${parsed.error.issues[0].path.join(".")} is not valid`);
   const { piece, seed, values, events, tick, withheld, desk, clock } = parsed.data;
   const media = parsed.data.media.map((entry, i) => ({
     ...entry,
-    bytes: files[`media/${i}`] ?? refuse(`is damaged: it lacks ${entry.name}`),
+    bytes: files[`media/${i}`] ?? refuseDamage(`it lacks "${entry.name}"`),
   }));
   return {
     scene: { piece, seed, values, events, tick },

@@ -8,6 +8,7 @@ import type { ShowEvent } from "../show/log.ts";
 import { Playback, type Score } from "../show/playback.ts";
 import { Show } from "../show/show.ts";
 import type { Sketches } from "../sketch.ts";
+import { decodeState } from "../state.ts";
 import { type Head, HEAD, isTake, readHead, START, VERSION } from "./format.ts";
 
 /** A file that is read a part at a time. */
@@ -28,6 +29,8 @@ interface Stretch {
 
 /** A scan reads little after it has skipped a snapshot, and twice as much each time that this falls short. */
 const [LEAST_READ, MOST_READ] = [16 * 1024, 2 * 1024 * 1024];
+/** A take has a record at least every second, so a longer silence than this is a damaged tick. */
+const MAX_SILENCE = 60 * TICK_RATE;
 const value = z.union([z.number(), z.string(), z.boolean()]);
 const bytes = z.instanceof(Uint8Array);
 const SCHEMAS = {
@@ -62,7 +65,7 @@ export class Take implements Score {
   static async open(file: TakeFile): Promise<Take> {
     const take = new Take(file);
     const start = await file.read(0, START.length);
-    if (!isTake(start)) take.#refuse("is not a somscape take");
+    if (!isTake(start)) take.#refuse("is not a somscape take. Record one in the studio, under Perform");
     if (start[START.length - 1] > VERSION)
       take.#refuse("was recorded by a newer somscape: update to open it");
     await take.#scan();
@@ -92,7 +95,10 @@ export class Take implements Score {
 
   async snapshotWithin(after: number, upTo: number): Promise<Uint8Array | undefined> {
     const stretch = this.#stretchAt(upTo);
-    return stretch.tick > after ? this.file.read(stretch.from + HEAD, stretch.records) : undefined;
+    if (stretch.tick <= after) return undefined;
+    const snapshot = await this.file.read(stretch.from + HEAD, stretch.records);
+    this.#checkTick(snapshot, stretch.tick);
+    return snapshot;
   }
 
   async load(from: number, to: number): Promise<void> {
@@ -138,15 +144,31 @@ export class Take implements Score {
     throw new Error(`${this.file.name} ${cause}.`);
   }
 
+  #refuseDamage(place: string): never {
+    return this.#refuse(`is damaged ${place}. Use another copy`);
+  }
+
+  /** A show that believed itself at another tick could be stepped without end. */
+  #checkTick(snapshot: Uint8Array, tick: number): void {
+    try {
+      if ((decodeState(snapshot) as [Pick<Show, "tick">])[0].tick === tick) return;
+    } catch {
+      // It is no snapshot at all.
+    }
+    this.#refuseDamage(`at tick ${tick}`);
+  }
+
   #stretchAt(tick: number): Stretch {
     return this.#stretches.findLast((stretch) => stretch.tick <= tick) ?? this.#stretches[0];
   }
 
   #read<Kind extends keyof typeof SCHEMAS>(kind: Kind, { tick }: Head, body: Uint8Array) {
     try {
-      return SCHEMAS[kind].parse(decode(body)) as z.infer<(typeof SCHEMAS)[Kind]>;
+      return SCHEMAS[kind].parse(decode(body, { maxArrayLength: body.length })) as z.infer<
+        (typeof SCHEMAS)[Kind]
+      >;
     } catch {
-      return this.#refuse(`is damaged at tick ${tick}`);
+      return this.#refuseDamage(`at tick ${tick}`);
     }
   }
 
@@ -158,6 +180,8 @@ export class Take implements Score {
       const body = records.subarray(at + HEAD, (at += HEAD + length));
       if (kind !== "events") continue;
       const read = this.#read(kind, head, body).map(([key, value]) => ({ tick, key, value }));
+      for (const { key, value } of read)
+        if (value instanceof Uint8Array && key !== "frame" && key !== "open") this.#checkTick(value, tick);
       events.set(tick, [...(events.get(tick) ?? []), ...read]);
     }
     return events;
@@ -177,8 +201,10 @@ export class Take implements Score {
       const [from, to] = [at + HEAD, at + HEAD + length];
       // A power cut can leave zeros where the last bytes should be.
       if (to > file.size || (!kind && tick === 0 && length === 0)) return;
-      if (!kind) this.#refuse(`is damaged after tick ${this.end}`);
-      if (kind === "snapshot" || kind === "weights") {
+      const isState = kind === "snapshot" || kind === "weights";
+      const misplaced = (isState && tick < this.end) || tick > this.end + MAX_SILENCE;
+      if (!kind || (misplaced && this.#stretches.length > 0)) this.#refuseDamage(`after tick ${this.end}`);
+      if (isState) {
         this.#stretches.push({ tick, from: at, records: to, weights: kind === "weights" });
         reach = LEAST_READ;
       }
@@ -191,7 +217,7 @@ export class Take implements Score {
         const body = near ? ahead.bytes.subarray(from - ahead.at, to - ahead.at) : await file.read(from, to);
         this.hashes.set(tick, this.#read(kind, head, body));
       }
-      this.end = Math.max(this.end, tick);
+      if (this.#stretches.length > 0) this.end = Math.max(this.end, tick);
       this.size = to;
     }
   }

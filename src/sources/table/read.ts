@@ -1,4 +1,4 @@
-import { legacyHookDecode } from "@exodus/bytes/encoding-browser.js";
+import { legacyHookDecode, normalizeEncoding } from "@exodus/bytes/encoding-browser.js";
 import { count, type Decimal, numberOf, quote, textOf } from "./cells.ts";
 import { findLayout, type Layout } from "./layout.ts";
 import { eachRow, findSeparator, sampleRows, type Separator } from "./rows.ts";
@@ -20,10 +20,9 @@ export interface TableOptions extends RoleOptions {
 /** Reads rows of numbers and text as people save or paste them, or says which line and column is wrong. */
 export function readTable(file: Uint8Array | string, options: TableOptions = {}): Table {
   checkTableSize("bytes", file.length);
-  const text = (typeof file === "string" ? file : legacyHookDecode(file, options.encoding)).replace(
-    /\r\n?/g,
-    "\n",
-  );
+  if (typeof file !== "string" && WORKBOOKS.includes(String.fromCharCode(...file.subarray(0, 4))))
+    throw new Error('This is a workbook or an archive, not text. Save the sheet as "CSV UTF-8".');
+  const text = (typeof file === "string" ? file : decode(file, options.encoding)).replace(/\r\n?/g, "\n");
   refuseUnreadable(text);
   const lineCount = countLines(text);
   checkTableSize("lines", lineCount);
@@ -90,8 +89,18 @@ export function readTable(file: Uint8Array | string, options: TableOptions = {})
   return table;
 }
 
+/** How the files of Excel, Numbers and LibreOffice start: as a zip, or in the old compound format. */
+const WORKBOOKS = ["PK\x03\x04", "\xd0\xcf\x11\xe0"];
+
 /** Past this, a column's range could overflow. */
 const LARGEST = 1e300;
+
+function decode(file: Uint8Array, encoding = "utf-8"): string {
+  if (normalizeEncoding(encoding)) return legacyHookDecode(file, encoding);
+  throw new Error(
+    `There is no encoding ${quote(encoding)}. Give a name such as windows-1252, macintosh or shift_jis.`,
+  );
+}
 
 function countLines(text: string, end = text.length): number {
   let lines = 0;
