@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import type { Param } from "../engine/param.ts";
 import { paramsOf, sharedParams } from "../engine/settings.ts";
 import { findFolder } from "./folder/find.ts";
@@ -18,17 +19,21 @@ function describe(params: readonly [string, Param][]): string[] {
   );
 }
 
-/** Prints every piece with its presets and parameters. */
-export async function list(folder: string | undefined, { json }: { json?: boolean }): Promise<void> {
-  const sketches = await loadSketches(await readFolder(findFolder(folder)), (fault) => {
+/** Prints the presets and parameters of every piece, or of the one that is named in place of a folder. */
+export async function list(named: string | undefined, { json }: { json?: boolean }): Promise<void> {
+  const only = named !== undefined && /^[\w-]+$/.test(named) && !existsSync(named) ? named : undefined;
+  const all = await loadSketches(await readFolder(findFolder(only ? undefined : named)), (fault) => {
     console.error(`somscape: ${fault}`);
     process.exitCode = 1;
   });
+  if (only && !all.has(only))
+    throw new Error(`There is no folder or piece "${only}". Choose from ${[...all.keys()].join(", ")}.`);
+  const sketches = [...all].filter(([id]) => id === (only ?? id));
   // A reader such as `head` may stop early.
   process.stdout.on("error", (error: NodeJS.ErrnoException) => {
     if (error.code !== "EPIPE") throw error;
   });
-  const pieces = [...sketches].map(([id, sketch]) => {
+  const pieces = sketches.map(([id, sketch]) => {
     const { title, about = "", presets = {} } = sketch;
     return { id, title, about, presets, params: paramsOf(sketch) };
   });

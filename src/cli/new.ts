@@ -20,6 +20,7 @@ async function findPiece(typed: string): Promise<string> {
 /** `somscape new`. It adds to a folder that exists, and replaces nothing. */
 export async function makeFolder(root: string, options: { from?: string; name: string }): Promise<void> {
   const { name } = options;
+  if (!root) throw new Error("Name the folder to make, or . for this one.");
   if (!/^[a-z\d][a-z\d-]*$/.test(name))
     throw new Error(`--name takes small letters, digits and hyphens, not "${name}".`);
   const from = options.from === undefined ? undefined : await findPiece(options.from);

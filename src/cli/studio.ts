@@ -1,5 +1,4 @@
 import { createHash } from "node:crypto";
-import { existsSync } from "node:fs";
 import open from "open";
 import { findFolder } from "./folder/find.ts";
 import { Folder } from "./folder/folder.ts";
@@ -43,9 +42,6 @@ export async function studio(
   if (options.oscHost !== undefined && options.osc === undefined)
     throw new Error("--osc-host needs --osc PORT.");
   const oscPort = options.osc === undefined ? undefined : readPort(options.osc, "--osc");
-  // A mistyped command arrives here as a folder.
-  if (named !== undefined && !existsSync(named))
-    throw new Error(`There is no command or folder "${named}". See somscape --help.`);
   const place = findFolder(named);
   if (place) await pointAtTypes(place.root);
   const routes = place && watchedRoutes(new Folder(place));

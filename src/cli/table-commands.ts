@@ -1,27 +1,21 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { METRICS, TOPOLOGIES } from "../som/options.ts";
+import { between } from "./render/command.ts";
 
 /** The most nodes on a side of a table's map. */
-const MAX_SIDE = 1024;
-
-function number(low: number, high: number, whole = false): (text: string) => number {
-  return (text) => {
-    const value = text.trim() === "" ? NaN : Number(text);
-    if (value >= low && value <= high && (!whole || Number.isInteger(value))) return value;
-    throw new InvalidArgumentError(`Give a ${whole ? "whole " : ""}number from ${low} to ${high}.`);
-  };
-}
+export const MAX_GRID = 1024;
 
 function grid(text: string): number[] {
   const sides = /^\s*(\d+)\s*[x×]\s*(\d+)\s*$/i.exec(text)?.slice(1).map(Number);
-  if (sides?.every((side) => side >= 1 && side <= MAX_SIDE)) return sides;
+  if (sides?.every((side) => side >= 1 && side <= MAX_GRID)) return sides;
   throw new InvalidArgumentError(
-    `Give a width and a height, such as 12x8; the limit is ${MAX_SIDE} nodes a side.`,
+    `Give a width and a height, such as 12x8; the limit is ${MAX_GRID} nodes a side.`,
   );
 }
 
 function withReading(command: Command): Command {
-  const header = (text: string): number | string => (text === "none" ? text : number(1, 1e6, true)(text));
+  const header = (text: string): number | string =>
+    text === "none" ? text : between(1, 1e6, "whole number")(text);
   return command
     .optionsGroup("Reading the table, where the file leaves it open:")
     .option("--label <column>", "the column of labels, by name or number")
@@ -56,10 +50,10 @@ export function addTableCommands(program: Command): void {
     .addOption(
       new Option("--metric <name>", "how rows and nodes are compared").choices(METRICS).default("euclidean"),
     )
-    .option("--epochs <n>", "passes over the rows", number(1, 100_000, true))
-    .option("--rate <r>", "the starting learning rate", number(0.001, 1))
-    .option("--radius <r>", "the starting radius in nodes, at most half the grid", number(0, 1e6))
-    .option("--seed <n>", "decides what is left to chance", number(0, 0xffff_ffff, true), 1);
+    .option("--epochs <n>", "passes over the rows", between(1, 100_000, "whole number"))
+    .option("--rate <r>", "the starting learning rate", between(0.001, 1))
+    .option("--radius <r>", "the starting radius in nodes, at most half the grid", between(0, 1e6))
+    .option("--seed <n>", "decides what is left to chance", between(0, 0xffff_ffff, "whole number"), 1);
   withReading(train).action(async (table, options) => (await import("./train.ts")).train(table, options));
 
   const classify = program

@@ -1,23 +1,19 @@
 import { createReadStream } from "node:fs";
 import { access, constants, realpath, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import { messageOf } from "../math/message.ts";
 import { readTable, type TableOptions } from "../sources/table/read.ts";
 import { checkTableSize, type Table } from "../sources/table/table.ts";
+import { describeFailure } from "./render/failure.ts";
 import { writeWhole } from "./render/files.ts";
-
-const CAUSES: Readonly<Record<string, string>> = {
-  ENOENT: "There is no such file or folder.",
-  EISDIR: "This is a folder, not a file.",
-  EACCES: "Permission is denied.",
-};
 
 /** Does something with a file, and puts the file's name before any error. */
 export async function aboutFile<Result>(path: string, use: () => Promise<Result>): Promise<Result> {
   try {
     return await use();
   } catch (cause) {
-    const { code = "", message } = cause as NodeJS.ErrnoException;
-    throw new Error(`${path === "-" ? "standard input" : path}: ${CAUSES[code] ?? message}`, { cause });
+    const reason = (cause as NodeJS.ErrnoException).syscall ? `${describeFailure(cause)}.` : messageOf(cause);
+    throw new Error(`${path === "-" ? "standard input" : path}: ${reason}`, { cause });
   }
 }
 
@@ -56,6 +52,7 @@ export async function checkOutputs(
     inputs.map((path) => identify(path === "-" ? "/dev/stdin" : path).catch(() => "")),
   );
   for (const path of outputs.filter((output) => output !== undefined)) {
+    if (!path) throw new Error("The output's name is empty. Name a file to write.");
     await aboutFile(path, async () => {
       const [identity, existing] = [await identify(path), await stat(path).catch(() => undefined)];
       if (taken.includes(identity))

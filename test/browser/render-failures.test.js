@@ -1,4 +1,5 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { describe, expect, test } from "vitest";
 import { BROWSER, FFMPEG, needProgram } from "../../src/cli/programs.ts";
 import { SMALL, workshop } from "./helpers/render.js";
@@ -26,6 +27,19 @@ function withEarlier(name) {
   };
   return { ...shop, script, firstPart, failsWith };
 }
+
+test.each([
+  ["--source red.png", "red.png", "red.png"],
+  ["--source frames/007.png", "frames/%03d.png", "frames/007.png"],
+  ["--folder show --source media/red.png", "show/media/red.png", "show/media/red.png"],
+])("the picture of %s is not replaced by %s", async (flags, output, input) => {
+  const { path, start } = workshop();
+  const picture = readFileSync(path("red.png"));
+  mkdirSync(dirname(path(input)), { recursive: true });
+  writeFileSync(path(input), picture);
+  expect((await start(`${SMALL} ${flags} -o ${output}`)).stderr).toContain(`"${input}" is also an input`);
+  expect(readFileSync(path(input))).toEqual(picture);
+});
 
 describe.skipIf(process.platform === "win32")("an earlier file stays as it was", () => {
   test("through an interruption, and the same command then resumes to the same frames", async () => {

@@ -11,6 +11,7 @@ import type { RenderOptions } from "./command.ts";
 import { describeFailure } from "./failure.ts";
 import { checkOutput } from "./files.ts";
 import { chooseFormat } from "./formats/index.ts";
+import { frameLike } from "./formats/png-frames.ts";
 import { hear } from "./hear.ts";
 import type { Delegate, Format } from "./job.ts";
 import { type Inputs, openPage, type Page } from "./page.ts";
@@ -27,11 +28,11 @@ export async function render(input: string, flags: RenderOptions): Promise<void>
   const fitted = take ? await fitToTake(take, flags) : flags;
   const { stock, piece } = await stockFor(input, fitted.folder, { beside: true });
   const [subject, options] = await hear(await readSubject(input, fitted, take, piece), fitted);
-  await checkOutput(options.output, [
-    input,
-    options.audio ?? "",
-    ...Object.values(subject.settings).map(String),
-  ]);
+  const named = Object.values(subject.settings).map(String);
+  const paths = named.map((name) => stock.media.find(({ id }) => id === name)?.path ?? name);
+  const inputs = [input, options.audio ?? "", ...paths];
+  for (const output of [options.output, ...inputs.flatMap((path) => frameLike(options.output, path) ?? [])])
+    await checkOutput(output, inputs);
   if (options.farmCommand && options.farm === undefined) throw new Error("--farm-command needs --farm.");
   const delegate = options.farm === undefined ? options.split && split : farm(options.farm);
   await runJob(format, subject, options, delegate || undefined, { take, stock });

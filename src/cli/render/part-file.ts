@@ -1,20 +1,22 @@
 import { FilePathSource, Input, Logging, LogLevel, MP4, QTFF, WEBM } from "mediabunny";
 import * as z from "zod/mini";
+import { MAX_FPS } from "../../engine/film/shot.ts";
 import { type CodecName, CODECS } from "./codecs.ts";
 
 // It reads the tags and the frame count of a HAP file, but warns that it cannot decode one.
 Logging.level = LogLevel.Errors;
 
+const count = z.int().check(z.nonnegative());
 const schema = z.object({
   somscape: z.literal(1),
   /** The same for all parts of one scene, shot and codec. */
   work: z.string(),
   codec: z.enum(Object.keys(CODECS) as CodecName[]),
-  fps: z.number(),
+  fps: z.number().check(z.gte(1), z.lte(MAX_FPS)),
   /** The length of the whole. */
-  frames: z.int(),
-  from: z.int(),
-  to: z.int(),
+  frames: count,
+  from: count,
+  to: count,
 });
 
 /** What every video that `render` makes says of itself, in its comment tag. */
@@ -45,9 +47,12 @@ export async function readPartFile(path: string): Promise<PartFile> {
     tag: schema.parse(JSON.parse((await input.getMetadataTags()).comment ?? "")),
     packets: (await (await input.getPrimaryVideoTrack())!.computePacketStats()).packetCount,
   })).catch((cause) => {
-    throw new Error(`"${path}" is not a video that this version of somscape rendered, or is cut short.`, {
-      cause,
-    });
+    throw new Error(
+      `"${path}" is not a video that this version of somscape rendered, or is cut short. Render it again.`,
+      {
+        cause,
+      },
+    );
   });
   const { from, to } = found.tag;
   if (found.packets !== to - from)
@@ -61,11 +66,16 @@ export function orderParts(parts: readonly PartFile[]): PartFile[] {
   for (const [i, part] of ordered.slice(1).entries()) {
     const before = ordered[i];
     const both = `"${before.path}" and "${part.path}"`;
-    if (part.work !== before.work) throw new Error(`${both} are of different scenes or settings.`);
+    if (part.work !== before.work)
+      throw new Error(`${both} are of different scenes or settings. Render every part with the same flags.`);
     if (part.from > before.to)
-      throw new Error(`There is a gap between ${both}: frames ${before.to}:${part.from} are missing.`);
+      throw new Error(
+        `There is a gap between ${both}: frames ${before.to}:${part.from} are missing. Render them with --frames.`,
+      );
     if (part.from < before.to)
-      throw new Error(`${both} overlap: both hold frames ${part.from}:${Math.min(before.to, part.to)}.`);
+      throw new Error(
+        `${both} overlap: both hold frames ${part.from}:${Math.min(before.to, part.to)}. Leave one out.`,
+      );
   }
   return ordered;
 }

@@ -8,6 +8,8 @@ import type { TakeFile } from "../../engine/take/take.ts";
 import type { RenderOptions } from "./command.ts";
 import { describeFailure } from "./failure.ts";
 
+const NO_SCENES = /\.(jpe?g|webp|gif|avif|hei[cf]|bmp|svg|[ct]sv)$/i;
+
 /** Reads a file that the artist named, or says why not. */
 export async function readInput(path: string): Promise<Uint8Array> {
   try {
@@ -68,6 +70,10 @@ export async function readSubject(
   const carryOn = options.continue ?? false;
   // A bare word is a piece, unless it is also a file; a folder of frames is often named after its piece.
   const isFile = !piece && (/[./\\]/.test(input) || (existsSync(input) && (await stat(input)).isFile()));
+  if (isFile && NO_SCENES.test(input))
+    throw new Error(
+      `"${input}" is no piece or scene. Name a piece, and give it a picture with --source or a table with --set data=.`,
+    );
   if (isFile)
     return { settings, carryOn, sceneFile: { name: basename(input), bytes: await readScene(input) } };
   if (carryOn)

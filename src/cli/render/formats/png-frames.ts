@@ -10,6 +10,19 @@ const NUMBER = /%(\d{0,2})d/;
 /** Whether a file's name holds a place for the frame's number, such as `%05d`. */
 export const isNumbered = (path: string): boolean => NUMBER.test(basename(path));
 
+const numbered = (name: string, frame: number): string =>
+  name.replace(NUMBER, (_, digits) => String(frame).padStart(Number(digits), "0"));
+
+/** The frame of a numbered output that has the same name as some file, if one has. */
+export function frameLike(output: string, file: string): string | undefined {
+  const [pattern, name] = [basename(output), basename(file)];
+  const at = pattern.search(NUMBER);
+  const digits = name.slice(at, name.length - pattern.replace(NUMBER, "").length + at);
+  return at >= 0 && /^\d+$/.test(digits)
+    ? join(dirname(output), numbered(pattern, Number(digits)))
+    : undefined;
+}
+
 /** One PNG a frame, numbered from 0 as in the whole film. */
 export const pngFrames: Format = {
   flags: [...FILM_FLAGS, "transparent"],
@@ -18,8 +31,7 @@ export const pngFrames: Format = {
     const range = readRange(job.options, shot);
     checkSize(shot, "A frame", { multiple: 1 });
     const folder = dirname(job.output);
-    const nameOf = (frame: number): string =>
-      basename(job.output).replace(NUMBER, (_, digits) => String(frame).padStart(Number(digits), "0"));
+    const nameOf = (frame: number): string => numbered(basename(job.output), frame);
 
     const first = await job.openPage();
     await renderInParts(job, first, {

@@ -1,0 +1,58 @@
+import { Command } from "commander";
+import { description, version } from "../../package.json";
+import { addPartCommands } from "./render/farm/commands.ts";
+import { addRenderCommand, addSettingOptions } from "./render/command.ts";
+import { addInputOptions, addShowCommand } from "./show/command.ts";
+import { addTableCommands } from "./table-commands.ts";
+
+const FOLDER = "your own sketches and media (default: this folder, if it has sketches)";
+
+/** Every command and flag. A command's code is imported when it runs, which keeps --help quick. */
+export const program = new Command("somscape")
+  .description(description)
+  .version(version)
+  .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, "somscape:")) });
+
+program
+  .command("studio", { isDefault: true })
+  .description("serve the studio and open it (the default)")
+  .argument("[folder]", FOLDER)
+  .option("--port <N>", "the port on this machine (default: 5757, or one for each folder)")
+  .option("--no-open", "print the URL without opening a browser")
+  .option("--osc <PORT>", "take OSC on this UDP port")
+  .option(
+    "--osc-host <ADDRESS>",
+    "where OSC may come from: 0.0.0.0 opens it to the network (default: 127.0.0.1)",
+  )
+  .action(async (folder, options) => (await import("./studio.ts")).studio(folder, options));
+
+program
+  .command("list")
+  .description("show the pieces, their presets and their parameters")
+  .argument("[folder]", `${FOLDER}, or one piece's id`)
+  .option("--json", "print JSON")
+  .action(async (folder, options) => (await import("./list.ts")).list(folder, options));
+
+program
+  .command("new")
+  .description("make a folder for your own sketches and pictures")
+  .argument("<folder>", "where to make it; nothing in it is overwritten")
+  .option("--from <piece>", "start from a copy of a built-in piece")
+  .option("--name <name>", "the sketch's name", "my-piece")
+  .action(async (folder, options) => (await import("./new.ts")).makeFolder(folder, options));
+
+addRenderCommand(program);
+addInputOptions(
+  addSettingOptions(
+    program
+      .command("build")
+      .description("write a static site that plays a piece, with no network")
+      .argument("<piece>", "a piece's id, a sketch, a scene file, or a playlist ending in .yaml")
+      .requiredOption("-o, --output <folder>", "an earlier build there is replaced, and other files stay"),
+  ),
+).action(async (input, options) => (await import("./build.ts")).build(input, options));
+addPartCommands(program);
+addShowCommand(program);
+addTableCommands(program);
+
+for (const command of program.commands) command.showHelpAfterError(`See somscape ${command.name()} --help.`);
