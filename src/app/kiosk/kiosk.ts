@@ -43,7 +43,8 @@ export async function createKiosk(picture: HTMLElement, sketches: Sketches): Pro
   const fitted = Object.keys(lineup.screen).length > 0;
   picture.classList.toggle("filling", !fitted);
   const { inputs } = lineup;
-  const devices = inputs && (await import("./inputs.ts"));
+  // A site that is served without HTTPS gets no devices, and plays on without them.
+  const devices = inputs && isSecureContext ? await import("./inputs.ts") : undefined;
   const shelf = new Shelf(sketches);
   const conductor: Conductor = new Conductor(lineup, shelf, (show) => {
     const screen = new Screen();

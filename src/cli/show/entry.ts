@@ -25,6 +25,8 @@ export interface EntryContext {
   keep(file: string | Uint8Array, kind?: LineupFile["kind"]): string;
   /** The ids of the files in the artist's media folder. */
   readonly listed: readonly string[];
+  /** Hears of what will play, but perhaps not as the artist expects. */
+  warn(text: string): void;
   /** Hears which pieces the entry uses, and which files that it does not carry. */
   need(pieces: readonly string[], media: readonly string[]): void;
 }
@@ -34,7 +36,7 @@ const isFile = async (path: string): Promise<boolean> =>
 
 /** Holds an item against its piece and finds its files, so that a mistake shows now and not on opening night. */
 export async function readEntry(item: Item, context: EntryContext): Promise<Entry> {
-  const { sketches, folder, watch, inputs, scenes, keep, listed, need } = context;
+  const { sketches, folder, watch, inputs, scenes, keep, listed, warn, need } = context;
   const { subject, carryOn, seconds, transition, fade } = item;
   const path = pathIn(folder, subject);
   const isScene = /[./\\]/.test(subject) || (!sketches.has(subject) && (await isFile(path)));
@@ -82,7 +84,10 @@ export async function readEntry(item: Item, context: EntryContext): Promise<Entr
     throw new Error(
       'Its source is the camera. Allow that with --camera default, or with "camera: default" under a playlist\'s "inputs".',
     );
-  const needs = needsOf(sketches, { scene: carryOn ? present! : scene, desk: { ...saved?.desk, ...desk } });
+  const wholeDesk = { ...saved?.desk, ...desk };
+  if (!inputs?.sound && Object.keys(wholeDesk).some((key) => /^sound\.\d/.test(key) && wholeDesk[key] !== ""))
+    warn(`"${subject}" is set to follow sound, and will hear none. Add --sound default.`);
+  const needs = needsOf(sketches, { scene: carryOn ? present! : scene, desk: wholeDesk });
   const media = saved?.media.filter(({ id }) => needs.media.includes(id)) ?? [];
   const trimmed = saved && {
     ...saved,

@@ -85,6 +85,7 @@ export async function gatherSite(input: string, options: SiteOptions = {}): Prom
     if (kind === "picture") pictures.add(file as string);
     return urls.get(file) ?? urls.set(file, `files/${urls.size}`).get(file)!;
   };
+  const warnings = new Set<string>();
   const context: EntryContext = {
     sketches,
     folder,
@@ -93,6 +94,7 @@ export async function gatherSite(input: string, options: SiteOptions = {}): Prom
     scenes: new Scenes(),
     keep,
     listed: offered.media.map(({ id }) => id),
+    warn: (text) => warnings.add(text),
     need(pieces, media) {
       for (const id of pieces) pieceIds.add(id);
       for (const id of media) mediaIds.add(id);
@@ -102,15 +104,19 @@ export async function gatherSite(input: string, options: SiteOptions = {}): Prom
   for (const item of items) {
     const read = (): Promise<Entry> =>
       readEntry(item, context).catch((error: Error) => {
-        const near = !place && error.message.startsWith("There is no piece") && folderBeside(input);
-        throw near
-          ? new Error(`${error.message} To run the sketches in "${near.root}", name it with --folder.`)
-          : error;
+        if (place || !error.message.startsWith("There is no piece")) throw error;
+        const near = folderBeside(input);
+        throw new Error(
+          near
+            ? `${error.message} To run the sketches in "${near.root}", name it with --folder.`
+            : `${error.message} For a sketch of your own, give its file, or its folder with --folder.`,
+        );
       });
     entries.push(await (item.typed ? item.typed.within(read) : read()));
   }
   if (watch && !entries.some(({ watched }) => watched))
     throw new Error('Nothing here would show the watched pictures. Give an entry "source: watched".');
+  for (const text of warnings) console.error(`somscape: ${text}`);
   const lineup: Lineup = { version: LINEUP_VERSION, title, screen, inputs, entries };
   const stock = {
     pieces: offered.pieces.filter(({ id }) => pieceIds.has(id)),

@@ -82,8 +82,10 @@ export function listenToInputs(
       update();
       return new Promise(() => {});
     };
-    navigator.locks.request(LOCK, steal ? { steal } : { signal }, hold).catch(() => {
+    navigator.locks.request(LOCK, steal ? { steal } : { signal }, hold).catch(({ name }: Error) => {
       if (signal.aborted) return;
+      // A frame that is denied storage is denied locks, and has no other window to share with.
+      if (name === "SecurityError") return void hold();
       holding = false;
       update();
       request(false);

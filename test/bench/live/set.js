@@ -38,6 +38,7 @@ export const set = (options) =>
     await studio.evaluate(perform, cues.length);
 
     const system = await browser.newBrowserCDPSession();
+    const controls = await studio.context().newCDPSession(studio);
     async function read() {
       const { processInfo } = await system.send("SystemInfo.getProcessInfo");
       const resident = (type) => {
@@ -55,13 +56,14 @@ export const set = (options) =>
     }
 
     console.log(
-      "minute, frames, ticks, thread ms/frame, thread ms/tick, graphics ms/frame, wall ms/frame median, 99%, heap MB, buffers MB, pages MB, graphics MB, browser MB",
+      "minute, frames, ticks, thread ms/frame, thread ms/tick, graphics ms/frame, wall ms/frame median, 99%, heap MB, buffers MB, controls MB, pages MB, graphics MB, browser MB",
     );
     let last = await read();
     const began = performance.now();
     for (let minute = 1; minute <= options.minutes; minute++) {
       await sleep(began + 60_000 * minute - performance.now());
-      await session.send("HeapProfiler.collectGarbage");
+      for (const page of [session, controls]) await page.send("HeapProfiler.collectGarbage");
+      const remote = await controls.send("Runtime.getHeapUsage");
       const { usedSize, backingStorageSize } = await session.send("Runtime.getHeapUsage");
       const now = await read();
       const took = now.frames.map(({ took }) => took);
@@ -74,6 +76,7 @@ export const set = (options) =>
         quantile(took, 0.99),
         usedSize / 2 ** 20,
         backingStorageSize / 2 ** 20,
+        (remote.usedSize + remote.backingStorageSize) / 2 ** 20,
         ...now.resident,
       ];
       console.log([minute, took.length, ticks, ...figures.map((figure) => figure.toFixed(1))].join(", "));

@@ -21,6 +21,7 @@ async function read(text) {
   const scene = createScene(sketches, { piece: "glass" });
   writeFileSync(join(folder, "a.scene"), writeSceneFile({ scene, media: [] }));
   const { items, title, screen, hours, watch, inputs } = await readPlaylist(join(folder, "show.yaml"));
+  const warnings = [];
   const context = {
     sketches,
     folder,
@@ -28,12 +29,13 @@ async function read(text) {
     keep: () => "kept",
     listed: [],
     need() {},
+    warn: (text) => warnings.push(text),
     inputs,
     scenes: new Scenes(),
   };
   const entries = [];
   for (const item of items) entries.push(await item.typed.within(() => readEntry(item, context)));
-  return { title, screen, hours, inputs, entries };
+  return { title, screen, hours, inputs, entries, warnings };
 }
 
 const CLEAN = `version: 1
@@ -161,4 +163,10 @@ test("a scene that comes round many times is held once", async () => {
   };
   for (const seed of ["1", "2", "3"]) await readEntry({ subject: "a.scene", settings: { seed } }, context);
   expect(kept.size).toBe(1);
+});
+
+test("an entry that follows sound says so if it will hear none", async () => {
+  const text = CLEAN.replace('ground: "#c81e3c"', "sound.3.target: scatter");
+  expect((await read(text)).warnings).toEqual([expect.stringMatching(/"thread" is set to follow sound/)]);
+  expect((await read(`${text}inputs:\n  sound: default\n`)).warnings).toEqual([]);
 });
