@@ -2,6 +2,7 @@ import { readFile, stat } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import Papa from "papaparse";
 import { decodeTableMap, type TableMap } from "../engine/table-map.ts";
+import type { Som } from "../som/index.ts";
 import { count } from "../sources/table/cells.ts";
 import type { TableOptions } from "../sources/table/read.ts";
 import { scaleRows } from "../sources/table/scaling.ts";
@@ -39,22 +40,46 @@ export async function classify(
   });
 }
 
+/** A text as a cell. Each different one is quoted once, however many rows have it. */
+function cellWriter(): (text?: string) => string {
+  const cells = new Map<string, string>();
+  return (text = "") => {
+    if (cells.size > ROWS_A_WRITE) cells.clear();
+    if (!cells.has(text)) cells.set(text, text && Papa.unparse([[text]], { escapeFormulae: FORMULA }));
+    return cells.get(text)!;
+  };
+}
+
+/** Each row's label. Only the rows whose own node has none need a second search. */
+function labelRows(som: Som, rows: Float32Array, nodes: Uint32Array): (string | undefined)[] {
+  const [known, width] = [som.labels(), som.dimensions];
+  const labels = Array.from(nodes, (node) => known[node]);
+  const strays = nodes.map((_, row) => row).filter((row) => labels[row] === undefined);
+  if (strays.length === 0) return labels;
+  const theirs = new Float32Array(strays.length * width);
+  strays.forEach((row, i) => theirs.set(rows.subarray(row * width, (row + 1) * width), i * width));
+  som.classify(theirs).forEach((label, i) => (labels[strays[i]] = label));
+  return labels;
+}
+
 function* csv({ som, columns }: TableMap, table: Table): Generator<string> {
-  const format = (records: unknown[][]): string =>
-    `${Papa.unparse(records, { newline: "\n", escapeFormulae: FORMULA })}\n`;
+  const cell = cellWriter();
   const rows = scaleRows(table.values, columns);
   const nodes = som.map(rows);
-  const labels = som.labels().some(Boolean) ? som.classify(rows) : undefined;
+  const labels = som.labels().some(Boolean) ? labelRows(som, rows, nodes) : undefined;
   const own = ["row", "node", "x", "y", ...(labels ? ["label"] : [])];
-  yield format([[...own, ...table.texts.map(({ name }) => (own.includes(name) ? `table ${name}` : name))]]);
+  const names = table.texts.map(({ name }) => cell(own.includes(name) ? `table ${name}` : name));
+  let lines = `${[...own, ...names].join()}\n`;
 
-  for (let first = 0; first < table.rows; first += ROWS_A_WRITE) {
-    const records = Array.from(nodes.subarray(first, first + ROWS_A_WRITE), (node, i) => {
-      const row = first + i;
-      const found = [node, node % som.width, Math.floor(node / som.width), ...(labels ? [labels[row]] : [])];
-      const texts = table.texts.map(({ values, codes }) => values[codes[row]]);
-      return [row + 1, ...(hasNumbers(table, row) ? found : found.fill("")), ...texts];
-    });
-    yield format(records);
+  for (let row = 0; row < table.rows; row++) {
+    const node = nodes[row];
+    const found = `${node},${node % som.width},${Math.floor(node / som.width)}${labels ? `,${cell(labels[row])}` : ""}`;
+    lines += `${row + 1},${hasNumbers(table, row) ? found : ",".repeat(own.length - 2)}`;
+    for (const { values, codes } of table.texts) lines += `,${cell(values[codes[row]])}`;
+    lines += "\n";
+    if ((row + 1) % ROWS_A_WRITE > 0) continue;
+    yield lines;
+    lines = "";
   }
+  yield lines;
 }

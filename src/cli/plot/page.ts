@@ -2,6 +2,7 @@ import { encode } from "fast-png";
 import inter from "../../../media/inter.woff?inline";
 import spartan from "../../../media/spartan.otf?inline";
 import { cellAt, cellCenter, cellReach, type Cells } from "../../engine/cells.ts";
+import type { Point } from "../../engine/sketch.ts";
 import { type Color, toRgb } from "../../math/color.ts";
 import { clamp } from "../../math/scalar.ts";
 import type { Bounds } from "../../sources/source.ts";
@@ -40,10 +41,12 @@ export class Page {
 
   /** A rectangle, colored by the share of the way across it. */
   box({ left, top, width, height }: Bounds, colorAt: (t: number) => Color): void {
-    for (let x = Math.round(left); x < left + width; x++) {
-      const rgb = toRgb(colorAt((x - left) / width));
-      for (let y = Math.round(top); y < top + height; y++) this.#blend(x, y, rgb, 1);
-    }
+    const [first, row] = [Math.round(left), [] as number[]];
+    for (let x = first; x < Math.min(left + width, this.width); x++)
+      row.push(...toRgb(colorAt((x - left) / width)));
+    const pixels = Uint8ClampedArray.from(row);
+    for (let y = Math.round(top); y < Math.min(top + height, this.height); y++)
+      this.#pixels.set(pixels, 3 * (y * this.width + first));
   }
 
   /** A line of text on the baseline `y`. Returns its width. */
@@ -82,18 +85,19 @@ export class Page {
     const { bounds, pitch, topology } = cells;
     // Small tiles have no room for a joint between them.
     const joint = pitch > 14 ? 0.025 * pitch + 0.4 : -0.5;
-    const colors = new Map<number, number[]>();
+    const known: { rgb: number[]; center: Point }[] = [];
     for (let y = Math.floor(bounds.top); y < bounds.top + bounds.height; y++) {
       for (let x = Math.floor(bounds.left); x < bounds.left + bounds.width; x++) {
         const node = cellAt(cells, { x: x + 0.5, y: y + 0.5 });
         if (node < 0) continue;
-        if (!colors.has(node))
-          colors.set(node, toRgb([tiles[4 * node], tiles[4 * node + 1], tiles[4 * node + 2]]));
-        const center = cellCenter(cells, node);
+        const { rgb, center } = (known[node] ??= {
+          rgb: toRgb([tiles[4 * node], tiles[4 * node + 1], tiles[4 * node + 2]]),
+          center: cellCenter(cells, node),
+        });
         const inside =
           tiles[4 * node + 3] * (pitch / 2 - joint) -
           cellReach(topology, x + 0.5 - center.x, y + 0.5 - center.y);
-        this.#blend(x, y, colors.get(node)!, clamp(inside + 0.5));
+        this.#blend(x, y, rgb, clamp(inside + 0.5));
       }
     }
   }

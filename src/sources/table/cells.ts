@@ -7,6 +7,8 @@ export type Decimal = "point" | "comma";
  */
 export type Kind = "missing" | "whole" | Decimal | "either" | "measure" | "word";
 
+const [MINUS, POINT, COMMA, ZERO] = Array.from("-.,0", (letter) => letter.charCodeAt(0));
+const ASCII = /^[ -~]*$/;
 const WHOLE = /^[-+]?\d+(?:e[-+]?\d+)?$/i;
 const PLAIN = /^[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?$/i;
 const WITH_POINT = /^[-+]?(?:(?:\d+|[1-9]\d{0,2}(?:[,' ]\d{3})+)(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?$/i;
@@ -17,7 +19,27 @@ const MEASURE =
   /^[-+(<>~]?\p{Sc}? ?-?\d[\d,' ]{0,24}(?:\.\d+)? ?(?:\p{Sc}|%|(?!st|nd|rd|th)°?\p{L}{1,4})?[-)]?$/u;
 
 /** Full-width digits, typographic signs and the spaces that group thousands, as their plain forms. */
-const plain = (cell: string): string => cell.normalize("NFKC").replace("−", "-").replaceAll("’", "'");
+const plain = (cell: string): string =>
+  ASCII.test(cell) ? cell : cell.normalize("NFKC").replace("−", "-").replaceAll("’", "'");
+
+/**
+ * The value of a sign, digits and one mark, or NaN for any other cell. Nearly every cell is such, and this takes a
+ * third of the time of a pattern and `Number`. With 15 digits at most both terms are exact, so it rounds as they do.
+ */
+function shortNumber(cell: string, mark: number): number {
+  const negative = cell.charCodeAt(0) === MINUS;
+  let [digits, scale] = [0, 0];
+  if (cell.length > 15 || cell.length === Number(negative)) return NaN;
+  for (let i = Number(negative); i < cell.length; i++) {
+    const code = cell.charCodeAt(i);
+    if (code >= ZERO && code <= ZERO + 9) {
+      digits = 10 * digits + code - ZERO;
+      scale *= 10;
+    } else if (code === mark && scale === 0 && i + 1 < cell.length) scale = 1;
+    else return NaN;
+  }
+  return (negative ? -digits : digits) / (scale || 1);
+}
 
 /** Sorts a trimmed cell. */
 export function kindOf(cell: string): Kind {
@@ -37,6 +59,8 @@ export const isNumeric = (kind: Kind): boolean => kind !== "missing" && kind !==
 
 /** A cell's number, NaN if it is missing, or undefined if it is no number with this decimal mark. */
 export function numberOf(cell: string, decimal: Decimal): number | undefined {
+  const short = shortNumber(cell, decimal === "point" ? POINT : COMMA);
+  if (!Number.isNaN(short)) return short;
   if ((decimal === "point" ? PLAIN : WHOLE).test(cell)) return Number(cell);
   if (MISSING.test(cell)) return NaN;
   const text = plain(cell);
@@ -46,10 +70,7 @@ export function numberOf(cell: string, decimal: Decimal): number | undefined {
 
 /** A cell as one line of text, with its accents composed and nothing that a terminal would obey. */
 export const textOf = (cell: string): string =>
-  cell
-    .normalize("NFC")
-    .replace(/\p{Cc}+/gu, " ")
-    .trim();
+  (ASCII.test(cell) ? cell : cell.normalize("NFC").replace(/\p{Cc}+/gu, " ")).trim();
 
 /** A name without its case, spaces and punctuation: "Sepal length" is "sepal_length". */
 export const fold = (name: string): string =>

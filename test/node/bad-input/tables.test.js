@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { Som } from "somscape/som";
 import { expect, test } from "vitest";
 import { decodeTableMap, encodeTableMap } from "../../../src/engine/table-map.ts";
+import { numberOf } from "../../../src/sources/table/cells.ts";
 import { readRow } from "../../../src/sources/table/one-row.ts";
 import { readTable } from "../../../src/sources/table/read.ts";
 import { measureColumns, scaleRows } from "../../../src/sources/table/scaling.ts";
@@ -66,6 +67,15 @@ test("any text is a table that a map can learn, or is refused with a cause", asy
       );
     }),
     500,
+  );
+});
+
+test("a decimal of any length is read as the nearest number", async () => {
+  await check(
+    fc.property(fc.stringMatching(/^-?\d{1,10}(\.\d{1,10})?$/), (typed) => {
+      expect(numberOf(typed, "point")).toBe(Number(typed));
+      expect(numberOf(typed.replace(".", ","), "comma")).toBe(Number(typed));
+    }),
   );
 });
 
