@@ -19,11 +19,19 @@ function writeTypes(): void {
   copyFileSync("node_modules/p5/types/p5.d.ts", join(TYPES, "p5.d.ts"));
 }
 
-/** Clears what an earlier build left beside the pages, and adds the types. */
+/**
+ * Clears what an earlier build left beside the pages, and adds the types. Of the libraries that the command uses,
+ * all but the `dependencies` are bundled: Node takes longer to load their many files than most commands take to run.
+ */
 export function packageFiles(): Plugin {
   return {
     name: "package-files",
     apply: "build",
+    configEnvironment(name) {
+      const external = Object.keys(JSON.parse(readFileSync("package.json", "utf8")).dependencies);
+      if (name === "ssr")
+        return { resolve: { noExternal: true, external }, build: { license: { fileName: "LICENSES.md" } } };
+    },
     applyToEnvironment: ({ name }) => name === "ssr",
     generateBundle() {
       for (const folder of [join("dist", "chunks"), TYPES]) rmSync(folder, { recursive: true, force: true });
