@@ -11,6 +11,7 @@ test("`dependencies` holds just what the built command and library import; the p
     "cli.js",
     "index.js",
     "som.js",
+    "gpu.js",
     ...readdirSync(join(dist, "chunks")).map((name) => `chunks/${name}`),
   ];
   const imports = files.flatMap((file) => [
