@@ -1,5 +1,5 @@
 import { add, all, mad, mul, saturate, sub } from "./lanes";
-import { follow } from "./orbit";
+import { BATCH, begin, follow } from "./orbit";
 import { ridges } from "./ridges";
 
 export { setOrbit, work } from "./orbit";
@@ -22,8 +22,12 @@ let lower = memory.data(2 * ROW, 16);
 
 /** Follows the orbits of `points` points that start at (x, y) and lie (dx, dy) apart. */
 export function trace(points: i32, x: f32, y: f32, dx: f32, dy: f32): void {
-  for (let i = 0; i < points; i += 4)
-    follow(along(i, x, dx), along(i, y, dy), counts + 4 * i, nearests + 4 * i);
+  for (let first = 0; first < points; first += 4 * BATCH) {
+    const length = min(BATCH, (points - first + 3) >> 2);
+    for (let place = 0; place < length; place++)
+      begin(place, along(first + 4 * place, x, dx), along(first + 4 * place, y, dy));
+    follow(length, counts + 4 * first, nearests + 4 * first);
+  }
 }
 
 function along(i: i32, start: f32, step: f32): v128 {

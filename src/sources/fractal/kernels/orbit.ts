@@ -27,29 +27,90 @@ export function setOrbit(isJulia: bool, isShip: bool, p: f32, limit: i32, x: f32
   settled = near * near;
 }
 
+/** Four points on their way. */
+@unmanaged
+class Orbits {
+  x: v128;
+  y: v128;
+  cx: v128;
+  cy: v128;
+  seenX: v128;
+  seenY: v128;
+  /** |z|² at the last step before each stopped, and the least until then. */
+  last: v128;
+  nearest: v128;
+  running: v128;
+  count: v128;
+}
+
 /**
- * Follows z ← zᵖ + c from four points. Stores their smooth escape counts, which are `steps` for those that stay,
- * and how near to 0 their orbits came.
+ * How many fours go in step. One orbit must wait for each of its own multiplications, so the processor is kept busy
+ * by taking them in turns. This many fit in its nearest cache.
  */
-export function follow(pointX: v128, pointY: v128, counts: usize, nearests: usize): void {
-  const cx = julia ? all(offsetX) : pointX;
-  const cy = julia ? all(offsetY) : pointY;
-  let x = julia ? pointX : add(pointX, all(offsetX));
-  let y = julia ? pointY : add(pointY, all(offsetY));
+export const BATCH = 64;
+const RECORD = offsetof<Orbits>();
+const records = memory.data(BATCH * offsetof<Orbits>(), 16);
+/** The addresses of the records that still run. */
+const queue = memory.data(BATCH * 4, 16);
+
+/** Starts the orbits of four points, at a place in the batch. */
+export function begin(place: i32, pointX: v128, pointY: v128): void {
+  const orbits = changetype<Orbits>(records + place * RECORD);
+  orbits.cx = julia ? all(offsetX) : pointX;
+  orbits.cy = julia ? all(offsetY) : pointY;
+  const x = julia ? pointX : add(pointX, all(offsetX));
+  const y = julia ? pointY : add(pointY, all(offsetY));
+  const size = squaredLength(x, y);
+  orbits.x = x;
+  orbits.y = y;
+  orbits.seenX = x;
+  orbits.seenY = y;
+  orbits.last = size;
+  orbits.nearest = size;
+  orbits.running = f32x4.le(size, all(ESCAPED));
+  orbits.count = i32x4.splat(0);
+}
+
+/**
+ * Follows z ← zᵖ + c from the batch's first `length` places. Stores the smooth escape counts, which are `steps` for
+ * points that stay, and how near to 0 the orbits came.
+ */
+export function follow(length: i32, counts: usize, nearests: usize): void {
   const whole = <f32>(<i32>power) == power ? <i32>power : 0;
+  let waiting = 0;
+  for (let place = 0; place < length; place++) {
+    const orbits = changetype<Orbits>(records + place * RECORD);
+    store<Orbits>(queue + 4 * waiting, orbits);
+    waiting += <i32>v128.any_true(orbits.running);
+  }
+  let taken = length;
+  for (let step = 1; step <= steps && waiting; step++) {
+    taken += waiting;
+    waiting = advance(waiting, whole, (step & (step - 1)) == 0 || (step & 15) == 0);
+  }
+  work += whole ? taken : 3 * taken;
+
+  for (let place = 0; place < length; place++) {
+    const orbits = changetype<Orbits>(records + place * RECORD);
+    // n + 1 − log(log|z| / log R) / log p
+    const beyond = mul(log2(mul(log2(orbits.last), all(0.125))), all(perDoubling));
+    const smooth = f32x4.pmin(sub(f32x4.convert_i32x4_s(orbits.count), beyond), all(<f32>steps));
+    const escaped = f32x4.gt(orbits.last, all(ESCAPED));
+    v128.store(counts + 16 * place, v128.bitselect(smooth, all(<f32>steps), escaped));
+    v128.store(nearests + 16 * place, f32x4.sqrt(orbits.nearest));
+  }
+}
+
+/** Takes the queue one step on, and gives how many are left in it. `whole` is the power, or 0 for a fractional one. */
+function advance(waiting: i32, whole: i32, remember: bool): i32 {
   const topBit = 1 << (31 - clz(whole));
   const near = all(settled);
-  let size = squaredLength(x, y);
-  let nearest = size;
-  let last = size;
-  let running = f32x4.le(size, all(ESCAPED));
-  let count = i32x4.splat(0);
-  let seenX = x;
-  let seenY = y;
-  const limit = steps;
   const folded = ship;
-  let step = 1;
-  for (; step <= limit && v128.any_true(running); step++) {
+  let left = 0;
+  for (let i = 0; i < waiting; i++) {
+    const orbits = load<Orbits>(queue + 4 * i);
+    let x = orbits.x;
+    let y = orbits.y;
     if (folded) {
       x = f32x4.abs(x);
       y = f32x4.abs(y);
@@ -68,30 +129,32 @@ export function follow(pointX: v128, pointY: v128, counts: usize, nearests: usiz
         }
       }
     } else {
-      const length = exp2(mul(log2(size), all(power / 2)));
+      const length = exp2(mul(log2(squaredLength(x, y)), all(power / 2)));
       const turns = mul(turnsOf(x, y), all(power));
       re = mul(length, cosTurns(turns));
       im = mul(length, cosTurns(sub(turns, all(0.25))));
     }
-    x = add(re, cx);
-    y = add(im, cy);
-    size = squaredLength(x, y);
+    x = add(re, orbits.cx);
+    y = add(im, orbits.cy);
+    const size = squaredLength(x, y);
     // Lanes that have stopped go on computing, and are ignored.
-    last = v128.bitselect(size, last, running);
-    nearest = f32x4.pmin(nearest, last);
-    count = i32x4.sub(count, running);
+    const ran = orbits.running;
+    const last = v128.bitselect(size, orbits.last, ran);
     // Brent's cycle test: an orbit that comes back to where it was has settled, and stays.
-    const moving = f32x4.gt(squaredLength(sub(x, seenX), sub(y, seenY)), near);
-    running = v128.and(running, v128.and(moving, f32x4.le(size, all(ESCAPED))));
-    if ((step & (step - 1)) == 0 || (step & 15) == 0) {
-      seenX = x;
-      seenY = y;
+    const moving = f32x4.gt(squaredLength(sub(x, orbits.seenX), sub(y, orbits.seenY)), near);
+    const running = v128.and(ran, v128.and(moving, f32x4.le(size, all(ESCAPED))));
+    orbits.x = x;
+    orbits.y = y;
+    orbits.last = last;
+    orbits.nearest = f32x4.pmin(orbits.nearest, last);
+    orbits.count = i32x4.sub(orbits.count, ran);
+    orbits.running = running;
+    if (remember) {
+      orbits.seenX = x;
+      orbits.seenY = y;
     }
+    store<Orbits>(queue + 4 * left, orbits);
+    left += <i32>v128.any_true(running);
   }
-  work += whole ? step : 3 * step;
-  // n + 1 − log(log|z| / log R) / log p
-  const beyond = mul(log2(mul(log2(last), all(0.125))), all(perDoubling));
-  const smooth = f32x4.pmin(sub(f32x4.convert_i32x4_s(count), beyond), all(<f32>steps));
-  v128.store(counts, v128.bitselect(smooth, all(<f32>steps), f32x4.gt(last, all(ESCAPED))));
-  v128.store(nearests, f32x4.sqrt(nearest));
+  return left;
 }
