@@ -28,6 +28,23 @@ export function pinPictures(pictures: readonly Media[]): Media[] {
 
 export const isPinned = (raster: Raster): boolean => [...pinned.values()].includes(raster);
 
+/** Gives OKLab lightness. Neighbors share colors, and looking one up costs far less than its three cube roots. */
+function createLightMeter(): (red: number, green: number, blue: number) => number {
+  const colors = new Int32Array(1 << 16).fill(-1);
+  const lightnesses = new Float32Array(colors.length);
+  const lab = new Float64Array(3);
+  return (red, green, blue) => {
+    const color = (red << 16) | (green << 8) | blue;
+    const slot = Math.imul(color, 0x9e3779b1) >>> 16;
+    if (colors[slot] !== color) {
+      writeLab(red, green, blue, lab);
+      colors[slot] = color;
+      lightnesses[slot] = clamp(lab[0]);
+    }
+    return lightnesses[slot];
+  };
+}
+
 /** Decodes a working PNG. Heights are lightness, except that 16-bit gray is a heightfield and stays linear. */
 export function readWorkingPng(bytes: Uint8Array): Raster {
   if (bytes.length < 24 || !hasPngSignature(bytes)) throw new Error("it is not a PNG");
@@ -43,16 +60,14 @@ export function readWorkingPng(bytes: Uint8Array): Raster {
   const heights = new Float32Array(width * height);
   const shift = depth - 8;
   const next = gray ? 0 : 1;
-  const lab = new Float64Array(3);
+  const lightnessOf = createLightMeter();
   for (let i = 0, from = 0; i < heights.length; i++, from += channels) {
     const red = (rgba[4 * i] = data[from] >> shift);
     const green = (rgba[4 * i + 1] = data[from + next] >> shift);
     const blue = (rgba[4 * i + 2] = data[from + 2 * next] >> shift);
     const alpha = (rgba[4 * i + 3] = channels % 2 ? 255 : data[from + channels - 1] >> shift);
     if (alpha === 0) continue;
-    if (shift) lab[0] = data[from] / 65535;
-    else writeLab(red, green, blue, lab);
-    heights[i] = clamp(lab[0]);
+    heights[i] = shift ? data[from] / 65535 : lightnessOf(red, green, blue);
   }
   return { width, height, rgba, heights };
 }
