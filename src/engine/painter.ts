@@ -58,6 +58,8 @@ export interface Grid {
   readonly data: Float32Array;
   /** Opposite edges join. */
   readonly wrap?: boolean;
+  /** Its numbers never change, so they go to the graphics device only once. */
+  readonly fixed?: boolean;
 }
 
 /** Named values for a shader: a number is a float, 2 to 4 a vector, a color a vec3, a grid a sampler2D. */

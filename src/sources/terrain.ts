@@ -11,6 +11,7 @@ export interface Terrain {
   /** For each cell its height, then its slope across and down, in height per source unit. */
   readonly data: Float32Array;
   readonly bounds: Bounds;
+  readonly fixed: true;
 }
 
 /** Cells along a source's long side. */
@@ -34,7 +35,7 @@ export function createTerrain(raw: Float32Array, width: number, bounds: Bounds, 
         2;
     }
   }
-  return { width, height, data, bounds };
+  return { width, height, data, bounds, fixed: true };
 }
 
 /** A source's terrain, blurred over about `smoothing` source units. It is made again only when the source changes. */

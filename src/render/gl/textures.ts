@@ -10,7 +10,7 @@ const KEPT = 12;
 /** The textures that fields read. Pinned pictures apart, there are never more than a few, however long a show runs. */
 export class Textures {
   readonly #rasters = new Map<ArrayBufferView, { raster: Raster; texture: WebGLTexture }>();
-  readonly #grids: { readonly texture: WebGLTexture; shape?: string }[] = [];
+  readonly #grids: { readonly texture: WebGLTexture; shape?: string; holds?: Grid }[] = [];
   readonly #formats: number[];
   #unpacker: Unpacker | undefined;
 
@@ -51,6 +51,8 @@ export class Textures {
     const { width, height, wrap = false } = "som" in grid ? sizeOf(grid) : grid;
     const slot = (this.#grids[unit] ??= { texture: this.gl.createTexture() });
     this.#bind(unit, slot.texture);
+    if (slot.holds === grid) return;
+    slot.holds = undefined;
     const parcel = "som" in grid && grid.som.parcel("pixels" in grid ? grid.pixels : undefined);
     if (parcel) {
       // Three channels cannot be drawn to.
@@ -68,6 +70,7 @@ export class Textures {
     }
     slot.shape = undefined;
     this.#upload(width, height, data, wrap);
+    if (!("som" in grid) && grid.fixed) slot.holds = grid;
   }
 
   #bind(unit: number, texture: WebGLTexture): void {
