@@ -20,7 +20,6 @@ vec2 wave(vec2 x) {
 }
 
 vec4 shade(vec2 q, vec3 rgb) {
-  if (dot(q, q) > 1.1 + 2.0 * pixel) return vec4(0);
   vec2 own = center * vec2(145, 203) + center.yx * 61.0;
   vec2 wet = wave(3.7 * own);
   vec2 bent = q + 0.1 * wave(0.43 * q.yx + own);

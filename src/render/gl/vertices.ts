@@ -7,6 +7,17 @@ export const VERTEX = 10;
 /** How far a drawn curve may stray from the true one, in pixels. */
 const TOLERANCE = 0.3;
 
+const ROOT_3 = Math.sqrt(3);
+/** Triangles around a disc of radius 1, as x, y, x, y… */
+const TRIANGLE = Float64Array.of(0, -2, ROOT_3, 1, -ROOT_3, 1);
+const HEXAGON = Float64Array.from(
+  [0, 2, 4, 0, 1, 2, 2, 3, 4, 4, 5, 0].flatMap((corner) =>
+    [Math.cos, Math.sin].map((wave) => (2 / ROOT_3) * wave((corner * Math.PI) / 3)),
+  ),
+);
+/** Above this radius in pixels, the third of its pixels that a hexagon saves is worth its vertices. */
+const LARGE_DOT = 12;
+
 /** Turns marks into triangles in pixels, in buffers that it keeps from frame to frame. */
 export class Vertices {
   #gathered: Float32Array = new Float32Array();
@@ -27,21 +38,23 @@ export class Vertices {
     return this.#data.subarray(0, this.#at);
   }
 
-  /** One triangle around each dot. */
+  /** A triangle around each dot, or four around a large one. */
   dots(dots: Dots, frame: Frame): Float32Array {
     const count = this.#begin(dots, dots.size);
     const points = this.#gathered;
-    this.#data = room(this.#data, 3 * count * VERTEX);
     for (let p = 0; p < count * POINT; p += POINT) {
       const size = points[p + 3] * frame.scale;
       if (size <= 0) continue;
       const radius = Math.max(size / 2, 0.5);
       const reach = radius + 0.5;
-      const half = reach * Math.sqrt(3);
       const fade = Math.min(size * size, 1);
-      this.#put(points, p, frame, 0, -2 * reach, 0, -2 * reach, radius, fade);
-      this.#put(points, p, frame, half, reach, half, reach, radius, fade);
-      this.#put(points, p, frame, -half, reach, -half, reach, radius, fade);
+      const corners = radius > LARGE_DOT ? HEXAGON : TRIANGLE;
+      this.#data = room(this.#data, this.#at + (corners.length / 2) * VERTEX);
+      for (let corner = 0; corner < corners.length; corner += 2) {
+        const x = reach * corners[corner];
+        const y = reach * corners[corner + 1];
+        this.#put(points, p, frame, x, y, x, y, radius, fade);
+      }
     }
     return this.#data.subarray(0, this.#at);
   }
