@@ -1,5 +1,5 @@
 import type { Random } from "../math/random.ts";
-import { CHUNK, chunkSize, DISTANCES, NODES, RADII, RATES, ROWS, RULE } from "./kernel.ts";
+import { chunkSize, DISTANCES, NODES, RADII, RATES, ROWS, RULE } from "./kernel.ts";
 import { mapRows, matchRows, sumDistances } from "./match.ts";
 import { kernel } from "./net.ts";
 import type { Net } from "./net.ts";
@@ -30,7 +30,7 @@ function trainOnline(net: Net, rows: Rows, plan: Plan, random: Random, onProgres
   const { steps, conscience, elasticity } = plan;
   const order = inOrder(rows.count);
   // The caller's own decay may use other maps, so it writes here rather than on the kernel's stage.
-  const rates = new Float64Array(Math.min(CHUNK, rows.count, steps));
+  const rates = new Float64Array(Math.min(chunkSize(dimensions), rows.count, steps));
   const radii = new Float64Array(rates.length);
   let error = 0;
   for (let done = 0; done < steps;) {

@@ -3,15 +3,16 @@
 //
 // That rounds differently from moving step by step, so whether it is used must depend on the call's input alone.
 
-import { AHEAD } from "./estimates";
-import { add, Form } from "./measure";
-import { Net, PLANE, weightsOf } from "./net";
+import { AHEAD, Net, PLANE, weightsOf } from "./net";
 
 /** A waiting move is its 32 pulls, then the address of its row. */
 export const MOVE: usize = PLANE + 16;
-/** One tile's moves with shares in place of pulls, and what is kept of its weights. */
-const SHARES = memory.data(144 * AHEAD, 16);
-const KEEP = memory.data(128, 16);
+/** Half a tile's moves: 16 shares in place of the pulls, then the row's address. And what is kept of its weights. */
+const SHARE: usize = 80;
+const SHARES = memory.data(80 * AHEAD, 16);
+const KEEP = memory.data(64, 16);
+/** Where the partner of an odd last plane goes, and sixteen of a node's squared gaps. */
+const SPARE = memory.data(64, 16);
 
 /** Adds a move to a tile's backlog, and returns where its pulls go. */
 @inline export function postpone(net: Net, tile: i32, row: usize): usize {
@@ -24,53 +25,47 @@ const KEEP = memory.data(128, 16);
 
 /** Fills SHARES and KEEP for half of a tile, and returns where the shares end. */
 function share(net: Net, tile: i32, half: usize): usize {
-  const pulls = net.backlog + MOVE * AHEAD * tile;
-  const bytes = MOVE * load<i32>(net.waiting + 4 * tile);
+  const count = load<i32>(net.waiting + 4 * tile), end = SHARES + SHARE * count;
   let k0 = f32x4.splat(1), k1 = k0, k2 = k0, k3 = k0;
-  for (let move = bytes; move > 0; ) {
-    move -= MOVE;
-    const from = pulls + move + half, to = SHARES + move + half;
+  for (let to = end, move = net.backlog + MOVE * (AHEAD * tile + count); to > SHARES; ) {
+    to -= SHARE, move -= MOVE;
+    const from = move + half;
     const s0 = f32x4.mul(k0, v128.load(from)), s1 = f32x4.mul(k1, v128.load(from, 16));
     const s2 = f32x4.mul(k2, v128.load(from, 32)), s3 = f32x4.mul(k3, v128.load(from, 48));
     v128.store(to, s0), v128.store(to, s1, 16), v128.store(to, s2, 32), v128.store(to, s3, 48);
     k0 = f32x4.sub(k0, s0), k1 = f32x4.sub(k1, s1), k2 = f32x4.sub(k2, s2), k3 = f32x4.sub(k3, s3);
-    store<usize>(SHARES + move, load<usize>(pulls + move, PLANE), PLANE);
+    store<usize>(to, load<usize>(move, PLANE), 64);
   }
-  const keep = KEEP + half;
-  v128.store(keep, k0), v128.store(keep, k1, 16), v128.store(keep, k2, 32), v128.store(keep, k3, 48);
-  return SHARES + bytes;
+  v128.store(KEEP, k0), v128.store(KEEP, k1, 16), v128.store(KEEP, k2, 32), v128.store(KEEP, k3, 48);
+  return end;
 }
 
 @inline function plus(sum: v128, share: v128, value: v128): v128 {
   return f32x4.add(sum, f32x4.mul(share, value));
 }
 
-@inline function kept(weights: usize, keep: usize, quad: usize): v128 {
-  return f32x4.mul(v128.load(weights + quad), v128.load(keep + quad));
-}
-
-/** Moves half of a tile, two planes at a time. An odd last plane is paired with itself. */
+/** Moves half of a tile, two planes at a time. */
 function moveHalf(net: Net, tile: i32, half: usize): void {
   const end = share(net, tile, half);
-  const keep = KEEP + half;
   const last: usize = (net.dimensions - 1) << 2;
   let first = weightsOf(net, tile) + half;
   for (let d: usize = 0; d <= last; d += 8, first += 2 * PLANE) {
-    const next: usize = d < last ? 4 : 0;
-    const second = first + (next << 5);
-    let a0 = kept(first, keep, 0), a1 = kept(first, keep, 16), a2 = kept(first, keep, 32), a3 = kept(first, keep, 48);
-    let b0 = kept(second, keep, 0), b1 = kept(second, keep, 16), b2 = kept(second, keep, 32), b3 = kept(second, keep, 48);
+    const second = d < last ? first + PLANE : SPARE;
+    const k0 = v128.load(KEEP), k1 = v128.load(KEEP, 16), k2 = v128.load(KEEP, 32), k3 = v128.load(KEEP, 48);
+    let a0 = f32x4.mul(k0, v128.load(first)), b0 = f32x4.mul(k0, v128.load(second));
+    let a1 = f32x4.mul(k1, v128.load(first, 16)), b1 = f32x4.mul(k1, v128.load(second, 16));
+    let a2 = f32x4.mul(k2, v128.load(first, 32)), b2 = f32x4.mul(k2, v128.load(second, 32));
+    let a3 = f32x4.mul(k3, v128.load(first, 48)), b3 = f32x4.mul(k3, v128.load(second, 48));
     let move = SHARES;
     do {
-      const values = load<usize>(move, PLANE) + d;
-      const a = v128.load32_splat(values), b = v128.load32_splat(values + next);
-      const shares = move + half;
-      let s = v128.load(shares);
-      a0 = plus(a0, s, a), b0 = plus(b0, s, b), s = v128.load(shares, 16);
-      a1 = plus(a1, s, a), b1 = plus(b1, s, b), s = v128.load(shares, 32);
-      a2 = plus(a2, s, a), b2 = plus(b2, s, b), s = v128.load(shares, 48);
+      const values = load<usize>(move, 64) + d;
+      const a = v128.load32_splat(values), b = v128.load32_splat(values, 4);
+      let s = v128.load(move);
+      a0 = plus(a0, s, a), b0 = plus(b0, s, b), s = v128.load(move, 16);
+      a1 = plus(a1, s, a), b1 = plus(b1, s, b), s = v128.load(move, 32);
+      a2 = plus(a2, s, a), b2 = plus(b2, s, b), s = v128.load(move, 48);
       a3 = plus(a3, s, a), b3 = plus(b3, s, b);
-      move += MOVE;
+      move += SHARE;
     } while (move < end);
     v128.store(first, a0), v128.store(first, a1, 16), v128.store(first, a2, 32), v128.store(first, a3, 48);
     v128.store(second, b0), v128.store(second, b1, 16), v128.store(second, b2, 32), v128.store(second, b3, 48);
@@ -87,17 +82,37 @@ export function catchUp(net: Net): void {
   }
 }
 
-/** The scores of four nodes for a row, with the very weights that `catchUp` would give them now. */
-export function scoreCaughtUp(net: Net, tile: i32, quad: usize, row: usize): v128 {
-  const end = share(net, tile, quad & 64);
-  const weights = weightsOf(net, tile);
-  let score = f32x4.splat(0);
-  for (let d: usize = 0, last: usize = net.dimensions << 2; d < last; d += 4) {
-    let weight = kept(weights + (d << 5), KEEP, quad);
-    for (let move = SHARES; move < end; move += MOVE) {
-      weight = plus(weight, v128.load(move + quad), v128.load32_splat(load<usize>(move, PLANE) + d));
+/** A node's weights in four planes. */
+@inline function across(at: usize): v128 {
+  const two = v128.load32_lane(at, v128.load32_zero(at), 1, PLANE);
+  return v128.load32_lane(at, v128.load32_lane(at, two, 2, 2 * PLANE), 3, 3 * PLANE);
+}
+
+@inline function squaredGaps(weights: v128, values: usize): v128 {
+  const gap = f32x4.sub(weights, v128.load(values));
+  return f32x4.mul(gap, gap);
+}
+
+/**
+ * A node's score for a row, with the very weights that `catchUp` would give it now. It takes 16 dimensions at a
+ * time; what it reads past the last is not summed.
+ */
+export function scoreCaughtUp(net: Net, tile: i32, lane: i32, row: usize): f32 {
+  const end = share(net, tile, (4 * lane) & 64), own: usize = (4 * lane) & 63;
+  const keep = v128.load32_splat(KEEP + own);
+  let at = weightsOf(net, tile) + 4 * lane;
+  let score: f32 = 0;
+  for (let d: usize = 0, last: usize = net.dimensions << 2; d < last; d += 64, at += 16 * PLANE) {
+    let w0 = f32x4.mul(keep, across(at)), w1 = f32x4.mul(keep, across(at + 4 * PLANE));
+    let w2 = f32x4.mul(keep, across(at + 8 * PLANE)), w3 = f32x4.mul(keep, across(at + 12 * PLANE));
+    for (let move = SHARES; move < end; move += SHARE) {
+      const s = v128.load32_splat(move + own), values = load<usize>(move, 64) + d;
+      w0 = plus(w0, s, v128.load(values)), w1 = plus(w1, s, v128.load(values, 16));
+      w2 = plus(w2, s, v128.load(values, 32)), w3 = plus(w3, s, v128.load(values, 48));
     }
-    score = add(Form.Squares, score, weight, v128.load32_splat(row + d), score);
+    v128.store(SPARE, squaredGaps(w0, row + d)), v128.store(SPARE, squaredGaps(w1, row + d + 16), 16);
+    v128.store(SPARE, squaredGaps(w2, row + d + 32), 32), v128.store(SPARE, squaredGaps(w3, row + d + 48), 48);
+    for (let gap = SPARE, stop = SPARE + min(last - d, 64); gap < stop; gap += 4) score += load<f32>(gap);
   }
   return score;
 }

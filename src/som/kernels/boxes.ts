@@ -1,5 +1,6 @@
 // Keeps the keys and their bounding boxes true to the weights.
 
+import { aimKeys } from "./directions";
 import { greatest, least } from "./lanes";
 import { Group, INFINITIES, keysOf, Metric, Net, PLANE, weightsOf } from "./net";
 
@@ -8,7 +9,7 @@ let firstStale: usize = 0;
 let lastStale: usize = 0;
 
 /** The address of the first low that a slot owns; its high is 64 bytes on. */
-@inline function boxOf(slot: usize): usize {
+@inline export function boxOf(slot: usize): usize {
   return (slot & ~15) + PLANE + ((slot & 15) << 2);
 }
 
@@ -16,7 +17,8 @@ let lastStale: usize = 0;
   return boxOf(load<usize>(net.slots + (tile << 2)));
 }
 
-@inline function mark(slot: usize): void {
+/** Notes that the box in a slot is changing. */
+@inline export function mark(slot: usize): void {
   const address = slot & ~15;
   const group = changetype<Group>(address);
   if (group.stale) return;
@@ -51,13 +53,24 @@ function boxPlanes(box: usize, plane: usize, count: i32): void {
   }
 }
 
-export function boxKeys(net: Net, tile: i32): void {
+function boxKeys(net: Net, tile: i32): void {
   boxPlanes(boxOfTile(net, tile), keysOf(net, tile), net.keyCount);
 }
 
 export function boxWins(net: Net, tile: i32): void {
   markTiles(net, tile, tile);
   boxPlanes(boxOfTile(net, tile) + PLANE * net.keyCount, net.wins + PLANE * tile, 1);
+}
+
+// The box of a lane with no child may be NaN, which is passed over only as the second operand.
+@inline export function lowestOf(boxes: usize): v128 {
+  const low = f32x4.pmin(f32x4.pmin(v128.load(INFINITIES), v128.load(boxes)), v128.load(boxes, 16));
+  return f32x4.pmin(f32x4.pmin(low, v128.load(boxes, 32)), v128.load(boxes, 48));
+}
+
+@inline export function highestOf(boxes: usize): v128 {
+  const high = f32x4.pmax(f32x4.pmax(v128.load(INFINITIES, 16), v128.load(boxes, 64)), v128.load(boxes, 80));
+  return f32x4.pmax(f32x4.pmax(high, v128.load(boxes, 96)), v128.load(boxes, 112));
 }
 
 /** Carries changed boxes up to the root: those of the keys and, if asked, of the wins. */
@@ -69,39 +82,8 @@ export function settleBoxes(net: Net, wins: bool): void {
     mark(group.slot);
     let box = boxOf(group.slot);
     for (let at = firstStale + PLANE, end = at + bytes; at < end; at += PLANE, box += PLANE) {
-      const low = f32x4.pmin(v128.load(at), v128.load(at, 16));
-      const high = f32x4.pmax(v128.load(at, 64), v128.load(at, 80));
-      storeBox(
-        box,
-        f32x4.pmin(low, f32x4.pmin(v128.load(at, 32), v128.load(at, 48))),
-        f32x4.pmax(high, f32x4.pmax(v128.load(at, 96), v128.load(at, 112))),
-      );
+      storeBox(box, lowestOf(at), highestOf(at));
     }
-  }
-}
-
-/**
- * Under the cosine metric a key is the node's unit vector, since 1 − cos is half the squared distance between
- * unit vectors. A zero vector points along one extra axis, at right angles to all others.
- */
-export function aimKeys(net: Net, tile: i32): void {
-  const dimensions = net.dimensions;
-  const scales = net.scales;
-  for (let quad: usize = 0; quad < PLANE; quad += 16) {
-    const weights = weightsOf(net, tile) + quad;
-    const keys = keysOf(net, tile) + quad;
-    let sum = f32x4.splat(0);
-    for (let d = 0; d < dimensions; d++) {
-      const w = v128.load(weights + PLANE * d);
-      sum = f32x4.add(sum, f32x4.mul(f32x4.mul(w, w), v128.load32_splat(scales + 4 * d)));
-    }
-    const zero = v128.and(f32x4.eq(sum, f32x4.splat(0)), f32x4.splat(1));
-    const length = f32x4.add(f32x4.sqrt(sum), zero);
-    for (let d = 0; d < dimensions; d++) {
-      v128.store(keys + PLANE * d, f32x4.div(v128.load(weights + PLANE * d), length));
-    }
-    // Multiplying keeps the NaN of a lane past the edge.
-    v128.store(keys + PLANE * dimensions, f32x4.mul(zero, length));
   }
 }
 
@@ -113,9 +95,14 @@ export function boxAll(net: Net): void {
   settleBoxes(net, true);
 }
 
-/** Rebuilds all that is derived from the weights. */
-export function refresh(net: Net): void {
+/** Rebuilds the keys, and the boxes if they are in use. */
+export function rebuild(net: Net): void {
   if (net.metric == Metric.Cosine) for (let tile = 0; tile < net.tiles; tile++) aimKeys(net, tile);
+  if (net.boxed) boxAll(net);
+}
+
+/** Starts afresh from new weights. */
+export function refresh(net: Net): void {
   net.boxed = !net.bruteForce;
   net.searches = net.visits = 0;
   let signs = i32x4.splat(0);
@@ -123,5 +110,5 @@ export function refresh(net: Net): void {
     signs = v128.or(signs, v128.and(v128.load(at), f32x4.eq(v128.load(at), v128.load(at))));
   }
   net.signed = i32x4.bitmask(signs) != 0;
-  if (net.boxed) boxAll(net);
+  rebuild(net);
 }

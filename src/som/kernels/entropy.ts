@@ -40,6 +40,16 @@ export function binQuery(net: Net): void {
   }
 }
 
+/** Whether all that lies in a box falls in the same bins, and so at the same distance from the query. */
+export function isInOneCell(net: Net, box: usize): bool {
+  let straddles = i32x4.splat(0);
+  for (let term = net.terms; term < termsEnd; term += TERM) {
+    const at = box + load<usize>(term), edges = v128.load(EDGES);
+    straddles = v128.or(straddles, v128.xor(f32x4.ge(v128.load32_splat(at), edges), f32x4.ge(v128.load32_splat(at, 64), edges)));
+  }
+  return !v128.any_true(straddles);
+}
+
 @inline function lookUp(entropies: usize, counts: v128, high: bool): v128 {
   const first = high ? i32x4.extract_lane(counts, 2) : i32x4.extract_lane(counts, 0);
   const second = high ? i32x4.extract_lane(counts, 3) : i32x4.extract_lane(counts, 1);

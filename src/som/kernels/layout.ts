@@ -2,9 +2,13 @@
 
 import { MOVE } from "./backlog";
 import { fillEntropies } from "./entropy";
-import { AHEAD, roundedBytes, WIDE } from "./estimates";
-import { CHILDREN, fill, Group, groupBytes, Metric, Net, PLANE } from "./net";
+import { WIDE } from "./estimates";
+import { AHEAD, CHILDREN, fill, Group, groupBytes, Metric, Net, PLANE } from "./net";
 import { TERM } from "./query";
+import { roundedBytes, roundedOf } from "./rounding";
+import { RUN } from "./runs";
+import { BELLS } from "./slide";
+import { openTables } from "./window";
 
 let top: usize = 0;
 
@@ -62,7 +66,9 @@ export function layOut(
   net.firstNodes = take(4 * tiles);
   net.slots = take(4 * tiles);
   net.scales = take(4 * net.keyCount);
-  net.columnBells = take(8 * (net.tilesX + 3));
+  net.bells = take(BELLS * ((net.tilesX + net.tilesY) / 4 + 2));
+  net.slacks = take(4 * dimensions);
+  net.runs = take(RUN * 2 * net.tilesY);
   net.terms = take(TERM * net.keyCount);
   // Each table runs a lattice and a tile to either side of its middle, and its squares follow it.
   net.tableBytes = 8 * ((max(net.width, net.height) + 43) & ~3);
@@ -75,9 +81,10 @@ export function layOut(
   net.binned = take(metric == Metric.Informational ? 4 * (dimensions + 1) : 0);
   if (metric == Metric.Euclidean && dimensions >= WIDE) {
     net.estimates = take(PLANE * (AHEAD + 1) * tiles);
-    net.nearest = take(4 * tiles);
-    net.roundedRows = take(roundedBytes(net) * AHEAD);
-    net.roundedTile = take(PLANE * (dimensions / 2 + 1));
+    net.nearest = take(16 * tiles);
+    net.roundedRows = take(roundedBytes(net) * AHEAD + 16);
+    net.roundedTiles = take(roundedOf(net, tiles));
+    net.rounded = take(tiles);
     net.backlog = take(MOVE * AHEAD * tiles);
     net.waiting = take(4 * tiles);
   }
@@ -102,9 +109,10 @@ export function layOut(
 
 /** Readies the arrays that `layOut` placed, once memory reaches that far. */
 export function wire(net: Net): void {
-  fill(net.scales, net.columnBells - net.scales, 1);
+  fill(net.scales, net.bells - net.scales, 1);
   fill(net.mobility, net.weights - net.mobility, 1);
   fill(net.weights, net.groups - net.weights, NaN);
+  openTables(net);
   if (net.waiting) memory.fill(net.waiting, 0, 4 * net.tiles);
   if (net.metric == Metric.Informational) fillEntropies(net);
 

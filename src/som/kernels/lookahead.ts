@@ -2,8 +2,9 @@
 // moves wait in the backlog.
 
 import { catchUp } from "./backlog";
-import { AHEAD, estimate, fitEstimates } from "./estimates";
-import { Net, REST } from "./net";
+import { estimate } from "./estimates";
+import { AHEAD, Net, REST } from "./net";
+import { fitRounding } from "./rounding";
 
 /** The current row, and its place among those estimated or −1 if it is not one. */
 export let currentRow: usize = 0;
@@ -11,7 +12,7 @@ export let place = -1;
 export let postponing = false;
 
 let possible = false;
-/** Whether the estimates have been fitted to this call's rows, and whether they can be trusted on them. */
+/** Whether the rounding is fitted to the weights and to this call's rows, and whether it can be trusted on them. */
 let fitted = false;
 let sound = false;
 
@@ -19,6 +20,7 @@ let sound = false;
 @inline export function beginRows(net: Net, plain: bool): void {
   possible = plain && net.estimates != 0 && !net.scaled;
   fitted = false;
+  sound = true;
 }
 
 export function endBlock(net: Net): void {
@@ -37,6 +39,8 @@ function isComplete(rows: usize, bytes: usize): bool {
 }
 
 function beginBlock(net: Net, rows: usize, left: i32, radius: f64): void {
+  // Only a block with estimates notes which tiles it moves.
+  if (place < 0) fitted = false;
   endBlock(net);
   const count = min(left, AHEAD);
   if (count < 6 || !isComplete(rows, 4 * count * net.dimensions)) return;
@@ -48,7 +52,7 @@ function beginBlock(net: Net, rows: usize, left: i32, radius: f64): void {
     net.searches = REST - 2 * AHEAD;
   }
   if (net.boxed || net.bruteForce || net.searches >= REST) return;
-  if (!fitted) sound = fitEstimates(net, rows, left);
+  if (sound && !fitted) sound = fitRounding(net, rows, left);
   fitted = true;
   if (!sound) return;
   estimate(net, rows, count);

@@ -6,13 +6,25 @@ import { INFINITIES, PLANE } from "./net";
 
 export const enum Boxing {
   None,
-  Floats,
   /** For a full tile with no negative weight, whose bits sort as its numbers do: integer units share the work. */
   Bits,
+  Floats,
+  /** As Floats, but the weights are first held within WALLS. */
+  Fenced,
 }
 
-@inline function moved(weight: v128, value: v128, pull: v128): v128 {
+/** The least and the greatest weight allowed. */
+export const WALLS = memory.data(8, 4);
+
+@inline export function moved(weight: v128, value: v128, pull: v128): v128 {
   return f32x4.add(weight, f32x4.mul(pull, f32x4.sub(value, weight)));
+}
+
+@inline function moveQuad(boxing: Boxing, at: usize, value: v128, pull: v128, floor: v128, roof: v128): v128 {
+  let weight = moved(v128.load(at), value, pull);
+  if (boxing == Boxing.Fenced) weight = f32x4.pmax(f32x4.pmin(weight, roof), floor);
+  v128.store(at, weight);
+  return weight;
 }
 
 @inline function lower(boxing: Boxing, a: v128, b: v128): v128 {
@@ -31,26 +43,27 @@ export const enum Boxing {
   do {
     if (!gaps || load<f32>(row) == load<f32>(row)) {
       const value = v128.load32_splat(row);
-      let w = moved(v128.load(plane), value, p0);
-      v128.store(plane, w);
+      const floor = boxing == Boxing.Fenced ? v128.load32_splat(WALLS) : value;
+      const roof = boxing == Boxing.Fenced ? v128.load32_splat(WALLS, 4) : value;
+      let w = moveQuad(boxing, plane, value, p0, floor, roof);
       // A NaN is passed over only as the second operand.
-      let low = boxing == Boxing.Floats ? f32x4.pmin(v128.load(INFINITIES), w) : w;
-      let high = boxing == Boxing.Floats ? f32x4.pmax(v128.load(INFINITIES, 16), w) : w;
-      v128.store(plane, (w = moved(v128.load(plane, 16), value, p1)), 16);
+      let low = boxing >= Boxing.Floats ? f32x4.pmin(v128.load(INFINITIES), w) : w;
+      let high = boxing >= Boxing.Floats ? f32x4.pmax(v128.load(INFINITIES, 16), w) : w;
+      w = moveQuad(boxing, plane + 16, value, p1, floor, roof);
       low = lower(boxing, low, w), high = higher(boxing, high, w);
-      v128.store(plane, (w = moved(v128.load(plane, 32), value, p2)), 32);
+      w = moveQuad(boxing, plane + 32, value, p2, floor, roof);
       low = lower(boxing, low, w), high = higher(boxing, high, w);
-      v128.store(plane, (w = moved(v128.load(plane, 48), value, p3)), 48);
+      w = moveQuad(boxing, plane + 48, value, p3, floor, roof);
       low = lower(boxing, low, w), high = higher(boxing, high, w);
-      v128.store(plane, (w = moved(v128.load(plane, 64), value, p4)), 64);
+      w = moveQuad(boxing, plane + 64, value, p4, floor, roof);
       low = lower(boxing, low, w), high = higher(boxing, high, w);
-      v128.store(plane, (w = moved(v128.load(plane, 80), value, p5)), 80);
+      w = moveQuad(boxing, plane + 80, value, p5, floor, roof);
       low = lower(boxing, low, w), high = higher(boxing, high, w);
-      v128.store(plane, (w = moved(v128.load(plane, 96), value, p6)), 96);
+      w = moveQuad(boxing, plane + 96, value, p6, floor, roof);
       low = lower(boxing, low, w), high = higher(boxing, high, w);
-      v128.store(plane, (w = moved(v128.load(plane, 112), value, p7)), 112);
+      w = moveQuad(boxing, plane + 112, value, p7, floor, roof);
       low = lower(boxing, low, w), high = higher(boxing, high, w);
-      if (boxing == Boxing.Floats) storeBox(box, low, high);
+      if (boxing >= Boxing.Floats) storeBox(box, low, high);
       if (boxing == Boxing.Bits) {
         store<f32>(box, f32x4.extract_lane(leastBits(low), 0));
         store<f32>(box, f32x4.extract_lane(greatestBits(high), 0), 64);

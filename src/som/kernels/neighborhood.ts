@@ -60,9 +60,14 @@ export function influence(kind: i32, distance: f64, radius: f64): f32 {
   return f32x4.extract_lane(shape(kind, squared, bell(squared)), 0);
 }
 
-/** Squared distances from `center` to four positions from `first` on, the short way round a `period`. */
+/** The distances to four positions, `stride` apart from `first` on, the short way round a `period`. */
+@inline export function gaps(first: f32, stride: f32, period: f32): v128 {
+  const gap = f32x4.abs(f32x4.add(f32x4.splat(first), f32x4.mul(f32x4.splat(stride), v128.load(STEPS))));
+  return f32x4.pmin(gap, f32x4.abs(f32x4.sub(f32x4.splat(period), gap)));
+}
+
+/** Squared distances from `center` to four positions from `first` on. */
 @inline export function squares(first: i32, center: f32, period: f32): v128 {
-  const gap = f32x4.abs(f32x4.add(f32x4.splat(f32(first) - center), v128.load(STEPS)));
-  const short = f32x4.pmin(gap, f32x4.sub(f32x4.splat(period), gap));
-  return f32x4.mul(short, short);
+  const gap = gaps(f32(first) - center, 1, period);
+  return f32x4.mul(gap, gap);
 }

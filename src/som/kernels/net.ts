@@ -12,6 +12,9 @@ export const INFINITIES = memory.data<f32>([Infinity, Infinity, Infinity, Infini
 /** The searches for which boxes that prune too little are left out. */
 export const REST = 2048;
 
+/** How many rows of a wide map are taken as one block. */
+export const AHEAD = 16;
+
 // In the order of the names in ../options.ts.
 export const enum Metric {
   Euclidean,
@@ -93,11 +96,13 @@ export class Net {
   searches: i32;
   visits: i32;
 
-  /** For estimates.ts. Per tile: a shared plane and one for each row ahead, and the least of the current one. Then scratch. */
+  /** For estimates.ts. Per tile: a shared plane and one for each row ahead, and the least four of the current one. */
   estimates: usize;
   nearest: usize;
+  /** For rounding.ts. `rounded` has a byte for each tile: whether it is up to date. */
   roundedRows: usize;
-  roundedTile: usize;
+  roundedTiles: usize;
+  rounded: usize;
   /** For backlog.ts. Per tile: its waiting moves, and their number. */
   backlog: usize;
   waiting: usize;
@@ -113,8 +118,10 @@ export class Net {
   tableBytes: usize;
   tabledRadius: f32;
 
-  /** Scratch for slide.ts and query.ts. */
-  columnBells: usize;
+  /** Scratch for window.ts, slide.ts and query.ts. */
+  runs: usize;
+  bells: usize;
+  slacks: usize;
   terms: usize;
 }
 

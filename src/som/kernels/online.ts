@@ -1,12 +1,12 @@
 // Runs staged rows through search and update.
 
-import { aimKeys, boxAll, boxKeys, boxWins, markTiles, settleBoxes } from "./boxes";
+import { boxAll, boxWins, rebuild, settleBoxes } from "./boxes";
 import { beginRows, endBlock, nextRow } from "./lookahead";
-import { setRadius } from "./neighborhood";
-import { Metric, Neighborhood, Net, placeAt, PLANE, weightAt, weightsOf } from "./net";
+import { Neighborhood, Net, placeAt, PLANE, weightAt, weightsOf } from "./net";
 import { ask, signed, termsEnd } from "./query";
 import { distance, search } from "./search";
 import { spread, update } from "./update";
+import { useRadius } from "./window";
 
 /** A conscience remembers about this many wins per node. */
 const MEMORY: f64 = 4;
@@ -38,20 +38,12 @@ function recordMagnitude(net: Net, row: usize): void {
 function clearVanishing(net: Net): void {
   net.age = 0;
   const tiny = f32x4.splat(1e-19);
-  for (let tile = 0; tile < net.tiles; tile++) {
-    let cleared = i32x4.splat(0);
-    for (let at = weightsOf(net, tile), end = weightsOf(net, tile + 1); at < end; at += 16) {
-      const weights = v128.load(at);
-      const vanishing = v128.and(weights, f32x4.lt(f32x4.abs(weights), tiny));
-      v128.store(at, v128.xor(weights, vanishing));
-      cleared = v128.or(cleared, vanishing);
-    }
-    if (!v128.any_true(cleared)) continue;
-    if (net.metric == Metric.Cosine) aimKeys(net, tile);
-    if (!net.boxed) continue;
-    markTiles(net, tile, tile);
-    boxKeys(net, tile);
+  for (let at = net.weights, end = weightsOf(net, net.tiles); at < end; at += 16) {
+    const weights = v128.load(at);
+    v128.store(at, v128.andnot(weights, f32x4.lt(f32x4.abs(weights), tiny)));
   }
+  // This also tightens any box that has only slid since the last time.
+  rebuild(net);
 }
 
 /**
@@ -72,7 +64,10 @@ export function online(
   beginRows(net, conscience == 0 && elasticity == 0 && net.neighborhood != Neighborhood.MexicanHat);
   for (let i = 0; i < count; i++) {
     const row = rows + 4 * i * net.dimensions;
-    nextRow(net, row, i, count, load<f64>(radii + 8 * i));
+    const radius = load<f64>(radii + 8 * i);
+    nextRow(net, row, i, count, radius);
+    // Early, so that the processor can work on the tables while the search waits on its branches.
+    if (elasticity == 0) useRadius(net, radius);
     ask(net, row, 4);
     const node = search(net, conscience, -1);
     store<i32>(winners + 4 * i, node);
@@ -81,15 +76,13 @@ export function online(
 
     const y = node / net.width;
     const x = node - y * net.width;
-    let radius = load<f64>(radii + 8 * i);
     if (elasticity > 0) {
       // Rougier and Boniface's exp(−d² / (elasticity · gap)²), with the lattice's long side as the unit of d.
       const gap = f32x4.extract_lane(spread(net, weightAt(net, placeAt(net, x, y)), row), 0);
-      radius = elasticity * gap * max(net.width, net.height) * Math.SQRT1_2;
+      useRadius(net, elasticity * gap * max(net.width, net.height) * Math.SQRT1_2);
     }
     if (conscience > 0) recordWin(net, placeAt(net, x, y));
     if (net.neighborhood == Neighborhood.MexicanHat) recordMagnitude(net, row);
-    setRadius(net.neighborhood, radius);
     if (signed) net.signed = true;
     update(net, x, y, row, f32(load<f64>(rates + 8 * i)), elasticity > 0);
     if (++net.age > 1024 + 16 * net.tiles) clearVanishing(net);

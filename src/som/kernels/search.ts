@@ -3,9 +3,9 @@
 // Scores are compared as unsigned bits, which orders them as numbers and puts NaN last.
 
 import { scoreCaughtUp } from "./backlog";
-import { boxAll } from "./boxes";
-import { binQuery, inform, INFORMATION, toBits } from "./entropy";
-import { estimatesAt, sift } from "./estimates";
+import { boxAll, boxOfTile } from "./boxes";
+import { binQuery, inform, INFORMATION, isInOneCell, toBits } from "./entropy";
+import { sift, siftTile } from "./estimates";
 import { leastBits, leastOf } from "./lanes";
 import { currentRow, place, postponing } from "./lookahead";
 import {
@@ -40,29 +40,46 @@ let bestScore: u32 = 0;
   return i8x16.bitmask(i8x16.narrow_i16x8_s(low, high));
 }
 
-@inline function pickNearest(net: Net, tile: i32, lowest: v128): void {
-  const score = u32(i32x4.extract_lane(lowest, 0));
+/** The first of a tile's nodes that has a score in SCORES. */
+@inline function nodeScoring(net: Net, tile: i32, score: v128): i32 {
+  return nodeAt(net, tile, ctz(matching(SCORES, score) | (matching(SCORES + 64, score) << 16)));
+}
+
+@inline function offer(score: u32, node: i32): void {
   if (score > limit) return;
-  const node = nodeAt(net, tile, ctz(matching(SCORES, lowest) | (matching(SCORES + 64, lowest) << 16)));
   if (score < limit || node < best) best = node;
   limit = score;
 }
 
+@inline function pickNearest(net: Net, tile: i32, lowest: v128): void {
+  const score = u32(i32x4.extract_lane(lowest, 0));
+  if (score <= limit) offer(score, nodeScoring(net, tile, lowest));
+}
+
 /** Ties in information go to the Euclidean score, which can prune once a node at distance 0 is known. */
-function pickInformative(net: Net, tile: i32): void {
+@inline function offerInformation(information: i64, score: u32, node: i32): void {
+  if (information == bestInformation && (score > bestScore || (score == bestScore && node > best))) return;
+  best = node;
+  bestScore = score;
+  bestInformation = information;
+  if (information == 0) limit = score;
+}
+
+function pickInformative(net: Net, tile: i32, lowest: v128): void {
+  const least = u32(i32x4.extract_lane(lowest, 0));
+  if (least > limit) return;
+  if (net.boxed && isInOneCell(net, boxOfTile(net, tile))) {
+    inform(net, keysOf(net, tile));
+    if (load<i64>(INFORMATION) <= bestInformation) offerInformation(load<i64>(INFORMATION), least, nodeScoring(net, tile, lowest));
+    return;
+  }
   for (let quad = 0; quad < 32; quad += 4) {
     if (!v128.any_true(i32x4.le_u(v128.load(SCORES + 4 * quad), i32x4.splat(limit)))) continue;
     inform(net, keysOf(net, tile) + 4 * quad);
     for (let lane = quad; lane < quad + 4; lane++) {
       const information = load<i64>(INFORMATION + 8 * (lane - quad));
       const score = load<u32>(SCORES + 4 * lane);
-      if (information > bestInformation || score > limit) continue;
-      const node = nodeAt(net, tile, lane);
-      if (information == bestInformation && (score > bestScore || (score == bestScore && node > best))) continue;
-      best = node;
-      bestScore = score;
-      bestInformation = information;
-      if (information == 0) limit = score;
+      if (information <= bestInformation && score <= limit) offerInformation(information, score, nodeAt(net, tile, lane));
     }
   }
 }
@@ -70,17 +87,14 @@ function pickInformative(net: Net, tile: i32): void {
 /** Picks from SCORES under a conscience, a barred node or the informational metric. */
 function pickSpecial(net: Net, tile: i32): void {
   if (tile == barred >> 5) store<f32>(SCORES + 4 * (barred & 31), NaN);
-  if (net.metric == Metric.Informational) {
-    pickInformative(net, tile);
-    return;
-  }
   let lowest = i32x4.splat(-1);
   for (let at: usize = 0; at < PLANE; at += 16) {
     let score = v128.load(SCORES + at);
     if (severity > 0) v128.store(SCORES + at, (score = handicap(score, net.wins + PLANE * tile + at)));
     lowest = i32x4.min_u(lowest, score);
   }
-  pickNearest(net, tile, leastBits(lowest));
+  if (net.metric == Metric.Informational) pickInformative(net, tile, leastBits(lowest));
+  else pickNearest(net, tile, leastBits(lowest));
 }
 
 @inline function visit(net: Net, form: Form, special: bool, tile: i32): void {
@@ -158,14 +172,11 @@ function descendGreatest(net: Net, special: bool): void {
 
 /** Scores the nodes that the estimates leave in the running, or all if there are none. */
 function scanSifted(net: Net): void {
-  const threshold: f32 = place < 0 ? Infinity : sift(net, place);
+  const threshold = f32x4.splat(place < 0 ? 0 : sift(net, place));
   for (let tile = 0; tile < net.tiles; tile++) {
-    if (load<f32>(net.nearest + 4 * tile) > threshold) continue;
-    for (let quad: usize = 0; quad < PLANE; quad += 16) {
-      const near = place < 0 || v128.any_true(f32x4.le(estimatesAt(net, tile, place, quad), f32x4.splat(threshold)));
-      v128.store(SCORES + quad, near ? scoreCaughtUp(net, tile, quad, currentRow) : f32x4.splat(NaN));
+    for (let lanes = place < 0 ? -1 : siftTile(net, tile, place, threshold); lanes; lanes &= lanes - 1) {
+      offer(reinterpret<u32>(scoreCaughtUp(net, tile, ctz(lanes), currentRow)), nodeAt(net, tile, ctz(lanes)));
     }
-    pickSpecial(net, tile);
   }
 }
 
