@@ -1,0 +1,89 @@
+import { readFileSync } from "node:fs";
+import { runInNewContext } from "node:vm";
+import { expect, test } from "vitest";
+import { TICK_RATE } from "../../src/engine/clock.ts";
+import { LFOS } from "../../src/engine/show/lfo.ts";
+import { SOUND_ROUTES } from "../../src/engine/show/sound.ts";
+
+const [KiB, MiB] = [1 << 10, 1 << 20];
+
+/** A constant's value, read from its declaration: most are private, and many are in files that need a page. */
+function constant(file, name) {
+  const source = readFileSync(`${/^sketches/.test(file) ? "" : "src/"}${file}.ts`, "utf8");
+  const [declaration] = new RegExp(String.raw`const (?:${name}|\[[^\]]*\b${name}\b[^\]]*\]) = [^;]*`).exec(
+    source,
+  );
+  return runInNewContext(`${declaration.replace(" as const", "")}; ${name}`, { TICK_RATE });
+}
+
+const megabytes = constant("control/import/limits", "MAX_MEGABYTES");
+const table = constant("sources/table/table", "TABLE_LIMITS");
+const piece = constant("sketches/table/study", "LIMITS");
+const som = constant("som/options", "LIMITS");
+const each = (file, ...names) => names.map((name) => constant(file, name));
+
+const IN_THE_CODE = {
+  "A picture": [constant("control/import/limits", "MAX_MEGAPIXELS"), megabytes.picture],
+  "A picture's working pixels": each("sources/picture", "WORKING_SIZE"),
+  "An SVG": [megabytes.drawing],
+  "A font": [megabytes.font],
+  "A scene": each("engine/scene-file", "MAX_SCENE_BYTES", "MAX_MANIFEST_BYTES").map((bytes) => bytes / MiB),
+  "A playlist": [constant("cli/show/playlist", "MAX_BYTES") / KiB],
+  "MIDI mappings": [constant("engine/mappings", "MAX_MAPPINGS_BYTES") / MiB],
+  "A watched folder": [
+    constant("cli/show/watched", "MAX_WATCHED"),
+    constant("cli/show/watched", "MAX_BYTES") / MiB,
+  ],
+  "A soundtrack in the studio": each("app/export/sound", "MAX_MINUTES"),
+  "A table for `train` or `classify`": [table.bytes / 1e6, table.lines, table.columns, table.cells],
+  "Its map": each("cli/table-commands", "MAX_GRID"),
+  "Its plot": each("cli/plot/plot", "MAX_PLANES"),
+  "A table in the `table` piece": [piece.bytes / 1e6, piece.columns, piece.numbers],
+  "A frame": each("engine/film/shot", "MIN_SIDE", "MAX_SIDE"),
+  "A film": [constant("engine/film/shot", "MAX_SECONDS") / 3600, constant("engine/film/shot", "MAX_FPS")],
+  "A GIF": [
+    constant("cli/render/formats/gif", "MAX_FPS"),
+    constant("app/export/video-formats", "MAX_GIF_PIXELS") / 1e6,
+  ],
+  "A print": [
+    constant("engine/film/paper", "MAX_PRINT_SIDE"),
+    constant("engine/film/paper", "MAX_PRINT_PIXELS") / 1e6,
+    constant("engine/film/paper", "MAX_DPI"),
+  ],
+  "An SVG page": each("engine/film/paper", "MIN_PAPER", "MAX_PAPER"),
+  Cues: each("engine/show/cue", "CUES"),
+  "Pictures in the bin": each("engine/show/desk", "BIN_SIZE"),
+  LFOs: [LFOS.length],
+  "Sound routes": [SOUND_ROUTES.length],
+  "A crossfade": each("engine/show/cue", "MAX_CROSSFADE"),
+  "The timeline": [
+    constant("engine/show/keyframes", "MAX_TIMELINE_SECONDS") / 3600,
+    constant("engine/show/keyframes", "MAX_KEYFRAMES"),
+  ],
+  "A text parameter": each("engine/param", "MAX_TEXT"),
+  "OSC bundles": [
+    constant("cli/osc/packet", "MAX_DEPTH"),
+    constant("cli/osc/relay", "MAX_WAIT_MS") / 1000,
+    constant("cli/osc/relay", "MAX_WAITING"),
+  ],
+  Undo: [
+    ...each("app/player/history", "MAX_CHANGES", "MAX_STATES"),
+    constant("app/player/history", "MAX_BYTES") / MiB,
+  ],
+  "The autosave": [
+    constant("app/studio/autosave", "MAX_SITTINGS"),
+    constant("app/studio/autosave", "MAX_FILE_BYTES") / MiB,
+  ],
+  "A scene whose snapshot no longer fits": [constant("engine/resume", "MAX_REPLAY") / TICK_RATE],
+  Nodes: [som.nodes],
+  Dimensions: [som.dimensions],
+  "Weights (nodes × dimensions)": [som.weights],
+  "Rows × dimensions in one call": [som.values],
+  "A value": [som.magnitude],
+};
+
+test("the manual's limits are those in the code", () => {
+  const rows = [...readFileSync("docs/limits.md", "utf8").matchAll(/^\| (?!What |-)(.+?) +\| (.+)\|$/gm)];
+  const numbersIn = (text) => text.match(/\d[\d,e]*/g).map((digits) => Number(digits.replaceAll(",", "")));
+  expect(Object.fromEntries(rows.map(([, what, limit]) => [what, numbersIn(limit)]))).toEqual(IN_THE_CODE);
+});
