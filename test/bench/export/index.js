@@ -7,8 +7,8 @@ import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { launchBrowser } from "../../../src/cli/browser.ts";
 import { FFMPEG, needProgram } from "../../../src/cli/programs.ts";
-import { serve } from "../../../src/cli/server.ts";
-import { peakMegabytes } from "./memory.js";
+import { PACKAGE_ROOT, serve } from "../../../src/cli/server.ts";
+import { timeNode } from "../time.js";
 import { buildPage } from "../../browser/helpers/build-page.js";
 
 const SHOTS = {
@@ -23,6 +23,9 @@ const named = [...Object.keys(SHOTS), "memory"].filter((name) => process.argv.in
 const wanted = (name) => named.length === 0 || named.includes(name);
 const ffmpeg = needProgram(FFMPEG, "The benchmark");
 const folder = mkdtempSync(join(tmpdir(), "somscape-bench-"));
+
+const peakMegabytes = async (flags) =>
+  Math.round((await timeNode([join(PACKAGE_ROOT, "dist/cli.js"), "render", "-q", ...flags])).megabytes);
 
 function decode(name, filter = "null") {
   const rgb = [
