@@ -9,7 +9,7 @@ const [KiB, MiB] = [1 << 10, 1 << 20];
 
 /** A constant's value, read from its declaration: most are private, and many are in files that need a page. */
 function constant(file, name) {
-  const source = readFileSync(`${/^sketches/.test(file) ? "" : "src/"}${file}.ts`, "utf8");
+  const source = readFileSync(`${file.startsWith("sketches") ? "" : "src/"}${file}.ts`, "utf8");
   const [declaration] = new RegExp(String.raw`const (?:${name}|\[[^\]]*\b${name}\b[^\]]*\]) = [^;]*`).exec(
     source,
   );
