@@ -107,3 +107,19 @@ test("a scene goes on from its moment without the pictures that were only tried,
   expect(began).toBe(run.tick);
   expect([...errors, ...refused]).toEqual([]);
 });
+
+test("a site that cannot draw tells its visitor why", async () => {
+  const { root } = artistFolder({});
+  await somscape(["build", "weave", "--set", "side=16", "-o", "site"], { cwd: root });
+  const { page } = await openOffline(studio, root, "site/");
+  await drawsOn(page, 1);
+  expect(await page.getByRole("alert").textContent()).toBe("");
+  await page.addInitScript(() => {
+    const { getContext } = HTMLCanvasElement.prototype;
+    HTMLCanvasElement.prototype.getContext = function (kind, options) {
+      return kind === "webgl2" ? null : getContext.call(this, kind, options);
+    };
+  });
+  await page.reload();
+  await page.getByText("This piece cannot play here. This browser has no WebGL 2.").waitFor();
+});

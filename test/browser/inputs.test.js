@@ -58,6 +58,14 @@ test("a knob is learned by touch, outlasts a reload and a replugging, and stays 
   const { scene, desk } = await saveScene(page);
   expect(scene.events.map(({ value }) => value)).toEqual([1, 0.504]);
   expect(desk).toEqual({});
+
+  await unfold(page, "Inputs", "MIDI");
+  const saving = page.waitForEvent("download");
+  await page.getByRole("button", { name: "Save mappings" }).press("Enter");
+  await page.getByRole("button", { name: "Forget CC 21 for Heat" }).press("Enter");
+  await page.getByText("CC 21, channel 1").waitFor({ state: "detached" });
+  await page.locator('.rig [accept=".json"]').setInputFiles(await (await saving).path());
+  await page.getByText("CC 21, channel 1").waitFor();
   expect(errors).toEqual([]);
 });
 

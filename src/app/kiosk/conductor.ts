@@ -52,7 +52,7 @@ export class Conductor {
   pictures?: Pictures;
   /** What a failing piece first goes back to. */
   checkpoint?: Checkpoint;
-  onNews: (news: FromPage) => void = (news) => void ("cause" in news && console.error(news.cause));
+  onNews: (news: FromPage) => void = () => {};
   /** Frames drawn and ticks played. */
   readonly count = { frames: 0, ticks: 0 };
   readonly failures = new Failures(() => performance.now());
