@@ -133,7 +133,8 @@ function show(status: Status): void {
 async function showScreenshot({ state }: Status): Promise<void> {
   const image = find("screenshot") as HTMLImageElement;
   const response = state === "playing" ? await fetch("screenshot.jpg") : undefined;
-  image.hidden = !response?.ok;
+  // A busy show may miss one, and the last stays up meanwhile.
+  image.hidden = !response || (image.hidden && !response.ok);
   if (!response?.ok) return;
   const old = image.src;
   image.src = URL.createObjectURL(await response.blob());

@@ -59,7 +59,12 @@ export const midi: Input = {
   async open(context) {
     const { board, rig, signal, post, status } = context;
     if (!navigator.requestMIDIAccess) throw new Error("this browser has none. Use Chrome, Edge or Firefox");
-    const access = await navigator.requestMIDIAccess();
+    const access = await navigator.requestMIDIAccess().catch((cause: Error) => {
+      if (cause.name !== "InvalidStateError") throw cause;
+      throw new Error("the system's MIDI did not start. Plug a device in, and start the browser again", {
+        cause,
+      });
+    });
     signal.throwIfAborted();
     const mapper = new Mapper(board);
     const hearMove = mapMoves(context, mapper);
