@@ -100,7 +100,6 @@ function holdBack(net: Net, tile: i32, pulls: usize, row: usize, dynamic: bool):
   if (kind == Neighborhood.MexicanHat) pullFenced(net, tile, row);
   else if (net.boxed && net.metric != Metric.Cosine) pullBoxed(net, tile, row);
   else pullUnboxed(net, tile, row);
-  if (net.metric == Metric.Cosine) aimKeys(net, tile);
 }
 
 function moveRun(net: Net, run: Run, row: usize, dynamic: bool): void {
@@ -110,16 +109,27 @@ function moveRun(net: Net, run: Run, row: usize, dynamic: bool): void {
   }
 }
 
+function aimRuns(net: Net, end: usize): void {
+  for (let at = net.runs; at < end; at += RUN) {
+    const run = changetype<Run>(at);
+    if (net.boxed) markTiles(net, run.first, run.last);
+    for (let tile = run.first; tile <= run.last; tile++) aimKeys(net, tile);
+  }
+}
+
 /** Moves the nodes around (x, y) toward a row; in a dynamic SOM, each in proportion to its own gap. */
 export function update(net: Net, x: i32, y: i32, row: usize, rate: f32, dynamic: bool): void {
   const end = findRuns(net, x, y, rate);
-  const special = net.pinned || dynamic || gappy || place >= 0 || postponing || net.metric == Metric.Cosine;
-  if (special || net.neighborhood != Neighborhood.Gaussian) {
+  const cosine = net.metric == Metric.Cosine;
+  if (net.pinned || dynamic || gappy || place >= 0 || postponing || net.neighborhood != Neighborhood.Gaussian) {
     for (let at = net.runs; at < end; at += RUN) moveRun(net, changetype<Run>(at), row, dynamic);
-  } else if (net.boxed && !slides(net)) {
-    sweepBoxed(net, end, row);
-  } else {
-    if (net.boxed) slideBoxes(net, x, y, row, rate);
+  } else if (!net.boxed || cosine) {
     sweepUnboxed(net, end, row);
+  } else if (slides(net)) {
+    slideBoxes(net, x, y, row, rate);
+    sweepUnboxed(net, end, row);
+  } else {
+    sweepBoxed(net, end, row);
   }
+  if (cosine) aimRuns(net, end);
 }

@@ -6,6 +6,7 @@ import { Som } from "somscape/som";
 import { randomRows, sameBytes } from "./data.js";
 
 const ROWS = randomRows(300, 3);
+const hashOf = (som) => createHash("sha256").update(som.save()).digest("hex").slice(0, 16);
 
 function busyMap() {
   const som = new Som({
@@ -41,9 +42,19 @@ test.each([
 test("a seed gives these bytes on every machine", () => {
   const som = busyMap();
   som.train(ROWS, { mode: "batch", start: "pca", epochs: 3 });
-  expect(createHash("sha256").update(som.save()).digest("hex").slice(0, 16)).toMatchInlineSnapshot(
-    `"b309609a57b9b293"`,
-  );
+  expect(hashOf(som)).toBe("b309609a57b9b293");
+});
+
+// Takes replay by training again, so a faster kernel must round as the one that recorded them did.
+test.each([
+  [{ width: 70, height: 50, dimensions: 3 }, "1dbe43c742467157"],
+  [{ width: 21, height: 18, dimensions: 33 }, "d14dc74358d50a2d"],
+  [{ width: 40, height: 30, dimensions: 3, metric: "cosine" }, "d0adf4740ce37a59"],
+  [{ width: 40, height: 30, dimensions: 3, neighborhood: "mexican-hat" }, "51601084b84ad952"],
+])("%o trains to the bytes it always has", (options, hash) => {
+  const som = new Som(options);
+  som.train(new Som({ ...options, seed: 2 }).weights(), { steps: 1500, radius: [12, 0.5] });
+  expect(hashOf(som)).toBe(hash);
 });
 
 test("arrays passed in or handed out are not the map's own", () => {
