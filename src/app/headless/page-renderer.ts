@@ -84,6 +84,11 @@ export class PageRenderer implements Renderer {
     return this.#film.checkpoint(frame);
   }
 
+  async handOut(shot: Shot, frame: number, to: number): Promise<Uint8Array | undefined> {
+    await this.reach(shot, frame);
+    return this.#film.handOut(frame, to, usesGpu(this.#origin.show));
+  }
+
   async record(from: number, to: number, output: VideoEncoding | FrameFormat): Promise<void> {
     const encoder = this.#encoder({ ...this.#film.shot, frames: to - from }, from, output);
     try {

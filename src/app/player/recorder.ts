@@ -87,7 +87,7 @@ export class Recorder {
 
   #halt(): void {
     clearInterval(this.#timer);
-    this.show.onEvents = undefined;
+    this.show.onEvents = this.show.recording = undefined;
     this.#ended.abort();
   }
 

@@ -1,14 +1,13 @@
 import { smoothstep } from "../../math/scalar.ts";
-import { gpuInUse } from "../../som/backend.ts";
 import { TICK_RATE } from "../clock.ts";
-import { USE_CPU } from "../fallback.ts";
 import { startHeat, stepHeat } from "../heat.ts";
-import { keepMoment, mixMoments, type Moment } from "../moment.ts";
+import { mixMoments, type Moment } from "../moment.ts";
 import type { Values } from "../param.ts";
 import type { Run } from "../run.ts";
 import { Playback, type Score } from "../show/playback.ts";
 import { Show } from "../show/show.ts";
 import { decodeState, encodeState } from "../state.ts";
+import { Playhead, type Winners } from "./playhead.ts";
 import type { Shot } from "./shot.ts";
 
 /** A loop opens on a piece that has cooled this far: formed, and still on the move. */
@@ -34,49 +33,6 @@ export function secondsToCool(values: Values, level: number, earliest = 0): numb
 /** What a film can be made of: a lone piece, a show left to itself, or a show with its score. */
 export type Filmed = Run | Show | Playback;
 
-/** A show that can also be looked at between two ticks. */
-class Playhead extends Playback {
-  readonly #losses = gpuInUse()?.losses;
-  #before: { readonly tick: number; readonly moment: Moment } | undefined;
-
-  /** `origin` is the snapshot to start again from, in order to go back. */
-  constructor(
-    show: Show,
-    score: Score | undefined,
-    private readonly origin: Uint8Array,
-  ) {
-    super(show, score);
-  }
-
-  /** Where a live piece would carry on as best it could, a film fails: it would be of another work. */
-  override step(): void {
-    super.step();
-    const { show, score } = this;
-    // A take's own fallbacks are part of it.
-    if (show.run.fallback && !score?.weightsAt) throw new Error(`${show.run.fallback} ${USE_CPU}`);
-    if (show.onGpu && gpuInUse()?.losses !== this.#losses)
-      throw new Error("The GPU was lost, and the map with it. Try again, with a smaller map if it recurs.");
-  }
-
-  at(tick: number): Moment {
-    const whole = Math.floor(tick);
-    if (this.#before?.tick !== whole || this.tick !== whole + 1) {
-      if (whole < this.tick) this.restore(this.origin);
-      while (this.tick < whole) this.step();
-      if (tick === whole) return this.show.moment();
-      this.#before = { tick: whole, moment: keepMoment(this.show.moment()) };
-      this.step();
-    }
-    const { moment } = this.#before;
-    if (tick === whole) return moment;
-    const next = this.show.moment();
-    // Nothing lies between the two sides of a cut.
-    return next.sketch === moment.sketch && next.time >= moment.time
-      ? mixMoments(moment, next, tick - whole)
-      : moment;
-  }
-}
-
 /**
  * The moment that each frame of a shot shows. It depends on the frame's number alone, not on which frames
  * came before, so any range of frames is exactly that range of the whole.
@@ -89,6 +45,7 @@ export class Film {
   /** Where a loop's cycles open, in seconds: at their beginning, unless the artist chose the moment. */
   readonly #opens: number;
   readonly #origin: { readonly snapshot: Uint8Array; readonly run: Run; readonly score?: Score };
+  readonly #winners: Winners = new Map();
   #main: Playhead;
   /** In a loop's opening: the same piece, one loop further on. */
   #ahead: Playhead | undefined;
@@ -157,8 +114,22 @@ export class Film {
     return passed ? undefined : encodeState([this.#main.show.snapshot(), ahead?.snapshot() ?? null]);
   }
 
+  /**
+   * Once a frame is reached: a checkpoint from which another machine makes the frames up to `to` as this one would.
+   * For a piece on the GPU, that means playing on to there and adding the winners.
+   */
+  async handOut(frame: number, to: number, onGpu: boolean): Promise<Uint8Array | undefined> {
+    const checkpoint = this.checkpoint(frame);
+    if (!checkpoint || !onGpu) return checkpoint;
+    const heard: Winners = new Map();
+    if (this.#returned(frame) < 1) await this.#further().rehearse(this.#tick(to + this.shot.frames), heard);
+    await this.#main.rehearse(this.#tick(to), heard);
+    return encodeState([...(decodeState(checkpoint) as unknown[]), heard]);
+  }
+
   restore(checkpoint: Uint8Array): void {
-    const [main, ahead] = decodeState(checkpoint) as [Uint8Array, Uint8Array | null];
+    const [main, ahead, winners] = decodeState(checkpoint) as [Uint8Array, Uint8Array | null, Winners?];
+    for (const [tick, bytes] of winners ?? []) this.#winners.set(tick, bytes);
     this.#main = this.#fork(main);
     this.#ahead = ahead ? this.#fork(ahead) : undefined;
   }
@@ -179,6 +150,6 @@ export class Film {
 
   #fork(snapshot: Uint8Array): Playhead {
     const { run, score, snapshot: origin } = this.#origin;
-    return new Playhead(Show.restore(snapshot, run.sketches, run.library), score, origin);
+    return new Playhead(Show.restore(snapshot, run.sketches, run.library), score, origin, this.#winners);
   }
 }

@@ -61,6 +61,8 @@ export interface Renderer {
   canEncode(shot: Shot, encoding: VideoEncoding): Promise<boolean>;
   /** Plays on to a frame, from the checkpoint if there is one, and gives that frame's checkpoint. */
   reach(shot: Shot, frame: number, checkpoint?: Uint8Array): Promise<Uint8Array | undefined>;
+  /** Plays on to a frame, and gives a checkpoint from which any machine makes the same frames up to `to`. */
+  handOut(shot: Shot, frame: number, to: number): Promise<Uint8Array | undefined>;
   /** Records from the frame reached up to, but not including, `to`. */
   record(from: number, to: number, output: VideoEncoding | FrameFormat): Promise<void>;
   /** A scene file from which another machine opens the same subject, with `carryOn`. */

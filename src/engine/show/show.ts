@@ -1,3 +1,4 @@
+import { playing, type Recording, withTape } from "../../som/tape.ts";
 import type { Library } from "../../sources/media.ts";
 import { TICK_RATE } from "../clock.ts";
 import type { Moment } from "../moment.ts";
@@ -31,6 +32,9 @@ export class Show {
   onEvents?: (events: readonly ShowEvent[]) => void;
   /** The number of the cue that it last went to. It is for the controls, and no part of the state. */
   lastCue?: number;
+  /** Hears the winners of whatever trains on the GPU. As a `winners` event, they make another GPU train alike. */
+  recording?: Recording;
+  #winners: Uint8Array | undefined;
   #run: Run;
   #outgoing: Run | undefined;
   #state = startState();
@@ -131,7 +135,8 @@ export class Show {
   /** The reducer: carries out an event now, and logs it. A replay is this and `step`, in the log's order. */
   apply({ key, value }: ShowEvent): void {
     if (!(value instanceof Uint8Array)) return this.set(typeof value === "object" ? value : { [key]: value });
-    if (key === "frame") this.#state.feed = nextFeed(this.#state.feed, value);
+    if (key === "winners") this.#winners = value;
+    else if (key === "frame") this.#state.feed = nextFeed(this.#state.feed, value);
     else if (key === "open") this.#open(decodeState(value) as SavedScene);
     else this.#become(Show.restore(value, this.#run.sketches, this.#run.library));
     if (this.onEvents) this.#log.append({ tick: this.tick, key, value });
@@ -148,7 +153,9 @@ export class Show {
     this.flush();
     const state = this.#state;
     this.#drive();
-    if (!state.desk.freeze) for (const run of this.runs) run.step();
+    const tape = this.#winners ? playing(this.#winners) : this.recording;
+    this.#winners = undefined;
+    if (!state.desk.freeze) withTape(tape, () => this.runs.forEach((run) => run.step()));
     const asked = stepState(state, this.#params);
     if (!state.fade) this.#outgoing = undefined;
     for (const settings of asked) this.#set(settings);

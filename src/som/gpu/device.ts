@@ -123,15 +123,14 @@ export class Device {
     return this.gpu.queue.onSubmittedWorkDone().catch(() => {});
   }
 
-  /** A buffer's floats as they are now, without waiting for them. It fails if the device is lost. */
-  async readLater(buffer: GPUBuffer): Promise<Float32Array> {
-    const { size } = buffer;
+  /** A buffer's first bytes as they are now, without waiting for them. It fails if the device is lost. */
+  async readLater(buffer: GPUBuffer, size: number = buffer.size): Promise<ArrayBuffer> {
     const copy = this.gpu.createBuffer({ size, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
     try {
       this.commands.copyBufferToBuffer(buffer, 0, copy, 0, size);
       this.submit();
       await copy.mapAsync(GPUMapMode.READ);
-      return new Float32Array(copy.getMappedRange()).slice();
+      return copy.getMappedRange().slice(0);
     } finally {
       copy.destroy();
     }

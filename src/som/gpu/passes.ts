@@ -4,8 +4,9 @@ import { d } from "typegpu";
 import type { Config } from "../config.ts";
 import type { Pixels } from "../pixels.ts";
 import type { Rows } from "../rows.ts";
+import type { Tape } from "../tape.ts";
 import { measureBand, toBand } from "./bands.ts";
-import type { Device, Kernel } from "./device.ts";
+import type { Bindings, Device, Kernel } from "./device.ts";
 import { accumulate, accumulateLayout } from "./shaders/accumulate.ts";
 import { blend, blendLayout } from "./shaders/blend.ts";
 import { blur, blurLayout } from "./shaders/blur.ts";
@@ -96,7 +97,13 @@ export class Passes {
   /** Finds the BMUs of the first `count` rows, and gives the buffer that holds them. */
   find(count: number, budget: number): GPUBuffer {
     const bindings = this.#bindings(count);
-    this.#search(bindings, count, budget, [FIND]);
+    const { device } = this;
+    const { dimensions } = this.config;
+    for (const [index, { x, y }] of budget > 0 ? this.#levels.entries() : []) {
+      const level = device.uniform(`level ${index}`, d.u32, index);
+      device.run(FIT, dimensions, { ...bindings, level }, x / SQUARE, y / SQUARE);
+    }
+    this.#overRows(FIND, bindings, count, budget);
     return bindings.winners;
   }
 
@@ -118,7 +125,7 @@ export class Passes {
   }
 
   /** Moves the map toward the first `count` rows, whose values lie within `range`. */
-  move(count: number, range: Pick<Rows, "low" | "high">, move: Move): void {
+  move(count: number, range: Pick<Rows, "low" | "high">, move: Move, tape?: Tape): void {
     const { device } = this;
     const { width, height, dimensions, wrap } = this.config;
     const needs = this.needs(move);
@@ -137,11 +144,15 @@ export class Passes {
         rate: move.rate,
       }),
     };
+    const known = tape?.play?.(count);
+    if (known) device.write("winners", known);
+    else this.find(count, move.budget);
     device.commands.clearBuffer(bindings.sums, 0, needs.sums);
-    this.#search(bindings, count, move.budget, [FIND, ACCUMULATE]);
+    this.#overRows(ACCUMULATE, bindings, count);
     device.run(BLUR, dimensions, bindings, width / SQUARE, down.cells / SQUARE);
     device.run(BLEND, dimensions, bindings, width / SQUARE, height / SQUARE);
     device.submit();
+    tape?.record?.(device.readLater(bindings.winners, 4 * count).then((bytes) => new Uint32Array(bytes)));
   }
 
   #bindings(count: number): Record<"shape" | "weights" | "boxes" | "rows" | "winners", GPUBuffer> {
@@ -155,20 +166,10 @@ export class Passes {
     };
   }
 
-  #search(
-    bindings: Record<string, GPUBuffer>,
-    count: number,
-    budget: number,
-    kernels: readonly Kernel[],
-  ): void {
+  /** Runs a kernel for each row, in as many submissions as the adapter's limits and the search's budget call for. */
+  #overRows(kernel: Kernel, bindings: Bindings, count: number, budget = 0): void {
     const { device } = this;
     const { width, height, dimensions } = this.config;
-    if (budget > 0) {
-      this.#levels.forEach(({ x, y }, index) => {
-        const level = device.uniform(`level ${index}`, d.u32, index);
-        device.run(FIT, dimensions, { ...bindings, level }, x / SQUARE, y / SQUARE);
-      });
-    }
     const stride = Math.ceil(
       Math.max(Math.sqrt((width * height) / GLANCE), Math.max(width, height) / GLANCE),
     );
@@ -179,8 +180,12 @@ export class Passes {
     );
     for (let first = 0; first < count; first += chunk) {
       const run = { first, count: Math.min(chunk, count - first), stride, budget };
-      const search = device.uniform("search", Search, run);
-      for (const kernel of kernels) device.run(kernel, dimensions, { ...bindings, search }, run.count / LINE);
+      device.run(
+        kernel,
+        dimensions,
+        { ...bindings, search: device.uniform("search", Search, run) },
+        run.count / LINE,
+      );
       device.submit();
     }
   }

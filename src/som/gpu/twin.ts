@@ -4,6 +4,7 @@ import type { Net, NetState } from "../net.ts";
 import type { Pixels } from "../pixels.ts";
 import type { Plan } from "../plan.ts";
 import type { Rows } from "../rows.ts";
+import { runningTape } from "../tape.ts";
 import { PARCEL_ROOM } from "./courier.ts";
 import { BUDGETS, Passes } from "./passes.ts";
 import type { Station } from "./station.ts";
@@ -66,7 +67,7 @@ export class DeviceTwin implements Twin {
       const passes = this.#enter();
       // The caller may use other maps as it hears of progress.
       if (update.rows || onProgress) passes.load(update.rows ?? rows.values);
-      passes.move(update.count, rows, update.move);
+      passes.move(update.count, rows, update.move, runningTape());
       [this.#ahead, this.#edition] = [true, {}];
       if (++this.#updates % COPY_EVERY === 0) this.#copyLater(passes);
       this.station().keepUp();
@@ -115,7 +116,7 @@ export class DeviceTwin implements Twin {
   #copyLater({ device, weights }: Passes): void {
     const known = this.#known;
     device.readLater(weights).then(
-      (copy) => this.#ahead && this.#known === known && this.#keep(copy),
+      (copy) => this.#ahead && this.#known === known && this.#keep(new Float32Array(copy)),
       // The last copy stands.
       () => {},
     );

@@ -1,6 +1,6 @@
 import { mkdir, readdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { readSceneFile } from "../../../engine/scene-file.ts";
+import { MAX_SCENE_BYTES, readSceneFile } from "../../../engine/scene-file.ts";
 import { writeWhole } from "../files.ts";
 import type { Job, Plan } from "../job.ts";
 import type { Page } from "../page.ts";
@@ -34,11 +34,15 @@ export async function writeJobs(
   const own = job.stock.pieces.find(({ id }) => id === piece);
   const sketch = own?.bundle && { ...own, bundle: own.bundle };
   for (const { name, from, to } of shares) {
-    const checkpoint = await page.call("reach", plan.shot, from);
+    const checkpoint = await page.call("handOut", plan.shot, from, to);
     const bytes = writeJobFile(
       { work: plan.work, from, to, scene, sketch, checkpoint, sound: job.subject.sound },
       job.options,
     );
+    if (bytes.length > MAX_SCENE_BYTES)
+      throw new Error(
+        `A job would be over the limit of ${MAX_SCENE_BYTES >> 20} MB. Split the film into more jobs.`,
+      );
     await writeWhole(join(folder, name), (path) => writeFile(path, bytes));
   }
 }
