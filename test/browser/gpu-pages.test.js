@@ -67,6 +67,7 @@ describe("the studio with WebGPU", () => {
 
   test("plays on when the device is lost", async () => {
     const init = () => {
+      if (!window.GPUAdapter) return;
       const { requestDevice } = GPUAdapter.prototype;
       window.devices = [];
       GPUAdapter.prototype.requestDevice = async function (options) {

@@ -11,7 +11,9 @@ export interface InputOptions {
 
 /** The flags that go with a single piece or scene, the devices, and the watched folder. */
 export interface SiteOptions
-  extends InputOptions, Pick<RenderOptions, "folder" | "source" | "preset" | "seed" | "set" | "continue"> {
+  extends
+    InputOptions,
+    Pick<RenderOptions, "folder" | "source" | "preset" | "seed" | "backend" | "set" | "continue"> {
   readonly watch?: string;
 }
 

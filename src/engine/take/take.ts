@@ -181,7 +181,8 @@ export class Take implements Score {
       if (kind !== "events") continue;
       const read = this.#read(kind, head, body).map(([key, value]) => ({ tick, key, value }));
       for (const { key, value } of read)
-        if (value instanceof Uint8Array && key !== "frame" && key !== "open") this.#checkTick(value, tick);
+        if (value instanceof Uint8Array && !["frame", "open", "winners"].includes(key))
+          this.#checkTick(value, tick);
       events.set(tick, [...(events.get(tick) ?? []), ...read]);
     }
     return events;
