@@ -37,7 +37,7 @@ export function winnersOf(
     layer.weight > most.weight ? layer : most,
   );
   const pixels: Pixels = {
-    picture: raster,
+    picture: raster.sharp ?? raster,
     width,
     height,
     crop: [

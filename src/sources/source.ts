@@ -18,7 +18,12 @@ export interface Raster {
   readonly heights: Float32Array;
   /** In a camera's or a video's frame: how much each pixel has moved lately, from 0 to 255. */
   readonly motion?: Uint8Array;
+  /** In such a frame: the same picture at its full size. It is in no log, so only drawing may read it. */
+  readonly sharp?: Sharp;
 }
+
+/** A picture's size and colors. */
+export type Sharp = Pick<Raster, "width" | "height" | "rgba">;
 
 /** A raster laid over the source's bounds, for drawing. */
 export interface Layer {

@@ -1,4 +1,5 @@
 // One suite for both back ends, on Chromium's software WebGPU. Each is held to the plain oracle, or to the other.
+import { readFileSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
 import { WEBGPU } from "../../src/cli/browser.ts";
 import { largestGap, randomRows } from "../node/som/data.js";
@@ -247,6 +248,17 @@ test("a shader reads the same weights and winners from either back end, with not
   expect(Math.max(...weights)).toBeLessThanOrEqual(1);
   // The search for drawing is approximate, so some winners differ.
   expect(winners.filter((gap) => gap <= 1).length / winners.length).toBeGreaterThan(0.85);
+});
+
+test("the manual's example runs, on a smaller map", async () => {
+  const manual = readFileSync(new URL("../../docs/gpu.md", import.meta.url), "utf8");
+  const code = /```js\n([^]*?)```/
+    .exec(manual)[1]
+    .replace(/^import .*/gm, "")
+    .replace("1920, height: 1080", "19, height: 10");
+  const rows = JSON.stringify([0, 0.5, 1].map((value) => Array(3).fill(value)));
+  const script = `const { Som } = somscape, rows = ${rows}; ${code}\nreturn new Set(som.map(rows)).size;`;
+  expect(await page.evaluate(`(async () => { ${script} })()`)).toBe(3);
 });
 
 test("a map whose device is lost goes on from its last copy, on a new device", async () => {

@@ -36,7 +36,9 @@ describe("the studio with no WebGPU", () => {
 });
 
 describe("the studio with WebGPU", () => {
-  const studio = useStudio({ args: WEBGPU.software });
+  const studio = useStudio({
+    args: [...WEBGPU.software, "--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"],
+  });
 
   test("moves a piece to the GPU by its control, and a scene keeps the choice and the weights", async () => {
     const { page, errors } = await studio.open("?side=16", LAPTOP);
@@ -63,6 +65,22 @@ describe("the studio with WebGPU", () => {
     await page.getByText('does not support a "hex" lattice. Glass runs on the CPU instead.').waitFor();
     await playsOn(page, 2);
     expect(await queryOf(page)).not.toHaveProperty("backend");
+  });
+
+  test("maps a camera's full frame", async () => {
+    const init = () => {
+      if (!window.GPUQueue) return;
+      const { writeBuffer } = GPUQueue.prototype;
+      GPUQueue.prototype.writeBuffer = function (buffer, at, data) {
+        if (data.byteLength === 4 * 1920 * 1080)
+          window.frameIsLit = data.some((level, i) => i % 4 < 3 && level > 0);
+        return writeBuffer.call(this, buffer, at, data);
+      };
+    };
+    const query = "?piece=tidy&fine=true&backend=gpu&fineness=32&source=live";
+    const { page, errors } = await studio.open(query, { viewport: { width: 200, height: 120 }, init });
+    await page.waitForFunction(() => window.frameIsLit, null, { timeout: 120_000 });
+    expect(errors).toEqual([]);
   });
 
   test("plays on when the device is lost", async () => {

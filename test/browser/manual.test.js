@@ -111,11 +111,20 @@ test("the README's renders make their files, at a smaller size", async () => {
 
 test("the manual's scripts run, given some rows", () => {
   expect(blocks("js").length).toBeGreaterThan(1);
-  for (const code of blocks("js")) {
+  // backends.test.js runs the one that needs a browser.
+  for (const code of blocks("js").filter((block) => !block.includes("somscape/gpu"))) {
     const width = /dimensions: (\d+)/.exec(code)[1];
     const rows = `const rows = [0, 0.5, 1].map((value) => Array(${width}).fill(value));`;
     const script = `${rows}\n${code}\nconsole.log(new Set(som.map(rows)).size);`;
     const options = { cwd: PACKAGE_ROOT, input: script, encoding: "utf8" };
     expect(execFileSync(process.execPath, ["--input-type=module"], options)).toMatch(/3/);
   }
+});
+
+test("the built somscape/gpu and somscape/som share one back end", () => {
+  const script = `import { openGpu } from "somscape/gpu"; import { Som } from "somscape/som";
+    await openGpu().catch(() => {});
+    try { new Som({ width: 1, height: 1, dimensions: 1, backend: "gpu" }); } catch ({ message }) { console.log(message); }`;
+  const options = { cwd: PACKAGE_ROOT, input: script, encoding: "utf8" };
+  expect(execFileSync(process.execPath, ["--input-type=module"], options)).toMatch("has no WebGPU");
 });

@@ -141,7 +141,7 @@ export class Host implements Link {
     try {
       this.#begin(command);
       if (command.type === "set") this.#editor.change(command.values, command);
-      else if (command.type === "frame") this.#frame(command.bytes);
+      else if (command.type === "frame") this.#frame(command);
       this.#end(command);
     } catch (error) {
       this.#reporter.problem(messageOf(error));
@@ -155,9 +155,9 @@ export class Host implements Link {
       this.#pass({ type: "set", values, live: true });
   }
 
-  #frame(bytes: Uint8Array): void {
+  #frame({ bytes, sharp }: Extract<Command, { type: "frame" }>): void {
     // Frames would pile up in a show that is waiting.
-    if (!this.player.suspended && !this.player.replay) this.player.show.frame(bytes);
+    if (!this.player.suspended && !this.player.replay) this.player.show.frame(bytes, sharp);
   }
 
   async #carryOut(command: Command): Promise<void> {
@@ -169,7 +169,7 @@ export class Host implements Link {
         if (command.media?.length && (await this.#supply(command.media))) return;
         return this.shelf.tryOut(command.media ?? [], () => this.#editor.set(command.values, command));
       case "frame":
-        return this.#frame(command.bytes);
+        return this.#frame(command);
       case "peek":
         return this.#reporter.report({ type: "peeked", media: this.shelf.library.get(command.id)! });
       case "take":

@@ -1,5 +1,6 @@
 import { playing, type Recording, withTape } from "../../som/tape.ts";
 import type { Library } from "../../sources/media.ts";
+import type { Sharp } from "../../sources/source.ts";
 import { TICK_RATE } from "../clock.ts";
 import type { Moment } from "../moment.ts";
 import type { Params, Values } from "../param.ts";
@@ -12,7 +13,7 @@ import type { Sketches } from "../sketch.ts";
 import { decodeState, encodeState, hashOf } from "../state.ts";
 import { readAction, spellOut } from "./actions.ts";
 import { actionParams, DEFAULT_DESK, deskParams, isDeskKey, readDeskValue, splitDesk } from "./desk.ts";
-import { nextFeed, rasterOfFeed } from "./feed.ts";
+import { nextFeed, rasterOfFeed, sharpenFeed } from "./feed.ts";
 import { Log, type ShowEvent } from "./log.ts";
 import { morphedValues, shareOf, startMorphs } from "./morph.ts";
 import { drivenValues, type ShowState, startState, stepState, touch, wind } from "./show-state.ts";
@@ -107,9 +108,10 @@ export class Show {
     else this.#log.append({ tick, key: "go", value: settings });
   }
 
-  /** Gives the `live` source its next frame. */
-  frame(bytes: Uint8Array): void {
+  /** Gives the `live` source its next frame, which may come with a sharper picture to draw from. */
+  frame(bytes: Uint8Array, sharp?: Sharp): void {
     this.apply({ tick: this.tick, key: "frame", value: bytes });
+    if (sharp) sharpenFeed(this.#state.feed!, sharp);
   }
 
   /** Cuts or crossfades to a saved scene, and takes any desk settings. The library must already hold its media. */

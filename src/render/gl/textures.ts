@@ -25,7 +25,9 @@ export class Textures {
   /** Binds a raster's colors or heights to a unit, and uploads them the first time only. */
   bindRaster(unit: number, raster: Raster, part: "rgba" | "heights"): void {
     const { gl } = this;
-    const { width, height, [part]: data } = raster;
+    const shown = part === "rgba" ? (raster.sharp ?? raster) : raster;
+    const { width, height } = shown;
+    const data = part === "rgba" ? shown.rgba : raster.heights;
     const known = this.#rasters.get(data);
     const texture = known?.texture ?? gl.createTexture();
     this.#bind(unit, texture);
