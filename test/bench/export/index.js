@@ -16,6 +16,8 @@ const SHOTS = {
   "4K": { width: 3840, height: 2160, frames: 24 },
 };
 const PIECES = ["weave", "light"];
+/** The passes that make a file. */
+const FILMED = ["stock", "matched", "somscape"];
 /** Every so many frames, one is compared with its lossless self. */
 const JUDGE_EVERY = 8;
 
@@ -71,7 +73,7 @@ async function measure(url, piece, shot) {
     await page.evaluate((job) => window.bench.prepare(job), { ...shot, piece, judged, fps: 30, at: 6 });
 
     const passes = {};
-    for (const pass of ["draw", "encode", "stock", "somscape"]) {
+    for (const pass of ["draw", "encode", ...FILMED]) {
       const [cpuBefore, before] = [await cpu(), performance.now()];
       await page.evaluate((name) => window.bench[name](), pass);
       passes[pass] = {
@@ -79,7 +81,7 @@ async function measure(url, piece, shot) {
         cpu: (1000 * ((await cpu()) - cpuBefore)) / shot.frames,
       };
     }
-    for (const pass of ["stock", "somscape"]) {
+    for (const pass of FILMED) {
       const bits = 8 * statSync(join(folder, `${pass}.mp4`)).size;
       Object.assign(passes[pass], {
         psnr: psnr(`${pass}.mp4`, judged),
@@ -89,7 +91,7 @@ async function measure(url, piece, shot) {
     return passes;
   } finally {
     await browser.close();
-    for (const name of ["stock.mp4", "somscape.mp4"]) rmSync(join(folder, name), { force: true });
+    for (const name of FILMED) rmSync(join(folder, `${name}.mp4`), { force: true });
   }
 }
 

@@ -7,6 +7,7 @@ import { toPng } from "../../../src/capture/png.ts";
 import { record, wind } from "../../../src/capture/record.ts";
 import { VideoFileEncoder } from "../../../src/capture/video-encoder.ts";
 import { Film } from "../../../src/engine/film/film.ts";
+import { bitrateFor } from "../../../src/engine/film/shot.ts";
 import { Run } from "../../../src/engine/run.ts";
 import { createScene, sceneMediaIds } from "../../../src/engine/scene.ts";
 import { Surface } from "../../../src/render/surface.ts";
@@ -17,6 +18,15 @@ const upload = (name, body, position = 0) =>
   fetch(`/write?name=${name}&position=${position}`, { method: "POST", body: new Blob([body]) });
 
 let shot, film, checkpoint, camera, canvas, planes;
+
+async function ccapture(name, settings) {
+  film.restore(checkpoint);
+  const capturer = new CCapture({ format: "mp4", framerate: shot.fps, ...settings });
+  await capturer.start();
+  for (let frame = 0; frame < shot.frames; frame++) await capturer.capture(await camera(frame));
+  await capturer.stop();
+  await upload(`${name}.mp4`, await capturer.save(() => {}));
+}
 
 /** Each pass below films the same frames of the same sketch. */
 window.bench = {
@@ -65,12 +75,7 @@ window.bench = {
   },
 
   /** As its README has it, with every default. */
-  async stock() {
-    film.restore(checkpoint);
-    const capturer = new CCapture({ format: "mp4", framerate: shot.fps });
-    await capturer.start();
-    for (let frame = 0; frame < shot.frames; frame++) await capturer.capture(await camera(frame));
-    await capturer.stop();
-    await upload("stock.mp4", await capturer.save(() => {}));
-  },
+  stock: () => ccapture("stock"),
+  /** The same at somscape's bitrate, and so at about its picture quality. */
+  matched: () => ccapture("matched", { bitrate: bitrateFor(shot) }),
 };
