@@ -10,14 +10,16 @@ import {
   sin,
   slopes,
   TAU,
+  withFineForm,
 } from "somscape";
 import { colorsOf, startRun, stepRun } from "./palette/classic.ts";
+import fine from "./palette/fine.ts";
 import { FINISHES } from "./palette/finishes.ts";
 
 const MOST_COLORS = 600;
 const STANDARD = { classic: true, side: 10, finish: "tiles", "frame.margin": 0.1 } as const;
 
-export default defineSketch({
+const coarse = defineSketch({
   title: "Palette",
   about: "The picture's colors sort themselves into a landscape on a torus, cut along its contours and lit.",
   params: {
@@ -152,3 +154,5 @@ export default defineSketch({
     });
   },
 });
+
+export default withFineForm(coarse, fine);

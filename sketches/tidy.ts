@@ -1,11 +1,12 @@
-import { clamp, defineSketch, follow, latticeFor, lerp, logLerp, param, toLab } from "somscape";
+import { clamp, defineSketch, follow, latticeFor, lerp, logLerp, param, toLab, withFineForm } from "somscape";
+import fine from "./tidy/fine.ts";
 import { FEATURES, look, startGrains } from "./tidy/grains.ts";
 import { HEAPS, perches } from "./tidy/heaps.ts";
 
 /** Ticks until every grain has looked for its BMU once. */
 const ROUND = 60;
 
-export default defineSketch({
+const coarse = defineSketch({
   title: "Tidy",
   about: "Every pixel flies to the node nearest its color, lies there in a neat heap, and flies home again.",
   params: {
@@ -133,3 +134,5 @@ export default defineSketch({
     paint.dots({ points, size, color });
   },
 });
+
+export default withFineForm(coarse, fine);

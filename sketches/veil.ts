@@ -18,9 +18,11 @@ import {
   tighten,
   tint,
   toLab,
+  withFineForm,
 } from "somscape";
+import fine from "./veil/fine.ts";
 
-export default defineSketch({
+const coarse = defineSketch({
   title: "Veil",
   about: "A net of hairlines, pinned at its edges, gathers on the subject and thins over empty ground.",
   params: {
@@ -155,3 +157,5 @@ export default defineSketch({
     if (params.net !== "rows") paint.lines({ ...threads, paths: columnPaths(som), pen: "columns" });
   },
 });
+
+export default withFineForm(coarse, fine);

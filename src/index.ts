@@ -12,7 +12,7 @@ export { alphasAt, colorsAt, cornerAlpha } from "./sources/lookup.ts";
 export type { Bounds, Features, Source } from "./sources/source.ts";
 
 export { TICK_RATE } from "./engine/clock.ts";
-export { finenessParam, pace, withFineForm } from "./engine/fine.ts";
+export { finenessParam, pace, radiusFor, withFineForm } from "./engine/fine.ts";
 export { weightsOf, winnersOf } from "./engine/map-grids.ts";
 export type { Dots, Field, Grid, LatticeMarks, Lines, Mesh, Painter, Path } from "./engine/painter.ts";
 export { param } from "./engine/param.ts";
@@ -31,7 +31,7 @@ export {
   rowPaths,
 } from "./render/lattice.ts";
 export type { Lattice } from "./render/lattice.ts";
-export { growSheet, radiusAt } from "./render/sheets.ts";
+export { cellsFor, growSheet } from "./render/sheets.ts";
 export { hem, lie } from "./render/cloth.ts";
 export { createTerrain, groundAt, terrainOf } from "./sources/terrain.ts";
 export type { Terrain } from "./sources/terrain.ts";

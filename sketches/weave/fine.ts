@@ -1,14 +1,14 @@
 import {
+  cbrt,
+  cellsFor,
   cos,
   defineSketch,
   finenessParam,
   growSheet,
-  latticeFor,
   lerp,
-  logLerp,
   pace,
   param,
-  radiusAt,
+  radiusFor,
   type Random,
   refit,
   sin,
@@ -20,9 +20,15 @@ import {
 import { PLACE, SILK } from "./silk.ts";
 
 /** The radius when hot, as a share of the fineness. */
-const HOT = 1 / 48;
+const HOT = 1 / 40;
 /** How far a node goes toward its samples in a tick. */
-const SHARE = 0.04;
+const SHARE = 0.03;
+/** Cloth buckles once its slack is about this many times its radius, as a share of the fineness. */
+const BUCKLING = 1.4;
+
+/** A stiff cloth needs more slack to fold at all, and so does a coarse one. */
+const slackFor = ({ slack, fineness }: { slack: number; fineness: number }, stiffness: number): number =>
+  Math.max(slack * cbrt(1440 / fineness), BUCKLING * stiffness);
 
 /** Each row is x, y, a chance height and a color. To reach every height, the cloth has to buckle. */
 function sample(
@@ -40,54 +46,58 @@ export default defineSketch({
   title: "Weave",
   params: {
     fineness: finenessParam,
-    fold: param.number(0.2, { min: 0.02, max: 1.5 }),
-    crease: param.number(4, {
+    crease: param.number(5, {
       min: 3,
       max: 24,
       scale: "log",
       featured: true,
       help: "The tightest fold when cold, in nodes.",
     }),
-    slack: param.number(4, {
-      min: 0.5,
-      max: 12,
+    slack: param.number(0.016, {
+      min: 0.004,
+      max: 0.06,
       scale: "log",
       featured: true,
-      help: "How much spare cloth there is to fold.",
+      help: "How deep the cloth lies: low is a fine crinkle, high is heavy folds.",
     }),
-    lift: param.number(0.5, { min: 0, max: 2, help: "How high the folds stand." }),
+    ripple: param.number(0.5, { min: 0, max: 1, help: "How much the whole cloth rolls." }),
+    fold: param.number(0.2, { min: 0.02, max: 1.5 }),
     likeness: param.number(0.65, { min: 0, max: 1 }),
     relief: param.number(0.6, { min: 0, max: 1 }),
     ground: param.color("#0b0a0e"),
   },
-  presets: { liquid: { relief: 1, likeness: 0.3, fold: 0.4 } },
+  presets: {
+    liquid: { fold: 0.14, likeness: 0.25, relief: 1, "sample.floor": 0.015, "sample.contrast": 2 },
+    crepe: { fold: 0.3, slack: 0.008, crease: 3.5, likeness: 0.1, relief: 0.9, "sample.floor": 0.15 },
+  },
 
   setup(context) {
     const { params, source, random } = context;
-    const depth = { fold: params.fold, slack: 0.75 * HOT * params.slack };
+    const depth = { fold: params.fold, slack: slackFor(params, HOT) };
     const som = growSheet(context, { fineness: params.fineness, radius: HOT }, (count) =>
       sample(source, random, count, depth),
     );
-    return { som, bounds: source.bounds, ...depth, radius: HOT * params.fineness };
+    return { som, bounds: source.bounds, ...depth, stiffness: HOT };
   },
 
   step(state, { params, source, random, heat }) {
     const { som } = state;
     state.bounds = refit(som, state.bounds, source.bounds);
-    const radius = logLerp(radiusAt(params.fineness, params.crease), HOT * params.fineness, heat);
-    state.radius = lerp(state.radius, radius, SHARE / 2);
-    state.slack = lerp(state.slack, (params.slack * radius) / Math.max(som.width, som.height), SHARE);
+    const radius = radiusFor(params.fineness, params.crease, HOT, heat);
+    // The shaders measure the weights against these, so they change no faster than the map can follow.
+    state.stiffness = lerp(state.stiffness, radius / params.fineness, SHARE);
+    state.slack = lerp(state.slack, slackFor(params, state.stiffness), SHARE);
     state.fold = lerp(state.fold, params.fold, SHARE / 4);
     const { count, rate } = pace(som, radius, SHARE);
     return som.train(sample(source, random, count, state), { epochs: 1, radius, rate });
   },
 
-  draw(_p, { som, fold, slack, radius }, { paint, params, view, heat, cycle }) {
+  draw(_p, { som, fold, slack, stiffness }, { paint, params, view, heat, cycle }) {
     const { left, top, width, height } = view.stage;
-    const angle = TAU * (0.64 + 0.06 * sin(TAU * cycle(24)));
+    const angle = TAU * (0.62 + 0.06 * sin(TAU * cycle(24)));
     paint.background(params.ground);
     paint.lattice({
-      size: latticeFor(som, Math.min(720, 2 * params.fineness)),
+      size: cellsFor(som),
       as: "cells",
       place: PLACE,
       shader: SILK,
@@ -95,13 +105,14 @@ export default defineSketch({
         places: weightsOf(som, 0, 3),
         colors: weightsOf(som, 2, 4),
         stage: [left, top, width, height],
-        reach: (2 * radius) / Math.max(som.width, som.height),
+        reach: 0.004 + stiffness,
         sun: [cos(angle), sin(angle)],
-        likeness: params.likeness * smoothstep(0.7, 0, heat),
+        phase: TAU * cycle(18),
+        likeness: params.likeness * smoothstep(1.2, 0, heat),
+        ripple: params.ripple,
+        relief: params.relief,
         fold,
         slack,
-        lift: params.lift,
-        relief: params.relief,
       },
     });
   },

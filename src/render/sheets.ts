@@ -1,43 +1,53 @@
-// What fine forms share: a large map that starts with positions, and so lies over the source as a sheet.
+// What fine forms share: large maps that start with positions, and so lie over the source as sheets.
 
 import type { StepContext } from "../engine/sketch.ts";
 import type { Som } from "../som/index.ts";
-import { gridWeights, latticeFor } from "./lattice.ts";
+import { columns, gridWeights, type Lattice, latticeFor } from "./lattice.ts";
 
 /** The small map that a sheet grows from has this radius, in its own nodes. */
 const SEED_RADIUS = 2;
+const SEED_ROWS = 16_000;
 
 /**
- * A map of any fineness that is already at rest at a wide radius, given as a share of the fineness. `rows` draws
- * that many samples, each beginning with x and y times `position`. A map that started flat would leave nodes idle.
+ * A map of any fineness that is already at rest at a wide radius, given as a share of the fineness. `sample` draws
+ * that many rows, each beginning with x and y. A map that started flat would take minutes to draw itself together.
  */
 export function growSheet(
   { source: { bounds }, createSom }: Pick<StepContext, "source" | "createSom">,
-  { fineness, radius, position = 1 }: { fineness: number; radius: number; position?: number },
-  rows: (count: number) => Float32Array,
+  { fineness, radius }: { readonly fineness: number; readonly radius: number },
+  sample: (count: number) => Float32Array,
 ): Som {
-  const small = latticeFor(bounds, SEED_RADIUS / radius);
-  const dimensions = rows(1).length;
-  const weights = gridWeights(
-    small,
-    bounds,
-    Array.from({ length: dimensions - 2 }, () => 0),
-  ).map((w) => w * position);
-  const seed = createSom({ ...small, dimensions, weights });
-  const data = rows(Math.min(4 * seed.size, 16_000));
-  // The other weights come first from the rows that lie nearest, so that every node starts close to some data.
-  const flat = data.map((value, i) => (i % dimensions < 2 ? value : 0));
-  const counts = new Uint32Array(seed.size);
-  seed.map(flat).forEach((node, row) => {
-    counts[node]++;
-    for (let i = 2, at = node * dimensions; i < dimensions; i++)
-      weights[at + i] += (data[row * dimensions + i] - weights[at + i]) / counts[node];
+  const rows = sample(SEED_ROWS);
+  const dimensions = rows.length / SEED_ROWS;
+  const places = columns(rows, dimensions, 0, 2);
+  const resized = (som: Som, { width, height }: Lattice): Som => som.resize(width, height);
+
+  // Places come first, since the smaller a map, the sooner it spreads itself by density.
+  const [tiny, small] = [0.25, 1].map((share) => latticeFor(bounds, (share * SEED_RADIUS) / radius));
+  let flat = createSom({ ...tiny, dimensions: 2, weights: gridWeights(tiny, bounds) });
+  flat.train(places, { epochs: 1, radius: [3, 0.6], rate: [0.3, 0.03] });
+  flat = resized(flat, small);
+
+  // Each node then takes its other weights from the rows around it, so that none starts out of reach.
+  const [sums, counts] = [new Float32Array(flat.size * dimensions), new Float32Array(flat.size)];
+  flat.map(places).forEach((node, row) => {
+    for (const near of [node, ...flat.neighbors(node)]) {
+      counts[near]++;
+      for (let i = 2; i < dimensions; i++) sums[near * dimensions + i] += rows[row * dimensions + i];
+    }
   });
-  seed.setWeights(weights);
-  seed.train(data, { epochs: 1, radius: [2 * SEED_RADIUS, SEED_RADIUS], rate: [0.1, 0.03] });
-  const { width, height } = latticeFor(bounds, fineness);
-  return seed.resize(width, height);
+  const points = flat.weights();
+  const weights = sums.map((sum, at) => {
+    const [node, i] = [Math.floor(at / dimensions), at % dimensions];
+    return i < 2 ? points[2 * node + i] : counts[node] > 0 ? sum / counts[node] : rows[i];
+  });
+  const seed = createSom({ ...small, dimensions, weights });
+  seed.train(rows, { epochs: 1, radius: [1.5 * SEED_RADIUS, SEED_RADIUS], rate: [0.1, 0.03] });
+  return resized(seed, latticeFor(bounds, fineness));
 }
 
-/** A radius in nodes, from one meant for a fineness of 1440. A coarser map keeps more of its detail. */
-export const radiusAt = (fineness: number, radius: number): number => radius * Math.sqrt(fineness / 1440);
+/** Enough cells to draw a sheet smoothly: one for every two nodes each way, or more for a coarse one. */
+export function cellsFor(som: Lattice): Lattice {
+  const fineness = Math.sqrt(som.width * som.height);
+  return latticeFor(som, Math.max(fineness / 2, Math.min(2.5 * fineness, 480)));
+}

@@ -67,7 +67,7 @@ ${shader}
 void main() {
   vec2 uv = (vec2(gl_VertexID % int(_size.x), gl_VertexID / int(_size.x)) + 0.5) / _size;
   vec3 here = place(uv);
-  float wide = here.z / pixel, knot = clamp(wide, 1.0, ${WIDEST_DOT / 3}.0);
+  float wide = here.z / pixel, knot = clamp(wide, 1.0, ${WIDEST_DOT}.0 / 3.0);
   vec2 clip = here.xy * _toClip.xy + _toClip.zw;
   _ink = _deposit(shade(uv, here.xy)) * min(wide * wide, 1.0);
   _spot = vec3((clip + 1.0) / (abs(_toClip.xy) * pixel), knot);

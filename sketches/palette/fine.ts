@@ -1,0 +1,113 @@
+import {
+  cos,
+  defineSketch,
+  finenessParam,
+  growSheet,
+  pace,
+  param,
+  radiusFor,
+  type Random,
+  sin,
+  type Source,
+  TAU,
+  weightsOf,
+} from "somscape";
+import { STONE } from "./stone.ts";
+
+/** The radius when hot, as a share of the fineness. */
+const HOT = 1 / 70;
+/** How far a node goes toward its samples in a tick. */
+const SHARE = 0.03;
+
+/** Each row is x, y and a color. The place strays from where the color was, so each patch has many to sort. */
+function sample(
+  source: Source,
+  random: Random,
+  count: number,
+  { pull, stray }: { pull: number; stray: number },
+) {
+  const rows = source.samples(random, count, { position: 1, color: pull });
+  const { left, top, width, height } = source.bounds;
+  const strayed = (place: number, from: number, span: number): number => {
+    const share = (place - from + stray * (random.next() - random.next())) / span;
+    return from + span * (1 - Math.abs(1 - (Math.abs(share) % 2)));
+  };
+  for (let at = 0; at < rows.length; at += 5) {
+    rows[at] = strayed(rows[at], left, width);
+    rows[at + 1] = strayed(rows[at + 1], top, height);
+  }
+  return rows;
+}
+
+export default defineSketch({
+  title: "Palette",
+  params: {
+    fineness: finenessParam,
+    vein: param.number(6, {
+      min: 3,
+      max: 20,
+      scale: "log",
+      featured: true,
+      help: "The tightest turn of a band when cold, in nodes.",
+    }),
+    gold: param.number(0.6, { min: 0, max: 1, help: "How heavy the gilt seams between the bands are." }),
+    stray: param.number(0.1, {
+      min: 0,
+      max: 1,
+      featured: true,
+      help: "How far colors stray from their place in the picture before they sort themselves.",
+    }),
+    grain: param.number(4, {
+      min: 0,
+      max: 12,
+      featured: true,
+      help: "At 0 bands close into eyes. Higher, they run across the stone.",
+    }),
+    pull: param.number(0.4, {
+      min: 0.05,
+      max: 2,
+      scale: "log",
+      restart: true,
+      help: "How strongly like colors gather: the size of the eyes.",
+    }),
+    contours: param.number(18, { min: 3, max: 80 }),
+    strata: param.number(0.1, { min: 0, max: 0.5 }),
+    relief: param.number(0.8, { min: 0, max: 1 }),
+    ground: param.color("#111014"),
+  },
+  presets: {
+    marble: { contours: 32, grain: 3, stray: 0.14, strata: 0.2, "sample.floor": 0.3 },
+    jasper: { grain: 0.5, stray: 0.22, pull: 0.2, vein: 4.5, contours: 26, strata: 0.14 },
+  },
+
+  setup(context) {
+    const { params, source, random } = context;
+    const rows = (count: number) => sample(source, random, count, params);
+    return { som: growSheet(context, { fineness: params.fineness, radius: HOT }, rows) };
+  },
+
+  step({ som }, { params, source, random, heat }) {
+    const radius = radiusFor(params.fineness, params.vein, HOT, heat);
+    const { count, rate } = pace(som, radius, SHARE);
+    return som.train(sample(source, random, count, params), { epochs: 1, radius, rate });
+  },
+
+  draw(_p, { som }, { params: { pull, grain, gold, contours, strata, relief, ground }, paint, view, cycle }) {
+    const angle = TAU * (0.64 + 0.1 * sin(TAU * cycle(40)));
+    paint.background(ground);
+    paint.field({
+      shader: STONE,
+      inputs: {
+        nodes: weightsOf(som, 1, 4),
+        stage: [view.stage.width, view.stage.height],
+        sun: [cos(angle), sin(angle)],
+        pull,
+        grain,
+        gold,
+        contours,
+        strata,
+        relief,
+      },
+    });
+  },
+});

@@ -1,0 +1,90 @@
+import {
+  clamp,
+  defineSketch,
+  finenessParam,
+  latticeFor,
+  pace,
+  param,
+  radiusFor,
+  TAU,
+  winnersOf,
+} from "somscape";
+import { FLIGHT, GRAIN } from "./dust.ts";
+
+/** The radius when hot, as a share of the fineness. */
+const HOT = 1 / 30;
+/** How far a node goes toward its samples in a tick. */
+const SHARE = 0.02;
+/** A little position spreads a flat color over many nodes. */
+const FEATURES = { position: 0.12, color: 1 };
+/** However coarse the map, this many grains lie across a square picture. */
+const FEWEST_GRAINS = 720;
+
+export default defineSketch({
+  title: "Tidy",
+  params: {
+    fineness: finenessParam,
+    drift: param.number(5, {
+      min: 3,
+      max: 48,
+      scale: "log",
+      featured: true,
+      help: "The width of the cracks between drifts of dust when cold, in nodes.",
+    }),
+    away: param.number(1, { min: 0, max: 1 }),
+    swirl: param.number(0.8, { min: -1.5, max: 1.5 }),
+    stagger: param.number(0.75, { min: 0, max: 0.95 }),
+    dot: param.number(1.25, { min: 0.3, max: 2.5 }),
+    trip: param.number(32, { min: 0, max: 120 }),
+    ground: param.color("#ece6da"),
+  },
+  presets: {
+    nebula: { stagger: 0.55, trip: 44, ground: "#07060a" },
+    pigment: { stagger: 0.7, swirl: -1.2, dot: 1.5, trip: 44, ground: "#f6f1e7" },
+  },
+
+  setup({ params, source, random, createSom }) {
+    const seed = createSom({ ...latticeFor(source.bounds, 2 / HOT), dimensions: 5 });
+    seed.train(source.samples(random, 8000, FEATURES), {
+      start: "pca",
+      epochs: 2,
+      radius: [10, 2],
+      rate: [0.2, 0.03],
+    });
+    const { width, height } = latticeFor(source.bounds, params.fineness);
+    return { som: seed.resize(width, height) };
+  },
+
+  step({ som }, { params, source, random, heat }) {
+    const radius = radiusFor(params.fineness, params.drift, HOT, heat);
+    const { count, rate } = pace(som, radius, SHARE);
+    return som.train(source.samples(random, count, FEATURES), { epochs: 1, radius, rate });
+  },
+
+  draw(_p, { som }, { params, paint, source, view, cycle }) {
+    const { left, top, width, height } = view.stage;
+    const { stagger, swirl, ground } = params;
+    // Out, a rest, and home.
+    const phase = params.trip > 0 ? cycle(params.trip) : 0.5;
+    const size = latticeFor(som, Math.max(params.fineness, FEWEST_GRAINS));
+    paint.background(ground);
+    paint.lattice({
+      size,
+      as: "dots",
+      blend: "smoke",
+      place: FLIGHT,
+      shader: GRAIN,
+      inputs: {
+        winners: winnersOf(som, source, som, FEATURES.position),
+        count: [size.width, size.height],
+        stage: [left, top, width, height],
+        away: params.away * clamp(2.6 * Math.min(phase, 1 - phase)),
+        phase: TAU * cycle(44),
+        dust: params.dot * params.dot,
+        stagger,
+        swirl,
+        ground,
+      },
+    });
+  },
+});

@@ -1,0 +1,121 @@
+import {
+  cellsFor,
+  cos,
+  defineSketch,
+  finenessParam,
+  growSheet,
+  pace,
+  param,
+  radiusFor,
+  type Random,
+  refit,
+  sin,
+  smoothstep,
+  type Source,
+  TAU,
+  toLab,
+  weightsOf,
+} from "somscape";
+import { GAUZE, PLACE } from "./gauze.ts";
+
+/** The radius when hot, as a share of the fineness. */
+const HOT = 1 / 36;
+/** How far a node goes toward its samples in a tick. */
+const SHARE = 0.025;
+/** The share of the cloth that is columns, and the share that is rows. */
+const WEFTS = { both: [0.5, 0.5], rows: [0, 1], columns: [1, 0] };
+
+/** Each row is x, y and a chance depth. To reach every depth, the gauze has to billow. */
+function sample(source: Source, random: Random, count: number, billow: number) {
+  const rows = source.samples(random, count, { position: 1, height: 1 });
+  for (let at = 2; at < rows.length; at += 3) rows[at] = billow * (2 * random.next() - 1);
+  return rows;
+}
+
+export default defineSketch({
+  title: "Veil",
+  params: {
+    fineness: finenessParam,
+    wisp: param.number(7, {
+      min: 3,
+      max: 24,
+      scale: "log",
+      featured: true,
+      help: "The tightest fold when cold, in nodes.",
+    }),
+    billow: param.number(0.04, {
+      min: 0,
+      max: 0.15,
+      featured: true,
+      help: "How deep the gauze hangs, and so how much it folds.",
+    }),
+    lean: param.number(0.2, {
+      min: 0,
+      max: 1,
+      help: "How far from straight on the folds are seen, as the eye circles.",
+    }),
+    ink: param.number(1, { min: 0.2, max: 5 }),
+    dye: param.number(1, { min: 0, max: 1 }),
+    breeze: param.number(0.3, { min: 0, max: 1 }),
+    swell: param.number(0.8, { min: 0, max: 1 }),
+    net: param.choice("both", ["both", "rows", "columns"]),
+    color: param.color("#fff8ec"),
+    ground: param.color("#06070c"),
+  },
+  presets: {
+    smoke: { net: "rows", ink: 1.2, color: "#e4ecff", "frame.margin": 0 },
+    sumi: {
+      billow: 0.022,
+      wisp: 4.5,
+      ink: 2,
+      dye: 0.55,
+      color: "#14121c",
+      ground: "#f4efe4",
+      "sample.by": "darkness",
+      "sample.local": 0.5,
+      "frame.margin": 0.04,
+    },
+  },
+
+  setup(context) {
+    const { params, source, random } = context;
+    const rows = (count: number) => sample(source, random, count, params.billow);
+    return {
+      som: growSheet(context, { fineness: params.fineness, radius: HOT }, rows),
+      bounds: source.bounds,
+    };
+  },
+
+  step(state, { params, source, random, heat }) {
+    const { som } = state;
+    state.bounds = refit(som, state.bounds, source.bounds);
+    const radius = radiusFor(params.fineness, params.wisp, HOT, heat);
+    const { count, rate } = pace(som, radius, SHARE);
+    return som.train(sample(source, random, count, params.billow), { epochs: 1, radius, rate });
+  },
+
+  draw(_p, { som }, { paint, params, view, heat, cycle }) {
+    const { ink, swell, breeze, color, lean } = params;
+    const turn = TAU * cycle(33);
+    paint.background(params.ground);
+    paint.lattice({
+      size: cellsFor(som),
+      as: "cells",
+      blend: toLab(params.ground)[0] < 0.4 ? "glow" : "smoke",
+      place: PLACE,
+      shader: GAUZE,
+      inputs: {
+        nodes: weightsOf(som, 0, 3),
+        stage: [view.stage.width, view.stage.height],
+        sway: [lean * cos(turn), lean * sin(turn)],
+        phase: TAU * cycle(11),
+        weft: WEFTS[params.net],
+        dye: params.dye * smoothstep(1.4, 0.3, heat),
+        ink,
+        swell,
+        breeze,
+        color,
+      },
+    });
+  },
+});
