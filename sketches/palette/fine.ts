@@ -70,6 +70,7 @@ export default defineSketch({
       restart: true,
       help: "How strongly like colors gather: the size of the eyes.",
     }),
+    // The rest are shared with the coarse form, which describes them.
     contours: param.number(18, { min: 3, max: 80 }),
     strata: param.number(0.1, { min: 0, max: 0.5 }),
     relief: param.number(0.8, { min: 0, max: 1 }),

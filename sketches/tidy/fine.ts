@@ -31,6 +31,7 @@ export default defineSketch({
       featured: true,
       help: "The width of the cracks between drifts of dust when cold, in nodes.",
     }),
+    // The rest are shared with the coarse form, which describes them.
     away: param.number(1, { min: 0, max: 1 }),
     swirl: param.number(0.8, { min: -1.5, max: 1.5 }),
     stagger: param.number(0.75, { min: 0, max: 0.95 }),
@@ -78,6 +79,7 @@ export default defineSketch({
         winners: winnersOf(som, source, som, FEATURES.position),
         count: [size.width, size.height],
         stage: [left, top, width, height],
+        // The rest are shared with the coarse form, which describes them.
         away: params.away * clamp(2.6 * Math.min(phase, 1 - phase)),
         phase: TAU * cycle(44),
         dust: params.dot * params.dot,

@@ -36,14 +36,14 @@ export default defineSketch({
   title: "Veil",
   params: {
     fineness: finenessParam,
-    wisp: param.number(7, {
+    wisp: param.number(5.5, {
       min: 3,
       max: 24,
       scale: "log",
       featured: true,
       help: "The tightest fold when cold, in nodes.",
     }),
-    billow: param.number(0.04, {
+    billow: param.number(0.036, {
       min: 0,
       max: 0.15,
       featured: true,
@@ -54,6 +54,7 @@ export default defineSketch({
       max: 1,
       help: "How far from straight on the folds are seen, as the eye circles.",
     }),
+    // The rest are shared with the coarse form, which describes them.
     ink: param.number(1, { min: 0.2, max: 5 }),
     dye: param.number(1, { min: 0, max: 1 }),
     breeze: param.number(0.3, { min: 0, max: 1 }),
@@ -63,7 +64,7 @@ export default defineSketch({
     ground: param.color("#06070c"),
   },
   presets: {
-    smoke: { net: "rows", ink: 1.2, color: "#e4ecff", "frame.margin": 0 },
+    smoke: { net: "rows", ink: 1.3, color: "#e4ecff", "frame.margin": 0 },
     sumi: {
       billow: 0.022,
       wisp: 4.5,

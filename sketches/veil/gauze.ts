@@ -18,11 +18,13 @@ float threads(float level) {
 }
 
 vec4 shade(vec2 uv, vec2 p) {
-  float area = abs(across.x * down.y - across.y * down.x) / (stage.x * stage.y);
-  float gathered = pow(area + 0.05, swell * -0.5 - 0.65);
-  float cover = dot(weft, vec2(threads(uv.x * stage.x * 480.0), threads(uv.y * stage.y * 480.0)));
+  // Threads have some thickness, so even cloth that is seen edge on covers some ground.
+  vec3 normal = cross(across, down) / (stage.x * stage.y);
+  float area = length(vec2(normal.z, 0.1 * length(normal)));
+  float gathered = pow(area + 0.02, -0.55 - 0.4 * swell);
+  float cover = dot(weft, vec2(threads(uv.x * stage.x * 620.0), threads(uv.y * stage.y * 620.0)));
   vec2 inside = smoothstep(0.0, 0.035, min(uv, 1.0 - uv));
   vec4 under = sourceColor(p);
   vec3 tinted = mix(color, vec3(mix(color.x, under.x, 0.6), 1.5 * under.yz), dye);
-  return vec4(tinted, 0.22 * ink * cover * gathered * inside.x * inside.y);
+  return vec4(tinted, 0.26 * ink * cover * gathered * inside.x * inside.y);
 }`;

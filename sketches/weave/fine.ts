@@ -20,11 +20,11 @@ import {
 import { PLACE, SILK } from "./silk.ts";
 
 /** The radius when hot, as a share of the fineness. */
-const HOT = 1 / 40;
+const HOT = 1 / 46;
 /** How far a node goes toward its samples in a tick. */
 const SHARE = 0.03;
 /** Cloth buckles once its slack is about this many times its radius, as a share of the fineness. */
-const BUCKLING = 1.4;
+const BUCKLING = 1.1;
 
 /** A stiff cloth needs more slack to fold at all, and so does a coarse one. */
 const slackFor = ({ slack, fineness }: { slack: number; fineness: number }, stiffness: number): number =>
@@ -46,14 +46,14 @@ export default defineSketch({
   title: "Weave",
   params: {
     fineness: finenessParam,
-    crease: param.number(5, {
+    crease: param.number(4.5, {
       min: 3,
       max: 24,
       scale: "log",
       featured: true,
       help: "The tightest fold when cold, in nodes.",
     }),
-    slack: param.number(0.016, {
+    slack: param.number(0.013, {
       min: 0.004,
       max: 0.06,
       scale: "log",
@@ -61,14 +61,15 @@ export default defineSketch({
       help: "How deep the cloth lies: low is a fine crinkle, high is heavy folds.",
     }),
     ripple: param.number(0.5, { min: 0, max: 1, help: "How much the whole cloth rolls." }),
+    // The rest are shared with the coarse form, which describes them.
     fold: param.number(0.2, { min: 0.02, max: 1.5 }),
     likeness: param.number(0.65, { min: 0, max: 1 }),
     relief: param.number(0.6, { min: 0, max: 1 }),
     ground: param.color("#0b0a0e"),
   },
   presets: {
-    liquid: { fold: 0.14, likeness: 0.25, relief: 1, "sample.floor": 0.015, "sample.contrast": 2 },
-    crepe: { fold: 0.3, slack: 0.008, crease: 3.5, likeness: 0.1, relief: 0.9, "sample.floor": 0.15 },
+    liquid: { fold: 0.14, likeness: 0.4, relief: 1, "sample.floor": 0.01, "sample.contrast": 2 },
+    crepe: { fold: 0.3, slack: 0.007, crease: 3.5, likeness: 0.1, relief: 0.9, "sample.floor": 0.15 },
   },
 
   setup(context) {

@@ -1,7 +1,7 @@
 // What fine forms share: large maps that start with positions, and so lie over the source as sheets.
 
 import type { StepContext } from "../engine/sketch.ts";
-import type { Som } from "../som/index.ts";
+import { Som } from "../som/index.ts";
 import { columns, gridWeights, type Lattice, latticeFor } from "./lattice.ts";
 
 /** The small map that a sheet grows from has this radius, in its own nodes. */
@@ -24,8 +24,10 @@ export function growSheet(
 
   // Places come first, since the smaller a map, the sooner it spreads itself by density.
   const [tiny, small] = [0.25, 1].map((share) => latticeFor(bounds, (share * SEED_RADIUS) / radius));
-  let flat = createSom({ ...tiny, dimensions: 2, weights: gridWeights(tiny, bounds) });
-  flat.train(places, { epochs: 1, radius: [3, 0.6], rate: [0.3, 0.03] });
+  let flat = new Som({ ...tiny, dimensions: 2, weights: gridWeights(tiny, bounds) });
+  // Pinned at its border, it cannot turn or let its corners slide.
+  flat.pin([...Array(flat.size).keys()].filter((node) => flat.neighbors(node).length < 8));
+  flat.train(places, { epochs: 1, radius: [2, 0.6], rate: [0.3, 0.03] });
   flat = resized(flat, small);
 
   // Each node then takes its other weights from the rows around it, so that none starts out of reach.

@@ -164,3 +164,81 @@ test("a dot's own shader knows its center, its radius and where in the dot it is
   expectNear(at(75, 50), [153, 51, 255]);
   expect(at(78, 62)).toEqual([0, 0, 0]);
 });
+
+test("a lattice's cells lie where they are placed, and higher ones hide lower", async () => {
+  const at = await drawn((paint) => {
+    paint.background("#000000");
+    paint.lattice({
+      size: { width: 2, height: 1 },
+      as: "cells",
+      inputs: { there: "#c81e3c", back: "#1e3cc8" },
+      // Out from 0.1 to 0.9, and back underneath to the left edge.
+      place: `vec3 place(vec2 uv) {
+        return vec3(uv.x < 0.5 ? 0.1 + 1.6 * uv.x : 1.8 - 1.8 * uv.x, 0.2 + 0.605 * uv.y, 0.1 - 0.1 * uv.x);
+      }`,
+      shader: "vec4 shade(vec2 uv, vec2 p) { return vec4(uv.x < 0.5 ? there : back, 1); }",
+    });
+  });
+  expectNear(
+    [...at(50, 50), ...at(5, 50), ...at(95, 50), ...at(50, 19)],
+    [200, 30, 60, 30, 60, 200, 0, 0, 0, 0, 0, 0],
+  );
+  // Half of this pixel is covered.
+  expectNear(at(50, 80), [100, 15, 30], 2);
+});
+
+test("a sheet's shader knows how far the sheet is stretched", async () => {
+  const at = await drawn((paint) =>
+    paint.lattice({
+      size: { width: 7, height: 5 },
+      as: "cells",
+      place: "vec3 place(vec2 uv) { return vec3(uv * vec2(0.8, 0.6), 0.2 * uv.y); }",
+      shader: "vec4 shade(vec2 uv, vec2 p) { return vec4(toLab(vec3(across.x, down.yz)), 1); }",
+    }),
+  );
+  expectNear([...at(3, 3), ...at(78, 58)], [204, 153, 51, 204, 153, 51]);
+});
+
+test("dots too faint for eight bits add up to an even tone, up to the edge, however many there are", async () => {
+  const at = await drawn((paint) => {
+    paint.background("#000000");
+    [23, 130, 900].forEach((count) =>
+      paint.lattice({
+        size: { width: count, height: count },
+        as: "dots",
+        blend: "glow",
+        inputs: { gap: 1.3 / count },
+        place: "vec3 place(vec2 uv) { return vec3(1.3 * uv - 0.15, gap); }",
+        shader: "vec4 shade(vec2 uv, vec2 p) { return vec4(1, 0, 0, 0.1); }",
+      }),
+    );
+  });
+  // Three layers that each let through exp(-0.1).
+  const levels = Array.from({ length: 100 }, (_, i) => [at(i, i)[0], at(i, 0)[0], at(99, i)[0]]).flat();
+  expectNear(
+    levels,
+    levels.map(() => 255 * (1 - Math.exp(-0.3))),
+    3,
+  );
+});
+
+test("smoke takes the mean of its colors, in whatever order they come", async () => {
+  const at = await drawn((paint) => {
+    paint.background("#000000");
+    paint.lattice({
+      size: { width: 2, height: 1 },
+      as: "dots",
+      blend: "smoke",
+      place: "vec3 place(vec2 uv) { return vec3(0.5, 0.5, 0.2); }",
+      shader: `vec4 shade(vec2 uv, vec2 p) {
+        return uv.x < 0.5 ? vec4(toLab(vec3(1, 0, 0)), 30) : vec4(toLab(vec3(0, 0, 1)), 10);
+      }`,
+    });
+  });
+  expectNear(at(50, 50), [191, 0, 64], 2);
+});
+
+test("a lattice too large to draw is an error that gives its size", async () => {
+  const drawing = drawn((paint) => paint.lattice({ size: { width: 9000, height: 9000 }, as: "dots" }));
+  await expect(drawing).rejects.toThrow("not 9000×9000");
+});

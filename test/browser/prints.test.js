@@ -125,6 +125,10 @@ test("a piece with no vector form and a PNG with no scene are refused by name", 
     code: 1,
     stderr: expect.stringContaining('"valley" has no vector form'),
   });
+  expect(await start("veil --set fine=true --set fineness=32 -o a.svg")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("A fine form has no vector form"),
+  });
   expect(await start("red.png -o a.svg")).toMatchObject({
     code: 1,
     stderr: expect.stringContaining('"red.png" carries no scene'),

@@ -44,6 +44,10 @@ async function writePrint(film: Film, still: PngStill, surface: Surface, sink: S
 }
 
 async function record(film: Film, { page }: Plot, surface: Surface) {
+  if (film.run.values.fine === true)
+    throw new Error(
+      "A fine form has no vector form: shaders draw it. Save it as a PNG, or set fine to false.",
+    );
   const recorder = new Recorder();
   const whole = { width: page.width, height: page.height };
   const shrink = PROBE.width / Math.max(page.width, page.height);
