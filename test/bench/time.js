@@ -24,7 +24,11 @@ const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 /** Runs Node, and gives its seconds by the clock and of processor, and its peak megabytes, with any browser and ffmpeg. */
 export async function timeNode(args, cwd) {
   const start = performance.now();
-  const child = spawn("bash", ["-c", '"$@" >/dev/null && times', "bash", process.execPath, ...args], { cwd });
+  const child = spawn(
+    "bash",
+    ["--norc", "-c", '"$@" >/dev/null && times', "bash", process.execPath, ...args],
+    { cwd },
+  );
   const seen = new Map();
   let megabytes = 0;
   const timer = setInterval(() => {

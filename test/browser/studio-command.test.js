@@ -45,3 +45,8 @@ test("list gives every piece with its parameters, as JSON and as text", async ()
   for (const id of sketches.keys()) expect(stdout).toContain(`${id}: `);
   expect(stdout).toContain(`fold=${fold.default}`);
 });
+
+test("list gives one piece by its id", async () => {
+  expect(JSON.parse((await somscape(["list", "thread", "--json"])).stdout)).toMatchObject([{ id: "thread" }]);
+  expect((await somscape(["list", "thred"])).stderr).toContain("Choose from weave");
+});

@@ -92,6 +92,7 @@ describe("a file as people save it gives what the clean one gives", () => {
 describe("what cannot be read is named", () => {
   const long = (last) => `a,b\n${"1,2\n".repeat(1000)}${last}`;
   test.each([
+    ["a workbook", Buffer.from("PK\x03\x04\x14\0"), /workbook.*CSV UTF-8/],
     ["a short row", "a,b,c\n1,2,3\n\n4,5\n", /Line 4 has 2 cells.*before column 3 \(c\)/],
     ["a long row", "1,2\n3,4\n5,6,7\n", /Line 3 has 3 cells.*column 3 \("7"\)/],
     ["a short first row", "1\n3,4,5\n6,7,8", /Line 1 has 1 cell/],

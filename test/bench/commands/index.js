@@ -15,14 +15,14 @@ async function measure(line, { runs = 1, name = line, args = [CLI, ...line.split
   while (results.length < runs) results.push(await timeNode(args, cwd));
   const least = (key, digits) => Math.min(...results.map((result) => result[key])).toFixed(digits);
   // Memory is sampled, and a quick command is gone before its peak is seen.
-  const memory = least("wall", 2) < 1 ? "" : `, ${least("megabytes", 0)} MB`;
+  const memory = least("cpu", 2) < 2 ? "" : `, ${least("megabytes", 0)} MB`;
   console.log(`${name.padEnd(76)} ${least("wall", 2)} s, ${least("cpu", 2)} s of processor${memory}`);
 }
 
 const GROUPS = {
   async start() {
-    await measure("node alone", { runs: 7, args: ["-e", "0"] });
-    for (const line of ["--help", "list"]) await measure(line, { runs: 7 });
+    await measure("node alone", { runs: 5, args: ["-e", "0"] });
+    for (const line of ["--help", "list"]) await measure(line, { runs: 5 });
     await measure("new mine");
     await measure("list mine", { runs: 3 });
   },
@@ -33,7 +33,7 @@ const GROUPS = {
       [1_000_000, 8],
       [10_000, 80],
     ]) {
-      const [file, runs] = [`${rows}x${columns}.csv`, rows < 1000 ? 5 : 1];
+      const [file, runs] = [`${rows}x${columns}.csv`, rows < 1000 ? 3 : 1];
       save(file, table(rows, columns));
       await measure(`train ${file} -o map.json`, { runs });
       await measure(`classify map.json ${file} -o nodes.csv`, { runs });

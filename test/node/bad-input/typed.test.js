@@ -1,0 +1,119 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { chooseCodec } from "../../../src/cli/render/codecs.ts";
+import { chooseFormat } from "../../../src/cli/render/formats/index.ts";
+import { readRange, readShot } from "../../../src/cli/render/shot-options.ts";
+import { readSettings } from "../../../src/cli/render/subject.ts";
+import { readQuery } from "../../../src/control/url.ts";
+import { readPage, readPrint } from "../../../src/engine/film/paper.ts";
+import { checkSize, EVEN } from "../../../src/engine/film/shot.ts";
+import { createScene } from "../../../src/engine/scene.ts";
+import { deskParams, splitDesk } from "../../../src/engine/show/desk.ts";
+import { Show } from "../../../src/engine/show/show.ts";
+import { sketches, start } from "../engine/fixtures.js";
+import { check, expectResultOrCause } from "./damage.js";
+
+const PIECES = [
+  "0",
+  "1",
+  "16",
+  "1920",
+  "9".repeat(30),
+  "1e3",
+  "0x10",
+  "-",
+  ".",
+  ",",
+  "/",
+  ":",
+  "x",
+  "×",
+  " ",
+  "=",
+  "%",
+  "#",
+  "\n",
+];
+const WORDS = [
+  "mm",
+  "in",
+  "A3",
+  "landscape",
+  "4k",
+  "hap",
+  "speed",
+  "true",
+  "constructor",
+  "__proto__",
+  ".png",
+  ".mp4",
+  "%05d",
+  "{}",
+  "[]",
+];
+const typed = fc.array(fc.constantFrom(...PIECES, ...WORDS), { maxLength: 4 }).map((parts) => parts.join(""));
+const pair = fc.tuple(typed, fc.constantFrom("x", ":", "/"), typed).map((parts) => parts.join(""));
+const number = fc.constantFrom("0", "1", "16", "99999", "9".repeat(30));
+const flag = fc.oneof(
+  typed,
+  pair,
+  fc.tuple(number, fc.constantFrom("x", ":", "/"), number).map((parts) => parts.join("")),
+);
+const isCount = (value) => Number.isSafeInteger(value) && value >= 0;
+
+test.each([
+  [
+    "--size of a film",
+    (size) => {
+      const shot = readShot({ size });
+      checkSize(shot, "A film", EVEN);
+      return isCount(shot.width * shot.height);
+    },
+  ],
+  ["--size of a print", (size) => isCount(readPrint({ size }).width)],
+  ["--size of a drawing", (size) => Number.isFinite(readPage({ size }).width)],
+  ["--bleed", (bleed) => isCount(readPrint({ size: "A4", bleed }).bleed)],
+  ["--fps", (fps) => isCount(readShot({ fps }).frames)],
+  ["--frames", (frames) => Object.values(readRange({ frames }, { frames: 100 })).every(isCount)],
+  ["--codec", (codec) => typeof chooseCodec("mov", { codec }) === "string"],
+  ["--output", (output) => "render" in chooseFormat({ output })],
+])("any %s is usable, or is refused with a cause", async (_flag, isUsable) => {
+  await check(
+    fc.asyncProperty(flag, async (text) => {
+      expect(await expectResultOrCause(() => isUsable(text), /^(?![^]*\b(NaN|Infinity)x)/)).not.toBe(false);
+    }),
+  );
+});
+
+const key = fc.oneof(
+  fc.constantFrom("piece", "seed", "preset", "source", "speed", "ink", "look", "kick"),
+  fc.constantFrom(...Object.keys(deskParams)),
+  typed,
+);
+const settings = fc.array(fc.tuple(key, fc.oneof(typed, fc.constantFrom("other", "fast", "2"))), {
+  maxLength: 2,
+});
+
+test("any --set is played, or is refused with a cause", async () => {
+  await check(
+    fc.asyncProperty(settings, async (pairs) => {
+      await expectResultOrCause(() => {
+        const [desk, rest] = splitDesk(readSettings({ set: pairs.map((each) => each.join("=")) }));
+        const show = new Show(start(rest), desk);
+        show.step();
+      });
+    }),
+    50,
+  );
+});
+
+test("any address opens a piece, with a cause for each setting that is left out", async () => {
+  await check(
+    fc.asyncProperty(settings, typed, async (pairs, tail) => {
+      const url = new URL(`http://localhost/?${pairs.map((each) => each.join("=")).join("&")}${tail}`);
+      const { settings: usable, problems } = readQuery(sketches, url);
+      expect(sketches.has(createScene(sketches, usable).piece)).toBe(true);
+      for (const problem of problems) await expectResultOrCause(() => Promise.reject(new Error(problem)));
+    }),
+  );
+});
