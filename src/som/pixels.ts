@@ -16,6 +16,8 @@ export interface Pixels {
   readonly place?: Box;
 }
 
+/** In pixels. A point on the border between two takes the later, however its place was rounded. */
+export const NUDGE = 1 / 128;
 const WHOLE: Box = [0, 0, 1, 1];
 
 /** Checks some pixels against a map's dimensions, and fills in the defaults. */
@@ -40,10 +42,10 @@ export function pixelRows(
   const { rgba } = picture;
   for (let y = 0, at = 0; y < height; y++) {
     const v = (y + 0.5) / height;
-    const line = Math.min(Math.floor((crop[1] + v * crop[3]) * picture.height), picture.height - 1);
+    const line = Math.min(Math.floor((crop[1] + v * crop[3]) * picture.height + NUDGE), picture.height - 1);
     for (let x = 0; x < width; x++, at += 3) {
       const u = (x + 0.5) / width;
-      const column = Math.min(Math.floor((crop[0] + u * crop[2]) * picture.width), picture.width - 1);
+      const column = Math.min(Math.floor((crop[0] + u * crop[2]) * picture.width + NUDGE), picture.width - 1);
       const pixel = 4 * (line * picture.width + column);
       if (dimensions === 5) {
         rows[at++] = place[0] + u * place[2];

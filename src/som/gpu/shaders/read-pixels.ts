@@ -1,5 +1,6 @@
 import { d, std, tgpu, type TgpuComputeFn } from "typegpu";
 import { LINEAR, TO_CONES, TO_LAB } from "../../../math/color.ts";
+import { NUDGE } from "../../pixels.ts";
 import { floats, SQUARE, words } from "./job.ts";
 
 /** A `Pixels`, but for the picture's bytes. */
@@ -25,7 +26,7 @@ export function readPixels(dimensions: number): TgpuComputeFn {
       if (id.x >= grid.size.x || id.y >= grid.size.y) return;
       const uv = d.vec2f(id.xy).add(0.5).div(d.vec2f(grid.size));
       const within = grid.crop.xy.add(uv.mul(grid.crop.zw)).mul(d.vec2f(grid.picture));
-      const at = std.min(d.vec2u(within), grid.picture.sub(1));
+      const at = std.min(d.vec2u(within.add(NUDGE)), grid.picture.sub(1));
       const rgba = pixelsLayout.$.picture[at.y * grid.picture.x + at.x];
       const rgb = d.vec3f(light.$[rgba & 255], light.$[(rgba >>> 8) & 255], light.$[(rgba >>> 16) & 255]);
       const cones = std.pow(std.max(std.mul(rgb, toCones.$), d.vec3f(1e-30)), d.vec3f(1 / 3));
