@@ -17,7 +17,7 @@ import { STONE } from "./stone.ts";
 /** The radius when hot, as a share of the fineness. */
 const HOT = 1 / 70;
 /** How far a node goes toward its samples in a tick. */
-const SHARE = 0.03;
+const SHARE = 0.022;
 
 /** Each row is x, y and a color. The place strays from where the color was, so each patch has many to sort. */
 function sample(

@@ -19,6 +19,8 @@ const SHARE = 0.02;
 const FEATURES = { position: 0.12, color: 1 };
 /** However coarse the map, this many grains lie across a square picture. */
 const FEWEST_GRAINS = 720;
+/** Below this fineness, which is the CPU's, fewer points than nodes look for their BMU. */
+const ASK_ALL = 280;
 
 export default defineSketch({
   title: "Tidy",
@@ -68,6 +70,7 @@ export default defineSketch({
     // Out, a rest, and home.
     const phase = params.trip > 0 ? cycle(params.trip) : 0.5;
     const size = latticeFor(som, Math.max(params.fineness, FEWEST_GRAINS));
+    const asked = latticeFor(som, params.fineness * clamp(params.fineness / ASK_ALL, 0.5, 1));
     paint.background(ground);
     paint.lattice({
       size,
@@ -76,7 +79,8 @@ export default defineSketch({
       place: FLIGHT,
       shader: GRAIN,
       inputs: {
-        winners: winnersOf(som, source, som, FEATURES.position),
+        winners: winnersOf(som, source, asked, FEATURES.position),
+        nodes: [som.width, som.height],
         count: [size.width, size.height],
         stage: [left, top, width, height],
         // The rest are shared with the coarse form, which describes them.
