@@ -1,4 +1,5 @@
 import { imageSize } from "image-size";
+import { clamp } from "../../math/scalar.ts";
 import { pixelSize } from "../../sources/bounds.ts";
 import { WORKING_SIZE } from "../../sources/picture.ts";
 import { fromDisplayP3 } from "./display-p3.ts";
@@ -10,21 +11,41 @@ const BROWSER_TYPES = ["jpg", "png", "webp", "avif", "gif", "bmp", "ico"];
 const HEIF_TYPES = ["heic", "heix", "hevc", "hevx", "mif1", "msf1"];
 const READABLE = "Pictures can be JPEG, PNG, WebP, AVIF, HEIC, GIF, BMP or SVG, and fonts TTF, OTF or WOFF";
 
+/** The longest side of a canvas that every browser takes. */
+const MAX_CANVAS = 32_767;
+
+type Picture = ImageBitmap | OffscreenCanvas;
+
+function scale(
+  picture: Picture,
+  width: number,
+  height: number,
+  quality: ImageSmoothingQuality,
+): OffscreenCanvasRenderingContext2D {
+  // This keeps the canvas off the GPU, which limits a picture's size and is busy drawing the piece.
+  const context = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true })!;
+  context.imageSmoothingQuality = quality;
+  context.drawImage(picture, 0, 0, width, height);
+  return context;
+}
+
 /** Scales a picture down to the working size, in sRGB, and stores it as a PNG. */
 export async function workingPngOf(bitmap: ImageBitmap, inDisplayP3 = false): Promise<Uint8Array> {
   const { width, height } = pixelSize(bitmap, Math.min(WORKING_SIZE, Math.max(bitmap.width, bitmap.height)));
-  const canvas = new OffscreenCanvas(width, height);
-  // This keeps the canvas off the GPU, which limits a picture's size and is busy drawing the piece.
-  const context = canvas.getContext("2d", { willReadFrequently: true })!;
-  context.imageSmoothingQuality = "high";
-  context.drawImage(bitmap, 0, 0, width, height);
+  // Firefox reads only four pixels for each that it draws, so a long way down is taken by halves.
+  let picture: Picture = bitmap;
+  while (picture.width > 2 * width || picture.height > 2 * height) {
+    const half = (side: number, least: number): number => clamp(Math.ceil(side / 2), least, MAX_CANVAS);
+    picture = scale(picture, half(picture.width, width), half(picture.height, height), "low").canvas;
+  }
+  const context = scale(picture, width, height, "high");
   bitmap.close();
   if (inDisplayP3) {
     const pixels = context.getImageData(0, 0, width, height);
     fromDisplayP3(pixels.data);
     context.putImageData(pixels, 0, 0);
   }
-  return new Uint8Array(await (await canvas.convertToBlob()).arrayBuffer());
+  return new Uint8Array(await (await context.canvas.convertToBlob()).arrayBuffer());
 }
 
 function headerOf(bytes: Uint8Array): ReturnType<typeof imageSize> {
