@@ -11,8 +11,9 @@ export { classicValley } from "./sources/fractal/classic.ts";
 export { alphasAt, colorsAt, cornerAlpha } from "./sources/lookup.ts";
 export type { Bounds, Features, Source } from "./sources/source.ts";
 
+export { anneal, startAnnealing } from "./engine/annealing.ts";
 export { TICK_RATE } from "./engine/clock.ts";
-export { finenessParam, pace, radiusFor, withFineForm } from "./engine/fine.ts";
+export { finenessParam, withFineForm } from "./engine/fine.ts";
 export { weightsOf, winnersOf } from "./engine/map-grids.ts";
 export type { Dots, Field, Grid, LatticeMarks, Lines, Mesh, Painter, Path } from "./engine/painter.ts";
 export { param } from "./engine/param.ts";

@@ -1,14 +1,15 @@
 import {
+  anneal,
   cos,
   defineSketch,
   finenessParam,
   growSheet,
-  pace,
   param,
-  radiusFor,
   type Random,
+  refit,
   sin,
   type Source,
+  startAnnealing,
   TAU,
   weightsOf,
 } from "somscape";
@@ -84,23 +85,35 @@ export default defineSketch({
   setup(context) {
     const { params, source, random } = context;
     const rows = (count: number) => sample(source, random, count, params);
-    return { som: growSheet(context, { fineness: params.fineness, radius: HOT }, rows) };
+    return {
+      som: growSheet(context, { fineness: params.fineness, radius: HOT }, rows),
+      bounds: source.bounds,
+      annealing: startAnnealing(context),
+    };
   },
 
-  step({ som }, { params, source, random, heat }) {
-    const radius = radiusFor(params.fineness, params.vein, HOT, heat);
-    const { count, rate } = pace(som, radius, SHARE);
-    return som.train(sample(source, random, count, params), { epochs: 1, radius, rate });
+  step(state, context) {
+    const { som, annealing } = state;
+    const { params, source, random } = context;
+    state.bounds = refit(som, state.bounds, source.bounds);
+    const { count, training } = anneal(annealing, som, context, {
+      cold: params.vein,
+      hot: HOT,
+      share: SHARE,
+    });
+    return som.train(sample(source, random, count, params), training);
   },
 
   draw(_p, { som }, { params: { pull, grain, gold, contours, strata, relief, ground }, paint, view, cycle }) {
     const angle = TAU * (0.64 + 0.1 * sin(TAU * cycle(40)));
+    // The stone covers the stage without being stretched.
+    const node = Math.max(view.stage.width / som.width, view.stage.height / som.height);
     paint.background(ground);
     paint.field({
       shader: STONE,
       inputs: {
         nodes: weightsOf(som, 1, 4),
-        stage: [view.stage.width, view.stage.height],
+        extent: [node * som.width, node * som.height],
         sun: [cos(angle), sin(angle)],
         pull,
         grain,

@@ -6,17 +6,17 @@ float levelOf(vec4 node) {
 
 /** Each band takes its color from a little way off, a golden angle on from the last, so that colors interleave. */
 vec3 band(vec2 uv, float number) {
-  vec2 aside = 0.3 * strata * chance(vec2(number, 7)) * vec2(cos(2.4 * number), sin(2.4 * number)) / stage;
+  vec2 aside = 0.3 * strata * chance(vec2(number, 7)) * vec2(cos(2.4 * number), sin(2.4 * number)) / extent;
   vec3 color = textureLod(nodes, 1.0 - abs(1.0 - abs(uv + aside)), 0.0).yzw / pull;
   return vec3(0.06 + color.x * (0.92 + 0.08 * sin(4.1 * number)), 1.2 * color.yz);
 }
 
 vec4 shade(vec2 p) {
-  vec2 uv = within(p), node = 1.0 / vec2(textureSize(nodes, 0));
+  vec2 uv = (p - 0.5) / extent + 0.5, node = 1.0 / vec2(textureSize(nodes, 0));
   vec4 here = smoothAt(nodes, uv);
   float level = levelOf(here);
   vec2 slope = vec2(levelOf(smoothAt(nodes, uv + vec2(node.x, 0))), levelOf(smoothAt(nodes, uv + vec2(0, node.y))));
-  slope = (slope - level) / (node * stage);
+  slope = (slope - level) / (node * extent);
   float steep = length(slope) + 1e-4;
   float facing = -dot(slope, sun) / steep;
 

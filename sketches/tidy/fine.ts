@@ -1,11 +1,11 @@
 import {
+  anneal,
   clamp,
   defineSketch,
   finenessParam,
   latticeFor,
-  pace,
   param,
-  radiusFor,
+  startAnnealing,
   TAU,
   winnersOf,
 } from "somscape";
@@ -46,7 +46,8 @@ export default defineSketch({
     pigment: { stagger: 0.7, swirl: -1.2, dot: 1.5, trip: 44, ground: "#f6f1e7" },
   },
 
-  setup({ params, source, random, createSom }) {
+  setup(context) {
+    const { params, source, random, createSom } = context;
     const seed = createSom({ ...latticeFor(source.bounds, 2 / HOT), dimensions: 5 });
     seed.train(source.samples(random, 8000, FEATURES), {
       start: "pca",
@@ -55,13 +56,17 @@ export default defineSketch({
       rate: [0.2, 0.03],
     });
     const { width, height } = latticeFor(source.bounds, params.fineness);
-    return { som: seed.resize(width, height) };
+    return { som: seed.resize(width, height), annealing: startAnnealing(context) };
   },
 
-  step({ som }, { params, source, random, heat }) {
-    const radius = radiusFor(params.fineness, params.drift, HOT, heat);
-    const { count, rate } = pace(som, radius, SHARE);
-    return som.train(source.samples(random, count, FEATURES), { epochs: 1, radius, rate });
+  step({ som, annealing }, context) {
+    const { params, source, random } = context;
+    const { count, training } = anneal(annealing, som, context, {
+      cold: params.drift,
+      hot: HOT,
+      share: SHARE,
+    });
+    return som.train(source.samples(random, count, FEATURES), training);
   },
 
   draw(_p, { som }, { params, paint, source, view, cycle }) {

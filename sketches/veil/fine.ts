@@ -1,17 +1,17 @@
 import {
+  anneal,
   cellsFor,
   cos,
   defineSketch,
   finenessParam,
   growSheet,
-  pace,
   param,
-  radiusFor,
   type Random,
   refit,
   sin,
   smoothstep,
   type Source,
+  startAnnealing,
   TAU,
   toLab,
   weightsOf,
@@ -64,7 +64,7 @@ export default defineSketch({
     ground: param.color("#06070c"),
   },
   presets: {
-    smoke: { net: "rows", ink: 1.3, color: "#e4ecff", "frame.margin": 0 },
+    smoke: { net: "rows", ink: 1.3, color: "#e4ecff", "sample.floor": 0.012, "frame.margin": 0 },
     sumi: {
       billow: 0.022,
       wisp: 4.5,
@@ -84,15 +84,20 @@ export default defineSketch({
     return {
       som: growSheet(context, { fineness: params.fineness, radius: HOT }, rows),
       bounds: source.bounds,
+      annealing: startAnnealing(context),
     };
   },
 
-  step(state, { params, source, random, heat }) {
-    const { som } = state;
+  step(state, context) {
+    const { som, annealing } = state;
+    const { params, source, random } = context;
     state.bounds = refit(som, state.bounds, source.bounds);
-    const radius = radiusFor(params.fineness, params.wisp, HOT, heat);
-    const { count, rate } = pace(som, radius, SHARE);
-    return som.train(sample(source, random, count, params.billow), { epochs: 1, radius, rate });
+    const { count, training } = anneal(annealing, som, context, {
+      cold: params.wisp,
+      hot: HOT,
+      share: SHARE,
+    });
+    return som.train(sample(source, random, count, params.billow), training);
   },
 
   draw(_p, { som }, { paint, params, view, heat, cycle }) {

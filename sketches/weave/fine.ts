@@ -1,4 +1,5 @@
 import {
+  anneal,
   cbrt,
   cellsFor,
   cos,
@@ -6,14 +7,13 @@ import {
   finenessParam,
   growSheet,
   lerp,
-  pace,
   param,
-  radiusFor,
   type Random,
   refit,
   sin,
   smoothstep,
   type Source,
+  startAnnealing,
   TAU,
   weightsOf,
 } from "somscape";
@@ -28,7 +28,7 @@ const BUCKLING = 1.1;
 
 /** A stiff cloth needs more slack to fold at all, and so does a coarse one. */
 const slackFor = ({ slack, fineness }: { slack: number; fineness: number }, stiffness: number): number =>
-  Math.max(slack * cbrt(1440 / fineness), BUCKLING * stiffness);
+  Math.max(slack * cbrt(1440 / fineness), BUCKLING * Math.min(stiffness, HOT));
 
 /** Each row is x, y, a chance height and a color. To reach every height, the cloth has to buckle. */
 function sample(
@@ -68,7 +68,7 @@ export default defineSketch({
     ground: param.color("#0b0a0e"),
   },
   presets: {
-    liquid: { fold: 0.14, likeness: 0.4, relief: 1, "sample.floor": 0.01, "sample.contrast": 2 },
+    liquid: { fold: 0.14, likeness: 0.4, relief: 1, "sample.floor": 0.025, "sample.contrast": 2 },
     crepe: { fold: 0.3, slack: 0.007, crease: 3.5, likeness: 0.1, relief: 0.9, "sample.floor": 0.15 },
   },
 
@@ -78,19 +78,23 @@ export default defineSketch({
     const som = growSheet(context, { fineness: params.fineness, radius: HOT }, (count) =>
       sample(source, random, count, depth),
     );
-    return { som, bounds: source.bounds, ...depth, stiffness: HOT };
+    return { som, bounds: source.bounds, annealing: startAnnealing(context), ...depth, stiffness: HOT };
   },
 
-  step(state, { params, source, random, heat }) {
-    const { som } = state;
+  step(state, context) {
+    const { som, annealing } = state;
+    const { params, source, random } = context;
     state.bounds = refit(som, state.bounds, source.bounds);
-    const radius = radiusFor(params.fineness, params.crease, HOT, heat);
+    const { count, training } = anneal(annealing, som, context, {
+      cold: params.crease,
+      hot: HOT,
+      share: SHARE,
+    });
     // The shaders measure the weights against these, so they change no faster than the map can follow.
-    state.stiffness = lerp(state.stiffness, radius / params.fineness, SHARE);
+    state.stiffness = lerp(state.stiffness, training.radius / params.fineness, SHARE);
     state.slack = lerp(state.slack, slackFor(params, state.stiffness), SHARE);
     state.fold = lerp(state.fold, params.fold, SHARE / 4);
-    const { count, rate } = pace(som, radius, SHARE);
-    return som.train(sample(source, random, count, state), { epochs: 1, radius, rate });
+    return som.train(sample(source, random, count, state), training);
   },
 
   draw(_p, { som, fold, slack, stiffness }, { paint, params, view, heat, cycle }) {
@@ -110,7 +114,8 @@ export default defineSketch({
         sun: [cos(angle), sin(angle)],
         phase: TAU * cycle(18),
         likeness: params.likeness * smoothstep(1.2, 0, heat),
-        ripple: params.ripple,
+        // Stiff cloth has few folds of its own, and rolls the more.
+        ripple: params.ripple * (1 + 2.5 * smoothstep(0.3 * HOT, HOT, stiffness)),
         relief: params.relief,
         fold,
         slack,

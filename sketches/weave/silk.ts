@@ -7,7 +7,7 @@ vec3 place(vec2 uv) {
   // A slow swell runs under the folds, and carries them a little with it.
   float roll = 17.0 * here.x + 9.0 * here.y + 1.8 * sin(9.0 * here.y - 5.0 * here.x + phase) - phase;
   vec2 free = smoothstep(0.0, 0.2, min(uv, 1.0 - uv));
-  return here + ripple * vec3(free * vec2(0.016, 0.01) * cos(roll), 0.03 * sin(roll));
+  return here + ripple * vec3(free * vec2(0.013, 0.008) * cos(roll), 0.019 * sin(roll + 0.55 * cos(2.0 * roll + 7.0 * here.y)));
 }`;
 
 /** Satin, dyed in the colors that its nodes have learned. */
@@ -19,9 +19,9 @@ float rib(float level) {
 
 vec4 shade(vec2 uv, vec2 p) {
   vec4 under = sourceColor(p), node = smoothAt(colors, uv);
-  // The hem lies far from where its nodes learned their colors.
-  vec2 hem = exp2(-min(uv, 1.0 - uv) * stage.zw / reach);
-  vec3 color = mix(node.yzw / fold, under.xyz, max(likeness, max(hem.x, hem.y)));
+  // Cloth that is drawn far out, as at the hem, lies far from where it learned its colors.
+  float drawn = smoothstep(2.5, 6.0, max(length(across.xy) / stage.z, length(down.xy) / stage.w));
+  vec3 color = mix(node.yzw / fold, under.xyz, max(likeness, drawn));
   float ribs = rib(uv.y * stage.w * 1100.0);
   vec3 normal = normalize(cross(across, down) + vec3(0, 0, 1e-9));
   normal = normalize(normal * sign(normal.z) + 0.1 * ribs * normalize(down));

@@ -1,5 +1,3 @@
-import type { Som } from "../som/index.ts";
-import { clamp, logLerp, TAU } from "../math/scalar.ts";
 import { type NumberParam, param, type Params, type Values, type ValuesOf } from "./param.ts";
 import type { Sketch } from "./sketch.ts";
 
@@ -61,31 +59,4 @@ export function withFineForm<P extends Params, State, Q extends Params, FineStat
 export function fitToCpu(values: Values): Values {
   const fits = values.fine === true && { fineness: Math.min(Number(values.fineness), CPU_FINENESS) };
   return { ...values, ...fits, backend: "cpu" };
-}
-
-/**
- * The radius in nodes at some heat. `cold` is in nodes at a fineness of 1440, and shrinks less than the map does, so
- * that a coarse one stays smooth. `hot` is a share of the fineness.
- */
-export function radiusFor(fineness: number, cold: number, hot: number, heat: number): number {
-  const tightest = cold * Math.sqrt(fineness / 1440);
-  return logLerp(tightest, Math.max(tightest, hot * fineness), heat);
-}
-
-/** How many rows a node hears in a tick, where there are enough to be had. */
-const COVER = 1;
-const [FEWEST, MOST] = [48, 16_384];
-
-/**
- * The rows to draw for one tick, and the rate to train on them at, for nodes to go about `share` of the way to
- * where those rows pull them. The cost is then the same at any radius, and the look at any size.
- */
-export function pace(
-  { size }: Pick<Som, "size">,
-  radius: number,
-  share: number,
-): { count: number; rate: number } {
-  const neighborhoods = size / (TAU * radius * radius);
-  const count = Math.round(clamp(COVER * neighborhoods, FEWEST, Math.max(FEWEST, Math.min(MOST, size / 32))));
-  return { count, rate: Math.min(1, (share * neighborhoods) / count) };
 }

@@ -3,8 +3,8 @@ import { sketches } from "../../sketches/index.ts";
 import { Run } from "../../src/engine/run.ts";
 import { createScene } from "../../src/engine/scene.ts";
 import { createView } from "../../src/engine/view.ts";
-import { pace, radiusFor, Som } from "../../src/index.ts";
-import { library } from "./helpers/library.js";
+import { anneal, Som, startAnnealing } from "../../src/index.ts";
+import { library, paintPicture } from "./helpers/library.js";
 
 const forms = [...sketches].flatMap(([piece, { presets }]) =>
   Object.keys(presets)
@@ -39,10 +39,29 @@ describe.each(forms)("$piece $preset", (settings) => {
 test("a tick's rows stay few enough for the GPU at any heat, and move nodes by the same share", () => {
   const size = 1920 * 1080;
   for (const heat of [0, 0.5, 1]) {
-    const radius = radiusFor(1440, 3, 1 / 30, heat);
-    const { count, rate } = pace({ size }, radius, 0.03);
+    const situation = { params: { fineness: 1440 }, heat };
+    const { count, training } = anneal(startAnnealing(situation), { size }, situation, {
+      cold: 3,
+      hot: 1 / 30,
+      share: 0.03,
+    });
+    const { radius, rate } = training;
+    expect(radius).toBeCloseTo(3 * 16 ** heat, 3);
     expect(count).toBeLessThanOrEqual(16_384);
     // A Gaussian neighborhood holds 2πr² nodes.
     expect((count * rate * 2 * Math.PI * radius * radius) / size).toBeCloseTo(0.03, 6);
   }
+});
+
+test("a new source leaves no island of the last picture's colors", () => {
+  const flat = (id, color) => [id, paintPicture(id, 16, 9, () => color)];
+  const pictures = new Map([flat("red", [255, 0, 0]), flat("blue", [0, 0, 255])]);
+  const settings = { piece: "palette", preset: "marble", source: "red", fineness: 96, backend: "cpu" };
+  const run = new Run(createScene(sketches, settings), sketches, pictures);
+  run.seek(5);
+  run.set({ source: "blue" });
+  run.seek(300);
+  // In OKLab, b is 0.13 for red and -0.31 for blue.
+  const bluenesses = run.moment().state.som.plane(4);
+  expect(Math.max(...bluenesses) / run.values.pull).toBeLessThan(-0.25);
 });
