@@ -83,7 +83,9 @@ const IN_THE_CODE = {
 };
 
 test("the manual's limits are those in the code", () => {
-  const rows = [...readFileSync("docs/limits.md", "utf8").matchAll(/^\| (?!What |-)(.+?) +\| (.+)\|$/gm)];
+  // The GPU's limits mostly come from its adapter.
+  const [page] = readFileSync("docs/limits.md", "utf8").split("## The GPU");
+  const rows = [...page.matchAll(/^\| (?!What |-)(.+?) +\| (.+)\|$/gm)];
   const numbersIn = (text) => text.match(/\d[\d,e]*/g).map((digits) => Number(digits.replaceAll(",", "")));
   expect(Object.fromEntries(rows.map(([, what, limit]) => [what, numbersIn(limit)]))).toEqual(IN_THE_CODE);
 });
