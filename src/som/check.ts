@@ -1,6 +1,7 @@
 // Checks of single arguments. They are written out, not a schema, because `step` runs them and must not allocate.
 
-function show(value: unknown): string {
+/** A value as a message quotes it. */
+export function show(value: unknown): string {
   return typeof value === "string" ? JSON.stringify(value) : String(value);
 }
 

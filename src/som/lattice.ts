@@ -8,7 +8,8 @@ export interface Lattice {
   readonly wrap: boolean;
 }
 
-const HEX_ROW = Math.sqrt(3) / 2;
+/** The distance between rows of hexagons whose centers are 1 apart. */
+export const HEX_ROW = Math.sqrt(3) / 2;
 
 /** A node's place on the lattice, in units of the distance between neighbors. */
 export function position({ width, topology }: Lattice, node: number): [x: number, y: number] {

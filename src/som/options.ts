@@ -1,8 +1,12 @@
 import type { Decay } from "./schedule.ts";
 
+/** The shapes of lattice. */
 export const TOPOLOGIES = ["square", "hex"] as const;
+/** The ways to compare a row with a node. */
 export const METRICS = ["euclidean", "manhattan", "chebyshev", "cosine", "informational"] as const;
+/** The shapes of a step's pull. */
 export const NEIGHBORHOODS = ["gaussian", "bubble", "triangle", "mexican-hat"] as const;
+/** The ways to choose the first weights. */
 export const STARTS = ["random", "sample", "grid", "pca"] as const;
 export const BACKENDS = ["cpu", "gpu"] as const;
 

@@ -1,3 +1,4 @@
+import { show } from "./check.ts";
 import { LIMITS } from "./options.ts";
 import type { Data } from "./options.ts";
 
@@ -13,7 +14,7 @@ export interface Rows {
 
 function refuseValue(name: string, value: unknown, row: number, column: number): never {
   throw new RangeError(
-    `${name} holds ${typeof value === "string" ? JSON.stringify(value) : value} at row ${row}, column ${column} ` +
+    `${name} holds ${show(value)} at row ${row}, column ${column} ` +
       `(counting from 0). Values must be numbers within ±${LIMITS.magnitude.toExponential()}; NaN marks a missing one.`,
   );
 }

@@ -1,6 +1,7 @@
 import { Random } from "../math/random.ts";
 import { needGpu } from "./backend.ts";
 import type { Twin } from "./backend.ts";
+import { begin, toState } from "./begin.ts";
 import { checkChoice, checkKeys, checkNumber, checkWhole } from "./check.ts";
 import { toConfig } from "./config.ts";
 import { DISTANCES, NODES, RADII, RATES, ROWS, RULE } from "./kernel.ts";
@@ -9,7 +10,6 @@ import type { Label } from "./labels.ts";
 import { position, writeNeighbors } from "./lattice.ts";
 import { mapRows, quantizationError, topographicError, uMatrix } from "./match.ts";
 import { kernel, Net } from "./net.ts";
-import type { NetState } from "./net.ts";
 import { BACKENDS, STARTS } from "./options.ts";
 import type {
   Backend,
@@ -37,30 +37,6 @@ const STEP_KEYS: (keyof StepOptions)[] = ["rate", "radius", "conscience", "elast
 const NO_OPTIONS = {};
 /** The key under which `load`, `clone` and `resize` hand the constructor a whole map. */
 const SNAPSHOT = Symbol("snapshot");
-
-function toState(weights: Float32Array, neighborhood: Neighborhood): NetState {
-  const magnitude =
-    neighborhood === "mexican-hat" ? weights.reduce((most, w) => Math.max(most, Math.abs(w)), 0) : 0;
-  return { weights, wins: undefined, fairShare: 1, magnitude, age: 0 };
-}
-
-function begin(options: SomOptions): Snapshot {
-  const config = toConfig(options);
-  const random = new Random(checkWhole("seed", options.seed ?? 1, Number.MIN_SAFE_INTEGER));
-  if (options.weights && options.start) throw new RangeError("Give weights or a start, not both.");
-  const weights = options.weights
-    ? toWeights(options.weights, config.width * config.height, config.dimensions).slice()
-    : startWeights(config, checkChoice("start", options.start ?? "random", STARTS), random);
-  const fresh = !options.weights && !options.start;
-  return {
-    config,
-    state: toState(weights, config.neighborhood),
-    pins: [],
-    labels: [],
-    random: random.state,
-    fresh,
-  };
-}
 
 /** A self-organizing map: a lattice of nodes whose weights learn to cover the data while staying in order. */
 export class Som {

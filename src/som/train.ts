@@ -3,11 +3,12 @@ import { chunkSize, DISTANCES, NODES, RADII, RATES, ROWS, RULE } from "./kernel.
 import { mapRows, matchRows, sumDistances } from "./match.ts";
 import { kernel } from "./net.ts";
 import type { Net } from "./net.ts";
+import type { TrainOptions } from "./options.ts";
 import { fillCourse, inOrder, shuffle } from "./plan.ts";
 import type { Plan } from "./plan.ts";
 import type { Rows } from "./rows.ts";
 
-type Progress = (done: number, total: number) => void;
+type Progress = TrainOptions["onProgress"];
 
 function gather(
   values: Float32Array,
@@ -96,9 +97,8 @@ export function wouldCollapse(net: Net, rows: Rows): boolean {
   return count > 1 && new Set(mapRows(net, { ...rows, values, count })).size === 1;
 }
 
-/** Follows a plan, and returns the rows' mean distance to their BMUs as met in the last pass. */
+/** Follows a plan over one or more rows, and returns their mean distance to their BMUs as met in the last pass. */
 export function train(net: Net, rows: Rows, plan: Plan, random: Random, onProgress?: Progress): number {
-  if (rows.count === 0) return 0;
   return plan.mode === "online"
     ? trainOnline(net, rows, plan, random, onProgress)
     : trainBatch(net, rows, plan, onProgress);
