@@ -1,5 +1,5 @@
 import type { Topology } from "../som/index.ts";
-import { position } from "../som/lattice.ts";
+import { HEX_ROW, position } from "../som/lattice.ts";
 import type { Bounds } from "../sources/source.ts";
 import type { Point } from "./sketch.ts";
 
@@ -16,8 +16,7 @@ export interface Cells {
   readonly bounds: Bounds;
 }
 
-/** The distance between rows of hexagons, and a hexagon's height, in pitches. */
-const ROW = Math.sqrt(3) / 2;
+/** A hexagon's height, in pitches. */
 const TALL = 2 / Math.sqrt(3);
 
 /** Lays a lattice out as large as fits in a box, `across` and `down` of the way through the room to spare. */
@@ -29,7 +28,7 @@ export function fitCells(
 ): Cells {
   const hex = topology === "hex";
   const wide = width + (hex && height > 1 ? 0.5 : 0);
-  const tall = hex ? (height - 1) * ROW + TALL : height;
+  const tall = hex ? (height - 1) * HEX_ROW + TALL : height;
   const pitch = Math.min(box.width / wide, box.height / tall);
   const left = box.left + across * (box.width - wide * pitch);
   const top = box.top + down * (box.height - tall * pitch);
@@ -52,13 +51,16 @@ export function cellCenter({ width, height, topology, pitch, origin }: Cells, no
 
 /** How far out from a tile's center an offset in pitches reaches: 0.5 all along its edge. */
 export function cellReach(topology: Topology, dx: number, dy: number): number {
-  return Math.max(Math.abs(dx), topology === "hex" ? Math.abs(dx) / 2 + Math.abs(dy) * ROW : Math.abs(dy));
+  return Math.max(
+    Math.abs(dx),
+    topology === "hex" ? Math.abs(dx) / 2 + Math.abs(dy) * HEX_ROW : Math.abs(dy),
+  );
 }
 
 /** The node whose tile holds a point, or -1. */
 export function cellAt({ width, height, topology, pitch, origin }: Cells, point: Point): number {
   const [x, y] = [(point.x - origin.x) / pitch, (point.y - origin.y) / pitch];
-  const gap = topology === "hex" ? ROW : 1;
+  const gap = topology === "hex" ? HEX_ROW : 1;
   for (let row = Math.floor(y / gap); row <= Math.floor(y / gap) + 1; row++) {
     const shifted = x - (topology === "hex" ? (row & 1) / 2 : 0);
     const column = Math.round(shifted);

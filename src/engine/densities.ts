@@ -4,7 +4,7 @@ import { Recent } from "../sources/recent.ts";
 import type { Bounds, Raster } from "../sources/source.ts";
 import { SAMPLING_MODES, tonesOf, type Tones } from "../sources/tones.ts";
 import type { ValuesOf } from "./param.ts";
-import type { sourceParams } from "./source-declarations.ts";
+import type { sourceParams } from "./source-params.ts";
 
 const WAYS = SAMPLING_MODES.length;
 

@@ -1,7 +1,7 @@
 import { Som } from "../som/index.ts";
 import { readValue, type Value, type Values } from "./param.ts";
 import { Run } from "./run.ts";
-import { defaultValues, paramsOf } from "./settings.ts";
+import { changedValues, defaultValues, paramsOf } from "./settings.ts";
 import type { Sketch, Sketches } from "./sketch.ts";
 import { decodeState, encodeState, isRecord } from "./state.ts";
 
@@ -57,9 +57,9 @@ function merge(now: unknown, before: unknown, after: unknown, onLost: () => void
  */
 export function reviseRun(run: Run, sketches: Sketches): Run {
   const { piece, seed, library, tick } = run;
-  const [sketch, defaults] = [sketches.get(piece)!, defaultValues(run.sketch)];
-  const moved = Object.entries(run.values).filter(([key, value]) => value !== defaults[key]);
-  const values = { ...defaultValues(sketch), ...fittingValues(sketch, Object.fromEntries(moved)) };
+  const sketch = sketches.get(piece)!;
+  const moved = changedValues(run.sketch, run.values);
+  const values = { ...defaultValues(sketch), ...fittingValues(sketch, moved) };
   const scene = { piece, seed, values, events: [], tick: 0 };
   const fresh = new Run(scene, sketches, library, undefined, run);
   const stateOf = (each: Run): unknown => each.moment().state;

@@ -7,19 +7,19 @@ import type { Bounds, Raster, Source } from "../sources/source.ts";
 import { TICK_RATE } from "./clock.ts";
 import { refusalIn } from "./fallback.ts";
 import { fitToCpu } from "./fine.ts";
-import { feltHeat, heatParams, startHeat, stepHeat } from "./heat.ts";
+import { feltHeat, startHeat, stepHeat } from "./heat.ts";
 import type { Moment } from "./moment.ts";
-import { defaultsOf, type Values } from "./param.ts";
+import type { Values } from "./param.ts";
 import { scatter } from "./scatter.ts";
 import { createScene, latestValues, type Scene, type SceneEvent } from "./scene.ts";
 import { carriedValues, paramsOf, presetValues, readValues } from "./settings.ts";
 import { findSketch, type Sketch, type Sketches, type StepContext } from "./sketch.ts";
-import { sourceParams, Sources } from "./source-params.ts";
+import { Sources } from "./sources.ts";
 import { hashOf } from "./state.ts";
 import { decodeWorld, encodeWorld, type World } from "./world.ts";
 
-/** Stand-ins for the shared parameters that a piece with no source leaves out. */
-const UNUSED: Values = { ...defaultsOf({ ...sourceParams, ...heatParams }), source: "fractal" };
+/** A piece with no source is handed a fractal, which needs no file and is painted only if it is read. */
+const NO_SOURCE: Values = { source: "fractal" };
 const STAGE_EASING = 0.03;
 /** A scene remembers this many events. Then it starts from its latest values, and relies on its snapshot. */
 const MAX_EVENTS = 2000;
@@ -145,7 +145,7 @@ export class Run {
     const context = this.#context(world);
     const values = context.params;
     const sourceName = nameSource(values);
-    stepHeat(world.heat, { ...UNUSED, ...values }, sourceName !== world.sourceName);
+    stepHeat(world.heat, values, sourceName !== world.sourceName);
     if (values.scatter) scatter(world.state, world.random);
     world.sourceName = sourceName;
     world.stage = easeBounds(world.stage, context.source.bounds);
@@ -252,7 +252,7 @@ export class Run {
   }
 
   #sourceAt(values: Values, tick: number): Source {
-    return this.#sources.at("source" in values ? values : UNUSED, tick, this.#live);
+    return this.#sources.at("source" in values ? values : NO_SOURCE, tick, this.#live);
   }
 
   #context({ tick, values: set, random, heat }: World): StepContext {
@@ -261,7 +261,7 @@ export class Run {
       params: values,
       source: this.#sourceAt(values, tick),
       library: this.library,
-      heat: feltHeat(heat, "heat.level" in values ? values : UNUSED),
+      heat: feltHeat(heat, values),
       time: tick / TICK_RATE,
       tick,
       random,

@@ -1,7 +1,8 @@
 import type { Random } from "../math/random.ts";
 import { clamp } from "../math/scalar.ts";
-import { Som } from "../som/index.ts";
+import type { Som } from "../som/index.ts";
 import { param } from "./param.ts";
+import { mapsIn } from "./state.ts";
 
 export const scatterParams = {
   scatter: param.trigger({ help: "Throws the nodes about, and lets the map find its order again." }),
@@ -12,9 +13,7 @@ const REACH = 0.15;
 
 /** Gives each node of every map in a piece's state the weights of a chance node nearby. */
 export function scatter(state: unknown, random: Random): void {
-  if (state instanceof Som) return scatterMap(state, random);
-  if (typeof state !== "object" || state === null || ArrayBuffer.isView(state)) return;
-  for (const part of state instanceof Map ? state.values() : Object.values(state)) scatter(part, random);
+  for (const som of mapsIn(state)) scatterMap(som, random);
 }
 
 function scatterMap(som: Som, random: Random): void {

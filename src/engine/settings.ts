@@ -1,3 +1,4 @@
+import { BACKENDS } from "../som/options.ts";
 import { heatParams } from "./heat.ts";
 import { defaultsOf, type Param, param, type Params, readValue, type Value, type Values } from "./param.ts";
 import { scatterParams } from "./scatter.ts";
@@ -33,7 +34,7 @@ const backgroundParams = {
 };
 
 const backendParams = {
-  backend: param.choice("cpu", ["cpu", "gpu"], {
+  backend: param.choice("cpu", BACKENDS, {
     label: "back end",
     restart: true,
     added: true,

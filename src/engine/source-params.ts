@@ -1,182 +1,192 @@
-import { cropped, mixBounds } from "../sources/bounds.ts";
-import { Painting } from "../sources/fractal/painting.ts";
-import type { Fractal } from "../sources/fractal/view.ts";
-import type { Library, Media } from "../sources/media.ts";
-import { Mixture } from "../sources/mixture.ts";
-import { rasterOf } from "../sources/picture.ts";
-import { Recent } from "../sources/recent.ts";
-import type { Bounds, Raster, Source } from "../sources/source.ts";
-import { fontOf } from "../sources/text/font.ts";
-import { missingLetters } from "../sources/text/layout.ts";
-import { inkLettering, setLettering, type Lettering } from "../sources/text/text.ts";
-import { TICK_RATE } from "./clock.ts";
-import { densityOf } from "./densities.ts";
-import type { Values, ValuesOf } from "./param.ts";
-import { sourceParams } from "./source-declarations.ts";
+import { PALETTES, type Palette } from "../sources/fractal/palettes.ts";
+import { FRACTAL_KINDS } from "../sources/fractal/view.ts";
+import { ALIGNMENTS } from "../sources/text/layout.ts";
+import { SAMPLING_MODES } from "../sources/tones.ts";
+import { param, type Values } from "./param.ts";
 
-export { mediaIds, sourceParams } from "./source-declarations.ts";
+const GENERATED = ["fractal", "text", "live"];
 
-type Settings = ValuesOf<typeof sourceParams>;
-type Shares = [raster: Raster, share: number][];
-/** One side of the crossfade. A fractal is painted only once it is read, so a drag paints it once a tick. */
-interface Side {
-  readonly frame: Bounds;
-  readonly rasters: () => Shares;
-}
+const uses = (values: Values, name: string): boolean =>
+  values.source === name || values["source.second"] === name;
+const fractal = (values: Values): boolean => uses(values, "fractal");
+const kind = (name: string) => (values: Values) => fractal(values) && values["fractal.kind"] === name;
+const text = (values: Values): boolean => uses(values, "text");
+const uneven = (values: Values): boolean => values["sample.by"] !== "even";
+const painting = (values: Values): boolean => values["brush.down"] === true;
+const share = { min: 0, max: 1 };
 
-const KEYS = Object.keys(sourceParams) as (keyof Settings)[];
-/** A drifting fractal is painted this many ticks apart, and crossfaded in between. */
-const DRIFT_TICKS = 12;
+/** The parameters that every picture piece has: what it learns from, and where it looks. */
+export const sourceParams = {
+  source: param.media("panda", {
+    accepts: "picture",
+    options: GENERATED,
+    featured: true,
+    help: "What the map learns from: a picture, a fractal, text, or a live camera or video.",
+  }),
+  "source.second": param.media("none", {
+    accepts: "picture",
+    options: ["none", ...GENERATED],
+    help: "Another source to crossfade to.",
+  }),
+  "source.mix": param.number(0.5, {
+    ...share,
+    when: (values) => values["source.second"] !== "none",
+    help: "The crossfade: 0 is the first source and 1 the second.",
+  }),
+  "source.crop": param.choice("none", ["none", "21:9", "16:9", "3:2", "4:3", "1:1", "4:5", "2:3", "9:16"], {
+    help: "Crops a picture about its center. Fractals and text take this shape, or 16:9.",
+  }),
 
-/** The `live` source until its first frame: an even gray. */
-const NO_SIGNAL: Raster = {
-  width: 16,
-  height: 9,
-  rgba: new Uint8Array(4 * 16 * 9).map((_, i) => (i % 4 === 3 ? 255 : 99)),
-  heights: new Float32Array(16 * 9).fill(0.5),
+  "sample.by": param.choice("even", SAMPLING_MODES, {
+    label: "Sample by",
+    help: "What draws the map toward a place. Motion is that of a live camera or video.",
+  }),
+  "sample.low": param.number(0, {
+    ...share,
+    when: uneven,
+    help: "Tones below this draw no more than the floor.",
+  }),
+  "sample.high": param.number(1, {
+    ...share,
+    when: uneven,
+    help: "Tones above this draw fully. Below the low level, it inverts the tones.",
+  }),
+  "sample.contrast": param.number(2, {
+    min: 0.25,
+    max: 8,
+    scale: "log",
+    when: uneven,
+    help: "How much more strong tones draw than weak ones.",
+  }),
+  "sample.local": param.number(0, {
+    ...share,
+    label: "Local contrast",
+    when: uneven,
+    help: "Brings out features against their surroundings, as faces need.",
+  }),
+  "sample.floor": param.number(0.02, {
+    ...share,
+    when: uneven,
+    help: "How strongly empty places still draw the map.",
+  }),
+
+  "fractal.kind": param.choice("mandelbrot", FRACTAL_KINDS, {
+    when: fractal,
+    help: "The set of zᵖ + c, one of its Julia sets, the Burning Ship, or ridged terrain.",
+  }),
+  "fractal.power": param.number(5, {
+    min: 1.5,
+    max: 12,
+    when: (values) => fractal(values) && !kind("terrain")(values),
+    help: "The p in zᵖ + c. Whole numbers are symmetric, and quicker.",
+  }),
+  "fractal.angle": param.number(140, {
+    min: 0,
+    max: 360,
+    when: kind("julia"),
+    help: "Picks the Julia set by walking around the edge of the Mandelbrot set, in degrees.",
+  }),
+  "fractal.reach": param.number(1.02, {
+    min: 0.5,
+    max: 1.5,
+    when: kind("julia"),
+    help: "Below 1 the Julia set is solid; above, it breaks into lace and then dust.",
+  }),
+  "fractal.seed": param.int(1, { min: 1, max: 999, when: kind("terrain"), help: "Picks the terrain." }),
+  "fractal.palette": param.choice("ember", Object.keys(PALETTES) as Palette[], {
+    when: fractal,
+    help: "The colors, from the plain over the rim to the crater's floor.",
+  }),
+  "fractal.x": param.number(0, { min: -2, max: 2, when: fractal, help: "Pans the view to the right." }),
+  "fractal.y": param.number(0, { min: -2, max: 2, when: fractal, help: "Pans the view down." }),
+  "fractal.zoom": param.number(1, {
+    min: 0.5,
+    max: 1000,
+    scale: "log",
+    when: fractal,
+    help: "Magnifies the middle of the view.",
+  }),
+  "fractal.turn": param.number(0, {
+    min: -180,
+    max: 180,
+    when: fractal,
+    help: "Turns the view, in degrees.",
+  }),
+  "fractal.drift": param.number(0, {
+    ...share,
+    when: fractal,
+    help: "How far the shape wanders over time. At 0 it stands still.",
+  }),
+  "fractal.period": param.number(60, {
+    min: 10,
+    max: 600,
+    scale: "log",
+    when: (values) => fractal(values) && values["fractal.drift"] !== 0,
+    help: "Seconds until the drift is back where it began.",
+  }),
+  "fractal.detail": param.int(960, {
+    min: 240,
+    max: 2048,
+    when: fractal,
+    help: "Pixels along the long side. Fewer are quicker to pan and drift.",
+  }),
+
+  "text.words": param.text("SOM", {
+    when: text,
+    help: "The words. They wrap to fill the frame, unless you break the lines with \\n.",
+  }),
+  "text.font": param.media("spartan", {
+    accepts: "font",
+    options: [],
+    when: text,
+    help: "The bundled font, or your own TTF, OTF or WOFF.",
+  }),
+  "text.size": param.number(0.84, {
+    min: 0.1,
+    max: 1,
+    when: text,
+    help: "How much of the frame the words fill.",
+  }),
+  "text.spacing": param.number(0.1, {
+    min: -0.05,
+    max: 0.6,
+    when: text,
+    help: "Room between letters, which keeps a map from running them together.",
+  }),
+  "text.align": param.choice("center", ALIGNMENTS, {
+    when: text,
+    help: "How the lines sit under one another.",
+  }),
+  "text.from": param.color("#ff7554", {
+    label: "Left color",
+    when: text,
+    help: "The color that the letters start in.",
+  }),
+  "text.to": param.color("#a184f5", {
+    label: "Right color",
+    when: text,
+    help: "The color that the letters end in.",
+  }),
+  "text.ground": param.color("#eadfc8", {
+    when: (values) => text(values) && !values["text.clear"],
+    help: "The color behind the letters.",
+  }),
+  "text.clear": param.boolean(false, {
+    label: "Clear ground",
+    when: text,
+    help: "Leaves the ground out, so that the map learns the letters alone.",
+  }),
+
+  "brush.down": param.boolean(false, {
+    help: "The brush is on the source, and attracts the map. The pointer sets this.",
+  }),
+  "brush.x": param.number(0.5, { ...share, when: painting, help: "Where the brush is, from left to right." }),
+  "brush.y": param.number(0.5, { ...share, when: painting, help: "Where the brush is, from top to bottom." }),
+  "brush.size": param.number(0.08, {
+    min: 0.01,
+    max: 0.5,
+    scale: "log",
+    help: "The brush's radius, as a share of the source's long side.",
+  }),
+  "brush.strength": param.number(0.35, { ...share, help: "The share of all samples that the brush takes." }),
 };
-
-/** Makes the source that some values describe. It keeps recent work, which changes no result. */
-export class Sources {
-  readonly #library: Library;
-  readonly #sources = new Recent<Source>(2);
-  readonly #paintings = new Recent<Painting>(4);
-  readonly #letterings = new Recent<Lettering>(1);
-  readonly #texts = new Recent<Raster>(1);
-
-  constructor(library: Library) {
-    this.#library = library;
-  }
-
-  /** The source at a tick; the same object for as long as nothing about it changes. Absent values take defaults. */
-  at(values: Values, tick: number, live: Raster = NO_SIGNAL): Source {
-    const given = KEYS.map((key) => values[key] ?? sourceParams[key].default);
-    const drifts = values["fractal.drift"] && sourceParams["fractal.drift"].when?.(values);
-    const watches = values.source === "live" || values["source.second"] === "live";
-    // A file in the artist's folder keeps its id when it is saved again.
-    const files = ["source", "source.second", "text.font"].map(
-      (key) => this.#library.get(String(values[key]))?.bytes,
-    );
-    return this.#sources.get([drifts ? tick : 0, watches && live, ...given, ...files], () =>
-      this.#make(Object.fromEntries(KEYS.map((key, i) => [key, given[i]])) as Settings, tick, live),
-    );
-  }
-
-  /** What to tell the artist about a source that works, but may not be what they meant. */
-  warnings(values: Values): string[] {
-    if (!sourceParams["text.words"].when?.(values)) return [];
-    const font = this.#media(String(values["text.font"] ?? sourceParams["text.font"].default), "font");
-    const missing = missingLetters(String(values["text.words"] ?? ""), fontOf(font));
-    if (missing.length === 0) return [];
-    return [`The font "${font.name}" has no ${missing.slice(0, 12).join(" ")}. Add a font that does.`];
-  }
-
-  #make(settings: Settings, tick: number, live: Raster): Source {
-    const mix = settings["source.second"] === "none" ? 0 : settings["source.mix"];
-    const sides = [
-      { name: settings.source, weight: 1 - mix },
-      { name: settings["source.second"], weight: mix },
-    ]
-      .filter(({ weight }) => weight > 0)
-      .map(({ name, weight }) => ({ ...this.#side(name, settings, tick, live), weight }));
-    const ingredients = () =>
-      sides.flatMap(({ frame, rasters, weight }) =>
-        rasters().map(([raster, share]) => ({
-          raster,
-          frame,
-          weight: weight * share,
-          density: () => densityOf(raster, frame, settings),
-        })),
-      );
-    const brush = {
-      x: settings["brush.x"],
-      y: settings["brush.y"],
-      radius: settings["brush.size"],
-      share: settings["brush.strength"],
-    };
-    return new Mixture(
-      mixBounds(sides[0].frame, sides[sides.length - 1].frame, mix),
-      ingredients,
-      settings["brush.down"] ? brush : undefined,
-    );
-  }
-
-  #side(name: string, settings: Settings, tick: number, live: Raster): Side {
-    const crop = settings["source.crop"];
-    const frame = cropped(crop, { width: 16, height: 9 });
-    if (name === "fractal") return { frame, rasters: () => this.#fractal(settings, frame, tick) };
-    const raster =
-      name === "live"
-        ? live
-        : name === "text"
-          ? this.#text(settings, frame)
-          : rasterOf(this.#media(name, "picture"));
-    return { frame: cropped(crop, raster), rasters: () => [[raster, 1]] };
-  }
-
-  #media(id: string, kind: Media["kind"]): Media {
-    const media = this.#library.get(id);
-    if (!media) throw new Error(`There is no ${kind} "${id}" in this scene. Add the file, or pick another.`);
-    if (media.kind !== kind)
-      throw new Error(`"${media.name}" is a ${media.kind}, where a ${kind} is needed.`);
-    return media;
-  }
-
-  #fractal(settings: Settings, frame: Bounds, tick: number): Shares {
-    const drift = settings["fractal.drift"];
-    const period = Math.round(settings["fractal.period"] * TICK_RATE);
-    const moments = Math.round(period / DRIFT_TICKS);
-    const painting = (moment: number): Painting => {
-      const fractal: Fractal = {
-        kind: settings["fractal.kind"],
-        power: settings["fractal.power"],
-        angle: settings["fractal.angle"],
-        reach: settings["fractal.reach"],
-        seed: settings["fractal.seed"],
-        x: settings["fractal.x"],
-        y: settings["fractal.y"],
-        zoom: settings["fractal.zoom"],
-        turn: settings["fractal.turn"],
-        palette: settings["fractal.palette"],
-        detail: settings["fractal.detail"],
-        drift,
-        phase: (moment % moments) / moments,
-      };
-      return this.#paintings.get(
-        [settings["source.crop"], ...Object.values(fractal)],
-        () => new Painting(fractal, frame),
-      );
-    };
-    if (drift === 0) return [[painting(0).finish(), 1]];
-    const place = ((tick % period) * moments) / period;
-    const moment = Math.floor(place);
-    const fade = place - moment;
-    const [now, next] = [painting(moment).finish(), painting(moment + 1).finish()];
-    // The moment after is painted a little each tick, so that no one tick pays for it.
-    painting(moment + 2).advance(Math.min(fade + moments / period, 1));
-    return [
-      [now, 1 - fade],
-      [next, fade],
-    ];
-  }
-
-  #text(settings: Settings, frame: Bounds): Raster {
-    const type = {
-      words: settings["text.words"],
-      font: fontOf(this.#media(settings["text.font"], "font")),
-      align: settings["text.align"],
-      spacing: settings["text.spacing"],
-    };
-    const size = settings["text.size"];
-    const lettering = this.#letterings.get([settings["source.crop"], size, ...Object.values(type)], () =>
-      setLettering(type, size, frame),
-    );
-    const inks = {
-      from: settings["text.from"],
-      to: settings["text.to"],
-      ground: settings["text.ground"],
-      clear: settings["text.clear"],
-    };
-    return this.#texts.get([lettering, ...Object.values(inks)], () => inkLettering(lettering, inks));
-  }
-}

@@ -3,6 +3,7 @@ import { sha256 } from "@noble/hashes/sha2";
 import { bytesToHex } from "@noble/hashes/utils";
 import { Random } from "../math/random.ts";
 import { Som } from "../som/index.ts";
+import { BACKENDS } from "../som/options.ts";
 
 // A type's place in this list is its number in stored snapshots: add only at the end.
 const ARRAYS = [
@@ -32,7 +33,7 @@ ARRAYS.forEach((Type, type) =>
     decode: (bytes) => new Type(ownBuffer(bytes)),
   }),
 );
-for (const backend of ["cpu", "gpu"] as const) {
+for (const backend of BACKENDS) {
   extensionCodec.register({
     type: SOMS[backend],
     encode: (value) => (value instanceof Som && value.backend === backend ? value.save() : null),
@@ -64,6 +65,13 @@ extensionCodec.register({
 /** Whether a value is a plain object. */
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
+}
+
+/** Every map in a piece's state. */
+export function mapsIn(state: unknown): Som[] {
+  if (state instanceof Som) return [state];
+  if (typeof state !== "object" || state === null || ArrayBuffer.isView(state)) return [];
+  return (state instanceof Map ? [...state.values()] : Object.values(state)).flatMap(mapsIn);
 }
 
 /** Plain data, typed arrays, maps and generators as bytes. Equal states give equal bytes. */

@@ -1,6 +1,7 @@
 import { classicValley } from "somscape";
 import { expect, test } from "vitest";
-import { sourceParams, Sources } from "../../src/engine/source-params.ts";
+import { sourceParams } from "../../src/engine/source-params.ts";
+import { Sources } from "../../src/engine/sources.ts";
 import { kernel } from "../../src/sources/fractal/kernel.ts";
 
 const SMALL = { source: "fractal", "fractal.detail": 320 };

@@ -1,6 +1,6 @@
 import { expect, test, vi } from "vitest";
 import { measure } from "../../src/engine/densities.ts";
-import { Sources } from "../../src/engine/source-params.ts";
+import { Sources } from "../../src/engine/sources.ts";
 import { Random } from "../../src/math/random.ts";
 import { cropped } from "../../src/sources/bounds.ts";
 import { rasterOf } from "../../src/sources/picture.ts";

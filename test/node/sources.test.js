@@ -2,7 +2,8 @@ import { encode } from "fast-png";
 import fc from "fast-check";
 import { Random, toHex, toLab } from "somscape";
 import { expect, test } from "vitest";
-import { mediaIds, sourceParams, Sources } from "../../src/engine/source-params.ts";
+import { sourceParams } from "../../src/engine/source-params.ts";
+import { Sources } from "../../src/engine/sources.ts";
 import { library, paintPicture } from "./helpers/library.js";
 
 const gray = (level) => [level, level, level];
@@ -167,12 +168,6 @@ test("unchanged values give the same source, and a fader keeps its raster", () =
   expect(sources.at({ source: "fractal", "sample.low": 0.1 }, 0).layers[0].raster).toBe(
     still.layers[0].raster,
   );
-});
-
-test("values name the media they need", () => {
-  expect(mediaIds({})).toEqual(["panda"]);
-  expect(mediaIds({ source: "fractal" })).toEqual([]);
-  expect(mediaIds({ source: "text", "source.second": "camera" })).toEqual(["camera", "spartan"]);
 });
 
 test("missing, mistaken and damaged media are refused by name", () => {

@@ -1,6 +1,6 @@
 import { Random, toHex } from "somscape";
 import { expect, test } from "vitest";
-import { Sources } from "../../src/engine/source-params.ts";
+import { Sources } from "../../src/engine/sources.ts";
 import { fill } from "../../src/sources/text/fill.ts";
 import { library } from "./helpers/library.js";
 

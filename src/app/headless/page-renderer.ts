@@ -17,10 +17,10 @@ import type {
   VideoEncoding,
 } from "../../engine/film/renderer.ts";
 import type { Shot } from "../../engine/film/shot.ts";
-import type { Playback } from "../../engine/show/playback.ts";
 import { writeSceneFile } from "../../engine/scene-file.ts";
+import type { Playback } from "../../engine/show/playback.ts";
 import { saveShow } from "../../engine/show/saved.ts";
-import { Sources } from "../../engine/source-params.ts";
+import { Sources } from "../../engine/sources.ts";
 import { hashOf } from "../../engine/state.ts";
 import { Take } from "../../engine/take/take.ts";
 import { Screen } from "../../render/screen.ts";

@@ -3,7 +3,7 @@ import { findInterrupted, loadTake } from "../../control/take-store.ts";
 import { TICK_RATE } from "../../engine/clock.ts";
 import type { Playback } from "../../engine/show/playback.ts";
 import { Take, takeFileOf } from "../../engine/take/take.ts";
-import { messageOf } from "../../math/message.ts";
+import { causeOf, messageOf } from "../../math/message.ts";
 import { clamp } from "../../math/scalar.ts";
 import { needGpu } from "../../som/backend.ts";
 import type { Player } from "./player.ts";
@@ -65,9 +65,7 @@ export class Deck {
     const onFailure = (error: unknown): void => {
       this.#recorder = undefined;
       const full = error instanceof DOMException && error.name === "QuotaExceededError";
-      const cause = full
-        ? "the disk, or the browser's share of it, is full"
-        : messageOf(error).replace(/\.$/, "");
+      const cause = full ? "the disk, or the browser's share of it, is full" : causeOf(error);
       this.complain(`The take has stopped: ${cause}. What it had is kept, and the piece plays on.`);
     };
     this.#recorder = new Recorder(this.player.show, onFailure, from);

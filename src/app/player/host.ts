@@ -2,7 +2,7 @@ import type { Command, Link, Report, Spot } from "../../control/link.ts";
 import type { Values } from "../../engine/param.ts";
 import { paramsOf } from "../../engine/settings.ts";
 import { saveShow } from "../../engine/show/saved.ts";
-import { messageOf } from "../../math/message.ts";
+import { causeOf, messageOf } from "../../math/message.ts";
 import type { Media } from "../../sources/media.ts";
 import { Deck } from "./deck.ts";
 import { Editor } from "./editor.ts";
@@ -62,7 +62,7 @@ export class Host implements Link {
     player.onFrame = () => this.#reporter.frame();
     player.onFault = (error) => {
       if (!player.replay && this.#reviser.fallBack(error)) return this.send({ type: "report" });
-      const cause = messageOf(error).replace(/\.$/, "");
+      const cause = causeOf(error);
       const advice = "Undo, change a control or choose another piece to go on.";
       if (!player.replay)
         return this.#reporter.problem(`${player.run.sketch.title} stopped: ${cause}. ${advice}`);

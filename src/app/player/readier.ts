@@ -1,7 +1,7 @@
 import { measure, MEASURED, type Survey } from "../../engine/densities.ts";
 import type { Values } from "../../engine/param.ts";
 import { Run } from "../../engine/run.ts";
-import { cueScene, CUES, readCue } from "../../engine/show/cue.ts";
+import { CUE_KEYS, cueScene, readCue } from "../../engine/show/cue.ts";
 import { binOf, deskMediaIds } from "../../engine/show/desk.ts";
 import type { Show } from "../../engine/show/show.ts";
 import type { Surface } from "../../render/surface.ts";
@@ -10,7 +10,6 @@ import type { Media } from "../../sources/media.ts";
 import { keepRaster, pinPictures, rasterOf } from "../../sources/picture.ts";
 import type { Order, Readied } from "./ready-worker.ts";
 
-const CUE_KEYS = Array.from({ length: CUES }, (_, i) => `cue.${i + 1}`);
 /** Work starts once the settings have stood still for this many frames. */
 const QUIET = 20;
 

@@ -2,7 +2,7 @@ import type { Report } from "../../control/link.ts";
 import { describeFallback } from "../../engine/fallback.ts";
 import type { Values } from "../../engine/param.ts";
 import type { Run } from "../../engine/run.ts";
-import { Sources } from "../../engine/source-params.ts";
+import { Sources } from "../../engine/sources.ts";
 import { catalog } from "../catalog/catalog.ts";
 import type { Deck } from "./deck.ts";
 import type { Editor } from "./editor.ts";

@@ -1,9 +1,9 @@
+import { TICK_RATE } from "../../engine/clock.ts";
 import type { ListedPiece, Listing } from "../../engine/listing.ts";
 import { fittingValues, reviseRun } from "../../engine/revise.ts";
-import { TICK_RATE } from "../../engine/clock.ts";
 import type { Run } from "../../engine/run.ts";
 import { defaultValues, paramsOf } from "../../engine/settings.ts";
-import { cueParams, readCue } from "../../engine/show/cue.ts";
+import { CUE_KEYS, readCue } from "../../engine/show/cue.ts";
 import type { Sketch } from "../../engine/sketch.ts";
 import { messageOf } from "../../math/message.ts";
 import { catalog } from "../catalog/catalog.ts";
@@ -111,7 +111,7 @@ export class Reviser {
       catalog.sketches.set(id, present);
       throw error;
     }
-    for (const key of Object.keys(cueParams)) {
+    for (const key of CUE_KEYS) {
       const cue = show.desk[key] && readCue(String(show.desk[key]));
       if (cue && cue.piece === id)
         show.set({ [key]: JSON.stringify({ ...cue, values: fittingValues(sketch, cue.values) }) });

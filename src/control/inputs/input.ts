@@ -1,4 +1,4 @@
-import { messageOf } from "../../math/message.ts";
+import { causeOf } from "../../math/message.ts";
 import type { Board } from "./board.ts";
 import type { Note } from "./bus.ts";
 import type { RigView } from "./rig.ts";
@@ -34,8 +34,7 @@ const REASONS: Readonly<Record<string, string>> = {
 };
 
 /** Why a device cannot be had, with no full stop. */
-export const reasonOf = (error: unknown): string =>
-  REASONS[(error as Error).name] ?? messageOf(error).replace(/\.$/, "");
+export const reasonOf = (error: unknown): string => REASONS[(error as Error).name] ?? causeOf(error);
 
 /** Runs `release` when the signal aborts, or now if it has. */
 export function onAbort(signal: AbortSignal, release: () => void): void {

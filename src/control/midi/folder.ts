@@ -2,6 +2,7 @@ import type { FolderApi } from "tweakpane";
 import { type Mapping, MIDI_MODES } from "../../engine/mappings.ts";
 import { type Param, param } from "../../engine/param.ts";
 import { paramsOf } from "../../engine/settings.ts";
+import { CUE_KEYS } from "../../engine/show/cue.ts";
 import { binOf, deskParams, isDeskKey } from "../../engine/show/desk.ts";
 import { LFOS } from "../../engine/show/lfo.ts";
 import { SOUND_ROUTES } from "../../engine/show/sound.ts";
@@ -22,7 +23,7 @@ function learnable(kit: Kit): Options {
   const used = [...LFOS, ...SOUND_ROUTES].filter((slot) => desk[`${slot}.target`]);
   const keys = [
     ..."blackout freeze cue=next tempo timeline.playing timeline.seek=0".split(" "),
-    ...Object.keys(desk).flatMap((key) => (key.startsWith("cue.") && desk[key] ? key.replace(".", "=") : [])),
+    ...CUE_KEYS.filter((key) => desk[key]).map((key) => key.replace(".", "=")),
     ...binOf(desk["bin.pictures"]).map((_, i) => `bin=${i + 1}`),
     ...Object.keys(desk).filter(
       (key) => used.some((slot) => key.startsWith(`${slot}.`)) && isPlayable(deskParams[key]),

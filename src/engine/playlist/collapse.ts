@@ -1,18 +1,13 @@
-import { Som } from "../../som/index.ts";
+import type { Som } from "../../som/index.ts";
 import { TICK_RATE } from "../clock.ts";
 import type { Run } from "../run.ts";
+import { mapsIn } from "../state.ts";
 
 /** A map narrower than this on every axis is a point: a fifth of a pixel at 1080p, for one in source units. */
 const POINT = 1e-4;
 /** A hot map draws together by design, and opens out as it cools. */
 const HOT = 0.5;
 const GRACE = 3 * TICK_RATE;
-
-function mapsIn(state: unknown): Som[] {
-  if (state instanceof Som) return [state];
-  if (typeof state !== "object" || state === null || ArrayBuffer.isView(state)) return [];
-  return (state instanceof Map ? [...state.values()] : Object.values(state)).flatMap(mapsIn);
-}
 
 /** The furthest that any node is from the first along one axis. It is not finite if any weight is not. */
 function spreadOf(som: Som): number {

@@ -6,6 +6,8 @@ import { findSketch, type Sketch, type Sketches } from "../sketch.ts";
 import type { DeskParam } from "./modulator.ts";
 
 export const CUES = 16;
+/** `cue.1`, `cue.2` and so on. */
+export const CUE_KEYS = Array.from({ length: CUES }, (_, i) => `cue.${i + 1}`);
 export const MAX_CROSSFADE = 600;
 
 const cueSchema = z.object({
@@ -80,5 +82,5 @@ const slot: DeskParam = {
   mediaIds: (text, sketches) => (text ? sceneMediaIds(sketches, cueScene(sketches, readCue(text))) : []),
 };
 
-/** The bank: `cue.1`, `cue.2` and so on, each empty or a cue. */
-export const cueParams = Object.fromEntries(Array.from({ length: CUES }, (_, i) => [`cue.${i + 1}`, slot]));
+/** The bank: each of its keys is empty or holds a cue. */
+export const cueParams = Object.fromEntries(CUE_KEYS.map((key) => [key, slot]));

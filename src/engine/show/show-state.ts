@@ -1,4 +1,4 @@
-import { TICK_RATE } from "../clock.ts";
+import { TICK_RATE, ticksOf } from "../clock.ts";
 import type { Params, Values } from "../param.ts";
 import type { Run } from "../run.ts";
 import type { ShowClock } from "../scene-file.ts";
@@ -59,7 +59,7 @@ export function touch(state: ShowState, keys: readonly string[], params: Params)
 export function wind(state: ShowState, clock?: ShowClock): void {
   if (!clock) return;
   state.beat = clock.beat;
-  (state.modulators.timeline as TimelineState).position = Math.round(clock.timeline * TICK_RATE);
+  (state.modulators.timeline as TimelineState).position = ticksOf(clock.timeline);
 }
 
 /** The values that morphs and modulators lay over those that were set in a run. */

@@ -1,7 +1,7 @@
 import { playing, type Recording, withTape } from "../../som/tape.ts";
 import type { Library } from "../../sources/media.ts";
 import type { Sharp } from "../../sources/source.ts";
-import { TICK_RATE } from "../clock.ts";
+import { ticksOf } from "../clock.ts";
 import type { Moment } from "../moment.ts";
 import type { Params, Values } from "../param.ts";
 import { resumeRun } from "../resume.ts";
@@ -205,7 +205,7 @@ export class Show {
   #setPiece({ crossfade = 0, ...settings }: Values): void {
     const state = this.#state;
     const run = this.#run;
-    const ticks = Math.round(readAction("crossfade", crossfade) * TICK_RATE);
+    const ticks = ticksOf(readAction("crossfade", crossfade));
     const params = this.#params;
     const { scene, changes } = run.plan(settings);
     if (scene) {
@@ -222,7 +222,7 @@ export class Show {
   #open({ crossfade = 0, ...saved }: SavedScene & { crossfade?: number }): void {
     const desk = saved.desk && this.#readDesk(saved.desk);
     const run = resumeRun({ ...saved, media: [] }, this.#run.sketches, this.#run.library);
-    this.#replace(run, Math.round(readAction("crossfade", crossfade) * TICK_RATE));
+    this.#replace(run, ticksOf(readAction("crossfade", crossfade)));
     if (!desk) return;
     const lasting = Object.entries(DEFAULT_DESK).filter(([key]) => !deskParams[key].passing);
     this.#setDesk({ ...Object.fromEntries(lasting), ...desk });

@@ -1,4 +1,4 @@
-import { TICK_RATE } from "../clock.ts";
+import { TICK_RATE, ticksOf } from "../clock.ts";
 import { param, type Param, type Value, type Values } from "../param.ts";
 import { type Keyframe, MAX_TIMELINE_SECONDS, readTracks, valueOnTrack, writeTracks } from "./keyframes.ts";
 import type { Modulator } from "./modulator.ts";
@@ -29,7 +29,6 @@ export const playheadOf = ({ position, held }: TimelineState): Playhead => ({
   held: [...held],
 });
 
-const ticksOf = (seconds: Value): number => Math.round(Number(seconds) * TICK_RATE);
 const frameAt = (frames: readonly Keyframe[] = [], position: number): Keyframe | undefined =>
   frames.find(({ at }) => ticksOf(at) === position);
 
@@ -58,14 +57,14 @@ export const timeline: Modulator<TimelineState> = {
   },
   start: () => ({ position: 0, held: [], cueing: false }),
   touch(state, key, { desk, params }) {
-    if (key === "timeline.seek") state.position = ticksOf(desk[key]);
+    if (key === "timeline.seek") state.position = ticksOf(Number(desk[key]));
     if (RELEASING_KEYS.includes(key)) state.held = [];
     else if (Object.hasOwn(params, key) && !state.cueing && !state.held.includes(key)) state.held.push(key);
   },
   step(state, { desk }): Values | void {
     state.cueing = false;
     if (!desk["timeline.playing"] || !desk["timeline.keys"]) return;
-    const length = ticksOf(desk["timeline.length"]);
+    const length = ticksOf(Number(desk["timeline.length"]));
     if (state.position > length && !desk["timeline.loop"]) return;
     const cue = frameAt(readTracks(desk["timeline.keys"]).cue, state.position)?.value;
     if (++state.position >= length && desk["timeline.loop"]) state.position = 0;

@@ -1,5 +1,5 @@
 // What a tick of each source costs, in processor time: `npm run bench -- sources`.
-import { Sources } from "../../../src/engine/source-params.ts";
+import { Sources } from "../../../src/engine/sources.ts";
 import { Random } from "../../../src/math/random.ts";
 import { library } from "../../node/helpers/library.js";
 
