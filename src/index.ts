@@ -11,7 +11,7 @@ export { classicValley } from "./sources/fractal/classic.ts";
 export { alphasAt, colorsAt, cornerAlpha } from "./sources/lookup.ts";
 export type { Bounds, Features, Source } from "./sources/source.ts";
 
-export { anneal, startAnnealing } from "./engine/annealing.ts";
+export { anneal, coldParam, startAnnealing } from "./engine/annealing.ts";
 export { TICK_RATE } from "./engine/clock.ts";
 export { finenessParam, withFineForm } from "./engine/fine.ts";
 export { weightsOf, winnersOf } from "./engine/map-grids.ts";
@@ -32,7 +32,7 @@ export {
   rowPaths,
 } from "./render/lattice.ts";
 export type { Lattice } from "./render/lattice.ts";
-export { cellsFor, growSheet } from "./render/sheets.ts";
+export { cellsFor, growSheet, trainSheet } from "./render/sheets.ts";
 export { hem, lie } from "./render/cloth.ts";
 export { createTerrain, groundAt, terrainOf } from "./sources/terrain.ts";
 export type { Terrain } from "./sources/terrain.ts";

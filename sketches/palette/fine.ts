@@ -1,16 +1,14 @@
 import {
-  anneal,
+  coldParam,
   cos,
   defineSketch,
   finenessParam,
   growSheet,
   param,
-  type Random,
-  refit,
   sin,
-  type Source,
-  startAnnealing,
+  type StepContext,
   TAU,
+  trainSheet,
   weightsOf,
 } from "somscape";
 import { STONE } from "./stone.ts";
@@ -21,36 +19,30 @@ const HOT = 1 / 70;
 const SHARE = 0.022;
 
 /** Each row is x, y and a color. The place strays from where the color was, so each patch has many to sort. */
-function sample(
-  source: Source,
-  random: Random,
-  count: number,
+function sampler(
+  { source, random }: Pick<StepContext, "source" | "random">,
   { pull, stray }: { pull: number; stray: number },
 ) {
-  const rows = source.samples(random, count, { position: 1, color: pull });
-  const { left, top, width, height } = source.bounds;
-  const strayed = (place: number, from: number, span: number): number => {
-    const share = (place - from + stray * (random.next() - random.next())) / span;
-    return from + span * (1 - Math.abs(1 - (Math.abs(share) % 2)));
+  return (count: number) => {
+    const rows = source.samples(random, count, { position: 1, color: pull });
+    const { left, top, width, height } = source.bounds;
+    const strayed = (place: number, from: number, span: number): number => {
+      const share = (place - from + stray * (random.next() - random.next())) / span;
+      return from + span * (1 - Math.abs(1 - (Math.abs(share) % 2)));
+    };
+    for (let at = 0; at < rows.length; at += 5) {
+      rows[at] = strayed(rows[at], left, width);
+      rows[at + 1] = strayed(rows[at + 1], top, height);
+    }
+    return rows;
   };
-  for (let at = 0; at < rows.length; at += 5) {
-    rows[at] = strayed(rows[at], left, width);
-    rows[at + 1] = strayed(rows[at + 1], top, height);
-  }
-  return rows;
 }
 
 export default defineSketch({
   title: "Palette",
   params: {
     fineness: finenessParam,
-    vein: param.number(6, {
-      min: 3,
-      max: 20,
-      scale: "log",
-      featured: true,
-      help: "The tightest turn of a band when cold, in nodes.",
-    }),
+    vein: coldParam(6, "The tightest turn of a band when cold, in nodes."),
     gold: param.number(0.6, { min: 0, max: 1, help: "How heavy the gilt seams between the bands are." }),
     stray: param.number(0.1, {
       min: 0,
@@ -82,26 +74,11 @@ export default defineSketch({
     jasper: { grain: 0.5, stray: 0.22, pull: 0.2, vein: 4.5, contours: 26, strata: 0.14 },
   },
 
-  setup(context) {
-    const { params, source, random } = context;
-    const rows = (count: number) => sample(source, random, count, params);
-    return {
-      som: growSheet(context, { fineness: params.fineness, radius: HOT }, rows),
-      bounds: source.bounds,
-      annealing: startAnnealing(context),
-    };
-  },
+  setup: (context) => growSheet(context, HOT, sampler(context, context.params)),
 
-  step(state, context) {
-    const { som, annealing } = state;
-    const { params, source, random } = context;
-    state.bounds = refit(som, state.bounds, source.bounds);
-    const { count, training } = anneal(annealing, som, context, {
-      cold: params.vein,
-      hot: HOT,
-      share: SHARE,
-    });
-    return som.train(sample(source, random, count, params), training);
+  step(sheet, context) {
+    const temper = { cold: context.params.vein, hot: HOT, share: SHARE };
+    return trainSheet(sheet, context, temper, sampler(context, context.params));
   },
 
   draw(_p, { som }, { params: { pull, grain, gold, contours, strata, relief, ground }, paint, view, cycle }) {

@@ -35,8 +35,8 @@ export const GRAIN = `
 vec4 shade(vec2 uv, vec2 p) {
   vec4 color = sourceColor(home);
   float left = smoothstep(0.0, 0.08, flown);
-  // Away from home, a grain as light or dark as the ground would be lost on it.
-  color.x += left * max(0.0, 0.3 - abs(color.x - ground.x)) * (ground.x > 0.5 ? -0.6 : 0.55);
+  // Away from home, a grain too like the ground would be lost on it.
+  color.x += left * max(0.0, 0.3 - length((color.xyz - ground) * vec3(1, 1.5, 1.5))) * (ground.x > 0.5 ? -0.6 : 0.55);
   // In the air, over a dark ground, it catches the light.
   color.x += 0.3 * aloft * step(ground.x, 0.5) * (1.0 - color.x);
   color.yz *= 1.0 + 0.25 * left + 0.2 * aloft;

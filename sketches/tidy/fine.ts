@@ -1,6 +1,7 @@
 import {
   anneal,
   clamp,
+  coldParam,
   defineSketch,
   finenessParam,
   latticeFor,
@@ -26,13 +27,7 @@ export default defineSketch({
   title: "Tidy",
   params: {
     fineness: finenessParam,
-    drift: param.number(5, {
-      min: 3,
-      max: 48,
-      scale: "log",
-      featured: true,
-      help: "The width of the cracks between drifts of dust when cold, in nodes.",
-    }),
+    drift: coldParam(5, "The width of the cracks between drifts of dust when cold, in nodes."),
     // The rest are shared with the coarse form, which describes them.
     away: param.number(1, { min: 0, max: 1 }),
     swirl: param.number(0.8, { min: -1.5, max: 1.5 }),

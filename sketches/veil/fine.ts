@@ -1,18 +1,16 @@
 import {
-  anneal,
   cellsFor,
+  coldParam,
   cos,
   defineSketch,
   finenessParam,
   growSheet,
   param,
-  type Random,
-  refit,
   sin,
   smoothstep,
-  type Source,
-  startAnnealing,
+  type StepContext,
   TAU,
+  trainSheet,
   toLab,
   weightsOf,
 } from "somscape";
@@ -26,23 +24,19 @@ const SHARE = 0.025;
 const WEFTS = { both: [0.5, 0.5], rows: [0, 1], columns: [1, 0] };
 
 /** Each row is x, y and a chance depth. To reach every depth, the gauze has to billow. */
-function sample(source: Source, random: Random, count: number, billow: number) {
-  const rows = source.samples(random, count, { position: 1, height: 1 });
-  for (let at = 2; at < rows.length; at += 3) rows[at] = billow * (2 * random.next() - 1);
-  return rows;
+function sampler({ source, random }: Pick<StepContext, "source" | "random">, billow: number) {
+  return (count: number) => {
+    const rows = source.samples(random, count, { position: 1, height: 1 });
+    for (let at = 2; at < rows.length; at += 3) rows[at] = billow * (2 * random.next() - 1);
+    return rows;
+  };
 }
 
 export default defineSketch({
   title: "Veil",
   params: {
     fineness: finenessParam,
-    wisp: param.number(5.5, {
-      min: 3,
-      max: 24,
-      scale: "log",
-      featured: true,
-      help: "The tightest fold when cold, in nodes.",
-    }),
+    wisp: coldParam(5.5, "The tightest fold when cold, in nodes."),
     billow: param.number(0.036, {
       min: 0,
       max: 0.15,
@@ -69,7 +63,7 @@ export default defineSketch({
       billow: 0.022,
       wisp: 4.5,
       ink: 2,
-      dye: 0.55,
+      dye: 0.7,
       color: "#14121c",
       ground: "#f4efe4",
       "sample.by": "darkness",
@@ -78,26 +72,11 @@ export default defineSketch({
     },
   },
 
-  setup(context) {
-    const { params, source, random } = context;
-    const rows = (count: number) => sample(source, random, count, params.billow);
-    return {
-      som: growSheet(context, { fineness: params.fineness, radius: HOT }, rows),
-      bounds: source.bounds,
-      annealing: startAnnealing(context),
-    };
-  },
+  setup: (context) => growSheet(context, HOT, sampler(context, context.params.billow)),
 
-  step(state, context) {
-    const { som, annealing } = state;
-    const { params, source, random } = context;
-    state.bounds = refit(som, state.bounds, source.bounds);
-    const { count, training } = anneal(annealing, som, context, {
-      cold: params.wisp,
-      hot: HOT,
-      share: SHARE,
-    });
-    return som.train(sample(source, random, count, params.billow), training);
+  step(sheet, context) {
+    const temper = { cold: context.params.wisp, hot: HOT, share: SHARE };
+    return trainSheet(sheet, context, temper, sampler(context, context.params.billow));
   },
 
   draw(_p, { som }, { paint, params, view, heat, cycle }) {

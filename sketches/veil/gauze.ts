@@ -26,5 +26,7 @@ vec4 shade(vec2 uv, vec2 p) {
   vec2 inside = smoothstep(0.0, 0.035, min(uv, 1.0 - uv));
   vec4 under = sourceColor(p);
   vec3 tinted = mix(color, vec3(mix(color.x, under.x, 0.6), 1.5 * under.yz), dye);
-  return vec4(tinted, 0.26 * ink * cover * gathered * inside.x * inside.y);
+  // Dark ink lies heavier on dark places.
+  float weight = mix(1.0, 0.2 + 2.2 * (1.0 - under.x), swell * step(color.x, 0.4));
+  return vec4(tinted, 0.26 * ink * weight * cover * gathered * inside.x * inside.y);
 }`;

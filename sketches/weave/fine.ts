@@ -1,20 +1,18 @@
 import {
-  anneal,
   cbrt,
   cellsFor,
+  coldParam,
   cos,
   defineSketch,
   finenessParam,
   growSheet,
   lerp,
   param,
-  type Random,
-  refit,
   sin,
   smoothstep,
-  type Source,
-  startAnnealing,
+  type StepContext,
   TAU,
+  trainSheet,
   weightsOf,
 } from "somscape";
 import { PLACE, SILK } from "./silk.ts";
@@ -31,28 +29,22 @@ const slackFor = ({ slack, fineness }: { slack: number; fineness: number }, stif
   Math.max(slack * cbrt(1440 / fineness), BUCKLING * Math.min(stiffness, HOT));
 
 /** Each row is x, y, a chance height and a color. To reach every height, the cloth has to buckle. */
-function sample(
-  source: Source,
-  random: Random,
-  count: number,
+function sampler(
+  { source, random }: Pick<StepContext, "source" | "random">,
   { fold, slack }: { fold: number; slack: number },
 ) {
-  const rows = source.samples(random, count, { position: 1, height: 1, color: fold });
-  for (let at = 2; at < rows.length; at += 6) rows[at] = slack * (2 * random.next() - 1);
-  return rows;
+  return (count: number) => {
+    const rows = source.samples(random, count, { position: 1, height: 1, color: fold });
+    for (let at = 2; at < rows.length; at += 6) rows[at] = slack * (2 * random.next() - 1);
+    return rows;
+  };
 }
 
 export default defineSketch({
   title: "Weave",
   params: {
     fineness: finenessParam,
-    crease: param.number(4.5, {
-      min: 3,
-      max: 24,
-      scale: "log",
-      featured: true,
-      help: "The tightest fold when cold, in nodes.",
-    }),
+    crease: coldParam(4.5, "The tightest fold when cold, in nodes."),
     slack: param.number(0.013, {
       min: 0.004,
       max: 0.06,
@@ -73,28 +65,22 @@ export default defineSketch({
   },
 
   setup(context) {
-    const { params, source, random } = context;
-    const depth = { fold: params.fold, slack: slackFor(params, HOT) };
-    const som = growSheet(context, { fineness: params.fineness, radius: HOT }, (count) =>
-      sample(source, random, count, depth),
-    );
-    return { som, bounds: source.bounds, annealing: startAnnealing(context), ...depth, stiffness: HOT };
+    const depth = { fold: context.params.fold, slack: slackFor(context.params, HOT) };
+    return { ...growSheet(context, HOT, sampler(context, depth)), ...depth, stiffness: HOT };
   },
 
   step(state, context) {
-    const { som, annealing } = state;
-    const { params, source, random } = context;
-    state.bounds = refit(som, state.bounds, source.bounds);
-    const { count, training } = anneal(annealing, som, context, {
-      cold: params.crease,
-      hot: HOT,
-      share: SHARE,
-    });
+    const { params } = context;
     // The shaders measure the weights against these, so they change no faster than the map can follow.
-    state.stiffness = lerp(state.stiffness, training.radius / params.fineness, SHARE);
+    state.stiffness = lerp(state.stiffness, state.annealing.radius, SHARE);
     state.slack = lerp(state.slack, slackFor(params, state.stiffness), SHARE);
     state.fold = lerp(state.fold, params.fold, SHARE / 4);
-    return som.train(sample(source, random, count, state), training);
+    return trainSheet(
+      state,
+      context,
+      { cold: params.crease, hot: HOT, share: SHARE },
+      sampler(context, state),
+    );
   },
 
   draw(_p, { som, fold, slack, stiffness }, { paint, params, view, heat, cycle }) {

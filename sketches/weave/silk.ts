@@ -3,7 +3,7 @@ export const PLACE = `
 vec3 place(vec2 uv) {
   vec3 node = smoothAt(places, uv).xyz;
   vec2 hem = exp2(-min(uv, 1.0 - uv) * stage.zw / reach);
-  vec3 here = vec3(mix(node.xy, stage.xy + uv * stage.zw, hem), 0.7 * node.z);
+  vec3 here = vec3(mix(node.xy, stage.xy + uv * stage.zw, hem), 0.6 * node.z);
   // A slow swell runs under the folds, and carries them a little with it.
   float roll = 17.0 * here.x + 9.0 * here.y + 1.8 * sin(9.0 * here.y - 5.0 * here.x + phase) - phase;
   vec2 free = smoothstep(0.0, 0.2, min(uv, 1.0 - uv));
@@ -30,8 +30,8 @@ vec4 shade(vec2 uv, vec2 p) {
   // Little light reaches the bottom of a fold.
   float open = smoothstep(-1.1, 0.7, node.x / slack);
   float lit = (0.12 + 1.3 * max(dot(normal, light), 0.0)) * (0.35 + 0.8 * open) * (1.0 + 0.08 * ribs);
-  // Light that has bounced about in a fold has taken more of the dye.
-  color = vec3(0.12 + 0.84 * color.x, 1.15 * color.yz) * pow(vec3(lit), relief * vec3(0.36, 0.12, 0.12));
+  // Light that has bounced about in a fold has taken more of the dye, and pale cloth bounces the most.
+  color = vec3(0.12 + 0.86 * color.x, 1.15 * color.yz) * pow(vec3(lit), relief * vec3(0.46 - 0.3 * color.x, 0.08, 0.08));
   // A thread mirrors light in a cone, so the sheen runs across the weft (Kajiya and Kay).
   float along = dot(normalize(across), halfway), mirror = max(dot(normal, halfway), 0.0);
   float sheen = open * (pow(1.0 - along * along, 40.0) * pow(mirror, 10.0) + 0.25 * pow(1.0 - normal.z, 3.0));

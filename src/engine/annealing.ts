@@ -3,7 +3,7 @@
 import { clamp, lerp, logLerp, TAU } from "../math/scalar.ts";
 import type { Som } from "../som/index.ts";
 import { TICK_RATE } from "./clock.ts";
-import type { Value } from "./param.ts";
+import { type NumberParam, param, type Value } from "./param.ts";
 
 /** A fine form's radii and speed. */
 export interface Temper {
@@ -15,15 +15,22 @@ export interface Temper {
   readonly share: number;
 }
 
+/** A fader for the radius when cold. The GPU is slower below 3 nodes. */
+export const coldParam = (radius: number, help: string): NumberParam =>
+  param.number(radius, { min: 3, max: 24, scale: "log", featured: true, help });
+
 /** What `anneal` remembers. It belongs in the piece's state. */
 export interface Annealing {
   source: string;
   heat: number;
   /** From 1, just after a new source or a sudden reheat, down to 0. */
   melt: number;
+  /** The last radius, as a share of the fineness, or 0 before the first tick. */
+  radius: number;
 }
 
-interface Situation {
+/** What annealing reads of a step's context. */
+export interface Situation {
   readonly params: { readonly fineness: number; readonly source?: Value };
   readonly heat: number;
 }
@@ -53,6 +60,7 @@ export const startAnnealing = ({ params, heat }: Situation): Annealing => ({
   source: String(params.source),
   heat,
   melt: 0,
+  radius: 0,
 });
 
 /** Moves an annealing on by a tick, and gives the number of rows to draw and how to train on them. */
@@ -66,12 +74,12 @@ export function anneal(
   const now = startAnnealing(situation);
   const shocked = now.source !== annealing.source || (heat > 0.6 && heat - annealing.heat > SUDDEN);
   const melt = shocked ? 1 : Math.max(0, annealing.melt - 1 / MELT_TICKS);
-  Object.assign(annealing, now, { melt });
 
   const tightest = cold * Math.sqrt(params.fineness / 1440);
   const widened = (most: number, amount: number): number =>
     Math.max(tightest, logLerp(tightest, most * params.fineness, amount));
   const radius = Math.max(widened(hot, heat), widened(MOLTEN.radius, melt));
+  Object.assign(annealing, now, { melt, radius: radius / params.fineness });
   const { count, rate } = pace(som, radius, lerp(share, MOLTEN.share, melt));
   return { count, training: { epochs: 1, radius, rate } };
 }

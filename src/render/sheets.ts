@@ -1,22 +1,37 @@
 // What fine forms share: large maps that start with positions, and so lie over the source as sheets.
 
+import { anneal, type Annealing, type Situation, startAnnealing, type Temper } from "../engine/annealing.ts";
 import type { StepContext } from "../engine/sketch.ts";
 import { Som } from "../som/index.ts";
+import type { Bounds } from "../sources/source.ts";
 import { columns, gridWeights, type Lattice, latticeFor } from "./lattice.ts";
+import { refit } from "./refit.ts";
+
+/** A sheet's part of a piece's state. */
+export interface Sheet {
+  readonly som: Som;
+  /** The bounds that it lies in. */
+  bounds: Bounds;
+  readonly annealing: Annealing;
+}
+
+type SheetContext = Situation & Pick<StepContext, "source" | "createSom">;
+/** Draws so many rows, each beginning with x and y. */
+type Sampler = (count: number) => Float32Array;
 
 /** The small map that a sheet grows from has this radius, in its own nodes. */
 const SEED_RADIUS = 2;
 const SEED_ROWS = 16_000;
 
 /**
- * A map of any fineness that is already at rest at a wide radius, given as a share of the fineness. `sample` draws
- * that many rows, each beginning with x and y. A map that started flat would take minutes to draw itself together.
+ * A map of any fineness that is already at rest at a wide radius, given as a share of the fineness.
+ * A map that started flat would take minutes to draw itself together.
  */
-export function growSheet(
-  { source: { bounds }, createSom }: Pick<StepContext, "source" | "createSom">,
-  { fineness, radius }: { readonly fineness: number; readonly radius: number },
-  sample: (count: number) => Float32Array,
-): Som {
+export function growSheet(context: SheetContext, radius: number, sample: Sampler): Sheet {
+  const {
+    source: { bounds },
+    createSom,
+  } = context;
   const rows = sample(SEED_ROWS);
   const dimensions = rows.length / SEED_ROWS;
   const places = columns(rows, dimensions, 0, 2);
@@ -45,7 +60,15 @@ export function growSheet(
   });
   const seed = createSom({ ...small, dimensions, weights });
   seed.train(rows, { epochs: 1, radius: [1.5 * SEED_RADIUS, SEED_RADIUS], rate: [0.1, 0.03] });
-  return resized(seed, latticeFor(bounds, fineness));
+  const som = resized(seed, latticeFor(bounds, context.params.fineness));
+  return { som, bounds, annealing: { ...startAnnealing(context), radius } };
+}
+
+/** Trains a sheet for one tick, and gives the error. */
+export function trainSheet(sheet: Sheet, context: SheetContext, temper: Temper, sample: Sampler): number {
+  sheet.bounds = refit(sheet.som, sheet.bounds, context.source.bounds);
+  const { count, training } = anneal(sheet.annealing, sheet.som, context, temper);
+  return sheet.som.train(sample(count), training);
 }
 
 /** Enough cells to draw a sheet smoothly: one for every two nodes each way, or more for a coarse one. */
