@@ -23,19 +23,37 @@ const SHOTS: Readonly<Record<string, string>> = {
   lesson: "--preset gathering",
 };
 
+/** The picture named "fine" shows these two by two, at their full fineness. It takes minutes. */
+const FINE = [
+  "weave --preset liquid --source kingfisher",
+  "tidy --preset nebula",
+  "palette --preset marble --source fractal",
+  "veil --preset smoke",
+].map((shot) => `${shot} --backend cpu --set heat.cooling=5 --at 7.5`);
+
 const only = process.argv.slice(1);
 const ffmpeg = needProgram(FFMPEG, "The gallery");
 const folder = mkdtempSync(join(tmpdir(), "somscape-gallery-"));
-const still = join(folder, "still.png");
+
+/** Renders a piece with some flags, and gives the file. */
+function render(shot: string, index: number): string {
+  const [piece, ...flags] = shot.trim().split(" ");
+  const still = join(folder, `${index}.png`);
+  const usual = "--size 1920x1080 --at 15 --quiet".split(" ");
+  execFileSync(process.execPath, ["dist/cli.js", "render", piece, ...usual, ...flags, "-o", still], {
+    stdio: ["ignore", "ignore", "inherit"],
+  });
+  return still;
+}
+
 mkdirSync("media/gallery", { recursive: true });
 try {
-  for (const id of only.length > 0 ? only : Object.keys(SHOTS)) {
-    const flags = `--size 1920x1080 --at 15 --quiet ${SHOTS[id] ?? ""}`.trim().split(" ");
-    execFileSync(process.execPath, ["dist/cli.js", "render", id, ...flags, "-o", still], {
-      stdio: ["ignore", "ignore", "inherit"],
-    });
-    const jpeg = ["-vf", "scale=960:-1:flags=lanczos", "-pix_fmt", "yuvj444p", "-q:v", "5"];
-    execFileSync(ffmpeg, ["-v", "error", "-y", "-i", still, ...jpeg, `media/gallery/${id}.jpg`]);
+  for (const id of only.length > 0 ? only : [...Object.keys(SHOTS), "fine"]) {
+    const [shots, filter] =
+      id === "fine" ? [FINE, "xstack=grid=2x2,scale=1440"] : [[`${id} ${SHOTS[id] ?? ""}`], "scale=960"];
+    const stills = shots.map(render).flatMap((still) => ["-i", still]);
+    const jpeg = ["-filter_complex", `${filter}:-1:flags=lanczos`, "-pix_fmt", "yuvj444p", "-q:v", "5"];
+    execFileSync(ffmpeg, ["-v", "error", "-y", ...stills, ...jpeg, `media/gallery/${id}.jpg`]);
     console.log(`media/gallery/${id}.jpg`);
   }
 } finally {
