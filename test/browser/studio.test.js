@@ -82,11 +82,7 @@ describe("the panel", () => {
     const { page } = await openPaused();
     const showing = () =>
       page.locator("[data-key]:visible").evaluateAll((rows) => rows.map((row) => row.dataset.key).sort());
-    expect(await showing()).toEqual(
-      Object.keys(weave)
-        .filter((key) => weave[key].featured)
-        .sort(),
-    );
+    expect(await showing()).toEqual(["fold", "heat.level", "radius", "source", "yarn"]);
     expect(await rowOf(page, "fold").getAttribute("title")).toBe(weave.fold.help);
 
     await openFolders(page);
