@@ -9,6 +9,9 @@ export const OFFLINE = [
   "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
 ];
 
+/** On Windows, the browser takes a laptop's slower GPU whatever a page asks for. */
+export const FAST_GPU = "--force_high_performance_gpu";
+
 /** Flags under which a headless browser may find WebGPU: a graphics card on Linux, and an emulation anywhere. */
 export const WEBGPU = {
   hardware: ["--enable-unsafe-webgpu", "--enable-features=Vulkan", "--use-angle=vulkan"],

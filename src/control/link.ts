@@ -4,7 +4,6 @@ import type { SavedScene } from "../engine/scene-file.ts";
 import type { Playhead } from "../engine/show/timeline.ts";
 import type { SketchFile } from "../engine/sketch.ts";
 import type { Media } from "../sources/media.ts";
-import type { Sharp } from "../sources/source.ts";
 
 /** A place on the picture, as shares of its width and height. */
 export interface Spot {
@@ -38,7 +37,7 @@ export type Command = { readonly gesture?: number } &
         readonly live?: boolean;
       }
     /** The `live` source's next frame. */
-    | { readonly type: "frame"; readonly bytes: Uint8Array; readonly sharp?: Sharp }
+    | { readonly type: "frame"; readonly bytes?: Uint8Array; readonly sharp?: ImageBitmap }
     | TakeCommand
     /** The artist's folder has changed. */
     | { readonly type: "revise"; readonly listing: Listing }

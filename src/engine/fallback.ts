@@ -10,6 +10,8 @@ export function refusalIn(error: unknown): GpuRefusal | undefined {
 /** The advice that follows a refusal where nothing falls back. */
 export const USE_CPU = "Set the back end to cpu (--backend cpu).";
 
+export const GPU_LOST = "The GPU was lost, and the map with it. Try again, with a smaller map if it recurs.";
+
 /** Tells the artist why a piece is on the CPU. */
 export function describeFallback({ fallback, sketch, values }: Run): string {
   return `${fallback} ${sketch.title} runs on the CPU instead${values.fine ? ", with fewer nodes" : ""}.`;

@@ -1,7 +1,7 @@
 // Maps as a shader's inputs. Unlike `som.weights()` and `som.map()`, these bring nothing back from the GPU.
 
 import type { Pixels, Som } from "../som/index.ts";
-import type { Source } from "../sources/source.ts";
+import { sharpest, type Source } from "../sources/source.ts";
 
 /** Up to four of each node's weights, as a grid the size of the lattice. */
 export interface WeightGrid {
@@ -37,7 +37,7 @@ export function winnersOf(
     layer.weight > most.weight ? layer : most,
   );
   const pixels: Pixels = {
-    picture: raster.sharp ?? raster,
+    picture: sharpest(raster),
     width,
     height,
     crop: [

@@ -152,8 +152,9 @@ export class Run {
     try {
       this.error = this.#sketch.step(world.state, context) ?? undefined;
     } catch (error) {
-      this.#world = this.#fallBack(error, this.#sketch, this.#start);
-      return this.#rewindEvents();
+      this.#world = this.#fallBack(error, this.#sketch, createScene(this.sketches, {}, this.scene()));
+      [this.#events, this.#applied] = [[], 0];
+      return;
     }
 
     for (const [key, declared] of Object.entries(paramsOf(this.#sketch))) {

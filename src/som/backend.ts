@@ -28,6 +28,8 @@ export interface Gpu {
   readonly name: string;
   /** Whether the adapter is an emulation on the CPU. */
   readonly software: boolean;
+  /** False while a lost device is being replaced. */
+  readonly ready: boolean;
   /** How many devices it has lost. */
   readonly losses: number;
   /** Waits for the work queued so far. */

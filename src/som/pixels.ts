@@ -3,10 +3,13 @@ import { writeLab } from "../math/color.ts";
 /** A rectangle as its left, top, width and height. */
 export type Box = readonly [left: number, top: number, width: number, height: number];
 
+/** sRGB levels and alpha, four bytes a pixel, or a browser's image, which need not leave the GPU. */
+export type Picture =
+  { readonly width: number; readonly height: number; readonly rgba: Uint8Array } | ImageBitmap;
+
 /** A grid of points over a picture. Each is a row of x, y and the OKLab color there, or of the color alone. */
 export interface Pixels {
-  /** sRGB levels and alpha, four bytes a pixel. */
-  readonly picture: { readonly width: number; readonly height: number; readonly rgba: Uint8Array };
+  readonly picture: Picture;
   /** Points across and down; the picture's own unless given. */
   readonly width?: number;
   readonly height?: number;
@@ -28,9 +31,16 @@ export function checkPixels(pixels: Pixels, dimensions: number): Required<Pixels
       `Pixels need a map of 3 dimensions (color) or 5 (place and color), not ${dimensions}.`,
     );
   }
-  if (picture.rgba.length !== 4 * picture.width * picture.height)
+  if ("rgba" in picture && picture.rgba.length !== 4 * picture.width * picture.height)
     throw new RangeError(`The picture's rgba must hold four bytes for each of its pixels.`);
   return { picture, width, height, crop, place };
+}
+
+function levelsOf(picture: Picture): ArrayLike<number> {
+  if ("rgba" in picture) return picture.rgba;
+  const pen = new OffscreenCanvas(picture.width, picture.height).getContext("2d")!;
+  pen.drawImage(picture, 0, 0);
+  return pen.getImageData(0, 0, picture.width, picture.height).data;
 }
 
 /** The rows that some pixels stand for. */
@@ -39,7 +49,7 @@ export function pixelRows(
   dimensions: number,
 ): Float32Array {
   const rows = new Float32Array(width * height * dimensions);
-  const { rgba } = picture;
+  const rgba = levelsOf(picture);
   for (let y = 0, at = 0; y < height; y++) {
     const v = (y + 0.5) / height;
     const line = Math.min(Math.floor((crop[1] + v * crop[3]) * picture.height + NUDGE), picture.height - 1);

@@ -145,7 +145,8 @@ export class Som {
 
   /**
    * For drawing a map that is on the GPU: its weights, or nodes near the BMUs of some pixels, as an image that WebGL
-   * can take with no read-back. Its red, green and blue levels are their bytes. It is good until the next call.
+   * can take with no read-back. Its red, green and blue levels are their bytes. It is good until the next call,
+   * and a picture must not change between calls.
    */
   parcel(pixels?: Pixels): ImageBitmap | undefined {
     return this.#twin?.parcel(pixels && checkPixels(pixels, this.dimensions));

@@ -19,11 +19,12 @@ export interface Raster {
   /** In a camera's or a video's frame: how much each pixel has moved lately, from 0 to 255. */
   readonly motion?: Uint8Array;
   /** In such a frame: the same picture at its full size. It is in no log, so only drawing may read it. */
-  readonly sharp?: Sharp;
+  readonly sharp?: ImageBitmap;
 }
 
-/** A picture's size and colors. */
-export type Sharp = Pick<Raster, "width" | "height" | "rgba">;
+/** The sharpest picture of a raster that there is. A camera closes a sharp one soon after the next. */
+export const sharpest = (raster: Raster): Raster | ImageBitmap =>
+  raster.sharp?.width ? raster.sharp : raster;
 
 /** A raster laid over the source's bounds, for drawing. */
 export interface Layer {

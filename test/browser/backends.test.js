@@ -57,6 +57,24 @@ describe.each(["cpu", "gpu"])("on the %s", (backend) => {
     expectNearest(map, rows, await winnersOf(map, rows));
   });
 
+  test("they are so too on a large map in disorder, where a short search runs out", async () => {
+    const [map, rows] = [startOf({ width: 200, height: 120, dimensions: 4 }), randomRows(12, 4)];
+    expectNearest(map, rows, await winnersOf(map, rows));
+  });
+
+  test("a picture is read afresh each time, as bytes or as a browser's image", async () => {
+    const winners = await page.evaluate(async (backend) => {
+      const weights = [0, 0, 0, 1, 0, 0, 0.63, 0.22, 0.13];
+      const som = new window.somscape.Som({ width: 3, height: 1, dimensions: 3, weights, backend });
+      const picture = { width: 1, height: 1, rgba: Uint8Array.of(0, 0, 0, 255) };
+      const black = som.mapPixels({ picture });
+      picture.rgba.fill(255);
+      const red = await createImageBitmap(new ImageData(Uint8ClampedArray.of(255, 0, 0, 255), 1));
+      return [...black, ...som.mapPixels({ picture }), ...som.mapPixels({ picture: red })];
+    }, backend);
+    expect(winners).toEqual([0, 1, 2]);
+  });
+
   test("a tie goes to the lowest index", async () => {
     const weights = Array.from({ length: 40 * 40 }, (_, node) => [node < 1234 ? 0 : 1]);
     expect(await winnersOf({ width: 40, height: 40, dimensions: 1, weights }, [[0.9], [0.1]])).toEqual([

@@ -70,16 +70,15 @@ describe("the studio with WebGPU", () => {
   test("maps a camera's full frame", async () => {
     const init = () => {
       if (!window.GPUQueue) return;
-      const { writeBuffer } = GPUQueue.prototype;
-      GPUQueue.prototype.writeBuffer = function (buffer, at, data) {
-        if (data.byteLength === 4 * 1920 * 1080)
-          window.frameIsLit = data.some((level, i) => i % 4 < 3 && level > 0);
-        return writeBuffer.call(this, buffer, at, data);
+      const { copyExternalImageToTexture } = GPUQueue.prototype;
+      GPUQueue.prototype.copyExternalImageToTexture = function (from, ...rest) {
+        window.mapped = `${from.source.width}×${from.source.height}`;
+        return copyExternalImageToTexture.call(this, from, ...rest);
       };
     };
     const query = "?piece=tidy&fine=true&backend=gpu&fineness=32&source=live";
     const { page, errors } = await studio.open(query, { viewport: { width: 200, height: 120 }, init });
-    await page.waitForFunction(() => window.frameIsLit, null, { timeout: 120_000 });
+    await page.waitForFunction(() => window.mapped === "1920×1080", null, { timeout: 120_000 });
     expect(errors).toEqual([]);
   });
 

@@ -12,7 +12,9 @@ const renderer = new PageRenderer();
 
 async function answer({ method, args }: Call): Promise<Answer> {
   try {
-    return { value: await Reflect.apply(renderer[method], renderer, args) };
+    const value = await Reflect.apply(renderer[method], renderer, args);
+    await renderer.confirm();
+    return { value };
   } catch (error) {
     return { error: messageOf(error), noGpu: !!refusalIn(error) && !gpuInUse() };
   }

@@ -7,6 +7,7 @@ import { record, wind } from "../../capture/record.ts";
 import { canEncode, VideoFileEncoder } from "../../capture/video-encoder.ts";
 import { importFile } from "../../control/import/index.ts";
 import { TICK_RATE } from "../../engine/clock.ts";
+import { GPU_LOST } from "../../engine/fallback.ts";
 import { Film, secondsToCool } from "../../engine/film/film.ts";
 import type {
   FrameFormat,
@@ -25,6 +26,7 @@ import { hashOf } from "../../engine/state.ts";
 import { Take } from "../../engine/take/take.ts";
 import { Screen } from "../../render/screen.ts";
 import { Surface } from "../../render/surface.ts";
+import { gpuInUse } from "../../som/backend.ts";
 import { catalog } from "../catalog/catalog.ts";
 import { isEdition } from "../catalog/edition.ts";
 import { writeStill } from "../export/still-file.ts";
@@ -45,6 +47,7 @@ export class PageRenderer implements Renderer {
   #origin!: Playback;
   /** A take is filmed as its audience saw it, through the flash limiter. */
   #screen: Screen | undefined;
+  #onGpu = false;
   #film!: Film;
   #camera!: Camera;
   #read: PixelReader | undefined;
@@ -53,6 +56,7 @@ export class PageRenderer implements Renderer {
     const { show, score } = (this.#origin = await openSubject(subject));
     const { run } = show;
     const take = score instanceof Take ? score : undefined;
+    this.#onGpu = take ? take.onGpu : usesGpu(show);
     if (subject.take?.limited) this.#screen = new Screen();
     const isSavedMoment = subject.sceneFile && subject.carryOn && run.tick > 0;
     return {
@@ -70,11 +74,19 @@ export class PageRenderer implements Renderer {
       ]),
       stillAt: take ? (take.end - take.start) / TICK_RATE : isSavedMoment ? 0 : secondsToCool(run.values, 0),
       warnings: new Sources(run.library).warnings(run.values),
-      inexact: !take && usesGpu(show),
+      inexact: !take && this.#onGpu,
     };
   }
 
   canEncode = canEncode;
+
+  /** Throws if the GPU has been lost, since whatever was last made may then be of older weights, or of none. */
+  async confirm(): Promise<void> {
+    const gpu = gpuInUse();
+    if (!this.#onGpu) return;
+    await gpu?.done();
+    if (gpu?.losses !== 0) throw new Error(GPU_LOST);
+  }
 
   async reach(shot: Shot, frame: number, checkpoint?: Uint8Array): Promise<Uint8Array | undefined> {
     this.#film ??= new Film(this.#origin, shot);
@@ -86,7 +98,7 @@ export class PageRenderer implements Renderer {
 
   async handOut(shot: Shot, frame: number, to: number): Promise<Uint8Array | undefined> {
     await this.reach(shot, frame);
-    return this.#film.handOut(frame, to, usesGpu(this.#origin.show));
+    return this.#film.handOut(frame, to, this.#onGpu);
   }
 
   async record(from: number, to: number, output: VideoEncoding | FrameFormat): Promise<void> {

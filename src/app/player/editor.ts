@@ -37,6 +37,7 @@ export class Editor {
     if (live) return show.set(given);
     const [values, desk] = [run.values, show.desk];
     show.set(given);
+    if (this.history.covers(gesture)) return;
     // The run that was replaced has not stepped since.
     if (show.run !== run) return this.history.record(this.#whole(run), gesture);
     const params = paramsOf(run.sketch);

@@ -40,6 +40,11 @@ export class History {
     return this.#future.length > 0;
   }
 
+  /** Whether a gesture already has a whole state to go back to, and so needs no other. */
+  covers(gesture?: number): boolean {
+    return gesture !== undefined && gesture === this.#gesture && "saved" in (this.#past.at(-1) ?? {});
+  }
+
   /** Notes the way back from a change. Within one gesture, it is the way back to the gesture's start. */
   record(change: Change, gesture?: number): void {
     const past = this.#past;

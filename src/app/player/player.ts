@@ -7,6 +7,7 @@ import type { View } from "../../engine/view.ts";
 import type { Size } from "../../render/frame.ts";
 import type { Screen } from "../../render/screen.ts";
 import type { Surface } from "../../render/surface.ts";
+import { gpuInUse } from "../../som/backend.ts";
 import { GpuQueue, Pacer } from "./pacer.ts";
 import { Readier } from "./readier.ts";
 import { canvasSize, Governor } from "./resolution.ts";
@@ -134,7 +135,9 @@ export class Player {
 
   readonly #frame = async (time: number): Promise<void> => {
     const { time: then, stepping, played } = this.#last;
-    const active = !this.suspended && !this.#faulted;
+    // While a lost GPU is being replaced, the CPU would take seconds over each frame of a large map.
+    const waiting = (this.replay ?? this.#show).onGpu && gpuInUse()?.ready === false;
+    const active = !this.suspended && !this.#faulted && !waiting;
     const playing = active && this.playing;
     this.#last = { time, stepping: 0, played: playing };
     try {

@@ -1,5 +1,6 @@
 import { measure, MEASURED, type Survey } from "../../engine/densities.ts";
 import type { Values } from "../../engine/param.ts";
+import { finenessParam } from "../../engine/fine.ts";
 import { Run } from "../../engine/run.ts";
 import { CUE_KEYS, cueScene, readCue } from "../../engine/show/cue.ts";
 import { binOf, deskMediaIds } from "../../engine/show/desk.ts";
@@ -79,7 +80,10 @@ export class Readier {
   /** Plays one tick of a cue and draws it, unseen, which compiles its code and its shaders. */
   async #rehearse(cue: string, { sketches, library }: Run): Promise<true> {
     this.#rehearsed.add(cue);
-    const run = new Run(cueScene(sketches, readCue(cue)), sketches, library);
+    const scene = cueScene(sketches, readCue(cue));
+    // A fine form's code and shaders are the same at any size.
+    const values = scene.values.fine ? { ...scene.values, fineness: finenessParam.min } : scene.values;
+    const run = new Run({ ...scene, values }, sketches, library);
     run.step();
     await this.surface.draw(run.moment());
     return true;

@@ -6,7 +6,7 @@ import { buffer } from "node:stream/consumers";
 import { decode, encode } from "@msgpack/msgpack";
 import type { Answer, Opened, Renderer, Subject } from "../../engine/film/renderer.ts";
 import type { TakeFile } from "../../engine/take/take.ts";
-import { launchBrowser } from "../browser.ts";
+import { FAST_GPU, launchBrowser } from "../browser.ts";
 import type { Stock } from "../folder/folder.ts";
 import { stockRoutes } from "../folder/routes.ts";
 import { type Route, serve } from "../server.ts";
@@ -104,7 +104,7 @@ export async function openPage(
     },
   });
   const launching = launchBrowser({
-    args: ["--enable-gpu", "--js-flags=--expose-gc", ...args],
+    args: ["--enable-gpu", FAST_GPU, "--js-flags=--expose-gc", ...args],
     handleSIGINT: false,
     handleSIGTERM: false,
     handleSIGHUP: false,

@@ -3,7 +3,7 @@ import { rm } from "node:fs/promises";
 import type { Readable, Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Inputs } from "../../engine/playlist/lineup.ts";
-import { OFFLINE } from "../browser.ts";
+import { FAST_GPU, OFFLINE } from "../browser.ts";
 import type { Work } from "./silence.ts";
 
 /** Nothing may come between the visitor and the picture, and nothing may slow the page down. */
@@ -37,6 +37,7 @@ const FLAGS = [
   "--disable-domain-blocking-for-3d-apis",
   // Only where there is no working GPU: a slow picture is better than none.
   "--enable-unsafe-swiftshader",
+  FAST_GPU,
   "--enable-precise-memory-info",
   "--disk-cache-size=33554432",
   // The browser ends when this pipe closes, so it never outlives the command.

@@ -1,5 +1,4 @@
 import { encode } from "fast-png";
-import type { Sharp } from "../../sources/source.ts";
 
 /** A take stores every frame, so they are small. The sharp picture that may go with one is only drawn. */
 const [LONG_SIDE, SHARP_SIDE] = [160, 1920];
@@ -26,6 +25,7 @@ function shrink(
 export class FrameGrabber {
   readonly #small = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true, alpha: false })!;
   readonly #large = new OffscreenCanvas(1, 1).getContext("2d", { alpha: false })!;
+  readonly #open: ImageBitmap[] = [];
 
   constructor(private readonly video: HTMLVideoElement) {}
 
@@ -38,14 +38,12 @@ export class FrameGrabber {
     return encode({ width, height, data, channels: 3 }, { zlib: { level: 1 } });
   }
 
-  /** The full frame's pixels, fetched without holding up the page. */
-  async sharp(mirror: boolean): Promise<Sharp> {
+  /** The full frame, which stays on the GPU. It is closed two frames later. */
+  sharp(mirror: boolean): ImageBitmap {
     const { video } = this;
     const side = Math.min(SHARP_SIDE, Math.max(video.videoWidth, video.videoHeight));
-    const canvas = shrink(video, this.#large, side, mirror);
-    const { width, height } = canvas;
-    const [frame, rgba] = [new VideoFrame(canvas, { timestamp: 0 }), new Uint8Array(4 * width * height)];
-    await frame.copyTo(rgba, { format: "RGBA" }).finally(() => frame.close());
-    return { width, height, rgba };
+    if (this.#open.length === 2) this.#open.shift()!.close();
+    this.#open.push(shrink(video, this.#large, side, mirror).transferToImageBitmap());
+    return this.#open.at(-1)!;
   }
 }

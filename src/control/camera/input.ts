@@ -2,10 +2,12 @@ import { capture, type Input, isStepping, load, onAbort } from "../inputs/input.
 import { rigFile } from "../inputs/rig-files.ts";
 import { FrameGrabber } from "./frames.ts";
 
+/** The small frames a second that a map learns from, and a take stores. */
+const LOGGED_RATE = 15;
 /** What to ask of a camera. A map on the CPU has far fewer nodes than even a small frame has pixels. */
 const CAPTURES = {
-  cpu: { size: { width: 640, height: 360 }, rate: 15 },
-  gpu: { size: { width: 1920, height: 1080 }, rate: 30 },
+  cpu: { size: { width: 640, height: 360 }, rate: LOGGED_RATE },
+  gpu: { size: { width: 1920, height: 1080 }, rate: 2 * LOGGED_RATE },
 };
 
 /** A camera or a video file. It is on only while the `live` source is in use. */
@@ -35,17 +37,15 @@ export const camera: Input = {
     if (isFile) load(video, await rigFile("videoFile"), context);
     else video.srcObject = await capture("video", rig.settings.camera, size, context);
     const grabber = new FrameGrabber(video);
-    let grabbing: Promise<unknown> | undefined;
-    const grab = async (mirror: boolean): Promise<void> => {
-      const bytes = grabber.small(mirror);
-      board.link.send({ type: "frame", bytes, ...(onGpu && { sharp: await grabber.sharp(mirror) }) });
-    };
+    let frames = 0;
     // Inputs run in the window that shows the piece, whose timers keep time for as long as it steps.
     const timer = setInterval(() => {
       if (!isStepping(board)) return video.pause();
       if (video.paused) video.play().catch(() => {});
-      if (video.readyState >= video.HAVE_CURRENT_DATA)
-        grabbing ??= grab(!isFile && rig.settings.mirror).finally(() => (grabbing = undefined));
+      if (video.readyState < video.HAVE_CURRENT_DATA) return;
+      const mirror = !isFile && rig.settings.mirror;
+      const bytes = frames++ % (rate / LOGGED_RATE) === 0 ? grabber.small(mirror) : undefined;
+      board.link.send({ type: "frame", bytes, sharp: onGpu ? grabber.sharp(mirror) : undefined });
     }, 1000 / rate);
     onAbort(signal, () => clearInterval(timer));
   },

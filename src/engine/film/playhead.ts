@@ -1,12 +1,15 @@
 import { gpuInUse } from "../../som/backend.ts";
 import { Recording } from "../../som/tape.ts";
-import { USE_CPU } from "../fallback.ts";
+import { TICK_RATE } from "../clock.ts";
+import { GPU_LOST, USE_CPU } from "../fallback.ts";
 import { keepMoment, mixMoments, type Moment } from "../moment.ts";
 import { Playback, type Score } from "../show/playback.ts";
 import type { Show } from "../show/show.ts";
 
 /** The winners that a GPU found, by tick. */
 export type Winners = Map<number, Uint8Array>;
+
+const later = (moment: Moment, seconds: number): Moment => ({ ...moment, time: moment.time + seconds });
 
 /** A show that can also be looked at between two ticks. */
 export class Playhead extends Playback {
@@ -31,8 +34,7 @@ export class Playhead extends Playback {
     const { show, score } = this;
     // A take's own fallbacks are part of it.
     if (show.run.fallback && !score?.weightsAt) throw new Error(`${show.run.fallback} ${USE_CPU}`);
-    if (show.onGpu && gpuInUse()?.losses !== this.#losses)
-      throw new Error("The GPU was lost, and the map with it. Try again, with a smaller map if it recurs.");
+    if (show.onGpu && gpuInUse()?.losses !== this.#losses) throw new Error(GPU_LOST);
   }
 
   /** Plays on to a tick, and adds the winners on the way to `heard`. */
@@ -52,6 +54,8 @@ export class Playhead extends Playback {
       if (whole < this.tick) this.restore(this.origin);
       while (this.tick < whole) this.step();
       if (tick === whole) return this.show.moment();
+      // Mixing would fetch the weights twice a frame. They hardly move in a tick, so only the time does.
+      if (this.show.onGpu) return later(this.show.moment(), (tick - whole) / TICK_RATE);
       this.#before = { tick: whole, moment: keepMoment(this.show.moment()) };
       this.step();
     }

@@ -1,6 +1,6 @@
 import { motionOf } from "../../sources/motion.ts";
 import { readWorkingPng } from "../../sources/picture.ts";
-import type { Raster, Sharp } from "../../sources/source.ts";
+import type { Raster } from "../../sources/source.ts";
 
 /** The frames of a camera or a video, as far as the `live` source needs them. Plain data. */
 export interface Feed {
@@ -25,6 +25,6 @@ export function rasterOfFeed(feed: Feed): Raster {
 }
 
 /** Gives a feed's frame a sharper picture to be drawn from. */
-export function sharpenFeed(feed: Feed, sharp: Sharp): void {
+export function sharpenFeed(feed: Feed, sharp: ImageBitmap): void {
   rasters.set(feed, { ...rasterOfFeed(feed), sharp });
 }

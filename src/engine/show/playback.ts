@@ -1,3 +1,5 @@
+import { gpuInUse } from "../../som/backend.ts";
+import { TICK_RATE } from "../clock.ts";
 import type { ShowEvent } from "./log.ts";
 import { Show } from "./show.ts";
 
@@ -52,6 +54,9 @@ export class Playback {
 
   async seek(tick: number): Promise<void> {
     await this.approach(tick);
-    while (this.tick < tick) this.step();
+    while (this.tick < tick) {
+      this.step();
+      if (this.show.onGpu && this.tick % TICK_RATE === 0) await gpuInUse()?.done();
+    }
   }
 }

@@ -1,6 +1,5 @@
 import { playing, type Recording, withTape } from "../../som/tape.ts";
 import type { Library } from "../../sources/media.ts";
-import type { Sharp } from "../../sources/source.ts";
 import { ticksOf } from "../clock.ts";
 import type { Moment } from "../moment.ts";
 import type { Params, Values } from "../param.ts";
@@ -108,10 +107,10 @@ export class Show {
     else this.#log.append({ tick, key: "go", value: settings });
   }
 
-  /** Gives the `live` source its next frame, which may come with a sharper picture to draw from. */
-  frame(bytes: Uint8Array, sharp?: Sharp): void {
-    this.apply({ tick: this.tick, key: "frame", value: bytes });
-    if (sharp) sharpenFeed(this.#state.feed!, sharp);
+  /** Gives the `live` source its next frame, a sharper picture to draw from, or both. */
+  frame(bytes?: Uint8Array, sharp?: ImageBitmap): void {
+    if (bytes) this.apply({ tick: this.tick, key: "frame", value: bytes });
+    if (sharp && this.#state.feed) sharpenFeed(this.#state.feed, sharp);
   }
 
   /** Cuts or crossfades to a saved scene, and takes any desk settings. The library must already hold its media. */
@@ -157,10 +156,12 @@ export class Show {
     this.#drive();
     const tape = this.#winners ? playing(this.#winners) : this.recording;
     this.#winners = undefined;
-    if (!state.desk.freeze) withTape(tape, () => this.runs.forEach((run) => run.step()));
-    const asked = stepState(state, this.#params);
-    if (!state.fade) this.#outgoing = undefined;
-    for (const settings of asked) this.#set(settings);
+    withTape(tape, () => {
+      if (!state.desk.freeze) for (const run of this.runs) run.step();
+      const asked = stepState(state, this.#params);
+      if (!state.fade) this.#outgoing = undefined;
+      for (const settings of asked) this.#set(settings);
+    });
   }
 
   /** The present, for drawing. */

@@ -1,7 +1,7 @@
 import type { WeightGrid, WinnerGrid } from "../../engine/map-grids.ts";
 import type { Grid } from "../../engine/painter.ts";
 import { isPinned } from "../../sources/picture.ts";
-import type { Raster } from "../../sources/source.ts";
+import { type Raster, sharpest } from "../../sources/source.ts";
 import { numbersOf, sizeOf, Unpacker } from "./map-textures.ts";
 
 /** Four layers, each with a color and a height texture, and two more layers for a change of source. */
@@ -9,7 +9,7 @@ const KEPT = 12;
 
 /** The textures that fields read. Pinned pictures apart, there are never more than a few, however long a show runs. */
 export class Textures {
-  readonly #rasters = new Map<ArrayBufferView, { raster: Raster; texture: WebGLTexture }>();
+  readonly #rasters = new Map<object, { raster: Raster; texture: WebGLTexture }>();
   readonly #grids: { readonly texture: WebGLTexture; shape?: string; holds?: Grid }[] = [];
   readonly #formats: number[];
   #unpacker: Unpacker | undefined;
@@ -25,9 +25,9 @@ export class Textures {
   /** Binds a raster's colors or heights to a unit, and uploads them the first time only. */
   bindRaster(unit: number, raster: Raster, part: "rgba" | "heights"): void {
     const { gl } = this;
-    const shown = part === "rgba" ? (raster.sharp ?? raster) : raster;
+    const shown = part === "rgba" ? sharpest(raster) : raster;
     const { width, height } = shown;
-    const data = part === "rgba" ? shown.rgba : raster.heights;
+    const data = "rgba" in shown ? shown[part] : shown;
     const known = this.#rasters.get(data);
     const texture = known?.texture ?? gl.createTexture();
     this.#bind(unit, texture);
@@ -81,23 +81,32 @@ export class Textures {
   }
 
   /** Fills the bound texture, or leaves it empty if it is given only a number of channels. */
-  #upload(width: number, height: number, given: Uint8Array | Float32Array | number, wrap: boolean): void {
+  #upload(
+    width: number,
+    height: number,
+    given: Uint8Array | Float32Array | ImageBitmap | number,
+    wrap: boolean,
+  ): void {
     const { gl } = this;
-    const [data, channels] =
-      typeof given === "number" ? [null, given] : [given, given.length / (width * height)];
-    const [stored, type] =
-      data instanceof Uint8Array ? [gl.RGBA8, gl.UNSIGNED_BYTE] : [this.#formats[channels - 1], gl.FLOAT];
-    gl.texImage2D(
-      gl.TEXTURE_2D,
-      0,
-      stored,
-      width,
-      height,
-      0,
-      [gl.RED, gl.RG, gl.RGB, gl.RGBA][channels - 1],
-      type,
-      data,
-    );
+    if (given instanceof ImageBitmap)
+      gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA8, gl.RGBA, gl.UNSIGNED_BYTE, given);
+    else {
+      const [data, channels] =
+        typeof given === "number" ? [null, given] : [given, given.length / (width * height)];
+      const [stored, type] =
+        data instanceof Uint8Array ? [gl.RGBA8, gl.UNSIGNED_BYTE] : [this.#formats[channels - 1], gl.FLOAT];
+      gl.texImage2D(
+        gl.TEXTURE_2D,
+        0,
+        stored,
+        width,
+        height,
+        0,
+        [gl.RED, gl.RG, gl.RGB, gl.RGBA][channels - 1],
+        type,
+        data,
+      );
+    }
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR);
     for (const side of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T]) {
       gl.texParameteri(gl.TEXTURE_2D, side, wrap ? gl.REPEAT : gl.CLAMP_TO_EDGE);

@@ -23,7 +23,8 @@ export class Courier {
     this.#context.configure({
       device: device.gpu,
       format: "rgba8unorm",
-      alphaMode: "opaque",
+      // Alpha is full already, and "opaque" would cost a pass to make it so.
+      alphaMode: "premultiplied",
       usage: GPUTextureUsage.STORAGE_BINDING,
     });
   }

@@ -17,6 +17,11 @@ export interface Kernel {
   readonly make: (dimensions: number) => TgpuComputeFn;
 }
 
+/** The most numbers that one submission may have to read. A system resets a GPU that is held for two seconds. */
+const MOST_WORK = 0x1_0000_0000;
+/** The bytes that are copied without letting a frame through. */
+const SLICE = 0x40_0000;
+
 /** One WebGPU device, with the pipelines and the working buffers that all its maps share. */
 export class Device {
   lost = false;
@@ -105,6 +110,18 @@ export class Device {
       .dispatchWorkgroups(Math.ceil(across), Math.ceil(down));
   }
 
+  /** Does work on some items, each of which may cost this much, in submissions of whole workgroups that are safely short. */
+  inTurns(count: number, cost: number, group: number, work: (first: number, count: number) => void): void {
+    const groups = Math.min(
+      Math.ceil(MOST_WORK / cost / group),
+      this.gpu.limits.maxComputeWorkgroupsPerDimension,
+    );
+    for (let first = 0; first < count; first += groups * group) {
+      work(first, Math.min(groups * group, count - first));
+      this.submit();
+    }
+  }
+
   submit(): void {
     this.gpu.queue.submit([this.commands.finish()]);
     this.#encoder = undefined;
@@ -130,7 +147,13 @@ export class Device {
       this.commands.copyBufferToBuffer(buffer, 0, copy, 0, size);
       this.submit();
       await copy.mapAsync(GPUMapMode.READ);
-      return copy.getMappedRange().slice(0);
+      const [from, to] = [new Uint8Array(copy.getMappedRange()), new Uint8Array(size)];
+      for (let at = 0; at < size; at += SLICE) {
+        if (at > 0) await new Promise((resolve) => setTimeout(resolve, 16));
+        if (copy.mapState !== "mapped") throw new Error("The device was lost.");
+        to.set(from.subarray(at, at + SLICE), at);
+      }
+      return to.buffer;
     } finally {
       copy.destroy();
     }

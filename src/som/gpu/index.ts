@@ -1,12 +1,18 @@
 // somscape/gpu: the WebGPU back end. It is loaded apart, so that a map on the CPU pays nothing for it.
 
+import { messageOf } from "../../math/message.ts";
 import { type Gpu, needGpu, setGpu, type Twin } from "../backend.ts";
 import type { Net } from "../net.ts";
 import { Station } from "./station.ts";
 import { DeviceTwin } from "./twin.ts";
 
-/** It stops after this many devices in a row have failed before they were proven by so many submissions. */
-const [MOST_FAILURES, PROVEN] = [4, 2000];
+/** It gives up after this many devices in a row have failed to start, or to last this many milliseconds. */
+const [MOST_FAILURES, PROBATION] = [5, 30_000];
+/** The milliseconds before another try, for each failure so far. */
+const PAUSE = 250;
+
+const wait = (milliseconds: number): Promise<void> =>
+  new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 /** Keeps a device running, and replaces it when it is lost. */
 class WebGpu implements Gpu {
@@ -27,8 +33,12 @@ class WebGpu implements Gpu {
     return this.#station.info.isFallbackAdapter;
   }
 
+  get ready(): boolean {
+    return !this.#station.device.lost;
+  }
+
   get losses(): number {
-    return this.#replaced + Number(this.#station.device.lost);
+    return this.#replaced + Number(!this.ready);
   }
 
   done(): Promise<void> {
@@ -41,16 +51,29 @@ class WebGpu implements Gpu {
 
   #use(station: Station): void {
     const { device } = (this.#station = station);
+    let cause: string | undefined;
     // Work that failed, as for want of memory, leaves weights that cannot be trusted.
-    device.gpu.addEventListener("uncapturederror", () => device.abandon());
-    void device.gpu.lost.then(async () => {
-      device.lost = true;
-      this.#failures = device.submitted < PROVEN ? this.#failures + 1 : 0;
-      const next = this.#failures < MOST_FAILURES && (await Station.open().catch(() => undefined));
-      if (!next) return setGpu("The GPU failed, and did not come back");
-      this.#replaced++;
-      this.#use(next);
+    device.gpu.addEventListener("uncapturederror", ({ error }) => {
+      cause ??= error.message;
+      device.abandon();
     });
+    const probation = setTimeout(() => (this.#failures = 0), PROBATION);
+    void device.gpu.lost.then(({ message }) => {
+      device.lost = true;
+      clearTimeout(probation);
+      return this.#replace(cause ?? message);
+    });
+  }
+
+  async #replace(cause: string): Promise<void> {
+    while (this.#failures < MOST_FAILURES) {
+      await wait(PAUSE * this.#failures++);
+      const next = await Station.open().catch(() => undefined);
+      if (!next) continue;
+      this.#replaced++;
+      return this.#use(next);
+    }
+    setGpu(`The GPU keeps failing (${cause.split("\n")[0].replace(/\.$/, "")})`);
   }
 }
 
@@ -60,7 +83,7 @@ let opening: Promise<void> | undefined;
 export async function openGpu(): Promise<Gpu> {
   await (opening ??= Station.open().then(
     (station) => setGpu(new WebGpu(station)),
-    (error: Error) => setGpu(error.message.replace(/\.$/, "")),
+    (error: unknown) => setGpu(messageOf(error).replace(/\.$/, "")),
   ));
   return needGpu();
 }

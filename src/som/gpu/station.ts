@@ -4,19 +4,23 @@ import { Device } from "./device.ts";
 
 /** Past this many submissions with no pause, the CPU waits, or their rows would pile up in memory. */
 const MOST_QUEUED = 256;
+/** Enough for the weights and the winners of both pieces in a crossfade. */
+const COURIERS = 4;
 
 /** A device and the ways of getting numbers off it. */
 export class Station {
   readonly #reader: Courier;
-  readonly #weights: Courier;
-  readonly #winners: Courier;
-  #sent: { readonly edition: object; readonly parcel: ImageBitmap } | undefined;
+  /** By the words that they carry, since a canvas that changes size has to be made anew. The last used is last. */
+  readonly #couriers = new Map<
+    number,
+    { readonly courier: Courier; edition?: object; parcel?: ImageBitmap }
+  >();
 
   private constructor(
     readonly device: Device,
     readonly info: GPUAdapterInfo,
   ) {
-    [this.#reader, this.#weights, this.#winners] = [0, 1, 2].map(() => new Courier(device));
+    this.#reader = new Courier(device);
   }
 
   /** Starts a device with all the room that its adapter has. It throws the reason if there is none. */
@@ -50,14 +54,15 @@ export class Station {
     if (device.submitted - device.finished > MOST_QUEUED) this.read(device.buffer("rows", 0), 1);
   }
 
-  /** A parcel of weights, which is the last one again if their edition is the same. */
-  sendWeights(weights: GPUBuffer, edition: object): ImageBitmap {
-    if (this.#sent?.edition !== edition)
-      this.#sent = { edition, parcel: this.#weights.send(weights, weights.size / 4) };
-    return this.#sent.parcel;
-  }
-
-  sendWinners(winners: GPUBuffer, count: number): ImageBitmap {
-    return this.#winners.send(winners, count);
+  /** A parcel of a buffer's first `count` words, which is the last one again if their edition is the same. */
+  send(buffer: GPUBuffer, count: number, edition: object): ImageBitmap {
+    const couriers = this.#couriers;
+    const [oldest] = couriers.keys();
+    const key = couriers.has(count) || couriers.size < COURIERS ? count : oldest;
+    const line = couriers.get(key) ?? { courier: new Courier(this.device) };
+    couriers.delete(key);
+    couriers.set(count, line);
+    if (line.edition !== edition) Object.assign(line, { edition, parcel: line.courier.send(buffer, count) });
+    return line.parcel!;
   }
 }

@@ -5,13 +5,12 @@ import { TAU } from "../../math/scalar.ts";
 import type { Config } from "../config.ts";
 import { type Course, fillCourse, inOrder, type Plan, shuffle } from "../plan.ts";
 import type { Rows } from "../rows.ts";
-import { BUDGETS, type Move } from "./passes.ts";
+import type { Move } from "./move.ts";
+import { BUDGETS } from "./search.ts";
 
-/** Rows to load, unless they are those of the last update, and what to do with them. */
-export interface Update {
+/** A move, with the rows to load for it unless they are those of the last. */
+export interface Update extends Move {
   readonly rows: Float32Array | undefined;
-  readonly count: number;
-  readonly move: Move;
 }
 
 /** A mini-batch is as large as takes a node this share of the way. Then it does what its steps would, one by one. */
@@ -43,13 +42,16 @@ export function* updatesOf(config: Config, rows: Rows, plan: Plan, random: Rando
   const { steps } = plan;
   if (plan.mode === "batch") {
     for (let epoch = 0; epoch < steps; epoch++) {
-      const move = {
-        radius: valueAt(plan.radius, epoch, steps),
-        side: 1,
+      const radius = valueAt(plan.radius, epoch, steps);
+      const loaded = epoch === 0 ? rows.values : undefined;
+      yield {
+        rows: loaded,
+        count: rows.count,
+        radius,
+        side: cellSide(plan, radius),
         rate: BOUNDLESS,
         budget: BUDGETS.exact,
       };
-      yield { rows: epoch === 0 ? rows.values : undefined, count: rows.count, move };
     }
     return;
   }
@@ -69,11 +71,7 @@ export function* updatesOf(config: Config, rows: Rows, plan: Plan, random: Rando
     const [radius, rate] = [plan.radius, plan.rate].map((course) =>
       valueAt(course, done + (count >> 1), steps),
     );
-    yield {
-      rows: batch,
-      count,
-      move: { radius, side: cellSide(plan, radius), rate, budget: BUDGETS.training },
-    };
+    yield { rows: batch, count, radius, side: cellSide(plan, radius), rate, budget: BUDGETS.training };
     done += count;
   }
 }

@@ -6,7 +6,10 @@ import type { Plan } from "../plan.ts";
 import type { Rows } from "../rows.ts";
 import { runningTape } from "../tape.ts";
 import { PARCEL_ROOM } from "./courier.ts";
-import { BUDGETS, Passes } from "./passes.ts";
+import { loadPixels } from "./load-pixels.ts";
+import { moveMap, needsOf } from "./move.ts";
+import { moveIn, type Resident } from "./resident.ts";
+import { BUDGETS, findWinners } from "./search.ts";
 import type { Station } from "./station.ts";
 import { cellSide, updatesOf } from "./train.ts";
 
@@ -17,7 +20,7 @@ const dropped = new FinalizationRegistry<GPUBuffer>((buffer) => buffer.destroy()
 
 /** A map's twin on whichever device is in use. */
 export class DeviceTwin implements Twin {
-  #passes: Passes | undefined;
+  #resident: Resident | undefined;
   /** The CPU's state as the GPU last had it or gave it. */
   #known: NetState | undefined;
   /** Whether the GPU has trained on since. */
@@ -37,8 +40,8 @@ export class DeviceTwin implements Twin {
 
   settle(): void {
     if (!this.#ahead) return;
-    const { device, weights } = this.#passes!;
-    const words = device.lost ? undefined : this.station().read(weights, weights.size / 4);
+    const { station, weights } = this.#resident!;
+    const words = station.device.lost ? undefined : station.read(weights, weights.size / 4);
     this.#ahead = false;
     if (words) this.#keep(new Float32Array(words.buffer));
   }
@@ -58,19 +61,19 @@ export class DeviceTwin implements Twin {
     // A refusal must leave the map as it was.
     if (mode === "batch") device.checkRoom("rows", rows.values.byteLength);
     for (const end of [radius.from, radius.to]) {
-      const needs = this.#enter().needs({ radius: end, side: cellSide(plan, end) });
+      const needs = needsOf(this.net.config, { radius: end, side: cellSide(plan, end) });
       device.checkRoom("training", Math.max(...Object.values(needs)));
     }
 
     let done = 0;
     for (const update of updatesOf(this.net.config, rows, plan, random)) {
-      const passes = this.#enter();
+      const map = this.#enter();
       // The caller may use other maps as it hears of progress.
-      if (update.rows || onProgress) passes.load(update.rows ?? rows.values);
-      passes.move(update.count, rows, update.move, runningTape());
+      if (update.rows || onProgress) device.write("rows", update.rows ?? rows.values);
+      moveMap(map, update, rows, runningTape());
       [this.#ahead, this.#edition] = [true, {}];
-      if (++this.#updates % COPY_EVERY === 0) this.#copyLater(passes);
-      this.station().keepUp();
+      if (++this.#updates % COPY_EVERY === 0) this.#copyLater(map);
+      map.station.keepUp();
       onProgress?.((done += update.count), total);
     }
     return true;
@@ -78,44 +81,52 @@ export class DeviceTwin implements Twin {
 
   map(rows: Rows | Required<Pixels>): Uint32Array | undefined {
     refuseOnGpu({ "missing values": "missing" in rows && rows.missing });
-    if (this.station().device.lost || ("count" in rows && rows.count === 0)) return undefined;
-    const passes = this.#enter();
-    const count = passes.load("values" in rows ? rows.values : rows);
-    passes.device.checkRoom("rows", 4 * count, PARCEL_ROOM);
-    return this.station().read(passes.find(count, BUDGETS.exact), count);
+    const station = this.station();
+    const { device } = station;
+    const count = "count" in rows ? rows.count : rows.width * rows.height;
+    if (device.lost || count === 0) return undefined;
+    device.checkRoom("rows", 4 * count, PARCEL_ROOM);
+    if ("values" in rows) device.write("rows", rows.values);
+    else loadPixels(device, rows, this.net.config.dimensions, false);
+    return station.read(findWinners(this.#enter(), count, BUDGETS.exact), count);
   }
 
   parcel(pixels?: Required<Pixels>): ImageBitmap | undefined {
+    const station = this.station();
     // Weights that are only on the CPU are drawn from there.
-    if (this.station().device.lost || (!pixels && !this.#passes)) return undefined;
-    const passes = this.#enter();
-    if (!pixels) return this.station().sendWeights(passes.weights, this.#edition);
-    const count = passes.load(pixels);
-    return this.station().sendWinners(passes.find(count, BUDGETS.drawing), count);
+    if (station.device.lost || (!pixels && !this.#resident)) return undefined;
+    const map = this.#enter();
+    if (!pixels) return station.send(map.weights, map.weights.size / 4, this.#edition);
+    const count = loadPixels(station.device, pixels, map.config.dimensions, true);
+    return station.send(findWinners(map, count, BUDGETS.drawing), count, {});
   }
 
   /** The map on the device in use, with the newest weights that there are. */
-  #enter(): Passes {
-    const { device } = this.station();
-    if (this.#passes?.device !== device) {
-      this.#passes = new Passes(device, this.net.config);
-      dropped.register(this, this.#passes.weights);
+  #enter(): Resident {
+    const station = this.station();
+    if (this.#resident?.station !== station) {
+      this.#resident = moveIn(station, this.net.config);
+      dropped.register(this, this.#resident.weights);
       [this.#known, this.#ahead] = [undefined, false];
     }
     if (!this.#ahead && this.net.state !== this.#known) {
       [this.#known, this.#edition] = [this.net.state, {}];
-      device.gpu.queue.writeBuffer(this.#passes.weights, 0, this.#known.weights as Float32Array<ArrayBuffer>);
+      station.device.gpu.queue.writeBuffer(
+        this.#resident.weights,
+        0,
+        this.#known.weights as Float32Array<ArrayBuffer>,
+      );
     }
-    return this.#passes;
+    return this.#resident;
   }
 
   #keep(weights: Float32Array): void {
     this.net.state = this.#known = { ...this.net.state, weights };
   }
 
-  #copyLater({ device, weights }: Passes): void {
+  #copyLater({ station, weights }: Resident): void {
     const known = this.#known;
-    device.readLater(weights).then(
+    station.device.readLater(weights).then(
       (copy) => this.#ahead && this.#known === known && this.#keep(new Float32Array(copy)),
       // The last copy stands.
       () => {},

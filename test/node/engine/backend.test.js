@@ -7,6 +7,7 @@ import { createScene } from "../../../src/engine/scene.ts";
 import { writeCue } from "../../../src/engine/show/cue.ts";
 import { Playback } from "../../../src/engine/show/playback.ts";
 import { Show } from "../../../src/engine/show/show.ts";
+import { needGpu, setGpu } from "../../../src/som/backend.ts";
 import { toBand } from "../../../src/som/gpu/bands.ts";
 import { Som } from "../../../src/som/index.ts";
 import { playing, Recording } from "../../../src/som/tape.ts";
@@ -26,6 +27,21 @@ test("a piece that falls back is the piece on the CPU, and knows why", () => {
   for (const run of [asked, plain]) run.seek(5);
   expect(asked.fallback).toMatch(/WebGPU/);
   expect([asked.scene(), asked.hash()]).toEqual([plain.scene(), plain.hash()]);
+});
+
+test("a piece whose GPU gives out starts again on the CPU with the artist's latest settings", () => {
+  setGpu({ twin: () => ({ settle() {}, train: () => Boolean(needGpu()) }) });
+  const run = start({ backend: "gpu" });
+  run.seek(3);
+  run.set({ fold: 0.9 });
+  setGpu("The WebGPU device keeps failing");
+  run.step();
+  expect(run).toMatchObject({
+    tick: 0,
+    fallback: "The WebGPU device keeps failing.",
+    values: { backend: "cpu", fold: 0.9 },
+  });
+  expect(run.scene().events).toEqual([]);
 });
 
 test("a take logs the whole state at a fallback, so that a machine with a GPU replays it alike", async () => {

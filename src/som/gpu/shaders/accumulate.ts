@@ -2,11 +2,11 @@
 // so one device always gives the same result. A cell holds two words for each dimension's sum, then the rows' count.
 
 import { d, std, tgpu, type TgpuComputeFn } from "typegpu";
-import { floats, LINE, Search, Shape, Update, words } from "./job.ts";
+import { floats, LINE, Shape, Update, words } from "./job.ts";
 
 export const accumulateLayout = tgpu.bindGroupLayout({
   shape: { uniform: Shape },
-  search: { uniform: Search },
+  first: { uniform: d.u32 },
   update: { uniform: Update },
   across: { storage: floats },
   down: { storage: floats },
@@ -20,8 +20,8 @@ export function accumulate(dimensions: number): TgpuComputeFn {
   const each = std.range(dimensions);
   return tgpu.computeFn({ in: { id: d.builtin.globalInvocationId }, workgroupSize: [LINE] })(({ id }) => {
     "use gpu";
-    if (id.x >= accumulateLayout.$.search.count) return;
-    const index = accumulateLayout.$.search.first + id.x;
+    const index = accumulateLayout.$.first + id.x;
+    if (index >= accumulateLayout.$.update.count) return;
     const size = accumulateLayout.$.shape.size;
     const update = accumulateLayout.$.update;
     const node = accumulateLayout.$.winners[index];

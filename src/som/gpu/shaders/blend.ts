@@ -7,6 +7,7 @@ import { floats, Shape, SQUARE, Update } from "./job.ts";
 export const blendLayout = tgpu.bindGroupLayout({
   shape: { uniform: Shape },
   update: { uniform: Update },
+  first: { uniform: d.u32 },
   down: { storage: floats },
   lines: { storage: floats },
   weights: { storage: floats, access: "mutable" },
@@ -19,10 +20,11 @@ export function blend(dimensions: number): TgpuComputeFn {
   return tgpu.computeFn({ in: { id: d.builtin.globalInvocationId }, workgroupSize: [SQUARE, SQUARE] })(
     ({ id }) => {
       "use gpu";
+      const line = blendLayout.$.first + id.y;
       const size = blendLayout.$.shape.size;
       const update = blendLayout.$.update;
-      if (id.x >= size.x || id.y >= size.y) return;
-      const band = id.y * (update.taps.y + 2) + 1;
+      if (id.x >= size.x || line >= size.y) return;
+      const band = line * (update.taps.y + 2) + 1;
       const sum = Row();
       let count = d.f32(0);
       let y = d.u32(blendLayout.$.down[band]);
@@ -36,7 +38,7 @@ export function blend(dimensions: number): TgpuComputeFn {
       }
       if (count === 0) return;
       const share = 1 - std.exp(-std.min(update.rate * count, 80));
-      const node = (id.y * size.x + id.x) * dimensions;
+      const node = (line * size.x + id.x) * dimensions;
       for (const k of tgpu.unroll(each)) {
         const mean = update.low + sum[k] / count / update.scale;
         blendLayout.$.weights[node + k] += share * (mean - blendLayout.$.weights[node + k]);

@@ -8,6 +8,7 @@ const WORD = 0x1_0000_0000;
 export const blurLayout = tgpu.bindGroupLayout({
   shape: { uniform: Shape },
   update: { uniform: Update },
+  first: { uniform: d.u32 },
   across: { storage: floats },
   sums: { storage: words },
   lines: { storage: floats, access: "mutable" },
@@ -20,15 +21,16 @@ export function blur(dimensions: number): TgpuComputeFn {
   return tgpu.computeFn({ in: { id: d.builtin.globalInvocationId }, workgroupSize: [SQUARE, SQUARE] })(
     ({ id }) => {
       "use gpu";
+      const line = blurLayout.$.first + id.y;
       const width = blurLayout.$.shape.size.x;
       const update = blurLayout.$.update;
-      if (id.x >= width || id.y >= update.cells.y) return;
+      if (id.x >= width || line >= update.cells.y) return;
       const band = id.x * (update.taps.x + 2) + 1;
       const sum = Row();
       let count = d.f32(0);
       let x = d.u32(blurLayout.$.across[band]);
       for (let tap = d.u32(1); tap <= update.taps.x; tap++) {
-        const cell = (id.y * update.cells.x + x) * (2 * dimensions + 1);
+        const cell = (line * update.cells.x + x) * (2 * dimensions + 1);
         const rows = blurLayout.$.sums[cell + 2 * dimensions];
         if (rows > 0) {
           const h = blurLayout.$.across[band + tap];
@@ -43,7 +45,7 @@ export function blur(dimensions: number): TgpuComputeFn {
         x++;
         if (x === update.cells.x) x = 0;
       }
-      const at = (id.y * width + id.x) * (dimensions + 1);
+      const at = (line * width + id.x) * (dimensions + 1);
       for (const k of tgpu.unroll(each)) blurLayout.$.lines[at + k] = sum[k];
       blurLayout.$.lines[at + dimensions] = count;
     },

@@ -14,6 +14,8 @@ export const findLayout = tgpu.bindGroupLayout({
   boxes: { storage: floats },
   rows: { storage: floats },
   winners: { storage: words, access: "mutable" },
+  /** Whether the budget ran out: for any row, and then for each. */
+  unsure: { storage: words, access: "mutable" },
 });
 
 /** Every second bit of a number, closed up: one coordinate of a place in Morton order. */
@@ -95,7 +97,11 @@ export function find(dimensions: number): TgpuComputeFn {
     }
   });
 
-  const walk = tgpu.fn([])(() => {
+  /** It returns whether it got to the end. */
+  const walk = tgpu.fn(
+    [],
+    d.bool,
+  )(() => {
     "use gpu";
     const size = findLayout.$.shape.size;
     const from = placeOfBest();
@@ -124,15 +130,21 @@ export function find(dimensions: number): TgpuComputeFn {
       code += d.u32(1) << (2 * level);
       level = std.countTrailingZeros(code) >>> 1;
     }
+    return code >= end;
   });
 
   return tgpu.computeFn({ in: { id: d.builtin.globalInvocationId }, workgroupSize: [LINE] })(({ id }) => {
     "use gpu";
     if (id.x >= findLayout.$.search.count) return;
     const index = findLayout.$.search.first + id.x;
+    if (findLayout.$.search.again === 1 && findLayout.$.unsure[index + 1] === 0) return;
     for (const k of tgpu.unroll(each)) row.$[k] = findLayout.$.rows[index * dimensions + k];
     descend();
-    walk();
+    const sure = walk();
+    if (findLayout.$.search.budget > 0) {
+      findLayout.$.unsure[index + 1] = d.u32(!sure);
+      if (!sure) findLayout.$.unsure[0] = 1;
+    }
     findLayout.$.winners[index] = best.$;
   });
 }

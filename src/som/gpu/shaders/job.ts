@@ -23,12 +23,16 @@ export const Search = d.struct({
   stride: d.u32,
   /** The most boxes to test for a row after that. */
   budget: d.u32,
+  /** 1 to look only for those whose budget ran out last time. */
+  again: d.u32,
 });
 
 /** One update of the map. */
 export const Update = d.struct({
   cells: d.vec2u,
   taps: d.vec2u,
+  /** The rows in it. */
+  count: d.u32,
   /** A value is summed as the whole number `(value - low) * scale`. */
   low: d.f32,
   scale: d.f32,

@@ -1,14 +1,14 @@
 import { d, std, tgpu, type TgpuComputeFn } from "typegpu";
 import { LINEAR, TO_CONES, TO_LAB } from "../../../math/color.ts";
 import { NUDGE } from "../../pixels.ts";
-import { floats, SQUARE, words } from "./job.ts";
+import { floats, SQUARE } from "./job.ts";
 
-/** A `Pixels`, but for the picture's bytes. */
-export const Grid = d.struct({ picture: d.vec2u, size: d.vec2u, crop: d.vec4f, place: d.vec4f });
+/** A `Pixels`, but for the picture. */
+export const Grid = d.struct({ size: d.vec2u, crop: d.vec4f, place: d.vec4f });
 
 export const pixelsLayout = tgpu.bindGroupLayout({
   grid: { uniform: Grid },
-  picture: { storage: words },
+  picture: { texture: d.texture2d(d.f32) },
   rows: { storage: floats, access: "mutable" },
 });
 
@@ -25,10 +25,11 @@ export function readPixels(dimensions: number): TgpuComputeFn {
       const grid = pixelsLayout.$.grid;
       if (id.x >= grid.size.x || id.y >= grid.size.y) return;
       const uv = d.vec2f(id.xy).add(0.5).div(d.vec2f(grid.size));
-      const within = grid.crop.xy.add(uv.mul(grid.crop.zw)).mul(d.vec2f(grid.picture));
-      const at = std.min(d.vec2u(within.add(NUDGE)), grid.picture.sub(1));
-      const rgba = pixelsLayout.$.picture[at.y * grid.picture.x + at.x];
-      const rgb = d.vec3f(light.$[rgba & 255], light.$[(rgba >>> 8) & 255], light.$[(rgba >>> 16) & 255]);
+      const size = std.textureDimensions(pixelsLayout.$.picture);
+      const within = grid.crop.xy.add(uv.mul(grid.crop.zw)).mul(d.vec2f(size));
+      const at = std.min(d.vec2u(within.add(NUDGE)), size.sub(1));
+      const levels = d.vec3u(std.round(std.textureLoad(pixelsLayout.$.picture, at, 0).xyz.mul(255)));
+      const rgb = d.vec3f(light.$[levels.x], light.$[levels.y], light.$[levels.z]);
       const cones = std.pow(std.max(std.mul(rgb, toCones.$), d.vec3f(1e-30)), d.vec3f(1 / 3));
       const lab = std.mul(cones, toLab.$);
       const end = (id.y * grid.size.x + id.x + 1) * dimensions;
