@@ -1,8 +1,10 @@
 import type { Library } from "../sources/media.ts";
 import { TICK_RATE } from "./clock.ts";
+import { readValue } from "./param.ts";
 import { Run } from "./run.ts";
 import { libraryOf, type SavedScene } from "./scene-file.ts";
-import { checkScene, createScene } from "./scene.ts";
+import { checkScene, createScene, type Scene } from "./scene.ts";
+import { paramsOf } from "./settings.ts";
 import type { Sketches } from "./sketch.ts";
 import { decodeState } from "./state.ts";
 
@@ -28,18 +30,32 @@ export function resumeRun(saved: SavedScene, sketches: Sketches, others?: Librar
   // A scene with no files of its own shares the library, and so sees files that are added to it later.
   const library = others && saved.media.length === 0 ? others : libraryOf(saved, others);
   const fresh = new Run(scene, sketches, library);
-  if (saved.snapshot && fits(saved.snapshot, fresh, scene.tick))
-    return new Run(scene, sketches, library, saved.snapshot);
+  const run = saved.snapshot && restored(saved.snapshot, scene, fresh);
+  if (run) return run;
   if (scene.tick > MAX_REPLAY) return new Run(createScene(sketches, {}, scene), sketches, library);
   fresh.seek(scene.tick);
   return fresh;
 }
 
-function fits(snapshot: Uint8Array, fresh: Run, tick: number): boolean {
+/** Throws if a run that came from a snapshot has a value out of its range, such as a count that would never end. */
+export function checkValues({ sketch, values }: Run): void {
+  for (const [key, declared] of Object.entries(paramsOf(sketch)))
+    if (typeof readValue(key, declared, values[key]) !== typeof values[key])
+      throw new Error(`${key} is damaged.`);
+}
+
+/** A run from the snapshot, if that has the shape of a fresh one and can be played on. */
+function restored(snapshot: Uint8Array, scene: Scene, fresh: Run): Run | undefined {
+  const restore = (): Run => new Run(scene, fresh.sketches, fresh.library, snapshot, fresh);
   try {
-    const stored = decodeState(snapshot);
-    return hasShape(stored, decodeState(fresh.snapshot())) && (stored as { tick: number }).tick === tick;
+    if (!hasShape(decodeState(snapshot), decodeState(fresh.snapshot()))) return undefined;
+    const trial = restore();
+    if (trial.tick !== scene.tick) return undefined;
+    checkValues(trial);
+    if (trial.onGpu) return trial;
+    trial.step();
+    return restore();
   } catch {
-    return false;
+    return undefined;
   }
 }

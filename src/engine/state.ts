@@ -1,4 +1,4 @@
-import { decode, encode, ExtensionCodec } from "@msgpack/msgpack";
+import { decode, encode, ExtData, ExtensionCodec, type ExtensionCodecType } from "@msgpack/msgpack";
 import { sha256 } from "@noble/hashes/sha2";
 import { bytesToHex } from "@noble/hashes/utils";
 import { Random } from "../math/random.ts";
@@ -62,6 +62,16 @@ extensionCodec.register({
   decode: () => null,
 });
 
+/** The library hands back a type that it does not know, which would fail only when the state was next stored. */
+const knownOnly: ExtensionCodecType<undefined> = {
+  tryToEncode: () => null,
+  decode(bytes, type) {
+    const value = extensionCodec.decode(bytes, type, undefined);
+    if (type < 0 || value instanceof ExtData) throw new RangeError(`A state holds no type ${type}.`);
+    return value;
+  },
+};
+
 /** Whether a value is a plain object. */
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
@@ -86,5 +96,5 @@ export const hashOf = (bytes: Uint8Array): string => bytesToHex(sha256(bytes).su
 
 /** The state that `encodeState` wrote. */
 export function decodeState(bytes: Uint8Array): unknown {
-  return decode(bytes, { extensionCodec });
+  return decode(bytes, { extensionCodec: knownOnly, maxArrayLength: bytes.length });
 }

@@ -14,6 +14,9 @@ const HINTS: Readonly<Record<string, string>> = {
   MULTIPLE_DOCS: "A file holds one playlist. Remove this line.",
 };
 
+const STRAY =
+  "This line cannot be read. Check its indent, and put text that has a sign such as : [ { & * or ! in quotes.";
+
 /** A part of a YAML file that someone typed. Every value is text, and every error names its line. */
 export class Typed {
   private constructor(
@@ -36,7 +39,7 @@ export class Typed {
     });
     const whereIs = (offset: number): string => `${name}, line ${lineCounter.linePos(offset).line}`;
     const [error] = errors;
-    if (error) throw new Error(`${whereIs(error.pos[0])}: ${HINTS[error.code] ?? `${error.message}.`}`);
+    if (error) throw new Error(`${whereIs(error.pos[0])}: ${HINTS[error.code] ?? STRAY}`);
     if (!contents) throw new Error(`${name} is empty.`);
     return new Typed(contents, whereIs, contents.range[0]);
   }

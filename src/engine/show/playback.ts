@@ -13,6 +13,10 @@ export interface Score {
   weightsAt?(tick: number): Uint8Array | undefined;
   /** Throws if a show that has just stepped is not in the state that it should be. */
   check?(show: Show): void;
+  /** The error to throw in place of one from a step. */
+  blame?(error: unknown, tick: number): Error;
+  /** In place of `Show.restore`, for snapshots that come from a file. */
+  readonly restore?: typeof Show.restore;
   /** Fetches what `eventsAt` needs for these ticks, and may forget earlier ones. */
   load?(from: number, to: number): Promise<void>;
   /** The latest snapshot after one tick and up to another. */
@@ -32,8 +36,13 @@ export class Playback {
 
   step(): void {
     const { show, score } = this;
-    for (const event of score?.eventsAt(show.tick) ?? []) show.apply(event);
-    show.step();
+    const { tick } = show;
+    try {
+      for (const event of score?.eventsAt(tick) ?? []) show.apply(event);
+      show.step();
+    } catch (error) {
+      throw score?.blame?.(error, tick) ?? error;
+    }
     const weights = score?.weightsAt?.(show.tick);
     if (weights) this.restore(weights);
     score?.check?.(this.show);
@@ -42,7 +51,7 @@ export class Playback {
   /** Puts the show in another state. */
   restore(snapshot: Uint8Array): void {
     const { sketches, library } = this.show.run;
-    this.show = Show.restore(snapshot, sketches, library);
+    this.show = (this.score?.restore ?? Show.restore)(snapshot, sketches, library);
   }
 
   /** Jumps as near to a tick as the score's snapshots allow, and gets ready to step the rest of the way. */

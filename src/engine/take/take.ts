@@ -3,7 +3,9 @@ import * as z from "zod/mini";
 import { messageOf } from "../../math/message.ts";
 import type { Media } from "../../sources/media.ts";
 import { TICK_RATE } from "../clock.ts";
+import { refusalIn } from "../fallback.ts";
 import { describeSeconds } from "../film/speed.ts";
+import { checkValues } from "../resume.ts";
 import type { ShowEvent } from "../show/log.ts";
 import { Playback, type Score } from "../show/playback.ts";
 import { Show } from "../show/show.ts";
@@ -38,6 +40,10 @@ const SCHEMAS = {
   events: z.array(z.tuple([z.string(), z.union([value, bytes, z.record(z.string(), value)])])),
   hash: z.string(),
 };
+
+/** The product's own errors are sentences. Any other is the runtime or a library tripping over what a file holds. */
+const isOurs = (error: unknown): boolean =>
+  refusalIn(error) !== undefined || (Object(error).constructor === Error && messageOf(error).endsWith("."));
 
 export const takeFileOf = (blob: Blob, name: string): TakeFile => ({
   name,
@@ -86,11 +92,26 @@ export class Take implements Score {
   /** A playback at the take's first tick. */
   async play(sketches: Sketches, library = this.library): Promise<Playback> {
     const snapshot = await this.snapshotWithin(-1, this.start);
+    return new Playback(this.restore(snapshot!, sketches, library), this);
+  }
+
+  readonly restore: typeof Show.restore = (...given) => {
     try {
-      return new Playback(Show.restore(snapshot!, sketches, library), this);
+      const show = Show.restore(...given);
+      show.runs.forEach(checkValues);
+      show.moment();
+      return show;
     } catch (error) {
-      return this.#refuse(`cannot be played: ${messageOf(error).replace(/\.$/, "")}`);
+      throw this.blame(error);
     }
+  };
+
+  blame(error: unknown, tick?: number): Error {
+    const cause = isOurs(error)
+      ? messageOf(error)
+      : "Either the file is damaged, or its piece has changed since.";
+    const place = tick === undefined ? "" : ` past tick ${tick}`;
+    return new Error(`${this.file.name} cannot be played${place}: ${cause}`, { cause: error });
   }
 
   async snapshotWithin(after: number, upTo: number): Promise<Uint8Array | undefined> {

@@ -37,6 +37,18 @@ test("a scene with wrong contents plays, or is refused with a cause", async () =
   );
 });
 
+test("a scene whose snapshot has wrong contents plays on", async () => {
+  await check(
+    fc.property(blows, (some) => {
+      const snapshot = damaged(saved.snapshot, some);
+      fc.pre(snapshot instanceof Uint8Array);
+      const { run } = play(writeSceneFile({ ...saved, snapshot }));
+      expect(run.tick).toBe(saved.scene.tick + 1);
+      expect(run.values.speed).toBeLessThanOrEqual(10);
+    }),
+  );
+});
+
 test("a scene with damaged bytes is refused by name, or plays exactly as it was saved", async () => {
   const whole = play(file).hash();
   await check(

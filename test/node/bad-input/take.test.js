@@ -8,7 +8,7 @@ import { HEAD, readHead, START, writeRecord } from "../../../src/engine/take/for
 import { sketches, start } from "../engine/fixtures.js";
 import { paintPicture } from "../helpers/library.js";
 import { openTake, recordTake } from "../helpers/takes.js";
-import { check, expectResultOrCause } from "./damage.js";
+import { blows, check, damaged, expectResultOrCause, scratched, scratches } from "./damage.js";
 
 const picture = paintPicture("mine", 4, 3, (x) => [60 * x, 0, 90]);
 const MOVES = {
@@ -56,12 +56,30 @@ const withRecord = (place, change) =>
   ]);
 const places = fc.noBias(fc.nat(records.length - 1));
 
-test("a take with a record of the wrong kind or time plays, or is refused with a cause", async () => {
+test("a take with wrong contents in a record plays, or is refused by name", async () => {
+  expect((await play(withRecord(0, {}))).sketch.title).toBe("Other");
+  await check(
+    fc.asyncProperty(places, blows, async (place, some) => {
+      const content = damaged(records[place].content, some);
+      await expectResultOrCause(() => play(withRecord(place, { content })), "set.take");
+    }),
+  );
+});
+
+test("a take with a record of the wrong kind or time plays, or is refused by name", async () => {
   const kind = fc.constantFrom("media", "snapshot", "events", "hash", "reached");
   const tick = fc.oneof(fc.nat(70), fc.nat(2 ** 31 - 1));
   await check(
     fc.asyncProperty(places, fc.record({ kind, tick }, { requiredKeys: [] }), async (place, change) => {
-      await expectResultOrCause(() => play(withRecord(place, change)));
+      await expectResultOrCause(() => play(withRecord(place, change)), "set.take");
+    }),
+  );
+});
+
+test("a take with damaged bytes plays, or is refused by name", async () => {
+  await check(
+    fc.asyncProperty(scratches, async (some) => {
+      await expectResultOrCause(() => play(scratched(bytes, some)), "set.take");
     }),
   );
 });

@@ -1,17 +1,24 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { stringify } from "yaml";
 import { chooseCodec } from "../../../src/cli/render/codecs.ts";
 import { chooseFormat } from "../../../src/cli/render/formats/index.ts";
 import { readRange, readShot } from "../../../src/cli/render/shot-options.ts";
 import { readSettings } from "../../../src/cli/render/subject.ts";
+import { readEntry } from "../../../src/cli/show/entry.ts";
+import { readPlaylist } from "../../../src/cli/show/playlist.ts";
+import { Scenes } from "../../../src/cli/show/scenes.ts";
 import { readQuery } from "../../../src/control/url.ts";
 import { readPage, readPrint } from "../../../src/engine/film/paper.ts";
 import { checkSize, EVEN } from "../../../src/engine/film/shot.ts";
 import { createScene } from "../../../src/engine/scene.ts";
 import { deskParams, splitDesk } from "../../../src/engine/show/desk.ts";
 import { Show } from "../../../src/engine/show/show.ts";
+import { temporaryFolder } from "../../browser/helpers/command.js";
 import { sketches, start } from "../engine/fixtures.js";
-import { check, expectResultOrCause } from "./damage.js";
+import { blows, check, damaged, expectResultOrCause, scratched, scratches } from "./damage.js";
 
 const PIECES = [
   "0",
@@ -114,6 +121,65 @@ test("any address opens a piece, with a cause for each setting that is left out"
       const { settings: usable, problems } = readQuery(sketches, url);
       expect(sketches.has(createScene(sketches, usable).piece)).toBe(true);
       for (const problem of problems) await expectResultOrCause(() => Promise.reject(new Error(problem)));
+    }),
+  );
+});
+
+const PLAYLIST = {
+  version: 1,
+  title: "Show",
+  duration: "5m",
+  watch: "drop",
+  timezone: "Europe/Berlin",
+  hours: { "tue-fri": "10:00-18:00", "2027-12-24": "closed" },
+  screen: { mirror: true, size: "640x360", corners: "0 0 1 0 1 1 0 1" },
+  play: [
+    "counter",
+    { piece: "other", preset: "fast", seed: 3, fade: "2s", transition: "black", set: { speed: 2 } },
+  ],
+};
+
+test("a playlist with wrong contents or stray characters is read, or is refused by name", async () => {
+  const folder = temporaryFolder();
+  const path = join(folder, "show.yaml");
+  const context = {
+    sketches,
+    folder,
+    watch: "pieces",
+    keep: () => "kept",
+    listed: [],
+    scenes: new Scenes(),
+    warn() {},
+    need() {},
+  };
+  const read = async (text) => {
+    writeFileSync(path, text);
+    const { items } = await readPlaylist(path);
+    return Promise.all(items.map((item) => item.typed.within(() => readEntry(item, context))));
+  };
+  const clean = stringify(PLAYLIST);
+  expect(await read(clean)).toHaveLength(2);
+  const slip = fc.constantFrom(
+    ..."-:?&*!|>[]{}#'\"%@\t\n",
+    "\n- ",
+    ": ",
+    "? ",
+    "&a ",
+    "*a",
+    "!!set ",
+    "!!omap ",
+    "!!binary ",
+  );
+  const texts = fc.oneof(
+    blows.map((some) => stringify(damaged(PLAYLIST, some))),
+    scratches.map((some) => scratched(Buffer.from(clean), some)),
+    fc
+      .noBias(fc.tuple(fc.nat(clean.length), slip))
+      .map(([at, text]) => clean.slice(0, at) + text + clean.slice(at)),
+  );
+  await check(
+    fc.asyncProperty(texts, async (text) => {
+      await expectResultOrCause(() => read(text), /^show\.yaml/);
     }),
   );
 });
