@@ -200,7 +200,7 @@ export function createActions(link: Link, sketches: Sketches, page: PageActions)
     fill: {
       group: "View",
       label: "Fill the frame, or show it all",
-      keys: ["g"],
+      keys: ["m"],
       icon: "fill",
       enabled: ({ values }) => "source" in values,
       run: ({ values }) =>

@@ -22,7 +22,7 @@ test("on a phone the first piece fills the screen, and the offered photo comes a
   await expectSoon(query).toEqual({ piece: "table" });
   await page.keyboard.press("]");
   await expectSoon(query).toEqual(before);
-  await page.keyboard.press("g");
+  await page.keyboard.press("m");
   await expectSoon(query).toEqual({ ...before, "frame.fit": "fit" });
   expect(errors).toEqual([]);
 });
