@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { cp, mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { describeFailure } from "./failure.ts";
 import { idOfSketch, isSketchFile, MEDIA, SKETCHES } from "./folder/find.ts";
 import starter from "./folder/starter.ts?raw";
 import { TSCONFIG, writeTypes } from "./folder/types.ts";
-import { describeFailure } from "./render/failure.ts";
 import { PACKAGE_ROOT } from "./server.ts";
 
 const BUILT_IN = join(PACKAGE_ROOT, SKETCHES);

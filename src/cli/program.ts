@@ -1,9 +1,10 @@
 import { Command } from "commander";
 import { description, version } from "../../package.json";
+import { addOscOptions, addSettingOptions, port } from "./flags.ts";
+import { addRenderCommand } from "./render/command.ts";
 import { addPartCommands } from "./render/farm/commands.ts";
-import { addRenderCommand, addSettingOptions } from "./render/command.ts";
 import { addInputOptions, addShowCommand } from "./show/command.ts";
-import { addTableCommands } from "./table-commands.ts";
+import { addTableCommands } from "./table/commands.ts";
 
 const FOLDER = "your own sketches and media (default: this folder, if it has sketches)";
 
@@ -13,18 +14,15 @@ export const program = new Command("somscape")
   .version(version)
   .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, "somscape:")) });
 
-program
+const studio = program
   .command("studio", { isDefault: true })
   .description("serve the studio and open it (the default)")
   .argument("[folder]", FOLDER)
-  .option("--port <N>", "the port on this machine (default: 5757, or one for each folder)")
-  .option("--no-open", "print the URL without opening a browser")
-  .option("--osc <PORT>", "take OSC on this UDP port")
-  .option(
-    "--osc-host <ADDRESS>",
-    "where OSC may come from: 0.0.0.0 opens it to the network (default: 127.0.0.1)",
-  )
-  .action(async (folder, options) => (await import("./studio.ts")).studio(folder, options));
+  .option("--port <N>", "the port on this machine (default: 5757, or one for each folder)", port)
+  .option("--no-open", "print the URL without opening a browser");
+addOscOptions(studio).action(async (folder, options) =>
+  (await import("./studio.ts")).studio(folder, options),
+);
 
 program
   .command("list")
@@ -50,7 +48,7 @@ addInputOptions(
       .argument("<piece>", "a piece's id, a sketch, a scene file, or a playlist ending in .yaml")
       .requiredOption("-o, --output <folder>", "an earlier build there is replaced, and other files stay"),
   ),
-).action(async (input, options) => (await import("./build.ts")).build(input, options));
+).action(async (input, options) => (await import("./site/build.ts")).build(input, options));
 addPartCommands(program);
 addShowCommand(program);
 addTableCommands(program);

@@ -39,6 +39,14 @@ export function isOwnRequest({ headers: { host = "", origin } }: IncomingMessage
   );
 }
 
+/** The headers for something of the artist's, which no cache may keep and no other site may show. */
+export const privateHeaders = (type: string): Record<string, string> => ({
+  "content-type": type,
+  "cache-control": "no-store",
+  "x-content-type-options": "nosniff",
+  "cross-origin-resource-policy": "same-origin",
+});
+
 /** Serves the built pages to this machine only. */
 export async function serve({
   port = 0,

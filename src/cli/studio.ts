@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import open from "open";
+import type { OscFlags } from "./flags.ts";
 import { findFolder } from "./folder/find.ts";
 import { Folder } from "./folder/folder.ts";
 import { watchedRoutes } from "./folder/routes.ts";
@@ -14,11 +15,6 @@ const TRIES = 20;
 const portOf = (root: string): number =>
   17_000 + (createHash("sha256").update(root).digest().readUInt16BE() % 4000);
 
-function readPort(typed: string, flag = "--port"): number {
-  if (/^\d+$/.test(typed) && Number(typed) <= 65_535) return Number(typed);
-  throw new Error(`${flag} must be a whole number from 0 to 65535, not "${typed}".`);
-}
-
 async function serveFrom(port: number, routes: ServeOptions["routes"], tries = TRIES): Promise<Served> {
   try {
     return await serve({ port, routes });
@@ -32,26 +28,18 @@ async function serveFrom(port: number, routes: ServeOptions["routes"], tries = T
 /** Serves the studio until the process is ended. */
 export async function studio(
   named: string | undefined,
-  options: {
-    port?: string;
-    open: boolean;
-    osc?: string;
-    oscHost?: string;
-  },
+  options: OscFlags & { port?: number; open: boolean },
 ): Promise<void> {
-  if (options.oscHost !== undefined && options.osc === undefined)
-    throw new Error("--osc-host needs --osc PORT.");
-  const oscPort = options.osc === undefined ? undefined : readPort(options.osc, "--osc");
   const place = findFolder(named);
   if (place) await pointAtTypes(place.root);
   const routes = place && watchedRoutes(new Folder(place));
   const served = await (options.port === undefined
     ? serveFrom(place ? portOf(place.root) : FIRST_PORT, routes)
-    : serve({ port: readPort(options.port), routes }));
+    : serve({ port: options.port, routes }));
   const { url } = served;
   const osc =
-    oscPort !== undefined &&
-    (await (await import("./osc/relay.ts")).relayOsc(served, { port: oscPort, host: options.oscHost }));
+    options.osc !== undefined &&
+    (await (await import("./osc/relay.ts")).relayOsc(served, { port: options.osc, host: options.oscHost }));
   console.log(`The studio is at ${url} (Ctrl+C stops it)`);
   if (osc) console.log(osc.description);
   if (options.open)

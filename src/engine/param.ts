@@ -144,3 +144,7 @@ export function readValue(key: string, declared: Param, given: Value, hold = fal
 export function defaultsOf(params: Params): Values {
   return Object.fromEntries(Object.entries(params).map(([key, declared]) => [key, declared.default]));
 }
+
+/** Whether a value names a file: it is a media parameter's, and none of its words. */
+export const namesFile = (declared: Param | undefined, value: Value): boolean =>
+  declared?.kind === "media" && !declared.options.includes(String(value));

@@ -1,4 +1,4 @@
-import { readValue, param, type Value, type Values } from "./param.ts";
+import { namesFile, param, readValue, type Value, type Values } from "./param.ts";
 import { defaultValues, paramsOf, presetValues, readValues } from "./settings.ts";
 import { findSketch, type Sketch, type Sketches } from "./sketch.ts";
 
@@ -81,9 +81,6 @@ export function sceneMediaIds(sketches: Sketches, scene: Scene): string[] {
     ...Object.entries(scene.values),
     ...scene.events.map(({ key, value }) => [key, value] as const),
   ];
-  const files = named.filter(([key, value]) => {
-    const declared = params[key];
-    return declared.kind === "media" && !declared.options.includes(String(value));
-  });
+  const files = named.filter(([key, value]) => namesFile(params[key], value));
   return [...new Set(files.map(([, value]) => String(value)))];
 }

@@ -4,9 +4,9 @@ import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "n
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { sketches } from "../../sketches/index.ts";
+import { readSettings } from "../../src/cli/flags.ts";
 import { program } from "../../src/cli/program.ts";
 import { FFMPEG, needProgram } from "../../src/cli/programs.ts";
-import { readSettings } from "../../src/cli/render/subject.ts";
 import { PACKAGE_ROOT } from "../../src/cli/server.ts";
 import { writeMappings } from "../../src/engine/mappings.ts";
 import { pngChunk, SCENE_CHUNK } from "../../src/engine/png-chunks.ts";

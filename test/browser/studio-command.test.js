@@ -24,7 +24,8 @@ test("two studios with no port named each find one", async () => {
 });
 
 test.each([
-  [["--port", "80a"], '"80a"'],
+  [["--port", "80a"], "'80a'"],
+  [["--osc-host", "127.0.0.1"], "--osc-host needs --osc"],
   [["rendr"], '"rendr"'],
 ])("%j is refused by name", async (args, named) => {
   expect(await somscape([...args, "--no-open"])).toMatchObject({

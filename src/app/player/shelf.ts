@@ -1,6 +1,6 @@
 import { preparePicture } from "../../control/import/index.ts";
 import type { MediaEntry } from "../../control/link.ts";
-import type { Params, Values } from "../../engine/param.ts";
+import { namesFile, type Params, type Values } from "../../engine/param.ts";
 import { resumeRun } from "../../engine/resume.ts";
 import { Run } from "../../engine/run.ts";
 import type { SavedScene, Withheld } from "../../engine/scene-file.ts";
@@ -44,10 +44,7 @@ export class Shelf {
 
   /** Fetches every file that some values name, and gives the keys of those that are nowhere to be found. */
   async fetchFor(params: Params, values: Values): Promise<string[]> {
-    const named = Object.entries(values).filter(([key, value]) => {
-      const declared = params[key];
-      return declared?.kind === "media" && !declared.options.includes(String(value));
-    });
+    const named = Object.entries(values).filter(([key, value]) => namesFile(params[key], value));
     const found = await Promise.all(named.map(([, id]) => this.fetch(String(id))));
     return named.filter((_, i) => !found[i]).map(([key]) => key);
   }

@@ -3,7 +3,7 @@ import type { ServerResponse } from "node:http";
 import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Listing, LISTING_FILE } from "../../engine/listing.ts";
-import type { Route } from "../server.ts";
+import { privateHeaders, type Route } from "../server.ts";
 import type { Folder, Stock } from "./folder.ts";
 
 /** Looking, unlike the system's notices, works on any drive and with any editor's way of saving. */
@@ -24,12 +24,7 @@ function listingOf({ pieces, media }: Stock): Listing {
 }
 
 const begin = (response: ServerResponse, type: string): ServerResponse =>
-  response.writeHead(200, {
-    "content-type": type,
-    "cache-control": "no-store",
-    "x-content-type-options": "nosniff",
-    "cross-origin-resource-policy": "same-origin",
-  });
+  response.writeHead(200, privateHeaders(type));
 
 /**
  * Routes for `serve` that offer the pages a folder's sketches and media. A request can only pick from what `look`

@@ -1,17 +1,11 @@
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
 import { MAX_DPI } from "../../engine/film/paper.ts";
 import { MAX_SECONDS } from "../../engine/film/shot.ts";
+import { addSettingOptions, between, type SettingOptions } from "../flags.ts";
 
 /** The flags of `somscape render`. Sizes, rates and ranges are as typed: each format reads them its own way. */
-export interface RenderOptions {
+export interface RenderOptions extends SettingOptions {
   readonly output: string;
-  readonly folder?: string;
-  readonly source?: string;
-  readonly preset?: string;
-  readonly seed?: string;
-  readonly backend?: string;
-  readonly set?: readonly string[];
-  readonly continue?: boolean;
   readonly size?: string;
   readonly fps?: string;
   readonly seconds?: number;
@@ -35,30 +29,6 @@ export interface RenderOptions {
   readonly farmCommand?: string;
   readonly split?: number;
   readonly quiet?: boolean;
-}
-
-/** Reads a flag's number. */
-export const between =
-  (min: number, max: number, kind: "number" | "whole number" = "number") =>
-  (typed: string): number => {
-    const value = typed.trim() === "" ? NaN : Number(typed);
-    if (value >= min && value <= max && (kind === "number" || Number.isInteger(value))) return value;
-    throw new InvalidArgumentError(`It must be a ${kind} from ${min} to ${max}.`);
-  };
-
-/** The flags that set a piece or a scene up. */
-export function addSettingOptions(command: Command): Command {
-  return command
-    .option("--folder <folder>", "the folder with your own sketches and media, if you are not in it")
-    .option("--source <source>", "a picture file, a bundled picture, fractal or text:WORDS")
-    .option("--preset <name>", "one of the piece's presets")
-    .option("--seed <n>", "the same seed gives the same piece")
-    .option("--backend <cpu|gpu>", "what trains the map")
-    .option("--set <key=value>", "any parameter; may be repeated", (pair: string, pairs: string[] = []) => [
-      ...pairs,
-      pair,
-    ])
-    .option("--continue", "go on from a scene's saved moment, instead of from the top");
 }
 
 export function addRenderCommand(program: Command): void {

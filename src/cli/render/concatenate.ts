@@ -10,9 +10,9 @@ import {
   StreamTarget,
   WebMOutputFormat,
 } from "mediabunny";
+import { withFile, writeWhole } from "../output.ts";
 import { CODECS, type Container } from "./codecs.ts";
 import { asFile, runFfmpeg } from "./ffmpeg.ts";
-import { withFile, writeWhole } from "./files.ts";
 import { orderParts, type PartFile, readPartFile, withVideo, writeTag } from "./part-file.ts";
 import { soundtrackArgs } from "./soundtrack.ts";
 

@@ -9,9 +9,9 @@ import type { TakeFile } from "../../engine/take/take.ts";
 import { FAST_GPU, launchBrowser } from "../browser.ts";
 import type { Stock } from "../folder/folder.ts";
 import { stockRoutes } from "../folder/routes.ts";
+import { readInput } from "../input.ts";
 import { type Route, serve } from "../server.ts";
 import type { Progress } from "./progress.ts";
-import { readInput } from "./subject.ts";
 
 /** Takes what a page records: a file's bytes at a position, or a frame by its number. */
 export type Write = (body: Readable, at: number) => Promise<void>;

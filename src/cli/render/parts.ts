@@ -1,12 +1,13 @@
 import { createHash } from "node:crypto";
-import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { availableParallelism, totalmem } from "node:os";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { version } from "../../../package.json";
 import { KEY_SECONDS, type Shot } from "../../engine/film/shot.ts";
-import { writeWhole } from "./files.ts";
+import { writeWhole } from "../output.ts";
 import type { Job, Plan } from "./job.ts";
 import type { Page } from "./page.ts";
+import { withPartsFolder } from "./resumable.ts";
 import type { Range } from "./shot-options.ts";
 
 /** Fewer frames than this are not worth starting another browser for. */
@@ -38,7 +39,7 @@ export function missingRanges(whole: Range, finished: readonly Range[], longest:
 }
 
 /** The folder that holds a render's finished parts, named `A-B`, and checkpoints, named by their frame. */
-class Shelf {
+class PartStore {
   constructor(readonly folder: string) {}
 
   path({ from, to }: Range): string {
@@ -75,9 +76,9 @@ class Shelf {
   }
 }
 
-async function recordMissing(job: Job, first: Page, plan: Plan, shelf: Shelf): Promise<void> {
+async function recordMissing(job: Job, first: Page, plan: Plan, store: PartStore): Promise<void> {
   const { shot, range } = plan;
-  const finished = await shelf.parts();
+  const finished = await store.parts();
   const kept = finished.reduce((sum, { from, to }) => sum + to - from, 0);
   const frames = range.to - range.from - kept;
   const jobs = job.options.jobs ?? Math.min(countJobs(shot), Math.ceil(frames / MIN_FRAMES));
@@ -85,16 +86,15 @@ async function recordMissing(job: Job, first: Page, plan: Plan, shelf: Shelf): P
   const rounds = Math.ceil(frames / (jobs * Math.round(KEY_SECONDS * shot.fps)));
   const queue = frames > 0 ? missingRanges(range, finished, Math.ceil(frames / (jobs * rounds))) : [];
   const unfinished = new Set(queue);
-  if (kept > 0) job.progress.warn(`Resuming: ${kept} of ${kept + frames} frames are already done.`);
   job.progress.start(kept + frames, kept);
 
   const work = async (opening: Page | Promise<Page>): Promise<void> => {
     const page = await opening;
     for (let part, reached = -1; (part = queue.shift()); reached = part.to) {
       const { from, to } = part;
-      const checkpoint = await page.call("reach", shot, from, await shelf.checkpoint(reached, from));
-      if (checkpoint) await shelf.keep(from, checkpoint, [...unfinished][0].from);
-      await writeWhole(shelf.path(part), (path) => plan.record(page, { from, to }, path));
+      const checkpoint = await page.call("reach", shot, from, await store.checkpoint(reached, from));
+      if (checkpoint) await store.keep(from, checkpoint, [...unfinished][0].from);
+      await writeWhole(store.path(part), (path) => plan.record(page, { from, to }, path));
       unfinished.delete(part);
       job.progress.recorded(from, to - from);
     }
@@ -110,21 +110,14 @@ async function recordMissing(job: Job, first: Page, plan: Plan, shelf: Shelf): P
 /** Renders the parts that an earlier try did not finish, in as many browsers as pays, and puts them together. */
 export async function renderInParts(job: Job, first: Page, plan: Plan): Promise<void> {
   if (job.delegate) return job.delegate(job, first, plan);
-  const shelf = new Shelf(`${job.output}.parts-${digest([plan.work, plan.range]).slice(0, 8)}`);
-  const clear = (): Promise<void> => rm(shelf.folder, { recursive: true, force: true });
-  await mkdir(shelf.folder, { recursive: true });
-  try {
-    await recordMissing(job, first, plan, shelf);
+  const store = new PartStore(`${job.output}.parts-${digest([plan.work, plan.range]).slice(0, 8)}`);
+  const hasParts = async (): Promise<boolean> => (await store.parts().catch(() => [])).length > 0;
+  await withPartsFolder(store.folder, hasParts, async () => {
+    await recordMissing(job, first, plan, store);
     job.progress.status("putting the parts together");
     await plan.finish(
-      (await shelf.parts()).map((part) => shelf.path(part)),
-      shelf.folder,
+      (await store.parts()).map((part) => store.path(part)),
+      store.folder,
     );
-  } catch (error) {
-    const advice = `\nThe finished frames are kept in "${basename(shelf.folder)}". Run the same command to resume.`;
-    if ((await shelf.parts().catch(() => [])).length > 0) throw Object.assign(error as Error, { advice });
-    await clear();
-    throw error;
-  }
-  await clear();
+  });
 }

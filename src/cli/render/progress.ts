@@ -23,6 +23,7 @@ export class Progress {
 
   /** `kept` of the frames are there from an earlier try. */
   start(total: number, kept = 0): void {
+    if (kept > 0) this.warn(`Resuming: ${kept} of ${total} frames are already done.`);
     this.#total = total;
     this.#kept = kept;
     this.#since = performance.now();

@@ -2,9 +2,9 @@ import { buffer } from "node:stream/consumers";
 import { once } from "node:events";
 import type { VideoEncoding } from "../../engine/film/renderer.ts";
 import type { Shot } from "../../engine/film/shot.ts";
+import { withFile } from "../output.ts";
 import type { Codec } from "./codecs.ts";
 import { asFile, REC_709, runFfmpeg } from "./ffmpeg.ts";
-import { withFile } from "./files.ts";
 import type { Page } from "./page.ts";
 import type { Range } from "./shot-options.ts";
 

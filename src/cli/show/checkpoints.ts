@@ -3,8 +3,8 @@ import { readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { decode, encode } from "@msgpack/msgpack";
 import type { Checkpoint } from "../../engine/playlist/protocol.ts";
-import { describeFailure } from "../render/failure.ts";
-import { writeWhole } from "../render/files.ts";
+import { describeFailure } from "../failure.ts";
+import { writeWhole } from "../output.ts";
 import type { Log } from "./log.ts";
 
 const VERSION = 1;

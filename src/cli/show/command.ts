@@ -1,19 +1,23 @@
 import type { Command } from "commander";
-import { addSettingOptions, between, type RenderOptions } from "../render/command.ts";
+import {
+  addOscOptions,
+  addSettingOptions,
+  between,
+  type OscFlags,
+  port,
+  repeated,
+  type SettingOptions,
+} from "../flags.ts";
 
 /** The flags that name devices. */
-export interface InputOptions {
+export interface InputOptions extends OscFlags {
   readonly sound?: string;
   readonly camera?: string;
   readonly midi?: string;
-  readonly osc?: number;
 }
 
 /** The flags that go with a single piece or scene, the devices, and the watched folder. */
-export interface SiteOptions
-  extends
-    InputOptions,
-    Pick<RenderOptions, "folder" | "source" | "preset" | "seed" | "backend" | "set" | "continue"> {
+export interface SiteOptions extends InputOptions, SettingOptions {
   readonly watch?: string;
 }
 
@@ -26,7 +30,6 @@ export const addInputOptions = (command: Command): Command =>
 
 /** The flags of `somscape show`. */
 export interface ShowOptions extends SiteOptions {
-  readonly oscHost?: string;
   readonly state?: string;
   readonly port?: number;
   readonly window?: boolean;
@@ -41,26 +44,13 @@ export function addShowCommand(program: Command): void {
     .command("show")
     .description("play fullscreen and unattended, recovering from any fault")
     .argument("<piece>", "a piece's id, a sketch, a scene file, or a playlist ending in .yaml");
-  addInputOptions(addSettingOptions(command))
-    .option("--osc <port>", "take OSC on this UDP port", between(0, 65_535, "whole number"))
-    .option(
-      "--osc-host <address>",
-      "where OSC may come from: 0.0.0.0 opens it to the network (default: 127.0.0.1)",
-    )
+  addOscOptions(addInputOptions(addSettingOptions(command)))
     .option("--watch <folder>", "pictures dropped in this folder join the show")
     .option("--state <folder>", "for its logs and checkpoints (default: in somscape-shows, in your home)")
-    .option(
-      "--port <N>",
-      "the status page's port (default: 5858, or any free one)",
-      between(0, 65_535, "whole number"),
-    )
+    .option("--port <N>", "the status page's port (default: 5858, or any free one)", port)
     .option("--window", "rehearse in a window")
     .option("--patience <s>", "the seconds without a frame that count as a hang", between(2, 600), 4)
-    .option(
-      "--browser-flag <flag>",
-      "for the browser; may be repeated",
-      (flag: string, flags: string[] = []) => [...flags, flag],
-    )
+    .option("--browser-flag <flag>", "for the browser; may be repeated", repeated)
     .option("--check", "only check the playlist and its files")
     .addOption(
       command

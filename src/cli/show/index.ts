@@ -99,8 +99,6 @@ async function run(site: Site, state: string, options: ShowOptions): Promise<voi
 
 /** Plays a piece, a scene or a playlist until it is told to stop. */
 export async function show(input: string, options: ShowOptions): Promise<void> {
-  if (options.oscHost !== undefined && options.osc === undefined)
-    throw new Error("--osc-host needs --osc PORT.");
   const site = await gatherSite(input, options);
   if (options.autostart) return printAutostart(options.autostart);
   if (!options.check) return run(site, resolve(options.state ?? defaultStateFolder(input)), options);

@@ -4,13 +4,13 @@ import { buffer } from "node:stream/consumers";
 import { type Mapping, MAX_MAPPINGS_BYTES, readMappings } from "../../engine/mappings.ts";
 import { param, readValue } from "../../engine/param.ts";
 import type { Inputs } from "../../engine/playlist/lineup.ts";
-import { describeFailure } from "../render/failure.ts";
+import { cannotRead } from "../failure.ts";
 import type { InputOptions } from "./command.ts";
 import type { Typed } from "./typed.ts";
 
 async function readMappingsAt(path: string): Promise<Mapping[]> {
   const bytes = await buffer(createReadStream(path, { end: MAX_MAPPINGS_BYTES })).catch((cause: unknown) => {
-    throw new Error(`Cannot read "${path}": ${describeFailure(cause)}.`, { cause });
+    throw cannotRead(path, cause);
   });
   return readMappings(bytes, basename(path));
 }

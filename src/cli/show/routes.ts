@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { lookup } from "mrmime";
-import { type Route, STUDIO_ROOT } from "../server.ts";
+import { privateHeaders, type Route, STUDIO_ROOT } from "../server.ts";
 import type { Monitor } from "./monitor.ts";
 import type { Site } from "./site.ts";
 import type { WatchedFolder } from "./watched.ts";
@@ -19,11 +19,7 @@ const sending =
   async (_request, response, url) => {
     const file = await find(url);
     if (file === undefined) return void response.writeHead(404).end();
-    response.setHeader("content-type", lookup(name) ?? "application/octet-stream");
-    response.setHeader("cache-control", "no-store");
-    response.setHeader("x-content-type-options", "nosniff");
-    // Another site may not show the artist's pictures, or the screen.
-    response.setHeader("cross-origin-resource-policy", "same-origin");
+    response.setHeaders(new Headers(privateHeaders(lookup(name) ?? "application/octet-stream")));
     await (typeof file === "string" ? pipeline(createReadStream(file), response) : response.end(file));
   };
 

@@ -1,6 +1,6 @@
 import { readSceneFile, type SavedScene, writeSceneFile } from "../../engine/scene-file.ts";
 import { Recent } from "../../sources/recent.ts";
-import { readScene } from "../render/subject.ts";
+import { readScene } from "../input.ts";
 
 /** A playlist's scene files, so that one which comes round many times is read once and held once. */
 export class Scenes {

@@ -3,7 +3,7 @@ import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, extname, join, resolve } from "node:path";
 import type { Status } from "../../engine/playlist/status.ts";
-import { describeFailure } from "../render/failure.ts";
+import { describeFailure } from "../failure.ts";
 
 const PORT_FILE = "running.port";
 

@@ -1,7 +1,7 @@
 import { lstat, readdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Watched } from "../../engine/playlist/protocol.ts";
-import { describeFailure } from "../render/failure.ts";
+import { describeFailure } from "../failure.ts";
 import type { Log } from "./log.ts";
 
 export const MAX_WATCHED = 5000;

@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import { NO_STOCK } from "../folder/folder.ts";
+import { readInput } from "../input.ts";
 import { openPage } from "../render/page.ts";
 import { Progress } from "../render/progress.ts";
-import { readInput } from "../render/subject.ts";
 
 /**
  * Each picture's working pixels as a PNG, by path. A site is public, and an original holds more than the artwork shows:

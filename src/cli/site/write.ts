@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import * as z from "zod/mini";
-import { writeWhole } from "../render/files.ts";
+import { writeWhole } from "../output.ts";
 
 /** Lists what a build wrote, so that the next one replaces that and nothing else. */
 const RECORD = "somscape-site.json";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { decode, encode } from "@msgpack/msgpack";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
-import { join as joinParts } from "../../../src/cli/join.ts";
+import { join as joinParts } from "../../../src/cli/render/join.ts";
 import { readJobFile } from "../../../src/cli/render/farm/job-file.ts";
 import { readPartFile } from "../../../src/cli/render/part-file.ts";
 import { readMappings } from "../../../src/engine/mappings.ts";

@@ -9,7 +9,7 @@ export function addPartCommands(program: Command): void {
     .requiredOption("-o, --output <file>", "ends in .mp4, .webm or .mov")
     .option("--audio <file>", "a soundtrack, cut or padded to the length")
     .option("--partial", "allow the film's start or end to be missing")
-    .action(async (parts, options) => (await import("../../join.ts")).join(parts, options));
+    .action(async (parts, options) => (await import("../join.ts")).join(parts, options));
 
   program
     .command("part")

@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
-import { mkdir, readdir, rm, stat } from "node:fs/promises";
-import { basename, join } from "node:path";
+import { readdir, stat } from "node:fs/promises";
+import { join } from "node:path";
 import { KEY_SECONDS } from "../../../engine/film/shot.ts";
 import { clamp } from "../../../math/scalar.ts";
 import { needProgram } from "../../programs.ts";
 import type { Delegate, Job, Plan } from "../job.ts";
+import { withPartsFolder } from "../resumable.ts";
 import { partOf } from "./job-file.ts";
 import { forgetJobs, type Host, idleHosts, PARALLEL, readHosts, runParallel } from "./parallel.ts";
 import { type Share, shareOut, writeJobs } from "./split.ts";
@@ -67,13 +68,11 @@ export function farm(typed: string): Delegate {
   return async (job, page, plan) => {
     const { from, to } = plan.range;
     const folder = `${job.output}.farm-${plan.work.slice(0, 8)}-${from}-${to}`;
-    const clear = (): Promise<void> => rm(folder, { recursive: true, force: true });
     const shares = shareOut(plan.range, countJobs(plan));
-    await mkdir(folder, { recursive: true });
-    try {
+    const hasParts = async (): Promise<boolean> => (await unfinished(folder, shares)).length < shares.length;
+    await withPartsFolder(folder, hasParts, async () => {
       const missing = await unfinished(folder, shares);
       const kept = to - from - missing.reduce((sum, share) => sum + share.to - share.from, 0);
-      if (kept > 0) job.progress.warn(`Resuming: ${kept} of ${to - from} frames are already done.`);
       job.progress.start(to - from, kept);
       await writeJobs(
         job,
@@ -94,14 +93,7 @@ export function farm(typed: string): Delegate {
         shares.map(({ name }) => join(folder, partOf(name))),
         folder,
       );
-    } catch (error) {
-      const advice = `\nThe finished frames are kept in "${basename(folder)}". Run the same command to resume.`;
-      if ((await unfinished(folder, shares)).length < shares.length)
-        throw Object.assign(error as Error, { advice });
-      await clear();
-      throw error;
-    }
-    await clear();
+    });
     return job.options.output;
   };
 }

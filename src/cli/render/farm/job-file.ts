@@ -1,8 +1,8 @@
 import { basename, extname } from "node:path";
 import { decode, encode } from "@msgpack/msgpack";
 import * as z from "zod/mini";
+import { readInput } from "../../input.ts";
 import type { RenderOptions } from "../command.ts";
-import { readInput } from "../subject.ts";
 
 /** The flags that decide a frame or its encoding. The scene stands for those that choose the piece. */
 const flags = z.object({

@@ -1,7 +1,7 @@
 import { mkdir, readdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { MAX_SCENE_BYTES, readSceneFile } from "../../../engine/scene-file.ts";
-import { writeWhole } from "../files.ts";
+import { writeWhole } from "../../output.ts";
 import type { Job, Plan } from "../job.ts";
 import type { Page } from "../page.ts";
 import type { Range } from "../shot-options.ts";

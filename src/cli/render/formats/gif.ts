@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { checkSize } from "../../../engine/film/shot.ts";
+import { writeWhole } from "../../output.ts";
 import { FFMPEG, needProgram } from "../../programs.ts";
 import { listForFfmpeg } from "../concatenate.ts";
 import { asFile, runFfmpeg } from "../ffmpeg.ts";
-import { writeWhole } from "../files.ts";
 import type { Format } from "../job.ts";
 import { nameWork, renderInParts } from "../parts.ts";
 import { recordWithFfmpeg } from "../record-part.ts";

@@ -2,7 +2,7 @@ import { buffer } from "node:stream/consumers";
 import { readPage, readPrint } from "../../../engine/film/paper.ts";
 import type { Plot, PngStill } from "../../../engine/film/renderer.ts";
 import { readFps } from "../../../engine/film/shot.ts";
-import { withFile, writeWhole } from "../files.ts";
+import { withFile, writeWhole } from "../../output.ts";
 import type { Format, Job } from "../job.ts";
 
 /** Writes the moment at `--at`, or else a scene's saved moment, or else the piece once it has formed. */

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { METRICS, TOPOLOGIES } from "../som/options.ts";
-import { between } from "./render/command.ts";
+import { METRICS, TOPOLOGIES } from "../../som/options.ts";
+import { between, repeated } from "../flags.ts";
 
 /** The most nodes on a side of a table's map. */
 export const MAX_GRID = 1024;
@@ -19,10 +19,7 @@ function withReading(command: Command): Command {
   return command
     .optionsGroup("Reading the table, where the file leaves it open:")
     .option("--label <column>", "the column of labels, by name or number")
-    .option("--ignore <column>", "leave a column out; may be repeated", (name, names: string[] = []) => [
-      ...names,
-      name,
-    ])
+    .option("--ignore <column>", "leave a column out; may be repeated", repeated)
     .option("--header <line>", 'the line that names the columns, or "none"', header)
     .addOption(
       new Option("--separator <name>", "what stands between cells").choices([

@@ -1,3 +1,5 @@
+import { causeOf } from "../math/message.ts";
+
 const CAUSES: Readonly<Record<string, string>> = {
   ENOENT: "there is no such file or folder",
   EISDIR: "it is a folder",
@@ -14,6 +16,10 @@ const CAUSES: Readonly<Record<string, string>> = {
 
 /** The cause of a failure in plain words, without a full stop. */
 export function describeFailure(error: unknown): string {
-  const { code = "", message } = error as NodeJS.ErrnoException;
-  return Object.hasOwn(CAUSES, code) ? CAUSES[code] : message.replace(/\.$/, "");
+  const { code = "" } = error as NodeJS.ErrnoException;
+  return Object.hasOwn(CAUSES, code) ? CAUSES[code] : causeOf(error);
 }
+
+/** The error for a file that could not be read. */
+export const cannotRead = (path: string, cause: unknown): Error =>
+  new Error(`Cannot read "${path}": ${describeFailure(cause)}.`, { cause });

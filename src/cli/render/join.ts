@@ -1,11 +1,11 @@
 import { access, constants, mkdir } from "node:fs/promises";
 import { dirname, extname, resolve } from "node:path";
-import { type Codec, CODECS } from "./render/codecs.ts";
-import { concatenate } from "./render/concatenate.ts";
-import { describeFailure } from "./render/failure.ts";
-import { checkOutput } from "./render/files.ts";
-import { orderParts, type PartFile, readPartFile } from "./render/part-file.ts";
-import { checkSoundtrack } from "./render/soundtrack.ts";
+import { cannotRead, describeFailure } from "../failure.ts";
+import { checkOutput } from "../output.ts";
+import { type Codec, CODECS } from "./codecs.ts";
+import { concatenate } from "./concatenate.ts";
+import { orderParts, type PartFile, readPartFile } from "./part-file.ts";
+import { checkSoundtrack } from "./soundtrack.ts";
 
 export interface JoinOptions {
   readonly output: string;
@@ -29,7 +29,7 @@ export async function join(paths: readonly string[], { output, audio, partial }:
   const given: PartFile[] = [];
   for (const path of paths) {
     await access(path, constants.R_OK).catch((cause) => {
-      throw new Error(`Cannot read "${path}": ${describeFailure(cause)}.`, { cause });
+      throw cannotRead(path, cause);
     });
     given.push(await readPartFile(path));
   }

@@ -1,11 +1,11 @@
 import { createReadStream } from "node:fs";
 import { access, constants, realpath, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { messageOf } from "../math/message.ts";
-import { readTable, type TableOptions } from "../sources/table/read.ts";
-import { checkTableSize, type Table } from "../sources/table/table.ts";
-import { describeFailure } from "./render/failure.ts";
-import { writeWhole } from "./render/files.ts";
+import { messageOf } from "../../math/message.ts";
+import { readTable, type TableOptions } from "../../sources/table/read.ts";
+import { checkTableSize, type Table } from "../../sources/table/table.ts";
+import { describeFailure } from "../failure.ts";
+import { writeWhole } from "../output.ts";
 
 /** Does something with a file, and puts the file's name before any error. */
 export async function aboutFile<Result>(path: string, use: () => Promise<Result>): Promise<Result> {

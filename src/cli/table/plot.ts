@@ -13,6 +13,7 @@ import {
 import { gradient, type Lab } from "../../math/color.ts";
 import { clamp } from "../../math/scalar.ts";
 import type { Som } from "../../som/index.ts";
+import type { Bounds } from "../../sources/source.ts";
 import { count } from "../../sources/table/cells.ts";
 import { type Column, unscale } from "../../sources/table/scaling.ts";
 import type { TextColumn } from "../../sources/table/table.ts";
@@ -143,12 +144,7 @@ function overview({ som, columns, rows, labels }: Subject): Panel[] {
   ];
 }
 
-function drawPanel(
-  page: Page,
-  som: Som,
-  { tiles, ramp, swatches }: Panel,
-  box: { left: number; top: number; width: number; height: number },
-): void {
+function drawPanel(page: Page, som: Som, { tiles, ramp, swatches }: Panel, box: Bounds): void {
   page.tiles(fitCells(som, box, 0), tiles);
   const { left, width } = box;
   const top = box.top + box.height + 20;

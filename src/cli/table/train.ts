@@ -1,12 +1,12 @@
 import { basename } from "node:path";
 import { SingleBar } from "cli-progress";
-import { encodeTableMap, labelNodes, radiusRange, rateRange } from "../engine/table-map.ts";
-import { clamp } from "../math/scalar.ts";
-import { type Metric, Som, type Topology, type TrainOptions } from "../som/index.ts";
-import { count } from "../sources/table/cells.ts";
-import type { TableOptions } from "../sources/table/read.ts";
-import { measureColumns, scaleRows } from "../sources/table/scaling.ts";
-import { checkOutputs, loadTable, saveFile } from "./table-files.ts";
+import { encodeTableMap, labelNodes, radiusRange, rateRange } from "../../engine/table-map.ts";
+import { clamp } from "../../math/scalar.ts";
+import { type Metric, Som, type Topology, type TrainOptions } from "../../som/index.ts";
+import { count } from "../../sources/table/cells.ts";
+import type { TableOptions } from "../../sources/table/read.ts";
+import { measureColumns, scaleRows } from "../../sources/table/scaling.ts";
+import { checkOutputs, loadTable, saveFile } from "./files.ts";
 
 interface Flags extends TableOptions {
   readonly output?: string;
@@ -48,7 +48,7 @@ export async function train(path: string, flags: Flags): Promise<void> {
   const errors = `quantization error ${quantizationError.toFixed(4)}, topographic error ${topographicError.toFixed(4)}`;
   if (flags.output) await saveFile(flags.output, encodeTableMap({ som, columns, named: table.named }));
   if (flags.plot) {
-    const { plot } = await import("./plot/plot.ts");
+    const { plot } = await import("./plot.ts");
     const title = path === "-" ? "Table" : basename(path);
     await saveFile(
       flags.plot,

@@ -1,13 +1,13 @@
 import { readFile, stat } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import Papa from "papaparse";
-import { decodeTableMap, type TableMap } from "../engine/table-map.ts";
-import type { Som } from "../som/index.ts";
-import { count } from "../sources/table/cells.ts";
-import type { TableOptions } from "../sources/table/read.ts";
-import { scaleRows } from "../sources/table/scaling.ts";
-import { hasNumbers, type Table, TABLE_LIMITS } from "../sources/table/table.ts";
-import { checkOutputs, loadTable, saveFile, aboutFile } from "./table-files.ts";
+import { decodeTableMap, type TableMap } from "../../engine/table-map.ts";
+import type { Som } from "../../som/index.ts";
+import { count } from "../../sources/table/cells.ts";
+import type { TableOptions } from "../../sources/table/read.ts";
+import { scaleRows } from "../../sources/table/scaling.ts";
+import { hasNumbers, type Table, TABLE_LIMITS } from "../../sources/table/table.ts";
+import { checkOutputs, loadTable, saveFile, aboutFile } from "./files.ts";
 
 const ROWS_A_WRITE = 10_000;
 /** A spreadsheet runs a cell that starts with one of these, so it is written after an apostrophe. */

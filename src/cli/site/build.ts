@@ -1,10 +1,10 @@
 import { readFile } from "node:fs/promises";
-import { describeFailure } from "./render/failure.ts";
-import type { SiteOptions } from "./show/command.ts";
-import { gatherSite, type Site } from "./show/site.ts";
-import { noticesFor } from "./site/notices.ts";
-import { workingCopies } from "./site/pictures.ts";
-import { writeSite } from "./site/write.ts";
+import { describeFailure } from "../failure.ts";
+import type { SiteOptions } from "../show/command.ts";
+import { gatherSite, type Site } from "../show/site.ts";
+import { noticesFor } from "./notices.ts";
+import { workingCopies } from "./pictures.ts";
+import { writeSite } from "./write.ts";
 
 /** Browsers load no modules from a file, and would leave the page black. */
 const OPENED_AS_FILE = `<script>

@@ -1,0 +1,77 @@
+import { type Command, InvalidArgumentError } from "commander";
+
+/** The flags that set a piece or a scene up. */
+export interface SettingOptions {
+  readonly folder?: string;
+  readonly source?: string;
+  readonly preset?: string;
+  readonly seed?: string;
+  readonly backend?: string;
+  readonly set?: readonly string[];
+  readonly continue?: boolean;
+}
+
+/** Reads a flag's number. */
+export const between =
+  (min: number, max: number, kind: "number" | "whole number" = "number") =>
+  (typed: string): number => {
+    const value = typed.trim() === "" ? NaN : Number(typed);
+    if (value >= min && value <= max && (kind === "number" || Number.isInteger(value))) return value;
+    throw new InvalidArgumentError(`It must be a ${kind} from ${min} to ${max}.`);
+  };
+
+/** Gathers the values of a flag that may be repeated. */
+export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+/** Declares the flags of `SettingOptions`. */
+export function addSettingOptions(command: Command): Command {
+  return command
+    .option("--folder <folder>", "the folder with your own sketches and media, if you are not in it")
+    .option("--source <source>", "a picture file, a bundled picture, fractal or text:WORDS")
+    .option("--preset <name>", "one of the piece's presets")
+    .option("--seed <n>", "the same seed gives the same piece")
+    .option("--backend <cpu|gpu>", "what trains the map")
+    .option("--set <key=value>", "any parameter; may be repeated", repeated)
+    .option("--continue", "go on from a scene's saved moment, instead of from the top");
+}
+
+/** The settings that `--source`, `--preset`, `--seed`, `--backend` and `--set` give. */
+export function readSettings({
+  source,
+  preset,
+  seed,
+  backend,
+  set = [],
+}: SettingOptions): Record<string, string> {
+  const pairs = set.map((pair) => {
+    const [, key, value] = /^\s*([^=]+?)\s*=(.*)$/s.exec(pair) ?? [];
+    if (!key) throw new Error(`--set takes key=value, not "${pair}".`);
+    return [key, value];
+  });
+  const flags = Object.entries({ source, preset, seed, backend }).filter(([, value]) => value !== undefined);
+  const settings: Record<string, string> = Object.fromEntries([...flags, ...pairs]);
+  const words = /^text:(.*)$/is.exec(settings.source ?? "")?.[1];
+  return words === undefined ? settings : { ...settings, source: "text", "text.words": words };
+}
+
+/** The flags that take OSC. */
+export interface OscFlags {
+  readonly osc?: number;
+  readonly oscHost?: string;
+}
+
+/** Reads a port's number. */
+export const port = between(0, 65_535, "whole number");
+
+/** Declares `OscFlags`. */
+export const addOscOptions = (command: Command): Command =>
+  command
+    .option("--osc <port>", "take OSC on this UDP port", port)
+    .option(
+      "--osc-host <address>",
+      "where OSC may come from: 0.0.0.0 opens it to the network (default: 127.0.0.1)",
+    )
+    .hook("preAction", () => {
+      const { osc, oscHost } = command.opts<OscFlags>();
+      if (oscHost !== undefined && osc === undefined) throw new Error("--osc-host needs --osc PORT.");
+    });
