@@ -81,7 +81,11 @@ export default defineSketch({
     return trainSheet(sheet, context, temper, sampler(context, context.params));
   },
 
-  draw(_p, { som }, { params: { pull, grain, gold, contours, strata, relief, ground }, paint, view, cycle }) {
+  draw(
+    _p,
+    { som },
+    { params: { pull, grain, gold, contours, strata, relief, ground }, paint, view, heat, cycle },
+  ) {
     const angle = TAU * (0.64 + 0.1 * sin(TAU * cycle(40)));
     // The stone covers the stage without being stretched.
     const node = Math.max(view.stage.width / som.width, view.stage.height / som.height);
@@ -95,7 +99,8 @@ export default defineSketch({
         pull,
         grain,
         gold,
-        contours,
+        // Bands flow in and multiply as the stone cools.
+        contours: contours * (1 - 0.45 * heat * heat),
         strata,
         relief,
       },

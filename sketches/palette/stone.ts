@@ -1,7 +1,7 @@
 /** Polished stone. Its bands follow the map's colors, and drift with the places that its nodes have learned. */
 export const STONE = `
 float levelOf(vec4 node) {
-  return contours * (dot(node.yzw, vec3(1, 0.5, 0.5)) / pull + grain * node.x);
+  return contours * (dot(node.yzw, vec3(1, 0.5, 0.5)) / pull - 0.6 + grain * (node.x - 0.5));
 }
 
 /** Each band takes its color from a little way off, a golden angle on from the last, so that colors interleave. */

@@ -50,7 +50,7 @@ mkdirSync("media/gallery", { recursive: true });
 try {
   for (const id of only.length > 0 ? only : [...Object.keys(SHOTS), "fine"]) {
     const [shots, filter] =
-      id === "fine" ? [FINE, "xstack=grid=2x2,scale=1440"] : [[`${id} ${SHOTS[id] ?? ""}`], "scale=960"];
+      id === "fine" ? [FINE, "xstack=grid=2x2,scale=1120"] : [[`${id} ${SHOTS[id] ?? ""}`], "scale=960"];
     const stills = shots.map(render).flatMap((still) => ["-i", still]);
     const jpeg = ["-filter_complex", `${filter}:-1:flags=lanczos`, "-pix_fmt", "yuvj444p", "-q:v", "5"];
     execFileSync(ffmpeg, ["-v", "error", "-y", ...stills, ...jpeg, `media/gallery/${id}.jpg`]);
