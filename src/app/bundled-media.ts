@@ -1,5 +1,6 @@
 import { preparePicture } from "../control/import/index.ts";
 import type { Media } from "../sources/media.ts";
+import { fetchBytes } from "./fetch-bytes.ts";
 
 const urls = import.meta.glob<string>("../../media/*.{png,otf}", {
   query: "?url",
@@ -22,10 +23,8 @@ async function fetchBundled(id: string): Promise<Media> {
   if (!file)
     throw new Error(`"${id}" is not bundled. These are: ${files.map((each) => each.id).join(", ")}.`);
   const { name, kind, url } = file;
-  const response = await fetch(url).catch(() => undefined);
-  if (!response?.ok)
-    throw new Error(`Cannot fetch the bundled "${name}". Check that the server is still running.`);
-  const media: Media = { id, name, kind, bytes: new Uint8Array(await response.arrayBuffer()) };
+  const refusal = `Cannot fetch the bundled "${name}". Check that the server is still running.`;
+  const media: Media = { id, name, kind, bytes: new Uint8Array(await fetchBytes(url, "default", refusal)) };
   if (kind === "picture") await preparePicture(media);
   return media;
 }

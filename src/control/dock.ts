@@ -1,7 +1,8 @@
 import { findSketch, type Sketches } from "../engine/sketch.ts";
 import type { Actions } from "./actions.ts";
-import { button, element, icon } from "./dom.ts";
+import { button, element } from "./dom.ts";
 import { createErrorGraph } from "./error-graph.ts";
+import { icon } from "./icons.ts";
 import { type Action, keysOf } from "./keys.ts";
 import { type Link, onState, type PlayerState } from "./link.ts";
 

@@ -1,5 +1,6 @@
 import { TICK_RATE } from "../engine/clock.ts";
-import { drawing, element } from "./dom.ts";
+import { element } from "./dom.ts";
+import { drawing } from "./icons.ts";
 import type { Link } from "./link.ts";
 
 const POINTS = 160;

@@ -5,35 +5,19 @@ import { paramsOf } from "../engine/settings.ts";
 import { findSketch, type Sketch, type Sketches, type SketchFile } from "../engine/sketch.ts";
 import { TAKE_EXTENSION } from "../engine/take/format.ts";
 import { messageOf } from "../math/message.ts";
-import { idOf } from "../sources/media-id.ts";
-import type { Media } from "../sources/media.ts";
-import { download, element } from "./dom.ts";
-import { IMPORTABLE, importFile } from "./import/index.ts";
+import { type Media, needKind } from "../sources/media.ts";
+import { download, fileInput } from "./dom.ts";
+import { ACCEPTS, importAs, TABLES } from "./import/index.ts";
+import { bytesOf } from "./import/limits.ts";
 import type { Link, PlayerState } from "./link.ts";
 import type { Messages } from "./messages.ts";
-
-const TABLES = [".csv", ".tsv", ".txt"];
-const MAX_TABLE_BYTES = 16 * 1024 * 1024;
-const ACCEPTS = { picture: "image/*,.heic,.heif,.avif,.svg", font: ".ttf,.otf,.woff", table: TABLES.join() };
 
 const endsWith = (file: File, ...endings: string[]): boolean =>
   endings.some((ending) => file.name.toLowerCase().endsWith(ending));
 
-async function bytesOf(file: File, limit: number, what: string): Promise<Uint8Array> {
-  if (file.size > limit)
-    throw new Error(`Cannot use "${file.name}": it is over the limit of ${limit >> 20} MB for a ${what}.`);
-  return new Uint8Array(await file.arrayBuffer());
-}
-
-/** A table's file as media. The piece that is given it does the reading. */
-export async function importTable(file: File): Promise<Media> {
-  const bytes = await bytesOf(file, MAX_TABLE_BYTES, "table");
-  return { id: idOf(bytes), name: file.name, kind: "table", bytes };
-}
-
 /** Files in and out: dropped, pasted or chosen ones reach the player, and saved scenes reach the disk. */
 export class Files {
-  readonly #input = element("input", { type: "file", hidden: true });
+  readonly #input = fileInput({}, (files) => files.forEach((file) => this.use(file, this.#key)));
   /** The parameter that the open file dialog is for. */
   #key?: string;
   /** Files are taken in the order given, however long each takes to read. */
@@ -45,11 +29,7 @@ export class Files {
     private readonly state: () => PlayerState,
     private readonly messages: Messages,
   ) {
-    const input = document.body.appendChild(this.#input);
-    input.addEventListener("change", () => {
-      for (const file of input.files!) this.use(file, this.#key);
-      input.value = "";
-    });
+    document.body.append(this.#input);
     link.listen((report) => {
       if (report.type === "file") this.#download(report.file);
       if (report.type !== "saved") return;
@@ -82,7 +62,7 @@ export class Files {
     this.#key = key;
     this.#input.accept = declared
       ? ACCEPTS[declared.accepts]
-      : [IMPORTABLE, SCENE_EXTENSION, TAKE_EXTENSION, ...TABLES].join();
+      : [...Object.values(ACCEPTS), SCENE_EXTENSION, TAKE_EXTENSION].join();
     this.#input.click();
   }
 
@@ -111,10 +91,8 @@ export class Files {
     }
     const declared = key === undefined ? undefined : paramsOf(this.#sketch())[key];
     const wanted = declared?.kind === "media" ? declared.accepts : undefined;
-    const isTable = wanted ? wanted === "table" : endsWith(file, ...TABLES);
-    const media = await (isTable ? importTable(file) : importFile(file));
-    if (wanted && wanted !== media.kind)
-      throw new Error(`"${file.name}" is a ${media.kind}, where a ${wanted} is needed.`);
+    const media = await importAs(wanted ?? (endsWith(file, ...TABLES) ? "table" : "picture"), file);
+    if (wanted) needKind(wanted, media);
     this.link.send({
       type: "set",
       values: key && wanted ? { [key]: media.id } : this.#placeFor(media),

@@ -1,4 +1,4 @@
-import type { IconName } from "./dom.ts";
+import type { IconName } from "./icons.ts";
 import type { PlayerState } from "./link.ts";
 
 /** Something the artist can do. One entry gives its key, its button and its line in the help. */

@@ -1,4 +1,5 @@
-import { button, element, icon } from "./dom.ts";
+import { button, element } from "./dom.ts";
+import { icon } from "./icons.ts";
 
 const MOST = 4;
 const NOTE_MS = 5000;

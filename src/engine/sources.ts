@@ -1,7 +1,7 @@
 import { cropped, mixBounds } from "../sources/bounds.ts";
 import { Painting } from "../sources/fractal/painting.ts";
 import type { Fractal } from "../sources/fractal/view.ts";
-import type { Library, Media } from "../sources/media.ts";
+import { type Library, type Media, needKind } from "../sources/media.ts";
 import { Mixture } from "../sources/mixture.ts";
 import { rasterOf } from "../sources/picture.ts";
 import { Recent } from "../sources/recent.ts";
@@ -115,9 +115,7 @@ export class Sources {
   #media(id: string, kind: Media["kind"]): Media {
     const media = this.#library.get(id);
     if (!media) throw new Error(`There is no ${kind} "${id}" in this scene. Add the file, or pick another.`);
-    if (media.kind !== kind)
-      throw new Error(`"${media.name}" is a ${media.kind}, where a ${kind} is needed.`);
-    return media;
+    return needKind(kind, media);
   }
 
   #fractal(settings: Settings, frame: Bounds, tick: number): Shares {

@@ -11,3 +11,9 @@ export interface Media {
 
 /** The media at hand, by id. */
 export type Library = ReadonlyMap<string, Media>;
+
+/** The file itself, or an error if it is of another kind. */
+export function needKind(kind: Media["kind"], media: Media): Media {
+  if (media.kind === kind) return media;
+  throw new Error(`"${media.name}" is a ${media.kind}, where a ${kind} is needed.`);
+}

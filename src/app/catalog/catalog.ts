@@ -1,6 +1,5 @@
 import { sketches as builtIn } from "../../../sketches/index.ts";
-import { importTable } from "../../control/files.ts";
-import { importFile } from "../../control/import/index.ts";
+import { importAs } from "../../control/import/index.ts";
 import type { PlayerState } from "../../control/link.ts";
 import {
   EMPTY_LISTING,
@@ -13,6 +12,7 @@ import type { Sketch, Sketches } from "../../engine/sketch.ts";
 import { messageOf } from "../../math/message.ts";
 import type { Media } from "../../sources/media.ts";
 import { bundledMedia, loadBundled } from "../bundled-media.ts";
+import { fetchBytes } from "../fetch-bytes.ts";
 import { type Edition, isEdition, loadEdition, standIn } from "./edition.ts";
 
 /** How many versions of sketches stay at hand, for going back to. */
@@ -43,11 +43,9 @@ class Catalog {
   async load(id: string): Promise<Media> {
     const own = this.listing.media.find((file) => file.id === id);
     if (!own) return loadBundled(id);
-    const response = await fetch(own.url, { cache: "no-cache" }).catch(() => undefined);
-    if (!response?.ok)
-      throw new Error(`Cannot fetch "${own.name}". Check that it is still in the media folder.`);
-    const file = new File([await response.arrayBuffer()], own.name);
-    return { ...(await (own.kind === "table" ? importTable(file) : importFile(file))), id };
+    const refusal = `Cannot fetch "${own.name}". Check that it is still in the media folder.`;
+    const file = new File([await fetchBytes(own.url, "no-cache", refusal)], own.name);
+    return { ...(await importAs(own.kind, file)), id };
   }
 
   /** The newest version of a piece that compiled. It is not yet in `sketches`. */

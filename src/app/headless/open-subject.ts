@@ -1,5 +1,4 @@
-import { importTable } from "../../control/files.ts";
-import { importFile } from "../../control/import/index.ts";
+import { importAs } from "../../control/import/index.ts";
 import { USE_CPU } from "../../engine/fallback.ts";
 import type { Subject } from "../../engine/film/renderer.ts";
 import type { Values } from "../../engine/param.ts";
@@ -45,7 +44,7 @@ async function importFiles(sketch: Sketch, settings: Values, library: Map<string
       );
     });
     const file = new File([await response.blob()], name.split(/[\\/]/).at(-1)!);
-    const media = await (declared.accepts === "table" ? importTable(file) : importFile(file));
+    const media = await importAs(declared.accepts, file);
     if (media.kind !== declared.accepts)
       throw new Error(`${key} takes a ${declared.accepts}, but "${media.name}" is a ${media.kind}.`);
     library.set(media.id, media);

@@ -1,26 +1,24 @@
-import { importTable } from "../../control/files.ts";
-import { importFile } from "../../control/import/index.ts";
+import { importAs } from "../../control/import/index.ts";
 import type { Values } from "../../engine/param.ts";
 import type { Entry, LineupFile } from "../../engine/playlist/lineup.ts";
 import { readSceneFile, type SavedScene } from "../../engine/scene-file.ts";
 import { checkScene, createScene, type Scene, sceneMediaIds } from "../../engine/scene.ts";
 import { deskMediaIds } from "../../engine/show/desk.ts";
 import type { Show } from "../../engine/show/show.ts";
-import type { Media } from "../../sources/media.ts";
+import { type Media, needKind } from "../../sources/media.ts";
+import { fetchBytes } from "../fetch-bytes.ts";
 import type { Shelf } from "../player/shelf.ts";
 
 /** Fetches one of the site's own files. */
 export async function fetchFile(url: string, name: string): Promise<File> {
-  const response = await fetch(url, { cache: "no-store" }).catch(() => undefined);
-  if (!response?.ok) throw new Error(`Cannot read "${name}". It may have been moved.`);
-  // As bytes: a large response read as a blob is spooled to the disk.
-  return new File([await response.arrayBuffer()], name);
+  return new File(
+    [await fetchBytes(url, "no-store", `Cannot read "${name}". It may have been moved.`)],
+    name,
+  );
 }
 
 export async function fetchMedia({ url, name, kind }: LineupFile): Promise<Media> {
-  const media = await (kind === "table" ? importTable : importFile)(await fetchFile(url, name));
-  if (media.kind !== kind) throw new Error(`"${name}" is a ${media.kind}, where a ${kind} is needed.`);
-  return media;
+  return needKind(kind, await importAs(kind, await fetchFile(url, name)));
 }
 
 /** An entry ready to open, with its files on the shelf. `extra` goes over its settings. */

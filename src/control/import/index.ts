@@ -1,15 +1,22 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding-browser.js";
-import { messageOf } from "../../math/message.ts";
+import { causeOf, messageOf } from "../../math/message.ts";
 import { idOf } from "../../sources/media-id.ts";
 import type { Media } from "../../sources/media.ts";
 import { keepRaster } from "../../sources/picture.ts";
 import { fontOf } from "../../sources/text/font.ts";
-import { checkFileSize } from "./limits.ts";
+import { bytesOf, checkFileSize } from "./limits.ts";
 import { drawSvg } from "./svg.ts";
 import type { Job, Reply, WorkingPicture } from "./worker.ts";
 
-/** What a file dialog should offer for `importFile`. */
-export const IMPORTABLE = "image/*,.heic,.heif,.avif,.svg,.ttf,.otf,.woff";
+/** How the names of tables end. */
+export const TABLES = [".csv", ".tsv", ".txt"];
+/** What a file dialog should offer for each kind of file. */
+export const ACCEPTS = {
+  picture: "image/*,.heic,.heif,.avif,.svg",
+  font: ".ttf,.otf,.woff",
+  table: TABLES.join(),
+};
+const MAX_TABLE_BYTES = 16 * 1024 * 1024;
 
 /** The first four bytes of a font. */
 const FONT_TAGS = ["\0\x01\0\0", "true", "OTTO", "wOFF"];
@@ -57,13 +64,23 @@ export async function importFile(file: File): Promise<Media> {
   try {
     return await read(file);
   } catch (cause) {
-    const reason = messageOf(cause).replace(/\.$/, "");
+    const reason = causeOf(cause);
     throw new Error(
       reason.includes(`"${file.name}"`) ? `${reason}.` : `Cannot use "${file.name}": ${reason}.`,
       { cause },
     );
   }
 }
+
+/** A table's file as media. The piece that is given it does the reading. */
+async function importTable(file: File): Promise<Media> {
+  const bytes = await bytesOf(file, MAX_TABLE_BYTES, "table");
+  return { id: idOf(bytes), name: file.name, kind: "table", bytes };
+}
+
+/** A file that is meant to be of some kind. Only a table is taken at its word: check the others with `needKind`. */
+export const importAs = (kind: Media["kind"], file: File): Promise<Media> =>
+  kind === "table" ? importTable(file) : importFile(file);
 
 /** Decodes a stored picture off the main thread, so that its first use does not hold up a frame. */
 export async function preparePicture(picture: Media): Promise<void> {

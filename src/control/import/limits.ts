@@ -18,3 +18,10 @@ export function checkFileSize(bytes: number, kind: keyof typeof MAX_MEGABYTES): 
       `at ${Math.ceil(bytes / 1e6)} MB it is over the limit of ${MAX_MEGABYTES[kind]} MB for a ${kind}`,
     );
 }
+
+/** A file's bytes, unless they are over the limit for `what` it is. */
+export async function bytesOf(file: File, limit: number, what: string): Promise<Uint8Array> {
+  if (file.size > limit)
+    throw new Error(`Cannot use "${file.name}": it is over the limit of ${limit >> 20} MB for a ${what}.`);
+  return new Uint8Array(await file.arrayBuffer());
+}

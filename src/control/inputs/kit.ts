@@ -3,7 +3,7 @@ import type { Param, Values } from "../../engine/param.ts";
 import type { InputStatus } from "../../engine/playlist/status.ts";
 import type { Sketches } from "../../engine/sketch.ts";
 import { messageOf } from "../../math/message.ts";
-import { element } from "../dom.ts";
+import { button, element } from "../dom.ts";
 import { onState, type PlayerState } from "../link.ts";
 import type { Messages } from "../messages.ts";
 import { addField, type FieldContext, labelOf } from "../panel/field.ts";
@@ -81,8 +81,7 @@ export class Kit {
   /** A line that says how an input is, or else what `idle` gives. After a failure it offers another try. */
   statusLine(folder: FolderApi, name: keyof InputStatus, idle = ""): void {
     const line = element("p", { class: "line" });
-    const again = element("button", { type: "button" }, "Try again");
-    again.addEventListener("click", () => this.post({ type: "retry" }));
+    const again = button(() => this.post({ type: "retry" }), {}, "Try again");
     const show = (words = idle): void => {
       line.replaceChildren(...(words ? [words] : []), ...(words.startsWith("Off:") ? [again] : []));
     };

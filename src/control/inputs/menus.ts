@@ -1,7 +1,7 @@
 import type { Param } from "../../engine/param.ts";
 import { paramsOf } from "../../engine/settings.ts";
 import { findSketch } from "../../engine/sketch.ts";
-import { element, iconButton } from "../dom.ts";
+import { element, fileInput, iconButton } from "../dom.ts";
 import { labelOf } from "../panel/field.ts";
 import type { Kit } from "./kit.ts";
 import { keepRigFile } from "./rig-files.ts";
@@ -72,11 +72,9 @@ export function devicePicker(
   kit.hear("status", show);
   navigator.mediaDevices.addEventListener("devicechange", show);
 
-  const input = element("input", { type: "file", accept: `${kind}/*`, hidden: true });
-  input.addEventListener("change", () => {
-    keepRigFile(rig, slot, input.files![0]).then(onChoice, kit.complain);
-    input.value = "";
-  });
+  const input = fileInput({ accept: `${kind}/*` }, ([file]) =>
+    keepRigFile(rig, slot, file).then(onChoice, kit.complain),
+  );
   const choose = iconButton("plus", `Choose a ${key === "sound" ? key : kind} file`, () => input.click());
   return row("Input", select, choose, input);
 }

@@ -1,5 +1,5 @@
 import { MAX_MAPPINGS_BYTES, readMappings, writeMappings } from "../../engine/mappings.ts";
-import { button, download, element } from "../dom.ts";
+import { button, download, element, fileInput } from "../dom.ts";
 import type { Kit } from "../inputs/kit.ts";
 
 const NAME = "mappings.json";
@@ -14,11 +14,7 @@ export function createMappingsFile({ rig, options: { messages }, complain }: Kit
       rig.set({ midi: true, mappings });
   }
 
-  const input = element("input", { type: "file", accept: ".json", hidden: true });
-  input.addEventListener("change", () => {
-    load(input.files![0]).catch(complain);
-    input.value = "";
-  });
+  const input = fileInput({ accept: ".json" }, ([file]) => load(file).catch(complain));
   const save = button(
     () => {
       download(new Blob([writeMappings(rig.settings.mappings)], { type: "application/json" }), NAME);

@@ -1,8 +1,9 @@
 import { BIN_SIZE, binOf } from "../../engine/show/desk.ts";
 import { messageOf } from "../../math/message.ts";
 import type { Media } from "../../sources/media.ts";
-import { button, element, icon, iconButton } from "../dom.ts";
-import { importFile } from "../import/index.ts";
+import { button, element, fileInput, iconButton } from "../dom.ts";
+import { icon } from "../icons.ts";
+import { ACCEPTS, importFile } from "../import/index.ts";
 import { newGesture, onState, type PlayerState } from "../link.ts";
 import { handFocusOn } from "./focus.ts";
 import type { PerformContext } from "./section.ts";
@@ -78,16 +79,7 @@ export function createBin({ link, messages }: PerformContext): HTMLElement {
     return tile;
   }
 
-  const input = element("input", {
-    type: "file",
-    accept: "image/*,.heic,.heif,.avif,.svg",
-    multiple: true,
-    hidden: true,
-  });
-  input.addEventListener("change", () => {
-    void addFiles([...input.files!]);
-    input.value = "";
-  });
+  const input = fileInput({ accept: ACCEPTS.picture, multiple: true }, addFiles);
   const tiles = element("ol");
   const choose = button(() => input.click(), { class: "worded wide" }, icon("plus"), "Add pictures");
   const keep = button(

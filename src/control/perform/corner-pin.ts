@@ -1,6 +1,7 @@
 import { venueParams } from "../../engine/venue.ts";
 import { clamp } from "../../math/scalar.ts";
-import { button, drawing, element } from "../dom.ts";
+import { button, element } from "../dom.ts";
+import { drawing } from "../icons.ts";
 import type { Spot } from "../link.ts";
 import type { Venue } from "../venue.ts";
 

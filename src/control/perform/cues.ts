@@ -1,6 +1,7 @@
 import { type Cue, CUES, MAX_CROSSFADE, readCue, writeCue } from "../../engine/show/cue.ts";
 import { findSketch } from "../../engine/sketch.ts";
-import { button, element, icon, iconButton } from "../dom.ts";
+import { button, element, iconButton } from "../dom.ts";
+import { icon } from "../icons.ts";
 import { onState, type PlayerState } from "../link.ts";
 import { handFocusOn } from "./focus.ts";
 import type { PerformContext } from "./section.ts";

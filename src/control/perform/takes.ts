@@ -1,7 +1,8 @@
 import { TICK_RATE } from "../../engine/clock.ts";
 import { describeSeconds } from "../../engine/film/speed.ts";
 import { messageOf } from "../../math/message.ts";
-import { button, download, element, icon, iconButton } from "../dom.ts";
+import { button, download, element, iconButton } from "../dom.ts";
+import { icon } from "../icons.ts";
 import { type Link, onState } from "../link.ts";
 import type { Messages } from "../messages.ts";
 import {

@@ -1,7 +1,8 @@
 import type { Param } from "../../engine/param.ts";
 import { type Keyframe, valueOnTrack } from "../../engine/show/keyframes.ts";
 import { clamp } from "../../math/scalar.ts";
-import { drawing, element } from "../dom.ts";
+import { element } from "../dom.ts";
+import { drawing } from "../icons.ts";
 import { faderPlace } from "../inputs/board.ts";
 
 const CURVE_POINTS = 240;

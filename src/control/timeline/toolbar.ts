@@ -1,6 +1,7 @@
 import { type Easing, EASINGS } from "../../engine/show/keyframes.ts";
 import { isKeyable } from "../../engine/show/timeline.ts";
-import { button, element, icon, iconButton } from "../dom.ts";
+import { button, element, iconButton } from "../dom.ts";
+import { icon } from "../icons.ts";
 import type { Kit } from "../inputs/kit.ts";
 import { menu, nameOf, type Options, targets } from "../inputs/menus.ts";
 import type { KeyEditor } from "./keys.ts";
