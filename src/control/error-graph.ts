@@ -2,6 +2,7 @@ import { TICK_RATE } from "../engine/clock.ts";
 import { element } from "./dom.ts";
 import { drawing } from "./icons.ts";
 import type { Link } from "./link.ts";
+import { clockOf } from "./numbers.ts";
 
 const POINTS = 160;
 const [WIDTH, HEIGHT] = [96, 24];
@@ -30,9 +31,8 @@ export function createErrorGraph(link: Link): HTMLElement {
       `${((WIDTH * i) / Math.max(logs.length - 1, 30)).toFixed(1)} ${(2 + ((HEIGHT - 4) * (top - log)) / range).toFixed(1)}`;
     graph.firstElementChild!.setAttribute("d", logs.length > 0 ? `M${logs.map(place).join("L")}` : "");
 
-    const seconds = Math.floor(tick / TICK_RATE);
     clock.dateTime = `${(tick / TICK_RATE).toFixed(3)}s`;
-    clock.textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+    clock.textContent = clockOf(Math.floor(tick / TICK_RATE));
     reading.textContent = error >= 0 ? `error ${error.toPrecision(2)}` : "";
   });
   return meter;

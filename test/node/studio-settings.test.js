@@ -1,10 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { sketches } from "../../sketches/index.ts";
-import { nudge, positionOf, valueAt } from "../../src/control/panel/scale.ts";
+import { nudge, valueAt } from "../../src/control/panel/scale.ts";
 import { readQuery, writeQuery } from "../../src/control/url.ts";
 import { createScene } from "../../src/engine/scene.ts";
 import { paramsOf } from "../../src/engine/settings.ts";
+import { positionOf } from "../../src/engine/travel.ts";
 import { param } from "../../src/index.ts";
 
 const read = (query) => readQuery(sketches, new URL(`http://127.0.0.1/${query}`));

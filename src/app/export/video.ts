@@ -9,6 +9,7 @@ import { lastingDesk } from "../../engine/show/desk.ts";
 import { Playback } from "../../engine/show/playback.ts";
 import { Show } from "../../engine/show/show.ts";
 import { soundScore } from "../../engine/sound/score.ts";
+import { storageCause } from "../storage-cause.ts";
 import { createVideoFile } from "./disk.ts";
 import { readSoundtrack } from "./sound.ts";
 import { type Exporter, readPicture, type Task, withCamera } from "./task.ts";
@@ -81,11 +82,7 @@ export const exportVideo: Exporter = async (task) => {
       .finally(file.discard)
       .catch(() => {});
   if (!failure) return kept ? `Saved ${file.name}: ${encoder.frames} frames.` : undefined;
-  const cause =
-    failure.name === "QuotaExceededError"
-      ? "the disk, or the browser's share of it, is full."
-      : failure.message;
   throw new Error(
-    `Recording failed: ${cause}${kept ? ` The first ${encoder.frames} frames are in ${file.name}.` : ""}`,
+    `Recording failed: ${storageCause(failure)}.${kept ? ` The first ${encoder.frames} frames are in ${file.name}.` : ""}`,
   );
 };

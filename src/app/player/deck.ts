@@ -3,9 +3,10 @@ import { findInterrupted, loadTake } from "../../control/take-store.ts";
 import { TICK_RATE } from "../../engine/clock.ts";
 import type { Playback } from "../../engine/show/playback.ts";
 import { Take, takeFileOf } from "../../engine/take/take.ts";
-import { causeOf, messageOf } from "../../math/message.ts";
+import { messageOf } from "../../math/message.ts";
 import { clamp } from "../../math/scalar.ts";
 import { needGpu } from "../../som/backend.ts";
+import { storageCause } from "../storage-cause.ts";
 import type { Player } from "./player.ts";
 import { Recorder, type Recording } from "./recorder.ts";
 import type { Shelf } from "./shelf.ts";
@@ -64,9 +65,9 @@ export class Deck {
   record(from?: Recording): void {
     const onFailure = (error: unknown): void => {
       this.#recorder = undefined;
-      const full = error instanceof DOMException && error.name === "QuotaExceededError";
-      const cause = full ? "the disk, or the browser's share of it, is full" : causeOf(error);
-      this.complain(`The take has stopped: ${cause}. What it had is kept, and the piece plays on.`);
+      this.complain(
+        `The take has stopped: ${storageCause(error)}. What it had is kept, and the piece plays on.`,
+      );
     };
     this.#recorder = new Recorder(this.player.show, onFailure, from);
   }

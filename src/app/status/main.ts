@@ -1,4 +1,5 @@
 import { element } from "../../control/dom.ts";
+import { clockOf } from "../../control/numbers.ts";
 import type { Status } from "../../engine/playlist/status.ts";
 
 // The page at the address that `somscape show` prints. Every name goes into it as text.
@@ -24,8 +25,7 @@ const when = (time: number): string =>
     minute: "2-digit",
     second: "2-digit",
   });
-const clock = (seconds: number): string =>
-  `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
+const clock = (seconds: number): string => clockOf(Math.floor(seconds));
 const gigabytes = (bytes: number): string => (bytes / 2 ** 30).toFixed(1);
 
 function showGauge(id: string, value: number | undefined, past: readonly number[], remark: string): void {

@@ -4,6 +4,7 @@ import { buffer } from "node:stream/consumers";
 import { type Mapping, MAX_MAPPINGS_BYTES, readMappings } from "../../engine/mappings.ts";
 import { param, readValue } from "../../engine/param.ts";
 import type { Inputs } from "../../engine/playlist/lineup.ts";
+import { GAINS } from "../../engine/sound/analyzer.ts";
 import { cannotRead } from "../failure.ts";
 import type { InputOptions } from "./command.ts";
 import type { Typed } from "./typed.ts";
@@ -29,7 +30,7 @@ export async function readInputs(typed: Typed, pathOf: (typed: string) => string
   const fields = typed.fields(["sound", "gain", "camera", "mirror", "midi"], " OSC is the --osc flag.");
   return {
     sound: fields.sound?.text(readDevice),
-    gain: fields.gain?.text((text) => Number(readValue("gain", param.int(0, { min: -24, max: 36 }), text))),
+    gain: fields.gain?.text((text) => Number(readValue("gain", param.int(0, GAINS), text))),
     camera: fields.camera?.text(readDevice),
     mirror: fields.mirror?.text((text) => readValue("mirror", param.boolean(true), text) === true),
     mappings: await fields.midi?.within(() => readMappingsAt(fields.midi!.text(pathOf))),

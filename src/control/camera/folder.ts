@@ -1,7 +1,6 @@
 import type { FolderApi } from "tweakpane";
 import { param } from "../../engine/param.ts";
 import { defaultValues } from "../../engine/settings.ts";
-import { findSketch } from "../../engine/sketch.ts";
 import { button, element } from "../dom.ts";
 import type { Kit } from "../inputs/kit.ts";
 import { devicePicker } from "../inputs/menus.ts";
@@ -23,7 +22,7 @@ export function fillCamera(folder: FolderApi, kit: Kit): void {
   const use = button(goLive, { title: "Makes the camera or the video the source." }, "Use as source");
   const follow = button(
     () => {
-      const defaults = defaultValues(findSketch(kit.options.sketches, kit.state.piece));
+      const defaults = defaultValues(kit.sketch);
       const usual = Object.fromEntries(Object.keys(FOLLOWING).map((key) => [key, defaults[key]]));
       kit.set(follow.ariaPressed === "true" ? usual : { source: "live", ...FOLLOWING });
     },

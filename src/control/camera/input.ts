@@ -1,4 +1,5 @@
-import { capture, type Input, isStepping, load, onAbort } from "../inputs/input.ts";
+import { capture, load } from "../inputs/devices.ts";
+import { type Input, isStepping, onAbort } from "../inputs/input.ts";
 import { rigFile } from "../inputs/rig-files.ts";
 import { FrameGrabber } from "./frames.ts";
 

@@ -1,14 +1,13 @@
-import { type FolderApi, Pane } from "tweakpane";
+import type { FolderApi } from "tweakpane";
 import type { Param, Values } from "../../engine/param.ts";
 import type { InputStatus } from "../../engine/playlist/status.ts";
-import type { Sketches } from "../../engine/sketch.ts";
+import { findSketch, type Sketch, type Sketches } from "../../engine/sketch.ts";
 import { messageOf } from "../../math/message.ts";
 import { button, element } from "../dom.ts";
 import { onState, type PlayerState } from "../link.ts";
 import type { Messages } from "../messages.ts";
 import { addField, type FieldContext, labelOf } from "../panel/field.ts";
-import { addFolder, addToFolder } from "../panel/folder.ts";
-import { sliderPlugin } from "../panel/slider.ts";
+import { addFolder, addStatus, addToFolder, createPane } from "../panel/folder.ts";
 import { joinBus, type Note } from "./bus.ts";
 import { Rig, type RigSettings } from "./rig.ts";
 
@@ -29,6 +28,11 @@ export class Kit {
     this.hear("problem", ({ text }) => options.messages.problem(text));
   }
 
+  /** The piece that is playing. */
+  get sketch(): Sketch {
+    return findSketch(this.options.sketches, this.state.piece);
+  }
+
   hear<Type extends Note["type"]>(type: Type, listener: (note: Note & { type: Type }) => void): void {
     this.#bus.addEventListener(type, (event) => listener((event as MessageEvent).data));
   }
@@ -47,11 +51,9 @@ export class Kit {
 
   /** A closed section of the panel, and the way to say a few words beside its title. */
   section(parent: HTMLElement, name: string): [FolderApi, (words: (string | false)[]) => void] {
-    const pane = new Pane({ container: parent.appendChild(element("div", { class: "perform rig" })) });
-    pane.registerPlugin(sliderPlugin);
-    const folder = addFolder(pane, name);
-    const status = folder.element.firstElementChild!.appendChild(element("span", { class: "status" }));
-    return [folder, (words) => void (status.textContent = words.filter(Boolean).join(" · "))];
+    const container = parent.appendChild(element("div", { class: "perform rig" }));
+    const folder = addFolder(createPane(container), name);
+    return [folder, addStatus(folder)];
   }
 
   /** A folder that is filled only once it is opened. */

@@ -1,6 +1,5 @@
 import type { Param } from "../../engine/param.ts";
 import { paramsOf } from "../../engine/settings.ts";
-import { findSketch } from "../../engine/sketch.ts";
 import { element, fileInput, iconButton } from "../dom.ts";
 import { labelOf } from "../panel/field.ts";
 import type { Kit } from "./kit.ts";
@@ -29,16 +28,16 @@ export const row = (label: string, ...controls: Node[]): HTMLElement =>
   element("div", { class: "pair" }, element("span", {}, label), element("div", {}, ...controls));
 
 /** A key's name away from its folder: "fractal.zoom" as "Fractal zoom", and "cue=3" as "Cue 3". */
-export function nameOf({ state, options }: Kit, key: string): string {
-  const label = state && paramsOf(findSketch(options.sketches, state.piece))[key]?.label;
+export function nameOf(kit: Kit, key: string): string {
+  const label = kit.state && paramsOf(kit.sketch)[key]?.label;
   const named = label && (!key.includes(".") || label === key.split(".")[0]);
   return labelOf(named ? label : key.replace(/[.=]/g, " ").replace(/^lfo /, "LFO "));
 }
 
 /** The present piece's parameters that pass a test and are in use, by name. */
 export function targets(kit: Kit, test: (declared: Param) => boolean): Options {
-  const { piece, values } = kit.state;
-  return Object.entries(paramsOf(findSketch(kit.options.sketches, piece)))
+  const { values } = kit.state;
+  return Object.entries(paramsOf(kit.sketch))
     .filter(([, declared]) => test(declared) && declared.when?.(values) !== false)
     .map(([key]) => [key, nameOf(kit, key)]);
 }

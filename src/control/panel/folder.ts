@@ -1,5 +1,14 @@
-import type { FolderApi, Pane } from "tweakpane";
+import { type FolderApi, Pane } from "tweakpane";
+import { element } from "../dom.ts";
 import { labelOf } from "./field.ts";
+import { sliderPlugin } from "./slider.ts";
+
+/** A pane whose sliders follow their parameters' scales. */
+export function createPane(container: HTMLElement): Pane {
+  const pane = new Pane({ container });
+  pane.registerPlugin(sliderPlugin);
+  return pane;
+}
 
 /** Adds a folder, closed unless its name is among the `opened`, which it keeps up to date. */
 export function addFolder(
@@ -22,4 +31,13 @@ export function addToFolder(folder: FolderApi, content: HTMLElement): void {
   const row = folder.addBlade({ view: "separator" }).element;
   row.className = "own";
   row.replaceChildren(content);
+}
+
+/** Makes room beside a folder's title, and gives the way to say a few words there. */
+export function addStatus(folder: FolderApi): (words: readonly (string | false | undefined)[]) => void {
+  const status = folder.element.firstElementChild!.appendChild(element("span", { class: "status" }));
+  return (words) => {
+    const text = words.filter(Boolean).join(" · ");
+    if (status.textContent !== text) status.textContent = text;
+  };
 }

@@ -1,4 +1,3 @@
-import { Pane } from "tweakpane";
 import type { Param } from "../../engine/param.ts";
 import { seedParam } from "../../engine/scene.ts";
 import { paramsOf, presetValues } from "../../engine/settings.ts";
@@ -6,8 +5,7 @@ import { findSketch, type Sketch, type Sketches } from "../../engine/sketch.ts";
 import { button, element } from "../dom.ts";
 import { type Link, onState, type PlayerState } from "../link.ts";
 import { addField, type FieldContext, labelOf } from "./field.ts";
-import { addFolder } from "./folder.ts";
-import { sliderPlugin } from "./slider.ts";
+import { addFolder, createPane } from "./folder.ts";
 
 /** Shared parameters with no dot in their key, and the folder of each. */
 const HOMES: Readonly<Record<string, string>> = {
@@ -88,8 +86,7 @@ function addParameters(
   context: FieldContext,
   opened: Set<string>,
 ): Section {
-  const pane = new Pane({ container });
-  pane.registerPlugin(sliderPlugin);
+  const pane = createPane(container);
 
   const declarations: [string, Param][] = [
     ...Object.entries(paramsOf(sketch)).filter(([key]) => !PERFORMED.includes(key)),

@@ -2,8 +2,6 @@ import type { NumberParam } from "../../engine/param.ts";
 import { between, positionOf } from "../../engine/travel.ts";
 import { clamp } from "../../math/scalar.ts";
 
-export { positionOf };
-
 /** The value at a place along a slider, rounded to the few digits that a hand can mean. */
 export function valueAt(declared: NumberParam, position: number): number {
   const { min, max, scale, kind } = declared;

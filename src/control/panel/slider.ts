@@ -14,8 +14,10 @@ import {
 } from "@tweakpane/core";
 import type { TpPluginBundle } from "tweakpane";
 import type { NumberParam } from "../../engine/param.ts";
+import { positionOf } from "../../engine/travel.ts";
 import { clamp } from "../../math/scalar.ts";
-import { nudge, positionOf, valueAt } from "./scale.ts";
+import { withPoint } from "../numbers.ts";
+import { nudge, valueAt } from "./scale.ts";
 
 /** How many hundredths of the slider each key moves. */
 const KEYS: Readonly<Record<string, number>> = {
@@ -64,7 +66,7 @@ const plugin: InputBindingPlugin<number, number, BaseInputParams & { declared: N
       viewProps,
     });
     const text = new NumberTextController(document, {
-      parser: (typed) => parseNumber(typed.trim().replace(/^(-?\d*),(\d{1,2})$/, "$1.$2")),
+      parser: (typed) => parseNumber(withPoint(typed.trim())),
       props: ValueMap.fromObject({ formatter: format, keyScale: 0, pointerScale: (max - min) / 500 }),
       value,
       viewProps,

@@ -1,6 +1,4 @@
-import { type FolderApi, Pane } from "tweakpane";
-import { describeSeconds } from "../../engine/film/speed.ts";
-import { TICK_RATE } from "../../engine/clock.ts";
+import type { FolderApi } from "tweakpane";
 import { deskParams } from "../../engine/show/desk.ts";
 import type { Sketches } from "../../engine/sketch.ts";
 import { frameParams } from "../../engine/view.ts";
@@ -10,13 +8,12 @@ import { element } from "../dom.ts";
 import { onState } from "../link.ts";
 import type { Messages } from "../messages.ts";
 import { addField, type FieldContext } from "../panel/field.ts";
-import { addFolder, addToFolder } from "../panel/folder.ts";
-import { sliderPlugin } from "../panel/slider.ts";
+import { addFolder, addStatus, addToFolder, createPane } from "../panel/folder.ts";
 import type { Venue } from "../venue.ts";
 import { createBin } from "./bin.ts";
 import { createCues } from "./cues.ts";
 import { addOutput, type OutputWindow } from "./output.ts";
-import { createTakes } from "./takes.ts";
+import { createTakes, lengthOf } from "./takes.ts";
 
 /** What the folders of the Perform section work with. */
 export interface PerformContext extends FieldContext {
@@ -31,10 +28,8 @@ export interface PerformContext extends FieldContext {
 export function createPerformSection(context: PerformContext): HTMLElement {
   const { link, actions } = context;
   const container = element("div", { class: "perform" });
-  const pane = new Pane({ container });
-  pane.registerPlugin(sliderPlugin);
-  const section = addFolder(pane, "perform");
-  addStatus(section, context);
+  const section = addFolder(createPane(container), "perform");
+  keepStatus(section, context);
 
   const master = addField(section, "master", frameParams.master, context);
   onState(link, (state) => master.show(state));
@@ -53,13 +48,10 @@ export function createPerformSection(context: PerformContext): HTMLElement {
 }
 
 /** Says beside the title whatever would puzzle an artist who had closed the section. */
-function addStatus(section: FolderApi, { link, venue }: PerformContext): void {
-  const status = section.element.firstElementChild!.appendChild(element("span", { class: "status" }));
+function keepStatus(section: FolderApi, { link, venue }: PerformContext): void {
+  const status = addStatus(section);
   const words: Record<string, string | false | undefined> = {};
-  const say = (news: typeof words): void => {
-    const text = Object.values(Object.assign(words, news)).filter(Boolean).join(" · ");
-    if (status.textContent !== text) status.textContent = text;
-  };
+  const say = (news: typeof words): void => status(Object.values(Object.assign(words, news)));
   onState(link, ({ desk, values }) =>
     say({
       dark: (desk.blackout === true && "blackout") || (values.master === 0 && "master at 0"),
@@ -76,9 +68,7 @@ function addStatus(section: FolderApi, { link, venue }: PerformContext): void {
     if (report.type !== "progress") return;
     const { take } = report;
     say({
-      take:
-        take &&
-        `${take.length === undefined ? "●" : "replay"} ${describeSeconds(Math.floor(take.ticks / TICK_RATE))}`,
+      take: take && `${take.length === undefined ? "●" : "replay"} ${lengthOf(take.ticks)}`,
     });
   });
 }

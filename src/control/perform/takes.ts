@@ -15,7 +15,8 @@ import {
 } from "../take-store.ts";
 import type { PerformContext } from "./section.ts";
 
-const lengthOf = (ticks: number): string => describeSeconds(Math.floor(ticks / TICK_RATE));
+/** Such as 1:05. */
+export const lengthOf = (ticks: number): string => describeSeconds(Math.floor(ticks / TICK_RATE));
 const dateOf = ({ began }: TakeLabel): string =>
   new Date(began).toLocaleString(undefined, {
     month: "short",

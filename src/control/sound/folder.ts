@@ -1,7 +1,7 @@
 import type { FolderApi } from "tweakpane";
 import { param } from "../../engine/param.ts";
 import { SOUND_ROUTES } from "../../engine/show/sound.ts";
-import { FEATURES } from "../../engine/sound/analyzer.ts";
+import { FEATURES, GAINS } from "../../engine/sound/analyzer.ts";
 import { clamp } from "../../math/scalar.ts";
 import { addSlots } from "../animate/slots.ts";
 import { button, element } from "../dom.ts";
@@ -55,11 +55,7 @@ export function fillSound(folder: FolderApi, kit: Kit): void {
     meter.hidden = rig.settings.sound === "off";
   });
   const help = "Decibels. Raise it until the bars answer to the music, and not to the hush.";
-  kit.rigField(
-    folder,
-    "gain",
-    param.int(0, { min: -24, max: 36, when: ({ sound }) => sound !== "off", help }),
-  );
+  kit.rigField(folder, "gain", param.int(0, { ...GAINS, when: ({ sound }) => sound !== "off", help }));
   kit.statusLine(folder, "sound");
   addSlots(folder, kit, SOUND_ROUTES, "Let sound move…");
 }

@@ -1,6 +1,7 @@
 import { SILENCE, soundValues } from "../../engine/show/sound.ts";
 import { Analyzer, type Heard } from "../../engine/sound/analyzer.ts";
-import { capture, type Input, type InputContext, load, onAbort } from "../inputs/input.ts";
+import { capture, load } from "../inputs/devices.ts";
+import { type Input, type InputContext, onAbort } from "../inputs/input.ts";
 import { rigFile } from "../inputs/rig-files.ts";
 import tapUrl from "./tap.ts?worker&url";
 

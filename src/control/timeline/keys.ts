@@ -9,7 +9,6 @@ import {
   writeTracks,
 } from "../../engine/show/keyframes.ts";
 import { isKeyable } from "../../engine/show/timeline.ts";
-import { findSketch } from "../../engine/sketch.ts";
 import { clamp } from "../../math/scalar.ts";
 import type { Kit } from "../inputs/kit.ts";
 
@@ -50,7 +49,7 @@ export class KeyEditor {
 
   declared(key: string): Param | undefined {
     if (key === "cue") return CUE;
-    const params = paramsOf(findSketch(this.kit.options.sketches, this.kit.state.piece));
+    const params = paramsOf(this.kit.sketch);
     return Object.hasOwn(params, key) && isKeyable(params[key]) ? params[key] : undefined;
   }
 

@@ -80,9 +80,3 @@ export function marksOf(length: number): number[] {
   const step = [0.25, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800].find((each) => length / each <= 8)!;
   return Array.from({ length: Math.ceil(length / step - 0.4) }, (_, i) => i * step);
 }
-
-/** Such as 1:05.5. */
-export function clockOf(seconds: number, digits = 0): string {
-  const rounded = Number(seconds.toFixed(digits));
-  return `${Math.floor(rounded / 60)}:${(rounded % 60).toFixed(digits).padStart(digits ? digits + 3 : 2, "0")}`;
-}

@@ -1,4 +1,5 @@
 import { messageOf } from "../../math/message.ts";
+import { clockOf } from "../numbers.ts";
 import "./timeline.css";
 import { clamp } from "../../math/scalar.ts";
 import { element } from "../dom.ts";
@@ -6,7 +7,7 @@ import type { Kit } from "../inputs/kit.ts";
 import { nameOf } from "../inputs/menus.ts";
 import { newGesture } from "../link.ts";
 import { KeyEditor } from "./keys.ts";
-import { clockOf, Lane, marksOf } from "./lane.ts";
+import { Lane, marksOf } from "./lane.ts";
 import { createToolbar } from "./toolbar.ts";
 
 /** The seconds that an arrow key moves by. Shift makes it ten times that. */

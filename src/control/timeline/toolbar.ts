@@ -4,6 +4,7 @@ import { button, element, iconButton } from "../dom.ts";
 import { icon } from "../icons.ts";
 import type { Kit } from "../inputs/kit.ts";
 import { menu, nameOf, type Options, targets } from "../inputs/menus.ts";
+import { withPoint } from "../numbers.ts";
 import type { KeyEditor } from "./keys.ts";
 
 export interface ToolbarOptions {
@@ -22,7 +23,7 @@ export function createToolbar(
     const input = element("input", { "aria-label": label, title: label });
     input.addEventListener("change", () => {
       try {
-        onChange(input.value.replace(/^(-?\d*),(\d{1,2})$/, "$1.$2"));
+        onChange(withPoint(input.value));
       } catch (error) {
         kit.complain(error);
       }

@@ -5,6 +5,9 @@ import { TICK_RATE } from "../clock.ts";
 export const BANDS = ["level", "low", "mid", "high"] as const;
 export const FEATURES = [...BANDS, "onset"] as const;
 
+/** The decibels by which an input may be turned down or up. */
+export const GAINS = { min: -24, max: 36 };
+
 /** One tick of sound: a byte for each of `FEATURES`. An onset is 0 or 255. */
 export type Heard = Uint8Array;
 
