@@ -1,7 +1,7 @@
 import type P5 from "p5";
-import { cellCenter, type Cells } from "../engine/cells.ts";
 import type { Point } from "../engine/sketch.ts";
 import type { View } from "../engine/view.ts";
+import { cellCenter, type Cells } from "../geometry/cells.ts";
 import { type Color, toHex } from "../math/color.ts";
 import { TAU } from "../math/scalar.ts";
 import type { Bounds } from "../sources/source.ts";

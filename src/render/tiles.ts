@@ -1,5 +1,5 @@
-import type { Cells } from "../engine/cells.ts";
 import type { Field } from "../engine/painter.ts";
+import type { Cells } from "../geometry/cells.ts";
 
 const SHADER = `
 vec4 shade(vec2 p) {

@@ -1,5 +1,5 @@
+import { Bilinear } from "./bilinear.ts";
 import { blur } from "./blur.ts";
-import { Surface } from "./surface.ts";
 import type { Tones } from "./tones.ts";
 
 /** Surroundings are smooth, so they are worked out on about this many blocks along the long side. */
@@ -31,7 +31,7 @@ export function localContrast({ width, height, values, alphas }: Tones): Float32
   );
 
   const contrast = new Float32Array(values.length);
-  const blockGrid = new Surface(
+  const blockGrid = new Bilinear(
     { width: columns, height: blocks / columns },
     { left: -0.5, top: -0.5, width: columns * side, height: (blocks / columns) * side },
   );

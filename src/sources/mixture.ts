@@ -1,9 +1,9 @@
 import type { Random } from "../math/random.ts";
 import { clamp, lerp } from "../math/scalar.ts";
+import { Bilinear } from "./bilinear.ts";
 import { covering } from "./bounds.ts";
 import type { Density } from "./density.ts";
 import type { Bounds, Features, Layer, Raster, Source } from "./source.ts";
-import { Surface } from "./surface.ts";
 
 /** One raster's part in a source. */
 export interface Ingredient {
@@ -33,9 +33,9 @@ class Placed implements Layer {
   readonly bounds: Bounds;
   readonly weight: number;
   readonly frame: Bounds;
-  readonly pixels: Surface;
+  readonly pixels: Bilinear;
   readonly #ingredient: Ingredient;
-  #sampling?: { density: Density; cells: Surface };
+  #sampling?: { density: Density; cells: Bilinear };
 
   constructor(ingredient: Ingredient, within: Bounds) {
     this.#ingredient = ingredient;
@@ -43,13 +43,13 @@ class Placed implements Layer {
     this.weight = ingredient.weight;
     this.frame = covering(ingredient.frame, within);
     this.bounds = covering(this.raster, this.frame);
-    this.pixels = new Surface(this.raster, this.bounds);
+    this.pixels = new Bilinear(this.raster, this.bounds);
   }
 
-  get sampling(): { density: Density; cells: Surface } {
+  get sampling(): { density: Density; cells: Bilinear } {
     if (this.#sampling) return this.#sampling;
     const density = this.#ingredient.density();
-    return (this.#sampling = { density, cells: new Surface(density.cells, this.frame) });
+    return (this.#sampling = { density, cells: new Bilinear(density.cells, this.frame) });
   }
 
   alphaAt(x: number, y: number): number {

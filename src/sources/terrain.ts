@@ -1,8 +1,8 @@
 import { clamp } from "../math/scalar.ts";
+import { Bilinear } from "./bilinear.ts";
 import { blur } from "./blur.ts";
 import { Recent } from "./recent.ts";
 import type { Bounds, Layer, Source } from "./source.ts";
-import { Surface } from "./surface.ts";
 
 /** Smoothed heights with their slopes: ground to walk on, and a grid for a field to light. */
 export interface Terrain {
@@ -58,7 +58,7 @@ function layerTerrain({ raster, bounds: placed }: Layer, bounds: Bounds, radius:
     const [width, height] = [bounds.width, bounds.height].map((side) =>
       Math.max(2, Math.round(side * CELLS)),
     );
-    const pixels = new Surface(raster, placed);
+    const pixels = new Bilinear(raster, placed);
     const heights = new Float32Array(width * height);
     for (let row = 0, cell = 0; row < height; row++) {
       const y = bounds.top + (bounds.height * (row + 0.5)) / height;

@@ -4,7 +4,7 @@ import { mixMoments } from "../../src/engine/moment.ts";
 import { Run } from "../../src/engine/run.ts";
 import { createScene } from "../../src/engine/scene.ts";
 import { createView } from "../../src/engine/view.ts";
-import { ringStrides } from "../../src/render/ring.ts";
+import { ringStrides } from "../../src/geometry/ring.ts";
 import { library as bundled, paintPicture } from "./helpers/library.js";
 
 const pictures = [

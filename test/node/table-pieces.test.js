@@ -5,7 +5,7 @@ import { compare } from "../../sketches/lesson/grid.ts";
 import { PLACES, scoreOf } from "../../sketches/lesson/puzzle.ts";
 import table from "../../sketches/table.ts";
 import { placeVisitor } from "../../sketches/table/inspector.ts";
-import { cellAt, cellCenter, fitCells } from "../../src/engine/cells.ts";
+import { cellAt, cellCenter, fitCells } from "../../src/geometry/cells.ts";
 import { Run } from "../../src/engine/run.ts";
 import { createScene } from "../../src/engine/scene.ts";
 import { decodeTableMap } from "../../src/engine/table-map.ts";

@@ -1,8 +1,8 @@
 import { encode } from "fast-png";
 import inter from "../../../media/inter.woff?inline";
 import spartan from "../../../media/spartan.otf?inline";
-import { cellAt, cellCenter, cellReach, type Cells } from "../../engine/cells.ts";
 import type { Point } from "../../engine/sketch.ts";
+import { cellAt, cellCenter, cellReach, type Cells } from "../../geometry/cells.ts";
 import { type Color, toRgb } from "../../math/color.ts";
 import { clamp } from "../../math/scalar.ts";
 import type { Bounds } from "../../sources/source.ts";

@@ -1,4 +1,3 @@
-import { fitCells } from "../../engine/cells.ts";
 import {
   briefly,
   colorTiles,
@@ -10,6 +9,7 @@ import {
   RAMPS,
   rampTiles,
 } from "../../engine/table-views.ts";
+import { fitCells } from "../../geometry/cells.ts";
 import { gradient, type Lab } from "../../math/color.ts";
 import { clamp } from "../../math/scalar.ts";
 import type { Som } from "../../som/index.ts";

@@ -1,6 +1,6 @@
 import type { WeightGrid, WinnerGrid } from "../../engine/map-grids.ts";
 import type { Grid } from "../../engine/painter.ts";
-import { columns } from "../lattice.ts";
+import { columns } from "../../geometry/lattice.ts";
 import { COVER, Programs } from "./program.ts";
 
 type MapGrid = WeightGrid | WinnerGrid;

@@ -1,7 +1,7 @@
+import type { Point } from "../engine/sketch.ts";
 import type { Topology } from "../som/index.ts";
 import { HEX_ROW, position } from "../som/lattice.ts";
 import type { Bounds } from "../sources/source.ts";
-import type { Point } from "./sketch.ts";
 
 /** A lattice laid out as tiles, square or hexagonal. */
 export interface Cells {

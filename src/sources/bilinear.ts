@@ -3,7 +3,7 @@ import { clamp } from "../math/scalar.ts";
 import type { Bounds } from "./source.ts";
 
 /** Reads a grid of cells laid over some bounds, blending the four cells nearest a point. */
-export class Surface {
+export class Bilinear {
   readonly #width: number;
   readonly #height: number;
   readonly #bounds: Bounds;

@@ -1,5 +1,6 @@
 import type { Path } from "../engine/painter.ts";
 import { clamp } from "../math/scalar.ts";
+import { Recent } from "../sources/recent.ts";
 import type { Bounds } from "../sources/source.ts";
 
 /** A lattice's size in nodes. A map is one. */
@@ -10,13 +11,8 @@ export interface Lattice {
 
 /** Keeps the last few results by their lattice's size, since a piece asks for the same one every frame. */
 function bySize<Result>(make: (lattice: Lattice) => Result): (lattice: Lattice) => Result {
-  const kept = new Map<string, Result>();
-  return (lattice) => {
-    const key = `${lattice.width}x${lattice.height}`;
-    if (kept.size > 8 && !kept.has(key)) kept.clear();
-    if (!kept.has(key)) kept.set(key, make(lattice));
-    return kept.get(key)!;
-  };
+  const kept = new Recent<Result>(9);
+  return (lattice) => kept.get([lattice.width, lattice.height], () => make(lattice));
 }
 
 function paths(count: number, length: number, between: number, along: number): Path[] {
