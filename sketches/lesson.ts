@@ -1,23 +1,13 @@
-import {
-  Board,
-  defineSketch,
-  drawWidgets,
-  pressWidgets,
-  SLIDE,
-  smoothstep,
-  THEMES,
-  TICK_RATE,
-} from "somscape";
+import { Board, defineSketch, SLIDE, smoothstep, THEMES, TICK_RATE } from "somscape";
 import { captionCloud, paintCloud, startCloud, stepCloud } from "./lesson/cloud.ts";
-import { COLUMN, pagerOf, toolsOf } from "./lesson/controls.ts";
+import { drawColumn, pressColumn } from "./lesson/column.ts";
 import { captionGrid, paintGrid } from "./lesson/draw-grid.ts";
 import { showGrid, startGrid, stepGrid } from "./lesson/grid.ts";
-import { CARDS, PAGE_NAMES, PAGES } from "./lesson/pages.ts";
+import { CARDS } from "./lesson/pages.ts";
 import { params } from "./lesson/params.ts";
 import { drawPuzzle, startPuzzle, stepPuzzle } from "./lesson/puzzle.ts";
 
 const TURN_SECONDS = 0.45;
-const TAB = COLUMN.width / PAGE_NAMES.length;
 
 export default defineSketch({
   title: "Lesson",
@@ -72,37 +62,14 @@ export default defineSketch({
     else if (page !== "hand") paintGrid(paint, grid);
 
     const board = new Board(p, view, theme);
-    PAGE_NAMES.forEach((_, i) => {
-      const color = i <= PAGE_NAMES.indexOf(page) ? theme.ink : theme.faint;
-      board.box({ left: COLUMN.left + i * TAB, top: 62, width: TAB - 6, height: 6 }, { color });
-    });
-    board.text(
-      `${PAGE_NAMES.indexOf(page) + 1} / ${PAGE_NAMES.length}`,
-      COLUMN.left + COLUMN.width / 2,
-      832,
-      { color: theme.muted, align: "center" },
-    );
-    drawWidgets(board, pagerOf(params), pointer);
-
-    const shown = smoothstep(0, 1, turned);
-    board.faded(shown, () => {
-      const below = board.paragraph(PAGES[page].title, COLUMN.left, 156 + 14 * (1 - shown), {
-        size: 66,
-        title: true,
-        room: COLUMN.width,
-      });
-      board.paragraph(PAGES[page].words, COLUMN.left, below - 8, { size: 25, room: COLUMN.width });
-      drawWidgets(board, toolsOf(params), pointer);
-    });
+    drawColumn(board, params, smoothstep(0, 1, turned), pointer);
     if (page === "hand") drawPuzzle(board, puzzle, pointer);
     else if (page === "cloud") captionCloud(board, cloud);
     else captionGrid(board, grid, params, pointer);
   },
 
   press(_state, { params, pointer: { x, y }, dragging }) {
-    const tab = y > 45 && y < 85 ? PAGE_NAMES[Math.floor((x - COLUMN.left) / TAB)] : undefined;
-    if (tab && !dragging) return { page: tab };
-    const set = pressWidgets([...pagerOf(params), ...toolsOf(params)], { x, y }, dragging);
+    const set = pressColumn(params, { x, y }, dragging);
     if (set || x < CARDS.left || (params.page !== "hand" && params.page !== "cloud")) return set;
     return dragging ? { dragX: x, dragY: y, dragged: true } : { downX: x, downY: y, pressed: true };
   },

@@ -1,7 +1,7 @@
 import { defineSketch, follow, logLerp, param, sin, type StepContext, TAU } from "somscape";
 import { pickNodes, recolor, stepClassic } from "./stain/classic.ts";
 import { COLORINGS, PICTURE, TOOTH } from "./stain/colorings.ts";
-import { look, NODES, startNodes } from "./stain/nodes.ts";
+import { look, NODES, openStains, startNodes } from "./stain/nodes.ts";
 
 /** Ticks until every node has looked at the source once. */
 const ROUND = 20;
@@ -110,13 +110,9 @@ export default defineSketch({
       node < 200 ? params.loose / 3 : params.loose * (1 + 0.5 * Math.abs(sin(node + 0.12 * time)));
     const first = ((tick % ROUND) * NODES) / ROUND;
     const error = look(nodes, source, params, first, NODES / ROUND, tolerance);
+    // As the piece cools, ever smaller stains open.
     const smallest = logLerp(params.radius, 0.028, heat);
-    for (let node = 0; node < NODES; node++) {
-      const radius = nodes.radii[node];
-      const size = radius < smallest ? 0 : 2 * params.spread * radius * nodes.wants[node];
-      sizes[node] += (size - sizes[node]) * 0.04;
-      if (size === 0 && sizes[node] < 1e-5) sizes[node] = 0;
-    }
+    openStains(nodes, sizes, smallest, params.spread);
     follow(state.colors, nodes.colors, 0.04);
     // The error is what the smallest stains now open found under them.
     if (nodes.radii[first] >= smallest && !(nodes.radii[first + NODES / ROUND] >= smallest))

@@ -2,7 +2,6 @@ import {
   Board,
   cellAt,
   cellCenter,
-  count,
   defineSketch,
   drawWidgets,
   encodeTableMap,
@@ -12,13 +11,13 @@ import {
   SLIDE,
   type Widget,
 } from "somscape";
-import { describeNode, describeTraining, notesOf, placeVisitor } from "./table/inspector.ts";
+import { drawHeading } from "./table/heading.ts";
+import { describeNode, describeTraining, placeVisitor } from "./table/inspector.ts";
+import { captionMap } from "./table/key.ts";
 import { followStudy, startLook, THEME } from "./table/look.ts";
-import { captionMap, mapsOf, paintMap } from "./table/map.ts";
+import { mapsOf, paintMap } from "./table/map.ts";
 import { type Params, params, VIEWS } from "./table/params.ts";
 import { learn, restart, startStudy, type Study, survey } from "./table/study.ts";
-
-const SECONDS_A_NOTE = 6;
 
 const tabs = ({ view }: Params): Widget[] =>
   VIEWS.map((name, i) => ({
@@ -61,21 +60,12 @@ export default defineSketch({
   },
 
   draw(p, { study, look }, { params, paint, view, pointer, time }) {
-    const { som, hits, name } = study;
+    const { som, hits } = study;
     paint.background(THEME.ground);
     paintMap(paint, study, look, params);
 
     const board = new Board(p, view, THEME);
-    const size = `${count(study.lines.length, "row")} · ${count(som.dimensions, "column")} · ${som.width} × ${som.height} nodes`;
-    const notes = notesOf(study, params);
-    board.text(name === params.data ? name[0].toUpperCase() + name.slice(1) : name, 70, 108, {
-      size: 66,
-      title: true,
-      room: 770,
-    });
-    const after = 100 + board.text(size, 70, 150, { color: THEME.muted });
-    const note = notes[Math.floor(time / SECONDS_A_NOTE) % notes.length];
-    if (note) board.text(note, after, 150, { size: 20, color: "#f2c879", room: 1530 - after });
+    drawHeading(board, study, params, time);
     drawWidgets(board, tabs(params), pointer);
     captionMap(board, study, look, params);
 

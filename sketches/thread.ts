@@ -9,16 +9,14 @@ import {
   param,
   refit,
   ringPath,
-  ringStrides,
-  smoothRing,
   soak,
   tint,
   traceRing,
 } from "somscape";
+import { penWidths } from "./thread/pen.ts";
 
 /** The nodes that a hot ring has. */
 const FEWEST = 48;
-const PULSES = 900;
 
 // A loop mixes two states. The line's length mixes evenly and its radius does not, so it is the length that is kept.
 const strideAt = (reach: number): number => 1 / Math.sqrt(1 + 2 * reach);
@@ -133,22 +131,7 @@ export default defineSketch({
   },
 
   draw(_p, { points, dye, stride }, { params, paint, cycle }) {
-    // The line's passes lie a few radii apart. Filling a share of that gap gives a tone, at any stage of growth.
-    const reach = reachAt(stride);
-    const width = ringStrides(points);
-    smoothRing(width, 2 * reach);
-    const even = 0.42 * Math.sqrt(reach / params.nodes);
-    const flow = cycle(3);
-    const { ink, pulse, swell } = params;
-    for (let i = 0; i < width.length; i++) {
-      const gap = 1 / (1 / ((1 + 2 * reach) * width[i]) + 1 / 0.03);
-      const shade = 0.025 + 0.95 * dye.tones[i] * Math.sqrt(dye.tones[i]);
-      // Ink runs along the line in slow pulses.
-      const along = (PULSES * i) / width.length + flow;
-      const wave = Math.abs(along - Math.floor(along) - 0.5) - 0.25;
-      width[i] = ink * lerp(even, gap * shade * (1 + 2 * pulse * wave), swell);
-    }
-    smoothRing(width, 0.4 * (reach - 0.3));
+    const width = penWidths(points, dye.tones, reachAt(stride), cycle(3), params);
     paint.background(params.ground);
     const color = tint(params.color, dye.colors, params.dye);
     paint.lines({

@@ -91,6 +91,20 @@ export function look(
   return error / Math.max(1, seen);
 }
 
+/** Eases each stain's size toward its full spread, or toward nothing if it is unwanted or under the `smallest` radius. */
+export function openStains(
+  { radii, wants }: Nodes,
+  sizes: Float32Array,
+  smallest: number,
+  spread: number,
+): void {
+  for (let node = 0; node < NODES; node++) {
+    const size = radii[node] < smallest ? 0 : 2 * spread * radii[node] * wants[node];
+    sizes[node] += (size - sizes[node]) * 0.04;
+    if (size === 0 && sizes[node] < 1e-5) sizes[node] = 0;
+  }
+}
+
 function fillDisc(cells: Uint16Array, x: number, y: number, radius: number, value: number): void {
   for (let row = Math.max(0, Math.round(y - radius)); row < Math.min(ROUGH, y + radius - 0.5); row++) {
     const dy = row + 0.5 - y;

@@ -8,7 +8,6 @@ import {
   extent,
   labelColor,
   mixColors,
-  radiusRange,
   readRow,
   scaleRows,
   unscale,
@@ -158,10 +157,4 @@ export function describeTraining(board: Board, study: Study, params: Params): vo
     void board.text(value, x + 10 + board.text(name, x, 846, SMALL), 846, { size: 21 });
   figure("Error: quantization", quantization.toFixed(3), LEFT);
   figure("topographic", topographic.toFixed(3), RIGHT - 183);
-}
-
-/** What was skipped, assumed or changed, to tell the user. */
-export function notesOf({ som, notes }: Study, { radius }: Params): string[] {
-  const [used] = radiusRange(som, radius);
-  return used < radius ? [`Lowered the radius to ${used}, half the grid.`, ...notes] : notes;
 }

@@ -1,4 +1,4 @@
-import { type Painter, rowPaths, type Color } from "somscape";
+import { type Color, type Painter, rowPaths, TICK_RATE } from "somscape";
 
 /** Points in a trail. The first is where its walker stands. */
 export const TRAIL = 12;
@@ -13,7 +13,7 @@ export function place(trails: Float32Array, walker: number, x: number, y: number
 
 /** Draws each point of every trail after the one before it, so that a trail lasts about `seconds`. */
 export function trailBehind(trails: Float32Array, seconds: number): void {
-  const share = Math.min(1, TRAIL / (60 * seconds));
+  const share = Math.min(1, TRAIL / (TICK_RATE * seconds));
   for (let head = 0; head < trails.length; head += 2 * TRAIL) {
     for (let at = head + 2 * TRAIL - 1; at > head + 1; at--)
       trails[at] += (trails[at - 2] - trails[at]) * share;

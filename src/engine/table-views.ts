@@ -55,6 +55,10 @@ export function colorTiles(weights: Float32Array, dimensions: number): Float32Ar
   return tiles;
 }
 
+/** The color that `colorTiles` gives each of the first dimensions, for a key. */
+export const channelColors = (dimensions: number): string[] =>
+  dimensions === 1 ? ["#bbbbbb"] : ["#f0524a", "#58c765", "#4f7dff"];
+
 /** The least and the greatest of some numbers. */
 export function extent(values: Iterable<number>): [low: number, high: number] {
   let [low, high] = [Infinity, -Infinity];

@@ -1,5 +1,6 @@
 import {
   briefly,
+  channelColors,
   colorTiles,
   extent,
   hitTiles,
@@ -107,7 +108,7 @@ export function plot(subject: Subject): Uint8Array {
 
 function overview({ som, columns, rows, labels }: Subject): Panel[] {
   const [distances, hits] = [som.uMatrix(), som.hits(rows)];
-  const channels = columns.length === 1 ? ["#bbbbbb"] : ["#f0524a", "#58c765", "#4f7dff"];
+  const channels = channelColors(columns.length);
   const panels: Panel[] = [
     {
       name: "Colors",

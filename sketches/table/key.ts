@@ -1,0 +1,137 @@
+// The words on the map, and the key under it.
+
+import {
+  type Board,
+  briefly,
+  cellCenter,
+  channelColors,
+  type Color,
+  count,
+  extent,
+  gradient,
+  type Lab,
+  labelColor,
+  RAMPS,
+  unscale,
+} from "somscape";
+import { cellsOf, hasNames, type Look, MAP, THEME } from "./look.ts";
+import { planeCells, planeOf, shownColumns } from "./map.ts";
+import type { Params } from "./params.ts";
+import type { Study } from "./study.ts";
+
+const KEY_Y = 846;
+
+export function captionMap(board: Board, study: Study, look: Look, params: Params): void {
+  const { columns, labels, hits } = study;
+  const cells = cellsOf(study);
+  const say = (words: string): number =>
+    board.text(words, MAP.left, KEY_Y, { size: 21, color: THEME.muted, room: MAP.width });
+  const onTiles = (size: number, linesOf: (node: number) => string[]): void => {
+    for (let node = 0; node < hits.length && size >= 10; node++) {
+      const { x, y } = cellCenter(cells, node);
+      const lettering = {
+        size,
+        color: look.tiles[4 * node] > 0.6 ? THEME.ground : THEME.ink,
+        align: "center",
+        room: 0.88 * cells.pitch,
+      } as const;
+      linesOf(node).forEach((line, i, { length }) =>
+        board.text(line, x, y + size * (0.36 + 1.25 * (i - (length - 1) / 2)), lettering),
+      );
+    }
+  };
+
+  if (params.view === "planes") {
+    const maps = planeCells(study, params);
+    board.faded(look.fades[0], () =>
+      shownColumns(study, params).forEach((column, i) => {
+        const { left, top, width } = maps[i].bounds;
+        const [from, to] = extent(planeOf(study, look, column)).map((end) =>
+          briefly(unscale(end, columns[column])),
+        );
+        const range =
+          width > 300
+            ? board.text(`${from} to ${to}`, left + width, top - 12, {
+                size: 19,
+                color: THEME.muted,
+                align: "right",
+              })
+            : -16;
+        board.text(columns[column].name, left, top - 12, { size: 19, room: Math.max(width - range, 110) });
+      }),
+    );
+    drawRamp(board, say("Each column across the same map"), "value", ["least", "most"]);
+  } else if (params.view === "u-matrix") {
+    drawRamp(
+      board,
+      say("Distance to neighbors: light ridges part the groups"),
+      "distance",
+      extent(look.distances).map(briefly),
+    );
+  } else if (params.view === "hits") {
+    say(`A tile's area is the number of rows that its node wins: at most ${briefly(extent(hits)[1])}`);
+    const size = Math.min(20, 0.3 * cells.pitch);
+    const fits = (node: number): boolean =>
+      look.tiles[4 * node + 3] * cells.pitch > size * (0.5 + 0.6 * String(hits[node]).length);
+    onTiles(size, (node) => (hits[node] > 0 && fits(node) ? [String(hits[node])] : []));
+  } else if (params.view === "colors") {
+    const channels = channelColors(columns.length);
+    drawSwatches(
+      board,
+      say("Weights as color"),
+      columns.slice(0, 3).map(({ name }, i) => [channels[i], name]),
+    );
+  } else if (!labels) {
+    say("This table has no column of text to use as labels, so the tiles show their colors");
+  } else if (hasNames(study)) {
+    const size = Math.min(16, cells.pitch / 5.5);
+    const names = Array.from(hits, (): string[] => []);
+    for (const row of study.watched) names[study.homes[row]].push(labels.values[labels.codes[row]] ?? "");
+    const most = Math.max(1, Math.floor((0.7 * cells.pitch) / (1.25 * size)));
+    say(
+      size >= 10
+        ? "Rows by name, on their nodes' weights as color"
+        : "Point at a node for its rows, or make the grid smaller to see their names",
+    );
+    onTiles(size, (node) => names[node].slice(0, most));
+  } else {
+    const each =
+      study.watched.length < study.lines.length
+        ? `Dots are ${count(study.watched.length, "row")}`
+        : "Each dot is a row";
+    drawSwatches(
+      board,
+      say(params.dots ? each : "Each node's commonest label"),
+      labels.values.map((value, code) => [labelColor(code), value]),
+    );
+  }
+}
+
+function drawRamp(
+  board: Board,
+  after: number,
+  ramp: keyof typeof RAMPS,
+  [low, high]: readonly string[],
+): void {
+  const left = MAP.left + after + 110;
+  const [colors, color]: [ReturnType<typeof gradient>, Lab] = [gradient(RAMPS[ramp]), [0, 0, 0]];
+  for (let i = 0; i < 12; i++) {
+    colors(i / 11, color);
+    board.box({ left: left + 15 * i, top: KEY_Y - 15, width: 13, height: 16 }, { color }, 3);
+  }
+  board.text(low, left - 12, KEY_Y, { size: 21, align: "right" });
+  board.text(high, left + 190, KEY_Y, { size: 21 });
+}
+
+function drawSwatches(board: Board, after: number, swatches: readonly (readonly [Color, string])[]): void {
+  let x = MAP.left + after + 40;
+  for (const [i, [color, name]] of swatches.entries()) {
+    const left = swatches.length - i;
+    if (x + Math.min(board.measure(name), 200) + (left > 1 ? 130 : 26) > MAP.left + MAP.width + 40) {
+      board.text(`+ ${left} more`, x, KEY_Y, { size: 21, color: THEME.muted });
+      return;
+    }
+    board.circle({ x: x + 8, y: KEY_Y - 7 }, 8, { color });
+    x += 56 + board.text(name, x + 26, KEY_Y, { size: 21, room: 200 });
+  }
+}

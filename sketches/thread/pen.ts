@@ -1,0 +1,36 @@
+import { lerp, ringStrides, smoothRing } from "somscape";
+
+/** Along the whole line. */
+const PULSES = 900;
+
+/** How the pen is held. */
+interface Pen {
+  readonly ink: number;
+  readonly pulse: number;
+  readonly swell: number;
+}
+
+/**
+ * The line's width at each point. Its passes lie a few times `reach` apart, and filling a share of that gap gives a
+ * tone, at any stage of growth. The ink moves on by one pulse as `flow` runs from 0 to 1.
+ */
+export function penWidths(
+  points: Float32Array,
+  tones: Float32Array,
+  reach: number,
+  flow: number,
+  { ink, pulse, swell }: Pen,
+): Float32Array {
+  const width = ringStrides(points);
+  smoothRing(width, 2 * reach);
+  const even = 0.42 * Math.sqrt(reach / width.length);
+  for (let i = 0; i < width.length; i++) {
+    const gap = 1 / (1 / ((1 + 2 * reach) * width[i]) + 1 / 0.03);
+    const shade = 0.025 + 0.95 * tones[i] * Math.sqrt(tones[i]);
+    const along = (PULSES * i) / width.length + flow;
+    const wave = Math.abs(along - Math.floor(along) - 0.5) - 0.25;
+    width[i] = ink * lerp(even, gap * shade * (1 + 2 * pulse * wave), swell);
+  }
+  smoothRing(width, 0.4 * (reach - 0.3));
+  return width;
+}
