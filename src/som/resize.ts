@@ -13,25 +13,30 @@ export function resizeWeights(weights: Float32Array, from: Config, to: Config): 
   const hold = (at: number, length: number): number =>
     wrap ? (at + length) % length : clamp(at, 0, length - 1);
   const shift = (y: number): number => (from.topology === "hex" ? (y % 2) / 2 : 0);
-  const along = (y: number, place: number, d: number): number => {
-    const x = place - shift(y);
-    const left = Math.floor(x);
-    const a = weights[(y * from.width + hold(left, from.width)) * dimensions + d];
-    const b = weights[(y * from.width + hold(left + 1, from.width)) * dimensions + d];
-    return lerp(a, b, x - left);
+  // Stretched rows, by the row and the half node that it is shifted by. Each serves many rows of a larger map.
+  const stretched = new Map<number, Float64Array>();
+  const stretch = (y: number, aside: number): Float64Array => {
+    const known = stretched.get(y + aside);
+    if (known) return known;
+    const row = new Float64Array(to.width * dimensions);
+    for (let x = 0, at = 0; x < to.width; x++) {
+      const across = rescale(x + aside, to.width, from.width, wrap) - shift(y);
+      const left = Math.floor(across);
+      const a = (y * from.width + hold(left, from.width)) * dimensions;
+      const b = (y * from.width + hold(left + 1, from.width)) * dimensions;
+      for (let d = 0; d < dimensions; d++) row[at++] = lerp(weights[a + d], weights[b + d], across - left);
+    }
+    if (stretched.size === 4) stretched.delete(stretched.keys().next().value!);
+    stretched.set(y + aside, row);
+    return row;
   };
 
   const resized = new Float32Array(to.width * to.height * dimensions);
   for (let y = 0, at = 0; y < to.height; y++) {
     const down = rescale(y, to.height, from.height, wrap);
     const above = Math.floor(down);
-    const below = hold(above + 1, from.height);
-    for (let x = 0; x < to.width; x++) {
-      const across = rescale(x + shift(y), to.width, from.width, wrap);
-      for (let d = 0; d < dimensions; d++) {
-        resized[at++] = lerp(along(above, across, d), along(below, across, d), down - above);
-      }
-    }
+    const [upper, lower] = [stretch(above, shift(y)), stretch(hold(above + 1, from.height), shift(y))];
+    for (let i = 0; i < upper.length; i++) resized[at++] = lerp(upper[i], lower[i], down - above);
   }
   return resized;
 }
