@@ -54,8 +54,8 @@ export function addRenderCommand(program: Command): void {
     .option("--at <s>", "the moment of a still, or where a video starts", between(0, MAX_SECONDS))
     .option("--loop", "make the end lead into the start without a seam")
     .option("--frames <A:B>", "only these frames of the whole, from 0, with B left out")
-    .option("--codec <name>", "h264, x264, cbr, hevc, vp9, prores, prores4444 or hap")
-    .option("--bitrate <Mbit/s>", "for h264, vp9 and cbr", between(0.1, 240))
+    .option("--codec <name>", "one of h264, x264, cbr, hevc, vp9, prores, prores4444 or hap")
+    .option("--bitrate <Mbit/s>", "for h264, x264, cbr and vp9", between(0.1, 240))
     .option("--audio <file>", "a soundtrack, which the piece moves to")
     .option(
       "--supersample <n>",
@@ -64,14 +64,17 @@ export function addRenderCommand(program: Command): void {
     )
     .addOption(
       command
-        .createOption("--blur [moments]", "motion blur, in linear light")
+        .createOption(
+          "--blur [moments]",
+          "motion blur: the moments to average into each frame, in linear light",
+        )
         .preset("8")
         .argParser(between(1, 64, "whole number")),
     )
     .option("--allow-flashes", "render a take without the flash limiter")
     .option("--transparent", "leave out the ground color (PNG, prores4444, hap)")
     .option("--dpi <n>", "a still's pixels to the inch (default for paper: 300)", between(1, MAX_DPI))
-    .option("--bleed <length>", "extends a print past its trim on every side, such as 3mm")
+    .option("--bleed <length>", "extend a print past its trim on every side, such as 3mm")
     .option("--embed-source", "put your own picture, font or table in the scene that a PNG carries")
     .option("--pens <n>", "the most colors in an SVG (default: 8)", between(1, 32, "whole number"))
     .option("--nib <mm>", "the width of an SVG's pens (default: by the lines)", between(0.05, 20))
