@@ -59,6 +59,7 @@ function createMap(start: Float32Array, { size, lattice }: Params): Som {
     height,
     dimensions: 3,
     topology: lattice,
+    // Its pull ends exactly at the range that is drawn.
     neighborhood: "triangle",
     weights,
   });

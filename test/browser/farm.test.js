@@ -1,3 +1,5 @@
+// Starts two ssh servers on loopback ports, with keys of their own. It needs openssh-server, parallel and rsync:
+// SOMSCAPE_TEST_FARM=1 npx vitest run test/browser/farm.test.js
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";

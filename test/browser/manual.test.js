@@ -110,9 +110,12 @@ test("the README's renders make their files, at a smaller size", async () => {
 });
 
 test("the manual's scripts run, given some rows", () => {
-  expect(blocks("js").length).toBeGreaterThan(1);
-  // backends.test.js runs the one that needs a browser.
-  for (const code of blocks("js").filter((block) => !block.includes("somscape/gpu"))) {
+  // backends.test.js runs the one that needs a browser, and a block with no import is part of a sketch.
+  const scripts = blocks("js").filter(
+    (block) => block.startsWith("import") && !block.includes("somscape/gpu"),
+  );
+  expect(scripts.length).toBeGreaterThan(1);
+  for (const code of scripts) {
     const width = /dimensions: (\d+)/.exec(code)[1];
     const rows = `const rows = [0, 0.5, 1].map((value) => Array(${width}).fill(value));`;
     const script = `${rows}\n${code}\nconsole.log(new Set(som.map(rows)).size);`;

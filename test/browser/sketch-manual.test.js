@@ -12,8 +12,8 @@ import { useStudio } from "./helpers/studio.js";
 
 const studio = useStudio();
 const read = (file) => readFileSync(join(PACKAGE_ROOT, file));
-const examples = (language) =>
-  [...String(read("docs/sketches.md")).matchAll(new RegExp(`^\`\`\`${language}\n([^]*?)^\`\`\``, "gm"))].map(
+const examples = (language, page = "docs/sketches.md") =>
+  [...String(read(page)).matchAll(new RegExp(`^\`\`\`${language}\n([^]*?)^\`\`\``, "gm"))].map(
     ([, code]) => code,
   );
 
@@ -37,7 +37,7 @@ test("the manual's sketches pass an editor's type check, which catches a mistake
 
 test("the manual's plain p5 page orders its colors, opened as a file with no network", async () => {
   const { path } = artistFolder({
-    "index.html": examples("html")[0],
+    "index.html": examples("html", "docs/library.md")[0],
     "p5.min.js": read("node_modules/p5/lib/p5.min.js"),
     "som.min.js": read("dist/som.min.js"),
   });

@@ -40,7 +40,7 @@ const IN_THE_CODE = {
   "Its plot": each("cli/table/plot", "MAX_PLANES"),
   "A table in the `table` piece": [piece.bytes / 1e6, piece.columns, piece.numbers],
   "A frame": each("engine/film/shot", "MIN_SIDE", "MAX_SIDE"),
-  "A film": [constant("engine/film/shot", "MAX_SECONDS") / 3600, constant("engine/film/shot", "MAX_FPS")],
+  "A video": [constant("engine/film/shot", "MAX_SECONDS") / 3600, constant("engine/film/shot", "MAX_FPS")],
   "A GIF": [
     constant("cli/render/formats/gif", "MAX_FPS"),
     constant("app/export/video-formats", "MAX_GIF_PIXELS") / 1e6,
@@ -74,7 +74,7 @@ const IN_THE_CODE = {
     constant("app/studio/autosave", "MAX_SITTINGS"),
     constant("app/studio/autosave", "MAX_FILE_BYTES") / MiB,
   ],
-  "A scene whose snapshot no longer fits": [constant("engine/resume", "MAX_REPLAY") / TICK_RATE],
+  "A scene whose trained map no longer fits its piece": [constant("engine/resume", "MAX_REPLAY") / TICK_RATE],
   Nodes: [som.nodes],
   Dimensions: [som.dimensions],
   "Weights (nodes × dimensions)": [som.weights],
