@@ -25,11 +25,15 @@ describe("the studio with no WebGPU", () => {
   const studio = useStudio();
 
   test("says so, and runs a fine form on the CPU at a size that fits", async () => {
-    const { page, errors } = await studio.open(FINE, { viewport: { width: 320, height: 200 }, init });
+    const { page, errors } = await studio.open("?preset=liquid", {
+      viewport: { width: 320, height: 200 },
+      init,
+    });
     await page
       .getByText("This browser has no WebGPU. Weave runs on the CPU instead, with fewer nodes.")
       .waitFor();
     await playsOn(page, 2);
+    expect(await page.locator(".presets [aria-pressed=true]").textContent()).toBe("Liquid");
     expect((await saveScene(page)).scene.values).toMatchObject({ backend: "cpu", fine: true, fineness: 160 });
     expect(errors).toEqual([]);
   });

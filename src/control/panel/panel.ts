@@ -63,7 +63,10 @@ export function createPanel(
 function addPresets(parent: HTMLElement, sketch: Sketch, link: Link): Section {
   const presets = Object.keys(sketch.presets ?? {}).map((preset) => ({
     chip: button(() => link.send({ type: "set", values: { preset } }), {}, labelOf(preset)),
-    sets: Object.entries(presetValues(sketch, preset)),
+    // A fine form is the same look on the CPU, with the fewer nodes that fit there.
+    sets: Object.entries(presetValues(sketch, preset)).filter(
+      ([key]) => key !== "backend" && key !== "fineness",
+    ),
   }));
   const row = element(
     "div",
