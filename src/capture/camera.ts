@@ -19,8 +19,8 @@ export type Camera = (frame: number) => Promise<Canvas>;
 
 /** The share of a frame's time that motion blur spans: a film camera's 180° shutter. */
 const SHUTTER = 0.5;
-/** A supersampled frame is drawn in tiles of at most this side, which any graphics device takes. */
-const MAX_TILE = 4096;
+/** A large frame is drawn in tiles of at most this side, which any graphics device takes. */
+export const MAX_TILE = 4096;
 
 /** Points a camera at a film, with the shot's supersampling and motion blur. */
 export function createCamera(film: Pick<Film, "shot" | "moment">, easel: Easel): Camera {

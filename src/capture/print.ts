@@ -2,7 +2,7 @@ import type { Film } from "../engine/film/film.ts";
 import { outerSize, type Print } from "../engine/film/paper.ts";
 import { keepMoment, type Moment } from "../engine/moment.ts";
 import { createView } from "../engine/view.ts";
-import { createCamera, type Easel } from "./camera.ts";
+import { createCamera, type Easel, MAX_TILE } from "./camera.ts";
 import { rgbaReader } from "./pixels.ts";
 
 /** A stretch of a print's rows or columns. It starts `from` pixels into the trim, and may be laid down reversed. */
@@ -12,8 +12,6 @@ interface Span {
   readonly mirrored?: boolean;
 }
 
-/** Any graphics device takes a tile this wide. */
-const MAX_TILE = 4096;
 /** The pixels held at once: a band is as high as this allows, and a 4K still is one band. */
 const BAND_PIXELS = 3840 * 2160;
 

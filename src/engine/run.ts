@@ -1,9 +1,8 @@
 import { Random } from "../math/random.ts";
-import { lerp } from "../math/scalar.ts";
 import { needGpu } from "../som/backend.ts";
 import { type Backend, Som } from "../som/index.ts";
 import type { Library } from "../sources/media.ts";
-import type { Bounds, Raster, Source } from "../sources/source.ts";
+import type { Raster, Source } from "../sources/source.ts";
 import { TICK_RATE } from "./clock.ts";
 import { refusalIn } from "./fallback.ts";
 import { fitToCpu } from "./fine.ts";
@@ -16,11 +15,10 @@ import { carriedValues, paramsOf, presetValues, readValues } from "./settings.ts
 import { findSketch, type Sketch, type Sketches, type StepContext } from "./sketch.ts";
 import { Sources } from "./sources.ts";
 import { hashOf } from "./state.ts";
-import { decodeWorld, encodeWorld, type World } from "./world.ts";
+import { decodeWorld, easeBounds, encodeWorld, nameSource, type World } from "./world.ts";
 
 /** A piece with no source is handed a fractal, which needs no file and is painted only if it is read. */
 const NO_SOURCE: Values = { source: "fractal" };
-const STAGE_EASING = 0.03;
 /** A scene remembers this many events. Then it starts from its latest values, and relies on its snapshot. */
 const MAX_EVENTS = 2000;
 
@@ -285,14 +283,4 @@ export class Run {
       world.values = { ...world.values, [key]: value };
     }
   }
-}
-
-function nameSource(values: Values): string {
-  return ["source", "source.crop", "fractal.kind", "text.words"].map((key) => values[key]).join();
-}
-
-function easeBounds(from: Bounds, to: Bounds): Bounds {
-  const ease = (key: keyof Bounds): number =>
-    Math.abs(to[key] - from[key]) < 1e-5 ? to[key] : lerp(from[key], to[key], STAGE_EASING);
-  return { left: ease("left"), top: ease("top"), width: ease("width"), height: ease("height") };
 }

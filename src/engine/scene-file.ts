@@ -6,6 +6,7 @@ import type { Values } from "./param.ts";
 import type { Run } from "./run.ts";
 import { type Scene, sceneMediaIds } from "./scene.ts";
 import { unzip } from "./unzip.ts";
+import { valueSchema } from "./value-schema.ts";
 
 /** A file of the artist's that an export leaves out, and the parameter that names it. */
 export interface Withheld extends Pick<Media, "id" | "kind"> {
@@ -40,7 +41,6 @@ const MAX_MANIFEST_BYTES = 32 * 1024 * 1024;
 
 const count = z.int().check(z.nonnegative());
 const time = z.number().check(z.gte(0), z.lte(1e9));
-const value = z.union([z.number(), z.string(), z.boolean()]);
 const kind = z.enum(["picture", "font", "table"]);
 const header = z.object({ format: z.literal("somscape-scene"), version: z.int() });
 const manifest = z.object({
@@ -48,10 +48,10 @@ const manifest = z.object({
   piece: z.string(),
   seed: count,
   tick: count,
-  values: z.record(z.string(), value),
-  desk: z.optional(z.record(z.string(), value)),
+  values: z.record(z.string(), valueSchema),
+  desk: z.optional(z.record(z.string(), valueSchema)),
   clock: z.optional(z.object({ beat: time, timeline: time })),
-  events: z.array(z.object({ tick: count, key: z.string(), value })),
+  events: z.array(z.object({ tick: count, key: z.string(), value: valueSchema })),
   media: z.array(z.object({ id: z.string(), name: z.string(), kind })),
   withheld: z.optional(z.array(z.object({ id: z.string(), kind, key: z.string() }))),
 });

@@ -1,4 +1,5 @@
 import type { Random } from "../math/random.ts";
+import { lerp } from "../math/scalar.ts";
 import type { Bounds } from "../sources/source.ts";
 import type { Heat } from "./heat.ts";
 import type { Values } from "./param.ts";
@@ -32,4 +33,18 @@ export function encodeWorld(world: World, sketch: Sketch): Uint8Array {
 export function decodeWorld(bytes: Uint8Array, sketch: Sketch): World {
   const world = decodeState(bytes) as World;
   return { ...world, values: { ...defaultValues(sketch), ...world.values } };
+}
+
+/** What `sourceName` holds: a change in it is a new picture, to which the map must migrate. */
+export function nameSource(values: Values): string {
+  return ["source", "source.crop", "fractal.kind", "text.words"].map((key) => values[key]).join();
+}
+
+const STAGE_EASING = 0.03;
+
+/** The stage one tick further on its way to the source's bounds. */
+export function easeBounds(from: Bounds, to: Bounds): Bounds {
+  const ease = (key: keyof Bounds): number =>
+    Math.abs(to[key] - from[key]) < 1e-5 ? to[key] : lerp(from[key], to[key], STAGE_EASING);
+  return { left: ease("left"), top: ease("top"), width: ease("width"), height: ease("height") };
 }

@@ -1,12 +1,12 @@
 import { stat } from "node:fs/promises";
 import { basename } from "node:path";
-import type { Values } from "../../engine/param.ts";
+import type { Value, Values } from "../../engine/param.ts";
 import type { Entry, Inputs, LineupFile } from "../../engine/playlist/lineup.ts";
 import { checkScene, createScene } from "../../engine/scene.ts";
 import { paramsOf, readValues } from "../../engine/settings.ts";
 import { readDeskValue, splitDesk } from "../../engine/show/desk.ts";
 import { needsOf, withoutPast } from "../../engine/show/needs.ts";
-import { findSketch, type Sketches } from "../../engine/sketch.ts";
+import { findSketch, type Sketch, type Sketches } from "../../engine/sketch.ts";
 import { type Item, pathIn } from "./playlist.ts";
 import type { Scenes } from "./scenes.ts";
 
@@ -34,9 +34,39 @@ export interface EntryContext {
 const isFile = async (path: string): Promise<boolean> =>
   (await stat(path).catch(() => undefined))?.isFile() ?? false;
 
+/** Takes out of `values` those that are paths, and gives their files by key. */
+async function takeOutFiles(
+  sketch: Sketch,
+  values: Record<string, Value>,
+  { folder, listed, keep }: EntryContext,
+): Promise<Record<string, LineupFile>> {
+  const files: Record<string, LineupFile> = {};
+  for (const [key, value] of Object.entries(values)) {
+    const [declared, name] = [paramsOf(sketch)[key], String(value)];
+    if (declared.kind !== "media" || [...declared.options, ...BUNDLED].includes(name)) continue;
+    const file = pathIn(folder, name);
+    if (listed.includes(name) && !(await isFile(file))) continue;
+    if (!(await isFile(file)))
+      throw new Error(`${key} takes a ${declared.accepts}, and there is no file "${file}".`);
+    files[key] = { url: keep(file, declared.accepts), name: basename(file), kind: declared.accepts };
+    delete values[key];
+  }
+  return files;
+}
+
+/** Refuses a camera that the show may not open, and warns of sound that it will not hear. */
+function checkInputs(subject: string, values: Values, desk: Values, { inputs, warn }: EntryContext): void {
+  if (!inputs?.camera && [values.source, values["source.second"]].includes("live"))
+    throw new Error(
+      'Its source is the camera. Allow that with --camera default, or with "camera: default" under a playlist\'s "inputs".',
+    );
+  if (!inputs?.sound && Object.keys(desk).some((key) => /^sound\.\d/.test(key) && desk[key] !== ""))
+    warn(`"${subject}" is set to follow sound, and will hear none. Add --sound default.`);
+}
+
 /** Holds an item against its piece and finds its files, so that a mistake shows now and not on opening night. */
 export async function readEntry(item: Item, context: EntryContext): Promise<Entry> {
-  const { sketches, folder, watch, inputs, scenes, keep, listed, warn, need } = context;
+  const { sketches, folder, watch, scenes, keep, listed, need } = context;
   const { subject, carryOn, seconds, transition, fade } = item;
   const path = pathIn(folder, subject);
   const isScene = /[./\\]/.test(subject) || (!sketches.has(subject) && (await isFile(path)));
@@ -51,23 +81,14 @@ export async function readEntry(item: Item, context: EntryContext): Promise<Entr
   const asksWatched = String(source).toLowerCase() === "watched";
   if (asksWatched && !watch) throw new Error('"source: watched" needs a folder. Name one with "watch".');
   const typed: Values = { ...(asksWatched ? others : own), ...(!saved && { piece: subject }) };
-  const scene = createScene(sketches, typed, saved && checkScene(sketches, saved.scene));
+  const base = saved && checkScene(sketches, saved.scene);
+  const scene = createScene(sketches, typed, base);
   const sketch = findSketch(sketches, scene.piece);
   const { piece: _piece, seed, preset, ...given } = typed;
   const values = { ...readValues(sketch, given) };
   if (asksWatched && sketch.usesSource === false) throw new Error(`${sketch.title} takes no pictures.`);
 
-  const files: Record<string, LineupFile> = {};
-  for (const [key, value] of Object.entries(values)) {
-    const [declared, name] = [paramsOf(sketch)[key], String(value)];
-    if (declared.kind !== "media" || [...declared.options, ...BUNDLED].includes(name)) continue;
-    const file = pathIn(folder, name);
-    if (listed.includes(name) && !(await isFile(file))) continue;
-    if (!(await isFile(file)))
-      throw new Error(`${key} takes a ${declared.accepts}, and there is no file "${file}".`);
-    files[key] = { url: keep(file, declared.accepts), name: basename(file), kind: declared.accepts };
-    delete values[key];
-  }
+  const files = await takeOutFiles(sketch, values, context);
   const lacking = saved?.withheld?.find(
     ({ id, key }) => !listed.includes(id) && !(key in files) && (carryOn || !(key in values)),
   );
@@ -78,16 +99,10 @@ export async function readEntry(item: Item, context: EntryContext): Promise<Entr
     throw new Error('With "continue" a scene plays as it was saved, so it takes no other settings.');
 
   // A site is public, so a scene goes without the files that were only tried in it.
-  const present = saved && withoutPast(sketches, checkScene(sketches, saved.scene));
-  const { values: shown } = carryOn ? present! : scene;
-  if (!inputs?.camera && [shown.source, shown["source.second"]].includes("live"))
-    throw new Error(
-      'Its source is the camera. Allow that with --camera default, or with "camera: default" under a playlist\'s "inputs".',
-    );
-  const wholeDesk = { ...saved?.desk, ...desk };
-  if (!inputs?.sound && Object.keys(wholeDesk).some((key) => /^sound\.\d/.test(key) && wholeDesk[key] !== ""))
-    warn(`"${subject}" is set to follow sound, and will hear none. Add --sound default.`);
-  const needs = needsOf(sketches, { scene: carryOn ? present! : scene, desk: wholeDesk });
+  const present = base && withoutPast(sketches, base);
+  const played = { scene: carryOn ? present! : scene, desk: { ...saved?.desk, ...desk } };
+  checkInputs(subject, played.scene.values, played.desk, context);
+  const needs = needsOf(sketches, played);
   const media = saved?.media.filter(({ id }) => needs.media.includes(id)) ?? [];
   const trimmed = saved && {
     ...saved,

@@ -3,6 +3,7 @@ import type { Values } from "../param.ts";
 import { createScene, type Scene, sceneMediaIds } from "../scene.ts";
 import { changedValues, paramsOf } from "../settings.ts";
 import { findSketch, type Sketch, type Sketches } from "../sketch.ts";
+import { valueSchema } from "../value-schema.ts";
 import type { DeskParam } from "./modulator.ts";
 
 export const CUES = 16;
@@ -15,7 +16,7 @@ const cueSchema = z.object({
   seconds: z.number().check(z.gte(0), z.lte(MAX_CROSSFADE)),
   piece: z.string(),
   seed: z.int(),
-  values: z.record(z.string(), z.union([z.number(), z.string(), z.boolean()])),
+  values: z.record(z.string(), valueSchema),
 });
 
 /** A look to come back to, and the seconds it takes to get there. `values` are those that differ from the defaults. */

@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { mixColors, toHex } from "../../math/color.ts";
 import { clamp, smoothstep } from "../../math/scalar.ts";
 import { Recent } from "../../sources/recent.ts";
-import { type Param, readValue, type Value } from "../param.ts";
+import { MAX_TEXT, type Param, readValue, type Value } from "../param.ts";
 import { between } from "../travel.ts";
 
 /** How a value leaves a keyframe for the next. */
@@ -21,7 +21,7 @@ const MAX_KEYFRAMES = 2000;
 const keyframe = z.object({
   /** Seconds. */
   at: z.number().check(z.gte(0), z.lte(MAX_TIMELINE_SECONDS)),
-  value: z.union([z.number(), z.string().check(z.maxLength(2000)), z.boolean()]),
+  value: z.union([z.number(), z.string().check(z.maxLength(MAX_TEXT)), z.boolean()]),
   ease: z.optional(z.enum(Object.keys(EASINGS) as [Easing])),
 });
 const schema = z.record(z.string().check(z.maxLength(100)), z.array(keyframe));
