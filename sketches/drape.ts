@@ -131,7 +131,7 @@ export default defineSketch({
     const steep = params.source === "fractal" || params.source === "text" ? 1 : 0.36;
     const features = { position: 1, height: steep * HEIGHT, color: 1 };
     const rows = source.samples(random, Math.ceil(som.size / logLerp(14, 160, heat)), features);
-    const error = som.train(rows, { mode: "online", epochs: 1, radius, rate: 0.04 });
+    const error = som.train(rows, { epochs: 1, radius, rate: 0.04 });
     follow(nodes, som.weights(), 0.06);
     return error;
   },

@@ -101,7 +101,7 @@ export default defineSketch({
       position: 1,
       color: COLOR,
     });
-    const error = som.train(rows, { mode: "online", epochs: 1, radius, rate: 0.04 });
+    const error = som.train(rows, { epochs: 1, radius, rate: 0.04 });
     const weights = som.weights();
     follow(sites, columns(weights, DIMENSIONS, 0, 2), 0.05);
     follow(colors, columns(weights, DIMENSIONS, 2, 3, 1 / COLOR), 0.05);

@@ -115,12 +115,7 @@ export default defineSketch({
     const count = Math.ceil(params.nodes / 20);
     const rate = Math.min(0.2, (0.22 * params.nodes) / (reach * count));
     const rows = source.samples(random, count, { position: 1 });
-    const error = ring.train(rows, {
-      mode: "online",
-      epochs: 1,
-      radius: (reach * ring.size) / params.nodes,
-      rate,
-    });
+    const error = ring.train(rows, { epochs: 1, radius: (reach * ring.size) / params.nodes, rate });
 
     // Eased twice over, since a hot ring trembles.
     follow(state.eased, traceRing(ring.weights(), params.nodes), 0.12);

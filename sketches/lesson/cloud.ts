@@ -18,7 +18,7 @@ import {
 } from "somscape";
 import type { Context, Params } from "./params.ts";
 
-export const FIELD = { left: 630, top: 70, width: 900, height: 720 };
+const FIELD = { left: 630, top: 70, width: 900, height: 720 };
 const CENTER = { x: FIELD.left + FIELD.width / 2, y: FIELD.top + FIELD.height / 2 };
 const POINTS = 2400;
 const COOLING_TICKS = 540;

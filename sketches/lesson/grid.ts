@@ -96,7 +96,7 @@ export function inputOf({ drawn }: Grid, { input, color }: Params): number[] {
 }
 
 /** The input as the map gets it: a channel that is switched off is a missing value. */
-export const sampleOf = (grid: Grid, params: Params): number[] =>
+const sampleOf = (grid: Grid, params: Params): number[] =>
   inputOf(grid, params).map((value, i) => (params[CHANNELS[i]] ? value : NaN));
 
 export const isRunning = ({ run, page }: Params): boolean => run && reached(page, "repeat");

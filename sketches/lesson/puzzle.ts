@@ -66,7 +66,7 @@ function swap(order: Int32Array, a: number, b: number): void {
 /** Trains a map on the tiles, then trades them between its nodes while that brings them nearer to the weights. */
 function solve({ colors, order }: Puzzle, { createSom }: Context): void {
   const som = createSom({ width: SIDE, height: SIDE, dimensions: 3 });
-  som.train(colors, { mode: "online", epochs: 100, radius: [SIDE / 2, 0.9] });
+  som.train(colors, { epochs: 100, radius: [SIDE / 2, 0.9] });
   const weights = som.weights();
   const cost = (tile: number, place: number): number =>
     difference(colors, tile, weights, place) * difference(colors, tile, weights, place);

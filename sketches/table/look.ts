@@ -30,7 +30,7 @@ export const cellsOf = ({ som }: Study): Cells => fitCells(som, MAP, 0);
 export const hasNames = ({ labels, lines }: Study): boolean =>
   !!labels && labels.values.length > Math.max(10, lines.length / 3);
 
-export const showsDots = ({ view, dots }: Params, study: Study): boolean =>
+const showsDots = ({ view, dots }: Params, study: Study): boolean =>
   dots && (view === "u-matrix" || (view === "labels" && !hasNames(study)));
 
 export function startLook(study: Study, params: Params) {

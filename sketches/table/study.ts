@@ -124,13 +124,7 @@ export function learn(study: Study, { params, random, tick }: Context): void {
     return order[place];
   });
   const { rate, radius } = scheduleAt(study, params);
-  som.train(gather(study.rows, som.dimensions, chosen), {
-    mode: "online",
-    epochs: 1,
-    shuffle: false,
-    rate,
-    radius,
-  });
+  som.train(gather(study.rows, som.dimensions, chosen), { epochs: 1, shuffle: false, rate, radius });
   study.learned += chosen.length;
   study.progress = study.learned / total;
   if (study.learned === total || tick % TICKS_A_SURVEY === 0) survey(study);

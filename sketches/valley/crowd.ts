@@ -84,7 +84,7 @@ export function stepCrowd(
   const { som, trails, velocities, progress, presence, footing, colors } = crowd;
   crowd.bounds = refit(som, crowd.bounds, source.bounds);
   const rows = source.samples(random, Math.ceil(som.size / 16), { position: 1, height: HEIGHT });
-  const error = som.train(rows, { mode: "online", epochs: 1, rate: 0.1, radius: logLerp(0.7, 1.8, heat) });
+  const error = som.train(rows, { epochs: 1, rate: 0.1, radius: logLerp(0.7, 1.8, heat) });
 
   const nodes = som.weights();
   const terrain = landOf(source, settings);

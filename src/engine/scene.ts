@@ -21,7 +21,7 @@ export interface Scene {
   readonly tick: number;
 }
 
-export const DEFAULT_PIECE = "weave";
+const DEFAULT_PIECE = "weave";
 export const seedParam = param.int(1, {
   min: 0,
   max: 0xffff_ffff,

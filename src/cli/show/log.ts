@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Logged } from "../../engine/playlist/status.ts";
 
 /** The log is this many files, of at most this many bytes. */
-export const [LOG_FILES, LOG_BYTES] = [5, 1024 * 1024];
+const [LOG_FILES, LOG_BYTES] = [5, 1024 * 1024];
 const MAX_TEXT = 500;
 const RECENT = 30;
 /** A fault that comes again within this many milliseconds is counted, and not written again. */

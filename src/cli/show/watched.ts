@@ -4,7 +4,7 @@ import type { Watched } from "../../engine/playlist/protocol.ts";
 import { describeFailure } from "../failure.ts";
 import type { Log } from "./log.ts";
 
-export const MAX_WATCHED = 5000;
+const MAX_WATCHED = 5000;
 const MAX_BYTES = 256 * 1024 * 1024;
 /** What systems and downloads leave about. */
 const LITTER = /^[.~]|^(thumbs\.db|desktop\.ini|icon\r)$|\.(part|partial|crdownload|download|tmp)$/i;

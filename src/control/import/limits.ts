@@ -1,5 +1,5 @@
 /** The most pixels in a picture. Decoded, each takes four bytes. */
-export const MAX_MEGAPIXELS = 120;
+const MAX_MEGAPIXELS = 120;
 /** The largest files. Fonts and drawings are read on the main thread, so they are held to less. */
 const MAX_MEGABYTES = { picture: 500, drawing: 30, font: 50 };
 

@@ -2,7 +2,7 @@ import Papa from "papaparse";
 import { isNumeric, kindOf } from "./cells.ts";
 
 /** What can stand between cells. Where two fit a file equally well, the first wins. */
-export const SEPARATORS = { comma: ",", semicolon: ";", tab: "\t", space: " " } as const;
+const SEPARATORS = { comma: ",", semicolon: ";", tab: "\t", space: " " } as const;
 export type Separator = keyof typeof SEPARATORS;
 
 /** A line of the file that is not blank, or several if a quoted cell runs on. */

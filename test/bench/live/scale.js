@@ -27,7 +27,7 @@ const scene = createScene(sketches, { piece: "weave", side: 16 });
 const showWith = (desk) => new Show(new Run(scene, sketches, library), desk);
 
 /** Four tracks that share this many keyframes over ten minutes. */
-export const keyframes = (count, nudge = 0) =>
+const keyframes = (count, nudge = 0) =>
   writeTracks(
     Object.fromEntries(
       ["fold", "yarn", "heat.level", "master"].map((key) => [

@@ -45,7 +45,7 @@ export function ranking(map, row) {
     .map(({ index }) => index);
 }
 
-export function latticeDistance({ width, height, topology, wrap }, a, b) {
+function latticeDistance({ width, height, topology, wrap }, a, b) {
   const hex = topology === "hex";
   const y = (node) => Math.floor(node / width);
   const x = (node) => (node % width) + (hex ? (y(node) % 2) / 2 : 0);
