@@ -1,5 +1,6 @@
-import { clamp, defineSketch, follow, latticeFor, lerp, logLerp, param, toLab, withFineForm } from "somscape";
+import { clamp, defineSketch, follow, latticeFor, logLerp, param, withFineForm } from "somscape";
 import fine from "./tidy/fine.ts";
+import { fly } from "./tidy/flight.ts";
 import { FEATURES, look, startGrains } from "./tidy/grains.ts";
 import { HEAPS, perches } from "./tidy/heaps.ts";
 
@@ -100,38 +101,12 @@ const coarse = defineSketch({
     return error;
   },
 
-  draw(_p, { homes, colors, heaps, turns }, { params, paint, cycle }) {
-    const { stagger, swirl, dot } = params;
+  draw(_p, state, { params, paint, cycle }) {
     // Out, a rest, and home, where the last grain lands as the first sets out again.
     const phase = params.trip > 0 ? cycle(params.trip) : 0.5;
     const away = params.away * clamp(2.6 * Math.min(phase, 1 - phase));
-    const points = new Float32Array(2 * turns.length);
-    const color = colors.slice();
-    const [ground] = toLab(params.ground);
-    const size = new Float32Array(turns.length);
-    for (let grain = 0; grain < turns.length; grain++) {
-      const [home, heap] = [3 * grain, 5 * grain];
-      const t = clamp((away - stagger * turns[grain]) / (1 - stagger));
-      const flown = t * t * (3 - 2 * t);
-      const left = 1 - flown;
-      // A grain soon forgets where it came from, joins its heap's stream, and takes its own place only at the end.
-      const homely = left * left * left;
-      const settled = flown * flown * flown * flown;
-      const aside = 3 * swirl * flown * left * left;
-      const [x, y] = [heaps[heap] - 0.5, heaps[heap + 1] - 0.5];
-      points[2 * grain] =
-        lerp(heaps[heap], homes[home], homely) + settled * heaps[heap + 2] - aside * (1.6 * y + 0.9 * x);
-      points[2 * grain + 1] =
-        lerp(heaps[heap + 1], homes[home + 1], homely) +
-        settled * heaps[heap + 3] +
-        aside * (0.7 * x - 0.6 * y);
-      size[grain] = dot * lerp(Math.min(heaps[heap + 4], 1.2 * homes[home + 2]), homes[home + 2], homely);
-      // Away from home, a grain as light or dark as the ground would be lost on it.
-      color[home] +=
-        flown * Math.max(0, 0.16 - Math.abs(colors[home] - ground)) * (ground > 0.5 ? -0.45 : 0.6);
-    }
     paint.background(params.ground);
-    paint.dots({ points, size, color });
+    paint.dots(fly(state, away, params));
   },
 });
 

@@ -128,7 +128,7 @@ const coarse = defineSketch({
     state.bounds = refit(som, state.bounds, source.bounds);
     const radius = logLerp(1.1, Math.max(2, params.side / 16), heat);
     const rows = source.samples(random, Math.ceil(som.size / logLerp(12, 120, heat)), { position: 1 });
-    const error = som.train(rows, { mode: "online", epochs: 1, radius, rate: logLerp(0.1, 0.05, heat) });
+    const error = som.train(rows, { epochs: 1, radius, rate: logLerp(0.1, 0.05, heat) });
 
     const weights = som.weights();
     if (params.pins > 0) tack(weights, som, source.bounds, params.pins);

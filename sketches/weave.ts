@@ -1,8 +1,5 @@
 import {
-  alphasAt,
   cellTriangles,
-  clamp,
-  colorsAt,
   columnPaths,
   columns,
   cornerAlpha,
@@ -12,21 +9,19 @@ import {
   hem,
   latticeFor,
   lerp,
-  lie,
   logLerp,
   param,
   refit,
   rowPaths,
   smoothstep,
-  toLab,
   withFineForm,
 } from "somscape";
+import { lookUnder, rescaleColors } from "./weave/colors.ts";
 import fine from "./weave/fine.ts";
+import { spin } from "./weave/threads.ts";
 
 // Each node is x, y and an OKLab color. The more the color counts, the more the cloth folds along edges.
 const DIMENSIONS = 5;
-/** The picture under the cloth is read in this many bands, one a tick. */
-const BANDS = 12;
 
 const coarse = defineSketch({
   title: "Weave",
@@ -111,23 +106,14 @@ const coarse = defineSketch({
     const radius = logLerp(params.radius, params.side / 16, heat);
     const fold = logLerp(params.fold, Math.max(params.fold, 0.75), heat * heat * heat);
     if (Math.abs(fold / state.fold - 1) > 0.01) {
-      // Rescale the colors already learned, or they would flash.
-      const [rescaled, ratio] = [som.weights(), fold / state.fold];
-      for (let at = 0; at < rescaled.length; at += DIMENSIONS) {
-        for (let i = 2; i < DIMENSIONS; i++) rescaled[at + i] *= ratio;
-      }
-      som.setWeights(rescaled);
+      rescaleColors(som, fold / state.fold);
       state.fold = fold;
     }
     const count = Math.ceil(som.size / logLerp(15, 50, heat));
     const rows = source.samples(random, count, { position: 1, color: state.fold });
-    const error = som.train(rows, { mode: "online", epochs: 1, radius, rate: 0.07 });
+    const error = som.train(rows, { epochs: 1, radius, rate: 0.07 });
 
-    const first = Math.floor((som.size * (tick % BANDS)) / BANDS);
-    const band = state.points.subarray(2 * first, 2 * (first + Math.ceil(som.size / BANDS)));
-    under.colors.set(colorsAt(source, band), 3 * first);
-    under.alphas.set(alphasAt(source, band), first);
-
+    lookUnder(state.points, source, tick, under);
     const weights = som.weights();
     follow(state.points, columns(weights, DIMENSIONS, 0, 2), 0.07);
     const colors = columns(weights, DIMENSIONS, 2, 3, 1 / state.fold);
@@ -139,44 +125,15 @@ const coarse = defineSketch({
     return error;
   },
 
-  draw(_p, state, { params, paint, view }) {
-    const { som } = state;
-    const points = state.points.slice();
-    hem(points, som, view.stage, state.hemmed);
-    const opacity = state.opacities;
-    // Light colors stand proud of dark ones.
-    const heights = columns(state.colors, 3, 0, 1, 0.15);
-    const { rowGap, columnGap, light } = lie(points, heights, som);
-    // Threads are never dyed so like the ground that they vanish.
-    const [darkest, lightest] = toLab(params.ground)[0] < 0.5 ? [0.1, 1] : [0.08, 0.74];
-    const { yarn, relief } = params;
-    const woven = params.cloth === "woven";
-    const gap = view.stage.width / som.width;
-
-    /** One set of threads, passing over the other at every second node. */
-    const threads = (gaps: Float32Array, parity: number) => {
-      const color = state.colors.slice();
-      const width = new Float32Array(som.size);
-      const depths = new Float32Array(som.size);
-      for (let row = 0, node = 0; row < som.height; row++) {
-        for (let column = 0, end = som.width; column < end; column++, node++) {
-          const beneath = woven ? (column + row + parity) & 1 : 0;
-          const shade = 1 + 0.3 * relief * light[node] - 0.2 * yarn * beneath;
-          color[3 * node] = lerp(darkest, lightest, color[3 * node]) * shade;
-          color[3 * node + 1] *= shade;
-          color[3 * node + 2] *= shade;
-          width[node] = yarn * clamp(gaps[node], 0.45 * gap, 1.1 * gap);
-          depths[node] = 0.5 - heights[node] + 0.01 * beneath;
-        }
-      }
-      return { points, color, opacity, width, depths, smooth: true, round: Math.min(1, 1.2 * yarn) };
-    };
-
+  draw(_p, { som, points: held, colors, opacities, hemmed }, { params, paint, view }) {
+    const points = held.slice();
+    hem(points, som, view.stage, hemmed);
+    const threads = spin({ points, colors, opacities }, som, view.stage, params);
     paint.background(params.ground);
-    const weft = threads(rowGap, 0);
-    if (params.cloth === "cells") return paint.mesh({ ...weft, triangles: cellTriangles(som), pen: "cells" });
-    paint.lines({ ...weft, paths: rowPaths(som), pen: "weft" });
-    if (woven) paint.lines({ ...threads(columnGap, 1), paths: columnPaths(som), pen: "warp" });
+    if (params.cloth === "cells")
+      return paint.mesh({ ...threads("weft"), triangles: cellTriangles(som), pen: "cells" });
+    paint.lines({ ...threads("weft"), paths: rowPaths(som), pen: "weft" });
+    if (params.cloth === "woven") paint.lines({ ...threads("warp"), paths: columnPaths(som), pen: "warp" });
   },
 });
 

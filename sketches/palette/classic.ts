@@ -27,7 +27,7 @@ export function startRun(som: Som, random: Random): ColorRun {
 
 /** Trains the run's next epoch: every color once, shuffled. */
 export function trainEpoch(som: Som, run: ColorRun, epochs: number): void {
-  som.train(run.colors, { mode: "online", epochs: 1, ...schedule(som, epochs, run.epoch++) });
+  som.train(run.colors, { epochs: 1, ...schedule(som, epochs, run.epoch++) });
 }
 
 /** Moves a run on by a tick, and returns its error. Reheating begins a new run, once the last is over. */
