@@ -1,10 +1,5 @@
+import type { Size } from "../engine/film/shot.ts";
 import type { View } from "../engine/view.ts";
-
-/** A size in pixels. */
-export interface Size {
-  readonly width: number;
-  readonly height: number;
-}
 
 /** Where source units land on the canvas, in pixels: `x * scale + left`. */
 export interface Frame extends Size {

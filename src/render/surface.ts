@@ -1,4 +1,5 @@
 import P5 from "p5";
+import type { Size } from "../engine/film/shot.ts";
 import type { Moment } from "../engine/moment.ts";
 import type { Painter } from "../engine/painter.ts";
 import type { Point } from "../engine/sketch.ts";
@@ -7,7 +8,7 @@ import type { Raster } from "../sources/source.ts";
 import { CanvasPainter } from "./canvas-painter.ts";
 import { copyOf, crossfade, dim } from "./faders.ts";
 import { loadFonts } from "./fonts.ts";
-import { createFrame, type Size, type Tile } from "./frame.ts";
+import { createFrame, type Tile } from "./frame.ts";
 
 /** How to draw a moment. */
 export interface DrawOptions {

@@ -1,6 +1,6 @@
 import type { Venue } from "../../control/venue.ts";
 import type { Spot } from "../../control/link.ts";
-import type { Size } from "../../render/frame.ts";
+import type { Size } from "../../engine/film/shot.ts";
 import type { Player } from "../player/player.ts";
 import { drawTestCard } from "./test-card.ts";
 

@@ -1,4 +1,4 @@
-import type { Size } from "../../render/frame.ts";
+import type { Size } from "../../engine/film/shot.ts";
 
 const COLORS = ["#fff", "#ff0", "#0ff", "#0f0", "#f0f", "#f00", "#00f"];
 const grays = (levels: number[]): string[] => levels.map((level) => `rgb(${level} ${level} ${level})`);

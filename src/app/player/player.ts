@@ -1,10 +1,10 @@
 import type { Spot } from "../../control/link.ts";
+import type { Size } from "../../engine/film/shot.ts";
 import type { Moment } from "../../engine/moment.ts";
 import type { Run } from "../../engine/run.ts";
 import type { Show } from "../../engine/show/show.ts";
 import type { Point } from "../../engine/sketch.ts";
 import type { View } from "../../engine/view.ts";
-import type { Size } from "../../render/frame.ts";
 import type { Screen } from "../../render/screen.ts";
 import type { Surface } from "../../render/surface.ts";
 import { gpuInUse } from "../../som/backend.ts";

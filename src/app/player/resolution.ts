@@ -1,5 +1,5 @@
+import type { Size } from "../../engine/film/shot.ts";
 import { clamp } from "../../math/scalar.ts";
-import type { Size } from "../../render/frame.ts";
 
 const MAX_RATIO = 2;
 const MAX_PIXELS = 3840 * 2160;

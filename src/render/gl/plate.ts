@@ -1,5 +1,6 @@
+import type { Size } from "../../engine/film/shot.ts";
 import type { LatticeMarks } from "../../engine/painter.ts";
-import type { Frame, Size } from "../frame.ts";
+import type { Frame } from "../frame.ts";
 import { useProgram } from "./inputs.ts";
 import { COVER, Programs } from "./program.ts";
 import { DITHER } from "./shader-library.ts";

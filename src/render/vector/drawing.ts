@@ -1,8 +1,9 @@
 import { type BoundingBox, clipPolygon, clipPolyline } from "lineclip";
 import type { Plot } from "../../engine/film/renderer.ts";
+import type { Size } from "../../engine/film/shot.ts";
 import { type Lab, toHex, toLab } from "../../math/color.ts";
 import { clamp, lerp } from "../../math/scalar.ts";
-import type { Frame, Size } from "../frame.ts";
+import type { Frame } from "../frame.ts";
 import { type Fill, flatten, placeTriangles } from "./fills.ts";
 import { hideBehind } from "./hidden-lines.ts";
 import { checkNib, chooseNib, swell } from "./nib.ts";

@@ -1,5 +1,5 @@
+import type { Size } from "../../engine/film/shot.ts";
 import { lerp } from "../../math/scalar.ts";
-import type { Size } from "../frame.ts";
 import { distance, type Point, type Stroke, WIDTH } from "./strokes.ts";
 
 /** The distance along a line from one turn of its zigzag to the next, in nibs. */
