@@ -246,6 +246,8 @@ describe("the piece keeps running", () => {
     });
     expect(await page.locator(".problem").textContent()).toContain("Weave stopped: out of ink");
     await page.evaluate(() => delete document.querySelector(".stage canvas").getContext("2d").drawImage);
+    // The state may be reported after the problem, and until then Space would mean pause.
+    await page.getByRole("button", { name: "Play", exact: true }).waitFor({ state: "attached" });
     await page.keyboard.press("Space");
     await playsOn(page);
     expect(errors).toEqual([]);
