@@ -6,7 +6,7 @@ import type { Values } from "./param.ts";
 import type { Run } from "./run.ts";
 import { type Scene, sceneMediaIds } from "./scene.ts";
 import { unzip } from "./unzip.ts";
-import { valueSchema } from "./value-schema.ts";
+import { kindSchema as kind, valueSchema } from "./value-schema.ts";
 
 /** A file of the artist's that an export leaves out, and the parameter that names it. */
 export interface Withheld extends Pick<Media, "id" | "kind"> {
@@ -41,7 +41,6 @@ const MAX_MANIFEST_BYTES = 32 * 1024 * 1024;
 
 const count = z.int().check(z.nonnegative());
 const time = z.number().check(z.gte(0), z.lte(1e9));
-const kind = z.enum(["picture", "font", "table"]);
 const header = z.object({ format: z.literal("somscape-scene"), version: z.int() });
 const manifest = z.object({
   tickRate: z.literal(TICK_RATE),

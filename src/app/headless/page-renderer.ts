@@ -27,6 +27,7 @@ import { Take } from "../../engine/take/take.ts";
 import { Screen } from "../../render/screen.ts";
 import { Surface } from "../../render/surface.ts";
 import { gpuInUse } from "../../som/backend.ts";
+import { needKind } from "../../sources/media.ts";
 import { catalog } from "../catalog/catalog.ts";
 import { isEdition } from "../catalog/edition.ts";
 import { writeStill } from "../export/still-file.ts";
@@ -119,8 +120,7 @@ export class PageRenderer implements Renderer {
 
   async decode(name: string, bytes: Uint8Array): Promise<Uint8Array> {
     const media = await importFile(new File([bytes as Uint8Array<ArrayBuffer>], name));
-    if (media.kind !== "picture") throw new Error(`"${name}" is a ${media.kind}, where a picture is needed.`);
-    return media.bytes;
+    return needKind("picture", media).bytes;
   }
 
   still(still: Still): Promise<string> {

@@ -1,5 +1,5 @@
 import { smoothstep } from "../../math/scalar.ts";
-import { TICK_RATE } from "../clock.ts";
+import { TICK_RATE, ticksOf } from "../clock.ts";
 import { startHeat, stepHeat } from "../heat.ts";
 import { mixMoments, type Moment } from "../moment.ts";
 import type { Values } from "../param.ts";
@@ -61,7 +61,7 @@ export class Film {
     const seconds = shot.frames / shot.fps;
     const choose = shot.loop && run.tick === 0;
     const at = shot.at ?? (choose ? secondsToCool(run.values, LOOP_HEAT, seconds + LOOP_LEAD) - seconds : 0);
-    this.#start = show.tick + Math.round(at * TICK_RATE);
+    this.#start = show.tick + ticksOf(at);
     this.#opens = choose && shot.at === undefined ? 0 : this.#tick(shot.frames) / TICK_RATE;
     this.#origin = { snapshot: show.snapshot(), run, score: score?.filmedFrom?.(this.#start) ?? score };
     this.#main = this.#fork(this.#origin.snapshot);

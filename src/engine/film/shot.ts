@@ -42,7 +42,7 @@ export const EVEN: SizeRule = { multiple: 2, maxPixels: 8192 * 4352 };
 /** The most that browsers' H.264 encoders take: level 5.2. */
 export const BROWSER_H264: SizeRule = { multiple: 2, maxPixels: 4096 * 2304 };
 
-export const NAMED_SIZES: Readonly<Record<string, string>> = {
+const NAMED_SIZES: Readonly<Record<string, string>> = {
   "720p": "1280x720",
   "1080p": "1920x1080",
   "4k": "3840x2160",

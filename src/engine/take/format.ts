@@ -6,14 +6,14 @@ import { strToU8 } from "fflate";
 // It is only ever added to, so any beginning of a take is a take.
 
 export const TAKE_EXTENSION = ".take";
-export const SIGNATURE: Uint8Array = strToU8("somscape take\n");
+const SIGNATURE: Uint8Array = strToU8("somscape take\n");
 export const VERSION = 1;
 export const START: Uint8Array = concatBytes(SIGNATURE, Uint8Array.of(VERSION));
 /** The bytes before a record's own. */
 export const HEAD = 9;
 
 /** A kind's place in this list is its number in the file. `weights` is a snapshot that a replay must go on from. */
-export const KINDS = [undefined, "media", "snapshot", "events", "hash", "reached", "weights"] as const;
+const KINDS = [undefined, "media", "snapshot", "events", "hash", "reached", "weights"] as const;
 export type Kind = NonNullable<(typeof KINDS)[number]>;
 
 export interface Head {

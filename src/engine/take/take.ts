@@ -11,6 +11,7 @@ import { Playback, type Score } from "../show/playback.ts";
 import { Show } from "../show/show.ts";
 import type { Sketches } from "../sketch.ts";
 import { decodeState } from "../state.ts";
+import { kindSchema, valueSchema } from "../value-schema.ts";
 import { type Head, HEAD, isTake, readHead, START, VERSION } from "./format.ts";
 
 /** A file that is read a part at a time. */
@@ -33,11 +34,10 @@ interface Stretch {
 const [LEAST_READ, MOST_READ] = [16 * 1024, 2 * 1024 * 1024];
 /** A take has a record at least every second, so a longer silence than this is a damaged tick. */
 const MAX_SILENCE = 60 * TICK_RATE;
-const value = z.union([z.number(), z.string(), z.boolean()]);
 const bytes = z.instanceof(Uint8Array);
 const SCHEMAS = {
-  media: z.object({ id: z.string(), name: z.string(), kind: z.enum(["picture", "font", "table"]), bytes }),
-  events: z.array(z.tuple([z.string(), z.union([value, bytes, z.record(z.string(), value)])])),
+  media: z.object({ id: z.string(), name: z.string(), kind: kindSchema, bytes }),
+  events: z.array(z.tuple([z.string(), z.union([valueSchema, bytes, z.record(z.string(), valueSchema)])])),
   hash: z.string(),
 };
 

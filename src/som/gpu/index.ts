@@ -1,6 +1,6 @@
 // somscape/gpu: the WebGPU back end. It is loaded apart, so that a map on the CPU pays nothing for it.
 
-import { messageOf } from "../../math/message.ts";
+import { causeOf } from "../../math/message.ts";
 import { type Gpu, needGpu, setGpu, type Twin } from "../backend.ts";
 import type { Net } from "../net.ts";
 import { Station } from "./station.ts";
@@ -73,7 +73,7 @@ class WebGpu implements Gpu {
       this.#replaced++;
       return this.#use(next);
     }
-    setGpu(`The GPU keeps failing (${cause.split("\n")[0].replace(/\.$/, "")})`);
+    setGpu(`The GPU keeps failing (${causeOf(cause.split("\n")[0])})`);
   }
 }
 
@@ -83,7 +83,7 @@ let opening: Promise<void> | undefined;
 export async function openGpu(): Promise<Gpu> {
   await (opening ??= Station.open().then(
     (station) => setGpu(new WebGpu(station)),
-    (error: unknown) => setGpu(messageOf(error).replace(/\.$/, "")),
+    (error: unknown) => setGpu(causeOf(error)),
   ));
   return needGpu();
 }

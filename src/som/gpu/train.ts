@@ -9,7 +9,7 @@ import type { Move } from "./move.ts";
 import { BUDGETS } from "./search.ts";
 
 /** A move, with the rows to load for it unless they are those of the last. */
-export interface Update extends Move {
+export interface Batch extends Move {
   readonly rows: Float32Array | undefined;
 }
 
@@ -37,7 +37,7 @@ export const cellSide = ({ mode }: Plan, radius: number): number =>
   mode === "batch" ? 1 : Math.max(1, Math.floor(radius));
 
 /** The updates that make up a plan. */
-export function* updatesOf(config: Config, rows: Rows, plan: Plan, random: Random): Generator<Update> {
+export function* updatesOf(config: Config, rows: Rows, plan: Plan, random: Random): Generator<Batch> {
   const { dimensions } = config;
   const { steps } = plan;
   if (plan.mode === "batch") {
