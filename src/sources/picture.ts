@@ -45,13 +45,21 @@ function createLightMeter(): (red: number, green: number, blue: number) => numbe
   };
 }
 
+function decodeWhole(bytes: Uint8Array): ReturnType<typeof decode> {
+  try {
+    return decode(bytes);
+  } catch (cause) {
+    throw new Error("it is damaged or cut short", { cause });
+  }
+}
+
 /** Decodes a working PNG. Heights are lightness, except that 16-bit gray is a heightfield and stays linear. */
 export function readWorkingPng(bytes: Uint8Array): Raster {
   if (bytes.length < 24 || !hasPngSignature(bytes)) throw new Error("it is not a PNG");
   const header = new DataView(bytes.buffer, bytes.byteOffset);
   if (Math.max(header.getUint32(16), header.getUint32(20)) > WORKING_SIZE)
     throw new Error(`it is more than ${WORKING_SIZE} pixels long`);
-  const { width, height, data, channels, depth, palette } = decode(bytes);
+  const { width, height, data, channels, depth, palette } = decodeWhole(bytes);
   const gray = channels < 3;
   if (palette || depth < 8 || (depth === 16 && !gray))
     throw new Error("it is neither 8-bit color nor 8- or 16-bit gray");

@@ -73,6 +73,10 @@ function copyPackets(
           const frame = part.from - whole.from + Math.round((packet.timestamp - start) * fps);
           await track.source.add(packet.clone({ timestamp: frame / fps, duration: 1 / fps }), track);
         }
+      }).catch((cause: unknown) => {
+        // That is how the library refuses what it has read.
+        if (!(cause instanceof TypeError || cause instanceof RangeError)) throw cause;
+        throw new Error(`"${part.path}" is damaged. Render it again.`, { cause });
       });
     }
     await output.finalize();
