@@ -95,3 +95,20 @@ export function toWeights(data: Data, size: number, dimensions: number): Float32
   if (missing) throw new RangeError(`weights holds NaN at index ${values.findIndex(Number.isNaN)}.`);
   return values;
 }
+
+/** Copies `count` rows to `out`, taking them in `order` from its place `first`. */
+export function gather(
+  values: Float32Array,
+  dimensions: number,
+  order: Uint32Array,
+  first: number,
+  count: number,
+  out: Float32Array,
+): void {
+  for (let i = 0; i < count; i++) {
+    const from = order[first + i] * dimensions;
+    // A view of the row costs about as much as copying 24 values.
+    if (dimensions > 24) out.set(values.subarray(from, from + dimensions), i * dimensions);
+    else for (let d = 0; d < dimensions; d++) out[i * dimensions + d] = values[from + d];
+  }
+}

@@ -6,25 +6,9 @@ import type { Net } from "./net.ts";
 import type { TrainOptions } from "./options.ts";
 import { fillCourse, inOrder, shuffle } from "./plan.ts";
 import type { Plan } from "./plan.ts";
-import type { Rows } from "./rows.ts";
+import { gather, type Rows } from "./rows.ts";
 
 type Progress = TrainOptions["onProgress"];
-
-function gather(
-  values: Float32Array,
-  dimensions: number,
-  order: Uint32Array,
-  first: number,
-  count: number,
-): void {
-  const { rows } = kernel();
-  for (let i = 0; i < count; i++) {
-    const from = order[first + i] * dimensions;
-    // A view of the row costs about as much as copying 24 values.
-    if (dimensions > 24) rows.set(values.subarray(from, from + dimensions), i * dimensions);
-    else for (let d = 0; d < dimensions; d++) rows[i * dimensions + d] = values[from + d];
-  }
-}
 
 function trainOnline(net: Net, rows: Rows, plan: Plan, random: Random, onProgress?: Progress): number {
   const { dimensions } = net.config;
@@ -46,7 +30,7 @@ function trainOnline(net: Net, rows: Rows, plan: Plan, random: Random, onProgres
       kernel().rates.set(rates);
       kernel().radii.set(radii);
       kernel().rule.set([conscience, elasticity]);
-      gather(rows.values, dimensions, order, first, count);
+      gather(rows.values, dimensions, order, first, count, kernel().rows);
       kernel().call.online(address, count, ROWS, RATES, RADII, NODES, DISTANCES, RULE);
       sum += sumDistances(count);
       done += count;

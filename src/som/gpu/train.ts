@@ -4,7 +4,7 @@ import type { Random } from "../../math/random.ts";
 import { TAU } from "../../math/scalar.ts";
 import type { Config } from "../config.ts";
 import { type Course, fillCourse, inOrder, type Plan, shuffle } from "../plan.ts";
-import type { Rows } from "../rows.ts";
+import { gather, type Rows } from "../rows.ts";
 import type { Move } from "./move.ts";
 import { BUDGETS } from "./search.ts";
 
@@ -65,9 +65,7 @@ export function* updatesOf(config: Config, rows: Rows, plan: Plan, random: Rando
       batchSize(config, valueAt(plan.radius, done, steps), valueAt(plan.rate, done, steps)),
     );
     const batch = new Float32Array(count * dimensions);
-    for (let i = 0, at = 0; i < count; i++)
-      for (let k = 0, from = order[first + i] * dimensions; k < dimensions; k++)
-        batch[at++] = rows.values[from + k];
+    gather(rows.values, dimensions, order, first, count, batch);
     const [radius, rate] = [plan.radius, plan.rate].map((course) =>
       valueAt(course, done + (count >> 1), steps),
     );
