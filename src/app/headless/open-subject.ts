@@ -7,7 +7,7 @@ import { Run } from "../../engine/run.ts";
 import { readSceneFile, type SavedScene } from "../../engine/scene-file.ts";
 import { checkScene, createScene, type Scene, sceneMediaIds } from "../../engine/scene.ts";
 import { paramsOf, readValues } from "../../engine/settings.ts";
-import { CUE_KEYS, readCue } from "../../engine/show/cue.ts";
+import { cuesOf } from "../../engine/show/cue.ts";
 import { splitDesk } from "../../engine/show/desk.ts";
 import { Playback } from "../../engine/show/playback.ts";
 import { showMediaIds } from "../../engine/show/saved.ts";
@@ -90,8 +90,7 @@ async function openTake({ name, size }: NonNullable<Subject["take"]>): Promise<P
 
 /** Whether a show's piece, or any of its cues, asks for the GPU. */
 export function usesGpu({ run, desk }: Show): boolean {
-  const cues = CUE_KEYS.flatMap((key) => (desk[key] ? readCue(String(desk[key])) : []));
-  return [run, ...cues].some(({ values }) => values.backend === "gpu");
+  return [run, ...cuesOf(desk)].some(({ values }) => values.backend === "gpu");
 }
 
 /** The show that filming starts from, with its score if it has one. Every kind of input to `render` ends here. */

@@ -48,6 +48,10 @@ export function readCue(text: string): Cue {
   }
 }
 
+/** Every cue that a desk holds. */
+export const cuesOf = (desk: Values): Cue[] =>
+  CUE_KEYS.flatMap((key) => (desk[key] ? readCue(String(desk[key])) : []));
+
 /** A cue as a scene at its start. */
 export const cueScene = (sketches: Sketches, { piece, seed, values }: Cue): Scene =>
   createScene(sketches, { ...values, piece, seed });

@@ -1,7 +1,7 @@
 import type { SavedScene } from "../scene-file.ts";
 import { latestValues, type Scene, sceneMediaIds } from "../scene.ts";
 import { findSketch, type Sketches } from "../sketch.ts";
-import { CUE_KEYS, readCue } from "./cue.ts";
+import { cuesOf } from "./cue.ts";
 import { deskMediaIds } from "./desk.ts";
 
 /** The ids of the pieces and of the files that a scene and its desk may come to use. */
@@ -9,9 +9,8 @@ export function needsOf(
   sketches: Sketches,
   { scene, desk = {} }: Pick<SavedScene, "scene" | "desk">,
 ): { pieces: string[]; media: string[] } {
-  const cued = CUE_KEYS.flatMap((key) => (desk[key] ? readCue(String(desk[key])).piece : []));
   return {
-    pieces: [scene.piece, ...cued],
+    pieces: [scene, ...cuesOf(desk)].map(({ piece }) => piece),
     media: [...sceneMediaIds(sketches, scene), ...deskMediaIds(sketches, desk)],
   };
 }
