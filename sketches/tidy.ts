@@ -1,6 +1,6 @@
-import { clamp, defineSketch, follow, latticeFor, logLerp, param, withFineForm } from "somscape";
+import { defineSketch, follow, latticeFor, logLerp, param, withFineForm } from "somscape";
 import fine from "./tidy/fine.ts";
-import { fly } from "./tidy/flight.ts";
+import { awayNow, fly } from "./tidy/flight.ts";
 import { FEATURES, look, startGrains } from "./tidy/grains.ts";
 import { HEAPS, perches } from "./tidy/heaps.ts";
 
@@ -102,11 +102,8 @@ const coarse = defineSketch({
   },
 
   draw(_p, state, { params, paint, cycle }) {
-    // Out, a rest, and home, where the last grain lands as the first sets out again.
-    const phase = params.trip > 0 ? cycle(params.trip) : 0.5;
-    const away = params.away * clamp(2.6 * Math.min(phase, 1 - phase));
     paint.background(params.ground);
-    paint.dots(fly(state, away, params));
+    paint.dots(fly(state, awayNow(params, cycle), params));
   },
 });
 

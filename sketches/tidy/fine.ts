@@ -11,6 +11,7 @@ import {
   winnersOf,
 } from "somscape";
 import { FLIGHT, GRAIN } from "./dust.ts";
+import { awayNow } from "./flight.ts";
 
 /** The radius when hot, as a share of the fineness. */
 const HOT = 1 / 30;
@@ -67,8 +68,6 @@ export default defineSketch({
   draw(_p, { som }, { params, paint, source, view, cycle }) {
     const { left, top, width, height } = view.stage;
     const { stagger, swirl, ground } = params;
-    // Out, a rest, and home.
-    const phase = params.trip > 0 ? cycle(params.trip) : 0.5;
     const size = latticeFor(som, Math.max(params.fineness, FEWEST_GRAINS));
     const asked = latticeFor(som, params.fineness * clamp(params.fineness / ASK_ALL, 0.5, 1));
     paint.background(ground);
@@ -83,8 +82,7 @@ export default defineSketch({
         nodes: [som.width, som.height],
         count: [size.width, size.height],
         stage: [left, top, width, height],
-        // The rest are shared with the coarse form, which describes them.
-        away: params.away * clamp(2.6 * Math.min(phase, 1 - phase)),
+        away: awayNow(params, cycle),
         phase: TAU * cycle(44),
         dust: params.dot * params.dot,
         stagger,

@@ -8,6 +8,15 @@ interface Manner {
   readonly ground: string;
 }
 
+/** How far from home the grains are, from 0 to 1. Out, a rest, and home, where the last lands as the first sets out again. */
+export function awayNow(
+  { away, trip }: { away: number; trip: number },
+  cycle: (seconds: number) => number,
+): number {
+  const phase = trip > 0 ? cycle(trip) : 0.5;
+  return away * clamp(2.6 * Math.min(phase, 1 - phase));
+}
+
 /** The grains on their way from their homes to their heaps, as `away` runs from 0 to 1. Each leaves at its turn. */
 export function fly(
   { homes, colors, heaps, turns }: Record<"homes" | "colors" | "heaps" | "turns", Float32Array>,
