@@ -137,6 +137,11 @@ export class Run {
     this.set({ seed: this.#start.seed });
   }
 
+  /** The piece at tick 0, with the same seed and the latest values. */
+  top(): Scene {
+    return createScene(this.sketches, {}, this.scene());
+  }
+
   /** Moves on by one tick. */
   step(): void {
     const world = this.#world;
@@ -150,7 +155,7 @@ export class Run {
     try {
       this.error = this.#sketch.step(world.state, context) ?? undefined;
     } catch (error) {
-      this.#world = this.#fallBack(error, this.#sketch, createScene(this.sketches, {}, this.scene()));
+      this.#world = this.#fallBack(error, this.#sketch, this.top());
       [this.#events, this.#applied] = [[], 0];
       return;
     }

@@ -4,7 +4,6 @@ import { VideoFileEncoder } from "../../capture/video-encoder.ts";
 import { countFrames, readFps, type Shot } from "../../engine/film/shot.ts";
 import { describeSpeed } from "../../engine/film/speed.ts";
 import { Run } from "../../engine/run.ts";
-import { createScene } from "../../engine/scene.ts";
 import { lastingDesk } from "../../engine/show/desk.ts";
 import { Playback } from "../../engine/show/playback.ts";
 import { Show } from "../../engine/show/show.ts";
@@ -27,10 +26,7 @@ function film(
   const origin =
     form.get("from") === "now"
       ? now
-      : new Show(
-          new Run(createScene(run.sketches, {}, run.scene()), run.sketches, run.library),
-          lastingDesk(now.desk),
-        );
+      : new Show(new Run(run.top(), run.sketches, run.library), lastingDesk(now.desk));
   return withCamera(new Playback(origin, soundScore(features)), shot, async (camera, film) => {
     await wind(film, 0, { signal, onProgress: (share) => show(share, "Playing up to the first frame") });
     const since = performance.now();

@@ -92,7 +92,7 @@ export class Editor {
       return { saved: { scene: run.scene(), media: [], snapshot: run.snapshot(), ...around } };
     } catch {
       // A sketch whose state cannot be stored must still let the artist leave it.
-      return { saved: { scene: createScene(run.sketches, {}, run.scene()), media: [], ...around } };
+      return { saved: { scene: run.top(), media: [], ...around } };
     }
   }
 

@@ -1,5 +1,5 @@
 import type { SavedScene } from "../scene-file.ts";
-import { createScene, sceneMediaIds } from "../scene.ts";
+import { sceneMediaIds } from "../scene.ts";
 import { deskMediaIds, lastingDesk } from "./desk.ts";
 import type { Show } from "./show.ts";
 
@@ -19,6 +19,6 @@ export const saveDesk = ({ desk, beat, timeline }: Show): Pick<SavedScene, "desk
 export function saveShow(show: Show, asItStands = true): SavedScene {
   const { run } = show;
   const media = showMediaIds(show).flatMap((id) => run.library.get(id) ?? []);
-  if (!asItStands) return { scene: createScene(run.sketches, {}, run.scene()), media, ...saveDesk(show) };
+  if (!asItStands) return { scene: run.top(), media, ...saveDesk(show) };
   return { scene: run.scene(), media, snapshot: run.snapshot(), ...saveDesk(show) };
 }
