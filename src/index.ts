@@ -9,7 +9,7 @@ export { clamp, lerp, logLerp, smoothstep, TAU } from "./math/scalar.ts";
 export * from "./som/index.ts";
 
 export { classicValley } from "./sources/fractal/classic.ts";
-export { alphasAt, colorsAt, cornerAlpha } from "./sources/lookup.ts";
+export { alphasAt, colorsAt, cornerAlpha, groundFor, meanColor } from "./sources/lookup.ts";
 export { PATCH_GLSL, readPatch } from "./sources/patches.ts";
 export type { Bounds, Features, Source } from "./sources/source.ts";
 export { count } from "./sources/table/cells.ts";

@@ -36,10 +36,36 @@ export const sourceParams = {
   "source.crop": param.choice("none", ["none", "21:9", "16:9", "3:2", "4:3", "1:1", "4:5", "2:3", "9:16"], {
     help: "Crops a picture about its center. Fractals and text take this shape, or 16:9.",
   }),
+  "source.auto": param.number(0, {
+    ...share,
+    label: "Auto levels",
+    help: "Fits a dark, pale or dull picture to the whole range of tones and colors.",
+  }),
+  "source.toning": param.number(0, {
+    ...share,
+    help: "Gives a gray picture cool shadows and warm lights. One in color is left as it is.",
+  }),
+  "source.black": param.number(0, { ...share, help: "Levels: all that is darker than this becomes black." }),
+  "source.white": param.number(1, {
+    ...share,
+    help: "Levels: all that is lighter than this becomes white. Below black, it makes a negative.",
+  }),
+  "source.gamma": param.number(1, {
+    min: 0.25,
+    max: 4,
+    scale: "log",
+    help: "Levels: above 1 lightens the middle tones, and below 1 darkens them.",
+  }),
 
   "sample.by": param.choice("even", SAMPLING_MODES, {
     label: "Sample by",
     help: "What draws the map toward a place. Motion is that of a live camera or video.",
+  }),
+  "sample.auto": param.number(0, {
+    ...share,
+    label: "Auto tones",
+    when: uneven,
+    help: "Spreads the tones of a dark, pale or busy picture, so that its large shapes draw the map.",
   }),
   "sample.low": param.number(0, {
     ...share,

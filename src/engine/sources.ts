@@ -10,7 +10,7 @@ import { fontOf } from "../sources/text/font.ts";
 import { missingLetters } from "../sources/text/layout.ts";
 import { inkLettering, setLettering, type Lettering } from "../sources/text/text.ts";
 import { ticksOf } from "./clock.ts";
-import { densityOf } from "./densities.ts";
+import { densityOf, leveled } from "./densities.ts";
 import type { Values, ValuesOf } from "./param.ts";
 import { sourceParams } from "./source-params.ts";
 
@@ -25,6 +25,10 @@ interface Side {
 const KEYS = Object.keys(sourceParams) as (keyof Settings)[];
 /** A drifting fractal is painted this many ticks apart, and crossfaded in between. */
 const DRIFT_TICKS = 12;
+
+/** Fractals and text have the colors that the artist chose, and a camera sets its own exposure. */
+const UNFITTED = ["fractal", "text", "live"];
+const NO_FITTING = { "source.auto": 0, "source.toning": 0, "sample.auto": 0 };
 
 /** The `live` source until its first frame: an even gray. */
 const NO_SIGNAL: Raster = {
@@ -76,16 +80,15 @@ export class Sources {
       { name: settings["source.second"], weight: mix },
     ]
       .filter(({ weight }) => weight > 0)
-      .map(({ name, weight }) => ({ ...this.#side(name, settings, tick, live), weight }));
+      .map(({ name, weight }) => ({ ...this.#side(name, settings, tick, live), name, weight }));
     const ingredients = () =>
-      sides.flatMap(({ frame, rasters, weight }) =>
-        rasters().map(([raster, share]) => ({
-          raster,
-          frame,
-          weight: weight * share,
-          density: () => densityOf(raster, frame, settings),
-        })),
-      );
+      sides.flatMap(({ name, frame, rasters, weight }) => {
+        const own = UNFITTED.includes(name) ? { ...settings, ...NO_FITTING } : settings;
+        return rasters().map(([plain, share]) => {
+          const raster = leveled(plain, own);
+          return { raster, frame, weight: weight * share, density: () => densityOf(raster, frame, own) };
+        });
+      });
     const brush = {
       x: settings["brush.x"],
       y: settings["brush.y"],

@@ -5,7 +5,7 @@ import type { Bounds } from "./source.ts";
 import type { Tones } from "./tones.ts";
 
 /** The curve from a tone to how strongly it draws samples. */
-export interface Levels {
+export interface DensityCurve {
   /** Tones up to `low` count as 0 and from `high` as 1. Swapped, they invert the tones. */
   readonly low: number;
   readonly high: number;
@@ -58,7 +58,7 @@ export class Density {
   /** For equal slices of the total, the first kind to look at (Chen and Asau's guide table). */
   readonly #guide = new Uint16Array(1024);
 
-  constructor(cells: SortedCells, { low, high, contrast, floor }: Levels) {
+  constructor(cells: SortedCells, { low, high, contrast, floor }: DensityCurve) {
     this.cells = cells;
     for (let tone = 0; tone <= TONES; tone++) {
       const level = clamp((tone / (TONES - 1) - low) / (high - low || 1e-9));

@@ -1,3 +1,4 @@
+import type { Lab } from "../math/color.ts";
 import type { Source } from "./source.ts";
 
 /** A source's OKLab color at each of some points. */
@@ -19,4 +20,28 @@ export function cornerAlpha(source: Source): number {
   const { left, top, width, height } = source.bounds;
   const [right, bottom] = [left + width, top + height];
   return Math.min(...alphasAt(source, Float32Array.of(left, top, right, top, left, bottom, right, bottom)));
+}
+
+const means = new WeakMap<Source, Lab>();
+
+/** A source's mean OKLab color, from a grid of points. Clear ones do not count. */
+export function meanColor(source: Source): Lab {
+  const known = means.get(source);
+  if (known) return [...known];
+  const { left, top, width, height } = source.bounds;
+  const points = new Float32Array(2 * 256).map((_, i) =>
+    i % 2 ? top + (height * ((i >> 5) + 0.5)) / 16 : left + (width * (((i >> 1) & 15) + 0.5)) / 16,
+  );
+  const alphas = alphasAt(source, points);
+  const total = alphas.reduce((sum, alpha) => sum + alpha, 1e-9);
+  const mean: Lab = [0, 0, 0];
+  colorsAt(source, points).forEach((channel, i) => (mean[i % 3] += (channel * alphas[(i / 3) | 0]) / total));
+  means.set(source, mean);
+  return [...mean];
+}
+
+/** A ground that a source's colors show on: a deep shade of its own hue, or paper if the source is itself dark. */
+export function groundFor(source: Source): Lab {
+  const [lightness, a, b] = meanColor(source);
+  return lightness < 0.36 ? [0.94, 0.002 + 0.1 * a, 0.015 + 0.1 * b] : [0.15, 0.2 * a, 0.2 * b - 0.012];
 }

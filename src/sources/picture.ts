@@ -2,6 +2,7 @@ import { decode, hasPngSignature } from "fast-png";
 import { writeLab } from "../math/color.ts";
 import { messageOf } from "../math/message.ts";
 import { clamp } from "../math/scalar.ts";
+import { leveledCopies } from "./levels.ts";
 import type { Media } from "./media.ts";
 import { Recent } from "./recent.ts";
 import type { Raster } from "./source.ts";
@@ -26,7 +27,9 @@ export function pinPictures(pictures: readonly Media[]): Media[] {
   return pictures.filter(({ bytes }) => !pinned.get(bytes));
 }
 
-export const isPinned = (raster: Raster): boolean => [...pinned.values()].includes(raster);
+/** Whether a raster is a pinned picture, at levels that are in use. */
+export const isPinned = (raster: Raster): boolean =>
+  [...pinned.values()].some((kept) => kept && leveledCopies(kept).includes(raster));
 
 /** Gives OKLab lightness. Neighbors share colors, and looking one up costs far less than its three cube roots. */
 function createLightMeter(): (red: number, green: number, blue: number) => number {

@@ -17,4 +17,9 @@ export class Recent<Value> {
     if (entries.unshift(entry) > this.#size) entries.pop();
     return entry.value;
   }
+
+  /** The values that are kept, the latest first. */
+  values(): Value[] {
+    return this.#entries.map(({ value }) => value);
+  }
 }

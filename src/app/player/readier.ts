@@ -1,4 +1,4 @@
-import { measure, MEASURED, type Survey } from "../../engine/densities.ts";
+import { leveled, measure, MEASURED, type Survey } from "../../engine/densities.ts";
 import type { Values } from "../../engine/param.ts";
 import { finenessParam } from "../../engine/fine.ts";
 import { Run } from "../../engine/run.ts";
@@ -7,6 +7,7 @@ import { binOf, deskMediaIds } from "../../engine/show/desk.ts";
 import type { Show } from "../../engine/show/show.ts";
 import type { Surface } from "../../render/surface.ts";
 import { cropped } from "../../sources/bounds.ts";
+import { leveledCopies } from "../../sources/levels.ts";
 import type { Media } from "../../sources/media.ts";
 import { keepRaster, pinPictures, rasterOf } from "../../sources/picture.ts";
 import type { Order, Readied } from "./ready-worker.ts";
@@ -68,9 +69,14 @@ export class Readier {
       done();
       keepRaster(picture, data.raster);
       const raster = rasterOf(picture);
-      surveys.forEach((survey, i) =>
-        measure(raster, cropped(survey["source.crop"], raster), survey, data.measures[i]),
-      );
+      surveys.forEach((survey, i) => {
+        const adjusted = leveled(
+          raster,
+          survey,
+          data.adjusted[i] === data.raster ? raster : data.adjusted[i],
+        );
+        measure(adjusted, cropped(survey["source.crop"], raster), survey, data.measures[i]);
+      });
       this.#surveyed.set(picture.bytes, JSON.stringify(surveys));
     };
     this.#decoding = true;
@@ -112,7 +118,9 @@ export class Readier {
     return [
       ...preparing,
       ...cues.filter((cue) => !this.#rehearsed.has(cue)).map((cue) => () => this.#rehearse(cue, run)),
-      ...pictures.map((picture) => () => this.surface.preload(rasterOf(picture))),
+      ...pictures.map((picture) => () => {
+        for (const raster of leveledCopies(rasterOf(picture))) this.surface.preload(raster);
+      }),
     ];
   }
 }

@@ -1,4 +1,4 @@
-import { measure, type Measures, type Survey } from "../../engine/densities.ts";
+import { leveled, measure, type Measures, type Survey } from "../../engine/densities.ts";
 import { cropped } from "../../sources/bounds.ts";
 import { readWorkingPng } from "../../sources/picture.ts";
 import type { Raster } from "../../sources/source.ts";
@@ -9,18 +9,26 @@ export interface Order {
   readonly surveys: readonly Survey[];
 }
 
-/** Its pixels, and the measures for each survey. */
+/** Its pixels, and for each survey those pixels at its levels and their measures. */
 export interface Readied {
   readonly raster: Raster;
+  readonly adjusted: readonly Raster[];
   readonly measures: readonly Measures[];
 }
 
 self.onmessage = ({ data: { bytes, surveys } }: MessageEvent<Order>) => {
   const raster = readWorkingPng(bytes);
-  const measures = surveys.map((survey) => measure(raster, cropped(survey["source.crop"], raster), survey));
-  const parts = [raster, ...measures.flatMap(({ tones, details, cells }) => [tones, { details }, cells])];
+  const adjusted = surveys.map((survey) => leveled(raster, survey));
+  const measures = surveys.map((survey, i) =>
+    measure(adjusted[i], cropped(survey["source.crop"], raster), survey),
+  );
+  const parts = [
+    raster,
+    ...adjusted,
+    ...measures.flatMap(({ tones, details, cells }) => [tones, { details }, cells]),
+  ];
   const arrays = parts.flatMap(Object.values).filter(ArrayBuffer.isView);
-  self.postMessage({ raster, measures } satisfies Readied, {
+  self.postMessage({ raster, adjusted, measures } satisfies Readied, {
     transfer: [...new Set(arrays.map(({ buffer }) => buffer))],
   });
 };

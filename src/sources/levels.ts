@@ -1,0 +1,103 @@
+import { fromLinear, toLinear } from "../math/color.ts";
+import { cbrt, pow } from "../math/portable.ts";
+import { clamp, lerp, smoothstep } from "../math/scalar.ts";
+import { along, center, equalize, quantile } from "./histogram.ts";
+import { Recent } from "./recent.ts";
+import type { Raster } from "./source.ts";
+
+/** How a raster's tones and colors are adjusted before a piece sees it. */
+export interface Levels {
+  /** From 0 to 1: how far the tones are fitted to the whole range, and dull colors brought up. */
+  readonly auto: number;
+  /** From 0 to 1: how strongly a gray picture is toned. One in color is left as it is. */
+  readonly toning: number;
+  /** Then levels up to `black` become black, and from `white` white. Swapped, they make a negative. */
+  readonly black: number;
+  readonly white: number;
+  /** Above 1, it lightens the middle tones. */
+  readonly gamma: number;
+}
+
+/** What toning adds to red, green and blue, from black to white: indigo, teal, rust and gold. Each has no luma. */
+const TONING = [
+  [0, -4, -26, -34, 30, 62, 48, 20, 2],
+  [0, -5, 2, 11, -12, -20, -8, 2, 0],
+  [0, 36, 58, 32, -17, -60, -85, -63, -8],
+].map((stops) => Float64Array.from(stops));
+
+const lumaOf = (red: number, green: number, blue: number): number =>
+  (77 * red + 150 * green + 29 * blue) >> 8;
+
+/** A raster's histogram of luma, and its mean distance from gray in 8-bit levels, from some 40,000 of its pixels. */
+function survey({ rgba, width }: Raster): { counts: Float64Array; chroma: number } {
+  const counts = new Float64Array(256);
+  const skip = Math.ceil(Math.sqrt(rgba.length / 160_000));
+  let [chroma, total] = [0, 1e-9];
+  for (let row = 0; row < rgba.length; row += 4 * width * skip) {
+    for (let at = row; at < row + 4 * width; at += 4 * skip) {
+      const [red, green, blue, alpha] = [rgba[at], rgba[at + 1], rgba[at + 2], rgba[at + 3]];
+      counts[lumaOf(red, green, blue)] += alpha;
+      chroma += alpha * (Math.max(red, green, blue) - Math.min(red, green, blue));
+      total += alpha;
+    }
+  }
+  return { counts, chroma: chroma / total };
+}
+
+/** The curve that gives a picture a full range of tones. One that is nearly flat has no range to give, and keeps its own. */
+function fitCurve(counts: Float64Array): Float64Array {
+  const [darkest, lightest] = [quantile(counts, 0.003), quantile(counts, 0.997)];
+  if (lightest - darkest < 8) return counts.map((_, bin) => bin / 255);
+  // The ends go only most of the way to black and white, so that a pale picture stays light and a dark one deep.
+  const [low, high] = [Math.round(0.8 * darkest), Math.round(lerp(255, lightest, 0.9))];
+  return center(equalize(counts, low, high, 1.2), counts, [0.36, 0.7], 1.45);
+}
+
+/** A raster with other levels, or the same one if they change nothing. Its heights follow its tones. */
+function applyLevels(raster: Raster, { auto, toning, black, white, gamma }: Levels): Raster {
+  if (auto === 0 && toning === 0 && black === 0 && white === 1 && gamma === 1) return raster;
+  const { counts, chroma } = survey(raster);
+  const fitted = fitCurve(counts).map((tone, bin) => lerp(bin / 255, tone, auto));
+  const manual = (tone: number): number => pow(clamp((tone - black) / (white - black || 1e-9)), 1 / gamma);
+
+  // A pixel's color is its luma plus a difference in each channel, and the two are adjusted apart, which keeps its hue.
+  const vivid = lerp(1, clamp(48 / (chroma + 1), 1, 1.7), auto * smoothstep(3, 10, chroma));
+  const gains = fitted.map((tone, bin) => Math.max(vivid, (255 * tone + 32) / (bin + 32)));
+  const toned = toning * (1 - smoothstep(6, 22, chroma));
+  const [reds, greens, blues] = TONING.map((stops) =>
+    fitted.map((tone) => 255 * tone + toned * along(stops, tone) + 0.5),
+  );
+  // The table runs on past both ends, so that it also holds a channel to its range.
+  const MARGIN = 1536;
+  const levels = Uint8Array.from({ length: 256 }, (_, level) => 255 * manual(level / 255) + 0.5);
+  const table = new Uint8Array(2 * MARGIN).map((_, i) => levels[clamp(i - MARGIN, 0, 255)]);
+  const from = raster.rgba;
+  const rgba = from.slice();
+  for (let at = 0; at < rgba.length; at += 4) {
+    const luma = lumaOf(from[at], from[at + 1], from[at + 2]);
+    const gain = gains[luma];
+    rgba[at] = table[(MARGIN + reds[luma] + gain * (from[at] - luma)) | 0];
+    rgba[at + 1] = table[(MARGIN + greens[luma] + gain * (from[at + 1] - luma)) | 0];
+    rgba[at + 2] = table[(MARGIN + blues[luma] + gain * (from[at + 2] - luma)) | 0];
+  }
+
+  // A height is an OKLab lightness, which for a gray is the cube root of its light.
+  const lift = new Float64Array(1024).map((_, bin) => {
+    const height = bin / 1023;
+    return cbrt(toLinear(manual(along(fitted, fromLinear(height * height * height)))));
+  });
+  const heights = new Float32Array(raster.heights.length);
+  for (let i = 0; i < heights.length; i++) heights[i] = from[4 * i + 3] && along(lift, raster.heights[i]);
+  return { width: raster.width, height: raster.height, rgba, heights, motion: raster.motion };
+}
+
+const copies = new WeakMap<Raster, Recent<Raster>>();
+
+/** A raster at some levels, or the `known` result from another thread. The last few last as long as the raster does. */
+export function withLevels(raster: Raster, levels: Levels, known?: Raster): Raster {
+  const kept = copies.get(raster) ?? copies.set(raster, new Recent(3)).get(raster)!;
+  return kept.get(Object.values(levels), () => known ?? applyLevels(raster, levels));
+}
+
+/** The raster at each of the levels that it was lately asked for at, or else as it is. */
+export const leveledCopies = (raster: Raster): Raster[] => copies.get(raster)?.values() ?? [raster];
