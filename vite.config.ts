@@ -10,6 +10,9 @@ import { workerLicenses } from "./src/build/worker-licenses.ts";
 
 const path = (file: string): string => fileURLToPath(new URL(file, import.meta.url));
 
+/** HarfBuzz imports this only when it runs in Node. */
+const NODE_ONLY = ["module"];
+
 export default defineConfig({
   base: "./",
   publicDir: false,
@@ -25,9 +28,11 @@ export default defineConfig({
   // Found late, inside the picture worker, these would make the development server reload the page.
   optimizeDeps: {
     include: ["typegpu", "image-size", "libheif-js/libheif-wasm/libheif-bundle.mjs"],
+    // It finds its WebAssembly beside its own file.
+    exclude: ["harfbuzzjs"],
     rolldownOptions: { plugins: [offlineP5()] },
   },
-  worker: { format: "es", plugins: () => [assemblyScript()] },
+  worker: { format: "es", rolldownOptions: { external: NODE_ONLY }, plugins: () => [assemblyScript()] },
   resolve: {
     alias: {
       "somscape/gpu": path("src/som/gpu/index.ts"),
@@ -49,6 +54,7 @@ export default defineConfig({
         license: { fileName: "LICENSES.md" },
         rolldownOptions: {
           input: pageInputs(path(".")),
+          external: NODE_ONLY,
           checks: { bundlerTimings: false },
           // p5 is LGPL: it stays a file of its own, which a user can replace.
           output: { codeSplitting: { groups: [{ name: "p5", test: /node_modules[\\/]p5[\\/]/ }] } },

@@ -165,7 +165,7 @@ export const sourceParams = {
     accepts: "font",
     options: [],
     when: text,
-    help: "The bundled font, or your own TTF, OTF or WOFF.",
+    help: "The bundled font, or your own TTF, OTF, TTC, WOFF or WOFF2.",
   }),
   "text.size": param.number(0.84, {
     min: 0.1,

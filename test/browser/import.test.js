@@ -195,7 +195,7 @@ test("a file that cannot be used is refused by name, with the cause", async () =
     [library.get("terrace").bytes.subarray(0, 200_000), "damaged or cut short"],
     [fixture("baseline.jpg").subarray(0, -60), "damaged or cut short"],
     [fixture("phone.heic").subarray(0, -60), "damaged or cut short"],
-    ["wOF2 and so on", "WOFF2"],
+    ["wOF2 and so on", "damaged or cut short"],
     [library.get("spartan").bytes.subarray(0, 300), "cannot be read"],
   ];
   for (const [contents, cause] of refusals)

@@ -18,6 +18,7 @@ import { soundScore } from "../../engine/sound/score.ts";
 import { lacking, unseal } from "../../engine/withheld.ts";
 import { GpuRefusal, needGpu } from "../../som/backend.ts";
 import type { Media } from "../../sources/media.ts";
+import { loadShaperFor } from "../../sources/text/shaper.ts";
 import { catalog, openCatalog } from "../catalog/catalog.ts";
 import { gpuSettled } from "../catalog/gpu.ts";
 import { post } from "./command-link.ts";
@@ -102,6 +103,7 @@ export async function openSubject(subject: Subject): Promise<Playback> {
   const read = sceneFile && readSceneFile(sceneFile.bytes, sceneFile.name);
   const fault = catalog.faults.get(String(settings.piece ?? read?.scene.piece));
   if (fault) throw new Error(fault);
+  await loadShaperFor(Object.values({ ...read?.desk, ...desk }));
   const library = new Map(read?.media.map((media) => [media.id, media]));
   await loadMissing(read?.withheld?.map(({ id }) => id).filter(isListed) ?? [], library);
   const show = new Show(
@@ -124,6 +126,8 @@ async function openRun(
   const sketch = findSketch(sketches, createScene(sketches, typed, saved?.scene).piece);
   const settings = await importFiles(sketch, typed, library);
   const scene = createScene(sketches, settings, saved?.scene);
+  await loadShaperFor([scene, saved?.scene].flatMap((each) => Object.values(each?.values ?? {})));
+  await loadShaperFor(saved?.scene.events.map(({ value }) => value) ?? []);
   if (saved) checkWithheld(saved, library, carryOn ? saved.scene : scene);
   await loadMissing(sceneMediaIds(sketches, scene), library);
   if (!saved || !carryOn) return new Run(scene, sketches, library);

@@ -12,6 +12,7 @@ import type { Sketches } from "../../engine/sketch.ts";
 import { lacking, unseal } from "../../engine/withheld.ts";
 import { messageOf } from "../../math/message.ts";
 import type { Media } from "../../sources/media.ts";
+import { loadShaper, loadShaperFor } from "../../sources/text/shaper.ts";
 import { catalog } from "../catalog/catalog.ts";
 import { gpuSettled } from "../catalog/gpu.ts";
 
@@ -44,6 +45,7 @@ export class Shelf {
 
   /** Fetches every file that some values name, and gives the keys of those that are nowhere to be found. */
   async fetchFor(params: Params, values: Values): Promise<string[]> {
+    await loadShaperFor(Object.values(values));
     const named = Object.entries(values).filter(([key, value]) => namesFile(params[key], value));
     const found = await Promise.all(named.map(([, id]) => this.fetch(String(id))));
     return named.filter((_, i) => !found[i]).map(([key]) => key);
@@ -81,7 +83,7 @@ export class Shelf {
   async restore(snapshot: Uint8Array, media: readonly Media[]): Promise<Show> {
     const fresh = media.filter(({ id }) => !this.library.has(id));
     for (const file of fresh) this.library.set(file.id, file);
-    await gpuSettled;
+    await Promise.all([gpuSettled, loadShaper()]);
     const show = Show.restore(snapshot, this.sketches, this.library);
     const used = showMediaIds(show);
     await Promise.all(fresh.filter(({ id }) => used.includes(id)).map((file) => this.#unpack(file)));
@@ -93,6 +95,7 @@ export class Shelf {
     const scene = checkScene(this.sketches, saved.scene);
     await Promise.all(saved.media.map((media) => this.#unpack(media)));
     await this.#fetchScene(scene);
+    await loadShaperFor(Object.values(saved.desk ?? {}));
     await Promise.all(deskMediaIds(this.sketches, saved.desk ?? {}).map((id) => this.fetch(id)));
     return { ...unseal(saved, this.library), media: [] };
   }
@@ -104,6 +107,7 @@ export class Shelf {
   }
 
   async #fetchScene(scene: Scene): Promise<void> {
+    await loadShaperFor([...Object.values(scene.values), ...scene.events.map(({ value }) => value)]);
     await Promise.all([gpuSettled, ...sceneMediaIds(this.sketches, scene).map((id) => this.fetch(id))]);
   }
 

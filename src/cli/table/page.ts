@@ -8,7 +8,8 @@ import { clamp } from "../../math/scalar.ts";
 import type { Bounds } from "../../sources/source.ts";
 import { fill } from "../../sources/text/fill.ts";
 import { fontOf } from "../../sources/text/font.ts";
-import { layOut, missingLetters } from "../../sources/text/layout.ts";
+import { layOut, lineWidth, missingLetters } from "../../sources/text/layout.ts";
+import { loadShaper } from "../../sources/text/shaper.ts";
 
 /** How a line of text is set. */
 interface Setting {
@@ -20,6 +21,7 @@ interface Setting {
   readonly room?: number;
 }
 
+await loadShaper();
 const load = (url: string) => fontOf({ name: "bundled", bytes: Buffer.from(url.split(",")[1], "base64") });
 const FONTS = { text: load(inter), title: load(spartan) };
 const LONGEST_LINE = 200;
@@ -59,7 +61,7 @@ export class Page {
       0,
       LONGEST_LINE,
     );
-    const advance = (line: string): number => font.getAdvanceWidth(line, size);
+    const advance = (line: string): number => size * lineWidth(line, font);
     let line = letters.join("");
     while (advance(line) > room && letters.pop()) line = `${letters.join("")}…`;
 

@@ -9,7 +9,8 @@ import { isPlainSrgb } from "./png-color.ts";
 
 const BROWSER_TYPES = ["jpg", "png", "webp", "avif", "gif", "bmp", "ico"];
 const HEIF_TYPES = ["heic", "heix", "hevc", "hevx", "mif1", "msf1"];
-const READABLE = "Pictures can be JPEG, PNG, WebP, AVIF, HEIC, GIF, BMP or SVG, and fonts TTF, OTF or WOFF";
+const READABLE =
+  "Pictures can be JPEG, PNG, WebP, AVIF, HEIC, GIF, BMP or SVG, and fonts TTF, OTF, TTC, WOFF or WOFF2";
 
 /** The longest side of a canvas that every browser takes. */
 const MAX_CANVAS = 32_767;

@@ -3,7 +3,9 @@ import { causeOf, messageOf } from "../../math/message.ts";
 import { idOf } from "../../sources/media-id.ts";
 import type { Media } from "../../sources/media.ts";
 import { keepRaster } from "../../sources/picture.ts";
-import { fontOf } from "../../sources/text/font.ts";
+import { fontOf, unreadableFont } from "../../sources/text/font.ts";
+import { isFont, withoutWoff2 } from "../../sources/text/sfnt.ts";
+import { loadShaper } from "../../sources/text/shaper.ts";
 import { bytesOf, checkFileSize } from "./limits.ts";
 import { drawSvg } from "./svg.ts";
 import type { Job, Reply, WorkingPicture } from "./worker.ts";
@@ -13,17 +15,10 @@ export const TABLES = [".csv", ".tsv", ".txt"];
 /** What a file dialog should offer for each kind of file. */
 export const ACCEPTS = {
   picture: "image/*,.heic,.heif,.avif,.svg",
-  font: ".ttf,.otf,.woff",
+  font: ".ttf,.otf,.ttc,.otc,.woff,.woff2",
   table: TABLES.join(),
 };
 const MAX_TABLE_BYTES = 16 * 1024 * 1024;
-
-/** The first four bytes of a font. */
-const FONT_TAGS = ["\0\x01\0\0", "true", "OTTO", "wOFF"];
-const UNREAD_FONTS: Readonly<Record<string, string>> = {
-  wOF2: "a WOFF2 font",
-  ttcf: "a collection of fonts",
-};
 
 /** Each job has a worker of its own, whose end gives back all the memory that a large picture took. */
 function inWorker(job: Job): Promise<WorkingPicture> {
@@ -37,20 +32,22 @@ function inWorker(job: Job): Promise<WorkingPicture> {
   }).finally(() => worker.terminate());
 }
 
+async function importFont(file: File): Promise<Media> {
+  const { name, size } = file;
+  checkFileSize(size, "font");
+  const bytes = await withoutWoff2(new Uint8Array(await file.arrayBuffer())).catch((cause: unknown) => {
+    throw unreadableFont(name, new RangeError(messageOf(cause)));
+  });
+  await loadShaper();
+  fontOf({ bytes, name });
+  return { id: idOf(bytes), name, kind: "font", bytes };
+}
+
 async function read(file: File): Promise<Media> {
   const { name, size } = file;
   if (size === 0) throw new Error("it is empty");
   const head = new Uint8Array(await file.slice(0, 1024).arrayBuffer());
-  const tag = String.fromCharCode(...head.subarray(0, 4));
-  if (Object.hasOwn(UNREAD_FONTS, tag))
-    throw new Error(`it is ${UNREAD_FONTS[tag]}. Use a single TTF, OTF or WOFF`);
-  // A font goes on with its number of tables, which starts with a zero; a text that starts with "true" does not.
-  if (FONT_TAGS.includes(tag) && (tag === "wOFF" || head[4] === 0)) {
-    checkFileSize(size, "font");
-    const bytes = new Uint8Array(await file.arrayBuffer());
-    fontOf({ bytes, name });
-    return { id: idOf(bytes), name, kind: "font", bytes };
-  }
+  if (isFont(head)) return importFont(file);
   const drawing = legacyHookDecode(head).trimStart().startsWith("<");
   checkFileSize(size, drawing ? "drawing" : "picture");
   const { id, bytes, raster } = await inWorker(drawing ? { bitmap: await drawSvg(file) } : { file });

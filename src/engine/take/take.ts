@@ -1,3 +1,4 @@
+import { loadShaper } from "../../sources/text/shaper.ts";
 import { decode } from "@msgpack/msgpack";
 import * as z from "zod/mini";
 import { messageOf } from "../../math/message.ts";
@@ -74,7 +75,8 @@ export class Take implements Score {
     if (!isTake(start)) take.#refuse("is not a somscape take. Record one in the studio, under Perform");
     if (start[START.length - 1] > VERSION)
       take.#refuse("was recorded by a newer somscape: update to open it");
-    await take.#scan();
+    // A take can turn to text at any tick, and a replay cannot wait there.
+    await Promise.all([take.#scan(), loadShaper()]);
     if (take.#stretches.length === 0) take.#refuse("is cut short before its first moment");
     return take;
   }

@@ -1,4 +1,4 @@
-import type { Contour } from "./layout.ts";
+import type { Contour } from "./outline.ts";
 
 /** Scan lines to a row of pixels. Across a row, coverage is exact. */
 const LINES = 4;

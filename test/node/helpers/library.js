@@ -1,5 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { encode } from "fast-png";
+import { loadShaper } from "../../../src/sources/text/shaper.ts";
+
+await loadShaper();
 
 const folder = new URL("../../../media/", import.meta.url);
 
