@@ -12,6 +12,8 @@ const path = (file: string): string => fileURLToPath(new URL(file, import.meta.u
 
 /** HarfBuzz imports this only when it runs in Node. */
 const NODE_ONLY = ["module"];
+/** Tests that need a browser or the built command. */
+const BROWSER_TESTS = "test/**/*.browser.test.js";
 
 export default defineConfig({
   base: "./",
@@ -97,13 +99,16 @@ export default defineConfig({
   },
   test: {
     projects: [
-      { extends: true, test: { name: "node", include: ["test/node/**/*.test.js"], testTimeout: 60_000 } },
+      {
+        extends: true,
+        test: { name: "node", include: ["test/**/*.test.js"], exclude: [BROWSER_TESTS], testTimeout: 60_000 },
+      },
       {
         extends: true,
         test: {
           name: "browser",
-          include: ["test/browser/**/*.test.js"],
-          globalSetup: "test/browser/helpers/global-setup.js",
+          include: [BROWSER_TESTS],
+          globalSetup: "test/helpers/global-setup.js",
           testTimeout: 300_000,
           hookTimeout: 120_000,
           fileParallelism: false,

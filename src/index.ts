@@ -20,29 +20,29 @@ export type { Table } from "./sources/table/table.ts";
 export { createTerrain, groundAt, terrainOf } from "./sources/terrain.ts";
 export type { Terrain } from "./sources/terrain.ts";
 
-export { anneal, coldParam, startAnnealing } from "./engine/annealing.ts";
-export { TICK_RATE } from "./engine/clock.ts";
-export { finenessParam, withFineForm } from "./engine/fine.ts";
-export { weightsOf, winnersOf } from "./engine/map-grids.ts";
-export type { Dots, Field, Grid, LatticeMarks, Lines, Mesh, Painter, Path } from "./engine/painter.ts";
-export { param } from "./engine/param.ts";
-export type { Value, Values, ValuesOf } from "./engine/param.ts";
-export { defineSketch } from "./engine/sketch.ts";
-export type { DrawContext, Point, Sketch, Sketches, StepContext } from "./engine/sketch.ts";
-export { encodeTableMap, labelNodes, radiusRange, rateRange } from "./engine/table-map.ts";
-export * from "./engine/table-views.ts";
-export type { View } from "./engine/view.ts";
+export { anneal, coldParam, startAnnealing } from "./sketch/heat/annealing.ts";
+export { TICK_RATE } from "./sketch/clock.ts";
+export { finenessParam, withFineForm } from "./sketch/fine.ts";
+export { weightsOf, winnersOf } from "./sketch/map-grids.ts";
+export type { Dots, Field, Grid, LatticeMarks, Lines, Mesh, Painter, Path } from "./sketch/painter.ts";
+export { param } from "./sketch/params/param.ts";
+export type { Value, Values, ValuesOf } from "./sketch/params/param.ts";
+export { defineSketch } from "./sketch/sketch.ts";
+export type { DrawContext, Point, Sketch, Sketches, StepContext } from "./sketch/sketch.ts";
+export { encodeTableMap, labelNodes, radiusRange, rateRange } from "./formats/table-map.ts";
+export * from "./toolkit/table-views.ts";
+export type { View } from "./sketch/view.ts";
 
-export { project } from "./geometry/camera.ts";
-export type { Orbit, Projection } from "./geometry/camera.ts";
-export { cellAt, cellCenter, fitCells } from "./geometry/cells.ts";
-export type { Cells } from "./geometry/cells.ts";
-export { hem, lie } from "./geometry/cloth.ts";
-export { createDye, soak, tint } from "./geometry/dye.ts";
-export type { Dye } from "./geometry/dye.ts";
-export { fanPanes } from "./geometry/fans.ts";
-export type { Fans } from "./geometry/fans.ts";
-export { heapUp } from "./geometry/heaps.ts";
+export { project } from "./toolkit/geometry/camera.ts";
+export type { Orbit, Projection } from "./toolkit/geometry/camera.ts";
+export { cellAt, cellCenter, fitCells } from "./toolkit/geometry/cells.ts";
+export type { Cells } from "./toolkit/geometry/cells.ts";
+export { hem, lie } from "./toolkit/geometry/cloth.ts";
+export { createDye, soak, tint } from "./toolkit/geometry/dye.ts";
+export type { Dye } from "./toolkit/geometry/dye.ts";
+export { fanPanes } from "./toolkit/geometry/fans.ts";
+export type { Fans } from "./toolkit/geometry/fans.ts";
+export { heapUp } from "./toolkit/geometry/heaps.ts";
 export {
   cellTriangles,
   columnPaths,
@@ -51,20 +51,27 @@ export {
   gridWeights,
   latticeFor,
   rowPaths,
-} from "./geometry/lattice.ts";
-export type { Lattice } from "./geometry/lattice.ts";
-export { stir, tack, tighten } from "./geometry/net.ts";
-export { Outline } from "./geometry/outline.ts";
-export { cutPanes } from "./geometry/panes.ts";
-export type { Panes } from "./geometry/panes.ts";
-export { refit } from "./geometry/refit.ts";
-export { evenOut, slopes } from "./geometry/relief.ts";
-export { circleWeights, growRing, ringPath, ringStrides, smoothRing, traceRing } from "./geometry/ring.ts";
-export { lightSheet } from "./geometry/sheet-light.ts";
-export type { Lighting } from "./geometry/sheet-light.ts";
-export { cellsFor, growSheet, trainSheet } from "./geometry/sheets.ts";
+} from "./toolkit/geometry/lattice.ts";
+export type { Lattice } from "./toolkit/geometry/lattice.ts";
+export { stir, tack, tighten } from "./toolkit/geometry/net.ts";
+export { Outline } from "./toolkit/geometry/outline.ts";
+export { cutPanes } from "./toolkit/geometry/panes.ts";
+export type { Panes } from "./toolkit/geometry/panes.ts";
+export { refit } from "./toolkit/geometry/refit.ts";
+export { evenOut, slopes } from "./toolkit/geometry/relief.ts";
+export {
+  circleWeights,
+  growRing,
+  ringPath,
+  ringStrides,
+  smoothRing,
+  traceRing,
+} from "./toolkit/geometry/ring.ts";
+export { lightSheet } from "./toolkit/geometry/sheet-light.ts";
+export type { Lighting } from "./toolkit/geometry/sheet-light.ts";
+export { cellsFor, growSheet, trainSheet } from "./toolkit/geometry/sheets.ts";
 
-export { Board, FACES, SLIDE, THEMES } from "./render/board.ts";
-export { tileField } from "./render/tiles.ts";
-export { drawWidgets, pressWidgets, within } from "./render/widgets.ts";
-export type { Widget } from "./render/widgets.ts";
+export { Board, FACES, SLIDE, THEMES } from "./toolkit/slides/board.ts";
+export { tileField } from "./toolkit/tiles.ts";
+export { drawWidgets, pressWidgets, within } from "./toolkit/slides/widgets.ts";
+export type { Widget } from "./toolkit/slides/widgets.ts";

@@ -5,7 +5,7 @@ import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
-import { FFMPEG, needProgram } from "../cli/programs.ts";
+import { FFMPEG, needProgram } from "../server/programs.ts";
 
 /** How each piece is shown: by default with its own settings, 15 seconds in. */
 const SHOTS: Readonly<Record<string, string>> = {

@@ -2,8 +2,13 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { normalizePath, type Plugin } from "vite";
 
-/** The pages beside the studio, each with the folder of src/app that holds its page.html. */
-const FOLDERS = { output: "output", render: "headless", kiosk: "kiosk", status: "status" };
+/** The pages beside the studio, each with the folder of src that holds its page.html. */
+const FOLDERS = {
+  output: "studio/output",
+  render: "export/browser/page",
+  kiosk: "kiosk/browser",
+  status: "kiosk/browser/status",
+};
 
 /** The build's HTML inputs by name, all in the project's root as far as Vite can tell. */
 export function pageInputs(root: string): Record<string, string> {
@@ -16,7 +21,7 @@ export function pages(root: string): Plugin {
   const inputs = pageInputs(root);
   const kept = Object.entries(FOLDERS).map(([name, folder]) => ({
     name,
-    file: `/src/app/${folder}/page.html`,
+    file: `/src/${folder}/page.html`,
   }));
   const fileOf = (id: string): string | undefined => kept.find(({ name }) => inputs[name] === id)?.file;
   return {

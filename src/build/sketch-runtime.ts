@@ -1,5 +1,5 @@
 import type { Plugin } from "vite";
-import { EMPTY_LISTING, LISTING_FILE } from "../engine/listing.ts";
+import { EMPTY_LISTING, LISTING_FILE } from "../formats/listing.ts";
 
 /**
  * Gives the pages what an artist's sketches need of them: `entry` as `somscape.js`, which shares its code with the

@@ -1,10 +1,10 @@
 import { Command } from "commander";
 import { description, version } from "../../package.json";
 import { addOscOptions, addSettingOptions, port } from "./flags.ts";
-import { addRenderCommand } from "./render/command.ts";
-import { addPartCommands } from "./render/farm/commands.ts";
-import { addInputOptions, addShowCommand } from "./show/command.ts";
-import { addTableCommands } from "./table/commands.ts";
+import { addRenderCommand } from "./render.ts";
+import { addPartCommands } from "./parts.ts";
+import { addInputOptions, addShowCommand } from "./show.ts";
+import { addTableCommands } from "./tables.ts";
 
 const FOLDER = "your own sketches and media (default: this folder, if it has sketches)";
 
@@ -21,7 +21,7 @@ const studio = program
   .option("--port <N>", "the port on this machine (default: 5757, or one for each folder)", port)
   .option("--no-open", "print the URL without opening a browser");
 addOscOptions(studio).action(async (folder, options) =>
-  (await import("./studio.ts")).studio(folder, options),
+  (await import("../studio/node/serve.ts")).studio(folder, options),
 );
 
 program
@@ -37,7 +37,7 @@ program
   .argument("<folder>", "where to make it; nothing in it is overwritten")
   .option("--from <piece>", "start from a copy of a built-in piece")
   .option("--name <name>", "the sketch's name", "my-piece")
-  .action(async (folder, options) => (await import("./new.ts")).makeFolder(folder, options));
+  .action(async (folder, options) => (await import("../server/folder/new.ts")).makeFolder(folder, options));
 
 addRenderCommand(program);
 addInputOptions(
@@ -48,7 +48,7 @@ addInputOptions(
       .argument("<piece>", "a piece's id, a sketch, a scene file, or a playlist ending in .yaml")
       .requiredOption("-o, --output <folder>", "an earlier build there is replaced, and other files stay"),
   ),
-).action(async (input, options) => (await import("./site/build.ts")).build(input, options));
+).action(async (input, options) => (await import("../kiosk/node/site/build.ts")).build(input, options));
 addPartCommands(program);
 addShowCommand(program);
 addTableCommands(program);

@@ -1,4 +1,4 @@
-import type { View } from "../engine/view.ts";
+import type { View } from "../sketch/view.ts";
 import type { Media } from "../sources/media.ts";
 import { rasterOf } from "../sources/picture.ts";
 import type { Frame } from "./frame.ts";

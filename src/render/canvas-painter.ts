@@ -1,7 +1,7 @@
-import type { Moment } from "../engine/moment.ts";
-import type { Dots, Field, LatticeMarks, Lines, Mesh, Painter } from "../engine/painter.ts";
+import type { Moment } from "../sketch/run/moment.ts";
+import type { Dots, Field, LatticeMarks, Lines, Mesh, Painter } from "../sketch/painter.ts";
 import { type Color, toHex } from "../math/color.ts";
-import type { View } from "../engine/view.ts";
+import type { View } from "../sketch/view.ts";
 import type { Raster } from "../sources/source.ts";
 import { drawBackground } from "./background.ts";
 import type { Frame } from "./frame.ts";

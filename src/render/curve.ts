@@ -1,5 +1,5 @@
 import { toLab } from "../math/color.ts";
-import type { Lines, Marks, Path } from "../engine/painter.ts";
+import type { Lines, Marks, Path } from "../sketch/painter.ts";
 
 /** A point of a traced line is x, y, depth, width, three OKLab numbers and opacity. */
 export const POINT = 8;

@@ -1,6 +1,6 @@
 import inter from "../../media/inter.woff?url";
 import spartan from "../../media/spartan.otf?url";
-import { FACES } from "./board.ts";
+import { FACES } from "../toolkit/slides/board.ts";
 
 let loading: Promise<unknown> | undefined;
 

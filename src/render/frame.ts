@@ -1,5 +1,5 @@
-import type { Size } from "../engine/film/shot.ts";
-import type { View } from "../engine/view.ts";
+import type { Size } from "./shot.ts";
+import type { View } from "../sketch/view.ts";
 
 /** Where source units land on the canvas, in pixels: `x * scale + left`. */
 export interface Frame extends Size {

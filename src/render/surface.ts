@@ -1,9 +1,9 @@
 import P5 from "p5";
-import type { Size } from "../engine/film/shot.ts";
-import type { Moment } from "../engine/moment.ts";
-import type { Painter } from "../engine/painter.ts";
-import type { Point } from "../engine/sketch.ts";
-import { createView, type View } from "../engine/view.ts";
+import type { Size } from "./shot.ts";
+import type { Moment } from "../sketch/run/moment.ts";
+import type { Painter } from "../sketch/painter.ts";
+import type { Point } from "../sketch/sketch.ts";
+import { createView, type View } from "../sketch/view.ts";
 import type { Raster } from "../sources/source.ts";
 import { CanvasPainter } from "./canvas-painter.ts";
 import { copyOf, crossfade, dim } from "./faders.ts";

@@ -1,4 +1,4 @@
-import type { Inputs } from "../../engine/painter.ts";
+import type { Inputs } from "../../sketch/painter.ts";
 import { toLab } from "../../math/color.ts";
 import type { Bounds, Layer } from "../../sources/source.ts";
 import type { Frame } from "../frame.ts";

@@ -1,4 +1,4 @@
-import type { LatticeMarks } from "../../engine/painter.ts";
+import type { LatticeMarks } from "../../sketch/painter.ts";
 import { PIXEL_LIBRARY } from "./shader-library.ts";
 
 /** A dot is drawn at most this many pixels wide, which every WebGL 2 device in use can do. */

@@ -1,4 +1,4 @@
-import type { LatticeMarks } from "../../engine/painter.ts";
+import type { LatticeMarks } from "../../sketch/painter.ts";
 import { declare, type Scope, supply } from "./inputs.ts";
 import { LATTICE_SHADERS, WIDEST_DOT } from "./lattice-shaders.ts";
 import { Plate } from "./plate.ts";

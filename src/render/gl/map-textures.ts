@@ -1,6 +1,6 @@
-import type { WeightGrid, WinnerGrid } from "../../engine/map-grids.ts";
-import type { Grid } from "../../engine/painter.ts";
-import { columns } from "../../geometry/lattice.ts";
+import type { WeightGrid, WinnerGrid } from "../../sketch/map-grids.ts";
+import type { Grid } from "../../sketch/painter.ts";
+import { columns } from "../../toolkit/geometry/lattice.ts";
 import { COVER, Programs } from "./program.ts";
 
 type MapGrid = WeightGrid | WinnerGrid;

@@ -1,4 +1,4 @@
-import type { Dots, Lines, Marks, Mesh } from "../../engine/painter.ts";
+import type { Dots, Lines, Marks, Mesh } from "../../sketch/painter.ts";
 import type { Frame } from "../frame.ts";
 import { Programs } from "./program.ts";
 import { VERTEX, Vertices } from "./vertices.ts";

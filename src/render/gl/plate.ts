@@ -1,5 +1,5 @@
-import type { Size } from "../../engine/film/shot.ts";
-import type { LatticeMarks } from "../../engine/painter.ts";
+import type { Size } from "../shot.ts";
+import type { LatticeMarks } from "../../sketch/painter.ts";
 import type { Frame } from "../frame.ts";
 import { useProgram } from "./inputs.ts";
 import { COVER, Programs } from "./program.ts";

@@ -1,4 +1,4 @@
-import type { Size } from "../../engine/film/shot.ts";
+import type { Size } from "../shot.ts";
 import { FieldPass } from "./fields.ts";
 import { LatticePass } from "./lattices.ts";
 import { MarkPass } from "./marks.ts";

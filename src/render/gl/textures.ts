@@ -1,5 +1,5 @@
-import type { WeightGrid, WinnerGrid } from "../../engine/map-grids.ts";
-import type { Grid } from "../../engine/painter.ts";
+import type { WeightGrid, WinnerGrid } from "../../sketch/map-grids.ts";
+import type { Grid } from "../../sketch/painter.ts";
 import { isPinned } from "../../sources/picture.ts";
 import { type Raster, sharpest } from "../../sources/source.ts";
 import { numbersOf, sizeOf, Unpacker } from "./map-textures.ts";

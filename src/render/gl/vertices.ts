@@ -1,4 +1,4 @@
-import type { Dots, Lines, Marks, Mesh } from "../../engine/painter.ts";
+import type { Dots, Lines, Marks, Mesh } from "../../sketch/painter.ts";
 import { gather, isClosed, MAX_CUTS, pathsOf, POINT, trace } from "../curve.ts";
 import type { Frame } from "../frame.ts";
 

@@ -1,6 +1,6 @@
 import { type BoundingBox, clipPolygon, clipPolyline } from "lineclip";
-import type { Plot } from "../../engine/film/renderer.ts";
-import type { Size } from "../../engine/film/shot.ts";
+import type { Plot } from "../../export/renderer.ts";
+import type { Size } from "../shot.ts";
 import { type Lab, toHex, toLab } from "../../math/color.ts";
 import { clamp, lerp } from "../../math/scalar.ts";
 import type { Frame } from "../frame.ts";

@@ -1,4 +1,4 @@
-import type { Mesh } from "../../engine/painter.ts";
+import type { Mesh } from "../../sketch/painter.ts";
 import { toHex } from "../../math/color.ts";
 import type { Frame } from "../frame.ts";
 import { DEPTH, LAB, OPACITY, place, type Point, pointsOf } from "./strokes.ts";

@@ -1,4 +1,4 @@
-import type { Size } from "../../engine/film/shot.ts";
+import type { Size } from "../shot.ts";
 import { lerp } from "../../math/scalar.ts";
 import { distance, type Point, type Stroke, WIDTH } from "./strokes.ts";
 

@@ -1,4 +1,4 @@
-import type { Lines, Mesh, Painter } from "../../engine/painter.ts";
+import type { Lines, Mesh, Painter } from "../../sketch/painter.ts";
 import type { Color } from "../../math/color.ts";
 
 /** A painter that draws nothing, and keeps the marks that have a vector form. */

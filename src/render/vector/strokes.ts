@@ -1,4 +1,4 @@
-import type { Lines, Marks } from "../../engine/painter.ts";
+import type { Lines, Marks } from "../../sketch/painter.ts";
 import { lerp } from "../../math/scalar.ts";
 import { gather, MAX_CUTS, pathsOf, POINT, trace } from "../curve.ts";
 import type { Frame } from "../frame.ts";

@@ -2,7 +2,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { PACKAGE_ROOT } from "../../../src/cli/server.ts";
+import { PACKAGE_ROOT } from "../../../src/server/server.ts";
 import { playlist, table } from "./inputs.js";
 import { timeNode } from "../time.js";
 

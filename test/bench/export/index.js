@@ -5,11 +5,11 @@ import { open } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
-import { launchBrowser } from "../../../src/cli/browser.ts";
-import { FFMPEG, needProgram } from "../../../src/cli/programs.ts";
-import { PACKAGE_ROOT, serve } from "../../../src/cli/server.ts";
+import { launchBrowser } from "../../../src/server/browser.ts";
+import { FFMPEG, needProgram } from "../../../src/server/programs.ts";
+import { PACKAGE_ROOT, serve } from "../../../src/server/server.ts";
 import { timeNode } from "../time.js";
-import { buildPage } from "../../browser/helpers/build-page.js";
+import { buildPage } from "../../helpers/build-page.js";
 
 const SHOTS = {
   "1080p": { width: 1920, height: 1080, frames: 60 },

@@ -1,15 +1,15 @@
 import { CCapture } from "ccapture.js";
 import { sketches as pieces } from "../../../sketches/index.ts";
-import { loadBundled } from "../../../src/app/bundled-media.ts";
-import { createCamera } from "../../../src/capture/camera.ts";
-import { yuvReader } from "../../../src/capture/pixels.ts";
-import { toPng } from "../../../src/capture/png.ts";
-import { record, wind } from "../../../src/capture/record.ts";
-import { VideoFileEncoder } from "../../../src/capture/video-encoder.ts";
-import { Film } from "../../../src/engine/film/film.ts";
-import { bitrateFor } from "../../../src/engine/film/shot.ts";
-import { Run } from "../../../src/engine/run.ts";
-import { createScene, sceneMediaIds } from "../../../src/engine/scene.ts";
+import { loadBundled } from "../../../src/media/bundled-media.ts";
+import { createCamera } from "../../../src/export/browser/camera.ts";
+import { yuvReader } from "../../../src/export/browser/pixels.ts";
+import { toPng } from "../../../src/export/browser/png.ts";
+import { record, wind } from "../../../src/export/browser/record.ts";
+import { VideoFileEncoder } from "../../../src/export/browser/video-encoder.ts";
+import { Film } from "../../../src/export/film.ts";
+import { bitrateFor } from "../../../src/render/shot.ts";
+import { Run } from "../../../src/sketch/run/run.ts";
+import { createScene, sceneMediaIds } from "../../../src/sketch/run/scene.ts";
 import { Surface } from "../../../src/render/surface.ts";
 import light from "./light-sketch.js";
 

@@ -3,9 +3,9 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { sketches } from "../../../sketches/index.ts";
-import { FAST_GPU, launchBrowser, WEBGPU } from "../../../src/cli/browser.ts";
-import { serve } from "../../../src/cli/server.ts";
-import { buildPage } from "../../browser/helpers/build-page.js";
+import { FAST_GPU, launchBrowser, WEBGPU } from "../../../src/server/browser.ts";
+import { serve } from "../../../src/server/server.ts";
+import { buildPage } from "../../helpers/build-page.js";
 import { measureMap, measurePiece } from "./page.js";
 
 const PYTHON = process.env.SOMSCAPE_PYTHON ?? "python3";
@@ -37,7 +37,7 @@ async function openAdapter(url) {
   throw new Error("This browser has no WebGPU, not even in software.");
 }
 
-const served = await serve({ root: await buildPage("test/browser/fixtures/stage") });
+const served = await serve({ root: await buildPage("test/fixtures/stage") });
 const { browser, page, name, software } = await openAdapter(served.url);
 try {
   console.log(software ? `NO GPU: ${name} runs in software. No time below is a GPU's.` : `GPU: ${name}`);

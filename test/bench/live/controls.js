@@ -3,9 +3,9 @@ import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { toBuffer } from "osc-min";
 import { sketches } from "../../../sketches/index.ts";
-import { relayOsc } from "../../../src/cli/osc/relay.ts";
-import { serve } from "../../../src/cli/server.ts";
-import { openTake, replay } from "../../node/helpers/takes.js";
+import { relayOsc } from "../../../src/inputs/osc/node/relay.ts";
+import { serve } from "../../../src/server/server.ts";
+import { openTake, replay } from "../../helpers/takes.js";
 import { quantile, withRig } from "./rig.js";
 
 const TRIES = 30;

@@ -1,5 +1,5 @@
-import { launchBrowser } from "../../../src/cli/browser.ts";
-import { serve } from "../../../src/cli/server.ts";
+import { launchBrowser } from "../../../src/server/browser.ts";
+import { serve } from "../../../src/server/server.ts";
 
 export const quantile = (numbers, share) =>
   numbers.toSorted((a, b) => a - b)[Math.min(numbers.length - 1, Math.floor(share * numbers.length))];

@@ -3,17 +3,17 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { sketches } from "../../../sketches/index.ts";
-import { Folder } from "../../../src/cli/folder/folder.ts";
-import { PACKAGE_ROOT } from "../../../src/cli/server.ts";
-import { gatherSite } from "../../../src/cli/show/site.ts";
-import { Run } from "../../../src/engine/run.ts";
-import { writeSceneFile } from "../../../src/engine/scene-file.ts";
-import { createScene } from "../../../src/engine/scene.ts";
-import { writeCue } from "../../../src/engine/show/cue.ts";
-import { writeTracks } from "../../../src/engine/show/keyframes.ts";
-import { saveShow } from "../../../src/engine/show/saved.ts";
-import { Show } from "../../../src/engine/show/show.ts";
-import { library } from "../../node/helpers/library.js";
+import { Folder } from "../../../src/server/folder/folder.ts";
+import { PACKAGE_ROOT } from "../../../src/server/server.ts";
+import { gatherSite } from "../../../src/kiosk/node/site.ts";
+import { Run } from "../../../src/sketch/run/run.ts";
+import { writeSceneFile } from "../../../src/formats/scene/scene-file.ts";
+import { createScene } from "../../../src/sketch/run/scene.ts";
+import { writeCue } from "../../../src/composition/cue.ts";
+import { writeTracks } from "../../../src/composition/modulators/keyframes.ts";
+import { saveShow } from "../../../src/formats/scene/saved.ts";
+import { Composition } from "../../../src/composition/composition.ts";
+import { library } from "../../helpers/library.js";
 
 /** Milliseconds of processor time, for one of `times` goes. */
 async function cost(work, times = 1) {
@@ -24,7 +24,7 @@ async function cost(work, times = 1) {
 }
 
 const scene = createScene(sketches, { piece: "weave", side: 16 });
-const showWith = (desk) => new Show(new Run(scene, sketches, library), desk);
+const showWith = (desk) => new Composition(new Run(scene, sketches, library), desk);
 
 /** Four tracks that share this many keyframes over ten minutes. */
 const keyframes = (count, nudge = 0) =>

@@ -3,19 +3,21 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { sketches } from "../../../sketches/index.ts";
 import { Random } from "../../../src/math/random.ts";
-import { Run } from "../../../src/engine/run.ts";
-import { createScene } from "../../../src/engine/scene.ts";
-import { Show } from "../../../src/engine/show/show.ts";
-import { Take, takeFileOf } from "../../../src/engine/take/take.ts";
-import { TakeWriter } from "../../../src/engine/take/writer.ts";
-import { library } from "../../node/helpers/library.js";
+import { Run } from "../../../src/sketch/run/run.ts";
+import { createScene } from "../../../src/sketch/run/scene.ts";
+import { Composition } from "../../../src/composition/composition.ts";
+import { Take, takeFileOf } from "../../../src/formats/take/take.ts";
+import { TakeWriter } from "../../../src/formats/take/writer.ts";
+import { library } from "../../helpers/library.js";
 import { quantile } from "./rig.js";
 
 const SEEKS = 60;
 const processorMs = () => Object.values(process.cpuUsage()).reduce((a, b) => a + b) / 1000;
 
 async function record(path, { light, minutes }) {
-  const show = new Show(new Run(createScene(sketches, { piece: "weave", ...light }), sketches, library));
+  const show = new Composition(
+    new Run(createScene(sketches, { piece: "weave", ...light }), sketches, library),
+  );
   const writer = new TakeWriter(show);
   const file = openSync(path, "w");
   while (show.tick < minutes * 3600) {
@@ -43,10 +45,10 @@ export async function seek(options) {
     await record(path, options);
     const opened = await time(async () => Take.open(takeFileOf(await openAsBlob(path), path)));
     const take = opened.result;
-    const playback = await take.play(sketches);
+    const replay = await take.play(sketches);
     const random = new Random(1);
     const seeks = [];
-    while (seeks.length < SEEKS) seeks.push(await time(() => playback.seek(random.int(take.end))));
+    while (seeks.length < SEEKS) seeks.push(await time(() => replay.seek(random.int(take.end))));
     console.log(`${take.end / 3600} minutes in ${Math.round(take.size / 1e6)} MB`);
     for (const clock of ["processor", "wall"]) {
       const [median, worst] = [0.5, 1].map((share) =>

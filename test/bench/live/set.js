@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { sketches } from "../../../sketches/index.ts";
-import { createScene } from "../../../src/engine/scene.ts";
-import { writeCue } from "../../../src/engine/show/cue.ts";
+import { createScene } from "../../../src/sketch/run/scene.ts";
+import { writeCue } from "../../../src/composition/cue.ts";
 import { quantile, withRig } from "./rig.js";
 
 const PIECES = ["weave", "veil", "drape", "glass"];

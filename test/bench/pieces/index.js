@@ -1,8 +1,8 @@
 // What each piece costs a frame at its defaults: `npm run bench -- pieces [piece…]`.
 import { sketches } from "../../../sketches/index.ts";
-import { launchBrowser } from "../../../src/cli/browser.ts";
-import { serve } from "../../../src/cli/server.ts";
-import { buildPage } from "../../browser/helpers/build-page.js";
+import { launchBrowser } from "../../../src/server/browser.ts";
+import { serve } from "../../../src/server/server.ts";
+import { buildPage } from "../../helpers/build-page.js";
 
 /** Runs in the page. Times 30 frames in every two seconds of a piece's first 16, and then some whole frames. */
 async function play(piece) {
@@ -55,7 +55,7 @@ async function play(piece) {
 const median = (times, key) => times.map((time) => time[key]).sort((a, b) => a - b)[times.length >> 1];
 
 const only = process.argv.slice(2);
-const served = await serve({ root: await buildPage("test/browser/fixtures/stage") });
+const served = await serve({ root: await buildPage("test/fixtures/stage") });
 const browser = await launchBrowser({ args: ["--enable-gpu"] });
 try {
   const rows = {};

@@ -3,8 +3,8 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
 import { stringify } from "yaml";
-import { breakShow, checkpointed, FAULTS, FAULTS_PLAYLIST, skipAhead } from "../../browser/helpers/faults.js";
-import { RunningShow } from "../../browser/helpers/show.js";
+import { breakShow, checkpointed, FAULTS, FAULTS_PLAYLIST, skipAhead } from "../../helpers/faults.js";
+import { RunningShow } from "../../helpers/show.js";
 
 const cwd = mkdtempSync(join(tmpdir(), "somscape-recovery-"));
 writeFileSync(join(cwd, "show.yaml"), stringify(FAULTS_PLAYLIST));

@@ -2,12 +2,12 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
-import { launchBrowser } from "../../../src/cli/browser.ts";
-import { findFolder } from "../../../src/cli/folder/find.ts";
-import { Folder } from "../../../src/cli/folder/folder.ts";
-import { watchedRoutes } from "../../../src/cli/folder/routes.ts";
-import { makeFolder } from "../../../src/cli/new.ts";
-import { serve } from "../../../src/cli/server.ts";
+import { launchBrowser } from "../../../src/server/browser.ts";
+import { findFolder } from "../../../src/server/folder/find.ts";
+import { Folder } from "../../../src/server/folder/folder.ts";
+import { watchedRoutes } from "../../../src/server/folder/routes.ts";
+import { makeFolder } from "../../../src/server/folder/new.ts";
+import { serve } from "../../../src/server/server.ts";
 
 const SAVES = 9;
 const PIECES = { starter: undefined, weave: "weave" };

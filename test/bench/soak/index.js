@@ -9,7 +9,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stringify } from "yaml";
 import { sketches } from "../../../sketches/index.ts";
-import { RunningShow, wavesPng } from "../../browser/helpers/show.js";
+import { RunningShow, wavesPng } from "../../helpers/show.js";
 import { LIGHT } from "./light.js";
 
 const [TICKS, CHANGES, ROWS] = [1_000_000, 1000, 12];

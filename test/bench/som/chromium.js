@@ -1,5 +1,5 @@
-import { launchBrowser } from "../../../src/cli/browser.ts";
-import { PACKAGE_ROOT, serve } from "../../../src/cli/server.ts";
+import { launchBrowser } from "../../../src/server/browser.ts";
+import { PACKAGE_ROOT, serve } from "../../../src/server/server.ts";
 
 // A string, because Vite would rewrite the imports in a function.
 const LOAD = `(async () => {

@@ -1,6 +1,6 @@
 // The SOM library beside its peers, in samples per second of processor time: `npm run bench -- som [picture]`.
 import { createRequire } from "node:module";
-import { BROWSER, findProgram } from "../../../src/cli/programs.ts";
+import { BROWSER, findProgram } from "../../../src/server/programs.ts";
 import { measureInChromium } from "./chromium.js";
 import { bestSeconds } from "./clock.js";
 import { peers } from "./peers.js";

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { FFMPEG, needProgram } from "../../../src/cli/programs.ts";
+import { FFMPEG, needProgram } from "../../../src/server/programs.ts";
 
 /** A picture stretched to 1920×1080, as 8-bit RGB. */
 export function readPhoto(path) {

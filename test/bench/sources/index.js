@@ -1,7 +1,7 @@
 // What a tick of each source costs, in processor time: `npm run bench -- sources`.
-import { Sources } from "../../../src/engine/sources.ts";
+import { Sources } from "../../../src/sketch/source/sources.ts";
 import { Random } from "../../../src/math/random.ts";
-import { library } from "../../node/helpers/library.js";
+import { library } from "../../helpers/library.js";
 
 function now() {
   const { user, system } = process.cpuUsage();

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import which from "which";
-import { FFMPEG, needProgram } from "../../../src/cli/programs.ts";
+import { FFMPEG, needProgram } from "../../../src/server/programs.ts";
 import { drawn } from "./rig.js";
 
 const PHOTOS = [

@@ -1,6 +1,6 @@
 // What the artist waits for in the studio: `npm run bench -- studio [start] [pictures] [switch] [fractal] [exports]`.
-import { launchBrowser } from "../../../src/cli/browser.ts";
-import { serve } from "../../../src/cli/server.ts";
+import { launchBrowser } from "../../../src/server/browser.ts";
+import { serve } from "../../../src/server/server.ts";
 import { exports, fractal, pictures, switching } from "./actions.js";
 import { createRig } from "./rig.js";
 import { start } from "./start.js";

@@ -1,6 +1,0 @@
-import { openCatalog } from "../catalog/catalog.ts";
-import { startOutput } from "./output.ts";
-
-void openCatalog().then((sketches) =>
-  startOutput(document.querySelector<HTMLElement>(".picture")!, sketches),
-);

@@ -1,0 +1,91 @@
+import * as z from "zod/mini";
+import type { Values } from "../sketch/params/param.ts";
+import { createScene, type Scene, sceneMediaIds } from "../sketch/run/scene.ts";
+import { changedValues, paramsOf } from "../sketch/params/settings.ts";
+import { findSketch, type Sketch, type Sketches } from "../sketch/sketch.ts";
+import { valueSchema } from "../sketch/params/value-schema.ts";
+import type { DeskParam } from "./modulators/modulator.ts";
+
+export const CUES = 16;
+/** `cue.1`, `cue.2` and so on. */
+export const CUE_KEYS = Array.from({ length: CUES }, (_, i) => `cue.${i + 1}`);
+export const MAX_CROSSFADE = 600;
+
+const cueSchema = z.object({
+  name: z.string().check(z.maxLength(60)),
+  seconds: z.number().check(z.gte(0), z.lte(MAX_CROSSFADE)),
+  piece: z.string(),
+  seed: z.int(),
+  values: z.record(z.string(), valueSchema),
+});
+
+/** A look to come back to, and the seconds it takes to get there. `values` are those that differ from the defaults. */
+export type Cue = z.infer<typeof cueSchema>;
+
+/** The fader, the brush and buttons stay in the artist's hands. */
+function cued(sketch: Sketch, values: Values): Values {
+  const params = paramsOf(sketch);
+  const stays = (key: string): boolean =>
+    /^(master|brush\.(down|x|y))$/.test(key) || params[key].kind === "trigger";
+  return Object.fromEntries(Object.entries(values).filter(([key]) => !stays(key)));
+}
+
+/** A cue for some settings, as the text that `cue.1` and its kin hold. */
+export function writeCue(
+  sketches: Sketches,
+  { piece, seed, values }: Pick<Scene, "piece" | "seed" | "values">,
+  { name, seconds }: Pick<Cue, "name" | "seconds">,
+): string {
+  const sketch = findSketch(sketches, piece);
+  return JSON.stringify({ name, seconds, piece, seed, values: cued(sketch, changedValues(sketch, values)) });
+}
+
+export function readCue(text: string): Cue {
+  try {
+    return cueSchema.parse(JSON.parse(text));
+  } catch {
+    throw new Error(`A cue needs a name, a piece, a seed, values and from 0 to ${MAX_CROSSFADE} seconds.`);
+  }
+}
+
+/** Every cue that a desk holds. */
+export const cuesOf = (desk: Values): Cue[] =>
+  CUE_KEYS.flatMap((key) => (desk[key] ? readCue(String(desk[key])) : []));
+
+/** A cue as a scene at its start. */
+export const cueScene = (sketches: Sketches, { piece, seed, values }: Cue): Scene =>
+  createScene(sketches, { ...values, piece, seed });
+
+/** What to set to reach a cue from a scene. The piece plays on unless the cue needs it started again. */
+export function cueSettings(sketches: Sketches, cue: Cue, from: Pick<Scene, "seed">): Values {
+  const { piece, seed, values } = cueScene(sketches, cue);
+  return {
+    ...cued(findSketch(sketches, piece), values),
+    piece,
+    ...(seed !== from.seed && { seed }),
+    crossfade: cue.seconds,
+  };
+}
+
+/** The number of the first stored cue after this one. */
+export function nextCue(desk: Values, after = 0): number {
+  for (let number = after + 1; number <= CUES; number++) if (desk[`cue.${number}`]) return number;
+  throw new Error(
+    after
+      ? `Cue ${after} is the last. Choose another by its number.`
+      : "There are no cues. Store a look under Perform.",
+  );
+}
+
+const slot: DeskParam = {
+  kind: "text",
+  default: "",
+  read(text, sketches) {
+    if (text) cueScene(sketches, readCue(text));
+    return text;
+  },
+  mediaIds: (text, sketches) => (text ? sceneMediaIds(sketches, cueScene(sketches, readCue(text))) : []),
+};
+
+/** The bank: each of its keys is empty or holds a cue. */
+export const cueParams = Object.fromEntries(CUE_KEYS.map((key) => [key, slot]));

@@ -1,0 +1,71 @@
+import { exp } from "../../math/portable.ts";
+import { TICK_RATE } from "../../sketch/clock.ts";
+import { param, type Values } from "../../sketch/params/param.ts";
+import { BANDS, FEATURES, type Heard } from "../sound/analyzer.ts";
+import type { DeskParam, Modulator } from "./modulator.ts";
+import { route, slotParams, slotsOf } from "./routing.ts";
+
+export const SOUND_ROUTES = slotsOf("sound");
+export const SILENCE: Heard = new Uint8Array(FEATURES.length);
+
+/** What to set for one tick of sound. An onset is never unset, so that none is lost between two ticks. */
+export function soundValues(heard: Heard): Values {
+  const bands = BANDS.map((band, i) => [`sound.${band}`, heard[i] / 255]);
+  return { ...Object.fromEntries(bands), ...(heard[BANDS.length] > 0 && { "sound.onset": true }) };
+}
+
+const signal: DeskParam = { ...param.number(0, { min: 0, max: 1 }), passing: true };
+const routes = slotParams(SOUND_ROUTES, 0.3, {
+  from: param.choice("low", FEATURES, {
+    label: "Follows",
+    help: "The whole sound, one of its bands, or each new hit.",
+  }),
+  release: param.number(0.25, {
+    min: 0.02,
+    max: 10,
+    scale: "log",
+    help: "Seconds that it takes to fall back.",
+  }),
+});
+
+/** With nothing set up, the bass warms any piece, which builds over bars, and swells it, which shows each beat. */
+const READY = {
+  "sound.1.target": "heat.level",
+  "sound.1.depth": 0.5,
+  "sound.2.target": "frame.margin",
+  "sound.2.depth": -0.07,
+};
+
+const inputOf = (slot: string, desk: Values): number => Number(desk[`sound.${desk[`${slot}.from`]}`]);
+/** A button is pressed as its feature rises past this. */
+const STRIKE = 0.6;
+
+/** Sound moving parameters. Its state is each route's envelope. */
+export const sound: Modulator<number[]> = {
+  params: {
+    ...Object.fromEntries(BANDS.map((band) => [`sound.${band}`, signal])),
+    "sound.onset": { ...param.trigger(), passing: true },
+    ...routes,
+    ...Object.fromEntries(
+      Object.entries(READY).map(([key, value]) => [key, { ...routes[key], default: value }]),
+    ),
+  },
+  start: () => SOUND_ROUTES.map(() => 0),
+  step(envelopes, { desk }) {
+    SOUND_ROUTES.forEach((slot, i) => {
+      const fall = exp(-3 / (Number(desk[`${slot}.release`]) * TICK_RATE));
+      const next = Math.max(envelopes[i], inputOf(slot, desk)) * fall;
+      envelopes[i] = next < 1e-3 ? 0 : next;
+    });
+  },
+  drive(envelopes, values, context) {
+    const input = (slot: string): number => inputOf(slot, context.desk);
+    return route(
+      SOUND_ROUTES,
+      values,
+      context,
+      (slot, i) => Math.max(envelopes[i], input(slot)),
+      (slot, i) => input(slot) >= STRIKE && envelopes[i] < STRIKE / 2,
+    );
+  },
+};

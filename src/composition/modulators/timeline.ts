@@ -1,0 +1,91 @@
+import { TICK_RATE, ticksOf } from "../../sketch/clock.ts";
+import { param, type Param, type Value, type Values } from "../../sketch/params/param.ts";
+import { type Keyframe, MAX_TIMELINE_SECONDS, readTracks, valueOnTrack, writeTracks } from "./keyframes.ts";
+import type { Modulator } from "./modulator.ts";
+
+export interface TimelineState {
+  /** The playhead, in ticks. */
+  position: number;
+  /** The parameters that the hand has taken from the timeline. */
+  held: string[];
+  /** Whether it has just gone to a cue, which sets every parameter and is no hand. */
+  cueing: boolean;
+}
+
+/** Setting one of these gives every parameter back to the timeline, so their order among other events counts. */
+export const RELEASING_KEYS = ["timeline.seek", "timeline.keys", "timeline.playing"];
+
+/** Whether a parameter can have keyframes. Pictures and whatever starts a piece again go by cues. */
+export const isKeyable = ({ kind, restart }: Param): boolean => !restart && kind !== "media";
+
+/** Where the timeline is, and the keys that the hand has taken from it. */
+export interface Playhead {
+  readonly seconds: number;
+  readonly held: readonly string[];
+}
+
+export const playheadOf = ({ position, held }: TimelineState): Playhead => ({
+  seconds: position / TICK_RATE,
+  held: [...held],
+});
+
+const frameAt = (frames: readonly Keyframe[] = [], position: number): Keyframe | undefined =>
+  frames.find(({ at }) => ticksOf(at) === position);
+
+/** Keyframes. The track named `cue` goes to cues. */
+export const timeline: Modulator<TimelineState> = {
+  params: {
+    "timeline.keys": {
+      ...param.text("", { help: "The keyframes, as JSON." }),
+      read: (text) => writeTracks(readTracks(text)),
+    },
+    "timeline.length": param.number(30, {
+      min: 1,
+      max: MAX_TIMELINE_SECONDS,
+      scale: "log",
+      help: "In seconds.",
+    }),
+    "timeline.loop": param.boolean(false, { help: "Starts again at the end." }),
+    "timeline.playing": {
+      ...param.boolean(true, { help: "Off, the playhead waits while the piece plays on." }),
+      passing: true,
+    },
+    "timeline.seek": {
+      ...param.number(0, { min: 0, max: MAX_TIMELINE_SECONDS, help: "Moves the playhead to this second." }),
+      passing: true,
+    },
+  },
+  start: () => ({ position: 0, held: [], cueing: false }),
+  touch(state, key, { desk, params }) {
+    if (key === "timeline.seek") state.position = ticksOf(Number(desk[key]));
+    if (RELEASING_KEYS.includes(key)) state.held = [];
+    else if (Object.hasOwn(params, key) && !state.cueing && !state.held.includes(key)) state.held.push(key);
+  },
+  step(state, { desk }): Values | void {
+    state.cueing = false;
+    if (!desk["timeline.playing"] || !desk["timeline.keys"]) return;
+    const length = ticksOf(Number(desk["timeline.length"]));
+    if (state.position > length && !desk["timeline.loop"]) return;
+    const cue = frameAt(readTracks(desk["timeline.keys"]).cue, state.position)?.value;
+    if (++state.position >= length && desk["timeline.loop"]) state.position = 0;
+    if (typeof cue !== "number" || !desk[`cue.${cue}`]) return;
+    state.cueing = true;
+    return { cue };
+  },
+  drive(state, _values, { desk, params }) {
+    const { position, held } = state;
+    const length = Number(desk["timeline.length"]);
+    const driven: Record<string, Value> = {};
+    for (const [key, frames] of Object.entries(readTracks(desk["timeline.keys"]))) {
+      if (!Object.hasOwn(params, key) || !isKeyable(params[key])) continue;
+      if (params[key].kind === "trigger") {
+        if (desk["timeline.playing"] && position <= ticksOf(length) && frameAt(frames, position))
+          driven[key] = true;
+      } else if (!held.includes(key)) {
+        const value = valueOnTrack(frames, params[key], Math.min(position / TICK_RATE, length));
+        if (value !== undefined) driven[key] = value;
+      }
+    }
+    return driven;
+  },
+};

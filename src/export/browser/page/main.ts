@@ -1,0 +1,32 @@
+import { decode, encode } from "@msgpack/msgpack";
+import { refusalIn } from "../../../sketch/run/fallback.ts";
+import type { Answer, Call } from "../../renderer.ts";
+import { messageOf } from "../../../math/message.ts";
+import { gpuInUse } from "../../../som/backend.ts";
+import { post } from "./command-link.ts";
+import { PageRenderer } from "./page-renderer.ts";
+
+// The page that `somscape render` drives: each request answers one call and waits for the next.
+
+const renderer = new PageRenderer();
+
+async function answer({ method, args }: Call): Promise<Answer> {
+  try {
+    const value = await Reflect.apply(renderer[method], renderer, args);
+    await renderer.confirm();
+    return { value };
+  } catch (error) {
+    return { error: messageOf(error), noGpu: !!refusalIn(error) && !gpuInUse() };
+  }
+}
+
+async function obey(): Promise<never> {
+  for (let last: Answer = {}; ;) {
+    const response = await post("next", {}, encode(last, { ignoreUndefined: true }));
+    last = await answer(decode(await response.arrayBuffer()) as Call);
+  }
+}
+
+// Never answered: when this request breaks off, the command knows that the page has died.
+void post("alive");
+void obey();

@@ -1,0 +1,140 @@
+import type { FrameEncoder } from "ccapture.js";
+import { type Camera, createCamera } from "../camera.ts";
+import { FrameSender } from "../frame-sender.ts";
+import { type Canvas, type PixelReader, rgbaReader, yuvReader } from "../pixels.ts";
+import { toPng } from "../png.ts";
+import { record, wind } from "../record.ts";
+import { canEncode, VideoFileEncoder } from "../video-encoder.ts";
+import { importFile } from "../../../media/import/index.ts";
+import { TICK_RATE } from "../../../sketch/clock.ts";
+import { GPU_LOST } from "../../../sketch/run/fallback.ts";
+import { Film, secondsToCool } from "../../film.ts";
+import type { FrameFormat, Opened, Renderer, Still, Subject, VideoEncoding } from "../../renderer.ts";
+import type { Shot } from "../../../render/shot.ts";
+import { writeSceneFile } from "../../../formats/scene/scene-file.ts";
+import type { Replay } from "../../../composition/replay.ts";
+import { saveShow } from "../../../formats/scene/saved.ts";
+import { Sources } from "../../../sketch/source/sources.ts";
+import { hashOf } from "../../../sketch/run/state.ts";
+import { Take } from "../../../formats/take/take.ts";
+import { Screen } from "../../../render/screen.ts";
+import { Surface } from "../../../render/surface.ts";
+import { gpuInUse } from "../../../som/backend.ts";
+import { needKind } from "../../../sources/media.ts";
+import { catalog } from "../../../media/catalog.ts";
+import { isSketchVersion } from "../../../media/sketch-version.ts";
+import { writeStill } from "../still-file.ts";
+import { post } from "./command-link.ts";
+import { openSubject, usesGpu } from "./open-subject.ts";
+
+const READERS: Readonly<Record<FrameFormat, (shot: Shot) => PixelReader>> = {
+  yuv420p: yuvReader,
+  rgba: (shot) => rgbaReader(shot, shot.transparent ?? false),
+  png: () => async (canvas) => new Uint8Array(await (await toPng(canvas)).arrayBuffer()),
+};
+
+const write = async (bytes: Uint8Array, at: number): Promise<void> =>
+  void (await post("write", { at }, bytes));
+
+/** Films one shot of one subject for the command, a range of frames at a time. */
+export class PageRenderer implements Renderer {
+  #origin!: Replay;
+  /** A take is filmed as its audience saw it, through the flash limiter. */
+  #screen: Screen | undefined;
+  #onGpu = false;
+  #film!: Film;
+  #camera!: Camera;
+  #read: PixelReader | undefined;
+
+  async open(subject: Subject): Promise<Opened> {
+    const { show, score } = (this.#origin = await openSubject(subject));
+    const { run } = show;
+    const take = score instanceof Take ? score : undefined;
+    this.#onGpu = take ? take.onGpu : usesGpu(show);
+    if (subject.take?.limited) this.#screen = new Screen();
+    const isSavedMoment = subject.sceneFile && subject.carryOn && run.tick > 0;
+    return {
+      // The sketch's own code counts, so that frames from before and after an edit are never joined.
+      identity: JSON.stringify([
+        run.scene(),
+        show.hash(),
+        subject.sound && hashOf(subject.sound),
+        isSketchVersion(run.sketch) && run.sketch.hash,
+        take && catalog.status.versions,
+        take && [subject.take, [...take.hashes].at(-1)],
+        Object.values(run.sketch)
+          .filter((part) => typeof part === "function")
+          .map(String),
+      ]),
+      stillAt: take ? (take.end - take.start) / TICK_RATE : isSavedMoment ? 0 : secondsToCool(run.values, 0),
+      warnings: new Sources(run.library).warnings(run.values),
+      inexact: !take && this.#onGpu,
+    };
+  }
+
+  canEncode = canEncode;
+
+  /** Throws if the GPU has been lost, since whatever was last made may then be of older weights, or of none. */
+  async confirm(): Promise<void> {
+    const gpu = gpuInUse();
+    if (!this.#onGpu) return;
+    await gpu?.done();
+    if (gpu?.losses !== 0) throw new Error(GPU_LOST);
+  }
+
+  async reach(shot: Shot, frame: number, checkpoint?: Uint8Array): Promise<Uint8Array | undefined> {
+    this.#film ??= new Film(this.#origin, shot);
+    this.#camera ??= createCamera(this.#film, await Surface.create(shot));
+    if (checkpoint) this.#film.restore(checkpoint);
+    await wind(this.#film, frame, { onProgress: (share) => void post("wound", { share }) });
+    return this.#film.checkpoint(frame);
+  }
+
+  async handOut(shot: Shot, frame: number, to: number): Promise<Uint8Array | undefined> {
+    await this.reach(shot, frame);
+    return this.#film.handOut(frame, to, this.#onGpu);
+  }
+
+  async record(from: number, to: number, output: VideoEncoding | FrameFormat): Promise<void> {
+    const encoder = this.#encoder({ ...this.#film.shot, frames: to - from }, from, output);
+    try {
+      await record((frame) => this.#shoot(frame), from, to, encoder, {
+        onProgress: (frames) => void post("recorded", { from, frames }),
+      });
+      await encoder.save();
+    } finally {
+      await encoder.dispose();
+    }
+  }
+
+  async save(): Promise<Uint8Array> {
+    return writeSceneFile(saveShow(this.#origin.show));
+  }
+
+  async decode(name: string, bytes: Uint8Array): Promise<Uint8Array> {
+    const media = await importFile(new File([bytes as Uint8Array<ArrayBuffer>], name));
+    return needKind("picture", media).bytes;
+  }
+
+  still(still: Still): Promise<string> {
+    let size = 0;
+    return writeStill(this.#origin, still, {
+      write: (bytes) => write(bytes, (size += bytes.length) - bytes.length),
+      onProgress: (stage, share) => void post(stage === "playing" ? "wound" : "drawn", { share }),
+    });
+  }
+
+  async #shoot(frame: number): Promise<Canvas> {
+    await this.#film.load(frame);
+    const canvas = await this.#camera(frame);
+    this.#screen?.present(canvas, (1000 * frame) / this.#film.shot.fps);
+    return this.#screen?.canvas ?? canvas;
+  }
+
+  #encoder(shot: Shot, from: number, output: VideoEncoding | FrameFormat): FrameEncoder {
+    const read = (this.#read ??= READERS[typeof output === "string" ? output : "yuv420p"](shot));
+    if (typeof output === "string")
+      return new FrameSender(read, (bytes, index) => write(bytes, from + index));
+    return new VideoFileEncoder(shot, output, read, ({ data, position }) => write(data, position));
+  }
+}

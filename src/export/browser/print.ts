@@ -1,0 +1,98 @@
+import type { Film } from "../film.ts";
+import { outerSize, type Print } from "../paper.ts";
+import { keepMoment, type Moment } from "../../sketch/run/moment.ts";
+import { createView } from "../../sketch/view.ts";
+import { createCamera, type Easel, MAX_TILE } from "./camera.ts";
+import { rgbaReader } from "./pixels.ts";
+
+/** A stretch of a print's rows or columns. It starts `from` pixels into the trim, and may be laid down reversed. */
+interface Span {
+  readonly from: number;
+  readonly count: number;
+  readonly mirrored?: boolean;
+}
+
+/** The pixels held at once: a band is as high as this allows, and a 4K still is one band. */
+const BAND_PIXELS = 3840 * 2160;
+
+function cut(from: number, length: number, longest: number): Span[] {
+  return Array.from({ length: Math.ceil(length / longest) }, (_, i) => ({
+    from: from + i * longest,
+    count: Math.min(longest, length - i * longest),
+  }));
+}
+
+/** The trim is cut the same way with any bleed, so its pixels do not depend on the bleed. */
+function spans(length: number, bleed: number, longest: number, mirrored: boolean): Span[] {
+  const margin = (outside: number, inside: number): Span[] =>
+    mirrored
+      ? cut(inside, bleed, longest)
+          .map((span) => ({ ...span, mirrored }))
+          .reverse()
+      : cut(outside, bleed, longest);
+  return [...margin(-bleed, 0), ...cut(0, length, longest), ...margin(length, length - bleed)];
+}
+
+/**
+ * Whether the picture ends at the trim or within the bleed, across and down, as one that fills the frame does.
+ * There is then nothing further to draw, and the bleed mirrors the edge so that no bare ground shows at a cut.
+ */
+function runsOut({ stage, values, library }: Moment, { width, height, bleed }: Print): boolean[] {
+  const { visible } = createView(width / height, stage, values);
+  const beyond = [stage.width - visible.width, stage.height - visible.height];
+  const pixels = beyond.map((length) => (length / 2) * (width / visible.width));
+  return pixels.map((reach) => library.has(String(values.background)) || (reach > -1 && reach < bleed));
+}
+
+/** Draws a film's first frame in tiles, and gives it as bands of RGBA rows from the top. */
+export async function* drawPrint(
+  film: Film,
+  print: Print,
+  easel: Easel,
+  onTile: (share: number) => Promise<void>,
+): AsyncGenerator<Uint8Array> {
+  const { supersample = 1, transparent = false } = film.shot;
+  const { width } = outerSize(print);
+  // Every tile shows the same moments, and a film goes back only by starting again.
+  const moments = new Map<number, Moment>();
+  const moment = (frame: number): Moment =>
+    moments.get(frame) ?? moments.set(frame, keepMoment(film.moment(frame))).get(frame)!;
+
+  async function drawTile(column: Span, row: Span): Promise<Uint32Array> {
+    const size = { width: column.count, height: row.count };
+    const of = { width: print.width * supersample, height: print.height * supersample };
+    const shifted: Easel = {
+      canvas: easel.canvas,
+      resize: (to) => easel.resize(to),
+      draw(shown, { tile, ...options }) {
+        const [x, y] = [column.from * supersample + (tile?.x ?? 0), row.from * supersample + (tile?.y ?? 0)];
+        return easel.draw(shown, { ...options, tile: { of, x, y } });
+      },
+    };
+    const camera = createCamera({ shot: { ...film.shot, ...size }, moment }, shifted);
+    return new Uint32Array((await rgbaReader(size, transparent)(await camera(0))).buffer);
+  }
+
+  const [across, down] = runsOut(moment(0), print);
+  const bandHeight = Math.min(MAX_TILE, 2 * Math.floor(BAND_PIXELS / print.width / 2));
+  const columns = spans(print.width, print.bleed, MAX_TILE, across);
+  const rows = spans(print.height, print.bleed, bandHeight, down);
+  let drawn = 0;
+  for (const row of rows) {
+    const band = new Uint32Array(width * row.count);
+    let left = 0;
+    for (const column of columns) {
+      const tile = await drawTile(column, row);
+      for (let y = 0; y < row.count; y++) {
+        const line = tile.subarray(y * column.count, (y + 1) * column.count);
+        band.set(
+          column.mirrored ? line.reverse() : line,
+          (row.mirrored ? row.count - 1 - y : y) * width + left,
+        );
+      }
+      left += column.count;
+      await onTile(++drawn / (rows.length * columns.length));
+    }
+    yield new Uint8Array(band.buffer);
+  }
+}

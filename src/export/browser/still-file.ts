@@ -1,0 +1,94 @@
+import { nextTask } from "ccapture.js";
+import { strToU8 } from "fflate";
+import { rgbaReader } from "./pixels.ts";
+import { streamPng } from "./png-stream.ts";
+import { drawPrint } from "./print.ts";
+import { wind } from "./record.ts";
+import { Film, type Filmed } from "../film.ts";
+import { describePrint, outerSize } from "../paper.ts";
+import type { Plot, PngStill, Still } from "../renderer.ts";
+import { writeSceneFile } from "../../formats/scene/scene-file.ts";
+import { saveForExport } from "../../formats/scene/withheld.ts";
+import { createFrame } from "../../render/frame.ts";
+import { Surface } from "../../render/surface.ts";
+import { toDrawing } from "../../render/vector/drawing.ts";
+import { Recorder } from "../../render/vector/recorder.ts";
+import { describeDrawing, writeSvg } from "../../render/vector/svg.ts";
+import { bundledMedia } from "../../media/bundled-media.ts";
+
+/** Where a still goes. */
+export interface StillSink {
+  /** Takes the file's next bytes. */
+  write(bytes: Uint8Array): Promise<void>;
+  onProgress(this: void, stage: "playing" | "drawing", share: number): void;
+  /** Ends the work with its reason. */
+  readonly signal?: AbortSignal;
+}
+
+/** Large enough to catch what a sketch draws with p5 alone. */
+const PROBE = { width: 256, height: 256 };
+
+const isBundled = (id: string): boolean => bundledMedia.some((media) => media.id === id);
+
+async function writePrint(film: Film, still: PngStill, surface: Surface, sink: StillSink): Promise<string> {
+  const { print, embedSource = false } = still;
+  const scene = writeSceneFile(saveForExport(film.run, isBundled, embedSource));
+  const header = { ...outerSize(print), dpi: print.dpi, transparent: film.shot.transparent ?? false, scene };
+  const bands = drawPrint(film, print, surface, async (share) => {
+    sink.onProgress("drawing", share);
+    await nextTask();
+    sink.signal?.throwIfAborted();
+  });
+  for await (const bytes of streamPng(header, bands)) await sink.write(bytes);
+  return describePrint(print);
+}
+
+async function record(film: Film, { page }: Plot, surface: Surface) {
+  if (film.run.values.fine === true)
+    throw new Error(
+      "A fine form has no vector form: shaders draw it. Save it as a PNG, or set fine to false.",
+    );
+  const recorder = new Recorder();
+  const whole = { width: page.width, height: page.height };
+  const shrink = PROBE.width / Math.max(page.width, page.height);
+  const tile = { of: { width: page.width * shrink, height: page.height * shrink }, x: 0, y: 0 };
+  const view = await surface.draw(film.moment(0), { painter: recorder, tile });
+  const usedP5 = (await rgbaReader(PROBE, true)(surface.canvas)).some((level) => level > 0);
+  if (usedP5 || recorder.raster) {
+    throw new Error(
+      `"${film.run.scene().piece}" has no vector form: it draws more than lines and flat shapes. ` +
+        "Save it as a PNG, or choose thread, veil, weave, drape or glass.",
+    );
+  }
+  return { recorder, frame: createFrame(view, whole, { of: whole, x: 0, y: 0 }) };
+}
+
+async function writePlot(film: Film, plot: Plot, surface: Surface, sink: StillSink): Promise<string> {
+  const { recorder, frame } = await record(film, plot, surface);
+  const drawing = toDrawing(recorder, frame, plot, film.shot.transparent);
+  await sink.write(strToU8(writeSvg(drawing, film.run.sketch.title)));
+  const { library, values } = film.moment(0);
+  return (
+    describeDrawing(drawing) +
+    (library.has(String(values.background)) ? ", without the background picture" : "")
+  );
+}
+
+/** Writes one moment of a copy of a show as a PNG or an SVG, and describes it. The studio and the command share this. */
+export async function writeStill(origin: Filmed, still: Still, sink: StillSink): Promise<string> {
+  const shot = { ...PROBE, frames: 1, ...still.shot };
+  const surface = await Surface.create(PROBE);
+  try {
+    // A piece with no vector form is refused before the wait for its moment.
+    if ("page" in still) await record(new Film(origin, { ...shot, at: 0 }), still, surface);
+    const film = new Film(origin, shot);
+    await wind(film, 0, { signal: sink.signal, onProgress: (share) => sink.onProgress("playing", share) });
+    sink.signal?.throwIfAborted();
+    sink.onProgress("drawing", 0);
+    return await ("page" in still
+      ? writePlot(film, still, surface, sink)
+      : writePrint(film, still, surface, sink));
+  } finally {
+    surface.dispose();
+  }
+}

@@ -1,0 +1,100 @@
+import { FrameEncoder } from "ccapture.js";
+import {
+  canEncodeVideo,
+  Mp4OutputFormat,
+  Output,
+  Quality,
+  StreamTarget,
+  type StreamTargetChunk,
+  VideoSample,
+  VideoSampleSource,
+  WebMOutputFormat,
+} from "mediabunny";
+import type { VideoEncoding } from "../renderer.ts";
+import { bitrateFor, KEY_SECONDS, type Shot } from "../../render/shot.ts";
+import { addAudioTrack } from "./audio-track.ts";
+import { type Canvas, type PixelReader, REC_709 } from "./pixels.ts";
+
+const CODECS = { mp4: "avc", webm: "vp9" } as const;
+const CHUNK_BYTES = 1 << 20;
+
+/** Out of 63. Held to a bitrate instead, the browser's VP9 sharpens and softens three times a second. */
+const VP9_QUANTIZER = 22;
+
+function qualityOf(shot: Shot, { container, bitrate }: VideoEncoding): Quality {
+  if (bitrate) return new Quality({ bitrate });
+  return new Quality({
+    bitrate: bitrateFor(shot),
+    quantizer: container === "webm" ? VP9_QUANTIZER : undefined,
+  });
+}
+
+/** Whether this browser can encode a shot in the container's codec. */
+export function canEncode(shot: Shot, encoding: VideoEncoding): Promise<boolean> {
+  const { width, height } = shot;
+  return canEncodeVideo(CODECS[encoding.container], { width, height, quality: qualityOf(shot, encoding) });
+}
+
+/** Encodes H.264 in MP4 or VP9 in WebM with the browser's own encoder, and writes the file out as it grows. */
+export class VideoFileEncoder extends FrameEncoder {
+  readonly #output: Output;
+  readonly #source: VideoSampleSource;
+  #packets = 0;
+  #writeSound?: (until: number) => Promise<void>;
+
+  /** `read` is a `yuvReader`. `write` may go back in the file, and holds up the recording until it is done. */
+  constructor(
+    private readonly shot: Shot,
+    encoding: VideoEncoding,
+    private readonly read: PixelReader,
+    write: (chunk: StreamTargetChunk) => Promise<void>,
+  ) {
+    super({ framerate: shot.fps });
+    this.#output = new Output({
+      // Room kept for the index at the front lets a player start at once, with nothing held in memory.
+      format:
+        encoding.container === "mp4" ? new Mp4OutputFormat({ fastStart: "reserve" }) : new WebMOutputFormat(),
+      target: new StreamTarget(new WritableStream({ write }), { chunked: true, chunkSize: CHUNK_BYTES }),
+    });
+    this.#source = new VideoSampleSource({
+      codec: CODECS[encoding.container],
+      quality: qualityOf(shot, encoding),
+      keyFrameInterval: KEY_SECONDS,
+      onEncodedPacket: () => this.#packets++,
+    });
+    this.#output.addVideoTrack(this.#source, { frameRate: shot.fps, maximumPacketCount: shot.frames });
+    if (encoding.comment) this.#output.setMetadataTags({ comment: encoding.comment });
+  }
+
+  /** Gives the video a soundtrack. Call it before the first frame. */
+  async addSound(sound: AudioBuffer): Promise<void> {
+    this.#writeSound = await addAudioTrack(this.#output, sound, this.shot.frames / this.shot.fps);
+  }
+
+  override async start(): Promise<void> {
+    await super.start();
+    await this.#output.start();
+  }
+
+  override async add(canvas: Canvas): Promise<void> {
+    const { width, height, fps } = this.shot;
+    const layout = { format: "I420", codedWidth: width, codedHeight: height, colorSpace: REC_709 } as const;
+    const frame = new VideoFrame(await this.read(canvas), { ...layout, timestamp: 0 });
+    const sample = new VideoSample(frame, { timestamp: this.frames / fps, duration: 1 / fps });
+    await this.#source.add(sample).finally(() => sample.close());
+    await this.#writeSound?.((this.frames + 1) / fps);
+    await super.add();
+  }
+
+  /** Completes the file with the frames added so far. */
+  override async save(): Promise<null> {
+    await this.#output.finalize();
+    if (this.#packets !== this.frames)
+      throw new Error(`The encoder gave back ${this.#packets} of ${this.frames} frames.`);
+    return null;
+  }
+
+  override async dispose(): Promise<void> {
+    if (this.#output.state === "started") await this.#output.cancel();
+  }
+}

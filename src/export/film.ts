@@ -1,0 +1,162 @@
+import { smoothstep } from "../math/scalar.ts";
+import { TICK_RATE, ticksOf } from "../sketch/clock.ts";
+import { startHeat, stepHeat } from "../sketch/heat/heat.ts";
+import { mixMoments, type Moment } from "../sketch/run/moment.ts";
+import type { Values } from "../sketch/params/param.ts";
+import type { Run } from "../sketch/run/run.ts";
+import { Replay, type Score } from "../composition/replay.ts";
+import { Composition } from "../composition/composition.ts";
+import { decodeState, encodeState } from "../sketch/run/state.ts";
+import { Playhead, type Winners } from "./playhead.ts";
+import type { Shot } from "../render/shot.ts";
+
+/** A loop opens on a piece that has cooled this far: formed, and still on the move. */
+const LOOP_HEAT = 0.15;
+/** Seconds played before a loop, so that it never goes back to the blank start. */
+const LOOP_LEAD = 3;
+/** The share of a loop spent going back, and the most seconds that this takes. */
+const [RETURN_SHARE, MAX_RETURN] = [0.55, 8];
+/** The most seconds to wait for a piece to cool. */
+const MAX_WAIT = 60;
+
+/** The first second, from `earliest` on, at which a piece left alone is this cool and not warming. */
+export function secondsToCool(values: Values, level: number, earliest = 0): number {
+  const heat = startHeat();
+  let tick = 0;
+  const waiting = (): boolean =>
+    (heat.level > level || heat.goal > 0) && tick < (earliest + MAX_WAIT) * TICK_RATE;
+  if (!("heat.level" in values)) return earliest;
+  for (; tick < earliest * TICK_RATE || waiting(); tick++) stepHeat(heat, values, false);
+  return tick / TICK_RATE;
+}
+
+/** What a film can be made of: a lone piece, a show left to itself, or a show with its score. */
+export type Filmed = Run | Composition | Replay;
+
+/**
+ * The moment that each frame of a shot shows. It depends on the frame's number alone, not on which frames
+ * came before, so any range of frames is exactly that range of the whole.
+ *
+ * A loop plays one stretch of the piece. It opens on the state at that stretch's end, and eases from there
+ * back into the stretch, so that its last frame leads into its first by an ordinary step.
+ */
+export class Film {
+  readonly #start: number;
+  /** Where a loop's cycles open, in seconds: at their beginning, unless the artist chose the moment. */
+  readonly #opens: number;
+  readonly #origin: { readonly snapshot: Uint8Array; readonly run: Run; readonly score?: Score };
+  readonly #winners: Winners = new Map();
+  #main: Playhead;
+  /** In a loop's opening: the same piece, one loop further on. */
+  #ahead: Playhead | undefined;
+
+  /** Films a copy of `origin` from its present tick on. */
+  constructor(
+    origin: Filmed,
+    readonly shot: Shot,
+  ) {
+    const { show, score } =
+      origin instanceof Replay
+        ? origin
+        : new Replay(origin instanceof Composition ? origin : new Composition(origin));
+    const { run } = show;
+    const seconds = shot.frames / shot.fps;
+    const choose = shot.loop && run.tick === 0;
+    const at = shot.at ?? (choose ? secondsToCool(run.values, LOOP_HEAT, seconds + LOOP_LEAD) - seconds : 0);
+    this.#start = show.tick + ticksOf(at);
+    this.#opens = choose && shot.at === undefined ? 0 : this.#tick(shot.frames) / TICK_RATE;
+    this.#origin = { snapshot: show.snapshot(), run, score: score?.filmedFrom?.(this.#start) ?? score };
+    this.#main = this.#fork(this.#origin.snapshot);
+  }
+
+  /** The run being filmed, as far as it has been played. */
+  get run(): Run {
+    return this.#main.show.run;
+  }
+
+  /** Skips as far toward a frame as the score allows. Await it before `reach`. */
+  async approach(frame: number): Promise<void> {
+    const tick = Math.floor(this.#tick(frame));
+    if (tick >= this.#main.tick) await this.#main.approach(tick);
+  }
+
+  /** Fetches a score's events up to a frame's end. Await it before `moment`. */
+  async load(frame: number): Promise<void> {
+    await this.#main.score?.load?.(this.#main.tick, Math.ceil(this.#tick(frame + 1)));
+  }
+
+  /** Plays on to a frame without drawing. After each tick it yields the share that is done. */
+  *reach(frame: number): Generator<number> {
+    const ahead = this.#returned(frame) < 1 ? this.#tick(frame + this.shot.frames) : 0;
+    const main = this.#main;
+    const total = Math.max(ahead, this.#tick(frame)) - main.tick;
+    let done = 0;
+    for (; main.tick + 1 <= this.#tick(frame); yield ++done / total) main.step();
+    if (!ahead) return;
+    const further = this.#further();
+    for (; further.tick + 1 <= ahead; yield Math.min(1, ++done / total)) further.step();
+  }
+
+  /** What a frame shows, or a part of one for motion blur. It is good until the next call. */
+  moment(frame: number): Moment {
+    const { frames, fps, loop } = this.shot;
+    const main = this.#main.at(this.#tick(frame));
+    if (!loop) return main;
+    const returned = this.#returned(frame);
+    const moment =
+      returned < 1 ? mixMoments(this.#further().at(this.#tick(frame + frames)), main, returned) : main;
+    return { ...moment, loop: { seconds: frames / fps, opens: this.#opens, at: frame / fps } };
+  }
+
+  /** Once a frame is reached: bytes from which any copy of this film can go on, if it has not passed that frame. */
+  checkpoint(frame: number): Uint8Array | undefined {
+    const ahead = this.#returned(frame) < 1 ? this.#ahead?.show : undefined;
+    const passed =
+      this.#main.tick > this.#tick(frame) || (ahead && ahead.tick > this.#tick(frame + this.shot.frames));
+    return passed ? undefined : encodeState([this.#main.show.snapshot(), ahead?.snapshot() ?? null]);
+  }
+
+  /**
+   * Once a frame is reached: a checkpoint from which another machine makes the frames up to `to` as this one would.
+   * For a piece on the GPU, that means playing on to there and adding the winners.
+   */
+  async handOut(frame: number, to: number, onGpu: boolean): Promise<Uint8Array | undefined> {
+    const checkpoint = this.checkpoint(frame);
+    if (!checkpoint || !onGpu) return checkpoint;
+    const heard: Winners = new Map();
+    if (this.#returned(frame) < 1) await this.#further().rehearse(this.#tick(to + this.shot.frames), heard);
+    await this.#main.rehearse(this.#tick(to), heard);
+    return encodeState([...(decodeState(checkpoint) as unknown[]), heard]);
+  }
+
+  restore(checkpoint: Uint8Array): void {
+    const [main, ahead, winners] = decodeState(checkpoint) as [Uint8Array, Uint8Array | null, Winners?];
+    for (const [tick, bytes] of winners ?? []) this.#winners.set(tick, bytes);
+    this.#main = this.#fork(main);
+    this.#ahead = ahead ? this.#fork(ahead) : undefined;
+  }
+
+  #tick(frame: number): number {
+    return this.#start + (frame * TICK_RATE) / this.shot.fps;
+  }
+
+  /** How far a loop has come back from the end of its stretch, from 0 to 1. */
+  #returned(frame: number): number {
+    const { frames, fps, loop } = this.shot;
+    return loop ? smoothstep(0, Math.min(frames * RETURN_SHARE, MAX_RETURN * fps), frame) : 1;
+  }
+
+  #further(): Playhead {
+    return (this.#ahead ??= this.#fork(this.#main.show.snapshot()));
+  }
+
+  #fork(snapshot: Uint8Array): Playhead {
+    const { run, score, snapshot: origin } = this.#origin;
+    return new Playhead(
+      Composition.restore(snapshot, run.sketches, run.library),
+      score,
+      origin,
+      this.#winners,
+    );
+  }
+}

@@ -1,0 +1,39 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { basename, join, resolve } from "node:path";
+import { writeWhole } from "../../../server/output.ts";
+import { chooseFormat } from "../formats/index.ts";
+import { runJob } from "../index.ts";
+import { partOf, readJobFile } from "./job-file.ts";
+
+/** `somscape part`: renders one job, from its snapshot. */
+export async function part(path: string, { quiet }: { quiet?: boolean }): Promise<void> {
+  const { work, from, to, scene, sketch, checkpoint, sound, options: flags } = await readJobFile(path);
+  if (resolve(partOf(path)) === resolve(path))
+    throw new Error(`Rename "${path}": its part would replace it.`);
+  // The whole's name only picks the format and names the frames.
+  const scratch = await mkdtemp(join(tmpdir(), "somscape-"));
+  const options = { ...flags, output: join(scratch, basename(flags.output)), frames: `${from}:${to}`, quiet };
+  const subject = { settings: {}, sceneFile: { name: basename(path), bytes: scene }, carryOn: true, sound };
+  try {
+    await runJob(
+      chooseFormat(options),
+      subject,
+      options,
+      async (job, page, plan) => {
+        if (plan.work !== work) {
+          throw new Error(
+            "This machine would not render the same work. Install the same somscape everywhere, and name a --codec that every machine has.",
+          );
+        }
+        job.progress.start(to - from);
+        await page.call("reach", plan.shot, from, checkpoint);
+        await writeWhole(resolve(partOf(path)), (temporary) => plan.record(page, plan.range, temporary));
+        return partOf(path);
+      },
+      { stock: { pieces: sketch ? [sketch] : [], media: [] } },
+    );
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,46 @@
+import type { Subject } from "../renderer.ts";
+import { WEBGPU } from "../../server/browser.ts";
+import { NoGpu, type Page } from "./page.ts";
+
+/** Browser flags to try, and whether the piece is moved to the CPU. */
+interface Way {
+  readonly args: readonly string[];
+  readonly onCpu?: boolean;
+  readonly warning?: string;
+}
+
+const WAYS: readonly Way[] = [
+  { args: [] },
+  ...(process.platform === "linux" ? [{ args: WEBGPU.hardware }] : []),
+  { args: [], onCpu: true, warning: "There is no GPU here, so the piece runs on the CPU, at its full size." },
+  { args: WEBGPU.software, warning: "There is no GPU here, so WebGPU runs in software, which is very slow." },
+];
+
+/**
+ * Gives a way of opening pages that finds WebGPU if their subject needs it. The first page tries each way in turn,
+ * and later ones start from the one that worked.
+ */
+export function findingGpu(
+  open: (subject: Subject, args: readonly string[]) => Promise<Page>,
+  warn: (text: string) => void,
+): (subject: Subject) => Promise<Page> {
+  let first = 0;
+  return async (subject) => {
+    // Stored weights need the back end that they were made on, and a flag is obeyed.
+    const mayMove =
+      !subject.take && !(subject.sceneFile && subject.carryOn) && !("backend" in subject.settings);
+    for (let i = first; ; i++) {
+      const { args, onCpu, warning } = WAYS[i];
+      if (onCpu && !mayMove) continue;
+      try {
+        const settings = { ...subject.settings, ...(onCpu && { backend: "cpu" }) };
+        const page = await open({ ...subject, settings }, args);
+        if (warning && i > first) warn(warning);
+        first = i;
+        return page;
+      } catch (error) {
+        if (!(error instanceof NoGpu) || i === WAYS.length - 1) throw error;
+      }
+    }
+  };
+}

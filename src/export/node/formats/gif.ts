@@ -1,0 +1,59 @@
+import { join } from "node:path";
+import { checkSize } from "../../../render/shot.ts";
+import { writeWhole } from "../../../server/output.ts";
+import { FFMPEG, needProgram } from "../../../server/programs.ts";
+import { listForFfmpeg } from "../concatenate.ts";
+import { asFile, runFfmpeg } from "../ffmpeg.ts";
+import type { Format } from "../job.ts";
+import { nameWork, renderInParts } from "../parts.ts";
+import { recordWithFfmpeg } from "../record-part.ts";
+import { describeShot, FILM_FLAGS, readRange, readShot } from "../shot-options.ts";
+
+/** A GIF counts hundredths of a second, and players slow down any frame shorter than two. */
+const MAX_FPS = 50;
+const LOSSLESS = ["-c:v", "utvideo", "-pix_fmt", "gbrp", "-f", "nut"];
+
+/** An animated GIF, with one palette chosen from all its frames so that colors do not flicker. */
+export const gif: Format = {
+  flags: FILM_FLAGS,
+  async render(job) {
+    const { options, output, signal } = job;
+    const shot = readShot(options, { size: "640x360", fps: "25" });
+    const range = readRange(options, shot);
+    if (shot.fps > MAX_FPS)
+      throw new Error(`A GIF cannot play faster than ${MAX_FPS} frames a second. Use --fps ${MAX_FPS}.`);
+    checkSize(shot, "A GIF", { multiple: 1, maxPixels: 3840 * 2160 });
+    needProgram(FFMPEG, "A GIF");
+
+    const first = await job.openPage();
+    await renderInParts(job, first, {
+      shot,
+      range,
+      work: nameWork(first, shot, "gif"),
+      record: (page, part, path) => recordWithFfmpeg(page, part, path, shot, "rgba", LOSSLESS, signal),
+      // Two passes, since one would hold every frame in memory until the palette is known.
+      async finish(parts, folder) {
+        const frames = await listForFfmpeg(parts, join(folder, "list"));
+        const palette = asFile(join(folder, "palette"));
+        await runFfmpeg([...frames, "-vf", "palettegen", "-c:v", "png", "-f", "image2pipe", palette], signal);
+        // Ordered dither stays put from frame to frame, where error diffusion crawls.
+        const filter = `[0]setpts=N/${shot.fps}/TB[frames];[frames][1]paletteuse=dither=bayer:bayer_scale=4`;
+        const args = [
+          ...frames,
+          "-f",
+          "png_pipe",
+          "-i",
+          palette,
+          "-lavfi",
+          filter,
+          "-r",
+          String(shot.fps),
+          "-f",
+          "gif",
+        ];
+        await writeWhole(output, (path) => runFfmpeg([...args, asFile(path)], signal), join(folder, "whole"));
+      },
+    });
+    return describeShot(shot, range);
+  },
+};

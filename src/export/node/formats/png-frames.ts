@@ -1,0 +1,57 @@
+import { link, mkdir, readdir, rename, writeFile } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import { checkSize } from "../../../render/shot.ts";
+import type { Format } from "../job.ts";
+import { nameWork, renderInParts } from "../parts.ts";
+import { describeShot, FILM_FLAGS, readRange, readShot } from "../shot-options.ts";
+
+const NUMBER = /%(\d{0,2})d/;
+
+/** Whether a file's name holds a place for the frame's number, such as `%05d`. */
+export const isNumbered = (path: string): boolean => NUMBER.test(basename(path));
+
+const numbered = (name: string, frame: number): string =>
+  name.replace(NUMBER, (_, digits) => String(frame).padStart(Number(digits), "0"));
+
+/** The frame of a numbered output that has the same name as some file, if one has. */
+export function frameLike(output: string, file: string): string | undefined {
+  const [pattern, name] = [basename(output), basename(file)];
+  const at = pattern.search(NUMBER);
+  const digits = name.slice(at, name.length - pattern.replace(NUMBER, "").length + at);
+  return at >= 0 && /^\d+$/.test(digits)
+    ? join(dirname(output), numbered(pattern, Number(digits)))
+    : undefined;
+}
+
+/** One PNG a frame, numbered from 0 as in the whole film. */
+export const pngFrames: Format = {
+  flags: [...FILM_FLAGS, "transparent"],
+  async render(job) {
+    const shot = readShot(job.options);
+    const range = readRange(job.options, shot);
+    checkSize(shot, "A frame", { multiple: 1 });
+    const folder = dirname(job.output);
+    const nameOf = (frame: number): string => numbered(basename(job.output), frame);
+
+    const first = await job.openPage();
+    await renderInParts(job, first, {
+      shot,
+      range,
+      work: nameWork(first, shot, "png"),
+      async record(page, { from, to }, path) {
+        await mkdir(path);
+        page.write = async (body, frame) => {
+          await writeFile(join(path, nameOf(frame)), body);
+          // A new frame shows at once. One that would replace an older render's waits until all are done.
+          await link(join(path, nameOf(frame)), join(folder, nameOf(frame))).catch(() => {});
+        };
+        await page.call("record", from, to, "png");
+      },
+      async finish(parts) {
+        for (const part of parts)
+          for (const name of await readdir(part)) await rename(join(part, name), join(folder, name));
+      },
+    });
+    return describeShot(shot, range);
+  },
+};

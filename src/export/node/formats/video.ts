@@ -1,0 +1,94 @@
+import { join } from "node:path";
+import { checkSize, EVEN, fits, type Shot } from "../../../render/shot.ts";
+import { chooseCodec, type Codec, type CodecName, CODECS, type Container } from "../codecs.ts";
+import { concatenate } from "../concatenate.ts";
+import { hasEncoder, needEncoder } from "../ffmpeg.ts";
+import type { Format, Job } from "../job.ts";
+import type { Page } from "../page.ts";
+import { type PartFile, readPartFile, writeTag } from "../part-file.ts";
+import { nameWork, renderInParts } from "../parts.ts";
+import { recordInBrowser, recordWithFfmpeg } from "../record-part.ts";
+import { describeShot, FILM_FLAGS, readRange, readShot } from "../shot-options.ts";
+import { checkSoundtrack } from "../soundtrack.ts";
+
+const browserContainer = (name: CodecName): "mp4" | "webm" => (name === "vp9" ? "webm" : "mp4");
+
+function checkCodec(name: CodecName, shot: Shot): void {
+  const { title, sizes, ffmpeg }: Codec = CODECS[name];
+  if (ffmpeg) needEncoder(ffmpeg.encoder, title);
+  checkSize(shot, title, name === "h264" ? EVEN : sizes);
+  if (!fits(shot, sizes) && !hasEncoder("libx264"))
+    checkSize(shot, title, sizes, " With ffmpeg installed, it goes up to 8K.");
+}
+
+/** H.264 comes from ffmpeg when the browser cannot make it, and for a loop, whose seam the browser's would mark. */
+async function settleCodec(
+  name: CodecName,
+  shot: Shot,
+  bitrate: number | undefined,
+  page: Page,
+  job: Job,
+): Promise<CodecName> {
+  const { title, sizes, ffmpeg }: Codec = CODECS[name];
+  if (ffmpeg) return name;
+  if (name === "h264" && shot.loop && !job.options.codec && hasEncoder("libx264")) return "x264";
+  if (
+    fits(shot, sizes) &&
+    (await page.call("canEncode", shot, { container: browserContainer(name), bitrate }))
+  )
+    return name;
+  const cannot = `This browser cannot encode ${title} at ${shot.width}x${shot.height}`;
+  if (name !== "h264") throw new Error(`${cannot}. Try a smaller size, or an .mp4.`);
+  needEncoder("libx264", `${cannot}, so that`);
+  job.progress.warn(`${cannot}, so ffmpeg does.`);
+  return "x264";
+}
+
+/** MP4, WebM or QuickTime. */
+export const video = (container: Container): Format => ({
+  flags: [...FILM_FLAGS, "codec", "bitrate", "audio", "transparent", "split"],
+  async render(job) {
+    const { options, output, signal } = job;
+    const shot = readShot(options);
+    const range = readRange(options, shot);
+    const asked = chooseCodec(container, options);
+    const bitrate = options.bitrate && Math.round(options.bitrate * 1e6);
+    checkCodec(asked, shot);
+    if (options.audio && (options.frames || options.split))
+      job.progress.warn("Parts move to the sound but do not hold it: give --audio again when joining them.");
+    if (options.audio) await checkSoundtrack(options.audio, container);
+
+    const first = await job.openPage();
+    const name = await settleCodec(asked, shot, bitrate, first, job);
+    const { title, ffmpeg, containers }: Codec = CODECS[name];
+    const work = nameWork(first, shot, name, bitrate);
+    await renderInParts(job, first, {
+      shot,
+      range,
+      work,
+      async record(page, part, path) {
+        const comment = writeTag({ work, codec: name, fps: shot.fps, frames: shot.frames, ...part });
+        if (ffmpeg) {
+          const flags = `-c:v ${ffmpeg.encoder} ${ffmpeg.flags(shot, bitrate)} -f ${containers[0]}`;
+          const args = [...flags.split(" "), "-metadata", `comment=${comment}`];
+          await recordWithFfmpeg(page, part, path, shot, ffmpeg.input, args, signal);
+        } else {
+          await recordInBrowser(page, part, path, { container: browserContainer(name), bitrate, comment });
+        }
+        await readPartFile(path);
+      },
+      async finish(paths, folder) {
+        const parts: PartFile[] = [];
+        for (const path of paths) parts.push(await readPartFile(path));
+        await concatenate(parts, {
+          path: output,
+          container,
+          audio: options.frames ? undefined : options.audio,
+          scratch: join(folder, "whole"),
+          signal,
+        });
+      },
+    });
+    return `${describeShot(shot, range)}, ${title}`;
+  },
+});

@@ -1,0 +1,52 @@
+import { access, constants, mkdir } from "node:fs/promises";
+import { dirname, extname, resolve } from "node:path";
+import { cannotRead, describeFailure } from "../../server/failure.ts";
+import { checkOutput } from "../../server/output.ts";
+import { type Codec, CODECS } from "./codecs.ts";
+import { concatenate } from "./concatenate.ts";
+import { orderParts, type PartFile, readPartFile } from "./part-file.ts";
+import { checkSoundtrack } from "./soundtrack.ts";
+
+export interface JoinOptions {
+  readonly output: string;
+  readonly audio?: string;
+  readonly partial?: boolean;
+}
+
+/** Refuses parts that leave out the film's start or end. */
+function checkEnds(parts: readonly PartFile[]): void {
+  const [{ from, frames }, { to }] = [parts[0], parts.at(-1)!];
+  const missing = [from > 0 && `0:${from}`, to < frames && `${to}:${frames}`].filter(Boolean);
+  if (missing.length === 0) return;
+  throw new Error(
+    `There is a gap: frames ${missing.join(" and ")} of the whole are missing. Add them, or join what there is with --partial.`,
+  );
+}
+
+/** `somscape join`. */
+export async function join(paths: readonly string[], { output, audio, partial }: JoinOptions): Promise<void> {
+  await checkOutput(output, [...paths, audio ?? ""]);
+  const given: PartFile[] = [];
+  for (const path of paths) {
+    await access(path, constants.R_OK).catch((cause) => {
+      throw cannotRead(path, cause);
+    });
+    given.push(await readPartFile(path));
+  }
+  const parts = orderParts(given);
+  if (!partial) checkEnds(parts);
+
+  const { title, containers }: Codec = CODECS[parts[0].codec];
+  const container = containers.find((each) => `.${each}` === extname(output).toLowerCase());
+  if (!container)
+    throw new Error(`These parts are ${title}, so "${output}" must end in .${containers.join(" or .")}.`);
+  if (audio) await checkSoundtrack(audio, container);
+  try {
+    await mkdir(dirname(output), { recursive: true });
+    await concatenate(parts, { path: resolve(output), container, audio });
+  } catch (error) {
+    if (!(error as NodeJS.ErrnoException).syscall) throw error;
+    throw new Error(`Cannot write "${output}": ${describeFailure(error)}.`, { cause: error });
+  }
+  console.error(`Wrote ${output}: ${parts.at(-1)!.to - parts[0].from} frames, ${title}.`);
+}

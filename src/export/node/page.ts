@@ -1,0 +1,133 @@
+import { randomUUID } from "node:crypto";
+import { EventEmitter, once } from "node:events";
+import type { ServerResponse } from "node:http";
+import type { Readable } from "node:stream";
+import { buffer } from "node:stream/consumers";
+import { decode, encode } from "@msgpack/msgpack";
+import type { Answer, Opened, Renderer, Subject } from "../renderer.ts";
+import type { TakeFile } from "../../formats/take/take.ts";
+import { FAST_GPU, launchBrowser } from "../../server/browser.ts";
+import type { Stock } from "../../server/folder/folder.ts";
+import { stockRoutes } from "../../server/folder/routes.ts";
+import { readInput } from "../../server/input.ts";
+import { type Route, serve } from "../../server/server.ts";
+import type { Progress } from "./progress.ts";
+
+/** Takes what a page records: a file's bytes at a position, or a frame by its number. */
+export type Write = (body: Readable, at: number) => Promise<void>;
+
+/** A browser of its own with the subject open in it. */
+export interface Page {
+  readonly opened: Opened;
+  call<Method extends keyof Renderer>(
+    method: Method,
+    ...args: Parameters<Renderer[Method]>
+  ): Promise<Awaited<ReturnType<Renderer[Method]>>>;
+  /** Where its output goes for now. */
+  write?: Write;
+  close(): Promise<void>;
+}
+
+/** What a page may fetch, beyond the files that its settings name. */
+export interface Inputs {
+  readonly take?: TakeFile;
+  readonly stock: Stock;
+}
+
+/** The subject needs WebGPU, and the browser has none. */
+export class NoGpu extends Error {}
+
+const START_MS = 60_000;
+
+/** Starts a browser on the headless page. Calls fail as soon as the page dies or `signal` aborts. */
+export async function openPage(
+  subject: Subject,
+  progress: Progress,
+  signal: AbortSignal,
+  { take, stock }: Inputs,
+  args: readonly string[] = [],
+): Promise<Page> {
+  const failed = new AbortController();
+  const die = (): void =>
+    failed.abort(
+      new Error("The browser died. It may have run out of memory: try fewer --jobs or a smaller size."),
+    );
+  const ended = AbortSignal.any([signal, failed.signal]);
+  const requests = new EventEmitter();
+  let waiting: ServerResponse;
+
+  const answered = async (): Promise<unknown> => {
+    const [answer] = (await once(requests, "answer", { signal: ended }).catch(() =>
+      ended.throwIfAborted(),
+    )) as [Answer];
+    if ("error" in answer) throw new (answer.noGpu ? NoGpu : Error)(answer.error);
+    return answer.value;
+  };
+  const call = ((method, ...args) => {
+    const value = answered();
+    waiting.end(encode({ method, args }, { ignoreUndefined: true }));
+    return value;
+  }) as Page["call"];
+
+  const page: Pick<Page, "write"> = {};
+  const number = (url: URL, key: string): number => Number(url.searchParams.get(key));
+  const routes: Record<string, Route> = {
+    alive: (_request, response) => void response.on("close", die),
+    async next(request, response) {
+      const answer = decode(await buffer(request));
+      waiting = response;
+      requests.emit("answer", answer);
+    },
+    // Only what the artist typed as a setting can be asked for.
+    file: async (_request, response, url) =>
+      void response.end(await readInput(String(subject.settings[url.searchParams.get("key")!]))),
+    take: async (_request, response, url) =>
+      void response.end(await take!.read(number(url, "from"), number(url, "to"))),
+    write: (request, response, url) =>
+      page.write!(request, number(url, "at")).then(
+        () => void response.end(),
+        (error) => failed.abort(error),
+      ),
+    wound: (_request, response, url) => void response.end(progress.wound(number(url, "share"))),
+    drawn: (_request, response, url) => void response.end(progress.drawn(number(url, "share"))),
+    recorded: (_request, response, url) =>
+      void response.end(progress.recorded(number(url, "from"), number(url, "frames"))),
+  };
+
+  const secret = randomUUID();
+  const served = await serve({
+    routes: {
+      ...stockRoutes(() => stock),
+      ...Object.fromEntries(
+        Object.entries(routes).map(([name, route]) => [`POST /${secret}/${name}`, route]),
+      ),
+    },
+  });
+  const launching = launchBrowser({
+    args: ["--enable-gpu", FAST_GPU, "--js-flags=--expose-gc", ...args],
+    handleSIGINT: false,
+    handleSIGTERM: false,
+    handleSIGHUP: false,
+  });
+  const close = async (): Promise<void> =>
+    void (await Promise.allSettled([launching.then((browser) => browser.close()), served.close()]));
+  const timer = setTimeout(
+    () => failed.abort(new Error("The browser did not open the page. Is it up to date?")),
+    START_MS,
+  );
+  try {
+    const browser = (await launching).on("disconnected", die);
+    const session = await browser.newBrowserCDPSession();
+    // Playwright copies every request of a page that it opens itself, which triples the cost of sending a frame.
+    await Promise.all([
+      answered(),
+      session.send("Target.createTarget", { url: `${served.url}render.html#${secret}` }),
+    ]);
+    clearTimeout(timer);
+    return Object.assign(page, { opened: await call("open", subject), call, close });
+  } catch (error) {
+    clearTimeout(timer);
+    await close();
+    throw error;
+  }
+}

@@ -1,0 +1,40 @@
+import { existsSync } from "node:fs";
+import { stat } from "node:fs/promises";
+import { basename } from "node:path";
+import type { Subject } from "../renderer.ts";
+import type { TakeFile } from "../../formats/take/take.ts";
+import { readSettings } from "../../cli/flags.ts";
+import { readScene } from "../../server/input.ts";
+import type { RenderOptions } from "../../cli/render.ts";
+
+const NO_SCENES = /\.(jpe?g|webp|gif|avif|hei[cf]|bmp|svg|[ct]sv)$/i;
+
+/** What the command's argument and flags ask for. Every kind of input to `render` starts here. */
+export async function readSubject(
+  input: string,
+  options: RenderOptions,
+  take?: TakeFile,
+  piece?: string,
+): Promise<Subject> {
+  if (take)
+    return {
+      settings: {},
+      carryOn: false,
+      take: { name: take.name, size: take.size, limited: !options.allowFlashes },
+    };
+  if (options.allowFlashes)
+    throw new Error("--allow-flashes applies to a take: nothing else is rendered through the flash limiter.");
+  const settings = readSettings(options);
+  const carryOn = options.continue ?? false;
+  // A bare word is a piece, unless it is also a file; a folder of frames is often named after its piece.
+  const isFile = !piece && (/[./\\]/.test(input) || (existsSync(input) && (await stat(input)).isFile()));
+  if (isFile && NO_SCENES.test(input))
+    throw new Error(
+      `"${input}" is no piece or scene. Name a piece, and give it a picture with --source or a table with --set data=.`,
+    );
+  if (isFile)
+    return { settings, carryOn, sceneFile: { name: basename(input), bytes: await readScene(input) } };
+  if (carryOn)
+    throw new Error("--continue goes on from a scene file's saved moment, so it needs a scene file.");
+  return { settings: { ...settings, piece: piece ?? input }, carryOn };
+}

@@ -1,0 +1,81 @@
+import type { Values } from "../sketch/params/param.ts";
+import type { Print } from "./paper.ts";
+import type { Shot, Size } from "../render/shot.ts";
+
+// What `somscape render` and its page say to each other.
+
+/** What to render. The page fetches any file that a setting names, by the setting's key. */
+export interface Subject {
+  /** `piece`, `seed`, `preset` and parameters, as typed. */
+  readonly settings: Values;
+  readonly sceneFile?: { readonly name: string; readonly bytes: Uint8Array };
+  /** A take, in place of all the rest. The page fetches it a part at a time. */
+  readonly take?: { readonly name: string; readonly size: number; readonly limited: boolean };
+  /** Go on from the scene's saved moment, instead of playing it from the top. */
+  readonly carryOn: boolean;
+  /** The features of a soundtrack, which the piece hears from the first frame on. */
+  readonly sound?: Uint8Array;
+}
+
+export interface Opened {
+  /** Equal for two subjects only if they play alike. */
+  readonly identity: string;
+  /** The seconds from the start to the moment that makes the best still. */
+  readonly stillAt: number;
+  readonly warnings: readonly string[];
+  /** Whether its frames would differ from one graphics card to another, if each played it from the start. */
+  readonly inexact: boolean;
+}
+
+/** Video that the browser encodes by itself. */
+export interface VideoEncoding {
+  readonly container: "mp4" | "webm";
+  /** Bits a second. Without it, enough for fine lines. */
+  readonly bitrate?: number;
+  readonly comment?: string;
+}
+
+/** Frames one by one: straight RGBA, Rec. 709 planes, or PNG files. */
+export type FrameFormat = "rgba" | "yuv420p" | "png";
+
+export interface PngStill {
+  readonly print: Print;
+  /** Puts the artist's own files, and their names, in the scene that the PNG carries. */
+  readonly embedSource?: boolean;
+}
+
+/** An SVG. Lengths are in millimeters. */
+export interface Plot {
+  readonly page: Size;
+  /** The most colors of ink. */
+  readonly pens?: number;
+  /** The pens' width. */
+  readonly nib?: number;
+}
+
+export type Still = (PngStill | Plot) & { readonly shot: Omit<Shot, keyof Size | "frames" | "loop"> };
+
+/** The page's side. It sends its output as it goes: a file's bytes by position, or frames by number. */
+export interface Renderer {
+  open(subject: Subject): Promise<Opened>;
+  canEncode(shot: Shot, encoding: VideoEncoding): Promise<boolean>;
+  /** Plays on to a frame, from the checkpoint if there is one, and gives that frame's checkpoint. */
+  reach(shot: Shot, frame: number, checkpoint?: Uint8Array): Promise<Uint8Array | undefined>;
+  /** Plays on to a frame, and gives a checkpoint from which any machine makes the same frames up to `to`. */
+  handOut(shot: Shot, frame: number, to: number): Promise<Uint8Array | undefined>;
+  /** Records from the frame reached up to, but not including, `to`. */
+  record(from: number, to: number, output: VideoEncoding | FrameFormat): Promise<void>;
+  /** A scene file from which another machine opens the same subject, with `carryOn`. */
+  save(): Promise<Uint8Array>;
+  /** A picture's working pixels, as a PNG. */
+  decode(name: string, bytes: Uint8Array): Promise<Uint8Array>;
+  /** Sends a still's file, and describes it. */
+  still(still: Still): Promise<string>;
+}
+
+export interface Call {
+  readonly method: keyof Renderer;
+  readonly args: unknown[];
+}
+
+export type Answer = { readonly value?: unknown } | { readonly error: string; readonly noGpu: boolean };

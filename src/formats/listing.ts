@@ -1,0 +1,30 @@
+import type { Media } from "../sources/media.ts";
+
+/** Where the pages find the listing, beside themselves. */
+export const LISTING_FILE = "catalog.json";
+
+/** One of the artist's sketches. URLs are relative to the pages. */
+export interface ListedPiece {
+  readonly id: string;
+  /** Its path in the artist's folder. */
+  readonly file: string;
+  /** The last version that compiled: a hash of the code, the module, and its source map. */
+  readonly version?: { readonly hash: string; readonly url: string; readonly map?: string };
+  /** Why the file, as it now stands, does not compile. */
+  readonly fault?: string;
+}
+
+/** A picture, font or table as the artist saved it. Its URL changes whenever the file does. */
+export interface ListedMedia extends Omit<Media, "bytes"> {
+  readonly url: string;
+}
+
+/** What the pages are offered beyond what is built in. */
+export interface Listing {
+  readonly pieces: readonly ListedPiece[];
+  readonly media: readonly ListedMedia[];
+  /** An event stream that sends each new listing. */
+  readonly changes?: string;
+}
+
+export const EMPTY_LISTING: Listing = { pieces: [], media: [] };

@@ -1,0 +1,137 @@
+import { bytesToHex } from "@noble/hashes/utils";
+import { gpuInUse } from "../../som/backend.ts";
+import { Recording } from "../../som/tape.ts";
+import { TICK_RATE } from "../../sketch/clock.ts";
+import type { Run } from "../../sketch/run/run.ts";
+import { showMediaIds } from "../scene/saved.ts";
+import type { Composition } from "../../composition/composition.ts";
+import { HASH_BYTES } from "../../sketch/run/state.ts";
+import { START, writeRecord } from "./format.ts";
+
+/** A snapshot is due once the steps since the last have taken this many milliseconds, which a seek must repeat. */
+const SNAPSHOT_WORK = 750;
+const [MIN_GAP, MAX_GAP] = [TICK_RATE, 15 * TICK_RATE];
+/** Weights on the GPU, whose read-back stalls the picture, are stored as often as this many bytes a tick allow. */
+const [WEIGHT_BYTES, MAX_WEIGHT_GAP] = [20_000, 30 * TICK_RATE];
+
+/** Turns a show, as it plays, into a take's bytes. Whoever steps the show calls `stepped`, and stores what it drains. */
+export class TakeWriter {
+  readonly #media: Set<string>;
+  /** Records in order. One that is still on its way from the GPU is empty. */
+  readonly #records: Uint8Array[][] = [];
+  readonly #recording = new Recording();
+  #arriving: Promise<unknown> = Promise.resolve();
+  #reached = -1;
+  #since = { ticks: 0, work: 0 };
+  /** At the last step: the piece, why it was on the CPU, and how many GPUs had been lost. */
+  #last: { readonly run: Run; readonly fallback?: string; readonly losses?: number };
+  #snapshotBytes = 0;
+
+  /** Begins a take, or goes on with one that has brought the show to where it is and holds the `stored` files. */
+  constructor(
+    private readonly show: Composition,
+    stored?: readonly string[],
+  ) {
+    this.#media = new Set(stored);
+    this.#last = { run: show.run, fallback: show.run.fallback, losses: gpuInUse()?.losses };
+    show.flush();
+    show.recording = this.#recording;
+    show.onEvents = (events) => {
+      const naming = events.filter(({ key, value }) => typeof value !== "number" && key !== "frame");
+      if (naming.length > 0)
+        this.#addMedia(naming.flatMap(({ key, value }) => (key === "go" ? Object.values(value) : value)));
+      this.#add(
+        "events",
+        events[0].tick,
+        events.map(({ key, value }) => [key, value]),
+      );
+    };
+    if (!stored) this.#records.push([START]);
+    if (!stored || show.onGpu) this.#snapshot();
+    else this.#since.work = SNAPSHOT_WORK;
+  }
+
+  /** The ids of the files that the take holds. */
+  get stored(): string[] {
+    return [...this.#media];
+  }
+
+  /** Call after each step, with the milliseconds that it took. */
+  stepped(work: number): void {
+    const { tick, run, onGpu } = this.show;
+    const winners = this.#recording.cut();
+    if (winners) this.#addWinners(tick - 1, winners);
+    const last = this.#last;
+    this.#last = { run, fallback: run.fallback, losses: gpuInUse()?.losses };
+    // A replay on a machine that has a GPU would not fall back.
+    if (run.fallback && (run !== last.run || !last.fallback)) this.show.restate();
+    this.#since.ticks++;
+    this.#since.work += work;
+    // A replay cannot make the weights that a piece is set up with on the GPU, nor those that a lost one goes back to.
+    const unforeseen = run.onGpu && (run !== last.run || this.#last.losses !== last.losses);
+    if (unforeseen || this.#isSnapshotDue()) this.#snapshot();
+    if (onGpu || tick % TICK_RATE > 0) return;
+    // The platform hashes off this thread, where `hashOf` would hold up a frame.
+    const digest = crypto.subtle.digest("SHA-256", this.show.fingerprint() as BufferSource);
+    this.#arriving = Promise.all([digest, this.#arriving]).then(([sum]) =>
+      this.#add("hash", tick, bytesToHex(new Uint8Array(sum, 0, HASH_BYTES))),
+    );
+  }
+
+  /** Waits for hashes and winners that are on their way. */
+  async settled(): Promise<void> {
+    await this.#arriving;
+  }
+
+  /** The bytes since the last call, which bring the take up to the present, or to the last tick the GPU has done. */
+  drain(): Uint8Array[] {
+    this.show.flush();
+    if (this.#reached !== (this.#reached = this.show.tick)) this.#add("reached", this.#reached);
+    const waiting = this.#records.findIndex((record) => record.length === 0);
+    return this.#records.splice(0, waiting < 0 ? Infinity : waiting).flat();
+  }
+
+  /** Stops listening to the show, and gives the last bytes. */
+  close(): Uint8Array[] {
+    const bytes = [...this.drain(), ...this.#records.splice(0).flat()];
+    this.show.onEvents = this.show.recording = undefined;
+    return bytes;
+  }
+
+  #add(...record: Parameters<typeof writeRecord>): void {
+    this.#records.push(writeRecord(...record));
+  }
+
+  #addWinners(tick: number, winners: Promise<Uint8Array>): void {
+    const record: Uint8Array[] = [];
+    this.#records.push(record);
+    this.#arriving = Promise.all([winners, this.#arriving]).then(([bytes]) =>
+      record.push(...writeRecord("events", tick, [["winners", bytes]])),
+    );
+  }
+
+  #isSnapshotDue(): boolean {
+    const { ticks, work } = this.#since;
+    if (ticks < MIN_GAP) return false;
+    if (this.show.onGpu) return ticks >= MAX_WEIGHT_GAP || ticks * WEIGHT_BYTES >= this.#snapshotBytes;
+    return ticks >= MAX_GAP || work >= SNAPSHOT_WORK;
+  }
+
+  #snapshot(): void {
+    this.#addMedia([]);
+    const snapshot = this.show.snapshot();
+    this.#add(this.show.onGpu ? "weights" : "snapshot", this.show.tick, snapshot);
+    this.#snapshotBytes = snapshot.length;
+    this.#since = { ticks: 0, work: 0 };
+  }
+
+  /** Stores the files that the show uses, and any that `named` names: it may have used one for less than a tick. */
+  #addMedia(named: readonly unknown[]): void {
+    const { library } = this.show.run;
+    for (const id of [...showMediaIds(this.show), ...named] as string[]) {
+      if (this.#media.has(id) || !library.has(id)) continue;
+      this.#media.add(id);
+      this.#add("media", this.show.tick, library.get(id));
+    }
+  }
+}

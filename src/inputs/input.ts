@@ -1,0 +1,47 @@
+import { causeOf } from "../math/message.ts";
+import type { ControllerState } from "./controller-state.ts";
+import type { Note } from "./bus.ts";
+import type { InputSettingsView } from "./settings.ts";
+
+/** What an input has around it. */
+export interface InputContext {
+  readonly controller: ControllerState;
+  readonly rig: InputSettingsView;
+  /** Aborts when the input must let its device go. */
+  readonly signal: AbortSignal;
+  post(note: Note): void;
+  /** Says how it is, in a few words. */
+  status(words: string): void;
+  /** Says that it has lost its device. It is opened again when devices change. */
+  fail(error: unknown): void;
+}
+
+/** A device, or a file that stands in for one. */
+export interface Input {
+  /** The subject of a sentence, such as "The camera". */
+  readonly title: string;
+  /** Whatever it must be opened again for, or nothing while it is not wanted. */
+  wanted(context: Pick<InputContext, "controller" | "rig">): unknown[] | false;
+  open(context: InputContext): Promise<void>;
+}
+
+const REASONS: Readonly<Record<string, string>> = {
+  NotAllowedError: "the browser was denied it. Allow it by the address bar",
+  SecurityError: "the browser was denied it. Allow it by the address bar",
+  NotFoundError: "it is not plugged in",
+  OverconstrainedError: "it is not plugged in",
+  NotReadableError: "another program has it",
+};
+
+/** Why a device cannot be had, with no full stop. */
+export const reasonOf = (error: unknown): string => REASONS[(error as Error).name] ?? causeOf(error);
+
+/** Runs `release` when the signal aborts, or now if it has. */
+export function onAbort(signal: AbortSignal, release: () => void): void {
+  if (signal.aborted) release();
+  else signal.addEventListener("abort", release);
+}
+
+/** Whether the show is stepping. What streams in meanwhile would only pile up in the tick that it stopped on. */
+export const isStepping = ({ state }: ControllerState): boolean =>
+  state?.playing === true && !document.hidden;

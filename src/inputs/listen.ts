@@ -1,0 +1,105 @@
+import type { InputStatus } from "../kiosk/status.ts";
+import type { Sketches } from "../sketch/sketch.ts";
+import { camera } from "./camera/input.ts";
+import { type Link, onState } from "../live/link.ts";
+import { midi } from "./midi/input.ts";
+import { osc } from "./osc/input.ts";
+import { sound } from "./sound/input.ts";
+import { ControllerState } from "./controller-state.ts";
+import { joinBus } from "./bus.ts";
+import { type Input, reasonOf } from "./input.ts";
+import { InputSettings, type InputSettingsView } from "./settings.ts";
+
+const INPUTS: Readonly<Record<keyof InputStatus, Input>> = { midi, osc, sound, camera };
+const LOCK = "somscape-inputs";
+
+interface Opened {
+  readonly wanted: string;
+  readonly end: AbortController;
+  /** Why it has failed. */
+  reason?: string;
+}
+
+/**
+ * Listens to the devices for a show. One window at a time has them: the one that last took them, which a window does
+ * as it starts and as it gains the focus, unless it `defers` to another. When that one closes, the next takes over.
+ */
+export function listenToInputs(
+  link: Link,
+  sketches: Sketches,
+  defers = async () => false,
+  rig: InputSettingsView = new InputSettings(),
+): void {
+  const controller = new ControllerState(link, sketches);
+  const opened = new Map<keyof InputStatus, Opened>();
+  const status: InputStatus = {};
+  let holding = false;
+  const post = joinBus(({ type }) => {
+    if (holding && type === "ask") post({ type: "status", status });
+    if (type === "retry") update(true);
+  });
+  const say = (name: keyof InputStatus, words?: string): void => {
+    status[name] = words;
+    if (holding) post({ type: "status", status });
+  };
+
+  function open(name: keyof InputStatus, wanted: string, known?: string): void {
+    const now: Opened = { wanted, end: new AbortController() };
+    const { signal } = now.end;
+    const fail = (error: unknown): void => {
+      if (signal.aborted) return;
+      now.end.abort();
+      const reason = (now.reason = reasonOf(error));
+      say(name, `Off: ${reason}.`);
+      if (reason !== known)
+        post({ type: "problem", text: `${INPUTS[name].title} is off: ${reason}. The piece goes on.` });
+    };
+    opened.set(name, now);
+    INPUTS[name]
+      .open({ controller, rig, signal, post, fail, status: (words) => signal.aborted || say(name, words) })
+      .catch(fail);
+  }
+
+  function update(retry = false): void {
+    for (const name of Object.keys(INPUTS) as (keyof InputStatus)[]) {
+      const asked = holding && INPUTS[name].wanted({ controller, rig });
+      const wanted = asked ? JSON.stringify(asked) : undefined;
+      const last = opened.get(name);
+      if (wanted === last?.wanted && !(retry && last?.reason)) continue;
+      last?.end.abort();
+      opened.delete(name);
+      say(name);
+      if (wanted) open(name, wanted, wanted === last?.wanted ? last.reason : undefined);
+    }
+  }
+
+  let queued = new AbortController();
+  function request(steal: boolean): void {
+    queued.abort();
+    const { signal } = (queued = new AbortController());
+    const hold = (): Promise<never> => {
+      holding = true;
+      update();
+      return new Promise(() => {});
+    };
+    navigator.locks.request(LOCK, steal ? { steal } : { signal }, hold).catch(({ name }: Error) => {
+      if (signal.aborted) return;
+      // A frame that is denied storage is denied locks, and has no other window to share with.
+      if (name === "SecurityError") return void hold();
+      holding = false;
+      update();
+      request(false);
+    });
+  }
+  const take = async (): Promise<void> => {
+    const steal = !(await defers());
+    if (!holding) request(steal);
+  };
+
+  rig.watch(update);
+  onState(link, () => update());
+  navigator.mediaDevices.addEventListener("devicechange", () => update(true));
+  addEventListener("focus", take);
+  link.send({ type: "report" });
+  void take();
+}

@@ -1,0 +1,95 @@
+import { SILENCE, soundValues } from "../../composition/modulators/sound.ts";
+import { Analyzer, type Heard } from "../../composition/sound/analyzer.ts";
+import { capture, load } from "../devices.ts";
+import { type Input, type InputContext, onAbort } from "../input.ts";
+import { rigFile } from "../stored-files.ts";
+import tapUrl from "./tap.ts?worker&url";
+
+/** What a browser does to a voice for a call would flatten music. */
+const UNTREATED = { echoCancellation: false, noiseSuppression: false, autoGainControl: false };
+const TICKS_A_METER = 3;
+
+/** A browser plays sound only once its page has been used. */
+async function whenAllowed(audio: AudioContext, { signal, post }: InputContext): Promise<void> {
+  const ask = (): void =>
+    post({
+      type: "problem",
+      text: "The browser is holding the sound back. Click the picture, in the output window if it is open.",
+    });
+  const timer = setTimeout(() => signal.aborted || ask(), 2000);
+  for (const type of ["pointerup", "keydown"]) addEventListener(type, () => void audio.resume(), { signal });
+  await audio.resume();
+  clearTimeout(timer);
+}
+
+async function playFile(audio: AudioContext, context: InputContext): Promise<AudioNode> {
+  const player = new Audio();
+  load(player, await rigFile("soundFile"), context);
+  const { rig, signal } = context;
+  const stop = (): void => rig.set({ soundBegan: 0 });
+  const source = audio.createMediaElementSource(player);
+  source.connect(audio.destination);
+  await new Promise((resolve) => player.addEventListener("canplay", resolve, { signal }));
+  await whenAllowed(audio, context);
+  const gone = (Date.now() - rig.settings.soundBegan) / 1000;
+  if (gone >= player.duration) stop();
+  // Taken up in another window, it goes on from where it has got to.
+  else if (gone > 1) player.currentTime = gone;
+  signal.throwIfAborted();
+  player.addEventListener("ended", stop, { signal });
+  await player.play();
+  return source;
+}
+
+async function listen(audio: AudioContext, context: InputContext): Promise<AudioNode> {
+  const stream = await capture("audio", context.rig.settings.sound, UNTREATED, context);
+  await whenAllowed(audio, context);
+  return audio.createMediaStreamSource(stream);
+}
+
+/** A microphone, a line in or a file. */
+export const sound: Input = {
+  title: "The sound",
+  wanted: ({ rig: { settings } }) =>
+    settings.sound === "file"
+      ? settings.soundBegan > 0 && [settings.soundBegan]
+      : settings.sound !== "off" && [settings.sound],
+  async open(context) {
+    const { controller, rig, signal, post } = context;
+    const audio = new AudioContext({ latencyHint: "interactive" });
+    let [ticks, peak, loudest] = [0, 0, SILENCE];
+    let silent = false;
+    const send = (heard: Heard): void => {
+      if (silent !== (silent = heard.every((level) => level === 0)) || !silent)
+        controller.link.send({ type: "set", values: soundValues(heard), live: true });
+    };
+    onAbort(signal, () => {
+      void audio.close();
+      send(SILENCE);
+      post({ type: "meter", heard: SILENCE, peak: 0 });
+    });
+    await audio.audioWorklet.addModule(tapUrl);
+    const source = await (rig.settings.sound === "file" ? playFile : listen)(audio, context);
+    const tap = new AudioWorkletNode(audio, "tap", {
+      numberOfOutputs: 0,
+      channelCount: 1,
+      channelCountMode: "explicit",
+    });
+    source.connect(tap);
+
+    const analyzer = new Analyzer(audio.sampleRate, (heard) => {
+      send(heard);
+      loudest = loudest.map((level, i) => Math.max(level, heard[i]));
+      if (++ticks % TICKS_A_METER > 0) return;
+      post({ type: "meter", heard: loudest, peak });
+      [peak, loudest] = [0, SILENCE];
+    });
+    tap.port.onmessage = ({ data }: MessageEvent<Float32Array>) => {
+      if (signal.aborted) return;
+      const gain = 10 ** (rig.settings.gain / 20);
+      const samples = data.map((sample) => sample * gain);
+      for (const sample of samples) peak = Math.max(peak, Math.abs(sample));
+      analyzer.push(samples);
+    };
+  },
+};

@@ -1,0 +1,271 @@
+import { TICK_RATE } from "../../sketch/clock.ts";
+import { CollapseWatch } from "../collapse.ts";
+import { Failures } from "../failures.ts";
+import type { Entry, Lineup } from "../lineup.ts";
+import type { Checkpoint, FromPage, Place } from "../protocol.ts";
+import type { SavedScene } from "../../formats/scene/scene-file.ts";
+import { seedParam } from "../../sketch/run/scene.ts";
+import { paramsOf } from "../../sketch/params/settings.ts";
+import type { Composition } from "../../composition/composition.ts";
+import { SILENCE, soundValues } from "../../composition/modulators/sound.ts";
+import type { Sketch } from "../../sketch/sketch.ts";
+import { describeFallback } from "../../sketch/run/fallback.ts";
+import { encodeState, hashOf } from "../../sketch/run/state.ts";
+import { messageOf } from "../../math/message.ts";
+import type { Media } from "../../sources/media.ts";
+import { isSketchVersion } from "../../media/sketch-version.ts";
+import type { Player } from "../../live/player/player.ts";
+import type { MediaLoader } from "../../media/media-loader.ts";
+import { clearShelf, prepareEntry } from "./stock.ts";
+
+/** The pictures of a watched folder. */
+export interface Pictures {
+  /** Whether one has arrived that has not been shown. */
+  readonly hasNew: boolean;
+  takeNew(): Promise<Media | undefined>;
+  /** The one that follows this name. */
+  next(after?: string): Promise<Media | undefined>;
+  named(name: string): Promise<Media | undefined>;
+}
+
+/** In ticks: how often the map is looked at, and how long a new picture stays before a newer one may follow. */
+const [CHECK_EVERY, DWELL] = [TICK_RATE / 2, 15 * TICK_RATE];
+/** When every entry keeps failing, the milliseconds between tries. */
+const RETRY = 5000;
+
+const identityOf = (entry: Entry, sketch: Sketch): string =>
+  hashOf(
+    encodeState(
+      JSON.stringify([
+        entry,
+        paramsOf(sketch),
+        String(sketch.setup),
+        String(sketch.step),
+        isSketchVersion(sketch) && sketch.hash,
+      ]),
+    ),
+  );
+
+/** Takes a player through a playlist for ever, and round any piece that fails. */
+export class Conductor {
+  player?: Player;
+  pictures?: Pictures;
+  /** What a failing piece first goes back to. */
+  checkpoint?: Checkpoint;
+  onNews: (news: FromPage) => void = () => {};
+  /** Frames drawn and ticks played. */
+  readonly count = { frames: 0, ticks: 0 };
+  readonly failures = new Failures(() => performance.now());
+
+  #place: Omit<Place, "ticks"> = { entry: 0, round: 0 };
+  /** The count of ticks when the entry came in, and when the map and the new pictures are next due a look. */
+  readonly #at = { entered: 0, check: 0, arrival: 0 };
+  /** The change under way. There is one at a time, and a fault waits for it. */
+  #change?: Promise<void>;
+  #changeBegan = 0;
+  #nextFrame?: () => void;
+  #fault: unknown;
+  #retries = 0;
+  readonly #collapse = new CollapseWatch();
+
+  /** `mount` makes the player, once there is a show for it. */
+  constructor(
+    readonly lineup: Lineup,
+    readonly loader: MediaLoader,
+    private readonly mount: (show: Composition) => Player,
+  ) {}
+
+  get place(): Place {
+    return { ...this.#place, ticks: this.count.ticks - this.#at.entered };
+  }
+
+  /** How long the present change of entry or picture has taken, in milliseconds. It is 0 if there is none. */
+  get changing(): number {
+    return this.#change ? 1 + performance.now() - this.#changeBegan : 0;
+  }
+
+  /** Plays from the checkpoint if there is one, or else from the top. */
+  start(): void {
+    const place = this.checkpoint?.place;
+    if (place && place.entry < this.lineup.entries.length) this.#place = place;
+    this.#do(() => this.#recover());
+  }
+
+  /** Takes a checkpoint, unless the show is between entries or its health is in doubt. */
+  save(): Checkpoint | undefined {
+    const { player, place } = this;
+    if (!player || this.#change || player.composition.runs.length > 1 || !this.#isSound()) return undefined;
+    const identity = identityOf(this.lineup.entries[place.entry], player.run.sketch);
+    const last = this.checkpoint;
+    // Reading weights back from the GPU stalls the picture, so an entry's first snapshot has to do.
+    if (player.run.onGpu && last?.identity === identity && last.place.round === place.round) return undefined;
+    return (this.checkpoint = { place, identity, snapshot: player.composition.snapshot({ feed: false }) });
+  }
+
+  #frame(): void {
+    const { count, place } = this;
+    count.frames++;
+    this.#nextFrame?.();
+    if (!this.#change && count.ticks >= this.#at.check) this.#isSound();
+    if (this.#change) return;
+    const entry = this.lineup.entries[place.entry];
+    if (place.ticks >= entry.seconds * TICK_RATE) this.#do(() => this.#advance());
+    else if (entry.watched && this.pictures?.hasNew && count.ticks >= this.#at.arrival)
+      this.#do(() => this.#swapPicture("new"));
+  }
+
+  #isSound(): boolean {
+    this.#at.check = this.count.ticks + CHECK_EVERY;
+    try {
+      return this.#collapse.check(this.player!.run);
+    } catch (error) {
+      this.#do(() => Promise.reject(error));
+      return false;
+    }
+  }
+
+  /** Makes a change, and recovers from its failure and from any that follow. */
+  #do(change: () => Promise<void>): void {
+    const attempt = async (): Promise<void> => {
+      for (let next = change; ; next = () => this.#recover()) {
+        try {
+          this.#changeBegan = performance.now();
+          await next();
+          if (this.player!.faulted) throw this.#fault;
+          return clearShelf(this.loader, this.player!.composition);
+        } catch (error) {
+          const { entry } = this.#place;
+          this.failures.add(entry);
+          this.#retries++;
+          this.onNews({ type: "failed", entry, cause: messageOf(error) });
+        }
+      }
+    };
+    this.#change ??= attempt().finally(() => (this.#change = undefined));
+  }
+
+  /** After one failure it goes back to the checkpoint, after two it starts again, and after three it moves on. */
+  async #recover(): Promise<void> {
+    const { failures, checkpoint } = this;
+    const { entry } = this.#place;
+    const fits = checkpoint?.place.entry === entry;
+    if (fits && failures.count(entry) < 2 && (await this.#resume(checkpoint))) return;
+    if (failures.skips(entry)) this.#place = this.#following();
+    if (failures.skips(this.#place.entry) && this.#retries > 0)
+      await new Promise((resolve) => setTimeout(resolve, RETRY));
+    const saved = await this.#prepare();
+    this.#play(await this.loader.resume(saved));
+    this.#entered();
+  }
+
+  async #resume({ place, identity, snapshot }: Checkpoint): Promise<boolean> {
+    const { loader } = this;
+    const entry = this.lineup.entries[place.entry];
+    this.checkpoint = undefined;
+    this.onNews({ type: "starting", entry: place.entry });
+    const { scene } = await prepareEntry(loader, entry, {});
+    if (identity !== identityOf(entry, loader.sketches.get(scene.piece)!)) return false;
+    const picture = entry.watched && place.picture && (await this.pictures?.named(place.picture));
+    try {
+      const show = await loader.restore(snapshot, picture ? [picture] : []);
+      await loader.fetchFor(paramsOf(show.run.sketch), show.run.values);
+      // The device that set these may be gone, and nobody is there to undo them.
+      show.set({ blackout: false, freeze: false, ...soundValues(SILENCE) });
+      show.moment();
+      this.#play(show);
+    } catch {
+      // Its picture has left the folder, which is no fault of the piece's.
+      return false;
+    }
+    this.#place = place;
+    this.#at.entered = this.count.ticks - place.ticks;
+    this.onNews({ type: "started", place, resumed: true });
+    return true;
+  }
+
+  /** The next entry that is not being skipped or, if all are, simply the next. */
+  #following(): Omit<Place, "ticks"> {
+    const { entry, round, picture } = this.#place;
+    const { length } = this.lineup.entries;
+    const ahead = this.lineup.entries.map((_, i) => entry + 1 + i);
+    const next = ahead.find((index) => !this.failures.skips(index % length)) ?? ahead[0];
+    return { entry: next % length, round: round + Math.floor(next / length), picture };
+  }
+
+  async #advance(): Promise<void> {
+    const player = this.player!;
+    const before = this.#place.entry;
+    this.#place = this.#following();
+    if (this.#place.entry === before) {
+      this.#at.entered = this.count.ticks;
+      return this.#swapPicture();
+    }
+    const { transition, fade } = this.lineup.entries[this.#place.entry];
+    const saved = await this.#prepare();
+    if (transition === "black") {
+      player.composition.set({ master: 0, crossfade: fade / 2 });
+      const dark = this.count.ticks + (fade / 2) * TICK_RATE;
+      while (this.count.ticks < dark && !player.faulted)
+        await new Promise<void>((resolve) => (this.#nextFrame = resolve));
+    }
+    player.composition.open(saved, transition === "crossfade" && !player.faulted ? fade : 0);
+    if (transition === "black") {
+      const { master } = player.run.values;
+      player.composition.set({ master: 0 });
+      player.composition.set({ master, crossfade: fade / 2 });
+    }
+    player.changed();
+    this.#entered();
+  }
+
+  /** The present entry, ready to open. A piece with no seed of its own gets a new one each time. */
+  async #prepare(): Promise<SavedScene> {
+    const { entry: index, round } = this.#place;
+    const entry = this.lineup.entries[index];
+    this.onNews({ type: "starting", entry: index });
+    const source = await this.#takePicture();
+    const seed = (1 + round + this.#retries) % seedParam.max;
+    const seeded = entry.scene !== undefined || "seed" in entry.settings;
+    return prepareEntry(this.loader, entry, { ...(!seeded && { seed }), ...(source && { source }) });
+  }
+
+  #entered(): void {
+    this.#at.entered = this.count.ticks;
+    this.onNews({ type: "started", place: this.place, resumed: false });
+    const { run } = this.player!;
+    if (run.fallback) this.onNews({ type: "trouble", cause: describeFallback(run) });
+  }
+
+  async #takePicture(which?: "new"): Promise<string | undefined> {
+    const { pictures } = this;
+    if (!pictures || !this.lineup.entries[this.#place.entry].watched) return undefined;
+    const arrival = await pictures.takeNew();
+    if (arrival) this.#at.arrival = this.count.ticks + DWELL;
+    const picture = arrival ?? (which === "new" ? undefined : await pictures.next(this.#place.picture));
+    if (!picture) return undefined;
+    this.loader.library.set(picture.id, picture);
+    this.#place = { ...this.#place, picture: picture.name };
+    return picture.id;
+  }
+
+  async #swapPicture(which?: "new"): Promise<void> {
+    const source = await this.#takePicture(which);
+    if (source) this.player!.composition.set({ source });
+  }
+
+  #play(show: Composition): void {
+    if (this.player) return void (this.player.composition = show);
+    const player = (this.player = this.mount(show));
+    const { onFrame } = player;
+    player.onStep = () => this.count.ticks++;
+    player.onFrame = () => {
+      onFrame?.();
+      this.#frame();
+    };
+    player.onFault = (error) => {
+      this.#fault = error;
+      this.#nextFrame?.();
+      this.#do(() => Promise.reject(error));
+    };
+  }
+}

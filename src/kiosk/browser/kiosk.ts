@@ -1,0 +1,58 @@
+import { readSize } from "../../render/shot.ts";
+import { defaultsOf, type Values } from "../../sketch/params/param.ts";
+import { type Lineup, LINEUP_FILE, LINEUP_VERSION } from "../lineup.ts";
+import type { Sketches } from "../../sketch/sketch.ts";
+import { readCorners, outputParams } from "../../live/output/params.ts";
+import { Screen } from "../../render/screen.ts";
+import { Surface } from "../../render/surface.ts";
+import { followOutputSettings } from "../../live/output/projection.ts";
+import { Player } from "../../live/player/player.ts";
+import { canvasSize } from "../../live/player/resolution.ts";
+import { MediaLoader } from "../../media/media-loader.ts";
+import { Conductor } from "./conductor.ts";
+import { fetchFile } from "./stock.ts";
+
+async function fetchLineup(): Promise<Lineup> {
+  const lineup = JSON.parse(await (await fetchFile(LINEUP_FILE, LINEUP_FILE)).text()) as Lineup;
+  if (lineup.version !== LINEUP_VERSION)
+    throw new Error(`${LINEUP_FILE} was made by another version of somscape. Build the site again.`);
+  return lineup;
+}
+
+function fitToRoom(given: Values, player: Player, picture: HTMLElement): void {
+  const values = { ...defaultsOf(outputParams), ...given };
+  const venue = {
+    values,
+    corners: readCorners(values.corners),
+    get size() {
+      const box = { width: innerWidth, height: innerHeight };
+      return "size" in given ? readSize(String(given.size)) : canvasSize(box, devicePixelRatio);
+    },
+    watch(watcher: () => void) {
+      addEventListener("resize", watcher);
+      watcher();
+    },
+  };
+  followOutputSettings(venue, player, picture);
+}
+
+/** Makes the bare player in `picture`, from the lineup beside the page. It plays once it is started. */
+export async function createKiosk(picture: HTMLElement, sketches: Sketches): Promise<Conductor> {
+  const [lineup, surface] = await Promise.all([fetchLineup(), Surface.create({ width: 1, height: 1 })]);
+  document.title = lineup.title;
+  const fitted = Object.keys(lineup.screen).length > 0;
+  picture.classList.toggle("filling", !fitted);
+  const { inputs } = lineup;
+  // A site that is served without HTTPS gets no devices, and plays on without them.
+  const devices = inputs && isSecureContext ? await import("./inputs.ts") : undefined;
+  const loader = new MediaLoader(sketches);
+  const conductor: Conductor = new Conductor(lineup, loader, (show) => {
+    const screen = new Screen();
+    picture.append(screen.canvas);
+    const player = new Player(show, surface, screen);
+    if (fitted) fitToRoom(lineup.screen, player, picture);
+    devices?.listen(inputs!, player, loader, (news) => conductor.onNews(news));
+    return player;
+  });
+  return conductor;
+}

@@ -1,0 +1,74 @@
+import type { Watched } from "../protocol.ts";
+import { messageOf } from "../../math/message.ts";
+import type { Media } from "../../sources/media.ts";
+import type { Pictures } from "./conductor.ts";
+import { fetchMedia } from "./stock.ts";
+
+const keyOf = ({ name, stamp }: Watched): string => `${stamp} ${name}`;
+/** A change of entry waits for no more refusals than this. */
+const TRIES = 5;
+
+/** The watched folder's pictures, in turn by name, with new ones first. It keeps none of them. */
+export class Tray implements Pictures {
+  #files: readonly Watched[];
+  #fresh: readonly Watched[] = [];
+
+  /** `report` hears of each new picture that is taken, and of any that is refused. */
+  constructor(
+    files: readonly Watched[],
+    private readonly report: (file: Watched, refusal?: string) => void,
+  ) {
+    this.#files = files;
+  }
+
+  get hasNew(): boolean {
+    return this.#fresh.length > 0;
+  }
+
+  /** Takes what the folder holds now, in order of name. */
+  update(files: readonly Watched[]): void {
+    const [known, waiting] = [new Set(this.#files.map(keyOf)), new Set(this.#fresh.map(keyOf))];
+    this.#fresh = files.filter((file) => !known.has(keyOf(file)) || waiting.has(keyOf(file)));
+    this.#files = files;
+  }
+
+  takeNew(): Promise<Media | undefined> {
+    return this.#take(() => this.#fresh.at(0));
+  }
+
+  next(after = ""): Promise<Media | undefined> {
+    return this.#take(() => this.#files.find(({ name }) => name > after) ?? this.#files.at(0));
+  }
+
+  named(name: string): Promise<Media | undefined> {
+    return this.#take(() => this.#files.find((file) => file.name === name));
+  }
+
+  async #take(choose: () => Watched | undefined): Promise<Media | undefined> {
+    for (let tries = 0, file; tries < TRIES && (file = choose()); tries++) {
+      const picture = await this.#read(file);
+      if (picture) return picture;
+    }
+    return undefined;
+  }
+
+  async #read(file: Watched): Promise<Media | undefined> {
+    const { name } = file;
+    const isOther = (other: Watched): boolean => keyOf(other) !== keyOf(file);
+    const isNew = !this.#fresh.every(isOther);
+    this.#fresh = this.#fresh.filter(isOther);
+    try {
+      const picture = await fetchMedia({
+        url: `watched?${new URLSearchParams({ name })}`,
+        name,
+        kind: "picture",
+      });
+      if (isNew) this.report(file);
+      return picture;
+    } catch (error) {
+      this.#files = this.#files.filter(isOther);
+      this.report(file, messageOf(error));
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,136 @@
+import { stat } from "node:fs/promises";
+import { basename } from "node:path";
+import type { Value, Values } from "../../../sketch/params/param.ts";
+import type { Entry, Inputs, LineupFile } from "../../lineup.ts";
+import { checkScene, createScene } from "../../../sketch/run/scene.ts";
+import { paramsOf, readValues } from "../../../sketch/params/settings.ts";
+import { readDeskValue, splitDesk } from "../../../composition/globals.ts";
+import { needsOf, withoutPast } from "../../../formats/scene/needs.ts";
+import { findSketch, type Sketch, type Sketches } from "../../../sketch/sketch.ts";
+import { type Item, pathIn } from "./playlist.ts";
+import type { Scenes } from "./scenes.ts";
+
+const BUNDLED = Object.keys(import.meta.glob("../../../../media/*.{png,otf}")).map((path) =>
+  basename(path).slice(0, -4),
+);
+
+/** What an item is read against. `keep` gives a file, by its path or its bytes, an address on the site. */
+export interface EntryContext {
+  readonly sketches: Sketches;
+  readonly folder: string;
+  /** Whether there is a watched folder, and whether even a scene takes its pictures unasked. */
+  readonly watch?: "pieces" | "all";
+  readonly inputs?: Inputs;
+  readonly scenes: Scenes;
+  keep(file: string | Uint8Array, kind?: LineupFile["kind"]): string;
+  /** The ids of the files in the artist's media folder. */
+  readonly listed: readonly string[];
+  /** Hears of what will play, but perhaps not as the artist expects. */
+  warn(text: string): void;
+  /** Hears which pieces the entry uses, and which files that it does not carry. */
+  need(pieces: readonly string[], media: readonly string[]): void;
+}
+
+const isFile = async (path: string): Promise<boolean> =>
+  (await stat(path).catch(() => undefined))?.isFile() ?? false;
+
+/** Takes out of `values` those that are paths, and gives their files by key. */
+async function takeOutFiles(
+  sketch: Sketch,
+  values: Record<string, Value>,
+  { folder, listed, keep }: EntryContext,
+): Promise<Record<string, LineupFile>> {
+  const files: Record<string, LineupFile> = {};
+  for (const [key, value] of Object.entries(values)) {
+    const [declared, name] = [paramsOf(sketch)[key], String(value)];
+    if (declared.kind !== "media" || [...declared.options, ...BUNDLED].includes(name)) continue;
+    const file = pathIn(folder, name);
+    if (listed.includes(name) && !(await isFile(file))) continue;
+    if (!(await isFile(file)))
+      throw new Error(`${key} takes a ${declared.accepts}, and there is no file "${file}".`);
+    files[key] = { url: keep(file, declared.accepts), name: basename(file), kind: declared.accepts };
+    delete values[key];
+  }
+  return files;
+}
+
+/** Refuses a camera that the show may not open, and warns of sound that it will not hear. */
+function checkInputs(subject: string, values: Values, desk: Values, { inputs, warn }: EntryContext): void {
+  if (!inputs?.camera && [values.source, values["source.second"]].includes("live"))
+    throw new Error(
+      'Its source is the camera. Allow that with --camera default, or with "camera: default" under a playlist\'s "inputs".',
+    );
+  if (!inputs?.sound && Object.keys(desk).some((key) => /^sound\.\d/.test(key) && desk[key] !== ""))
+    warn(`"${subject}" is set to follow sound, and will hear none. Add --sound default.`);
+}
+
+/** Holds an item against its piece and finds its files, so that a mistake shows now and not on opening night. */
+export async function readEntry(item: Item, context: EntryContext): Promise<Entry> {
+  const { sketches, folder, watch, scenes, keep, listed, need } = context;
+  const { subject, carryOn, seconds, transition, fade } = item;
+  const path = pathIn(folder, subject);
+  const isScene = /[./\\]/.test(subject) || (!sketches.has(subject) && (await isFile(path)));
+  if (/\.take$/i.test(subject))
+    throw new Error("A take cannot be shown. Render it to a video, or save a scene in the studio.");
+  const saved = isScene ? await scenes.read(path, subject) : undefined;
+  const [ownDesk, own] = splitDesk(item.settings);
+  const desk = Object.fromEntries(
+    Object.entries(ownDesk).map(([key, value]) => [key, readDeskValue(sketches, key, value)]),
+  );
+  const { source, ...others } = own;
+  const asksWatched = String(source).toLowerCase() === "watched";
+  if (asksWatched && !watch) throw new Error('"source: watched" needs a folder. Name one with "watch".');
+  const typed: Values = { ...(asksWatched ? others : own), ...(!saved && { piece: subject }) };
+  const base = saved && checkScene(sketches, saved.scene);
+  const scene = createScene(sketches, typed, base);
+  const sketch = findSketch(sketches, scene.piece);
+  const { piece: _piece, seed, preset, ...given } = typed;
+  const values = { ...readValues(sketch, given) };
+  if (asksWatched && sketch.usesSource === false) throw new Error(`${sketch.title} takes no pictures.`);
+
+  const files = await takeOutFiles(sketch, values, context);
+  const lacking = saved?.withheld?.find(
+    ({ id, key }) => !listed.includes(id) && !(key in files) && (carryOn || !(key in values)),
+  );
+  if (lacking)
+    throw new Error(`"${subject}" does not carry its ${lacking.kind}. Give the file as its ${lacking.key}.`);
+  if (carryOn && !saved) throw new Error('"continue" goes on from a saved moment, so it needs a scene file.');
+  if (carryOn && Object.keys(own).some((key) => !saved?.withheld?.some((file) => file.key === key)))
+    throw new Error('With "continue" a scene plays as it was saved, so it takes no other settings.');
+
+  // A site is public, so a scene goes without the files that were only tried in it.
+  const present = base && withoutPast(sketches, base);
+  const played = { scene: carryOn ? present! : scene, desk: { ...saved?.desk, ...desk } };
+  checkInputs(subject, played.scene.values, played.desk, context);
+  const needs = needsOf(sketches, played);
+  const media = saved?.media.filter(({ id }) => needs.media.includes(id)) ?? [];
+  const trimmed = saved && {
+    ...saved,
+    scene: present!,
+    media,
+    ...(!carryOn && { snapshot: undefined, withheld: undefined }),
+  };
+  const supplied = [...media.map(({ id }) => id), ...Object.keys(files).map((key) => scene.values[key])];
+  const wanted = needs.media.filter((id) => !supplied.includes(id));
+  const missing = wanted.find(
+    (id) => ![...BUNDLED, ...listed].includes(id) && !saved?.withheld?.some((file) => file.id === id),
+  );
+  if (missing) throw new Error(`${sketch.title} needs "${missing}", and there is no such file.`);
+  need(needs.pieces, wanted);
+
+  const isFree = sketch.usesSource !== false && !("source" in values || "source" in files) && !carryOn;
+  const settings = { ...values, piece: scene.piece, ...(seed && { seed }), ...(preset && { preset }) };
+  return {
+    name: saved ? basename(path) : scene.piece,
+    detail: [preset, values["text.words"] ?? files.source?.name ?? values.source].filter(Boolean).join(", "),
+    scene: trimmed && keep(scenes.write(path, trimmed)),
+    carryOn,
+    settings,
+    desk,
+    files,
+    watched: asksWatched || (isFree && (watch === "all" || (watch === "pieces" && !saved))),
+    seconds,
+    transition,
+    fade: Math.min(fade, seconds),
+  };
+}

@@ -1,0 +1,24 @@
+import { readSceneFile, type SavedScene, writeSceneFile } from "../../../formats/scene/scene-file.ts";
+import { Recent } from "../../../sources/recent.ts";
+import { readScene } from "../../../server/input.ts";
+
+/** A playlist's scene files, so that one which comes round many times is read once and held once. */
+export class Scenes {
+  readonly #read = new Recent<Promise<SavedScene>>(16);
+  readonly #written = new Map<string, Uint8Array>();
+
+  read(path: string, name: string): Promise<SavedScene> {
+    return this.#read.get([path], async () => readSceneFile(await readScene(path), `"${name}"`));
+  }
+
+  /** The bytes of what is left of the file at `path`. They are the same object for the same remains. */
+  write(path: string, trimmed: SavedScene): Uint8Array {
+    const key = JSON.stringify([
+      path,
+      !trimmed.snapshot,
+      !trimmed.withheld,
+      trimmed.media.map(({ id }) => id),
+    ]);
+    return this.#written.get(key) ?? this.#written.set(key, writeSceneFile(trimmed)).get(key)!;
+  }
+}

@@ -1,0 +1,36 @@
+import { createReadStream } from "node:fs";
+import { join } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { lookup } from "mrmime";
+import { privateHeaders, type Route, STUDIO_ROOT } from "../../server/server.ts";
+import type { Monitor } from "./monitor.ts";
+import type { Site } from "./site.ts";
+import type { WatchedFolder } from "./watched.ts";
+
+/** Where the player page is, under the status page. */
+export const PLAYER = "play/";
+
+/** Answers with some bytes or a file, as the type that `name` implies. */
+const sending =
+  (
+    name: string,
+    find: (url: URL) => Promise<Uint8Array | string | undefined> | Uint8Array | string | undefined,
+  ): Route =>
+  async (_request, response, url) => {
+    const file = await find(url);
+    if (file === undefined) return void response.writeHead(404).end();
+    response.setHeaders(new Headers(privateHeaders(lookup(name) ?? "application/octet-stream")));
+    await (typeof file === "string" ? pipeline(createReadStream(file), response) : response.end(file));
+  };
+
+export function showRoutes(site: Site, monitor: Monitor, folder?: WatchedFolder): Record<string, Route> {
+  const files = [...site.files].map(([name, file]) => [`GET /${PLAYER}${name}`, sending(name, () => file)]);
+  return {
+    ...Object.fromEntries(files),
+    [`GET /${PLAYER}`]: sending("index.html", () => site.files.get("index.html")),
+    [`GET /${PLAYER}watched`]: sending("", (url) => folder?.pathOf(url.searchParams.get("name") ?? "")),
+    "GET /": sending("status.html", () => join(STUDIO_ROOT, "status.html")),
+    "GET /status.json": sending("status.json", () => Buffer.from(JSON.stringify(monitor.status()))),
+    "GET /screenshot.jpg": sending("screenshot.jpg", () => monitor.screenshot()),
+  };
+}

@@ -1,0 +1,141 @@
+import { readdir, readFile } from "node:fs/promises";
+import { basename, extname, join, resolve } from "node:path";
+import type { Manifest } from "vite";
+import { type Entry, type Lineup, LINEUP_FILE, LINEUP_VERSION } from "../lineup.ts";
+import type { Media } from "../../sources/media.ts";
+import { readSettings } from "../../cli/flags.ts";
+import { folderBeside } from "../../server/folder/find.ts";
+import { type Stock, stockFor } from "../../server/folder/folder.ts";
+import { loadSketches } from "../../server/folder/load.ts";
+import { stockFiles } from "../../server/folder/site-files.ts";
+import { STUDIO_ROOT } from "../../server/server.ts";
+import type { SiteOptions } from "../../cli/show.ts";
+import { type EntryContext, readEntry } from "./playlist/entry.ts";
+import { inputsOf } from "./playlist/inputs.ts";
+import { DEFAULT_TIMING, isPlaylist, type Playlist, readPlaylist } from "./playlist/playlist.ts";
+import { Scenes } from "./playlist/scenes.ts";
+
+/** The player page and all that it plays. */
+export interface Site extends Pick<Playlist, "watch" | "hours"> {
+  readonly lineup: Lineup;
+  /** By address, starting with `index.html`: each is its bytes, or the path of a file to copy. */
+  readonly files: ReadonlyMap<string, Uint8Array | string>;
+  /** The artist's folder, and what the site takes from it. */
+  readonly root: string;
+  readonly stock: Stock;
+  /** The files that it asks for by id, bundled or the folder's. */
+  readonly mediaIds: ReadonlySet<string>;
+  /** The paths among `files` that are the artist's pictures. */
+  readonly pictures: readonly string[];
+}
+
+const PAGE = "kiosk.html";
+/** What the artist's sketches import. */
+const RUNTIME = "somscape.js";
+
+/** The built page, with everything but what only the other pages load. */
+async function pageFiles(): Promise<[string, string][]> {
+  const manifest = JSON.parse(await readFile(join(STUDIO_ROOT, "manifest.json"), "utf8")) as Manifest;
+  const filesOf = (keys: Iterable<string>): string[] => {
+    const reached = new Set(keys);
+    for (const key of reached)
+      for (const next of [...(manifest[key].imports ?? []), ...(manifest[key].dynamicImports ?? [])])
+        reached.add(next);
+    return [...reached].flatMap((key) => [
+      manifest[key].file,
+      ...(manifest[key].css ?? []),
+      ...(manifest[key].assets ?? []),
+    ]);
+  };
+  const runtime = Object.keys(manifest).find((key) => manifest[key].file === RUNTIME)!;
+  const [own, all] = [
+    filesOf([PAGE, runtime]),
+    filesOf(Object.keys(manifest).filter((key) => manifest[key].isEntry)),
+  ];
+  const names = (await readdir(STUDIO_ROOT)).filter((name) => name.startsWith("LICENSES"));
+  const assets = (await readdir(join(STUDIO_ROOT, "assets"))).map((name) => `assets/${name}`);
+  const needed = [RUNTIME, ...names, ...assets.filter((file) => own.includes(file) || !all.includes(file))];
+  return [
+    ["index.html", join(STUDIO_ROOT, PAGE)],
+    ...needed.map((file): [string, string] => [file, join(STUDIO_ROOT, file)]),
+  ];
+}
+
+async function playlistOf(input: string, options: SiteOptions): Promise<Playlist> {
+  const [settings, carryOn] = [readSettings(options), options.continue ?? false];
+  if (!isPlaylist(input)) {
+    const items = [{ ...DEFAULT_TIMING, subject: input, settings, carryOn }];
+    return { title: basename(input, extname(input)), folder: resolve(), items, screen: {} };
+  }
+  if (carryOn || Object.keys(settings).length > 0)
+    throw new Error("A playlist's settings go in its entries, not in flags.");
+  return readPlaylist(input);
+}
+
+/** Turns a piece's id, a scene file or a playlist into a static site, which works from any folder of any server. */
+export async function gatherSite(input: string, options: SiteOptions = {}): Promise<Site> {
+  const { stock: offered, place, piece = input } = await stockFor(input, options.folder);
+  const sketches = await loadSketches(offered);
+  const { title, folder, items, screen, hours, ...playlist } = await playlistOf(piece, options);
+  const watch = options.watch === undefined ? playlist.watch : resolve(options.watch);
+  const inputs = await inputsOf(options, playlist.inputs);
+  const urls = new Map<Uint8Array | string, string>();
+  const [pieceIds, mediaIds, pictures] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  const keep = (file: string | Uint8Array, kind?: Media["kind"]): string => {
+    if (kind === "picture") pictures.add(file as string);
+    return urls.get(file) ?? urls.set(file, `files/${urls.size}`).get(file)!;
+  };
+  const warnings = new Set<string>();
+  const context: EntryContext = {
+    sketches,
+    folder,
+    watch: watch === undefined ? undefined : items.length > 1 ? "pieces" : "all",
+    inputs,
+    scenes: new Scenes(),
+    keep,
+    listed: offered.media.map(({ id }) => id),
+    warn: (text) => warnings.add(text),
+    need(pieces, media) {
+      for (const id of pieces) pieceIds.add(id);
+      for (const id of media) mediaIds.add(id);
+    },
+  };
+  const entries: Entry[] = [];
+  for (const item of items) {
+    const read = (): Promise<Entry> =>
+      readEntry(item, context).catch((error: Error) => {
+        if (place || !error.message.startsWith("There is no piece")) throw error;
+        const near = folderBeside(input);
+        throw new Error(
+          near
+            ? `${error.message} To run the sketches in "${near.root}", name it with --folder.`
+            : `${error.message} For a sketch of your own, give its file, or its folder with --folder.`,
+        );
+      });
+    entries.push(await (item.typed ? item.typed.within(read) : read()));
+  }
+  if (watch && !entries.some(({ watched }) => watched))
+    throw new Error('Nothing here would show the watched pictures. Give an entry "source: watched".');
+  for (const text of warnings) console.error(`somscape: ${text}`);
+  const lineup: Lineup = { version: LINEUP_VERSION, title, screen, inputs, entries };
+  const stock = {
+    pieces: offered.pieces.filter(({ id }) => pieceIds.has(id)),
+    media: offered.media.filter(({ id }) => mediaIds.has(id)),
+  };
+  const files = new Map<string, Uint8Array | string>([
+    ...(await pageFiles()),
+    [LINEUP_FILE, Buffer.from(JSON.stringify(lineup))],
+    ...stockFiles(stock, keep),
+    ...[...urls].map(([file, url]) => [url, file] as const),
+  ]);
+  return {
+    lineup,
+    files,
+    watch,
+    hours,
+    root: place?.root ?? folder,
+    stock,
+    mediaIds,
+    pictures: [...pictures],
+  };
+}

@@ -1,0 +1,42 @@
+import { readFile } from "node:fs/promises";
+import { describeFailure } from "../../../server/failure.ts";
+import type { SiteOptions } from "../../../cli/show.ts";
+import { gatherSite, type Site } from "../site.ts";
+import { noticesFor } from "./notices.ts";
+import { workingCopies } from "./pictures.ts";
+import { writeSite } from "./write.ts";
+
+/** Browsers load no modules from a file, and would leave the page black. */
+const OPENED_AS_FILE = `<script>
+      if (location.protocol === "file:")
+        document.body.textContent = "This site needs a web server: a browser will not run it from a file.";
+    </script>
+  </body>`;
+
+/** Whether the page will never ask for one of its own files: a bundled picture, or the decoder of originals. */
+function isIdle(url: string, { mediaIds }: Site): boolean {
+  const picture = /^assets\/(.+)-[\w-]{8}\.png$/.exec(url)?.[1];
+  return picture === undefined ? url.startsWith("assets/heic-") : !mediaIds.has(picture);
+}
+
+/** `somscape build`. */
+export async function build(input: string, options: SiteOptions & { output: string }): Promise<void> {
+  const { output } = options;
+  const site = await gatherSite(input, options);
+  if (site.watch !== undefined || site.hours)
+    console.error("somscape: A site has no opening hours and no watched folder, so it plays without them.");
+  const [notices, copies] = [await noticesFor(site.root, site.stock), await workingCopies(site.pictures)];
+  const files = new Map<string, Uint8Array>();
+  for (const [url, file] of [...site.files, ...notices]) {
+    if (isIdle(url, site)) continue;
+    files.set(url, typeof file === "string" ? (copies.get(file) ?? (await readFile(file))) : file);
+  }
+  files.set("index.html", Buffer.from(String(files.get("index.html")).replace("</body>", OPENED_AS_FILE)));
+  await writeSite(output, files).catch((error: unknown) => {
+    throw new Error(`Cannot build in "${output}": ${describeFailure(error)}.`, { cause: error });
+  });
+  const bytes = [...files.values()].reduce((sum, { length }) => sum + length, 0);
+  console.log(
+    `Wrote ${output}: ${files.size} files, ${(bytes / 1e6).toFixed(1)} MB. Put the folder on any web server.`,
+  );
+}

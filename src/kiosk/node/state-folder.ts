@@ -1,0 +1,46 @@
+import { createHash } from "node:crypto";
+import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { homedir } from "node:os";
+import { basename, extname, join, resolve } from "node:path";
+import type { Status } from "../status.ts";
+import { describeFailure } from "../../server/failure.ts";
+
+const PORT_FILE = "running.port";
+
+/** A folder for each show, in plain sight: a browser that came as a snap cannot use a hidden one. */
+export function defaultStateFolder(input: string): string {
+  const name = basename(input, extname(input))
+    .replace(/[^\p{L}\p{N}]+/gu, "-")
+    .slice(0, 40);
+  const digest = createHash("sha256").update(resolve(input)).digest("hex").slice(0, 6);
+  return join(homedir(), "somscape-shows", `${name}-${digest}`);
+}
+
+/** Makes the folder, unless a running show has it, and says whether the last one ended without being stopped. */
+export async function claimStateFolder(folder: string): Promise<boolean> {
+  await mkdir(folder, { recursive: true }).catch((cause: unknown) => {
+    throw new Error(
+      `Cannot make "${folder}": ${describeFailure(cause)}. Choose another folder with --state.`,
+      { cause },
+    );
+  });
+  const port = await readFile(join(folder, PORT_FILE), "utf8").catch(() => undefined);
+  if (port === undefined) return false;
+  // A process id would be another program's after a restart, so the show itself is asked.
+  const url = `http://127.0.0.1:${Number(port)}/`;
+  const running = await fetch(`${url}status.json`, { signal: AbortSignal.timeout(5000) })
+    .then((response) => response.json() as Promise<Status>)
+    .catch(() => undefined);
+  if (running?.folder === folder)
+    throw new Error(
+      `This show is already running: see ${url}. To run it twice, give each its own --state folder.`,
+    );
+  return true;
+}
+
+/** Marks the folder as in use, and gives a way to unmark it. The show goes on if the disk is full. */
+export async function markRunning(folder: string, url: string): Promise<() => Promise<void>> {
+  const path = join(folder, PORT_FILE);
+  await writeFile(path, new URL(url).port).catch(() => {});
+  return () => rm(path, { force: true }).catch(() => {});
+}

@@ -1,0 +1,68 @@
+import type { Values } from "../../sketch/params/param.ts";
+import type { SavedScene } from "../../formats/scene/scene-file.ts";
+
+/** A way back: some values to set again or, for a change that started the piece anew, all that was there. */
+export type Change = { readonly values: Values } | { readonly saved: SavedScene };
+
+const MAX_CHANGES = 200;
+/** Whole states are large, so fewer of them are kept. */
+const MAX_STATES = 20;
+const MAX_BYTES = 128 * 1024 * 1024;
+
+function isTooMuch(changes: readonly Change[]): boolean {
+  const sizes = changes.flatMap((change) => ("saved" in change ? (change.saved.snapshot?.length ?? 0) : []));
+  const bytes = sizes.reduce((sum, size) => sum + size, 0);
+  return changes.length > MAX_CHANGES || sizes.length > MAX_STATES || bytes > MAX_BYTES;
+}
+
+/** All that a history holds, as plain data. */
+export type Changes = readonly [past: readonly Change[], future: readonly Change[]];
+
+/** Undo and redo, within a fixed amount of memory. */
+export class History {
+  readonly #past: Change[];
+  #future: Change[];
+  #gesture?: number;
+
+  constructor([past, future]: Changes = [[], []]) {
+    [this.#past, this.#future] = [[...past], [...future]];
+  }
+
+  get changes(): Changes {
+    return [this.#past, this.#future];
+  }
+
+  get canUndo(): boolean {
+    return this.#past.length > 0;
+  }
+
+  get canRedo(): boolean {
+    return this.#future.length > 0;
+  }
+
+  /** Whether a gesture already has a whole state to go back to, and so needs no other. */
+  covers(gesture?: number): boolean {
+    return gesture !== undefined && gesture === this.#gesture && "saved" in (this.#past.at(-1) ?? {});
+  }
+
+  /** Notes the way back from a change. Within one gesture, it is the way back to the gesture's start. */
+  record(change: Change, gesture?: number): void {
+    const past = this.#past;
+    const last = gesture !== undefined && gesture === this.#gesture ? past.at(-1) : undefined;
+    this.#gesture = gesture;
+    this.#future = [];
+    if (last && "saved" in last) return;
+    if (last && "values" in change) past[past.length - 1] = { values: { ...change.values, ...last.values } };
+    else past.push(change);
+
+    while (past.length > 1 && isTooMuch(past)) past.shift();
+  }
+
+  /** Goes one change back or forward. `apply` makes the change, and returns its opposite. */
+  travel(direction: "undo" | "redo", apply: (change: Change) => Change): void {
+    const [from, to] = direction === "undo" ? [this.#past, this.#future] : [this.#future, this.#past];
+    const change = from.pop();
+    this.#gesture = undefined;
+    if (change) to.push(apply(change));
+  }
+}

@@ -1,0 +1,75 @@
+import type { Command } from "../link.ts";
+import type { Params, Values } from "../../sketch/params/param.ts";
+import { deskParams, isDeskKey } from "../../composition/globals.ts";
+import { RELEASING_KEYS } from "../../composition/modulators/timeline.ts";
+
+/** What a performer reaches for when something has gone wrong. */
+const URGENT = ["blackout", "freeze", "master"];
+
+const keysOf = (command?: Command): string[] | undefined =>
+  command?.type === "set" ? Object.keys(command.values) : undefined;
+
+/** Whether a command is one of those that keep coming with no hand on the controls, as a sound's level does. */
+export function isStreamed(command: Command): boolean {
+  const isSignal = (key: string): boolean =>
+    key === "beat" || (isDeskKey(key) && !!deskParams[key].passing && deskParams[key].kind !== "boolean");
+  return keysOf(command)?.every(isSignal) ?? command.type === "frame";
+}
+
+/** Work in order, and the rule for which commands need not wait behind one that is loading a file. */
+export class Queue {
+  #last = Promise.resolve();
+  /** Work that is not a command is `undefined`. */
+  readonly #waiting: (Command | undefined)[] = [];
+  /** For each urgent key that has gone ahead, the work that was then waiting and the value that it must not undo. */
+  readonly #ahead = new Map<string, { jobs: number; values: Values }>();
+
+  /** `restore` is given the urgent values again after each job that they overtook. */
+  constructor(
+    private readonly complain: (error: unknown) => void,
+    private readonly restore: (values: Values) => void,
+  ) {}
+
+  /** Waits for the work given so far. */
+  get settled(): Promise<void> {
+    return this.#last;
+  }
+
+  add(work: () => Promise<void>, command?: Command): void {
+    this.#waiting.push(command);
+    this.#last = this.#last
+      .then(work)
+      .catch(this.complain)
+      .finally(() => this.#finish())
+      .catch(console.error);
+  }
+
+  /** Whether to carry out a command now, ahead of those that wait. `params` are the present piece's. */
+  letsPass(command: Command, params: Params): boolean {
+    if (this.#waiting.length === 0) return false;
+    if (command.type !== "set") return command.type === "frame";
+    const keys = Object.keys(command.values);
+    if (command.media?.length || keys.some((key) => RELEASING_KEYS.includes(key))) return false;
+    if (keys.every((key) => URGENT.includes(key))) {
+      for (const key of keys)
+        this.#ahead.set(key, { jobs: this.#waiting.length, values: { [key]: command.values[key] } });
+      return true;
+    }
+    if (isStreamed(command))
+      return !this.#waiting.some((other) => keysOf(other)?.some((key) => keys.includes(key)));
+    // Any other control passes only where the order makes no difference.
+    const isOwn = (key: string): boolean => Object.hasOwn(params, key) && !params[key].restart;
+    const isFree = (key: string): boolean => isOwn(key) && params[key].kind !== "media";
+    const isApart = (key: string): boolean => !keys.includes(key) && (isOwn(key) || key === "bin.pictures");
+    const isAside = (other?: Command): boolean => other?.type === "peek" || !!keysOf(other)?.every(isApart);
+    return keys.every(isFree) && this.#waiting.every(isAside);
+  }
+
+  #finish(): void {
+    this.#waiting.shift();
+    for (const [key, ahead] of this.#ahead) {
+      if (--ahead.jobs === 0) this.#ahead.delete(key);
+      this.restore(ahead.values);
+    }
+  }
+}

@@ -1,0 +1,113 @@
+import type { Listing } from "../formats/listing.ts";
+import type { Values } from "../sketch/params/param.ts";
+import type { SavedScene } from "../formats/scene/scene-file.ts";
+import type { Playhead } from "../composition/modulators/timeline.ts";
+import type { SketchFile } from "../sketch/sketch.ts";
+import type { Media } from "../sources/media.ts";
+
+/** A place on the picture, as shares of its width and height. */
+export interface Spot {
+  readonly x: number;
+  readonly y: number;
+}
+
+/** Begins a take or stops it, carries on one that was cut short, or shows one and moves about in it. */
+export type TakeCommand = { readonly type: "take" } & (
+  | { readonly action: "record" }
+  | { readonly action: "stop" }
+  | { readonly action: "carry on"; readonly id: string }
+  | { readonly action: "watch"; readonly file: File }
+  | { readonly action: "seek"; readonly ticks: number }
+);
+
+/** How far into a take the player is. One that is being watched has a length. */
+export interface TakeProgress {
+  readonly ticks: number;
+  readonly length?: number;
+}
+
+/** What the controls ask of the player. Commands that share a `gesture` are undone together. */
+export type Command = { readonly gesture?: number } &
+  /** Takes whatever `Composition.set` does, and "next" for a cue. What is `live`, as a controller's stream is, cannot be undone. */
+  (
+    | {
+        readonly type: "set";
+        readonly values: Values;
+        readonly media?: readonly Media[];
+        readonly live?: boolean;
+      }
+    /** The `live` source's next frame. */
+    | { readonly type: "frame"; readonly bytes?: Uint8Array; readonly sharp?: ImageBitmap }
+    | TakeCommand
+    /** The artist's folder has changed. */
+    | { readonly type: "revise"; readonly listing: Listing }
+    /** Asks for a file that the show uses. */
+    | { readonly type: "peek"; readonly id: string }
+    | { readonly type: "open"; readonly saved: SavedScene; readonly paused?: boolean }
+    | { readonly type: "play"; readonly playing: boolean }
+    | { readonly type: "step" | "restart" | "undo" | "redo" | "save" | "report" }
+    | { readonly type: "hover"; readonly at?: Spot }
+    | { readonly type: "press"; readonly at: Spot; readonly dragging: boolean }
+    | { readonly type: "release" }
+    /** Asks for one of the files that the piece offers. */
+    | { readonly type: "file"; readonly label: string }
+    /** Moves the fractal so that what lay at `from` lies at `to`, `zoom` times as large. */
+    | { readonly type: "pan"; readonly from: Spot; readonly to: Spot; readonly zoom: number }
+  );
+
+/** A file that the player has at hand, without its bytes. */
+export type MediaEntry = Omit<Media, "bytes">;
+
+/** All that the controls show. */
+export interface PlayerState {
+  readonly piece: string;
+  readonly seed: number;
+  readonly values: Values;
+  /** The show's own settings. */
+  readonly desk: Values;
+  /** The cue that the show last went to. */
+  readonly cue?: number;
+  /** The id of the take being recorded. */
+  readonly recording?: string;
+  readonly playing: boolean;
+  readonly canUndo: boolean;
+  readonly canRedo: boolean;
+  readonly media: readonly MediaEntry[];
+  /** The hash of the version in use of each of the artist's sketches, or "" if none has loaded. */
+  readonly versions: Readonly<Record<string, string>>;
+  /** What is wrong with their newest versions. */
+  readonly faults: readonly string[];
+}
+
+/** What the player tells the controls. */
+export type Report =
+  | { readonly type: "state"; readonly state: PlayerState }
+  | {
+      readonly type: "progress";
+      readonly tick: number;
+      readonly error?: number;
+      readonly beat: number;
+      readonly timeline: Playhead;
+      readonly take?: TakeProgress;
+    }
+  | { readonly type: "problem"; readonly text: string }
+  | { readonly type: "file"; readonly file: SketchFile }
+  | { readonly type: "peeked"; readonly media: Media }
+  | { readonly type: "saved"; readonly saved: SavedScene };
+
+/** The controls' only way to the player. All that crosses is plain data, so the two may be in different windows. */
+export interface Link {
+  send(command: Command): void;
+  listen(listener: (report: Report) => void): void;
+}
+
+/** Calls `listener` with each state that the player reports. */
+export function onState(link: Link, listener: (state: PlayerState) => void): void {
+  link.listen((report) => report.type === "state" && listener(report.state));
+}
+
+// Counting from the clock keeps a reloaded page from repeating its last gesture's number.
+let gestures = Date.now();
+
+/** A number for the commands of one drag. */
+export const newGesture = (): number => ++gestures;

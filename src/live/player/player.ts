@@ -1,0 +1,196 @@
+import type { Spot } from "../link.ts";
+import type { Size } from "../../render/shot.ts";
+import type { Moment } from "../../sketch/run/moment.ts";
+import type { Run } from "../../sketch/run/run.ts";
+import type { Composition } from "../../composition/composition.ts";
+import type { Point } from "../../sketch/sketch.ts";
+import type { View } from "../../sketch/view.ts";
+import type { Screen } from "../../render/screen.ts";
+import type { Surface } from "../../render/surface.ts";
+import { gpuInUse } from "../../som/backend.ts";
+import { GpuQueue, Pacer } from "./pacer.ts";
+import { Preloader } from "../../media/preloader.ts";
+import { canvasSize, Governor } from "./resolution.ts";
+
+/** Once a frame's ticks have taken this many milliseconds, the piece slows down rather than freeze the page. */
+const STEP_BUDGET = 24;
+
+/** A point that tells when it is read, so that a piece that ignores the pointer is not redrawn for it. */
+function watchReads(point: Point, onRead: () => void): Point {
+  return new Proxy(point, {
+    get(target, key) {
+      onRead();
+      return Reflect.get(target, key);
+    },
+  });
+}
+
+/** Whatever can be played. */
+export interface Playable {
+  readonly onGpu: boolean;
+  step(): void;
+  moment(): Moment;
+}
+
+/** Plays a show live: it draws on a surface, for a screen that fills its parent. It has no controls of its own. */
+export class Player {
+  playing = true;
+  /** Leaves the machine to something else, such as an export. */
+  suspended = false;
+  /** Draws at exactly this size, however slow that is and whatever the screen's. */
+  size?: Size;
+  /** Goes on the screen in place of the show, which plays on. Call `changed` after setting it. */
+  cover?: OffscreenCanvas;
+  /** Plays in place of the show, which waits. */
+  replay?: Playable;
+  /** Called after each of the show's steps, with the milliseconds that it took. */
+  onStep?: (work: number) => void;
+  /** Called after each frame that is drawn. */
+  onFrame?: () => void;
+  /** Called with what a sketch threw. The player then stands still until `changed` is called. */
+  onFault?: (error: unknown) => void;
+
+  #composition: Composition;
+  #view?: View;
+  #hover?: Spot;
+  /** Whether the last drawing read the pointer's place. */
+  #hoverShows = false;
+  #box: Size;
+  #stale = true;
+  /** Whether the flash limiter has kept the last drawing from the screen. */
+  #held = false;
+  #faulted = false;
+  #governor = new Governor();
+  #governed?: unknown;
+  readonly #preloader: Preloader;
+  readonly #pacer = new Pacer();
+  readonly #gpuQueue = new GpuQueue();
+  #last = { time: 0, stepping: 0, played: false };
+
+  constructor(
+    show: Composition,
+    readonly surface: Surface,
+    readonly screen: Screen,
+  ) {
+    this.#composition = show;
+    this.#preloader = new Preloader(surface);
+    const parent = screen.canvas.parentElement!;
+    this.#box = { width: parent.clientWidth, height: parent.clientHeight };
+    new ResizeObserver(([{ contentRect }]) => (this.#box = contentRect)).observe(parent);
+    for (const { canvas } of [surface, screen])
+      canvas.addEventListener("contextrestored", () => (this.#stale = true));
+    requestAnimationFrame(this.#frame);
+  }
+
+  get composition(): Composition {
+    return this.#composition;
+  }
+
+  set composition(show: Composition) {
+    this.#composition = show;
+    this.changed();
+  }
+
+  /** The show's present piece. */
+  get run(): Run {
+    return this.#composition.run;
+  }
+
+  /** Moves on by one tick. */
+  step(): void {
+    const start = performance.now();
+    this.#stale = true;
+    if (this.replay) return this.replay.step();
+    try {
+      this.#composition.step();
+    } catch (error) {
+      if (this.#composition.onEvents) this.#composition.restate();
+      throw error;
+    }
+    this.onStep?.(performance.now() - start);
+  }
+
+  /** Whether the sketch has thrown since the last change. */
+  get faulted(): boolean {
+    return this.#faulted;
+  }
+
+  /** Says that the show was changed from outside: it is drawn again, and gets another try after a fault. */
+  changed(): void {
+    this.#stale = true;
+    this.#faulted = false;
+  }
+
+  /** Where the pointer is, for the sketch to draw. */
+  hover(spot?: Spot): void {
+    this.#stale ||= this.#hoverShows || !spot !== !this.#hover;
+    this.#hover = spot;
+  }
+
+  /** A place on the picture in source units, as it was last drawn. */
+  pointAt({ x, y }: Spot): Point | undefined {
+    const visible = this.#view?.visible;
+    return visible && { x: visible.left + x * visible.width, y: visible.top + y * visible.height };
+  }
+
+  readonly #frame = async (time: number): Promise<void> => {
+    const { time: then, stepping, played } = this.#last;
+    // While a lost GPU is being replaced, the CPU would take seconds over each frame of a large map.
+    const waiting = (this.replay ?? this.#composition).onGpu && gpuInUse()?.ready === false;
+    const active = !this.suspended && !this.#faulted && !waiting;
+    const playing = active && this.playing;
+    this.#last = { time, stepping: 0, played: playing };
+    try {
+      if (playing && played) {
+        this.#govern(time - then, stepping);
+        this.#advance(this.#pacer.ticksAfter(time - then));
+      }
+      if (active) await this.#draw(time);
+      else if (this.#held) this.#present(time);
+      if (active && !this.#held && (await this.#preloader.frame(this.#composition))) this.#stale = true;
+    } catch (error) {
+      this.#faulted = true;
+      this.onFault?.(error);
+    }
+    requestAnimationFrame(this.#frame);
+  };
+
+  #govern(elapsed: number, stepping: number): void {
+    // What one piece could not keep up with says nothing about the next.
+    if (this.#governed !== this.run.sketch) this.#governor = new Governor();
+    this.#governed = this.run.sketch;
+    this.#governor.observe(elapsed, stepping);
+  }
+
+  #advance(due: number): void {
+    const onGpu = (this.replay ?? this.#composition).onGpu;
+    const ticks = onGpu ? this.#gpuQueue.admit(due) : due;
+    const start = performance.now();
+    for (let i = 0; i < ticks && this.#last.stepping < STEP_BUDGET; i++) {
+      this.step();
+      if (onGpu) this.#gpuQueue.stepped();
+      this.#last.stepping = performance.now() - start;
+    }
+  }
+
+  async #draw(time: number): Promise<void> {
+    const { surface } = this;
+    // A paused picture is there to be looked at, and has time for every pixel.
+    const size =
+      this.size ?? canvasSize(this.#box, devicePixelRatio, this.playing ? this.#governor.share : 1);
+    if (!this.#stale && size.width === surface.canvas.width && size.height === surface.canvas.height)
+      return this.#held ? this.#present(time) : undefined;
+    this.#stale = false;
+    surface.resize(size);
+    this.#hoverShows = false;
+    const place = this.#hover && this.pointAt(this.#hover);
+    const pointer = place && watchReads(place, () => (this.#hoverShows = true));
+    this.#view = await surface.draw((this.replay ?? this.#composition).moment(), { pointer });
+    this.#present(time);
+    this.onFrame?.();
+  }
+
+  #present(time: number): void {
+    this.#held = !this.screen.present(this.cover ?? this.surface.canvas, time);
+  }
+}

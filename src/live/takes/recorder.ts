@@ -1,0 +1,123 @@
+import { concatBytes } from "@noble/hashes/utils";
+import { storePart, TAKE_LOCK, type TakeLabel } from "./take-store.ts";
+import type { Composition } from "../../composition/composition.ts";
+import { TakeWriter } from "../../formats/take/writer.ts";
+
+/** With the time that a write takes, this keeps what a crash can cost under a second. */
+const STORE_MS = 400;
+
+/** A take that is to go on from where it has brought a show. */
+export interface Recording {
+  readonly label: TakeLabel;
+  /** The ids of the files that it holds. */
+  readonly stored: readonly string[];
+  /** Its last parts, which may not have been written. Writing one twice does no harm. */
+  readonly unsure: readonly (readonly [TakeLabel, Uint8Array])[];
+}
+
+/** Writes a take to the browser's storage as it is played. */
+export class Recorder {
+  #label: TakeLabel;
+  readonly #start: number;
+  readonly #writer: TakeWriter;
+  readonly #unsure = new Map<TakeLabel, Uint8Array>();
+  readonly #timer = setInterval(() => this.#store(this.#writer.drain()), STORE_MS);
+  readonly #ended = new AbortController();
+  #writing: Promise<unknown> = Promise.resolve();
+  #failed = false;
+
+  /** After `onFailure` it has stopped, and what it had stored is a take. */
+  constructor(
+    private readonly show: Composition,
+    private readonly onFailure: (error: unknown) => void,
+    from?: Recording,
+  ) {
+    const fresh = {
+      id: crypto.randomUUID(),
+      began: Date.now(),
+      ticks: 0,
+      bytes: 0,
+      parts: 0,
+      finished: false,
+    };
+    this.#label = from?.label ?? fresh;
+    this.#start = show.tick - this.#label.ticks;
+    try {
+      this.#writer = new TakeWriter(show, from?.stored);
+    } catch (error) {
+      this.#halt();
+      throw error;
+    }
+    const ended = new Promise((resolve) => this.#ended.signal.addEventListener("abort", resolve));
+    void navigator.locks.request(TAKE_LOCK + this.#label.id, () => ended);
+    for (const [label, part] of from?.unsure ?? []) this.#write(label, part);
+    this.#store(this.#writer.drain());
+  }
+
+  get id(): string {
+    return this.#label.id;
+  }
+
+  get ticks(): number {
+    return this.show.tick - this.#start;
+  }
+
+  stepped(work: number): void {
+    try {
+      if (!this.#ended.signal.aborted) this.#writer.stepped(work);
+    } catch (error) {
+      this.#fail(error);
+    }
+  }
+
+  /** Ends the take, and waits until all of it is stored. */
+  async finish(): Promise<void> {
+    await this.#writer.settled();
+    this.#store(this.#writer.close(), true);
+    this.#halt();
+    await this.#writing;
+  }
+
+  /** Stops at once, and gives what another page needs to go on. */
+  handOver(): Recording {
+    this.#store(this.#writer.close());
+    this.#halt();
+    return { label: this.#label, stored: this.#writer.stored, unsure: [...this.#unsure] };
+  }
+
+  #halt(): void {
+    clearInterval(this.#timer);
+    this.show.onEvents = this.show.recording = undefined;
+    this.#ended.abort();
+  }
+
+  #fail(error: unknown): void {
+    if (this.#failed) return;
+    this.#failed = true;
+    this.#halt();
+    this.onFailure(error);
+  }
+
+  #store(pieces: readonly Uint8Array[], finished = false): void {
+    if (pieces.length === 0 && !finished) return;
+    const part = concatBytes(...pieces);
+    const { bytes, parts } = this.#label;
+    this.#label = {
+      ...this.#label,
+      ticks: this.ticks,
+      bytes: bytes + part.length,
+      parts: parts + 1,
+      finished,
+    };
+    this.#write(this.#label, part);
+  }
+
+  /** One part after another, so that a write that fails leaves no gap before a later one. */
+  #write(label: TakeLabel, part: Uint8Array): void {
+    this.#unsure.set(label, part);
+    this.#writing = this.#writing
+      .then(() => this.#failed || storePart(label, part))
+      .then(() => this.#unsure.delete(label))
+      .catch((error: unknown) => this.#fail(error));
+  }
+}

@@ -1,0 +1,117 @@
+import type { TakeCommand, TakeProgress } from "../link.ts";
+import { findInterrupted, loadTake } from "./take-store.ts";
+import { TICK_RATE } from "../../sketch/clock.ts";
+import type { Replay } from "../../composition/replay.ts";
+import { Take, takeFileOf } from "../../formats/take/take.ts";
+import { messageOf } from "../../math/message.ts";
+import { clamp } from "../../math/scalar.ts";
+import { needGpu } from "../../som/backend.ts";
+import { storageCause } from "../storage-cause.ts";
+import type { Player } from "../player/player.ts";
+import { Recorder, type Recording } from "./recorder.ts";
+import type { MediaLoader } from "../../media/media-loader.ts";
+
+/** How far ahead of a replay its events are fetched, in ticks. */
+const LEAD = 3 * TICK_RATE;
+
+const openTake = (file: File): Promise<Take> => Take.open(takeFileOf(file, `"${file.name}"`));
+
+/** A player's takes: it records one, carries one on, or shows one in place of the live show. */
+export class Takes {
+  #recorder?: Recorder;
+  #watched?: { readonly take: Take; readonly replay: Replay; loading?: Promise<unknown> };
+
+  constructor(
+    private readonly player: Player,
+    private readonly loader: MediaLoader,
+    private readonly complain: (text: string) => void,
+  ) {
+    player.onStep = (work) => this.#recorder?.stepped(work);
+  }
+
+  /** The id of the take being recorded. */
+  get recording(): string | undefined {
+    return this.#recorder?.id;
+  }
+
+  get progress(): TakeProgress | undefined {
+    if (!this.#watched) return this.#recorder && { ticks: this.#recorder.ticks };
+    const { take, replay } = this.#watched;
+    return { ticks: replay.tick - take.start, length: take.end - take.start };
+  }
+
+  async carryOut(command: TakeCommand): Promise<void> {
+    if (command.action === "stop") return this.#stop();
+    if (command.action === "seek") return this.#seek(command.ticks);
+    if (this.#recorder) throw new Error("A take is being recorded. Stop it first.");
+    this.stopWatching();
+    if (command.action === "record") return this.record();
+    if (command.action === "watch") return this.#watch(await openTake(command.file));
+    // Another page may have carried it on, or deleted it, since it was offered.
+    const label = await findInterrupted();
+    if (label?.id !== command.id) throw new Error("That take is no longer waiting to be carried on.");
+    const take = await openTake(await loadTake(label));
+    const { player, loader } = this;
+    for (const [id, media] of take.library) if (!loader.library.has(id)) loader.library.set(id, media);
+    const replay = await take.play(loader.sketches, loader.library);
+    await replay.seek(take.end);
+    for (const event of take.eventsAt(take.end)) replay.show.apply(event);
+    player.composition = replay.show;
+    player.playing = true;
+    this.record({ label, stored: [...take.library.keys()], unsure: [] });
+  }
+
+  /** Begins a take, or goes on with one. */
+  record(from?: Recording): void {
+    const onFailure = (error: unknown): void => {
+      this.#recorder = undefined;
+      this.complain(
+        `The take has stopped: ${storageCause(error)}. What it had is kept, and the piece plays on.`,
+      );
+    };
+    this.#recorder = new Recorder(this.player.composition, onFailure, from);
+  }
+
+  /** Stops, and gives what another page needs to go on with the take. */
+  handOver(): Recording | undefined {
+    const recording = this.#recorder?.handOver();
+    this.#recorder = undefined;
+    this.stopWatching();
+    return recording;
+  }
+
+  stopWatching(): void {
+    this.#watched = this.player.replay = undefined;
+  }
+
+  async #stop(): Promise<void> {
+    this.stopWatching();
+    await this.#recorder?.finish();
+    this.#recorder = undefined;
+  }
+
+  async #watch(take: Take): Promise<void> {
+    if (take.onGpu) needGpu();
+    this.#watched = { take, replay: await take.play(this.loader.sketches) };
+    this.player.playing = true;
+    await this.#seek(0);
+  }
+
+  async #seek(ticks: number): Promise<void> {
+    const watched = this.#watched;
+    if (!watched) return;
+    const { take, replay } = watched;
+    const moment = () => replay.show.moment();
+    this.player.replay = { onGpu: false, step() {}, moment };
+    await watched.loading;
+    await replay.seek(clamp(take.start + Math.round(ticks), take.start, take.end));
+    const step = (): void => {
+      watched.loading ??= take.load(replay.tick, replay.tick + LEAD).then(
+        () => (watched.loading = undefined),
+        (error: unknown) => this.complain(messageOf(error)),
+      );
+      if (replay.tick < take.end && take.has(replay.tick) && take.has(replay.tick + 1)) replay.step();
+    };
+    this.player.replay = { onGpu: take.onGpu, step, moment };
+  }
+}

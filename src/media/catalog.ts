@@ -1,0 +1,83 @@
+import { sketches as builtIn } from "../../sketches/index.ts";
+import { importAs } from "./import/index.ts";
+import type { PlayerState } from "../live/link.ts";
+import {
+  EMPTY_LISTING,
+  type ListedMedia,
+  type ListedPiece,
+  type Listing,
+  LISTING_FILE,
+} from "../formats/listing.ts";
+import type { Sketch, Sketches } from "../sketch/sketch.ts";
+import { messageOf } from "../math/message.ts";
+import type { Media } from "../sources/media.ts";
+import { bundledMedia, loadBundled } from "./bundled-media.ts";
+import { fetchBytes } from "./fetch-bytes.ts";
+import { type SketchVersion, isSketchVersion, loadSketchVersion, standIn } from "./sketch-version.ts";
+
+/** How many versions of sketches stay at hand, for going back to. */
+const MAX_VERSIONS = 200;
+
+/** The pieces and files that a page can use: those built in, and those of the artist's folder. */
+class Catalog {
+  /** The artist's first. An edit replaces a piece in this very map. */
+  readonly sketches = new Map<string, Sketch>(builtIn);
+  /** Why the newest version of a sketch is not the one in use, by piece. */
+  readonly faults = new Map<string, string>();
+  /** The versions that have loaded, by hash. */
+  readonly versions = new Map<string, SketchVersion>();
+  listing: Listing = EMPTY_LISTING;
+
+  /** The files that can be loaded. */
+  get media(): readonly ListedMedia[] {
+    return [...this.listing.media, ...bundledMedia];
+  }
+
+  get status(): Pick<PlayerState, "versions" | "faults"> {
+    const hashOf = (sketch?: Sketch): string => (isSketchVersion(sketch) ? sketch.hash : "");
+    const versions = this.listing.pieces.map(({ id }) => [id, hashOf(this.sketches.get(id))]);
+    return { versions: Object.fromEntries(versions), faults: [...this.faults.values()] };
+  }
+
+  /** Fetches one of `media`, and decodes it as if it had been dropped on the page. */
+  async load(id: string): Promise<Media> {
+    const own = this.listing.media.find((file) => file.id === id);
+    if (!own) return loadBundled(id);
+    const refusal = `Cannot fetch "${own.name}". Check that it is still in the media folder.`;
+    const file = new File([await fetchBytes(own.url, "no-cache", refusal)], own.name);
+    return { ...(await importAs(own.kind, file)), id };
+  }
+
+  /** The newest version of a piece that compiled. It is not yet in `sketches`. */
+  async version({ file, version, fault }: ListedPiece): Promise<SketchVersion> {
+    if (!version) throw new Error(fault);
+    const loaded = this.versions.get(version.hash) ?? (await loadSketchVersion(file, version));
+    this.versions.set(version.hash, loaded);
+    if (this.versions.size > MAX_VERSIONS) this.versions.delete(this.versions.keys().next().value!);
+    return loaded;
+  }
+}
+
+export const catalog = new Catalog();
+
+/** Reads what is on offer, and gives all the pieces. A page does this first. */
+export async function openCatalog(): Promise<Sketches> {
+  const listing = (catalog.listing = (await (
+    await fetch(LISTING_FILE, { cache: "no-cache" })
+  ).json()) as Listing);
+  const open = async (piece: ListedPiece): Promise<[string, Sketch]> => {
+    if (piece.fault) catalog.faults.set(piece.id, piece.fault);
+    try {
+      return [piece.id, await catalog.version(piece)];
+    } catch (error) {
+      const fault = piece.fault ?? messageOf(error);
+      catalog.faults.set(piece.id, fault);
+      return [piece.id, standIn(piece.id, fault)];
+    }
+  };
+  const own = await Promise.all(listing.pieces.map(open));
+  const { sketches } = catalog;
+  sketches.clear();
+  for (const [id, sketch] of [...own, ...builtIn]) if (!sketches.has(id)) sketches.set(id, sketch);
+  return sketches;
+}

@@ -1,0 +1,150 @@
+import { clamp } from "../../math/scalar.ts";
+import type { Media } from "../../sources/media.ts";
+
+/** What a parameter can hold. */
+export type Value = number | string | boolean;
+/** Values by parameter key. */
+export type Values = Readonly<Record<string, Value>>;
+
+/** What any parameter may declare. */
+export interface ParamOptions {
+  /** The name on the panel; by default the key, spaced out. */
+  readonly label?: string;
+  /** One line for the tooltip and the reference. */
+  readonly help?: string;
+  /** Changing it starts the piece again, because `setup` reads it. */
+  readonly restart?: boolean;
+  /** Came after takes were recorded. At its default it is left out of stored state, so that they still replay. */
+  readonly added?: boolean;
+  /** One of the few controls that show before any folder is opened. */
+  readonly featured?: boolean;
+  /** The control shows only while this is true. */
+  readonly when?: (values: Values) => boolean;
+}
+
+/** The range of a numeric parameter. */
+export interface RangeOptions extends ParamOptions {
+  readonly min: number;
+  readonly max: number;
+  /** A "log" slider moves in equal ratios, and needs a `min` above 0. */
+  readonly scale?: "linear" | "log";
+}
+
+export type NumberParam = RangeOptions & { readonly kind: "number" | "int"; readonly default: number };
+export type BooleanParam = ParamOptions & { readonly kind: "boolean"; readonly default: boolean };
+export type ColorParam = ParamOptions & { readonly kind: "color"; readonly default: string };
+export type TextParam = ParamOptions & { readonly kind: "text"; readonly default: string };
+export type TriggerParam = ParamOptions & { readonly kind: "trigger"; readonly default: boolean };
+export type ChoiceParam<Option extends string = string> = ParamOptions & {
+  readonly kind: "choice";
+  readonly default: Option;
+  readonly options: readonly Option[];
+};
+export type MediaParam = ParamOptions & {
+  readonly kind: "media";
+  readonly default: string;
+  readonly accepts: Media["kind"];
+  /** Values that name no file, such as "none" or "fractal". */
+  readonly options: readonly string[];
+};
+
+/** One declaration, which drives the panel, the URL, the scene file, `--set` and the reference. */
+export type Param =
+  NumberParam | BooleanParam | ColorParam | TextParam | TriggerParam | ChoiceParam | MediaParam;
+/** Declarations by key. */
+export type Params = Readonly<Record<string, Param>>;
+/** The values of some declarations, each with its own type. */
+export type ValuesOf<P extends Params> = { readonly [Key in keyof P]: P[Key]["default"] };
+
+/** Declares a sketch's parameters. */
+export const param = {
+  /** A slider. */
+  number: (value: number, range: RangeOptions): NumberParam => ({ kind: "number", default: value, ...range }),
+  /** A slider of whole numbers. */
+  int: (value: number, range: RangeOptions): NumberParam => ({ kind: "int", default: value, ...range }),
+  /** A checkbox. */
+  boolean: (value: boolean, more?: ParamOptions): BooleanParam => ({
+    kind: "boolean",
+    default: value,
+    ...more,
+  }),
+  /** A color, written `#rrggbb`. */
+  color: (value: string, more?: ParamOptions): ColorParam => ({ kind: "color", default: value, ...more }),
+  /** A line of text. */
+  text: (value: string, more?: ParamOptions): TextParam => ({ kind: "text", default: value, ...more }),
+  /** A button: true for the one tick after it is pressed. */
+  trigger: (more?: ParamOptions): TriggerParam => ({ kind: "trigger", default: false, ...more }),
+  /** One of a few words. */
+  choice: <const Option extends string>(
+    value: NoInfer<Option>,
+    options: readonly Option[],
+    more?: ParamOptions,
+  ): ChoiceParam<Option> => ({ kind: "choice", default: value, options, ...more }),
+  /** The id of a picture, font or table, or one of `options`. */
+  media: (value: string, more: ParamOptions & Pick<MediaParam, "accepts" | "options">): MediaParam => ({
+    kind: "media",
+    default: value,
+    ...more,
+  }),
+};
+
+/** The longest text that a parameter holds. */
+export const MAX_TEXT = 2000;
+const WORDS: Readonly<Record<string, boolean>> = {
+  true: true,
+  on: true,
+  yes: true,
+  1: true,
+  false: false,
+  off: false,
+  no: false,
+  0: false,
+};
+
+/**
+ * Reads a value as typed in a URL or a flag, or stored in a file. A number outside its range is refused,
+ * unless `hold` asks for the nearest end, as a live control wants.
+ */
+export function readValue(key: string, declared: Param, given: Value, hold = false): Value {
+  const text = String(given).trim();
+  const word = text.toLowerCase();
+  const refuse = (wanted: string): never => {
+    throw new Error(`${key} must be ${wanted}, not "${text.slice(0, 60)}".`);
+  };
+  switch (declared.kind) {
+    case "number":
+    case "int": {
+      const { min, max } = declared;
+      const whole = declared.kind === "int";
+      const number = text === "" ? NaN : Number(text);
+      const held = clamp(whole ? Math.round(number) : number, min, max);
+      const fits = Number.isFinite(number) && (hold || held === number);
+      return fits ? held : refuse(`a ${whole ? "whole " : ""}number from ${min} to ${max}`);
+    }
+    case "boolean":
+    case "trigger":
+      return Object.hasOwn(WORDS, word) ? WORDS[word] : refuse("true or false");
+    case "color": {
+      const digits = /^#?([\da-f]{6}|[\da-f]{3})$/.exec(word)?.[1] ?? refuse("a color such as #c81e3c");
+      return `#${digits.length === 3 ? digits.replace(/./g, "$&$&") : digits}`;
+    }
+    case "choice":
+      return (
+        declared.options.find((option) => option.toLowerCase() === word) ??
+        refuse(`one of ${declared.options.join(", ")}`)
+      );
+    case "media":
+      return declared.options.includes(word) ? word : text || refuse(`the name of a ${declared.accepts}`);
+    case "text":
+      return String(given).length <= MAX_TEXT ? String(given) : refuse(`at most ${MAX_TEXT} characters`);
+  }
+}
+
+/** The default of each declaration. */
+export function defaultsOf(params: Params): Values {
+  return Object.fromEntries(Object.entries(params).map(([key, declared]) => [key, declared.default]));
+}
+
+/** Whether a value names a file: it is a media parameter's, and none of its words. */
+export const namesFile = (declared: Param | undefined, value: Value): boolean =>
+  declared?.kind === "media" && !declared.options.includes(String(value));

@@ -1,0 +1,124 @@
+import { BACKENDS } from "../../som/options.ts";
+import { heatParams } from "../heat/heat.ts";
+import { defaultsOf, type Param, param, type Params, readValue, type Value, type Values } from "./param.ts";
+import { scatterParams } from "../heat/scatter.ts";
+import type { Sketch } from "../sketch.ts";
+import { sourceParams } from "../source/source-params.ts";
+import { frameParams } from "../view.ts";
+
+const hasBackground = (values: Values): boolean => values.background !== "none";
+
+const backgroundParams = {
+  background: param.media("none", {
+    accepts: "picture",
+    options: ["none"],
+    help: "A picture under the piece, apart from its source.",
+  }),
+  "background.opacity": param.number(0.6, {
+    min: 0,
+    max: 1,
+    when: hasBackground,
+    help: "How strongly the picture shows on the piece's ground color.",
+  }),
+  "background.blend": param.choice(
+    "normal",
+    ["normal", "multiply", "screen", "overlay", "soft-light", "difference", "luminosity", "color"],
+    { when: hasBackground, help: "How the piece is laid over the picture." },
+  ),
+  "background.cover": param.number(1, {
+    min: 0,
+    max: 1,
+    when: hasBackground,
+    help: "The piece's own opacity over the picture.",
+  }),
+};
+
+const backendParams = {
+  backend: param.choice("cpu", BACKENDS, {
+    label: "back end",
+    restart: true,
+    added: true,
+    help: "What trains the map. The GPU pays off on fine forms; only the CPU is exact on every machine.",
+  }),
+};
+
+const everyPiece = { ...scatterParams, ...backgroundParams, ...frameParams, ...backendParams };
+
+/** The parameters that pieces share. The word before a key's dot is its group. */
+export const sharedParams: Params = { ...sourceParams, ...heatParams, ...everyPiece };
+
+/** Words with a meaning of their own in a URL, in `--set` or in a show. */
+const RESERVED = "piece seed preset blackout freeze tempo beat cue bin crossfade".split(" ");
+/** Groups that are tuned to a piece, and so do not carry over to the next. */
+const TUNING = /^(sample\.|heat\.|brush\.|reheat$|scatter$|backend$)/;
+
+const declarations = new WeakMap<Sketch, Params>();
+
+/** Every parameter of a piece: its own, then the shared ones with its defaults. */
+export function paramsOf(sketch: Sketch): Params {
+  let all = declarations.get(sketch);
+  if (all) return all;
+  const taken = Object.keys(sketch.params).find(
+    (key) => !/^[a-z]\w*$/i.test(key) || RESERVED.includes(key) || Object.hasOwn(sharedParams, key),
+  );
+  if (taken)
+    throw new Error(`${sketch.title} cannot name a parameter "${taken}": choose another plain word.`);
+  const shared = sketch.usesSource === false ? everyPiece : sharedParams;
+  const merged: Record<string, Param> = { ...sketch.params, ...shared };
+  for (const [key, value] of Object.entries(readAgainst(merged, sketch.title, sketch.defaults ?? {}))) {
+    merged[key] = { ...merged[key], default: value } as Param;
+  }
+  declarations.set(sketch, (all = merged));
+  return all;
+}
+
+function readAgainst(params: Params, title: string, given: Values, hold = false): Values {
+  const read = ([typed, value]: [string, Value]): [string, Value] => {
+    const key = Object.hasOwn(params, typed)
+      ? typed
+      : Object.keys(params).find((known) => known.toLowerCase() === typed.toLowerCase());
+    if (!key)
+      throw new Error(`${title} has no parameter "${typed}". \`somscape list\` shows the ones it has.`);
+    return [key, readValue(key, params[key], value, hold)];
+  };
+  return Object.fromEntries(Object.entries(given).map(read));
+}
+
+/** Checks values as typed or stored against a piece's declarations. With `hold`, numbers are held to range. */
+export function readValues(sketch: Sketch, given: Values, hold = false): Values {
+  return readAgainst(paramsOf(sketch), sketch.title, given, hold);
+}
+
+/** All of a piece's values at their defaults. */
+export const defaultValues = (sketch: Sketch): Values => defaultsOf(paramsOf(sketch));
+
+/** The values that differ from the piece's defaults: all that a URL needs. */
+export function changedValues(sketch: Sketch, values: Values): Values {
+  const defaults = defaultValues(sketch);
+  return Object.fromEntries(Object.entries(values).filter(([key, value]) => value !== defaults[key]));
+}
+
+/** What choosing a preset sets: its values, and the default of whatever another preset might have changed. */
+export function presetValues(sketch: Sketch, name: string): Values {
+  const presets = sketch.presets ?? {};
+  const found = Object.keys(presets).find((known) => known.toLowerCase() === name.trim().toLowerCase());
+  if (!found) {
+    throw new Error(
+      `${sketch.title} has no preset "${name}". Choose from ${Object.keys(presets).join(", ")}.`,
+    );
+  }
+  const params = paramsOf(sketch);
+  // The artist's own files stay chosen.
+  const touched = [sketch.params, ...Object.values(presets)].flatMap(Object.keys);
+  const reset = touched
+    .filter((key) => params[key].kind !== "media")
+    .map((key) => [key, params[key].default]);
+  return { ...Object.fromEntries(reset), ...readValues(sketch, presets[found] as Values) };
+}
+
+/** The artist's choices of source, background and framing, which follow them from one piece to the next. */
+export function carriedValues(from: Sketch, to: Sketch, values: Values): Values {
+  const carries = (key: string): boolean =>
+    Object.hasOwn(sharedParams, key) && Object.hasOwn(paramsOf(to), key) && !TUNING.test(key);
+  return Object.fromEntries(Object.entries(changedValues(from, values)).filter(([key]) => carries(key)));
+}

@@ -1,0 +1,83 @@
+import { Random } from "../../math/random.ts";
+import { lerp } from "../../math/scalar.ts";
+import { Som } from "../../som/index.ts";
+import type { Library } from "../../sources/media.ts";
+import type { Bounds, Source } from "../../sources/source.ts";
+import type { Values } from "../params/param.ts";
+import type { Sketch } from "../sketch.ts";
+import { isRecord } from "./state.ts";
+
+/** All that drawing one frame needs. */
+export interface Moment {
+  readonly sketch: Sketch;
+  readonly values: Values;
+  readonly state: unknown;
+  readonly source: Source;
+  readonly library: Library;
+  readonly stage: Bounds;
+  readonly heat: number;
+  /** Seconds since the piece started. */
+  readonly time: number;
+  /** In a crossfade: the piece that is leaving, and how much of the picture is this one's, from 0 to 1. */
+  readonly fade?: { readonly from: Moment; readonly share: number };
+  /** In a loop: its length, the time that its cycles open at, and how far into it this moment is. */
+  readonly loop?: { readonly seconds: number; readonly opens: number; readonly at: number };
+}
+
+function mixArrays<Floats extends Float32Array | Float64Array>(a: Floats, b: Floats, t: number): Floats {
+  const mixed = a.slice() as Floats;
+  if (a !== b) for (let i = 0; i < mixed.length; i++) mixed[i] += (b[i] - mixed[i]) * t;
+  return mixed;
+}
+
+/** A copy of `a`, with its numbers, floating-point arrays and map weights a share `t` of the way to `b`'s. */
+function mix(a: unknown, b: unknown, t: number): unknown {
+  if (typeof a === "number" && typeof b === "number") return a === b ? a : lerp(a, b, t);
+  if (a instanceof Som && b instanceof Som && a.width === b.width && a.height === b.height) {
+    const som = a.clone();
+    if (a !== b) som.setWeights(mixArrays(a.weights(), b.weights(), t));
+    return som;
+  }
+  if (a instanceof Float32Array && b instanceof Float32Array && a.length === b.length)
+    return mixArrays(a, b, t);
+  if (a instanceof Float64Array && b instanceof Float64Array && a.length === b.length)
+    return mixArrays(a, b, t);
+  if (Array.isArray(a) && Array.isArray(b) && a.length === b.length)
+    return a.map((item, i) => mix(item, b[i], t));
+  if (isRecord(a) && isRecord(b)) {
+    return Object.fromEntries(Object.keys(a).map((key) => [key, mix(a[key], b[key], t)]));
+  }
+  // What cannot be mixed is taken from the nearer side.
+  const nearer = t < 0.5 ? a : b;
+  if (nearer instanceof Random) return new Random(nearer.state);
+  if (a !== b) return mix(nearer, nearer, 0);
+  return structuredClone(nearer);
+}
+
+/** A moment that stays as it is while the run moves on. */
+export function keepMoment(moment: Moment): Moment {
+  const { state, fade } = moment;
+  return {
+    ...moment,
+    state: mix(state, state, 0),
+    ...(fade && { fade: { ...fade, from: keepMoment(fade.from) } }),
+  };
+}
+
+/**
+ * The moment a share `t` of the way between two of the same piece. It is geometry that is mixed, not pixels:
+ * this gives frames between ticks, and closes loops.
+ */
+export function mixMoments(a: Moment, b: Moment, t: number): Moment {
+  return {
+    ...(t < 0.5 ? a : b),
+    state: mix(a.state, b.state, t),
+    stage: mix(a.stage, b.stage, t) as Bounds,
+    heat: lerp(a.heat, b.heat, t),
+    time: lerp(a.time, b.time, t),
+    ...(a.fade &&
+      a.fade.from.sketch === b.fade?.from.sketch && {
+        fade: { from: mixMoments(a.fade.from, b.fade.from, t), share: lerp(a.fade.share, b.fade.share, t) },
+      }),
+  };
+}

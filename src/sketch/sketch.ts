@@ -1,0 +1,98 @@
+import type P5 from "p5";
+import type { Random } from "../math/random.ts";
+import type { Som, SomOptions } from "../som/index.ts";
+import type { Library } from "../sources/media.ts";
+import type { Bounds, Source } from "../sources/source.ts";
+import type { Painter } from "./painter.ts";
+import type { Params, Value, Values, ValuesOf } from "./params/param.ts";
+import type { View } from "./view.ts";
+
+/** A place in source units. */
+export interface Point {
+  readonly x: number;
+  readonly y: number;
+}
+
+/** What `setup`, `step` and `draw` all know. */
+export interface Context<P extends Params = Params> {
+  /** The piece's own values, and which source is chosen: "fractal", "text" or a picture's id. */
+  readonly params: ValuesOf<P> & { readonly source?: Value };
+  readonly source: Source;
+  /** From 1 at the start down to 0 once the piece has cooled. Reheating raises it again. */
+  readonly heat: number;
+  /** Seconds since the piece started. */
+  readonly time: number;
+}
+
+/** What `setup` and `step` get. There is no canvas, size or wall clock here. */
+export interface StepContext<P extends Params = Params> extends Context<P> {
+  /** Steps since the piece started, 60 a second. */
+  readonly tick: number;
+  /** The scene's files, by the ids that media parameters hold. */
+  readonly library: Library;
+  /** The piece's seeded random generator. */
+  readonly random: Random;
+  /** Makes a map, seeded by the piece. */
+  createSom(this: void, options: SomOptions): Som;
+}
+
+/** What `draw` gets. */
+export interface DrawContext<P extends Params = Params> extends Context<P> {
+  readonly view: View;
+  /** Draws thousands of marks in one call. */
+  readonly paint: Painter;
+  /** Runs from 0 to 1 every `seconds`, over and over. In a loop the period is fitted so that it closes. */
+  cycle(this: void, seconds: number): number;
+  /** Where the pointer hovers, in the studio only. */
+  readonly pointer?: Point;
+}
+
+/** A file that a piece offers to save. */
+export interface SketchFile {
+  readonly name: string;
+  readonly bytes: Uint8Array<ArrayBuffer>;
+}
+
+/** A piece: its parameters, how its state starts and moves on, and how that state looks. */
+export interface Sketch<P extends Params = Params, State = unknown> {
+  readonly title: string;
+  /** One sentence for the picker and for `somscape list`. */
+  readonly about?: string;
+  readonly params: P;
+  /** This piece's own defaults for shared parameters, such as `source` or `sample.by`. */
+  readonly defaults?: Values;
+  /** Named settings, of the piece's parameters and shared ones. */
+  readonly presets?: Readonly<Record<string, Partial<ValuesOf<P>> & Values>>;
+  /** False for a piece that has no use for a source or for heat; their controls are then left out. */
+  readonly usesSource?: boolean;
+  /** The rectangle to frame, if not the source's. */
+  stage?(params: ValuesOf<P>): Bounds | undefined;
+  /** Makes the state: plain objects and arrays of numbers, text, typed arrays and maps. */
+  setup(context: StepContext<P>): State;
+  /** Moves the state on by one tick. It may return an error, for the studio's graph. */
+  step(state: State, context: StepContext<P>): number | void;
+  /** Draws the state without changing it. It may run many times a tick, or not at all. */
+  draw(p: P5, state: State, context: DrawContext<P>): void;
+  /** Files that can be saved from the state, each under the words for its button. */
+  readonly files?: { readonly [label: string]: { make(state: State): SketchFile }["make"] };
+  /** Turns a click or a drag on the picture into parameter changes, in place of the brush. */
+  press?(
+    state: State,
+    context: Context<P> & { readonly pointer: Point; readonly dragging: boolean },
+  ): Values | void;
+}
+
+/** Sketches by id. */
+export type Sketches = ReadonlyMap<string, Sketch>;
+
+/** Declares a piece, with its parameters and state typed from what you write. */
+export function defineSketch<P extends Params, State>(sketch: Sketch<P, State>): Sketch<P, State> {
+  return sketch;
+}
+
+/** The sketch with this id, or an error that lists the ones there are. */
+export function findSketch(sketches: Sketches, id: string): Sketch {
+  const sketch = sketches.get(id);
+  if (!sketch) throw new Error(`There is no piece "${id}". Choose from ${[...sketches.keys()].join(", ")}.`);
+  return sketch;
+}

@@ -1,0 +1,73 @@
+import { Density, sortCells, type SortedCells } from "../../sources/density.ts";
+import { fitTones } from "../../sources/fit-tones.ts";
+import { withLevels } from "../../sources/levels.ts";
+import { localContrast } from "../../sources/local-contrast.ts";
+import { Recent } from "../../sources/recent.ts";
+import type { Bounds, Raster } from "../../sources/source.ts";
+import { SAMPLING_MODES, tonesOf, type Tones } from "../../sources/tones.ts";
+import type { ValuesOf } from "../params/param.ts";
+import type { sourceParams } from "./source-params.ts";
+
+const WAYS = SAMPLING_MODES.length;
+
+/** Each stage is kept apart, so that a fader redoes only the stages after its own. */
+class Stages {
+  readonly tones = new Recent<Tones>(WAYS);
+  readonly details = new Recent<Float32Array>(WAYS);
+  readonly cells = new Recent<SortedCells>(WAYS);
+  readonly densities = new Recent<Density>(WAYS);
+}
+
+const stages = new WeakMap<Raster, Stages>();
+
+const LEVELS = ["source.auto", "source.toning", "source.black", "source.white", "source.gamma"] as const;
+
+/** The settings that the costly stages depend on. */
+export const MEASURED = [...LEVELS, "source.crop", "sample.by", "sample.auto", "sample.local"] as const;
+
+/** The results of those stages, as plain data that can come from another thread. */
+export interface Measures {
+  readonly tones: Tones;
+  readonly details?: Float32Array;
+  readonly cells: SortedCells;
+}
+
+type Settings = ValuesOf<typeof sourceParams>;
+export type Survey = Pick<Settings, (typeof MEASURED)[number]>;
+
+const stagesOf = (raster: Raster): Stages =>
+  stages.get(raster) ?? stages.set(raster, new Stages()).get(raster)!;
+
+/** A raster at the source's levels, or what is `known` of that. Either way the result is kept. */
+export function leveled(raster: Raster, survey: Survey, known?: Raster): Raster {
+  const [auto, toning, black, white, gamma] = LEVELS.map((key) => survey[key]);
+  return withLevels(raster, { auto, toning, black, white, gamma }, known);
+}
+
+/** Measures a raster, or takes what is `known` of the same pixels. Either way the result is kept. */
+export function measure(raster: Raster, frame: Bounds, survey: Survey, known?: Measures): Measures {
+  const by = survey["sample.by"];
+  const local = by === "even" ? 0 : survey["sample.local"];
+  const kept = stagesOf(raster);
+  // Fitted, the least stir in a still room would count as much as a dancer.
+  const auto = by === "even" || by === "motion" ? 0 : survey["sample.auto"];
+  const tones = kept.tones.get(
+    [frame.width, frame.height, by, auto],
+    () => known?.tones ?? fitTones(tonesOf(raster, frame, by), auto),
+  );
+  const details = local ? kept.details.get([tones], () => known?.details ?? localContrast(tones)) : undefined;
+  const cells = kept.cells.get([tones, local], () => known?.cells ?? sortCells(tones, local, details));
+  return { tones, details, cells };
+}
+
+/** Where in a raster to sample. The work lasts as long as the raster does, and every run shares it. */
+export function densityOf(raster: Raster, frame: Bounds, settings: Settings): Density {
+  const { cells } = measure(raster, frame, settings);
+  const levels = {
+    low: settings["sample.low"],
+    high: settings["sample.high"],
+    contrast: settings["sample.contrast"],
+    floor: settings["sample.by"] === "even" ? 1 : settings["sample.floor"],
+  };
+  return stagesOf(raster).densities.get([cells, ...Object.values(levels)], () => new Density(cells, levels));
+}

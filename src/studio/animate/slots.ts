@@ -1,0 +1,45 @@
+import type { FolderApi } from "tweakpane";
+import type { Values } from "../../sketch/params/param.ts";
+import { DEFAULT_DESK, deskParams } from "../../composition/globals.ts";
+import { isMovable } from "../../sketch/params/slider.ts";
+import { iconButton } from "../dom.ts";
+import type { Kit } from "../inputs/kit.ts";
+import { menu, nameOf, row, targets } from "../inputs/menus.ts";
+import { addToFolder } from "../panel/folder.ts";
+
+/** Adds the controls of the LFOs or sound routes that are in use, and a menu that puts another to use. */
+export function addSlots(folder: FolderApi, kit: Kit, slots: readonly string[], invitation: string): void {
+  const freeSlot = (): string | undefined => slots.find((slot) => !kit.state.desk[`${slot}.target`]);
+  const [add, fillAdd] = menu(invitation, (key) => kit.set({ [`${freeSlot()}.target`]: key }));
+  add.className = "add";
+
+  for (const slot of slots) {
+    const [target, ...keys] = Object.keys(deskParams).filter((key) => key.startsWith(`${slot}.`));
+    const [select, fill] = menu(`${nameOf(kit, slot)} moves`, (key) => kit.set({ [target]: key }));
+    const remove = iconButton("close", `Remove ${nameOf(kit, slot)}`, () => {
+      kit.set({ ...Object.fromEntries(keys.map((key) => [key, DEFAULT_DESK[key]])), [target]: "" });
+      add.focus();
+    });
+    const head = row(`${nameOf(kit, slot)} moves`, select, remove);
+    head.classList.add("slot");
+    addToFolder(folder, head);
+    kit.watch(({ desk }) => {
+      const key = String(desk[target]);
+      if ((head.hidden = !key)) return;
+      const options = targets(kit, isMovable);
+      fill(
+        options.some(([each]) => each === key)
+          ? options
+          : [[key, `${nameOf(kit, key)} (not in use here)`], ...options],
+        key,
+      );
+    });
+    const when = (desk: Values): boolean => desk[target] !== "";
+    for (const key of keys) kit.deskField(folder, key, { ...deskParams[key], when });
+  }
+  addToFolder(folder, add);
+  kit.watch(() => {
+    add.hidden = !freeSlot();
+    fillAdd([["", invitation], ...targets(kit, isMovable)]);
+  });
+}

@@ -1,0 +1,20 @@
+import type { Values } from "../../sketch/params/param.ts";
+
+/** A longer wait than this, in milliseconds, begins a new count. */
+const PAUSE_MS = 3000;
+const TAPS = 8;
+
+/** Finds the tempo and the beat from taps. */
+export class Tapper {
+  #times: number[] = [];
+  #beat = 0;
+
+  /** What to set for a tap at a time in milliseconds, while the show is at about this beat. */
+  tap(time: number, beat: number): Values {
+    const goesOn = time - this.#times.at(-1)! <= PAUSE_MS;
+    const times = (this.#times = goesOn ? [...this.#times.slice(1 - TAPS), time] : [time]);
+    this.#beat = goesOn ? this.#beat + 1 : Math.round(beat);
+    const tempo = Number(((60_000 * (times.length - 1)) / (time - times[0])).toFixed(1));
+    return { beat: this.#beat, ...(Number.isFinite(tempo) && { tempo }) };
+  }
+}

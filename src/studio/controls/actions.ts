@@ -1,0 +1,246 @@
+import { seedParam } from "../../sketch/run/scene.ts";
+import { binOf } from "../../composition/globals.ts";
+import { findSketch, type Sketches } from "../../sketch/sketch.ts";
+import type { Action } from "./keys.ts";
+import type { Link, PlayerState } from "../../live/link.ts";
+import { canPan } from "./pointer.ts";
+
+/** What the page does itself, without the player. */
+export interface PageActions {
+  pickPiece(): void;
+  choosePiece(piece: string): void;
+  chooseFile(): void;
+  export(kind: "video" | "still"): void;
+  animate(action: "tap" | "timeline" | "keyframe"): void;
+  toggleBrush(): void;
+  togglePanel(): void;
+  toggleHidden(): void;
+  toggleFullscreen(): void;
+  showHelp(): void;
+}
+
+export type Actions = ReturnType<typeof createActions>;
+
+const CENTER = { x: 0.5, y: 0.5 };
+/** Where the middle of the picture goes for the left, right, up and down keys. */
+const PANS = [
+  { x: 0.55, y: 0.5 },
+  { x: 0.45, y: 0.5 },
+  { x: 0.5, y: 0.55 },
+  { x: 0.5, y: 0.45 },
+];
+
+/** The key table. */
+export function createActions(link: Link, sketches: Sketches, page: PageActions) {
+  const ids = [...sketches.keys()];
+  const presetsOf = ({ piece }: PlayerState): string[] =>
+    Object.keys(findSketch(sketches, piece).presets ?? {});
+  const pans = (state: PlayerState): boolean => canPan(sketches, state);
+  // Short enough to note down.
+  const newSeed = (): number => seedParam.default + 1 + Math.floor(Math.random() * 999_998);
+
+  return {
+    play: {
+      group: "Play",
+      label: "Play or pause",
+      keys: [" "],
+      icon: "pause",
+      run: ({ playing }) => link.send({ type: "play", playing: !playing }),
+    },
+    step: {
+      group: "Play",
+      label: "Step",
+      keys: ["."],
+      icon: "step",
+      repeats: true,
+      run: () => link.send({ type: "step" }),
+    },
+    restart: {
+      group: "Play",
+      label: "Restart",
+      keys: ["r"],
+      icon: "restart",
+      run: () => link.send({ type: "restart" }),
+    },
+    seed: {
+      group: "Play",
+      label: "New seed",
+      keys: ["n"],
+      icon: "seed",
+      run: () => link.send({ type: "set", values: { seed: newSeed() } }),
+    },
+    reheat: {
+      group: "Play",
+      label: "Reheat",
+      keys: ["w"],
+      icon: "heat",
+      enabled: ({ values }) => "reheat" in values,
+      run: () => link.send({ type: "set", values: { reheat: true } }),
+    },
+
+    pieces: {
+      group: "Choose",
+      label: "Choose a piece",
+      keys: ["p"],
+      icon: "pieces",
+      run: () => page.pickPiece(),
+    },
+    neighbor: {
+      group: "Choose",
+      label: "Previous or next piece",
+      keys: ["[", "]"],
+      run: ({ piece }, key) => page.choosePiece(ids.at((ids.indexOf(piece) + 2 * key - 1) % ids.length)!),
+    },
+    preset: {
+      group: "Choose",
+      label: "Preset",
+      keys: "123456789".split(""),
+      shown: "1 to 9",
+      run(state, key) {
+        const preset = presetsOf(state).at(key);
+        if (preset) link.send({ type: "set", values: { preset } });
+      },
+    },
+    undo: {
+      group: "Choose",
+      label: "Undo",
+      keys: ["mod+z"],
+      icon: "undo",
+      repeats: true,
+      enabled: ({ canUndo }) => canUndo,
+      eager: true,
+      run: () => link.send({ type: "undo" }),
+    },
+    redo: {
+      group: "Choose",
+      label: "Redo",
+      keys: ["mod+shift+z"],
+      icon: "redo",
+      repeats: true,
+      enabled: ({ canRedo }) => canRedo,
+      eager: true,
+      run: () => link.send({ type: "redo" }),
+    },
+
+    cue: {
+      group: "Perform",
+      label: "Go to a cue",
+      keys: "123456789".split("").map((digit) => `digit${digit}`),
+      shown: "Shift+1 to 9",
+      run: (_, key) => link.send({ type: "set", values: { cue: key + 1 } }),
+    },
+    next: {
+      group: "Perform",
+      label: "Next cue",
+      keys: ["g"],
+      run: () => link.send({ type: "set", values: { cue: "next" } }),
+    },
+    bin: {
+      group: "Perform",
+      label: "Previous or next in the bin",
+      keys: ["j", "k"],
+      enabled: ({ desk, values }) => "source" in values && desk["bin.pictures"] !== "",
+      run({ desk, values }, key) {
+        const pictures = binOf(desk["bin.pictures"]);
+        const now = pictures.indexOf(String(values.source));
+        const next = key ? now + 1 : Math.max(now, 0) - 1 + pictures.length;
+        link.send({ type: "set", values: { bin: (next % pictures.length) + 1 } });
+      },
+    },
+    blackout: {
+      group: "Perform",
+      label: "Blackout",
+      keys: ["x"],
+      run: ({ desk }) => link.send({ type: "set", values: { blackout: !desk.blackout } }),
+    },
+    freeze: {
+      group: "Perform",
+      label: "Freeze",
+      keys: ["z"],
+      run: ({ desk }) => link.send({ type: "set", values: { freeze: !desk.freeze } }),
+    },
+    scatter: {
+      group: "Perform",
+      label: "Scatter",
+      keys: ["e"],
+      run: () => link.send({ type: "set", values: { scatter: true } }),
+    },
+
+    tap: { group: "Animate", label: "Tap tempo", keys: ["t"], run: () => page.animate("tap") },
+    timeline: { group: "Animate", label: "Timeline", keys: ["l"], run: () => page.animate("timeline") },
+    keyframe: { group: "Animate", label: "Add a keyframe", keys: ["a"], run: () => page.animate("keyframe") },
+
+    open: {
+      group: "Files",
+      label: "Open a picture or scene",
+      keys: ["o", "mod+o"],
+      shown: "O",
+      icon: "open",
+      run: () => page.chooseFile(),
+    },
+    save: {
+      group: "Files",
+      label: "Save the scene",
+      keys: ["s", "mod+s"],
+      shown: "S",
+      icon: "save",
+      run: () => link.send({ type: "save" }),
+    },
+    still: {
+      group: "Files",
+      label: "Save a still",
+      keys: ["i"],
+      icon: "still",
+      run: () => page.export("still"),
+    },
+    record: { group: "Files", label: "Record", keys: ["v"], icon: "record", run: () => page.export("video") },
+
+    panel: { group: "View", label: "Controls", keys: ["c"], icon: "controls", run: () => page.togglePanel() },
+    hide: { group: "View", label: "Hide or show everything", keys: ["h"], run: () => page.toggleHidden() },
+    fill: {
+      group: "View",
+      label: "Fill the frame, or show it all",
+      keys: ["m"],
+      icon: "fill",
+      enabled: ({ values }) => "source" in values,
+      run: ({ values }) =>
+        link.send({ type: "set", values: { "frame.fit": values["frame.fit"] === "fill" ? "fit" : "fill" } }),
+    },
+    fullscreen: {
+      group: "View",
+      label: "Fullscreen",
+      keys: ["f"],
+      icon: "fullscreen",
+      enabled: () => document.fullscreenEnabled === true,
+      run: () => page.toggleFullscreen(),
+    },
+    help: { group: "View", label: "Help", keys: ["?"], icon: "help", run: () => page.showHelp() },
+
+    pan: {
+      group: "On a fractal",
+      label: "Pan",
+      keys: ["arrowleft", "arrowright", "arrowup", "arrowdown"],
+      shown: "← → ↑ ↓",
+      repeats: true,
+      enabled: pans,
+      run: (_, key) => link.send({ type: "pan", from: CENTER, to: PANS[key], zoom: 1 }),
+    },
+    zoom: {
+      group: "On a fractal",
+      label: "Zoom",
+      keys: ["-", "+", "="],
+      shown: "+  −",
+      repeats: true,
+      enabled: pans,
+      run: (_, key) => link.send({ type: "pan", from: CENTER, to: CENTER, zoom: key ? 1.25 : 0.8 }),
+    },
+    brush: {
+      group: "On a fractal",
+      label: "Paint instead of panning",
+      keys: ["b"],
+      icon: "brush",
+      enabled: pans,
+      run: () => page.toggleBrush(),
+    },
+  } satisfies Record<string, Action>;
+}

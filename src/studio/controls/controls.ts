@@ -1,0 +1,120 @@
+import { findSketch, type Sketches } from "../../sketch/sketch.ts";
+import { messageOf } from "../../math/message.ts";
+import { createActions } from "./actions.ts";
+import { createPieceChooser } from "./choose-piece.ts";
+import { actionButton, createDock } from "./dock.ts";
+import { Files } from "./files.ts";
+import { createHelp } from "./help.ts";
+import { watchIdle } from "./idle.ts";
+import { listenToKeys } from "./keys.ts";
+import { type Link, onState, type PlayerState } from "../../live/link.ts";
+import type { Messages } from "../messages.ts";
+import type { FieldContext } from "../panel/field.ts";
+import { createPanel } from "../panel/panel.ts";
+import type { OutputWindow } from "../perform/output.ts";
+import { createPerformSection } from "../perform/section.ts";
+import { createPicker } from "./picker.ts";
+import { Pointer } from "./pointer.ts";
+import { keepUrl } from "./url.ts";
+import type { OutputSettings } from "../../live/output/settings.ts";
+
+export interface ControlsOptions {
+  readonly link: Link;
+  readonly sketches: Sketches;
+  /** The element that shows the picture, or a preview of it. */
+  readonly stage: HTMLElement;
+  /** Picture URLs by piece. */
+  readonly thumbnails: ReadonlyMap<string, string>;
+  readonly messages: Messages;
+  readonly venue: OutputSettings;
+  readonly output: OutputWindow;
+  /** Whether this browser has never had the studio open. */
+  readonly firstVisit: boolean;
+  onExport(kind: "video" | "still"): void;
+}
+
+/** In a window this small the panel would crowd the picture, so it starts closed. */
+const SMALL = "(max-width: 760px), (max-height: 480px)";
+
+/** Puts all of the studio's controls on the page. They know the player only through the link. */
+export function mountControls(options: ControlsOptions): void {
+  const { link, sketches, stage, messages } = options;
+  const { body } = document;
+  let state: PlayerState;
+  onState(link, (reported) => {
+    state = reported;
+    body.classList.toggle("beside", findSketch(sketches, state.piece).press !== undefined);
+  });
+  link.listen((report) => report.type === "problem" && messages.problem(report.text));
+
+  const files = new Files(link, sketches, () => state, messages);
+  const pointer = new Pointer(stage, link, sketches);
+  const press = (action: string, pressed: boolean): void => {
+    dock.querySelector(`[data-action=${action}]`)!.ariaPressed = String(pressed);
+  };
+  const showPanel = (shown: boolean): void => {
+    panel.hidden = !shown;
+    press("panel", shown);
+  };
+  let toldOfHiding = false;
+
+  const choosePiece = createPieceChooser(link, sketches);
+  const actions = createActions(link, sketches, {
+    pickPiece: createPicker(link, sketches, options.thumbnails, choosePiece),
+    choosePiece,
+    chooseFile: () => files.choose(),
+    export: (kind) => options.onExport(kind),
+    animate: (action) => void sections.then((animate) => animate[action]()),
+    toggleBrush: () => press("brush", (pointer.painting = !pointer.painting)),
+    togglePanel() {
+      showPanel(panel.hidden !== false || body.classList.contains("bare"));
+      body.classList.remove("bare", "idle");
+    },
+    toggleHidden() {
+      body.classList.remove("idle");
+      if (body.classList.toggle("bare") && !toldOfHiding) messages.note("H brings the controls back.");
+      toldOfHiding = true;
+    },
+    toggleFullscreen() {
+      const change = document.fullscreenElement
+        ? document.exitFullscreen()
+        : document.documentElement.requestFullscreen();
+      change.catch((error: unknown) =>
+        messages.problem(`The browser refused fullscreen: ${messageOf(error)}`),
+      );
+    },
+    showHelp: () => help.showModal(),
+  });
+
+  const help = createHelp(Object.values(actions));
+  const dock = createDock(link, sketches, actions);
+  const fields: FieldContext = {
+    link,
+    chooseFile: (key, declared) => files.choose(key, declared),
+    useFile: (key, file) => files.use(file, key),
+  };
+  const panel = createPanel(sketches, fields, createPerformSection({ ...options, ...fields, actions }), [
+    actionButton(link, actions, "open", "Open"),
+    actionButton(link, actions, "save", "Save"),
+    actionButton(link, actions, "undo"),
+    actionButton(link, actions, "redo"),
+  ]);
+  stage.after(panel, dock);
+  const sections = import("../inputs/sections.ts").then(({ addSections }) =>
+    addSections(panel.querySelector(".body")!, { ...options, ...fields }),
+  );
+  showPanel(!matchMedia(SMALL).matches);
+  press("brush", false);
+  onState(link, ({ values }) => press("fill", values["frame.fit"] === "fill"));
+  listenToKeys(Object.values(actions), () => state);
+  watchIdle();
+  keepUrl(link, sketches);
+  link.send({ type: "report" });
+  if (!options.firstVisit) return;
+  // The first piece is wide, and would be a strip across an upright screen.
+  if (stage.clientHeight > stage.clientWidth) link.send({ type: "set", values: { "frame.fit": "fill" } });
+  const invitation = matchMedia("(pointer: fine)").matches
+    ? "Drop a photo of your own anywhere on the page."
+    : "Try it with a photo of your own.";
+  messages.offer(invitation, "Choose one", () => files.choose());
+}

@@ -1,0 +1,38 @@
+import { dialog, element } from "../dom.ts";
+import { type Action, keysOf } from "./keys.ts";
+
+const POINTER = [
+  ["Paint, to attract the map", "Drag"],
+  ["Pan a fractal", "Drag"],
+  ["Paint on a fractal", "Shift+drag"],
+  ["Zoom a fractal", "Scroll or pinch"],
+  ["Use your own file", "Drop or paste"],
+];
+
+function section(title: string, rows: string[][]): HTMLElement {
+  const lines = rows.map(([label, keys]) =>
+    element("div", {}, element("dt", {}, label), element("dd", {}, element("kbd", {}, keys))),
+  );
+  return element("section", {}, element("h3", {}, title), element("dl", {}, ...lines));
+}
+
+/** The overlay that lists every key. */
+export function createHelp(actions: readonly Action[]): HTMLDialogElement {
+  const sections = [...new Set(actions.map(({ group }) => group))].map((title) =>
+    section(
+      title,
+      actions.filter(({ group }) => group === title).map((action) => [action.label, keysOf(action)]),
+    ),
+  );
+  const help = dialog(
+    "Keys and gestures",
+    "help",
+    element("div", { class: "columns" }, ...sections, section("On the picture", POINTER)),
+  );
+  help.addEventListener("keydown", (event) => {
+    if (event.key !== "?") return;
+    event.stopPropagation();
+    help.close();
+  });
+  return help;
+}

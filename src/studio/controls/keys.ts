@@ -1,0 +1,78 @@
+import type { IconName } from "../icons.ts";
+import type { PlayerState } from "../../live/link.ts";
+
+/** Something the artist can do. One entry gives its key, its button and its line in the help. */
+export interface Action {
+  readonly label: string;
+  /** Its heading in the help. */
+  readonly group: string;
+  /** Each is a `KeyboardEvent.key` in lower case, after "mod+" for Control or Command and "mod+shift+"; or else a `code`. */
+  readonly keys: readonly string[];
+  /** How the help writes the keys, where listing them would be long. */
+  readonly shown?: string;
+  readonly icon?: IconName;
+  /** Holding the key does it again. */
+  readonly repeats?: boolean;
+  /** Whether there is anything for it to do. */
+  readonly enabled?: (state: PlayerState) => boolean;
+  /** Its key works even while it seems disabled, since the reported state lags behind a quick hand. */
+  readonly eager?: boolean;
+  /** `key` is the place in `keys` of the one that was pressed. */
+  run(state: PlayerState, key: number): void;
+}
+
+const NAMES: Readonly<Record<string, string>> = {
+  " ": "Space",
+  mod: /Mac|iP/.test(navigator.platform) ? "⌘" : "Ctrl",
+  shift: "Shift",
+};
+
+/** An action's keys as people write them. */
+export function keysOf({ keys, shown }: Action): string {
+  const name = (part: string): string => NAMES[part] ?? part.toUpperCase();
+  return shown ?? keys.map((key) => key.split("+").map(name).join("+")).join("  ");
+}
+
+function nameOf(event: KeyboardEvent): string {
+  const key = event.key.toLowerCase();
+  // Many layouts type brackets with AltGr, which Windows reports as Control and Alt.
+  if (event.altKey) return /^[^a-z\d]$/.test(key) ? key : "";
+  return event.ctrlKey || event.metaKey ? `mod+${event.shiftKey ? "shift+" : ""}${key}` : key;
+}
+
+/** Whether the focused control has its own use for a key. */
+function isTaken(target: Element, key: string): boolean {
+  if (target.matches("textarea, input:not([type=checkbox], [type=range])")) return !/^mod\+[so]$/.test(key);
+  if (target.matches("select")) return !key.startsWith("mod+");
+  return (
+    target !== document.body && (key === " " ? target.matches("button, input") : key.startsWith("arrow"))
+  );
+}
+
+/** Runs actions from the keyboard, except while a dialog is open or the artist is typing. */
+export function listenToKeys(actions: readonly Action[], state: () => PlayerState): void {
+  let pointing = false;
+  addEventListener("keydown", (event) => {
+    pointing = false;
+    const target = event.target as HTMLElement;
+    if (document.querySelector("dialog[open]")) return;
+    if (event.key === "Escape") return target.blur();
+    const typed = nameOf(event);
+    // What Shift makes of a digit depends on the layout, so that goes by the key's place.
+    const byPlace = typed.length === 1 && !actions.some(({ keys }) => keys.includes(typed));
+    const key = byPlace ? event.code.toLowerCase() : typed;
+    const action = actions.find(({ keys }) => keys.includes(key));
+    if (!action || isTaken(target, key) || (!action.eager && action.enabled?.(state()) === false)) return;
+    event.preventDefault();
+    if (action.repeats || !event.repeat) action.run(state(), action.keys.indexOf(key));
+  });
+
+  // A control used by pointer lets go of the keyboard, or Space would press it again rather than pause.
+  const letGo = (selector: string) => (event: Event) => {
+    const control = (event.target as Element).closest<HTMLElement>(selector);
+    if (pointing && !control?.closest("dialog")) control?.blur();
+  };
+  addEventListener("pointerdown", () => (pointing = true), true);
+  addEventListener("click", letGo("button, [type=checkbox]"), true);
+  addEventListener("change", letGo("select"), true);
+}

@@ -1,0 +1,95 @@
+import type { FolderApi } from "tweakpane";
+import type { Param, Values } from "../../sketch/params/param.ts";
+import type { InputStatus } from "../../kiosk/status.ts";
+import { findSketch, type Sketch, type Sketches } from "../../sketch/sketch.ts";
+import { messageOf } from "../../math/message.ts";
+import { button, element } from "../dom.ts";
+import { onState, type PlayerState } from "../../live/link.ts";
+import type { Messages } from "../messages.ts";
+import { addField, type FieldContext, labelOf } from "../panel/field.ts";
+import { addFolder, addStatus, addToFolder, createPane } from "../panel/folder.ts";
+import { joinBus, type Note } from "../../inputs/bus.ts";
+import { InputSettings, type InputValues } from "../../inputs/settings.ts";
+
+export interface SectionOptions extends FieldContext {
+  readonly sketches: Sketches;
+  readonly messages: Messages;
+}
+
+/** What the folders of the Inputs and Animate sections are made with. */
+export class Kit {
+  readonly rig = new InputSettings();
+  readonly #bus = new EventTarget();
+  readonly post = joinBus((note) => this.#bus.dispatchEvent(new MessageEvent(note.type, { data: note })));
+  state!: PlayerState;
+
+  constructor(readonly options: SectionOptions) {
+    onState(options.link, (state) => (this.state = state));
+    this.hear("problem", ({ text }) => options.messages.problem(text));
+  }
+
+  /** The piece that is playing. */
+  get sketch(): Sketch {
+    return findSketch(this.options.sketches, this.state.piece);
+  }
+
+  hear<Type extends Note["type"]>(type: Type, listener: (note: Note & { type: Type }) => void): void {
+    this.#bus.addEventListener(type, (event) => listener((event as MessageEvent).data));
+  }
+
+  /** Calls `watcher` with the state now, if there is one yet, and with each new one. */
+  watch(watcher: (state: PlayerState) => void): void {
+    onState(this.options.link, watcher);
+    if (this.state) watcher(this.state);
+  }
+
+  set(values: Values, gesture?: number): void {
+    this.options.link.send({ type: "set", values, gesture });
+  }
+
+  readonly complain = (error: unknown): void => this.options.messages.problem(messageOf(error));
+
+  /** A closed section of the panel, and the way to say a few words beside its title. */
+  section(parent: HTMLElement, name: string): [FolderApi, (words: (string | false)[]) => void] {
+    const container = parent.appendChild(element("div", { class: "perform rig" }));
+    const folder = addFolder(createPane(container), name);
+    return [folder, addStatus(folder)];
+  }
+
+  /** A folder that is filled only once it is opened. */
+  folder(parent: FolderApi, name: string, fill: (folder: FolderApi, kit: Kit) => void): void {
+    const folder = addFolder(parent, name);
+    const open = (): void => fill(folder, this);
+    folder.element.firstElementChild!.addEventListener("click", open, { once: true, capture: true });
+  }
+
+  /** The control for one of the desk's settings. */
+  deskField(folder: FolderApi, key: string, declared: Param): void {
+    const label = declared.label ?? labelOf(key.split(".").at(-1)!);
+    const field = addField(folder, key, { ...declared, label }, this.options);
+    this.watch((state) => field.show({ ...state, values: state.desk }));
+  }
+
+  /** The control for one of the rig's settings. */
+  rigField(folder: FolderApi, key: keyof InputValues, declared: Param): void {
+    const { rig } = this;
+    const field = addField(folder, key, declared, {
+      ...this.options,
+      link: { send: (command) => command.type === "set" && rig.set(command.values), listen() {} },
+    });
+    rig.watch(() => field.show({ ...this.state, values: rig.settings as unknown as Values }));
+  }
+
+  /** A line that says how an input is, or else what `idle` gives. After a failure it offers another try. */
+  statusLine(folder: FolderApi, name: keyof InputStatus, idle = ""): void {
+    const line = element("p", { class: "line" });
+    const again = button(() => this.post({ type: "retry" }), {}, "Try again");
+    const show = (words = idle): void => {
+      line.replaceChildren(...(words ? [words] : []), ...(words.startsWith("Off:") ? [again] : []));
+    };
+    show();
+    this.hear("status", ({ status }) => show(status[name]));
+    this.post({ type: "ask" });
+    addToFolder(folder, line);
+  }
+}

@@ -1,0 +1,79 @@
+import type { Param } from "../../sketch/params/param.ts";
+import { paramsOf } from "../../sketch/params/settings.ts";
+import { element, fileInput, iconButton } from "../dom.ts";
+import { labelOf } from "../panel/field.ts";
+import type { Kit } from "./kit.ts";
+import { keepRigFile } from "../../inputs/stored-files.ts";
+
+export type Options = (readonly [value: string, text: string])[];
+
+/** A `select` that tells its choices, and the way to fill it and show one. */
+export function menu(
+  label: string,
+  onChoice: (value: string) => void,
+): [HTMLSelectElement, (options: Options, value?: string) => void] {
+  const select = element("select", { "aria-label": label });
+  select.addEventListener("change", () => onChoice(select.value));
+  let listed = "";
+  const fill = (options: Options, value = ""): void => {
+    if (listed !== (listed = JSON.stringify(options)))
+      select.replaceChildren(...options.map(([key, text]) => new Option(text, key)));
+    if (select.value !== value) select.value = value;
+  };
+  return [select, fill];
+}
+
+/** A row laid out as the panel's own are. */
+export const row = (label: string, ...controls: Node[]): HTMLElement =>
+  element("div", { class: "pair" }, element("span", {}, label), element("div", {}, ...controls));
+
+/** A key's name away from its folder: "fractal.zoom" as "Fractal zoom", and "cue=3" as "Cue 3". */
+export function nameOf(kit: Kit, key: string): string {
+  const label = kit.state && paramsOf(kit.sketch)[key]?.label;
+  const named = label && (!key.includes(".") || label === key.split(".")[0]);
+  return labelOf(named ? label : key.replace(/[.=]/g, " ").replace(/^lfo /, "LFO "));
+}
+
+/** The present piece's parameters that pass a test and are in use, by name. */
+export function targets(kit: Kit, test: (declared: Param) => boolean): Options {
+  const { values } = kit.state;
+  return Object.entries(paramsOf(kit.sketch))
+    .filter(([, declared]) => test(declared) && declared.when?.(values) !== false)
+    .map(([key]) => [key, nameOf(kit, key)]);
+}
+
+/** The menu of microphones or cameras, after some `first` options, and a button for a file in their place. */
+export function devicePicker(
+  kit: Kit,
+  key: "sound" | "camera",
+  first: Options,
+  onChoice = (): void => {},
+): HTMLElement {
+  const { rig } = kit;
+  const [kind, slot] =
+    key === "sound" ? (["audio", "soundFile"] as const) : (["video", "videoFile"] as const);
+  const [select, fill] = menu(`${labelOf(key)} input`, (value) => {
+    rig.set({ [key]: value });
+    onChoice();
+  });
+  const show = async (): Promise<void> => {
+    // A browser names its devices only once one has been allowed.
+    const devices = (await navigator.mediaDevices.enumerateDevices()).filter(
+      (device) => device.kind === `${kind}input` && device.label && device.deviceId !== "default",
+    );
+    const { [key]: chosen, [slot]: file } = rig.settings;
+    const options: Options = [...first, ...devices.map(({ deviceId, label }) => [deviceId, label] as const)];
+    if (file) options.push(["file", file.name]);
+    if (!options.some(([value]) => value === chosen)) options.push([chosen, "Not plugged in"]);
+    fill(options, chosen);
+  };
+  rig.watch(show);
+  kit.hear("status", show);
+  navigator.mediaDevices.addEventListener("devicechange", show);
+
+  const input = fileInput({ accept: `${kind}/*` }, ([file]) =>
+    keepRigFile(rig, slot, file).then(onChoice, kit.complain),
+  );
+  const choose = iconButton("plus", `Choose a ${key === "sound" ? key : kind} file`, () => input.click());
+  return row("Input", select, choose, input);
+}

@@ -1,0 +1,79 @@
+import type { Param } from "../../sketch/params/param.ts";
+import { paramsOf } from "../../sketch/params/settings.ts";
+import { CUE_KEYS } from "../../composition/cue.ts";
+import { binOf, deskParams, isDeskKey } from "../../composition/globals.ts";
+import { LFOS } from "../../composition/modulators/lfo.ts";
+import { SOUND_ROUTES } from "../../composition/modulators/sound.ts";
+import { button, element } from "../dom.ts";
+import { faderValue } from "../../inputs/controller-state.ts";
+import type { Kit } from "./kit.ts";
+import { menu, nameOf, type Options, targets } from "./menus.ts";
+
+const isPlayable = (declared: Param): boolean => faderValue(declared, 0) !== undefined;
+
+/** All that a knob or a pad can be given now. */
+function learnable(kit: Kit): Options {
+  const { desk } = kit.state;
+  const { sketches } = kit.options;
+  const used = [...LFOS, ...SOUND_ROUTES].filter((slot) => desk[`${slot}.target`]);
+  const keys = [
+    ..."blackout freeze cue=next tempo timeline.playing timeline.seek=0".split(" "),
+    ...CUE_KEYS.filter((key) => desk[key]).map((key) => key.replace(".", "=")),
+    ...binOf(desk["bin.pictures"]).map((_, i) => `bin=${i + 1}`),
+    ...Object.keys(desk).filter(
+      (key) => used.some((slot) => key.startsWith(`${slot}.`)) && isPlayable(deskParams[key]),
+    ),
+    ...Object.keys(kit.sketch.presets ?? {}).map((name) => `preset=${name}`),
+    ...[...sketches.keys()].map((id) => `piece=${id}`),
+  ];
+  return [...targets(kit, isPlayable), ...keys.map((key) => [key, nameOf(kit, key)] as const)];
+}
+
+/** The Learn button. While it is on, touching a control on the panel picks it in place of moving it. */
+export function createLearner(kit: Kit): HTMLElement {
+  let [learning, target] = [false, ""];
+  const hint = element("p", { class: "line", role: "status" });
+  const [select, fill] = menu("What to learn", (key) => pick(key));
+  const toggle = button(() => turn(!learning), { class: "worded wide" });
+  const parts = element("div", { class: "stack" }, select, hint);
+
+  function pick(key: string, news = ""): void {
+    kit.post({ type: "learn", target: (target = key) || undefined });
+    hint.textContent = key
+      ? `Now move a knob or hit a pad for ${nameOf(kit, key)}.`
+      : `${news}Touch a control on this panel.`;
+    fill([["", "Or choose from a list…"], ...learnable(kit)], key);
+    for (const row of document.querySelectorAll<HTMLElement>("[data-key], [data-action]"))
+      row.classList.toggle("picked", key !== "" && (row.dataset.key ?? row.dataset.action) === key);
+  }
+  function turn(on: boolean): void {
+    learning = on;
+    if (on) kit.rig.set({ midi: true });
+    parts.hidden = !on;
+    toggle.textContent = on ? "Done" : "Learn";
+    toggle.ariaPressed = String(on);
+    document.body.classList.toggle("learning", on);
+    pick("");
+  }
+  const touch = (event: Event): void => {
+    const { key, action } =
+      (event.target as Element).closest?.<HTMLElement>("[data-key], [data-action]")?.dataset ?? {};
+    const touched = key ?? action;
+    if (!learning || !touched) return;
+    const params = paramsOf(kit.sketch);
+    const declared = isDeskKey(touched) ? deskParams[touched] : params[touched];
+    if (!touched.includes("=") && !(declared && isPlayable(declared))) return;
+    if (event.type !== "focusin") {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+    pick(touched);
+  };
+  for (const type of ["mousedown", "touchstart", "click", "focusin"])
+    addEventListener(type, touch, { capture: true, passive: false });
+  addEventListener("keydown", ({ key }) => key === "Escape" && learning && turn(false));
+  addEventListener("pagehide", () => turn(false));
+  kit.hear("learned", () => learning && pick("", `Learned ${nameOf(kit, target)}. `));
+  turn(false);
+  return element("div", { class: "stack" }, toggle, parts);
+}

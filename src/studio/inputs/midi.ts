@@ -1,0 +1,63 @@
+import type { FolderApi } from "tweakpane";
+import { type Mapping, MIDI_MODES } from "../../formats/mappings.ts";
+import { param } from "../../sketch/params/param.ts";
+import { element, iconButton } from "../dom.ts";
+import type { Kit } from "./kit.ts";
+import { menu, nameOf } from "./menus.ts";
+import { addToFolder } from "../panel/folder.ts";
+import { createMappingsFile } from "./mappings-file.ts";
+import { createLearner } from "./midi-learn.ts";
+
+function createMapping(kit: Kit, mapping: Mapping, replace: (...others: Mapping[]) => void): HTMLElement {
+  const { device, kind, channel, number, target } = mapping;
+  const name = nameOf(kit, target);
+  const control = { control: `CC ${number}`, note: `Note ${number}`, bend: "Bend" }[kind];
+  const [mode, fill] = menu(`How ${control} moves ${name}`, (chosen) =>
+    replace({ ...mapping, mode: chosen as Mapping["mode"] }),
+  );
+  fill(
+    MIDI_MODES.slice(0, kind === "control" ? undefined : 2).map((each) => [each, each]),
+    mapping.mode,
+  );
+  mode.hidden = kind === "note" || target.includes("=");
+  const words = element("p", { title: device }, name, element("span", {}, `${control}, channel ${channel}`));
+  return element(
+    "li",
+    {},
+    words,
+    mode,
+    iconButton("close", `Forget ${control} for ${name}`, () => replace()),
+  );
+}
+
+/** MIDI: on or off, learning, and the mappings so far. */
+export function fillMidi(folder: FolderApi, kit: Kit): void {
+  const { rig } = kit;
+  kit.rigField(
+    folder,
+    "midi",
+    param.boolean(false, { label: "Listen", help: "Hears every MIDI device that is plugged in." }),
+  );
+  const help = "Takes the tempo and the beat from a device that sends MIDI clock.";
+  kit.rigField(folder, "followClock", param.boolean(true, { when: ({ midi }) => midi === true, help }));
+  kit.statusLine(folder, "midi");
+  addToFolder(folder, createLearner(kit));
+  const list = element("ol", { class: "mappings", "aria-label": "Mappings" });
+  let listed = "";
+  rig.watch(() => {
+    const { mappings } = rig.settings;
+    if (listed === (listed = JSON.stringify(mappings))) return;
+    const controls = (): HTMLElement[] => [
+      ...list.querySelectorAll<HTMLElement>("select:not([hidden]), button"),
+    ];
+    const focused = controls().indexOf(document.activeElement as HTMLElement);
+    const replace = (i: number, others: Mapping[]): void =>
+      rig.set({ mappings: mappings.toSpliced(i, 1, ...others) });
+    list.replaceChildren(
+      ...mappings.map((mapping, i) => createMapping(kit, mapping, (...others) => replace(i, others))),
+    );
+    if (focused >= 0) (controls()[focused] ?? controls().at(-1))?.focus();
+  });
+  addToFolder(folder, list);
+  addToFolder(folder, createMappingsFile(kit));
+}

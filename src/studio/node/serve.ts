@@ -1,0 +1,49 @@
+import { createHash } from "node:crypto";
+import open from "open";
+import type { OscFlags } from "../../cli/flags.ts";
+import { findFolder } from "../../server/folder/find.ts";
+import { Folder } from "../../server/folder/folder.ts";
+import { watchedRoutes } from "../../server/folder/routes.ts";
+import { pointAtTypes } from "../../server/folder/types.ts";
+import { serve, type Served, type ServeOptions } from "../../server/server.ts";
+
+/** A browser keeps its autosave for each port apart, so the studio returns to the same one whenever it can. */
+const FIRST_PORT = 5757;
+const TRIES = 20;
+
+/** So each folder has an autosave of its own. Browsers refuse no port in this range. */
+const portOf = (root: string): number =>
+  17_000 + (createHash("sha256").update(root).digest().readUInt16BE() % 4000);
+
+async function serveFrom(port: number, routes: ServeOptions["routes"], tries = TRIES): Promise<Served> {
+  try {
+    return await serve({ port, routes });
+  } catch (error) {
+    const taken = ((error as Error).cause as NodeJS.ErrnoException | undefined)?.code === "EADDRINUSE";
+    if (!taken || tries === 0) throw error;
+    return serveFrom(port + 1, routes, tries - 1);
+  }
+}
+
+/** Serves the studio until the process is ended. */
+export async function studio(
+  named: string | undefined,
+  options: OscFlags & { port?: number; open: boolean },
+): Promise<void> {
+  const place = findFolder(named);
+  if (place) await pointAtTypes(place.root);
+  const routes = place && watchedRoutes(new Folder(place));
+  const served = await (options.port === undefined
+    ? serveFrom(place ? portOf(place.root) : FIRST_PORT, routes)
+    : serve({ port: options.port, routes }));
+  const { url } = served;
+  const osc =
+    options.osc !== undefined &&
+    (await (
+      await import("../../inputs/osc/node/relay.ts")
+    ).relayOsc(served, { port: options.osc, host: options.oscHost }));
+  console.log(`The studio is at ${url} (Ctrl+C stops it)`);
+  if (osc) console.log(osc.description);
+  if (options.open)
+    await open(url).catch(() => console.error("Could not start a browser: open that address in one."));
+}

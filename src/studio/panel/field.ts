@@ -1,0 +1,141 @@
+import type { FolderApi, ListInputBindingApi } from "tweakpane";
+import type { MediaParam, Param, Value } from "../../sketch/params/param.ts";
+import { button, element, iconButton } from "../dom.ts";
+import { type Link, type MediaEntry, newGesture, type PlayerState } from "../../live/link.ts";
+
+/** What a control needs from around it. */
+export interface FieldContext {
+  readonly link: Link;
+  /** Asks for a file for a media parameter. */
+  chooseFile(key: string, declared: MediaParam): void;
+  /** Gives a media parameter a file. */
+  useFile(key: string, file: File): void;
+}
+
+/** One parameter's control. */
+export interface Field {
+  /** Shows the player's value, and says whether the control is showing at all. */
+  show(state: PlayerState): boolean;
+}
+
+/** "fractal.zoom" as "Zoom", and "colorWeight" as "Color weight". */
+export function labelOf(words: string): string {
+  const spaced = words
+    .replace(/([a-z\d])([A-Z])(?![A-Z])/g, (_, a: string, b: string) => `${a} ${b.toLowerCase()}`)
+    .replaceAll("_", " ");
+  return spaced.charAt(0).toUpperCase() + spaced.slice(1);
+}
+
+/** Adds the control that suits a parameter's kind. */
+export function addField(folder: FolderApi, key: string, declared: Param, context: FieldContext): Field {
+  const label = labelOf(declared.label ?? key.slice(key.indexOf(".") + 1));
+  const { row, update } =
+    declared.kind === "trigger"
+      ? addTrigger(folder, key, label, context)
+      : addBinding(folder, key, label, declared, context);
+  row.element.dataset.key = key;
+  row.element.title = [declared.help, declared.restart && "Changing it starts the piece again."]
+    .filter(Boolean)
+    .join(" ");
+  for (const control of row.element.querySelectorAll("input, select, button, [role=slider]"))
+    control.ariaLabel ??= label;
+  return {
+    show(state) {
+      row.hidden = declared.when?.(state.values) === false;
+      update?.(state);
+      return !row.hidden;
+    },
+  };
+}
+
+interface Row {
+  readonly row: { readonly element: HTMLElement; hidden: boolean };
+  readonly update?: (state: PlayerState) => void;
+}
+
+function addTrigger(folder: FolderApi, key: string, title: string, { link }: FieldContext): Row {
+  return {
+    row: folder.addButton({ title }).on("click", () => link.send({ type: "set", values: { [key]: true } })),
+  };
+}
+
+function addBinding(
+  folder: FolderApi,
+  key: string,
+  label: string,
+  declared: Param,
+  context: FieldContext,
+): Row {
+  const copy: { value: Value } = { value: declared.default };
+  const words = "options" in declared ? declared.options.map((value) => ({ text: value, value })) : undefined;
+  const view = declared.kind === "text" ? "text" : undefined;
+  const binding = folder.addBinding(copy, "value", {
+    label,
+    declared,
+    view,
+    options: words,
+    picker: "inline",
+  });
+  /** Set from a drag's first move to its end. */
+  let gesture: number | undefined;
+  let refreshing = false;
+  let listed = "";
+
+  binding.on("change", ({ value, last }) => {
+    if (refreshing) return;
+    gesture ??= newGesture();
+    const command = { type: "set", values: { [key]: value }, gesture } as const;
+    if (last) gesture = undefined;
+    if (last || !declared.restart) context.link.send(command);
+  });
+  // A key held while the focus moves on never reports its release.
+  binding.element.addEventListener("focusout", () => (gesture = undefined));
+  if (declared.kind === "media") addFileControls(binding.element, key, declared, context);
+
+  function update(state: PlayerState): void {
+    if (gesture !== undefined) return;
+    // Tweakpane reports a refresh as a change, which must not go back to the player.
+    refreshing = true;
+    if (declared.kind === "media") {
+      const files = state.media.filter(
+        ({ kind, id }) => kind === declared.accepts && !declared.options.includes(id),
+      );
+      const options = [...words!, ...files.map(({ id }, i) => ({ text: nameAt(files, i), value: id }))];
+      if (listed !== (listed = JSON.stringify(options)))
+        (binding as ListInputBindingApi<Value>).options = options;
+    }
+    copy.value = key === "seed" ? state.seed : state.values[key];
+    binding.refresh();
+    refreshing = false;
+  }
+  return { row: binding, update };
+}
+
+/** Pasted pictures all have one name, so a repeat is numbered. */
+function nameAt(files: readonly MediaEntry[], i: number): string {
+  const { name } = files[i];
+  const earlier = files.slice(0, i).filter((file) => file.name === name).length;
+  return earlier > 0 ? `${name} (${earlier + 1})` : name;
+}
+
+function addFileControls(row: HTMLElement, key: string, declared: MediaParam, context: FieldContext): void {
+  const title = `Choose a ${declared.accepts} file`;
+  row.classList.add("media");
+  row.lastElementChild!.append(iconButton("plus", title, () => context.chooseFile(key, declared)));
+  if (declared.accepts !== "table") return;
+
+  const rows = element("textarea", {
+    rows: "3",
+    wrap: "off",
+    spellcheck: "false",
+    placeholder: "Or paste rows here",
+    "aria-label": "Rows to paste",
+  });
+  const use = button(
+    () => context.useFile(key, new File([rows.value], "pasted rows")),
+    { disabled: true, "aria-label": "Use these rows" },
+    "Use these rows",
+  );
+  rows.addEventListener("input", () => (use.disabled = rows.value.trim() === ""));
+  row.append(element("div", { class: "rows" }, rows, use));
+}

@@ -1,0 +1,130 @@
+import { BIN_SIZE, binOf } from "../../composition/globals.ts";
+import { messageOf } from "../../math/message.ts";
+import type { Media } from "../../sources/media.ts";
+import { button, element, fileInput, iconButton } from "../dom.ts";
+import { icon } from "../icons.ts";
+import { ACCEPTS, importFile } from "../../media/import/index.ts";
+import { newGesture, onState, type PlayerState } from "../../live/link.ts";
+import { handFocusOn } from "./focus.ts";
+import type { PerformContext } from "./section.ts";
+
+const THUMBNAIL = 144;
+/** How many pictures are read at once. A large one takes a thread, and some hundreds of megabytes. */
+const LANES = 2;
+
+/** The bin: pictures that are kept ready, each one click from being the source. */
+export function createBin({ link, messages }: PerformContext): HTMLElement {
+  let state: PlayerState;
+  let shown: string | undefined;
+  const thumbnails = new Map<string, HTMLCanvasElement>();
+  const ids = (): string[] => binOf(state.desk["bin.pictures"]);
+  const put = (list: readonly string[], media?: readonly Media[], gesture?: number): void =>
+    link.send({ type: "set", values: { "bin.pictures": [...new Set(list)].join(" ") }, media, gesture });
+
+  async function read(file: File): Promise<Media | undefined> {
+    const done = messages.note(`Reading ${file.name}…`);
+    try {
+      const media = await importFile(file);
+      if (media.kind === "picture") return media;
+      messages.problem(`"${file.name}" is a ${media.kind}, and the bin holds pictures.`);
+    } catch (error) {
+      messages.problem(messageOf(error));
+    } finally {
+      done();
+    }
+    return undefined;
+  }
+
+  /** Each picture appears as it is read, in the order given, and one undo takes them all out. */
+  async function addFiles(files: readonly File[]): Promise<void> {
+    const room = BIN_SIZE - ids().length;
+    if (files.length > room)
+      messages.problem(
+        `The bin holds ${BIN_SIZE} pictures, so ${files.length - room} of these are left out. Remove some to make room.`,
+      );
+    const reads: Promise<Media | undefined>[] = [];
+    for (const [i, file] of files.slice(0, room).entries())
+      reads.push(Promise.resolve(reads[i - LANES]).then(() => read(file)));
+    const [added, gesture] = [[] as string[], newGesture()];
+    for (const reading of reads) {
+      const picture = await reading;
+      if (!picture) continue;
+      added.push(picture.id);
+      put([...ids(), ...added], [picture], gesture);
+    }
+  }
+
+  function thumbnailOf(id: string): HTMLCanvasElement {
+    if (thumbnails.has(id)) return thumbnails.get(id)!;
+    link.send({ type: "peek", id });
+    return thumbnails.set(id, element("canvas")).get(id)!;
+  }
+
+  function createTile(id: string, i: number): HTMLElement {
+    const name = state.media.find((entry) => entry.id === id)?.name ?? id;
+    const tile = element(
+      "li",
+      { "data-id": id },
+      button(
+        () => link.send({ type: "set", values: { bin: i + 1 } }),
+        { class: "tile", "data-key": `bin=${i + 1}`, title: name, "aria-label": name },
+        thumbnailOf(id),
+        element("span", {}, String(i + 1)),
+      ),
+      iconButton("close", `Remove ${name} from the bin`, () => {
+        put(ids().filter((other) => other !== id));
+        handFocusOn(tile, choose);
+      }),
+    );
+    return tile;
+  }
+
+  const input = fileInput({ accept: ACCEPTS.picture, multiple: true }, addFiles);
+  const tiles = element("ol");
+  const choose = button(() => input.click(), { class: "worded wide" }, icon("plus"), "Add pictures");
+  const keep = button(
+    () => put([...ids(), String(state.values.source)]),
+    { class: "worded wide" },
+    "Add the source",
+  );
+  const bin = element(
+    "div",
+    { class: "bin" },
+    tiles,
+    element("div", { class: "switches" }, choose, keep),
+    input,
+  );
+  bin.addEventListener("drop", (event) => {
+    event.preventDefault();
+    event.stopPropagation();
+    document.body.classList.remove("dropping");
+    void addFiles([...event.dataTransfer!.files]);
+  });
+
+  link.listen(async (report) => {
+    if (report.type !== "peeked") return;
+    const { id, bytes } = report.media;
+    const bitmap = await createImageBitmap(new Blob([bytes as BlobPart]), {
+      resizeWidth: THUMBNAIL,
+      resizeQuality: "medium",
+    });
+    const canvas = Object.assign(thumbnails.get(id) ?? element("canvas"), {
+      width: bitmap.width,
+      height: bitmap.height,
+    });
+    canvas.getContext("bitmaprenderer")!.transferFromImageBitmap(bitmap);
+  });
+  onState(link, (reported) => {
+    state = reported;
+    const [list, { source }] = [ids(), state.values];
+    if (shown !== (shown = list.join())) {
+      for (const id of thumbnails.keys()) if (!list.includes(id)) thumbnails.delete(id);
+      tiles.replaceChildren(...list.map(createTile));
+    }
+    for (const tile of tiles.querySelectorAll("li")) tile.ariaCurrent = String(tile.dataset.id === source);
+    choose.disabled = list.length >= BIN_SIZE;
+    keep.disabled =
+      choose.disabled || list.includes(String(source)) || !state.media.some(({ id }) => id === source);
+  });
+  return bin;
+}

@@ -1,0 +1,99 @@
+import { type Cue, CUES, MAX_CROSSFADE, readCue, writeCue } from "../../composition/cue.ts";
+import { findSketch } from "../../sketch/sketch.ts";
+import { button, element, iconButton } from "../dom.ts";
+import { icon } from "../icons.ts";
+import { onState, type PlayerState } from "../../live/link.ts";
+import { handFocusOn } from "./focus.ts";
+import type { PerformContext } from "./section.ts";
+
+const SECONDS = 4;
+
+/** The bank of cues: a row for each one that is stored, and a button that stores another. */
+export function createCues({ link, sketches }: PerformContext): HTMLElement {
+  let state: PlayerState;
+  const textOf = (number: number): string => String(state.desk[`cue.${number}`]);
+  const put = (number: number, text: string): void =>
+    link.send({ type: "set", values: { [`cue.${number}`]: text } });
+
+  function createRow(number: number) {
+    const cue = (): Cue => readCue(textOf(number));
+    const name = element("input", { maxlength: "60", "aria-label": `Name of cue ${number}` });
+    const seconds = element("input", {
+      type: "number",
+      min: "0",
+      max: String(MAX_CROSSFADE),
+      step: "any",
+      required: true,
+      title: "Seconds that it takes to get there",
+      "aria-label": `Seconds of cue ${number}`,
+    });
+    const title = `Go to cue ${number}${number < 10 ? ` (Shift+${number})` : ""}`;
+    const row = element(
+      "li",
+      {},
+      button(
+        () => link.send({ type: "set", values: { cue: number } }),
+        { class: "go", "data-key": `cue=${number}`, title, "aria-label": `Go to cue ${number}` },
+        String(number),
+      ),
+      name,
+      element("label", {}, seconds, "s"),
+      iconButton("store", `Store the present look in cue ${number}`, () =>
+        put(number, writeCue(sketches, state, cue())),
+      ),
+      iconButton("close", `Remove cue ${number}`, () => {
+        put(number, "");
+        handFocusOn(row, add);
+      }),
+    );
+    row.addEventListener("change", () => {
+      if (seconds.reportValidity())
+        put(number, JSON.stringify({ ...cue(), name: name.value, seconds: seconds.valueAsNumber }));
+    });
+    // Enter hands the keys back, so that the next one goes to a cue.
+    row.addEventListener(
+      "keydown",
+      ({ key, target }) => key === "Enter" && target instanceof HTMLInputElement && target.blur(),
+    );
+    let shown: string | undefined;
+    const show = (): void => {
+      row.ariaCurrent = String(state.cue === number);
+      if (shown === (shown = textOf(number))) return;
+      row.hidden = !shown;
+      if (shown) [name.value, seconds.value] = [cue().name, String(cue().seconds)];
+    };
+    return { row, show };
+  }
+
+  const rows = Array.from({ length: CUES }, (_, i) => createRow(i + 1));
+  const firstEmpty = (): number => rows.findIndex((_, i) => !textOf(i + 1)) + 1;
+  const store = (): void => {
+    const { title } = findSketch(sketches, state.piece);
+    const source =
+      state.media.find(({ id }) => id === state.values.source)?.name.replace(/\.\w+$/, "") ??
+      state.values.source;
+    const plain = (source ? `${title}, ${source}` : title).slice(0, 56);
+    const taken = rows.map((_, i) => textOf(i + 1) && readCue(textOf(i + 1)).name);
+    const name = [plain, ...rows.map((_, i) => `${plain} ${i + 2}`)].find((each) => !taken.includes(each))!;
+    put(firstEmpty(), writeCue(sketches, state, { name, seconds: SECONDS }));
+  };
+  const add = button(store, { class: "worded wide" }, icon("store"), "Store this look");
+  const next = button(
+    () => link.send({ type: "set", values: { cue: "next" } }),
+    { class: "worded wide", "data-key": "cue=next", title: "Next cue (G)" },
+    icon("step"),
+    "Next cue",
+  );
+  onState(link, (reported) => {
+    state = reported;
+    for (const { show } of rows) show();
+    next.disabled = !rows.slice(state.cue ?? 0).some(({ row }) => !row.hidden);
+    add.disabled = firstEmpty() === 0;
+  });
+  return element(
+    "div",
+    { class: "cues" },
+    element("ol", {}, ...rows.map(({ row }) => row)),
+    element("div", { class: "switches" }, add, next),
+  );
+}

@@ -1,0 +1,91 @@
+import type { FolderApi } from "tweakpane";
+import type { Values } from "../../sketch/params/param.ts";
+import { messageOf } from "../../math/message.ts";
+import { button, element } from "../dom.ts";
+import type { Link, PlayerState } from "../../live/link.ts";
+import { addField } from "../panel/field.ts";
+import { addToFolder } from "../panel/folder.ts";
+import { outputParams } from "../../live/output/params.ts";
+import { createCornerPin } from "./corner-pin.ts";
+import type { PerformContext } from "./section.ts";
+
+/** One of the machine's displays, as the Window Management API gives it. */
+export interface Display {
+  readonly label: string;
+  readonly availLeft: number;
+  readonly availTop: number;
+  readonly availWidth: number;
+  readonly availHeight: number;
+}
+
+declare global {
+  interface Window {
+    getScreenDetails?(): Promise<{ readonly screens: readonly Display[] }>;
+  }
+}
+
+/** The window that the audience sees. */
+export interface OutputWindow {
+  open(display?: Display): Promise<void>;
+  close(): void;
+  /** Calls `watcher` now, and as the window opens and closes. */
+  watch(watcher: (open: boolean) => void): void;
+}
+
+/** The buttons that open and close the output window, on a chosen display where the browser can list them. */
+function createOpener({ output, messages }: PerformContext): HTMLElement {
+  const complain = (error: unknown): void => messages.problem(messageOf(error));
+  const opener = (words: string, display?: Display): HTMLElement =>
+    button(() => void output.open(display).catch(complain), { class: "wide" }, words);
+  const listDisplays = async (): Promise<void> => {
+    const { screens } = await window.getScreenDetails!();
+    list.replaceWith(
+      ...screens.map((display, i) => opener(`Open on ${display.label || `display ${i + 1}`}`, display)),
+    );
+  };
+  const refused = (): void =>
+    complain("The browser may not list the displays. Open the window, and drag it to one.");
+  const list = button(
+    () => void listDisplays().catch(refused),
+    { class: "wide", hidden: !window.getScreenDetails },
+    "Choose a display",
+  );
+  const closed = element("div", { class: "stack" }, opener("Open the output window"), list);
+  const opened = element(
+    "div",
+    { class: "stack" },
+    button(() => output.close(), { class: "wide" }, "Close the output window"),
+    element("p", {}, "Click in it to fill its display."),
+  );
+  output.watch((open) => ([closed.hidden, opened.hidden] = [open, !open]));
+  return element("div", {}, closed, opened);
+}
+
+/** Fills the Output folder: the window itself, and the venue's settings. */
+export function addOutput(folder: FolderApi, context: PerformContext): void {
+  const { venue, messages } = context;
+  const set = (values: Values): void => {
+    try {
+      venue.set(values);
+    } catch (error) {
+      messages.problem(messageOf(error));
+    }
+  };
+  // A control takes a new value only once its own change has been handled.
+  const show = (): void =>
+    queueMicrotask(() => fields.forEach((field) => field.show({ values: venue.values } as PlayerState)));
+  const link: Link = {
+    listen() {},
+    send(command) {
+      if (command.type === "set") set(command.values);
+      show();
+    },
+  };
+  addToFolder(folder, createOpener(context));
+  const { corners: _corners, ...listed } = outputParams;
+  const fields = Object.entries(listed).map(([key, declared]) =>
+    addField(folder, key, declared, { ...context, link }),
+  );
+  addToFolder(folder, createCornerPin(venue));
+  venue.watch(show);
+}

@@ -1,0 +1,74 @@
+import type { FolderApi } from "tweakpane";
+import { deskParams } from "../../composition/globals.ts";
+import type { Sketches } from "../../sketch/sketch.ts";
+import { frameParams } from "../../sketch/view.ts";
+import type { Actions } from "../controls/actions.ts";
+import { actionButton } from "../controls/dock.ts";
+import { element } from "../dom.ts";
+import { onState } from "../../live/link.ts";
+import type { Messages } from "../messages.ts";
+import { addField, type FieldContext } from "../panel/field.ts";
+import { addFolder, addStatus, addToFolder, createPane } from "../panel/folder.ts";
+import type { OutputSettings } from "../../live/output/settings.ts";
+import { createBin } from "./bin.ts";
+import { createCues } from "./cues.ts";
+import { addOutput, type OutputWindow } from "./output.ts";
+import { createTakes, lengthOf } from "./takes.ts";
+
+/** What the folders of the Perform section work with. */
+export interface PerformContext extends FieldContext {
+  readonly sketches: Sketches;
+  readonly actions: Actions;
+  readonly messages: Messages;
+  readonly venue: OutputSettings;
+  readonly output: OutputWindow;
+}
+
+/** The panel's section for playing live. It starts closed, and stays as it is from piece to piece. */
+export function createPerformSection(context: PerformContext): HTMLElement {
+  const { link, actions } = context;
+  const container = element("div", { class: "perform" });
+  const section = addFolder(createPane(container), "perform");
+  keepStatus(section, context);
+
+  const master = addField(section, "master", frameParams.master, context);
+  onState(link, (state) => master.show(state));
+  const buttons = (["blackout", "freeze", "scatter"] as const).map((name) => {
+    const made = actionButton(link, actions, name, actions[name].label);
+    if (name in deskParams) onState(link, ({ desk }) => (made.ariaPressed = String(desk[name])));
+    return made;
+  });
+  addToFolder(section, element("div", { class: "switches" }, ...buttons));
+
+  addToFolder(addFolder(section, "cues"), createCues(context));
+  addToFolder(addFolder(section, "bin"), createBin(context));
+  addToFolder(addFolder(section, "takes"), createTakes(context));
+  addOutput(addFolder(section, "output"), context);
+  return container;
+}
+
+/** Says beside the title whatever would puzzle an artist who had closed the section. */
+function keepStatus(section: FolderApi, { link, venue }: PerformContext): void {
+  const status = addStatus(section);
+  const words: Record<string, string | false | undefined> = {};
+  const say = (news: typeof words): void => status(Object.values(Object.assign(words, news)));
+  onState(link, ({ desk, values }) =>
+    say({
+      dark: (desk.blackout === true && "blackout") || (values.master === 0 && "master at 0"),
+      still: desk.freeze === true && "frozen",
+    }),
+  );
+  venue.watch(() =>
+    say({
+      card: venue.values.testCard === true && "test card",
+      limiter: !venue.values.limiter && "no limiter",
+    }),
+  );
+  link.listen((report) => {
+    if (report.type !== "progress") return;
+    const { take } = report;
+    say({
+      take: take && `${take.length === undefined ? "●" : "replay"} ${lengthOf(take.ticks)}`,
+    });
+  });
+}

@@ -1,0 +1,160 @@
+import type P5 from "p5";
+import type { Point } from "../../sketch/sketch.ts";
+import type { View } from "../../sketch/view.ts";
+import { cellCenter, type Cells } from "../geometry/cells.ts";
+import { type Color, toHex } from "../../math/color.ts";
+import { TAU } from "../../math/scalar.ts";
+import type { Bounds } from "../../sources/source.ts";
+
+/** The bundled faces, for `p.textFont`. */
+export const FACES = { text: "somscape-text", title: "somscape-title" } as const;
+
+/** A 16:9 stage, for a piece that is laid out like a slide. */
+export const SLIDE: Bounds = { left: 0, top: 0, width: 1600, height: 900 };
+
+/** The colors of a board, from its ground to its strongest ink. */
+export interface Theme {
+  readonly ground: string;
+  readonly faint: string;
+  readonly muted: string;
+  readonly ink: string;
+}
+
+/** A dark theme and a light one. */
+export const THEMES = {
+  night: { ground: "#0e0f14", faint: "#262833", muted: "#9b9ca8", ink: "#f1ede4" },
+  paper: { ground: "#f4efe6", faint: "#e0d9cb", muted: "#6b665f", ink: "#1c1a1f" },
+} as const satisfies Record<string, Theme>;
+
+/** How text is set: by default 22 units high, in ink, from the left. */
+export interface Lettering {
+  readonly size?: number;
+  readonly color?: Color;
+  readonly title?: boolean;
+  readonly align?: CanvasTextAlign;
+  /** A line wider than this is cut short with an ellipsis. */
+  readonly room?: number;
+}
+
+/** How a shape is drawn: filled, or outlined if it has a `line` width. */
+export interface Pen {
+  readonly color?: Color;
+  readonly line?: number;
+}
+
+const css = (color: Color): string => (typeof color === "string" ? color : toHex(color));
+
+/** Words and simple shapes in stage units, for captions and diagrams. Make one a frame. */
+export class Board {
+  readonly #context: CanvasRenderingContext2D;
+
+  constructor(
+    p: P5,
+    view: View,
+    readonly theme: Theme,
+  ) {
+    p.translate(view.x(0), view.y(0));
+    p.scale(view.scale);
+    // p5's own text() lays each string out afresh, which is too slow for a number on every tile.
+    this.#context = p.drawingContext as CanvasRenderingContext2D;
+    this.#context.lineJoin = this.#context.lineCap = "round";
+  }
+
+  /** Draws something partly see-through. */
+  faded(opacity: number, draw: () => void): void {
+    const before = this.#context.globalAlpha;
+    this.#context.globalAlpha = before * opacity;
+    if (opacity > 0.004) draw();
+    this.#context.globalAlpha = before;
+  }
+
+  /** How wide a line would be. */
+  measure(words: string, { size = 22, title }: Lettering = {}): number {
+    this.#context.font = `${size}px ${title ? FACES.title : FACES.text}, sans-serif`;
+    return this.#context.measureText(words).width;
+  }
+
+  /** Writes one line on the baseline `y`, and gives its width. */
+  text(words: string, x: number, y: number, lettering: Lettering = {}): number {
+    const { color = this.theme.ink, align = "left", room = Infinity } = lettering;
+    let [line, width] = [words, this.measure(words, lettering)];
+    for (let kept = Math.floor((words.length * room) / width); width > room && kept > 0; kept--) {
+      line = `${words.slice(0, kept).trimEnd()}…`;
+      width = this.#context.measureText(line).width;
+    }
+    this.#context.fillStyle = css(color);
+    this.#context.textAlign = align;
+    this.#context.fillText(line, x, y);
+    return width;
+  }
+
+  /** Wraps words to a width, on at most `lines` lines, and gives the baseline after the last. */
+  paragraph(
+    words: string,
+    x: number,
+    y: number,
+    lettering: Lettering & { readonly room: number },
+    lines = 20,
+  ): number {
+    const wrapped = [""];
+    for (const word of words.split(" ")) {
+      const longer = `${wrapped.at(-1)} ${word}`.trimStart();
+      const fits =
+        !wrapped.at(-1) || wrapped.length === lines || this.measure(longer, lettering) <= lettering.room;
+      if (fits) wrapped[wrapped.length - 1] = longer;
+      else wrapped.push(word);
+    }
+    const leading = (lettering.size ?? 22) * (lettering.title ? 1.02 : 1.45);
+    wrapped.forEach((line, i) => this.text(line, x, y + i * leading, lettering));
+    return y + wrapped.length * leading;
+  }
+
+  /** A rectangle with rounded corners. */
+  box({ left, top, width, height }: Bounds, pen: Pen = {}, corner = Math.min(width, height) / 2): void {
+    this.#shape(pen, (context) => context.roundRect(left, top, width, height, corner));
+  }
+
+  circle({ x, y }: Point, radius: number, pen: Pen = {}): void {
+    this.#shape(pen, (context) => context.arc(x, y, radius, 0, TAU));
+  }
+
+  /** A line through points, or with no `line` width the shape they enclose. */
+  path(points: readonly Point[], pen: Pen): void {
+    this.#shape(pen, (context) => points.forEach(({ x, y }) => context.lineTo(x, y)));
+  }
+
+  /** Rings a tile, at its node or at any point, so that it stands out on any color. */
+  ring(cells: Cells, at: number | Point, line = 3): void {
+    const { x, y } = typeof at === "number" ? cellCenter(cells, at) : at;
+    const sides = cells.topology === "hex" ? 6 : 4;
+    const reach = Math.max(cells.pitch / 2, 5) / Math.cos(Math.PI / sides);
+    const corners = Array.from({ length: sides + 1 }, (_, i) => {
+      const angle = ((i + 0.5) * TAU) / sides;
+      return { x: x + reach * Math.cos(angle), y: y + reach * Math.sin(angle) };
+    });
+    this.path(corners, { color: this.theme.ground, line: 2.5 * line });
+    this.path(corners, { line });
+  }
+
+  /** A word on a pill, centered on a point. */
+  tag(words: string, { x, y }: Point, { size = 20, color = this.theme.ink }: Lettering = {}): void {
+    const width = Math.min(this.measure(words, { size }), 12 * size) + 1.2 * size;
+    this.box({ left: x - width / 2, top: y - 0.8 * size, width, height: 1.6 * size }, { color });
+    this.text(words, x, y + 0.36 * size, {
+      size,
+      color: this.theme.ground,
+      align: "center",
+      room: 12 * size,
+    });
+  }
+
+  #shape({ color = this.theme.ink, line }: Pen, trace: (context: CanvasRenderingContext2D) => void): void {
+    const context = this.#context;
+    context.beginPath();
+    trace(context);
+    context[line ? "strokeStyle" : "fillStyle"] = css(color);
+    if (!line) return context.fill();
+    context.lineWidth = line;
+    context.stroke();
+  }
+}

@@ -1,0 +1,177 @@
+import fc from "fast-check";
+import { encode } from "fast-png";
+import { afterEach, expect, test } from "vitest";
+import { readSceneFile, writeSceneFile } from "../../src/formats/scene/scene-file.ts";
+import { writeCue } from "../../src/composition/cue.ts";
+import { MODULATORS } from "../../src/composition/modulators/index.ts";
+import { saveShow } from "../../src/formats/scene/saved.ts";
+import { Composition } from "../../src/composition/composition.ts";
+import { sketches, start } from "../helpers/sketches.js";
+
+const begin = (settings) => new Composition(start({ source: "live", ...settings }));
+const cue = (settings, seconds) =>
+  writeCue(sketches, start({ source: "live", ...settings }).scene(), { name: "A cue", seconds });
+const frame = (level) => encode({ width: 4, height: 3, channels: 1, data: new Uint8Array(12).fill(level) });
+
+function play(show, ticks) {
+  for (let i = 0; i < ticks; i++) show.step();
+  return show;
+}
+
+function listen(show) {
+  const log = [];
+  show.onEvents = (events) => log.push(...events);
+  return log;
+}
+
+afterEach(() => delete MODULATORS.ramp);
+
+test("any performance replays from its log, and from a snapshot on the way, to the same hashes", () => {
+  const moves = [
+    ...[0, 1, 7.5].map((speed) => (show) => show.set({ speed })),
+    ...[1, 2, 3].map((number) => (show) => show.set({ cue: number })),
+    ...[true, false].flatMap((on) => [
+      (show) => show.set({ freeze: on }),
+      (show) => show.set({ blackout: on }),
+    ]),
+    ...[10, 200].map((level) => (show) => show.frame(frame(level))),
+    (show) => show.set({ piece: "other", crossfade: 0.1 }),
+    (show) => show.set({ speed: 4, ink: "#ff0000", crossfade: 0.1 }),
+    (show) => show.set({ side: 6, speed: 2 }),
+    (show) => show.set({ preset: "fast" }),
+    (show) => show.set({ scatter: true }),
+    (show) => show.set({ tempo: 90, beat: 4 }),
+    (show) => show.open(saveShow(show)),
+  ];
+  const desk = {
+    "cue.1": cue({ speed: 9 }, 0.1),
+    "cue.2": cue({ piece: "other" }, 0.1),
+    "cue.3": cue({ seed: 5 }, 0),
+  };
+  const ticks = fc.array(fc.array(fc.constantFrom(...moves), { maxLength: 4 }), {
+    minLength: 4,
+    maxLength: 14,
+  });
+  fc.assert(
+    fc.property(ticks, (script) => {
+      const live = new Composition(start({ source: "live" }), desk);
+      const log = listen(live);
+      const stops = [live.snapshot()];
+      const hashes = script.map((tick) => {
+        for (const move of tick) move(live);
+        live.moment();
+        stops.push(play(live, 1).snapshot());
+        return live.hash();
+      });
+      for (const from of [0, 2]) {
+        const again = Composition.restore(stops[from], sketches, new Map());
+        while (again.tick < script.length) {
+          for (const event of log) if (event.tick === again.tick) again.apply(event);
+          expect(play(again, 1).hash()).toBe(hashes[again.tick - 1]);
+        }
+      }
+    }),
+    { seed: 6, numRuns: 60 },
+  );
+});
+
+test("many messages to one key within a tick log one event, and no log grows without end", () => {
+  const show = begin();
+  const log = listen(show);
+  for (let i = 1; i <= 5000; i++) show.set({ speed: i / 1000 });
+  show.step();
+  expect(log).toEqual([{ tick: 0, key: "speed", value: 5 }]);
+  expect(show.run.scene().events.length).toBeLessThanOrEqual(2000);
+});
+
+test("a refused change alters nothing and logs nothing", () => {
+  const show = begin();
+  const [log, hash] = [listen(show), show.hash()];
+  expect(() => show.set({ tempo: 60, speed: "fast" })).toThrow("speed must be");
+  expect(() => show.set({ speed: 3, tempo: "fast" })).toThrow("tempo must be");
+  expect(() => show.set({ cue: 4 })).toThrow("Cue 4 is empty");
+  expect(() => show.set({ bin: 1 })).toThrow("no picture 1");
+  expect(() => show.set({ "cue.1": "{" })).toThrow("A cue needs");
+  expect(() => show.frame(new Uint8Array(3))).toThrow("not a PNG");
+  show.flush();
+  expect([log, show.hash()]).toEqual([[], hash]);
+});
+
+test("a cue morphs numbers and colors in its time, leaves the master alone, and yields a key to the hand", () => {
+  const show = begin({ speed: 0, ink: "#000000", master: 0.5 });
+  show.set({ "cue.1": cue({ speed: 10, ink: "#ffffff", look: "lines" }, 1) });
+  show.set({ cue: 1 });
+  expect(play(show, 30).moment().values).toMatchObject({
+    speed: 5,
+    ink: "#636363",
+    look: "lines",
+    master: 0.5,
+  });
+  show.set({ speed: 2 });
+  expect(show.moment().values.speed).toBe(2);
+  expect(play(show, 30).moment().values).toMatchObject({ speed: 2, ink: "#ffffff" });
+  expect(show.run.tick).toBe(60);
+});
+
+test("both pieces play through a crossfade, while the show's tick keeps rising", () => {
+  const show = play(begin(), 10);
+  show.set({ piece: "other", crossfade: 1 });
+  const { sketch, state, fade } = play(show, 30).moment();
+  expect([sketch.title, state.total, fade.from.state.total, fade.share]).toEqual(["Other", 30, 40, 0.5]);
+  expect(play(show, 30).moment().fade).toBeUndefined();
+  expect([show.tick, show.runs.length]).toEqual([70, 1]);
+});
+
+test("freeze holds the piece, blackout only hides it, and the beat follows the tempo", () => {
+  const show = begin();
+  show.set({ freeze: true, blackout: true, tempo: 90 });
+  expect(play(show, 120).moment()).toMatchObject({ state: { total: 0 }, values: { master: 0 } });
+  expect(show.beat).toBeCloseTo(3);
+  show.set({ freeze: false });
+  expect([play(show, 5).moment().state.total, show.run.values.master]).toEqual([5, 1]);
+});
+
+test("scatter disorders a map", () => {
+  const show = play(begin({ side: 16 }), 300);
+  const roughness = () =>
+    show
+      .moment()
+      .state.som.uMatrix()
+      .reduce((sum, gap) => sum + gap);
+  const before = roughness();
+  show.set({ scatter: true });
+  show.step();
+  expect(roughness()).toBeGreaterThan(1.3 * before);
+});
+
+test("the live source shows the last frame, which a snapshot can leave out", () => {
+  const show = begin();
+  show.frame(frame(255));
+  const height = (options) =>
+    Composition.restore(show.snapshot(options), sketches, new Map()).moment().source.heightAt(0.5, 0.5);
+  expect(height()).toBeCloseTo(1);
+  expect(height({ feed: false })).toBeCloseTo(0.5);
+});
+
+test("a modulator drives values within their range and logs nothing", () => {
+  MODULATORS.ramp = {
+    params: {},
+    start: () => ({ ticks: 0 }),
+    step: (state) => void state.ticks++,
+    drive: ({ ticks }, { speed }) => ({ speed: speed + ticks, side: 9, absent: 1 }),
+  };
+  const show = begin();
+  const log = listen(show);
+  expect(play(show, 3).moment()).toMatchObject({ state: { total: 6 }, values: { speed: 4, side: 4 } });
+  expect(play(show, 30).moment().values.speed).toBe(10);
+  expect([log, show.run.values.speed]).toEqual([[], 1]);
+});
+
+test("a scene file keeps the cues and the tempo, and opening one does not lift a blackout", () => {
+  const show = begin();
+  show.set({ "cue.2": cue({ speed: 3 }, 2), tempo: 99, freeze: true });
+  const other = begin();
+  other.set({ blackout: true, "cue.1": cue({}, 0) });
+  other.open(readSceneFile(writeSceneFile(saveShow(show)), "set.scene"));
+  expect(other.desk).toEqual({ ...show.desk, freeze: false, blackout: true });
+});

@@ -1,0 +1,67 @@
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { decode } from "fast-png";
+import { expect, test } from "vitest";
+import { sketches } from "../../sketches/index.ts";
+import { Run } from "../../src/sketch/run/run.ts";
+import { createScene } from "../../src/sketch/run/scene.ts";
+import { Composition } from "../../src/composition/composition.ts";
+import { mostFlashes } from "../helpers/flashes.js";
+import { paintPicture } from "../helpers/library.js";
+import { recordTake } from "../helpers/takes.js";
+import { RED, workshop } from "../helpers/render.js";
+
+const BLUE = [20, 40, 220];
+const library = new Map(
+  Object.entries({ red: RED, blue: BLUE }).map(([id, color]) => [id, paintPicture(id, 48, 32, () => color)]),
+);
+
+/** A take of a piece that is hidden by the picture behind it. */
+function record(ticks, moves) {
+  const hidden = { source: "red", background: "red", "background.opacity": 1, "background.cover": 0 };
+  const scene = createScene(sketches, { piece: "weave", side: 16, ...hidden });
+  return recordTake(new Composition(new Run(scene, sketches, library)), ticks, moves, 14);
+}
+
+const colorsIn = (folder) =>
+  readdirSync(folder)
+    .sort()
+    .map((name) => [...decode(readFileSync(`${folder}/${name}`)).data.subarray(0, 3)]);
+const near = (color) => color.map((level) => expect.closeTo(level, -0.7));
+
+test("a take renders whole, with its crossfades, master and blackout", async () => {
+  const { path, render } = workshop();
+  const moves = {
+    30: (show) => show.set({ piece: "drape", side: 24, background: "blue", crossfade: 1 }),
+    100: (show) => show.set({ master: 0.5 }),
+    130: (show) => show.set({ blackout: true }),
+  };
+  writeFileSync(path("set.take"), await record(180, moves));
+  await render("set.take --size 64x36 --fps 2 -o frames/%d.png");
+  const [mixed, half] = [RED.map((level, i) => (level + BLUE[i]) / 2), BLUE.map((level) => level / 2)];
+  expect(colorsIn(path("frames"))).toEqual([RED, RED, mixed, BLUE, half, [0, 0, 0]].map(near));
+});
+
+test("a take's strobe is rendered as the audience saw it", async () => {
+  const { path, render } = workshop();
+  const moves = Array.from({ length: 70 }, (_, tick) => (show) => show.set({ blackout: tick % 8 < 4 }));
+  writeFileSync(path("set.take"), await record(70, moves));
+  await render("set.take --size 32x18 --jobs 1 -o frames/%03d.png");
+  const flashes = mostFlashes(colorsIn(path("frames")).map(([red], i) => [(i * 1000) / 30, red / 255]));
+  expect(flashes).toBeGreaterThanOrEqual(2);
+  expect(flashes).toBeLessThanOrEqual(3);
+});
+
+test("a take that diverges names the tick, and flags that would change it are refused", async () => {
+  const { path, start } = workshop();
+  const unlogged = (show) => show.run.set({ fold: 1 });
+  writeFileSync(path("set.take"), await record(150, { 90: unlogged }));
+  for (const [flags, message] of [
+    ["--size 32x18 --fps 4", '"set.take" diverges at tick 120'],
+    ["--set fold=1", "--set does not apply to a take"],
+    ["--at 2 --seconds 1", "only 2.50 seconds long"],
+  ]) {
+    const { code, stderr } = await start(`set.take ${flags} -o set.webm`);
+    expect([code, stderr]).toEqual([1, expect.stringContaining(message)]);
+  }
+  expect(readdirSync(path("."))).not.toContain("set.webm");
+});

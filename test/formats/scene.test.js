@@ -1,0 +1,116 @@
+import { readFileSync } from "node:fs";
+import fc from "fast-check";
+import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
+import { expect, test } from "vitest";
+import { resumeRun } from "../../src/formats/scene/resume.ts";
+import { readSceneFile, saveRun, writeSceneFile } from "../../src/formats/scene/scene-file.ts";
+import { createScene } from "../../src/sketch/run/scene.ts";
+import { encodeState } from "../../src/sketch/run/state.ts";
+import { sketches, start } from "../helpers/sketches.js";
+import { encode } from "fast-png";
+
+const bytes = encode({
+  width: 2,
+  height: 1,
+  channels: 4,
+  data: Uint8Array.of(255, 0, 0, 255, 0, 0, 255, 255),
+});
+const picture = { id: "mine", name: "mine.png", kind: "picture", bytes };
+
+function played() {
+  const run = start({}, new Map([["mine", picture]]));
+  run.seek(3);
+  run.set({ source: "mine", speed: 2 });
+  run.seek(8);
+  return run;
+}
+
+function edited(change) {
+  const files = unzipSync(writeSceneFile(saveRun(played())));
+  const json = { ...JSON.parse(strFromU8(files["scene.json"])), ...change };
+  return zipSync({ ...files, "scene.json": strToU8(JSON.stringify(json)) });
+}
+
+const open = (file) => resumeRun(readSceneFile(file, "a.scene"), sketches);
+
+test("a scene file opens at the same state with nothing else at hand, and plays on the same", () => {
+  const run = played();
+  const opened = open(writeSceneFile(saveRun(run)));
+  expect(opened.hash()).toBe(run.hash());
+  for (const each of [run, opened]) each.seek(12);
+  expect(opened.hash()).toBe(run.hash());
+});
+
+test("a snapshot that does not fit its piece is replaced by a replay", () => {
+  const run = played();
+  for (const snapshot of [encodeState({ tick: 8 }), Uint8Array.of(0xc1), undefined]) {
+    expect(open(writeSceneFile({ ...saveRun(run), snapshot })).hash()).toBe(run.hash());
+  }
+});
+
+test.each([
+  [{ version: 2 }, "a.scene was saved by a newer somscape"],
+  [{ format: "other" }, "a.scene is not a somscape scene"],
+  [{ seed: "x" }, "its seed is not valid"],
+  [{ piece: "gone" }, 'There is no piece "gone"'],
+  [{ values: { speed: 11 } }, "speed must be a number from 0 to 10"],
+  [{ events: [{ tick: 1, key: "side", value: 3 }] }, "side cannot change while a scene plays"],
+])("a scene with %j is refused with its cause", (change, message) => {
+  expect(() => open(edited(change))).toThrow(message);
+});
+
+test("a scene file cut short anywhere is named in the error", () => {
+  const file = writeSceneFile(saveRun(played()));
+  fc.assert(
+    fc.property(fc.nat(file.length - 30), (length) => {
+      expect(() => readSceneFile(file.slice(0, length), "a.scene")).toThrow(/^a\.scene /);
+    }),
+    { seed: 1 },
+  );
+});
+
+test("settings are read as people type them", () => {
+  const { piece, seed, values } = createScene(sketches, {
+    piece: "Counter",
+    seed: "7",
+    SPEED: " 2.5",
+    ink: "F0a",
+    look: "Lines",
+  });
+  expect([piece, seed, values.speed, values.ink, values.look]).toEqual([
+    "counter",
+    7,
+    2.5,
+    "#ff00aa",
+    "lines",
+  ]);
+});
+
+test("a setting goes over a preset, and a preset undoes the one before", () => {
+  const fast = createScene(sketches, { piece: "counter", speed: "3", preset: "fast" });
+  expect(fast.values).toMatchObject({ speed: 3, "heat.cooling": 2 });
+  expect(createScene(sketches, { preset: "lined" }, fast).values).toMatchObject({
+    speed: 1,
+    "heat.cooling": 12,
+    look: "lines",
+  });
+});
+
+test.each([
+  [{ sped: "1" }, 'Counter has no parameter "sped"'],
+  [{ constructor: "1" }, 'Counter has no parameter "constructor"'],
+  [{ side: "4.5" }, 'side must be a whole number from 2 to 16, not "4.5"'],
+  [{ speed: "" }, "speed must be a number"],
+  [{ preset: "slow" }, "Choose from fast, lined"],
+])("the setting %j is refused with its cause", (settings, message) => {
+  expect(() => createScene(sketches, { piece: "counter", ...settings })).toThrow(message);
+});
+
+test("a scene file of version 1 opens whole", () => {
+  const sample = new URL("../fixtures/version-1.scene", import.meta.url);
+  const run = open(readFileSync(sample));
+  expect(run.scene()).toMatchObject({ piece: "counter", tick: 8, events: [{ tick: 3 }, { tick: 3 }] });
+  expect(run.values).toMatchObject({ source: "mine", speed: 2 });
+  expect(run.library.get("mine").bytes).toEqual(bytes);
+  expect(run.moment().state.total).toBe(13);
+});

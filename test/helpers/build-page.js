@@ -1,0 +1,27 @@
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build, loadConfigFromFile } from "vite";
+
+const ROOT = fileURLToPath(new URL("../../", import.meta.url));
+
+/** Builds the page in a folder of the project as the studio is built, and gives the folder that it is built in. */
+export async function buildPage(folder) {
+  const { config } = await loadConfigFromFile(
+    { command: "build", mode: "production" },
+    join(ROOT, "vite.config.ts"),
+  );
+  const { base, plugins, worker, resolve, define } = config;
+  const outDir = join(ROOT, "node_modules/.cache/pages", folder);
+  await build({
+    base,
+    plugins,
+    worker,
+    resolve,
+    define,
+    configFile: false,
+    root: join(ROOT, folder),
+    logLevel: "error",
+    build: { outDir, emptyOutDir: true, reportCompressedSize: false },
+  });
+  return outDir;
+}

@@ -1,0 +1,23 @@
+import { expect, test } from "vitest";
+import { autostartFile } from "../../src/kiosk/node/autostart.ts";
+
+const job = {
+  command: ["/opt/my node/node", "show", '100% "art" & $HOME <é>', "drop\\"],
+  folder: "/home/a b/50%",
+  environment: { SOMSCAPE_BROWSER: "/opt/a b" },
+};
+
+test.each([
+  ["systemd", String.raw`ExecStart="/opt/my node/node" "show" "100%% \"art\" & $$HOME <é>" "drop\\"`],
+  ["systemd", "WorkingDirectory=/home/a b/50%%/\n"],
+  ["systemd", 'Environment="SOMSCAPE_BROWSER=/opt/a b"\n'],
+  ["launchd", "<string>100% &quot;art&quot; &amp; $HOME &lt;é&gt;</string>"],
+  ["windows", String.raw`"/opt/my node/node" "show" "100%% ""art"" & $HOME <é>" "drop\\" && exit /b`],
+  ["windows", 'pushd "/home/a b/50%%" || goto wait\r\n'],
+])("the file for %s quotes in its own way: %s", (system, line) =>
+  expect(autostartFile(system, job)).toContain(line),
+);
+
+test("a line break cannot add a line to the file", () => {
+  expect(() => autostartFile("systemd", { ...job, folder: "/a\nExecStartPre=b" })).toThrow(/line break/);
+});

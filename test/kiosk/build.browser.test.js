@@ -1,0 +1,125 @@
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { sketches } from "../../sketches/index.ts";
+import { PACKAGE_ROOT } from "../../src/server/server.ts";
+import { Run } from "../../src/sketch/run/run.ts";
+import { readSceneFile, saveRun, writeSceneFile } from "../../src/formats/scene/scene-file.ts";
+import { createScene } from "../../src/sketch/run/scene.ts";
+import { paintPicture } from "../helpers/library.js";
+import { somscape } from "../helpers/command.js";
+import { expectSoon, PHOTO } from "../helpers/controls.js";
+import { artistFolder, colorOn, sketchText } from "../helpers/folder.js";
+import { drawsOn, openOffline } from "../helpers/site.js";
+import { useStudio } from "../helpers/studio.js";
+
+const studio = useStudio();
+
+const filesUnder = (folder) =>
+  new Map(
+    readdirSync(folder, { recursive: true })
+      .filter((name) => statSync(join(folder, name)).isFile())
+      .map((name) => [name.replaceAll("\\", "/"), readFileSync(join(folder, name))]),
+  );
+
+/** A JPEG with a comment, which stands for a camera's metadata. */
+const tagged = (text) =>
+  Buffer.concat([
+    PHOTO.subarray(0, 2),
+    Buffer.from([0xff, 0xfe, 0, text.length + 2]),
+    Buffer.from(text),
+    PHOTO.subarray(2),
+  ]);
+
+test("a playlist of own sketches plays embedded, from a sub-path and offline, and gives nothing else away", async () => {
+  const { root, path } = artistFolder({
+    "sketches/first.ts": `import ink from "inks";\n${sketchText({ ground: "ink" })}`,
+    "sketches/second.ts": sketchText({
+      more: 'defaults: { source: "media/photo.jpg" }',
+      ground: "0, 0, source.layers[0].raster.rgba[0] > 150 ? 200 : 0",
+    }),
+    "sketches/private.ts": sketchText({ draw: 'p.text("not-for-the-public", 0, 0);' }),
+    "media/photo.jpg": tagged("not-for-the-public"),
+    "media/not-for-the-public.jpg": PHOTO,
+    "node_modules/inks/package.json": '{ "name": "inks", "version": "1.0.0", "license": "ISC" }',
+    "node_modules/inks/index.js": 'export default "#28a05a";',
+    "node_modules/inks/LICENSE": "The inks are free.",
+    "show.yaml": "version: 1\nduration: 2s\ntransition: cut\nplay:\n  - first\n  - second\n",
+    "www/blog.html":
+      '<link rel="icon" href="data:,"><iframe src="my art/2027/" width="120" height="80"></iframe>',
+  });
+  const refusal = await somscape(["build", path("show.yaml"), "-o", path("x")]);
+  expect(refusal).toMatchObject({ code: 1, stderr: expect.stringContaining("name it with --folder") });
+  expect(await somscape(["build", "show.yaml", "-o", "www/my art/2027"], { cwd: root })).toMatchObject({
+    code: 0,
+    stderr: "",
+  });
+
+  const files = filesUnder(path("www/my art/2027"));
+  for (const secret of ["not-for-the-public", root, PACKAGE_ROOT])
+    expect([...files].filter(([, bytes]) => bytes.includes(secret)).map(([name]) => name)).toEqual([]);
+  expect([...files.keys()].filter((name) => /^files\/|\.png$/.test(name))).toEqual(["files/0"]);
+  expect(String(files.get("LICENSES.md"))).toMatch(/## p5 - .*LGPL/);
+  expect(String(files.get("LICENSES-somscape.md"))).toMatch(
+    /## somscape[^]*MIT[^]*## inks[^]*The inks are free/,
+  );
+
+  const { page, errors, refused } = await openOffline(studio, path("www"), "blog.html");
+  const [, frame] = page.frames();
+  await expectSoon(() => colorOn(frame)).toEqual([40, 160, 90]);
+  await expectSoon(() => colorOn(frame)).toEqual([0, 0, 200]);
+  expect([...errors, ...refused]).toEqual([]);
+});
+
+test("a scene goes on from its moment without the pictures that were only tried, and a rebuild spares other files", async () => {
+  const pictures = ["tried", "kept"].map((id) =>
+    paintPicture(id, 16, 16, (x, y) => [16 * x, 16 * y, id.length]),
+  );
+  const scene = createScene(sketches, { piece: "weave", side: 16, source: "tried" });
+  const run = new Run(scene, sketches, new Map(pictures.map((picture) => [picture.id, picture])));
+  run.seek(5);
+  run.set({ source: "kept" });
+  run.seek(100);
+  const { root, path } = artistFolder({
+    "a.scene": writeSceneFile(saveRun(run)),
+    "site/CNAME": "mine",
+    "taken/index.html": "mine",
+  });
+  const build = (...args) => somscape(["build", ...args], { cwd: root });
+  expect(await build("weave", "-o", "taken")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("would be lost"),
+  });
+  expect([...filesUnder(path("taken"))].map(String)).toEqual(["index.html,mine"]);
+  expect(await build("weave", "--source", "camera", "-o", "site")).toMatchObject({ code: 0 });
+  const bundled = () => [...filesUnder(path("site")).keys()].filter((name) => name.endsWith(".png"));
+  expect(bundled()).toEqual([expect.stringContaining("assets/camera-")]);
+
+  expect(await build("a.scene", "--continue", "-o", "site")).toMatchObject({ code: 0 });
+  expect(bundled()).toEqual([]);
+  expect(readFileSync(path("site/CNAME"), "utf8")).toBe("mine");
+  expect(readSceneFile(readFileSync(path("site/files/0")), "it").media.map(({ id }) => id)).toEqual(["kept"]);
+  const { page, errors, refused } = await openOffline(studio, root, "site/");
+  await drawsOn(page, 1);
+  const began = await page.evaluate(
+    () => globalThis.somscape.player.run.tick - globalThis.somscape.count.ticks,
+  );
+  expect(began).toBe(run.tick);
+  expect([...errors, ...refused]).toEqual([]);
+});
+
+test("a site that cannot draw tells its visitor why", async () => {
+  const { root } = artistFolder({});
+  await somscape(["build", "weave", "--set", "side=16", "-o", "site"], { cwd: root });
+  const { page } = await openOffline(studio, root, "site/");
+  await drawsOn(page, 1);
+  expect(await page.getByRole("alert").textContent()).toBe("");
+  await page.addInitScript(() => {
+    const { getContext } = HTMLCanvasElement.prototype;
+    HTMLCanvasElement.prototype.getContext = function (kind, options) {
+      return kind === "webgl2" ? null : getContext.call(this, kind, options);
+    };
+  });
+  await page.reload();
+  await page.getByText("This piece cannot play here. This browser has no WebGL 2.").waitFor();
+});

@@ -1,0 +1,296 @@
+import { afterEach, describe, expect, test, vi } from "vitest";
+import { CommandHandler } from "../../src/live/commands/command-handler.ts";
+import { Player } from "../../src/live/player/player.ts";
+import { STATE_MS } from "../../src/live/commands/reporter.ts";
+import { MediaLoader } from "../../src/media/media-loader.ts";
+import { Run } from "../../src/sketch/run/run.ts";
+import { createScene } from "../../src/sketch/run/scene.ts";
+import { Composition } from "../../src/composition/composition.ts";
+import { createView } from "../../src/sketch/view.ts";
+import { defineSketch, param } from "../../src/index.ts";
+import { library } from "../helpers/library.js";
+
+const counter = {
+  params: {
+    pace: param.number(1, { min: 0, max: 10 }),
+    size: param.int(4, { min: 1, max: 9, restart: true }),
+    broken: param.choice("no", ["no", "step", "draw"]),
+  },
+  setup: () => ({ sum: 0 }),
+  step(state, { params, random }) {
+    if (params.broken === "step") throw new Error("a bad step");
+    state.sum += params.pace * random.next();
+  },
+  draw(_p, _state, { params }) {
+    if (params.broken === "draw") throw new Error("a bad drawing");
+  },
+};
+const hovered = [];
+const sketches = new Map([
+  [
+    "counter",
+    defineSketch({ ...counter, title: "Counter", defaults: { source: "fractal", "fractal.detail": 480 } }),
+  ],
+  [
+    "board",
+    defineSketch({
+      ...counter,
+      title: "Board",
+      usesSource: false,
+      draw: (_p, _state, { pointer }) => pointer && hovered.push(pointer.x),
+      press: (_state, { pointer }) => ({ pace: 10 * pointer.x }),
+    }),
+  ],
+]);
+
+afterEach(() => vi.unstubAllGlobals());
+
+/** A player and its handler on a screen whose frames the test turns. Everything on the link is cloned on its way. */
+async function startPlayer(piece = "counter") {
+  let onFrame;
+  let now = 0;
+  vi.stubGlobal("requestAnimationFrame", (callback) => (onFrame = callback));
+  vi.stubGlobal("devicePixelRatio", 1);
+  vi.stubGlobal(
+    "ResizeObserver",
+    class {
+      observe() {}
+    },
+  );
+  const canvas = { parentElement: { clientWidth: 160, clientHeight: 90 }, addEventListener() {} };
+  const draw = vi.fn(async ({ sketch, state, values, stage }, { pointer }) => {
+    sketch.draw(null, state, { params: values, pointer });
+    return createView(16 / 9, stage, values);
+  });
+  const loader = new MediaLoader(sketches);
+  loader.library.set("spartan", library.get("spartan"));
+  const run = await loader.start(createScene(sketches, { piece }));
+  const player = new Player(
+    new Composition(run),
+    { canvas, draw, resize: (size) => Object.assign(canvas, size) },
+    { canvas, present: () => true },
+  );
+  const handler = new CommandHandler(player, loader);
+  const seen = { problems: [], states: 0 };
+  handler.listen((report) => {
+    const { type, state, text } = structuredClone(report);
+    if (type === "state") Object.assign(seen, { state, states: seen.states + 1 });
+    if (type === "problem") seen.problems.push(text);
+  });
+  async function frames(count, hertz = 60) {
+    for (let i = 0; i < count; i++) await onFrame((now += 1000 / hertz));
+  }
+  async function send(...commands) {
+    for (const command of commands)
+      handler.send(structuredClone(typeof command === "string" ? { type: command } : command));
+    await handler.settled();
+    await new Promise((resolve) => setTimeout(resolve, STATE_MS + 1));
+  }
+  await frames(1);
+  return { player, handler, loader, draw, seen, frames, send };
+}
+
+const set = (values, gesture) => ({ type: "set", values, gesture });
+
+describe("the live loop", () => {
+  test.each([7, 60, 144])("ends in the state of a straight run at %d frames a second", async (hertz) => {
+    const { player, frames, send } = await startPlayer();
+    await frames(30, hertz);
+    await send(set({ pace: 3 }));
+    await frames(30, hertz);
+    const straight = new Run(player.run.scene(), sketches, new Map());
+    straight.seek(player.run.tick);
+    expect(player.run.tick).toBeGreaterThan(20);
+    expect(straight.hash()).toBe(player.run.hash());
+  });
+
+  test("draws once a tick on a fast screen, and not at all while paused", async () => {
+    const { player, draw, frames, send } = await startPlayer();
+    await frames(144, 144);
+    expect(draw).toHaveBeenCalledTimes(1 + player.run.tick);
+    await send({ type: "play", playing: false }, { type: "hover", at: { x: 0.1, y: 0.1 } });
+    await frames(1);
+    draw.mockClear();
+    await send({ type: "hover", at: { x: 0.5, y: 0.5 } });
+    await frames(10);
+    expect(draw).not.toHaveBeenCalled();
+  });
+
+  test.each(["step", "draw"])(
+    "stops at a throw in %s, says so once, and goes on after an undo",
+    async (broken) => {
+      const { player, seen, frames, send } = await startPlayer();
+      await send(set({ broken }));
+      await frames(10);
+      await send();
+      expect(seen.problems).toEqual([expect.stringMatching(`^Counter stopped: a bad ${broken}`)]);
+      expect(seen.state.playing).toBe(false);
+      const { tick } = player.run;
+      await send("undo");
+      await frames(11);
+      expect(player.run.tick).toBe(tick + 10);
+    },
+  );
+});
+
+test("a stream of live messages all arrives, with few reports and nothing to undo", async () => {
+  const { player, seen, send } = await startPlayer();
+  await send(...Array.from({ length: 1000 }, (_, i) => ({ ...set({ pace: (i + 1) / 100 }), live: true })));
+  expect(player.run.values.pace).toBe(10);
+  expect(seen.state).toMatchObject({ values: { pace: 10 }, canUndo: false });
+  expect(seen.states).toBeLessThan(3);
+});
+
+describe("undo", () => {
+  test("takes back a whole drag, and leaves the piece's time alone", async () => {
+    const { player, seen, frames, send } = await startPlayer();
+    await send(set({ pace: 2 }, 1), set({ pace: 3 }, 1), set({ pace: 4 }, 2), set({ pace: 5 }, 2));
+    await frames(5);
+    await send("undo");
+    expect(seen.state.values.pace).toBe(3);
+    await send("undo");
+    expect(seen.state).toMatchObject({ values: { pace: 1 }, canUndo: false, canRedo: true });
+    await send("redo", "redo");
+    expect([seen.state.values.pace, player.run.tick]).toEqual([5, 5]);
+  });
+
+  test.each([
+    ["a restart", "restart"],
+    ["a new seed", set({ seed: 9 })],
+    ["a parameter that restarts", set({ size: 8 })],
+    ["another piece", set({ piece: "board" })],
+    [
+      "an opened scene",
+      { type: "open", saved: { scene: createScene(sketches, { piece: "board" }), media: [] } },
+    ],
+  ])("brings the trained state back after %s", async (_, command) => {
+    const { player, frames, send } = await startPlayer();
+    await frames(20);
+    const before = player.run.hash();
+    await send(command);
+    await frames(3);
+    const after = player.run.hash();
+    expect(player.run.tick).toBe(3);
+    await send("undo");
+    expect(player.run.hash()).toBe(before);
+    await send("redo");
+    expect(player.run.hash()).toBe(after);
+  });
+
+  test("has nothing to take back after a refusal, a reheat or a stroke of the brush", async () => {
+    const { seen, send } = await startPlayer();
+    const press = { type: "press", at: { x: 0.5, y: 0.5 }, dragging: false };
+    await send(set({ source: "gone" }), set({ reheat: true }), press, "release");
+    expect(seen.problems).toEqual([expect.stringContaining('no picture "gone"')]);
+    expect(seen.state).toMatchObject({ canUndo: false, values: { source: "fractal" } });
+  });
+});
+
+describe("the pointer", () => {
+  test("paints where it presses, until it is released", async () => {
+    const { seen, send } = await startPlayer();
+    await send({ type: "press", at: { x: 0.25, y: 1 }, dragging: false });
+    expect(seen.state.values).toMatchObject({ "brush.down": true, "brush.x": 0.25 });
+    expect(seen.state.values["brush.y"]).toBeCloseTo(0.5 + 9 / 32, 3);
+    await send("release");
+    expect(seen.state.values["brush.down"]).toBe(false);
+  });
+
+  test("goes to a sketch that takes presses, and is drawn as it hovers", async () => {
+    const { seen, frames, send } = await startPlayer("board");
+    await send({ type: "play", playing: false }, { type: "press", at: { x: 0.3, y: 0.5 }, dragging: false });
+    expect(seen.state.values.pace).toBeCloseTo(3);
+    await frames(1);
+    await send({ type: "hover", at: { x: 0.75, y: 0.5 } });
+    await frames(3);
+    expect(hovered).toEqual([expect.closeTo(0.3), expect.closeTo(0.75)]);
+  });
+
+  test("keeps its grip on a turned fractal through a pan and a zoom", async () => {
+    const { player, frames, send } = await startPlayer();
+    await send(set({ "fractal.turn": 40, "fractal.zoom": 2, "fractal.kind": "ship", "fractal.power": 2 }));
+    await frames(1);
+    const [from, to] = [
+      { x: 0.35, y: 0.4 },
+      { x: 0.6, y: 0.55 },
+    ];
+    /** The heights in a patch about a spot. */
+    const patch = (spot, zoom) => {
+      const { x, y } = player.pointAt(spot);
+      const { source } = player.run.moment();
+      return Array.from({ length: 400 }, (_, i) =>
+        source.heightAt(x + (zoom * ((i % 20) - 10)) / 100, y + (zoom * (Math.floor(i / 20) - 10)) / 100),
+      );
+    };
+    const distance = (a, b) => a.reduce((sum, height, i) => sum + Math.abs(height - b[i]), 0) / a.length;
+    const gripped = patch(from, 1);
+    await send({ type: "pan", from, to, zoom: 1.5 });
+    const near = [-0.03, 0.03].flatMap((off) => [
+      { ...to, x: to.x + off },
+      { ...to, y: to.y + off },
+    ]);
+    for (const miss of near)
+      expect(distance(gripped, patch(to, 1.5))).toBeLessThan(distance(gripped, patch(miss, 1.5)));
+  });
+});
+
+describe("while a file loads", () => {
+  /** A player whose next file arrives only when `arrive` is called. */
+  async function startLoading(command) {
+    const started = await startPlayer();
+    let resolve;
+    const promise = new Promise((done) => (resolve = done));
+    started.loader.library.set("late", { ...library.get("camera"), id: "late" });
+    started.loader.fetch = () => promise;
+    started.host.send(command);
+    return { ...started, arrive: () => (resolve(true), started.host.settled()) };
+  }
+
+  test("blackout, freeze and the master act at once, and outlast what they overtook", async () => {
+    const { player, handler, arrive } = await startLoading(
+      set({ source: "late", seed: 5, blackout: false, master: 1 }),
+    );
+    for (const values of [{ blackout: true }, { freeze: true }, { master: 0.5 }]) handler.send(set(values));
+    const shown = () => [
+      player.composition.desk.blackout,
+      player.composition.desk.freeze,
+      player.run.values.master,
+    ];
+    expect([...shown(), player.run.values.source]).toEqual([true, true, 0.5, "fractal"]);
+    await arrive();
+    expect([...shown(), player.run.values.source]).toEqual([true, true, 0.5, "late"]);
+  });
+
+  test("what was sent after a blackout still has the last word", async () => {
+    const { player, handler, arrive } = await startLoading(set({ source: "late" }));
+    handler.send(set({ blackout: true }));
+    handler.send(set({ blackout: false, seed: 5 }));
+    await arrive();
+    expect(player.composition.desk.blackout).toBe(false);
+  });
+
+  test("a fader passes a picture, but waits for a change that would replace its value", async () => {
+    const { player, handler, arrive } = await startLoading(set({ source: "late" }));
+    handler.send(set({ pace: 3 }));
+    expect(player.run.values.pace).toBe(3);
+    handler.send(set({ piece: "board" }));
+    handler.send(set({ pace: 7 }));
+    expect(player.run.values.pace).toBe(3);
+    await arrive();
+    expect([player.run.piece, player.run.values.pace]).toEqual(["board", 7]);
+  });
+});
+
+test("the next cue is the next that is stored, however quickly it is asked for, and the last says so", async () => {
+  const { player, seen, send } = await startPlayer();
+  const cue = (pace) => JSON.stringify({ name: "", seconds: 0, piece: "counter", seed: 1, values: { pace } });
+  await send(set({ "cue.2": cue(2), "cue.5": cue(5), "cue.12": cue(9) }));
+  const logged = [];
+  player.composition.onEvents = (events) => logged.push(...events.map(({ value }) => value.cue));
+  await send(set({ cue: "next" }), set({ cue: "next" }));
+  expect([seen.state.cue, seen.state.values.pace]).toEqual([5, 5]);
+  await send(set({ cue: "next" }), set({ cue: "next" }));
+  player.composition.flush();
+  expect(logged).toEqual([2, 5, 12]);
+  expect(seen.problems).toEqual([expect.stringMatching(/^Cue 12 is the last/)]);
+});

@@ -1,0 +1,133 @@
+import { describe, expect, test } from "vitest";
+import lesson from "../../sketches/lesson.ts";
+import { pagerOf, toolsOf } from "../../sketches/lesson/controls.ts";
+import { compare } from "../../sketches/lesson/grid.ts";
+import { PLACES, scoreOf } from "../../sketches/lesson/puzzle.ts";
+import table from "../../sketches/table.ts";
+import { placeVisitor } from "../../sketches/table/inspector.ts";
+import { cellAt, cellCenter, fitCells } from "../../src/toolkit/geometry/cells.ts";
+import { Run } from "../../src/sketch/run/run.ts";
+import { createScene } from "../../src/sketch/run/scene.ts";
+import { decodeTableMap } from "../../src/formats/table-map.ts";
+
+const sketches = new Map(Object.entries({ table, lesson }));
+const file = (id, text) => [id, { id, name: `${id}.csv`, kind: "table", bytes: Buffer.from(text) }];
+const library = new Map([file("bad", "a,b\n1,2\n3,oops\n5,6"), file("tiny", "7")]);
+const start = (piece, values) => new Run(createScene(sketches, { piece, ...values }), sketches, library);
+const stateOf = (run) => run.moment().state;
+
+function press(run, pointer, dragging = false) {
+  run.set(run.sketch.press(stateOf(run), { params: run.values, pointer, dragging }) ?? {});
+  run.step();
+}
+
+function click(run, label, across = 0.5) {
+  const { bounds } = [...pagerOf(run.values), ...toolsOf(run.values)].find(
+    (widget) => widget.label === label,
+  );
+  press(run, { x: bounds.left + across * bounds.width, y: bounds.top + bounds.height / 2 });
+}
+
+test.each(["square", "hex"])("a point on a %s lattice is in the tile with the nearest center", (topology) => {
+  const cells = fitCells({ width: 4, height: 4, topology }, { left: 10, top: 20, width: 90, height: 90 });
+  const centers = Array.from({ length: 16 }, (_, node) => cellCenter(cells, node));
+  for (let i = 0; i < 200; i++) {
+    const point = { x: 25 + ((i * 7.31) % 60), y: 40 + ((i * 3.17) % 50) };
+    const distances = centers.map(({ x, y }) => Math.hypot(x - point.x, y - point.y));
+    expect(cellAt(cells, point)).toBe(distances.indexOf(Math.min(...distances)));
+  }
+  expect(cellAt(cells, { x: 9, y: 60 })).toBe(-1);
+});
+
+describe("table", () => {
+  test("trains, places a typed row among its kind, and saves that map", () => {
+    const run = start("table", { data: "irises", seconds: 1, row: "5, 3.4, ?, 0.2" });
+    run.seek(61);
+    const { study } = stateOf(run);
+    expect(study.learned).toBe(run.values.epochs * 150);
+    expect(study.quantization).toBeLessThan(0.1);
+    expect(study.hits.reduce((sum, hit) => sum + hit)).toBe(150);
+    expect(study.labels.values[study.codes[placeVisitor(study, run.values).node]]).toBe("setosa");
+
+    const saved = decodeTableMap(table.files["Save the map"](stateOf(run)).bytes);
+    expect(saved.som.weights()).toEqual(study.som.weights());
+    expect(saved.columns[0]).toEqual({ name: "sepal length", min: 4.3, max: 7.9 });
+    expect(saved.som.classify([[1, 0.5, 1, 1]])).toEqual(["virginica"]);
+  });
+
+  test("refuses a bad table by line and column, and keeps the one it has", () => {
+    const run = start("table");
+    const before = run.hash();
+    expect(() => run.set({ data: "bad" })).toThrow(/Line 3, column 2/);
+    expect(run.hash()).toBe(before);
+  });
+
+  test.each(table.params.metric.options)("learns even one number on one node by the %s metric", (metric) => {
+    const run = start("table", { data: "tiny", width: 1, height: 1, seconds: 0.5, metric });
+    run.seek(31);
+    expect(stateOf(run).study.progress).toBe(1);
+    expect([...stateOf(run).look.tiles, ...stateOf(run).look.points].every(Number.isFinite)).toBe(true);
+  });
+});
+
+describe("lesson", () => {
+  test("next goes through every page, and previous goes back", () => {
+    const run = start("lesson");
+    for (const page of lesson.params.page.options.slice(1)) {
+      click(run, "Next →");
+      expect(run.values.page).toBe(page);
+    }
+    click(run, "← Previous");
+    expect(run.values.page).toBe("hand");
+  });
+
+  test.each(["square", "hex"])(
+    "on a %s grid the update is what was previewed, and spares an unticked channel",
+    (lattice) => {
+      const run = start("lesson", { page: "update", lattice });
+      click(run, "green");
+      click(run, "Learning rate", 1);
+      const { grid } = stateOf(run);
+      const { weights, next } = compare(grid, run.values);
+      click(run, "Apply it");
+      const after = grid.som.weights();
+      expect(run.values.rate).toBe(1);
+      expect(after).not.toEqual(weights);
+      expect(Math.max(...after.map((weight, i) => Math.abs(weight - next[i])))).toBeLessThan(1e-5);
+      expect(after.filter((_, i) => i % 3 === 1)).toEqual(weights.filter((_, i) => i % 3 === 1));
+    },
+  );
+
+  test("ten steps are ten, reset brings back the same weights, and new weights differ", () => {
+    const run = start("lesson", { page: "repeat" });
+    const { grid } = stateOf(run);
+    const first = grid.som.weights();
+    click(run, "Ten steps");
+    run.seek(120);
+    expect(grid.steps).toBe(10);
+    click(run, "Reset");
+    expect(grid.som.weights()).toEqual(first);
+    click(run, "New weights");
+    expect(grid.som.weights()).not.toEqual(first);
+  });
+
+  test("tiles swap by two clicks or one drag, and a map orders them", () => {
+    const run = start("lesson", { page: "hand" });
+    const { puzzle } = stateOf(run);
+    const shuffled = scoreOf(puzzle);
+    for (const place of [0, 1, 2]) press(run, cellCenter(PLACES, place));
+    for (const place of [2, 3, 4]) press(run, cellCenter(PLACES, place), true);
+    expect([...puzzle.order].slice(0, 5)).toEqual([1, 0, 4, 3, 2]);
+    click(run, "Let a map try");
+    expect(scoreOf(puzzle)).toBeLessThan(0.75 * shuffled);
+    expect(new Set(puzzle.order).size).toBe(25);
+  });
+
+  test("the net settles onto the cloud", () => {
+    const run = start("lesson", { page: "cloud" });
+    const { cloud } = stateOf(run);
+    const crumpled = cloud.som.quantizationError(cloud.points);
+    run.seek(600);
+    expect(cloud.som.quantizationError(cloud.points)).toBeLessThan(crumpled / 5);
+  });
+});
