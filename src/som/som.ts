@@ -25,6 +25,7 @@ import type {
 import { checkPixels, pixelRows } from "./pixels.ts";
 import type { Pixels } from "./pixels.ts";
 import { checkRule, toPlan } from "./plan.ts";
+import { checkPrecision } from "./precision.ts";
 import { resizeWeights } from "./resize.ts";
 import { copyRow, toRows, toWeights } from "./rows.ts";
 import type { Rows } from "./rows.ts";
@@ -109,6 +110,7 @@ export class Som {
     const rows = this.#rows(data);
     const plan = toPlan(this.#home.config, rows.count, options);
     if (rows.count === 0) return 0;
+    checkPrecision(data, rows, this.dimensions, this.#home.config.featureWeights);
     if (options.start !== undefined) this.#start(options.start, rows);
     else if (plan.mode === "batch" && this.#fresh && wouldCollapse(this.#net, rows))
       this.#start("sample", rows);

@@ -63,7 +63,7 @@ export function h(neighborhood = "gaussian", d, r) {
   if (r === 0) return Number(d === 0);
   if (neighborhood === "bubble") return Number(d <= r);
   if (neighborhood === "triangle") return Math.max(0, 1 - d / r);
-  return Math.exp(-(d * d) / (2 * r * r)) * (neighborhood === "mexican-hat" ? 1 - (d * d) / (r * r) : 1);
+  return Math.exp(-(d * d) / (2 * r * r)) * (neighborhood === "mexican-hat" ? 1 - (d * d) / (4 * r * r) : 1);
 }
 
 /** The weights after one online step won by `bmu`. */

@@ -197,7 +197,7 @@ test("a long table maps as it does by brute force, wherever its values lie", () 
 });
 
 test("wide rows train and map as they do by brute force, wherever their values lie", () => {
-  const spaces = fc.constantFrom([1, 0], [1, -0.5], [1, 1000], [1, 3e5], [1e-10, 0], [1e-22, 0], [1e14, 0]);
+  const spaces = fc.constantFrom([1, 0], [1, -0.5], [1, 1000], [1, 3e4], [1e-10, 0], [1e-22, 0], [1e14, 0]);
   const wide = cases({
     side: 24,
     chain: 500,

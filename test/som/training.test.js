@@ -31,6 +31,47 @@ test.each([
   expect(median(maps.map((som) => som.topographicError(rows)))).toBeLessThanOrEqual(topographic);
 });
 
+const PAIRS = NEIGHBORHOODS.flatMap((neighborhood) => METRICS.map((metric) => [neighborhood, metric]));
+
+test.each(PAIRS)("a %s map with the %s metric ends better than it began", (neighborhood, metric) => {
+  for (const { rows } of [scaledTable("iris"), scaledTable("wine")]) {
+    const options = { width: 10, height: 10, dimensions: rows[0].length };
+    const som = new Som({ ...options, neighborhood, metric });
+    // In four dimensions, 100 random nodes hold nearly every pattern of bins, so informational distances start at 0.
+    const judge = metric === "informational" && options.dimensions === 4 ? "euclidean" : metric;
+    const measure = () => ({
+      fit: new Som({ ...options, metric: judge, weights: som.weights() }).quantizationError(rows),
+      order: som.topographicError(rows),
+    });
+    const before = measure();
+    som.train(rows);
+    const after = measure();
+    const share = metric === "informational" ? 0.95 : 0.45;
+    expect(after.fit).toBeLessThan(share * before.fit);
+    expect(after.order).toBeLessThan(share * before.order);
+    expect(new Set(som.map(rows)).size).toBeGreaterThan(30);
+  }
+});
+
+test("rows too far from 0 for float32 are refused, with the number to subtract", () => {
+  const near = randomRows(500, 2).map(([a, b]) => [3600 * a, Math.round(3600 * b)]);
+  const far = near.map(([a, b]) => [a, 1.7e9 + b]);
+  const least = Math.min(...far.map(([, b]) => b));
+  const som = new Som({ width: 8, height: 8, dimensions: 2 });
+  for (const data of [far, Float64Array.from(far.flat())])
+    expect(() => som.train(data)).toThrow(new RegExp(`Column 1 .* Subtract ${least} from it`));
+  expect(() => som.train(Float32Array.from(far.flat()), { mode: "batch" })).toThrow(/Column 1/);
+  expect(() => som.train([0, 1.7e9, 0, 1.7e9 + 1])).toThrow(/Column 1/);
+  expect(sameBytes(som.save(), new Som({ width: 8, height: 8, dimensions: 2 }).save())).toBe(true);
+
+  const blind = new Som({ width: 8, height: 8, dimensions: 2, featureWeights: [1, 0] });
+  expect(blind.train(far)).toBeLessThan(100);
+  const wide = far.map(([a, b]) => [1000 * a, 1.7e9 + 1000 * (b - 1.7e9)]);
+  som.train(wide);
+  expect(som.topographicError(wide)).toBeLessThan(0.02);
+  expect(som.train([[1e9, 1e9]])).toBeLessThan(1e4);
+});
+
 test("the defaults find the clusters of a long, wide table in its own units", () => {
   const centers = randomRows(12, 40, 5);
   const rows = randomRows(6000, 40).map((noise, i) =>
@@ -92,16 +133,16 @@ test("every combination trains to finite weights or is refused by name", () => {
 
 test("a Mexican hat pushes its brim away, but never past twice the largest value met", () => {
   const som = new Som({
-    width: 3,
+    width: 4,
     height: 1,
     dimensions: 1,
     neighborhood: "mexican-hat",
-    weights: [0.5, 0, 0],
+    weights: [0.5, 0, 0, 0],
   });
   som.step([1], { rate: 1, radius: 1 });
-  expect(som.weights()[2]).toBeCloseTo(-3 * Math.exp(-2), 5);
+  expect(som.weights()[3]).toBeCloseTo(-1.25 * Math.exp(-4.5), 5);
   som.train([1], { steps: 5000, rate: 1, radius: 1 });
-  expect(som.weights()[2]).toBe(-2);
+  expect(som.weights()[3]).toBe(-2);
 });
 
 test("an epoch takes every row once, and steps go on into the next", () => {

@@ -35,7 +35,7 @@ export function setRadius(kind: Neighborhood, radius: f64): void {
   const held = min(max(radius, LEAST_RADIUS), 1e15);
   radiusSquared = f32(held * held);
   falloff = -0.5 / radiusSquared;
-  reachSquared = radiusSquared * (kind == Neighborhood.Gaussian ? 18.43 : kind == Neighborhood.MexicanHat ? 25 : 1);
+  reachSquared = radiusSquared * (kind == Neighborhood.Gaussian ? 18.43 : kind == Neighborhood.MexicanHat ? 21.5 : 1);
 }
 
 /** The Gaussian of squared distances, which is the product of its values along each axis. */
@@ -51,7 +51,8 @@ export function setRadius(kind: Neighborhood, radius: f64): void {
   if (kind == Neighborhood.Bubble) return v128.and(one, f32x4.le(squared, f32x4.splat(radiusSquared)));
   const ratio = f32x4.div(squared, f32x4.splat(radiusSquared));
   if (kind == Neighborhood.Triangle) return f32x4.pmax(f32x4.splat(0), f32x4.sub(one, f32x4.sqrt(ratio)));
-  return f32x4.mul(f32x4.sub(one, ratio), gaussian);
+  // The Mexican hat turns negative at 2r. Any nearer and it would push a sheet of nodes apart more than it pulls.
+  return f32x4.mul(f32x4.sub(one, f32x4.mul(ratio, f32x4.splat(0.25))), gaussian);
 }
 
 export function influence(kind: i32, distance: f64, radius: f64): f32 {
