@@ -1,5 +1,9 @@
 // somscape/som: the self-organizing map on its own, for Node and the browser.
 
+export { addToArrangement } from "./arrange/add.ts";
+export type { ArrangeOptions, Arrangement } from "./arrange/options.ts";
+export { arrange, startArrangement } from "./arrange/start.ts";
+export { stepArrangement } from "./arrange/step.ts";
 export { GpuRefusal } from "./backend.ts";
 export type { Label } from "./labels.ts";
 export { influence } from "./neighborhood.ts";

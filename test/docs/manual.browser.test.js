@@ -118,7 +118,8 @@ test("the manual's scripts run, given some rows", () => {
   for (const code of scripts) {
     const width = /dimensions: (\d+)/.exec(code)[1];
     const rows = `const rows = [0, 0.5, 1].map((value) => Array(${width}).fill(value));`;
-    const script = `${rows}\n${code}\nconsole.log(new Set(som.map(rows)).size);`;
+    const nodes = code.includes("new Som") ? "som.map(rows)" : "nodes";
+    const script = `${rows}\n${code}\nconsole.log(new Set(${nodes}).size);`;
     const options = { cwd: PACKAGE_ROOT, input: script, encoding: "utf8" };
     expect(execFileSync(process.execPath, ["--input-type=module"], options)).toMatch(/3/);
   }

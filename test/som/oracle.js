@@ -96,3 +96,16 @@ export function batch(map, rows, bmus, radius) {
     });
   });
 }
+
+/** The mean Euclidean distance between rows whose nodes share a side. */
+export function neighborDistance({ width, height, wrap }, rows, nodes) {
+  const grid = new Map(rows.map((row, i) => [nodes[i], row]));
+  const gaps = [];
+  for (const [node, row] of grid) {
+    const [x, y] = [node % width, Math.floor(node / width)];
+    const right = (x + 1 < width || (wrap && width > 1)) && grid.get(y * width + ((x + 1) % width));
+    const below = (y + 1 < height || (wrap && height > 1)) && grid.get(((y + 1) % height) * width + x);
+    for (const other of [right, below]) if (other) gaps.push(distance({}, row, other));
+  }
+  return sum(gaps) / gaps.length;
+}

@@ -1,7 +1,7 @@
 // The work that is timed. This file runs in Node and in the browser, so the library and the photo are passed in.
 
 /** Uniform float32 values from 0 to 1, by xorshift. */
-function noise(length, seed = 1) {
+export function noise(length, seed = 1) {
   let state = Math.imul(seed, 0x9e3779b9);
   return new Float32Array(length).map(() => {
     state ^= state << 13;
