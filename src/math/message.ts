@@ -1,4 +1,4 @@
-/** What was thrown, as words for the artist. */
+/** The message of whatever was thrown. */
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 /** The same without its full stop, to go inside a sentence. */

@@ -5,8 +5,10 @@ import type { View } from "../sketch/view.ts";
 import type { Raster } from "../sources/source.ts";
 import { drawBackground } from "./background.ts";
 import type { Frame } from "./frame.ts";
-import type { Scope } from "./gl/inputs.ts";
-import { Sheet } from "./gl/sheet.ts";
+import { drawField } from "./gl/fields.ts";
+import { drawLattice } from "./gl/lattices.ts";
+import { GlLayer } from "./gl/layer.ts";
+import type { Scope } from "./gl/uniforms.ts";
 
 /** The canvas calls through which p5 puts down or reads pixels. */
 const PIXEL_CALLS = [
@@ -22,19 +24,19 @@ const PIXEL_CALLS = [
   "getImageData",
 ] as const;
 
-interface Job {
+interface FrameSetup {
   readonly moment: Moment;
   readonly view: View;
   readonly frame: Frame;
   readonly transparent: boolean;
 }
 
-/** Paints bulk marks in WebGL, and lays them on p5's canvas just before p5 next touches it. */
+/** Paints bulk marks in WebGL, and copies them onto p5's canvas just before p5 next touches it. */
 export class CanvasPainter implements Painter {
   /** How many lost WebGL contexts it has replaced. */
   losses = 0;
-  #sheet: Sheet | undefined;
-  #job!: Job;
+  #layer: GlLayer | undefined;
+  #setup!: FrameSetup;
   #pending = false;
   #blend: GlobalCompositeOperation = "source-over";
   #cover = 1;
@@ -51,16 +53,16 @@ export class CanvasPainter implements Painter {
   }
 
   /** Starts a frame on a clear canvas. */
-  begin(job: Job): void {
-    this.#job = job;
+  begin(setup: FrameSetup): void {
+    this.#setup = setup;
     this.#pending = false;
     this.#blend = "source-over";
     this.#cover = 1;
-    this.#inPixels((context) => context.clearRect(0, 0, job.frame.width, job.frame.height));
+    this.#inPixels((context) => context.clearRect(0, 0, setup.frame.width, setup.frame.height));
   }
 
   background(color: Color): void {
-    const { moment, view, frame, transparent } = this.#job;
+    const { moment, view, frame, transparent } = this.#setup;
     const picture = moment.library.get(String(moment.values.background));
     this.#inPixels((context) => {
       context.fillStyle = toHex(color);
@@ -76,62 +78,66 @@ export class CanvasPainter implements Painter {
   }
 
   lines(lines: Lines): void {
-    this.#open().marks.lines(lines, this.#job.frame);
+    this.#draw((layer) => layer.marks.lines(lines, this.#setup.frame));
   }
 
   mesh(mesh: Mesh): void {
-    this.#open().marks.mesh(mesh, this.#job.frame);
+    this.#draw((layer) => layer.marks.mesh(mesh, this.#setup.frame));
   }
 
   dots(dots: Dots): void {
-    this.#open().marks.dots(dots, this.#job.frame);
+    this.#draw((layer) => layer.marks.dots(dots, this.#setup.frame));
   }
 
   field(field: Field): void {
-    this.#open().fields.draw(field.shader, this.#scope(field));
+    this.#draw((layer) => drawField(layer, field.shader, this.#scope(field)));
   }
 
   lattice(marks: LatticeMarks): void {
-    this.#open().lattices.draw(marks, this.#scope(marks));
+    this.#draw((layer) => drawLattice(layer, marks, this.#scope(marks)));
   }
 
   preload(raster: Raster): void {
-    this.#sheet?.textures.preload(raster);
+    if (!this.lost) this.#layer?.textures.preload(raster);
   }
 
-  /** Lays any marks that are waiting on p5's canvas. */
+  /** Copies any marks that are waiting onto p5's canvas. */
   flush(): void {
     if (!this.#pending) return;
     this.#pending = false;
     this.#inPixels((context) => {
       context.globalCompositeOperation = this.#blend;
       context.globalAlpha = this.#cover;
-      context.drawImage(this.#sheet!.canvas, 0, 0);
+      context.drawImage(this.#layer!.canvas, 0, 0);
     });
   }
 
   /** True if the frame's marks were lost with the WebGL context. The next frame makes a new one. */
   get lost(): boolean {
-    return this.#sheet?.lost ?? false;
+    return this.#layer?.lost ?? false;
   }
 
   dispose(): void {
-    this.#sheet?.dispose();
-    this.#sheet = undefined;
+    this.#layer?.dispose();
+    this.#layer = undefined;
   }
 
   #scope({ inputs = {}, bounds }: Pick<Field, "inputs" | "bounds">): Scope {
-    const { moment, frame } = this.#job;
+    const { moment, frame } = this.#setup;
     return { inputs, bounds: bounds ?? moment.stage, layers: moment.source.layers, frame };
   }
 
-  #open(): Sheet {
-    if (this.#sheet && this.#pending) return this.#sheet;
-    if (this.lost) this.losses++;
-    if (!this.#sheet || this.#sheet.lost) this.#sheet = new Sheet();
-    this.#sheet.clear(this.#job.frame);
+  #draw(draw: (layer: GlLayer) => void): void {
+    if (!this.#pending && this.lost) this.losses++;
+    if (!this.#layer || (!this.#pending && this.lost)) this.#layer = new GlLayer();
+    try {
+      if (!this.#pending) this.#layer.clear(this.#setup.frame);
+      draw(this.#layer);
+    } catch (error) {
+      // Any call may fail once the context is lost, and the surface then draws the frame again.
+      if (!this.lost) throw error;
+    }
     this.#pending = true;
-    return this.#sheet;
   }
 
   /** Draws in the canvas's own pixels, and leaves p5's settings as they were. */

@@ -11,8 +11,8 @@ const STEPS = [0.08, 0.05];
 /** The share of the picture that may flash faster. Broadcast rules allow a quarter. */
 const AREA = 0.125;
 
-/** One quantity in one part of the picture. A flash is a rise and a fall. */
-class Swing {
+/** Tracks the rises and falls of luminance or red in one zone. A flash is a rise and a fall. */
+class FlashTracker {
   /** The darkest and the lightest since the last turn. */
   #low = Infinity;
   #high = -Infinity;
@@ -45,18 +45,18 @@ class Swing {
 /** Says which frames may be shown, so that no more than three flashes a second are, whatever causes them. */
 export class FlashLimiter {
   /** For luminance, then for red: each zone, and last the whole picture. */
-  readonly #swings = STEPS.map((step) => Array.from({ length: ZONES + 1 }, () => new Swing(step)));
+  readonly #trackers = STEPS.map((step) => Array.from({ length: ZONES + 1 }, () => new FlashTracker(step)));
 
-  /** Takes a frame's RGBA at the size of `PROBE`, and its time in milliseconds. If it is refused, the last must stay. */
+  /** Takes a frame's RGBA at the size of `PROBE`, and its time in milliseconds. If it is refused, keep showing the previous one. */
   admits(rgba: ArrayLike<number>, time: number): boolean {
     const levels = measure(rgba);
-    const refused = this.#swings.some((swings, kind) => {
-      const soon = swings.map((swing, zone) => swing.isTooSoon(levels[kind][zone], time));
+    const refused = this.#trackers.some((trackers, kind) => {
+      const soon = trackers.map((tracker, zone) => tracker.isTooSoon(levels[kind][zone], time));
       return soon[ZONES] || soon.filter(Boolean).length > AREA * ZONES;
     });
     if (refused) return false;
-    this.#swings.forEach((swings, kind) =>
-      swings.forEach((swing, zone) => swing.accept(levels[kind][zone], time)),
+    this.#trackers.forEach((trackers, kind) =>
+      trackers.forEach((tracker, zone) => tracker.accept(levels[kind][zone], time)),
     );
     return true;
   }

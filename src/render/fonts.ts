@@ -4,7 +4,7 @@ import { FACES } from "../toolkit/slides/board.ts";
 
 let loading: Promise<unknown> | undefined;
 
-/** Loads the faces that a board writes in, once, so that no frame is drawn in a stand-in. */
+/** Loads the bundled fonts, once, so that no frame is drawn in a fallback font. */
 export function loadFonts(): Promise<unknown> {
   const load = async (family: string, url: string): Promise<unknown> =>
     document.fonts.add(await new FontFace(family, `url("${url}")`).load());

@@ -1,6 +1,6 @@
 import { FlashLimiter, PROBE } from "./flash-limiter.ts";
 
-type Picture = HTMLCanvasElement | OffscreenCanvas;
+type Canvas = HTMLCanvasElement | OffscreenCanvas;
 
 /** The canvas that people see. Every frame reaches it through the flash limiter. */
 export class Screen {
@@ -8,13 +8,13 @@ export class Screen {
   limited = true;
   readonly #limiter = new FlashLimiter();
   readonly #context = this.canvas.getContext("2d")!;
-  // Left to itself, a canvas that is often read moves off the GPU, and each whole frame would be copied back.
+  // By default Chromium moves a canvas that is often read to the CPU, and would then copy every whole frame back.
   readonly #probe = new OffscreenCanvas(PROBE.width, PROBE.height).getContext("2d", {
     willReadFrequently: false,
   })!;
 
   /** Shows a picture at its own size, unless it would be one flash too many at this time in milliseconds. */
-  present(picture: Picture, time: number): boolean {
+  present(picture: Canvas, time: number): boolean {
     if (this.limited && !this.#limiter.admits(this.#sample(picture), time)) return false;
     const { width, height } = picture;
     if (this.canvas.width !== width || this.canvas.height !== height)
@@ -24,7 +24,7 @@ export class Screen {
     return true;
   }
 
-  #sample(picture: Picture): Uint8ClampedArray {
+  #sample(picture: Canvas): Uint8ClampedArray {
     this.#probe.globalCompositeOperation = "copy";
     this.#probe.drawImage(picture, 0, 0, PROBE.width, PROBE.height);
     return this.#probe.getImageData(0, 0, PROBE.width, PROBE.height).data;

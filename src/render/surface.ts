@@ -66,7 +66,7 @@ export class Surface {
   /** Draws a moment, and gives the view it was drawn in. Await each call before making the next. */
   async draw(moment: Moment, options: DrawOptions = {}): Promise<View> {
     const { values } = moment;
-    // Marks that go elsewhere cannot be mixed, so those of the incoming piece stand alone.
+    // Another painter cannot crossfade, so it gets only the incoming piece.
     const fade = options.painter ? undefined : moment.fade;
     if (!fade) this.#outgoing = undefined;
     else {

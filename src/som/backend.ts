@@ -1,30 +1,35 @@
-// What a map needs of the GPU back end, which is loaded apart: see gpu/index.ts.
+// The interface of the GPU back end, which is a separate module so that a CPU map does not load it: see gpu/index.ts.
 
 import type { Config } from "./config.ts";
 import type { Net } from "./net.ts";
 import type { Random } from "../math/random.ts";
 import type { Pixels } from "./pixels.ts";
-import type { Plan } from "./plan.ts";
+import type { TrainingPlan } from "./plan.ts";
 import type { Rows } from "./rows.ts";
 
 /** The GPU is missing, or cannot do what was asked of it. The CPU can. */
 export class GpuRefusal extends RangeError {}
 
 /**
- * A map's twin on the GPU. Whichever of the two was changed last holds the weights. While a lost device is being
- * replaced it declines all work, and the map goes on from its last copy on the CPU.
+ * A map's copy on the GPU. Whichever copy was changed last holds the weights. While a lost device is being replaced,
+ * these calls return false or undefined, and the CPU does the work from the weights that it last had.
  */
-export interface Twin {
+export interface GpuCopy {
   /** Brings the weights back to the CPU, if training has changed them. */
-  settle(): void;
-  train(rows: Rows, plan: Plan, random: Random, onProgress?: (done: number, total: number) => void): boolean;
+  download(): void;
+  train(
+    rows: Rows,
+    plan: TrainingPlan,
+    random: Random,
+    onProgress?: (done: number, total: number) => void,
+  ): boolean;
   map(rows: Rows | Required<Pixels>): Uint32Array | undefined;
-  parcel(pixels?: Required<Pixels>): ImageBitmap | undefined;
+  packedImage(pixels?: Required<Pixels>): ImageBitmap | undefined;
 }
 
 /** The GPU that maps use. */
 export interface Gpu {
-  /** The adapter, in its maker's words. */
+  /** The adapter's vendor and model. */
   readonly name: string;
   /** Whether the adapter is an emulation on the CPU. */
   readonly software: boolean;
@@ -34,7 +39,7 @@ export interface Gpu {
   readonly losses: number;
   /** Waits for the work queued so far. */
   done(): Promise<void>;
-  twin(net: Net): Twin;
+  copy(net: Net): GpuCopy;
 }
 
 const [MOST_DIMENSIONS, LONGEST_SIDE] = [32, 65_536];
@@ -55,7 +60,7 @@ export function needGpu(): Gpu {
   return current;
 }
 
-/** Refuses the first of some named options that is in use. */
+/** Throws for the first of these options that is set. */
 export function refuseOnGpu(options: Readonly<Record<string, unknown>>): void {
   const used = Object.keys(options).find((name) => options[name]);
   if (used) throw new GpuRefusal(`The GPU back end does not support ${used}.`);

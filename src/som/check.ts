@@ -27,7 +27,7 @@ export function checkChoice<T>(name: string, value: unknown, choices: readonly T
   throw new RangeError(`${name} must be one of ${choices.map(show).join(", ")}, not ${show(value)}.`);
 }
 
-/** Refuses a misspelled option, which would otherwise be ignored without a word. */
+/** Refuses a misspelled option, which would otherwise be ignored silently. */
 export function checkKeys(call: string, options: object, keys: readonly string[]): void {
   if (typeof options !== "object" || options === null) {
     throw new TypeError(`${call} takes an object of options, not ${show(options)}.`);

@@ -1,10 +1,10 @@
 import { checkChoice, checkKeys, checkNumber, checkWhole } from "./check.ts";
-import type { Lattice } from "./lattice.ts";
+import type { LatticeShape } from "./lattice.ts";
 import { LIMITS, METRICS, NEIGHBORHOODS, TOPOLOGIES } from "./options.ts";
 import type { Metric, Neighborhood, SomOptions } from "./options.ts";
 
 /** What never changes about a map. */
-export interface Config extends Lattice {
+export interface Config extends LatticeShape {
   readonly dimensions: number;
   readonly metric: Metric;
   readonly neighborhood: Neighborhood;

@@ -17,7 +17,7 @@ interface Exports {
     neighborhood: number,
     bruteForce: boolean,
   ): number;
-  wire(net: number): void;
+  initialize(net: number): void;
   refresh(net: number): void;
   write(net: number, field: number, first: number, count: number, from: number): void;
   read(net: number, field: number, first: number, count: number, to: number): void;
@@ -60,19 +60,19 @@ export const RADII = RATES + 8 * CHUNK;
 export const DISTANCES = RADII + 8 * CHUNK;
 export const NODES = DISTANCES + 8 * CHUNK;
 export const SECONDS = NODES + 4 * CHUNK;
-/** Conscience and elasticity, as float64: a fraction passed as an argument would be boxed. */
+/** Conscience and elasticity, as float64: V8 would allocate to pass them as arguments. */
 export const RULE = SECONDS + 4 * CHUNK;
 /** Where the maps begin, on a cache line. */
 export const HEAP = RULE + 128;
 
-/** How many rows of a length fit the stage at once. */
+/** How many rows of a length fit the staging buffer at once. */
 export function chunkSize(dimensions: number): number {
   return Math.min(CHUNK, Math.floor(STAGED_VALUES / dimensions));
 }
 
 let module: WebAssembly.Module | undefined;
 
-/** An instance of the kernel, with views of the stage through which rows go in and answers come out. */
+/** An instance of the kernel, with views of the staging buffers for rows and results. */
 export class Kernel {
   readonly call: Exports;
   rows!: Float32Array;

@@ -1,7 +1,7 @@
 import type { Topology } from "./options.ts";
 
 /** The shape of a map; every `Som` is one. */
-export interface Lattice {
+export interface LatticeShape {
   readonly width: number;
   readonly height: number;
   readonly topology: Topology;
@@ -12,14 +12,14 @@ export interface Lattice {
 export const HEX_ROW = Math.sqrt(3) / 2;
 
 /** A node's place on the lattice, in units of the distance between neighbors. */
-export function position({ width, topology }: Lattice, node: number): [x: number, y: number] {
+export function position({ width, topology }: LatticeShape, node: number): [x: number, y: number] {
   const x = node % width;
   const y = (node - x) / width;
   return topology === "hex" ? [x + (y % 2) / 2, y * HEX_ROW] : [x, y];
 }
 
 /** Writes a node's neighbors, each once, to `out` from `at` on, and returns where they end. */
-export function writeNeighbors(lattice: Lattice, node: number, out: Uint32Array, at: number): number {
+export function writeNeighbors(lattice: LatticeShape, node: number, out: Uint32Array, at: number): number {
   const { width, height, wrap } = lattice;
   const hex = lattice.topology === "hex";
   const x = node % width;

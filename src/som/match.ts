@@ -1,4 +1,4 @@
-// What is read from a map that holds still.
+// BMUs and measures of a map that is not being trained.
 
 import { CHUNK, chunkSize, DISTANCES, NODES, ROWS, SECONDS } from "./kernel.ts";
 import { writeNeighbors } from "./lattice.ts";
@@ -8,7 +8,7 @@ import type { Rows } from "./rows.ts";
 
 const CELL_POOL = 16 * 1024 * 1024;
 
-/** Readies kernels/cells.ts in the memory from `spare` on, if the rows are short and many enough to repay it. */
+/** Sets up the index of kernels/cells.ts in the memory from `spare` on, if the rows are short and many enough to repay it. */
 function openCells(net: Net, { count, low, high }: Rows, spare: number): boolean {
   const { dimensions, metric, featureWeights, search } = net.config;
   const cosine = metric === "cosine";
@@ -16,11 +16,17 @@ function openCells(net: Net, { count, low, high }: Rows, spare: number): boolean
     metric !== "informational" && (cosine ? dimensions <= 3 && !featureWeights : dimensions <= 4);
   if (!suited || search === "brute" || count < 16 * net.size || 128 * net.size > CELL_POOL) return false;
   kernel().reserve(spare + CELL_POOL);
-  kernel().call.openCells(net.enter(), spare, spare + CELL_POOL, cosine ? -1.01 : low, cosine ? 1.01 : high);
+  kernel().call.openCells(
+    net.address(),
+    spare,
+    spare + CELL_POOL,
+    cosine ? -1.01 : low,
+    cosine ? 1.01 : high,
+  );
   return true;
 }
 
-/** Finds the rows' BMUs a chunk at a time; `use` finds each chunk and its answers on the kernel's stage. */
+/** Finds the rows' BMUs a chunk at a time; `use` finds each chunk and its answers in the kernel's staging buffers. */
 export function matchRows(
   net: Net,
   rows: Rows,
@@ -28,7 +34,7 @@ export function matchRows(
   spare = net.spare(),
 ): void {
   const { dimensions } = net.config;
-  const address = net.enter();
+  const address = net.address();
   const cells = openCells(net, rows, spare);
   for (let first = 0; first < rows.count; first += chunkSize(dimensions)) {
     const count = Math.min(chunkSize(dimensions), rows.count - first);
@@ -63,7 +69,7 @@ export function topographicError(net: Net, rows: Rows): number {
   let errors = 0;
   matchRows(net, rows, (_first, count) => {
     const { call, nodes, seconds } = kernel();
-    call.matchSecond(net.enter(), count, ROWS, NODES, SECONDS);
+    call.matchSecond(net.address(), count, ROWS, NODES, SECONDS);
     for (let i = 0; i < count; i++) {
       const end = writeNeighbors(net.config, nodes[i], around, 0);
       const found = around.indexOf(seconds[i]);
@@ -75,7 +81,7 @@ export function topographicError(net: Net, rows: Rows): number {
 
 export function uMatrix(net: Net): Float32Array {
   const means = new Float32Array(net.size);
-  const address = net.enter();
+  const address = net.address();
   const { call, nodes, seconds, distances } = kernel();
   for (let node = 0; node < net.size;) {
     let count = 0;

@@ -1,6 +1,6 @@
 // A map's numbers live in ordinary arrays until it is used, then in a WebAssembly memory that all maps share.
-// When that is full its tenants move back out and it starts again. So no map needs freeing, and any number of them
-// can exist, where a memory each would reserve gigabytes of address space apiece.
+// That memory is a cache: when it is full, every map is copied back out and it starts empty. So no map needs freeing,
+// and any number can exist. A memory for each map would reserve gigabytes of address space apiece.
 
 import type { Config } from "./config.ts";
 import { chunkSize, Field, HEAP, Kernel, ROWS } from "./kernel.ts";
@@ -14,17 +14,17 @@ export interface NetState {
   readonly fairShare: number;
   /** The largest magnitude that a "mexican-hat" map has met. */
   readonly magnitude: number;
-  /** The steps since vanishing weights were last set to 0. */
+  /** The steps since tiny weights were last set to 0. */
   readonly age: number;
 }
 
-const MOST_TENANTS = 64;
-const ROOM = 32 * 1024 * 1024;
+const MOST_LOADED = 64;
+const CAPACITY = 32 * 1024 * 1024;
 
 let shared: Kernel | undefined;
-let tenants: Net[] = [];
+let loaded: Net[] = [];
 let top = HEAP;
-/** The size of the largest tenant. Several such fit, so that maps used in turn do not keep evicting each other. */
+/** The size of the largest loaded map. Several of that size fit, so that maps used in turn do not keep evicting each other. */
 let largest = 0;
 
 /** The kernel in use. Ask again after any call to the user's code, which may have used other maps. */
@@ -32,7 +32,7 @@ export function kernel(): Kernel {
   return (shared ??= new Kernel());
 }
 
-/** A map's place in the kernel. */
+/** A map's numbers on the CPU, which it loads into the kernel when they are needed. */
 export class Net {
   readonly config: Config;
   readonly size: number;
@@ -50,21 +50,21 @@ export class Net {
   }
 
   /** The map's address, for reading. */
-  enter(): number {
-    return this.#address || this.#moveIn();
+  address(): number {
+    return this.#address || this.#load();
   }
 
   /** The map's address, for training. */
   change(conscience: boolean): number {
-    const address = this.enter();
+    const address = this.address();
     this.#state = undefined;
     this.#hasWins ||= conscience;
     return address;
   }
 
-  /** Where there is free memory, until another map enters. */
+  /** Where there is free memory, until another map is loaded. */
   spare(): number {
-    this.enter();
+    this.address();
     return top;
   }
 
@@ -94,8 +94,9 @@ export class Net {
     if (this.#address) this.#writePins();
   }
 
-  #moveIn(): number {
-    if (tenants.length === MOST_TENANTS || top > Math.min(ROOM + 3 * largest, 8 * ROOM)) Net.#evictAll();
+  #load(): number {
+    if (loaded.length === MOST_LOADED || top > Math.min(CAPACITY + 3 * largest, 8 * CAPACITY))
+      Net.#evictAll();
     const { width, height, dimensions, topology, wrap, metric, neighborhood, featureWeights, search } =
       this.config;
     const { call } = kernel();
@@ -115,9 +116,9 @@ export class Net {
     kernel().reserve(end);
     top = end;
     largest = Math.max(largest, end - address);
-    tenants.push(this);
+    loaded.push(this);
     this.#address = address;
-    call.wire(address);
+    call.initialize(address);
     if (featureWeights) {
       kernel().rows.set(featureWeights);
       call.setScales(address, ROWS);
@@ -128,13 +129,13 @@ export class Net {
   }
 
   static #evictAll(): void {
-    for (const tenant of tenants) {
-      tenant.#state = tenant.state;
-      tenant.#address = 0;
+    for (const net of loaded) {
+      net.#state = net.state;
+      net.#address = 0;
     }
-    // A memory cannot shrink, so one that a large map stretched is dropped.
-    if (kernel().byteLength > 2 * ROOM) shared = undefined;
-    tenants = [];
+    // A memory cannot shrink, so one that a large map has grown is dropped.
+    if (kernel().byteLength > 2 * CAPACITY) shared = undefined;
+    loaded = [];
     top = HEAP;
     largest = 0;
   }

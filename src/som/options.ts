@@ -83,7 +83,7 @@ export interface TrainOptions extends Omit<StepOptions, "rate" | "radius"> {
   epochs?: number;
   /** Online only, in place of `epochs`: the number of updates. */
   steps?: number;
-  /** Batch training has no rate, and passes it over. */
+  /** Batch training has no rate, and ignores this. */
   rate?: Range;
   radius?: Range;
   /** How rate and radius get from their first value to their last; "exponential" unless given. */

@@ -38,9 +38,9 @@ export function checkPixels(pixels: Pixels, dimensions: number): Required<Pixels
 
 function levelsOf(picture: Picture): ArrayLike<number> {
   if ("rgba" in picture) return picture.rgba;
-  const pen = new OffscreenCanvas(picture.width, picture.height).getContext("2d")!;
-  pen.drawImage(picture, 0, 0);
-  return pen.getImageData(0, 0, picture.width, picture.height).data;
+  const context = new OffscreenCanvas(picture.width, picture.height).getContext("2d")!;
+  context.drawImage(picture, 0, 0);
+  return context.getImageData(0, 0, picture.width, picture.height).data;
 }
 
 /** The rows that some pixels stand for. */

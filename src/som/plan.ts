@@ -10,19 +10,19 @@ import { decays, toSchedule } from "./schedule.ts";
 import type { Schedule } from "./schedule.ts";
 
 /** A value that changes over a run. */
-export interface Course {
+export interface Ramp {
   readonly name: "rate" | "radius";
   readonly from: number;
   readonly to: number;
   readonly schedule: Schedule;
 }
 
-export interface Plan {
+export interface TrainingPlan {
   readonly mode: "online" | "batch";
   /** Updates: one a row online, one an epoch in batch. */
   readonly steps: number;
-  readonly rate: Course;
-  readonly radius: Course;
+  readonly rate: Ramp;
+  readonly radius: Ramp;
   readonly shuffle: boolean;
   readonly conscience: number;
   readonly elasticity: number;
@@ -42,7 +42,7 @@ const KEYS: (keyof TrainOptions)[] = [
 ];
 const CEILING = { rate: 1, radius: Infinity };
 
-/** Checks the options that choose an online rule. `step` runs this, so it passes on no good value to be boxed. */
+/** Checks the options that choose an online rule. `step` runs this, so it must not allocate for valid ones. */
 export function checkRule({ metric }: Config, options: StepOptions | TrainOptions): void {
   const { conscience = 0, elasticity = 0 } = options;
   if (!(Number.isFinite(conscience) && conscience >= 0 && conscience <= 1))
@@ -58,7 +58,7 @@ export function checkRule({ metric }: Config, options: StepOptions | TrainOption
   }
 }
 
-function toCourse(name: Course["name"], range: Range, schedule: Schedule): Course {
+function toRamp(name: Ramp["name"], range: Range, schedule: Schedule): Ramp {
   if (Array.isArray(range) && range.length !== 2)
     throw new RangeError(`${name} must be a number or [from, to].`);
   const from = checkNumber(name, Array.isArray(range) ? range[0] : range, 0, CEILING[name]);
@@ -81,7 +81,7 @@ function defaultRadius({ width, height }: Config, count: number): Range {
   return [Math.max(width, height, 2) / 2, clamp(0.6 * pow((2 * width * height) / count, 0.2), 0.4, 0.6)];
 }
 
-function checkMode({ neighborhood }: Config, options: TrainOptions): Plan["mode"] {
+function checkMode({ neighborhood }: Config, options: TrainOptions): TrainingPlan["mode"] {
   const mode = checkChoice("mode", options.mode ?? "online", ["online", "batch"] as const);
   if (mode === "online") return mode;
   const unused = ONLINE_ONLY.find((key) => options[key]);
@@ -103,24 +103,24 @@ function countSteps({ width, height }: Config, count: number, { mode, steps, epo
 }
 
 /** Checks the options of a run over `count` rows and fills in the defaults. */
-export function toPlan(config: Config, count: number, options: TrainOptions): Plan {
+export function toPlan(config: Config, count: number, options: TrainOptions): TrainingPlan {
   checkKeys("train()", options, KEYS);
   checkRule(config, options);
   const schedule = toSchedule(options.decay ?? "exponential");
   return {
     mode: checkMode(config, options),
     steps: countSteps(config, count, options),
-    rate: toCourse("rate", options.rate ?? [0.5, 0.05], schedule),
-    radius: toCourse("radius", options.radius ?? defaultRadius(config, count), schedule),
+    rate: toRamp("rate", options.rate ?? [0.5, 0.05], schedule),
+    radius: toRamp("radius", options.radius ?? defaultRadius(config, count), schedule),
     shuffle: checkChoice("shuffle", options.shuffle ?? true, [true, false]),
     conscience: options.conscience ?? 0,
     elasticity: options.elasticity ?? 0,
   };
 }
 
-/** Writes a course's values at `count` of a run's `steps`, from step `first` on. */
-export function fillCourse(
-  { name, from, to, schedule }: Course,
+/** Writes a ramp's values at `count` of a run's `steps`, from step `first` on. */
+export function fillRamp(
+  { name, from, to, schedule }: Ramp,
   first: number,
   count: number,
   steps: number,

@@ -13,7 +13,7 @@ export function resizeWeights(weights: Float32Array, from: Config, to: Config): 
   const hold = (at: number, length: number): number =>
     wrap ? (at + length) % length : clamp(at, 0, length - 1);
   const shift = (y: number): number => (from.topology === "hex" ? (y % 2) / 2 : 0);
-  // Stretched rows, by the row and the half node that it is shifted by. Each serves many rows of a larger map.
+  // A cache of rows at the new width, by their index plus their hex shift. Each serves many rows of a larger map.
   const stretched = new Map<number, Float64Array>();
   const stretch = (y: number, aside: number): Float64Array => {
     const known = stretched.get(y + aside);

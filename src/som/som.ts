@@ -1,6 +1,6 @@
 import { Random } from "../math/random.ts";
 import { needGpu } from "./backend.ts";
-import type { Twin } from "./backend.ts";
+import type { GpuCopy } from "./backend.ts";
 import { begin, toState } from "./begin.ts";
 import { checkChoice, checkKeys, checkNumber, checkWhole } from "./check.ts";
 import { toConfig } from "./config.ts";
@@ -51,12 +51,12 @@ export class Som {
   readonly metric: Metric;
   readonly neighborhood: Neighborhood;
   readonly backend: Backend;
-  /** The map on the CPU, whose weights are out of date while its twin trains on. */
-  readonly #home: Net;
-  readonly #twin: Twin | undefined;
+  /** The map on the CPU, whose weights are out of date while the GPU trains. */
+  readonly #cpu: Net;
+  readonly #gpu: GpuCopy | undefined;
   readonly #random: Random;
   #labels: readonly Label[];
-  /** Whether the weights are still the random ones that nobody chose. */
+  /** Whether the weights are still the default random ones. */
   #fresh: boolean;
 
   constructor(options: SomOptions) {
@@ -71,9 +71,9 @@ export class Som {
     this.metric = config.metric;
     this.neighborhood = config.neighborhood;
     this.backend = checkChoice("backend", options.backend ?? "cpu", BACKENDS);
-    this.#home = new Net(config, state);
-    this.#home.setPins(pins);
-    this.#twin = this.backend === "gpu" ? needGpu().twin(this.#home) : undefined;
+    this.#cpu = new Net(config, state);
+    this.#cpu.setPins(pins);
+    this.#gpu = this.backend === "gpu" ? needGpu().copy(this.#cpu) : undefined;
     this.#random = new Random(random);
     this.#labels = labels;
     this.#fresh = fresh;
@@ -89,10 +89,10 @@ export class Som {
     checkKeys("step()", options, STEP_KEYS);
     checkRule(this.#net.config, options);
     const { rate = 0.1, radius = 1, conscience = 0, elasticity = 0 } = options;
-    // Good values must not be handed to a call, which would allocate a box for each.
+    // The checks are called only on bad values, since V8 allocates to pass a fraction to a function.
     if (!(Number.isFinite(rate) && rate >= 0 && rate <= 1)) checkNumber("rate", rate, 0, 1);
     if (!(Number.isFinite(radius) && radius >= 0)) checkNumber("radius", radius, 0);
-    this.#net.enter();
+    this.#net.address();
     const { call, rows, rates, radii, rule, nodes } = kernel();
     copyRow("the sample", sample, 0, this.dimensions, rows, 0);
     rates[0] = rate;
@@ -108,14 +108,14 @@ export class Som {
   /** Trains on the rows and returns their mean distance to their BMUs, as met in the last pass: NaN on the GPU. */
   train(data: Data, options: TrainOptions = NO_OPTIONS): number {
     const rows = this.#rows(data);
-    const plan = toPlan(this.#home.config, rows.count, options);
+    const plan = toPlan(this.#cpu.config, rows.count, options);
     if (rows.count === 0) return 0;
-    checkPrecision(data, rows, this.dimensions, this.#home.config.featureWeights);
+    checkPrecision(data, rows, this.dimensions, this.#cpu.config.featureWeights);
     if (options.start !== undefined) this.#start(options.start, rows);
     else if (plan.mode === "batch" && this.#fresh && wouldCollapse(this.#net, rows))
       this.#start("sample", rows);
     this.#fresh = false;
-    if (this.#twin?.train(rows, plan, this.#random, options.onProgress)) return NaN;
+    if (this.#gpu?.train(rows, plan, this.#random, options.onProgress)) return NaN;
     return train(this.#net, rows, plan, this.#random, options.onProgress);
   }
 
@@ -126,7 +126,7 @@ export class Som {
 
   /** The index of the node nearest one row: its best matching unit. */
   bmu(row: ArrayLike<number>): number {
-    const address = this.#net.enter();
+    const address = this.#net.address();
     const { call, rows, nodes } = kernel();
     copyRow("the sample", row, 0, this.dimensions, rows, 0);
     call.match(address, 1, ROWS, NODES, DISTANCES, false);
@@ -136,22 +136,22 @@ export class Som {
   /** Each row's BMU. */
   map(data: Data): Uint32Array {
     const rows = this.#rows(data);
-    return this.#twin?.map(rows) ?? mapRows(this.#net, rows);
+    return this.#gpu?.map(rows) ?? mapRows(this.#net, rows);
   }
 
   /** The BMU of each of a grid of points over a picture. */
   mapPixels(pixels: Pixels): Uint32Array {
     const checked = checkPixels(pixels, this.dimensions);
-    return this.#twin?.map(checked) ?? this.map(pixelRows(checked, this.dimensions));
+    return this.#gpu?.map(checked) ?? this.map(pixelRows(checked, this.dimensions));
   }
 
   /**
-   * For drawing a map that is on the GPU: its weights, or nodes near the BMUs of some pixels, as an image that WebGL
-   * can take with no read-back. Its red, green and blue levels are their bytes. It is good until the next call,
+   * For drawing a map that is on the GPU: its weights, or the approximate BMUs of some pixels, as an image that WebGL
+   * can take with no read-back. Its red, green and blue levels are their bytes. It is valid until the next call,
    * and a picture must not change between calls.
    */
-  parcel(pixels?: Pixels): ImageBitmap | undefined {
-    return this.#twin?.parcel(pixels && checkPixels(pixels, this.dimensions));
+  packedImage(pixels?: Pixels): ImageBitmap | undefined {
+    return this.#gpu?.packedImage(pixels && checkPixels(pixels, this.dimensions));
   }
 
   /** A copy of the weights, node after node, in `out` if given. */
@@ -260,8 +260,8 @@ export class Som {
 
   /** The map on the CPU, up to date. */
   get #net(): Net {
-    this.#twin?.settle();
-    return this.#home;
+    this.#gpu?.download();
+    return this.#cpu;
   }
 
   #snapshot(): Snapshot {

@@ -4,17 +4,23 @@ import { mapRows, matchRows, sumDistances } from "./match.ts";
 import { kernel } from "./net.ts";
 import type { Net } from "./net.ts";
 import type { TrainOptions } from "./options.ts";
-import { fillCourse, inOrder, shuffle } from "./plan.ts";
-import type { Plan } from "./plan.ts";
+import { fillRamp, inOrder, shuffle } from "./plan.ts";
+import type { TrainingPlan } from "./plan.ts";
 import { gather, type Rows } from "./rows.ts";
 
 type Progress = TrainOptions["onProgress"];
 
-function trainOnline(net: Net, rows: Rows, plan: Plan, random: Random, onProgress?: Progress): number {
+function trainOnline(
+  net: Net,
+  rows: Rows,
+  plan: TrainingPlan,
+  random: Random,
+  onProgress?: Progress,
+): number {
   const { dimensions } = net.config;
   const { steps, conscience, elasticity } = plan;
   const order = inOrder(rows.count);
-  // The caller's own decay may use other maps, so it writes here rather than on the kernel's stage.
+  // The caller's own decay may use other maps, so it writes here rather than to the kernel's staging buffers.
   const rates = new Float64Array(Math.min(chunkSize(dimensions), rows.count, steps));
   const radii = new Float64Array(rates.length);
   let error = 0;
@@ -24,8 +30,8 @@ function trainOnline(net: Net, rows: Rows, plan: Plan, random: Random, onProgres
     let sum = 0;
     for (let first = 0; first < pass; first += chunkSize(dimensions)) {
       const count = Math.min(chunkSize(dimensions), pass - first);
-      fillCourse(plan.rate, done, count, steps, rates);
-      fillCourse(plan.radius, done, count, steps, radii);
+      fillRamp(plan.rate, done, count, steps, rates);
+      fillRamp(plan.radius, done, count, steps, radii);
       const address = net.change(conscience > 0);
       kernel().rates.set(rates);
       kernel().radii.set(radii);
@@ -41,11 +47,11 @@ function trainOnline(net: Net, rows: Rows, plan: Plan, random: Random, onProgres
   return error;
 }
 
-function trainBatch(net: Net, rows: Rows, { steps, radius }: Plan, onProgress?: Progress): number {
+function trainBatch(net: Net, rows: Rows, { steps, radius }: TrainingPlan, onProgress?: Progress): number {
   const radii = new Float64Array(1);
   let error = 0;
   for (let epoch = 0; epoch < steps; epoch++) {
-    fillCourse(radius, epoch, 1, steps, radii);
+    fillRamp(radius, epoch, 1, steps, radii);
     const address = net.change(false);
     const { call } = kernel();
     const spare = call.placeSums(address, net.spare(), rows.missing) >>> 0;
@@ -82,7 +88,13 @@ export function wouldCollapse(net: Net, rows: Rows): boolean {
 }
 
 /** Follows a plan over one or more rows, and returns their mean distance to their BMUs as met in the last pass. */
-export function train(net: Net, rows: Rows, plan: Plan, random: Random, onProgress?: Progress): number {
+export function train(
+  net: Net,
+  rows: Rows,
+  plan: TrainingPlan,
+  random: Random,
+  onProgress?: Progress,
+): number {
   return plan.mode === "online"
     ? trainOnline(net, rows, plan, random, onProgress)
     : trainBatch(net, rows, plan, onProgress);

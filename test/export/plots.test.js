@@ -5,9 +5,9 @@ import { createScene } from "../../src/sketch/run/scene.ts";
 import { createView } from "../../src/sketch/view.ts";
 import { toLab } from "../../src/math/color.ts";
 import { createFrame } from "../../src/render/frame.ts";
-import { toDrawing } from "../../src/render/vector/drawing.ts";
-import { Recorder } from "../../src/render/vector/recorder.ts";
-import { writeSvg } from "../../src/render/vector/svg.ts";
+import { toDrawing } from "../../src/render/svg/drawing.ts";
+import { VectorPainter } from "../../src/render/svg/vector-painter.ts";
+import { writeSvg } from "../../src/render/svg/write.ts";
 import { library } from "../helpers/library.js";
 
 const PAGE = { width: 100, height: 100 };
@@ -16,9 +16,9 @@ const line = (points, more) => ({ points: floats(...points), color: "#000000", w
 
 /** The SVG of some marks, given in millimeters. */
 function plot(draw, options = {}, frame = { ...PAGE, scale: 1, left: 0, top: 0 }) {
-  const recorder = new Recorder();
-  draw(recorder);
-  return writeSvg(toDrawing(recorder, frame, options), "Title");
+  const painter = new VectorPainter();
+  draw(painter);
+  return writeSvg(toDrawing(painter, frame, options), "Title");
 }
 
 /** The paths that pens draw, as lists of points. */

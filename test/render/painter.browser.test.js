@@ -146,6 +146,38 @@ test("the frame after a lost WebGL context is whole", async () => {
   expectNear(at(50, 50), [255, 0, 0]);
 });
 
+test("a shader that does not compile is an error with the compiler's words and the sketch's own line", async () => {
+  const drawing = drawn((paint) => paint.field({ shader: "vec4 shade(vec2 p) {\n  return oops;\n}" }));
+  await expect(drawing).rejects.toThrow(/A shader does not compile: ERROR: 0:2: 'oops'/);
+});
+
+test("only a dot's own shader has a flat varying, and it comes from the first vertex where that is cheaper", async () => {
+  const drawing = drawn((paint) => {
+    const seen = [];
+    const { prototype } = WebGL2RenderingContext;
+    const { getExtension, shaderSource } = prototype;
+    const provoking = {
+      FIRST_VERTEX_CONVENTION_WEBGL: "first",
+      provokingVertexWEBGL: (mode) => seen.push(mode),
+    };
+    prototype.getExtension = function (name) {
+      return name === "WEBGL_provoking_vertex" ? provoking : getExtension.call(this, name);
+    };
+    prototype.shaderSource = function (shader, code) {
+      seen.push(...(code.match(/flat (in|out)/g) ?? []));
+      shaderSource.call(this, shader, code);
+    };
+    const marks = { points: Float32Array.of(0, 0, 1, 0, 1, 1), color: "#ffffff", size: 0.1, width: 0.1 };
+    paint.lines(marks);
+    paint.mesh({ ...marks, triangles: Uint32Array.of(0, 1, 2) });
+    paint.dots(marks);
+    seen.push("own");
+    paint.dots({ ...marks, shader: "vec4 shade(vec2 q, vec3 rgb) { return vec4(center, 0, 1); }" });
+    throw new Error(seen.join());
+  });
+  await expect(drawing).rejects.toThrow(/: first,own,flat out,flat in\n/);
+});
+
 test("too few colors for the points is an error that counts them", async () => {
   const drawing = drawn((paint) =>
     paint.dots({ points: new Float32Array(4), size: 1, color: new Float32Array(3) }),

@@ -30,7 +30,7 @@ test("a piece that falls back is the piece on the CPU, and knows why", () => {
 });
 
 test("a piece whose GPU gives out starts again on the CPU with the artist's latest settings", () => {
-  setGpu({ twin: () => ({ settle() {}, train: () => Boolean(needGpu()) }) });
+  setGpu({ copy: () => ({ download() {}, train: () => Boolean(needGpu()) }) });
   const run = start({ backend: "gpu" });
   run.seek(3);
   run.set({ fold: 0.9 });

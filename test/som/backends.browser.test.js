@@ -286,13 +286,13 @@ test("a map whose device is lost goes on from its last copy, on a new device", a
         for (let i = 0; i < steps; i++)
           som.train(rows, { epochs: 1, radius: 1, rate: 0.002, shuffle: false });
       };
-      const [som, twin] = [0, 1].map(
+      const [som, control] = [0, 1].map(
         () => new window.somscape.Som({ width: 8, height: 8, dimensions: 2, backend: "gpu" }),
       );
-      train(twin, 600);
-      const copied = [...twin.weights()];
-      train(twin, 5);
-      const expected = [...twin.weights()];
+      train(control, 600);
+      const copied = [...control.weights()];
+      train(control, 5);
+      const expected = [...control.weights()];
 
       // Nothing reads this one, so all that the CPU has of it is the copy made after 600 updates.
       train(som, 650);
@@ -301,7 +301,7 @@ test("a map whose device is lost goes on from its last copy, on a new device", a
       const lost = window.device;
       lost.destroy();
       const afterLoss = [...som.weights()];
-      while (window.device === lost || window.gpu.losses > 1 || !som.parcel())
+      while (window.device === lost || window.gpu.losses > 1 || !som.packedImage())
         await new Promise((resolve) => setTimeout(resolve, 20));
       train(som, 5);
       return { copied, afterLoss, onward: [...som.weights()], expected, losses: window.gpu.losses };

@@ -11,9 +11,9 @@ import { writeSceneFile } from "../../formats/scene/scene-file.ts";
 import { saveForExport } from "../../formats/scene/withheld.ts";
 import { createFrame } from "../../render/frame.ts";
 import { Surface } from "../../render/surface.ts";
-import { toDrawing } from "../../render/vector/drawing.ts";
-import { Recorder } from "../../render/vector/recorder.ts";
-import { describeDrawing, writeSvg } from "../../render/vector/svg.ts";
+import { toDrawing } from "../../render/svg/drawing.ts";
+import { VectorPainter } from "../../render/svg/vector-painter.ts";
+import { describeDrawing, writeSvg } from "../../render/svg/write.ts";
 import { bundledMedia } from "../../media/bundled-media.ts";
 
 /** Where a still goes. */
@@ -48,24 +48,24 @@ async function record(film: Film, { page }: Plot, surface: Surface) {
     throw new Error(
       "A fine form has no vector form: shaders draw it. Save it as a PNG, or set fine to false.",
     );
-  const recorder = new Recorder();
+  const painter = new VectorPainter();
   const whole = { width: page.width, height: page.height };
   const shrink = PROBE.width / Math.max(page.width, page.height);
   const tile = { of: { width: page.width * shrink, height: page.height * shrink }, x: 0, y: 0 };
-  const view = await surface.draw(film.moment(0), { painter: recorder, tile });
+  const view = await surface.draw(film.moment(0), { painter, tile });
   const usedP5 = (await rgbaReader(PROBE, true)(surface.canvas)).some((level) => level > 0);
-  if (usedP5 || recorder.raster) {
+  if (usedP5 || painter.raster) {
     throw new Error(
       `"${film.run.scene().piece}" has no vector form: it draws more than lines and flat shapes. ` +
         "Save it as a PNG, or choose thread, veil, weave, drape or glass.",
     );
   }
-  return { recorder, frame: createFrame(view, whole, { of: whole, x: 0, y: 0 }) };
+  return { painter, frame: createFrame(view, whole, { of: whole, x: 0, y: 0 }) };
 }
 
 async function writePlot(film: Film, plot: Plot, surface: Surface, sink: StillSink): Promise<string> {
-  const { recorder, frame } = await record(film, plot, surface);
-  const drawing = toDrawing(recorder, frame, plot, film.shot.transparent);
+  const { painter, frame } = await record(film, plot, surface);
+  const drawing = toDrawing(painter, frame, plot, film.shot.transparent);
   await sink.write(strToU8(writeSvg(drawing, film.run.sketch.title)));
   const { library, values } = film.moment(0);
   return (

@@ -1,7 +1,6 @@
-import { declare, type Scope, supply } from "./inputs.ts";
-import { Programs } from "./program.ts";
+import type { GlLayer } from "./layer.ts";
 import { DITHER, PIXEL_LIBRARY } from "./shader-library.ts";
-import type { Textures } from "./textures.ts";
+import { declare, type Scope, scopeUniforms } from "./uniforms.ts";
 
 const VERTEX = `
 uniform vec4 _bounds;
@@ -28,23 +27,12 @@ void main() {
   _result = vec4(clamp(toRgb(color.xyz) + _dither(), 0.0, 1.0), 1) * (clamp(color.w, 0.0, 1.0) * inside.x * inside.y);
 }`;
 
-/** Draws fields: one rectangle and one shader each. */
-export class FieldPass {
-  readonly #programs: Programs;
-
-  constructor(
-    private readonly gl: WebGL2RenderingContext,
-    private readonly textures: Textures,
-  ) {
-    this.#programs = new Programs(gl);
-  }
-
-  draw(shader: string, scope: Scope): void {
-    const { gl } = this;
-    supply(gl, this.textures, this.#programs.get(VERTEX, fragment(declare(scope), shader)), scope);
-    gl.disable(gl.DEPTH_TEST);
-    gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
-    gl.bindVertexArray(null);
-    gl.drawArrays(gl.TRIANGLE_STRIP, 0, 4);
-  }
+/** Draws a field: one rectangle, colored by a sketch's shader. */
+export function drawField({ gl, programs, textures }: GlLayer, shader: string, scope: Scope): void {
+  const program = programs.get(VERTEX, fragment(declare(scope), shader));
+  programs.use(program, scopeUniforms(textures, program, scope));
+  gl.disable(gl.DEPTH_TEST);
+  gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
+  gl.bindVertexArray(null);
+  gl.drawArrays(gl.TRIANGLE_STRIP, 0, 4);
 }

@@ -7,7 +7,7 @@ export const WIDEST_DOT = 256;
 /** A vertex shader and a fragment shader. */
 type Stages = readonly [vertex: string, fragment: string];
 
-/** What is added to the plate: sRGB, times an opacity that only solid marks keep below 1. */
+/** What is added to the float target: sRGB, times an opacity that only solid marks keep below 1. */
 const deposit = (solid: boolean): string => `
 vec4 _deposit(vec4 color) {
   return vec4(toRgb(color.xyz), 1) * clamp(color.w, 0.0, ${solid ? "1.0" : "64.0"});
@@ -56,8 +56,8 @@ void main() {
 const dots = (library: string, { place, shader, blend }: LatticeMarks): Stages => [
   `${library}${deposit(!blend)}
 uniform vec2 _size, _shrink;
-flat out vec4 _ink;
-flat out vec3 _spot;
+out vec4 _ink;
+out vec3 _spot;
 
 #line 1
 ${place}
@@ -75,8 +75,8 @@ void main() {
   gl_Position = vec4(clip * _shrink, _ink.a > 0.0 && wide > 0.0 ? 0.0 : 2.0, 1);
 }`,
   `
-flat in vec4 _ink;
-flat in vec3 _spot;
+in vec4 _ink;
+in vec3 _spot;
 out vec4 _result;
 
 void main() {

@@ -1,9 +1,10 @@
+import { bindFramebufferInfo, createTexture, setTextureFromElement } from "twgl.js";
 import type { WeightGrid, WinnerGrid } from "../../sketch/map-grids.ts";
 import type { Grid } from "../../sketch/painter.ts";
 import { columns } from "../../toolkit/geometry/lattice.ts";
-import { COVER, Programs } from "./program.ts";
+import { COVER, type Programs } from "./programs.ts";
 
-type MapGrid = WeightGrid | WinnerGrid;
+export type MapGrid = WeightGrid | WinnerGrid;
 
 /** A grid's size. Only weights can wrap. */
 export function sizeOf(grid: MapGrid): Omit<Grid, "data"> {
@@ -27,14 +28,14 @@ export function numbersOf(grid: MapGrid): Float32Array {
 
 const unpacking = (result: string): string => `
 precision highp int;
-uniform sampler2D parcel;
+uniform sampler2D image;
 /** The grid's width, the words in a cell or else the lattice's width, and the first word to take. */
 uniform ivec3 shape;
 out vec4 result;
 
 uint pixel(int at) {
-  int width = textureSize(parcel, 0).x;
-  uvec3 bytes = uvec3(texelFetch(parcel, ivec2(at % width, at / width), 0).rgb * 255.0 + 0.5);
+  int width = textureSize(image, 0).x;
+  uvec3 bytes = uvec3(texelFetch(image, ivec2(at % width, at / width), 0).rgb * 255.0 + 0.5);
   return bytes.r | bytes.g << 8 | bytes.b << 16;
 }
 
@@ -56,57 +57,38 @@ const WEIGHTS = [1, 2, 3, 4].map((count) => {
   return unpacking(`int first = cell * shape.y + shape.z; result = vec4(${channels.join()});`);
 });
 
-/** Turns the parcels of maps that are on the GPU into textures of floats, all within the GPU. */
+/** Turns the packed image of a map that is on the GPU into a texture of floats, without leaving the GPU. */
 export class Unpacker {
-  readonly #programs: Programs;
-  readonly #target: WebGLFramebuffer;
+  readonly #framebuffer: WebGLFramebuffer;
   readonly #texture: WebGLTexture;
-  #parcel: ImageBitmap | undefined;
+  #uploaded: ImageBitmap | undefined;
 
-  constructor(private readonly gl: WebGL2RenderingContext) {
+  constructor(
+    private readonly gl: WebGL2RenderingContext,
+    private readonly programs: Programs,
+  ) {
     if (!gl.getExtension("EXT_color_buffer_float"))
       throw new Error("This browser's WebGL cannot draw a map that is on the GPU. Set the back end to cpu.");
-    this.#programs = new Programs(gl);
-    this.#target = gl.createFramebuffer();
-    this.#texture = gl.createTexture();
+    this.#framebuffer = gl.createFramebuffer();
+    this.#texture = createTexture(gl, { width: 1, height: 1, minMag: gl.NEAREST, auto: false });
   }
 
-  /** Fills a texture of the grid's size, by way of the active unit. It leaves the program and target as they were. */
-  unpack(parcel: ImageBitmap, grid: MapGrid, texture: WebGLTexture): void {
-    const { gl } = this;
-    const [program, target, array, viewport, unit] = [
-      gl.CURRENT_PROGRAM,
-      gl.FRAMEBUFFER_BINDING,
-      gl.VERTEX_ARRAY_BINDING,
-      gl.VIEWPORT,
-      gl.ACTIVE_TEXTURE,
-    ].map((name) => gl.getParameter(name));
-    gl.bindTexture(gl.TEXTURE_2D, this.#texture);
-    if (parcel !== this.#parcel) {
-      gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA8, gl.RGBA, gl.UNSIGNED_BYTE, (this.#parcel = parcel));
-      gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST);
-    }
+  /** Fills a texture of the grid's size, and leaves the canvas as the render target. */
+  unpack(image: ImageBitmap, grid: MapGrid, texture: WebGLTexture): void {
+    const { gl, programs } = this;
+    if (image !== this.#uploaded)
+      setTextureFromElement(gl, this.#texture, (this.#uploaded = image) as never, { auto: false });
     const { width, height } = sizeOf(grid);
-    const { som } = grid;
-    const own = this.#programs.get(COVER, "pixels" in grid ? WINNERS : WEIGHTS[grid.count - 1]);
-    gl.useProgram(own.handle);
-    gl.uniform1i(own.uniform("parcel"), unit - gl.TEXTURE0);
-    gl.uniform3iv(
-      own.uniform("shape"),
-      "pixels" in grid ? [width, som.width, 0] : [width, som.dimensions, grid.first],
-    );
-    gl.bindFramebuffer(gl.FRAMEBUFFER, this.#target);
+    programs.use(programs.get(COVER, "pixels" in grid ? WINNERS : WEIGHTS[grid.count - 1]), {
+      image: this.#texture,
+      shape: "pixels" in grid ? [width, grid.som.width, 0] : [width, grid.som.dimensions, grid.first],
+    });
+    bindFramebufferInfo(gl, { framebuffer: this.#framebuffer, attachments: [], width, height });
     gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, texture, 0);
-    gl.viewport(0, 0, width, height);
     gl.bindVertexArray(null);
     gl.disable(gl.BLEND);
     gl.drawArrays(gl.TRIANGLES, 0, 3);
-
     gl.enable(gl.BLEND);
-    gl.bindVertexArray(array);
-    gl.viewport(...([...viewport] as [number, number, number, number]));
-    gl.bindFramebuffer(gl.FRAMEBUFFER, target);
-    gl.useProgram(program);
-    gl.bindTexture(gl.TEXTURE_2D, texture);
+    bindFramebufferInfo(gl);
   }
 }

@@ -1,9 +1,10 @@
 import type { Dots, Lines, Marks, Mesh } from "../../sketch/painter.ts";
 import type { Frame } from "../frame.ts";
-import { Programs } from "./program.ts";
+import type { Programs } from "./programs.ts";
 import { VERTEX, Vertices } from "./vertices.ts";
 
-const VERTEX_SHADER = `
+/** Only a dot's own shader gets `center`, since a `flat` varying is slow on some systems. */
+const vertexShader = (center: boolean): string => `
 uniform vec2 canvas;
 /** Where the source's origin lies in pixels, and the pixels in a source unit. */
 uniform vec3 origin;
@@ -12,7 +13,7 @@ layout(location = 1) in vec3 offset;
 layout(location = 2) in vec4 lab;
 out vec3 shape;
 out vec4 color;
-flat out vec2 center;
+${center ? "flat out " : ""}vec2 center;
 
 void main() {
   shape = offset;
@@ -70,11 +71,12 @@ void main() {
 /** Draws lines, meshes and dots, each in one call to the GPU. */
 export class MarkPass {
   readonly #vertices = new Vertices();
-  readonly #programs: Programs;
   readonly #array: WebGLVertexArrayObject;
 
-  constructor(private readonly gl: WebGL2RenderingContext) {
-    this.#programs = new Programs(gl);
+  constructor(
+    private readonly gl: WebGL2RenderingContext,
+    private readonly programs: Programs,
+  ) {
     this.#array = gl.createVertexArray();
     gl.bindVertexArray(this.#array);
     gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
@@ -86,51 +88,40 @@ export class MarkPass {
   }
 
   lines(lines: Lines, frame: Frame): void {
-    const count = this.#load(
-      fragmentShader(lines.round ? SHADING.thread : SHADING.ink),
-      lines.round,
-      lines,
-      this.#vertices.lines(lines, frame),
-      frame,
-    );
-    this.gl.drawArrays(this.gl.TRIANGLE_STRIP, 0, count);
+    this.#use(fragmentShader(lines.round ? SHADING.thread : SHADING.ink), lines, frame, lines.round);
+    this.gl.drawArrays(this.gl.TRIANGLE_STRIP, 0, this.#load(this.#vertices.lines(lines, frame)));
   }
 
   dots(dots: Dots, frame: Frame): void {
-    const fragment = dots.shader ? dotFragment(dots.shader) : fragmentShader(SHADING.dot);
-    const count = this.#load(fragment, dots.soft, dots, this.#vertices.dots(dots, frame), frame);
-    this.gl.drawArrays(this.gl.TRIANGLES, 0, count);
+    this.#use(dots.shader ? dotFragment(dots.shader) : fragmentShader(SHADING.dot), dots, frame, dots.soft);
+    this.gl.drawArrays(this.gl.TRIANGLES, 0, this.#load(this.#vertices.dots(dots, frame)));
   }
 
   mesh(mesh: Mesh, frame: Frame): void {
     const { gl } = this;
-    this.#load(fragmentShader(SHADING.mesh), 0, mesh, this.#vertices.mesh(mesh, frame), frame);
+    this.#use(fragmentShader(SHADING.mesh), mesh, frame);
+    this.#load(this.#vertices.mesh(mesh, frame));
     gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, mesh.triangles, gl.STREAM_DRAW);
     gl.drawElements(gl.TRIANGLES, mesh.triangles.length, gl.UNSIGNED_INT, 0);
   }
 
-  #load(
-    fragment: string,
-    amount: number | undefined,
-    marks: Marks,
-    vertices: Float32Array,
-    frame: Frame,
-  ): number {
-    const { gl } = this;
-    const program = this.#programs.get(VERTEX_SHADER, fragment);
-    gl.useProgram(program.handle);
-    gl.uniform2f(program.uniform("canvas"), frame.width, frame.height);
-    gl.uniform3f(program.uniform("origin"), frame.left, frame.top, frame.scale);
-    gl.uniform1f(program.uniform("amount"), amount ?? 0);
+  #use(fragment: string, marks: Marks & Pick<Dots, "shader">, frame: Frame, amount = 0): void {
+    const { gl, programs } = this;
+    const { width, height, left, top, scale } = frame;
+    const program = programs.get(vertexShader(Boolean(marks.shader)), fragment);
+    programs.use(program, { canvas: [width, height], origin: [left, top, scale], amount });
     // A glow is a screen blend: unlike a sum, it keeps the layer's color within its alpha.
     const under = marks.blend === "glow" ? gl.ONE_MINUS_SRC_COLOR : gl.ONE_MINUS_SRC_ALPHA;
     gl.blendFuncSeparate(gl.ONE, under, gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
-    if (marks.depths) gl.enable(gl.DEPTH_TEST);
-    else gl.disable(gl.DEPTH_TEST);
+    gl[marks.depths ? "enable" : "disable"](gl.DEPTH_TEST);
     // Glowing marks are hidden by solid ones but hide nothing themselves.
     gl.depthMask(marks.blend !== "glow");
     gl.bindVertexArray(this.#array);
-    gl.bufferData(gl.ARRAY_BUFFER, vertices, gl.STREAM_DRAW);
+  }
+
+  /** Uploads vertices, and returns how many there are. */
+  #load(vertices: Float32Array): number {
+    this.gl.bufferData(this.gl.ARRAY_BUFFER, vertices, this.gl.STREAM_DRAW);
     return vertices.length / VERTEX;
   }
 }

@@ -2,12 +2,12 @@
 
 import { influence } from "../neighborhood.ts";
 
-/** How one axis of the lattice hears the cells in which rows are summed. */
+/** The blur weights along one axis of the lattice, from the cells in which rows are summed to the nodes. */
 export interface Band {
   readonly cells: number;
-  /** How many cells a node hears. */
+  /** How many cells a node reads. */
   readonly taps: number;
-  /** For each node: its own cell, the first that it hears, and h for that one and those after it, going round. */
+  /** For each node: its own cell, the first that it reads, and h for that one and those after it, wrapping around. */
   readonly table: Float32Array;
 }
 
@@ -34,7 +34,7 @@ export function measureBand(
 
 /**
  * With cells of one node this is the neighborhood itself. In larger ones a BMU counts as standing in the middle of
- * its cell, which widens the bell, so the bell is narrowed to match and keeps its area.
+ * its cell, which widens the Gaussian, so that is narrowed to match and keeps its area.
  */
 export function toBand(length: number, wrap: boolean, radius: number, side: number): Band {
   const { cells, taps } = measureBand(length, wrap, radius, side);

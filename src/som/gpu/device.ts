@@ -8,18 +8,18 @@ import {
 } from "typegpu";
 import { GpuRefusal } from "../backend.ts";
 
-/** What a kernel's layout asks for, by name. Any more is passed over. */
+/** What a kernel's layout asks for, by name. Extra entries are ignored. */
 export type Bindings = Readonly<Record<string, GPUBuffer | GPUTextureView>>;
 
 /** A kernel for maps of any number of dimensions, with the layout that it reads. */
-export interface Kernel {
+export interface Shader {
   readonly layout: TgpuBindGroupLayout;
   readonly make: (dimensions: number) => TgpuComputeFn;
 }
 
 /** The most numbers that one submission may have to read. A system resets a GPU that is held for two seconds. */
 const MOST_WORK = 0x1_0000_0000;
-/** The bytes that are copied without letting a frame through. */
+/** The bytes that are copied between two pauses, so that a large read does not stall the picture. */
 const SLICE = 0x40_0000;
 
 /** One WebGPU device, with the pipelines and the working buffers that all its maps share. */
@@ -29,7 +29,7 @@ export class Device {
   submitted = 0;
   finished = 0;
   readonly gpu: GPUDevice;
-  readonly #pipelines = new Map<Kernel, TgpuComputePipeline[]>();
+  readonly #pipelines = new Map<Shader, TgpuComputePipeline[]>();
   readonly #buffers = new Map<string, GPUBuffer>();
   #encoder: GPUCommandEncoder | undefined;
 
@@ -38,15 +38,15 @@ export class Device {
   }
 
   /** The most bytes that a buffer may hold. */
-  get room(): number {
+  get maxBytes(): number {
     const { maxBufferSize, maxStorageBufferBindingSize } = this.gpu.limits;
     return Math.min(maxBufferSize, maxStorageBufferBindingSize);
   }
 
   /** Refuses work that needs a larger buffer than the adapter allows. */
-  checkRoom(what: string, bytes: number, room: number = this.room): void {
-    if (bytes <= room) return;
-    const [needed, allowed] = [Math.ceil(bytes / 0x10_0000), Math.floor(room / 0x10_0000)];
+  checkSize(what: string, bytes: number, maxBytes: number = this.maxBytes): void {
+    if (bytes <= maxBytes) return;
+    const [needed, allowed] = [Math.ceil(bytes / 0x10_0000), Math.floor(maxBytes / 0x10_0000)];
     throw new GpuRefusal(`The ${what} would take ${needed} MB at once, and this GPU allows ${allowed} MB.`);
   }
 
@@ -58,11 +58,11 @@ export class Device {
   buffer(name: string, bytes: number, usage?: number): GPUBuffer {
     const held = this.#buffers.get(name);
     if (held && held.size >= bytes) return held;
-    this.checkRoom(name, bytes);
+    this.checkSize(name, bytes);
     held?.destroy();
     // A cooling map needs a little more every tick.
     const made = this.createBuffer(
-      Math.min(this.room, 16 * Math.ceil((held ? 1.5 * bytes : bytes) / 16)),
+      Math.min(this.maxBytes, 16 * Math.ceil((held ? 1.5 * bytes : bytes) / 16)),
       usage,
     );
     this.#buffers.set(name, made);
@@ -101,7 +101,7 @@ export class Device {
   }
 
   /** Runs a kernel on this many workgroups across and down. */
-  run(kernel: Kernel, dimensions: number, bindings: Bindings, across: number, down = 1): void {
+  run(kernel: Shader, dimensions: number, bindings: Bindings, across: number, down = 1): void {
     const { root } = this;
     const made = this.#pipelines.get(kernel) ?? this.#pipelines.set(kernel, []).get(kernel)!;
     (made[dimensions] ??= root.createComputePipeline({ compute: kernel.make(dimensions) }))
@@ -110,8 +110,8 @@ export class Device {
       .dispatchWorkgroups(Math.ceil(across), Math.ceil(down));
   }
 
-  /** Does work on some items, each of which may cost this much, in submissions of whole workgroups that are safely short. */
-  inTurns(count: number, cost: number, group: number, work: (first: number, count: number) => void): void {
+  /** Splits work on `count` items, of `cost` each, into submissions of whole workgroups that stay under MOST_WORK. */
+  inChunks(count: number, cost: number, group: number, work: (first: number, count: number) => void): void {
     const groups = Math.min(
       Math.ceil(MOST_WORK / cost / group),
       this.gpu.limits.maxComputeWorkgroupsPerDimension,
@@ -129,7 +129,7 @@ export class Device {
     void this.done().then(() => (this.finished = Math.max(this.finished, submitted)));
   }
 
-  /** Gives the device up as lost. */
+  /** Destroys the device, and marks it as lost. */
   abandon(): void {
     this.lost = true;
     this.gpu.destroy();

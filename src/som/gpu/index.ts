@@ -1,13 +1,13 @@
-// somscape/gpu: the WebGPU back end. It is loaded apart, so that a map on the CPU pays nothing for it.
+// somscape/gpu: the WebGPU back end. It is a separate module, so that a map on the CPU pays nothing for it.
 
 import { causeOf } from "../../math/message.ts";
-import { type Gpu, needGpu, setGpu, type Twin } from "../backend.ts";
+import { type Gpu, needGpu, setGpu, type GpuCopy } from "../backend.ts";
 import type { Net } from "../net.ts";
-import { Station } from "./station.ts";
-import { DeviceTwin } from "./twin.ts";
+import { GpuContext } from "./context.ts";
+import { DeviceCopy } from "./gpu-copy.ts";
 
 /** It gives up after this many devices in a row have failed to start, or to last this many milliseconds. */
-const [MOST_FAILURES, PROBATION] = [5, 30_000];
+const [MOST_FAILURES, STABLE_AFTER] = [5, 30_000];
 /** The milliseconds before another try, for each failure so far. */
 const PAUSE = 250;
 
@@ -16,25 +16,25 @@ const wait = (milliseconds: number): Promise<void> =>
 
 /** Keeps a device running, and replaces it when it is lost. */
 class WebGpu implements Gpu {
-  #station!: Station;
+  #context!: GpuContext;
   #replaced = 0;
   #failures = 0;
 
-  constructor(station: Station) {
-    this.#use(station);
+  constructor(context: GpuContext) {
+    this.#use(context);
   }
 
   get name(): string {
-    const { vendor, architecture, device, description } = this.#station.info;
+    const { vendor, architecture, device, description } = this.#context.info;
     return [vendor, architecture, device, description].filter(Boolean).join(" ");
   }
 
   get software(): boolean {
-    return this.#station.info.isFallbackAdapter;
+    return this.#context.info.isFallbackAdapter;
   }
 
   get ready(): boolean {
-    return !this.#station.device.lost;
+    return !this.#context.device.lost;
   }
 
   get losses(): number {
@@ -42,25 +42,25 @@ class WebGpu implements Gpu {
   }
 
   done(): Promise<void> {
-    return this.#station.device.done();
+    return this.#context.device.done();
   }
 
-  twin(net: Net): Twin {
-    return new DeviceTwin(net, () => this.#station);
+  copy(net: Net): GpuCopy {
+    return new DeviceCopy(net, () => this.#context);
   }
 
-  #use(station: Station): void {
-    const { device } = (this.#station = station);
+  #use(context: GpuContext): void {
+    const { device } = (this.#context = context);
     let cause: string | undefined;
-    // Work that failed, as for want of memory, leaves weights that cannot be trusted.
+    // Work that failed, such as by running out of memory, leaves weights that cannot be trusted.
     device.gpu.addEventListener("uncapturederror", ({ error }) => {
       cause ??= error.message;
       device.abandon();
     });
-    const probation = setTimeout(() => (this.#failures = 0), PROBATION);
+    const stable = setTimeout(() => (this.#failures = 0), STABLE_AFTER);
     void device.gpu.lost.then(({ message }) => {
       device.lost = true;
-      clearTimeout(probation);
+      clearTimeout(stable);
       return this.#replace(cause ?? message);
     });
   }
@@ -68,7 +68,7 @@ class WebGpu implements Gpu {
   async #replace(cause: string): Promise<void> {
     while (this.#failures < MOST_FAILURES) {
       await wait(PAUSE * this.#failures++);
-      const next = await Station.open().catch(() => undefined);
+      const next = await GpuContext.open().catch(() => undefined);
       if (!next) continue;
       this.#replaced++;
       return this.#use(next);
@@ -81,8 +81,8 @@ let opening: Promise<void> | undefined;
 
 /** Starts WebGPU, after which maps may ask for `backend: "gpu"`. It fails with the reason if there is none. */
 export async function openGpu(): Promise<Gpu> {
-  await (opening ??= Station.open().then(
-    (station) => setGpu(new WebGpu(station)),
+  await (opening ??= GpuContext.open().then(
+    (context) => setGpu(new WebGpu(context)),
     (error: unknown) => setGpu(causeOf(error)),
   ));
   return needGpu();

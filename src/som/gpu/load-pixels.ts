@@ -1,11 +1,11 @@
 import { d } from "typegpu";
 import { GpuRefusal } from "../backend.ts";
 import type { Picture, Pixels } from "../pixels.ts";
-import type { Device, Kernel } from "./device.ts";
-import { SQUARE } from "./shaders/job.ts";
-import { Grid, pixelsLayout, readPixels } from "./shaders/read-pixels.ts";
+import type { Device, Shader } from "./device.ts";
+import { SQUARE } from "./shaders/layouts.ts";
+import { PixelGrid, pixelsLayout, readPixels } from "./shaders/read-pixels.ts";
 
-const READ_PIXELS: Kernel = { layout: pixelsLayout, make: readPixels };
+const READ_PIXELS: Shader = { layout: pixelsLayout, make: readPixels };
 
 /** The picture that each device was last given. */
 const shown = new WeakMap<Device, { readonly picture: Picture; readonly texture: GPUTexture }>();
@@ -33,19 +33,19 @@ function upload(device: Device, picture: Picture): GPUTexture {
   return texture;
 }
 
-/** Loads the rows of some pixels, and gives their count. A `lasting` picture is not sent again while it is the last. */
+/** Loads the rows of some pixels, and gives their count. An `unchanged` picture is uploaded only once in a row. */
 export function loadPixels(
   device: Device,
   pixels: Required<Pixels>,
   dimensions: number,
-  lasting: boolean,
+  unchanged: boolean,
 ): number {
   const { picture, width, height, crop, place } = pixels;
   const last = shown.get(device);
   const bindings = {
-    picture: (lasting && last?.picture === picture ? last.texture : upload(device, picture)).createView(),
+    picture: (unchanged && last?.picture === picture ? last.texture : upload(device, picture)).createView(),
     rows: device.buffer("rows", 4 * width * height * dimensions),
-    grid: device.uniform("grid", Grid, {
+    grid: device.uniform("grid", PixelGrid, {
       size: d.vec2u(width, height),
       crop: d.vec4f(...crop),
       place: d.vec4f(...place),

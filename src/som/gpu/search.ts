@@ -1,22 +1,22 @@
 import { d } from "typegpu";
-import type { Kernel } from "./device.ts";
-import type { Resident } from "./resident.ts";
+import type { Shader } from "./device.ts";
+import type { MapBuffers } from "./map-buffers.ts";
 import { boxesLayout, fitBoxes } from "./shaders/boxes.ts";
 import { find, findLayout } from "./shaders/find.ts";
-import { LEAF, LINE, Search, SQUARE } from "./shaders/job.ts";
+import { LEAF, LINE, Search, SQUARE } from "./shaders/layouts.ts";
 
-const FIT: Kernel = { layout: boxesLayout, make: fitBoxes };
-const FIND: Kernel = { layout: findLayout, make: find };
+const FIT: Shader = { layout: boxesLayout, make: fitBoxes };
+const FIND: Shader = { layout: findLayout, make: find };
 
-/** The most boxes that the search tests for a row: all that it takes, enough to train by, or none, to draw by. */
+/** The most boxes that the search tests for a row, by what the BMUs are for. */
 export const BUDGETS = { exact: 0xffff_ffff, training: 1024, drawing: 0 } as const;
 /** About how many nodes the first, coarse look reads. */
-const GLANCE = 256;
+const COARSE_NODES = 256;
 
 /** Finds the BMUs of the first `count` loaded rows, and gives the buffer that holds them. */
-export function findWinners(map: Resident, count: number, budget: number): GPUBuffer {
-  const { station, config, shape, weights, levels } = map;
-  const { device } = station;
+export function findBmus(map: MapBuffers, count: number, budget: number): GPUBuffer {
+  const { context, config, shape, weights, levels } = map;
+  const { device } = context;
   const { width, height, dimensions } = config;
   const bindings = {
     shape,
@@ -31,11 +31,13 @@ export function findWinners(map: Resident, count: number, budget: number): GPUBu
     device.run(FIT, dimensions, { ...bindings, level }, x / SQUARE, y / SQUARE);
   }
 
-  const stride = Math.ceil(Math.max(Math.sqrt((width * height) / GLANCE), Math.max(width, height) / GLANCE));
+  const stride = Math.ceil(
+    Math.max(Math.sqrt((width * height) / COARSE_NODES), Math.max(width, height) / COARSE_NODES),
+  );
   const cost = (boxes: number): number =>
-    dimensions * Math.min(width * height, 2 * GLANCE + LEAF * LEAF * boxes);
+    dimensions * Math.min(width * height, 2 * COARSE_NODES + LEAF * LEAF * boxes);
   const look = (boxes: number, again: boolean): void =>
-    device.inTurns(count, cost(boxes), LINE, (first, rows) => {
+    device.inChunks(count, cost(boxes), LINE, (first, rows) => {
       const search = device.uniform("search", Search, {
         first,
         count: rows,
@@ -46,12 +48,13 @@ export function findWinners(map: Resident, count: number, budget: number): GPUBu
       device.run(FIND, dimensions, { ...bindings, search }, rows / LINE);
     });
 
-  // An exact search may read every node, so few rows fit in a turn. On an ordered map a short one settles them all.
+  // An exact search may read every node, so few rows fit in a submission. A short search goes first, since on an
+  // ordered map it finds every BMU.
   if (budget < BUDGETS.exact || cost(budget) <= cost(BUDGETS.training)) look(budget, false);
   else {
     device.commands.clearBuffer(bindings.unsure, 0, 4);
     look(BUDGETS.training, false);
-    if (station.read(bindings.unsure, 1)?.[0]) look(budget, true);
+    if (context.read(bindings.unsure, 1)?.[0]) look(budget, true);
   }
   return bindings.winners;
 }

@@ -1,27 +1,27 @@
-// A plan, followed on the GPU. Batch epochs are the CPU's. Online steps are taken many at a time, as mini-batches.
+// Turns a plan into updates for the GPU. Batch epochs match the CPU's. Online steps are taken many at a time, as mini-batches.
 
 import type { Random } from "../../math/random.ts";
 import { TAU } from "../../math/scalar.ts";
 import type { Config } from "../config.ts";
-import { type Course, fillCourse, inOrder, type Plan, shuffle } from "../plan.ts";
+import { type Ramp, fillRamp, inOrder, type TrainingPlan, shuffle } from "../plan.ts";
 import { gather, type Rows } from "../rows.ts";
-import type { Move } from "./move.ts";
+import type { MapUpdate } from "./update.ts";
 import { BUDGETS } from "./search.ts";
 
-/** A move, with the rows to load for it unless they are those of the last. */
-export interface Batch extends Move {
+/** An update, with the rows to upload for it unless the previous one had the same. */
+export interface Batch extends MapUpdate {
   readonly rows: Float32Array | undefined;
 }
 
-/** A mini-batch is as large as takes a node this share of the way. Then it does what its steps would, one by one. */
+/** A mini-batch moves a node about this share of the way at most, so that it acts like its steps taken one by one. */
 const STRIDE = 0.35;
-/** Each mini-batch is a pass over the whole map, so it never takes few rows: nor, on a large map, few for its size. */
+/** Each mini-batch is a pass over the whole map, so it takes at least this many rows, and one for this many nodes. */
 const [FEWEST, NODES_A_ROW] = [64, 8192];
-const BOUNDLESS = 1e30;
+const BATCH_RATE = 1e30;
 
-function valueAt(course: Course, step: number, steps: number): number {
+function valueAt(ramp: Ramp, step: number, steps: number): number {
   const out = new Float64Array(1);
-  fillCourse(course, step, 1, steps, out);
+  fillRamp(ramp, step, 1, steps, out);
   return out[0];
 }
 
@@ -33,11 +33,11 @@ function batchSize({ width, height }: Config, radius: number, rate: number): num
 }
 
 /** Mini-batches sum their rows in cells about a radius wide, so that an update costs the same at any radius. */
-export const cellSide = ({ mode }: Plan, radius: number): number =>
+export const cellSide = ({ mode }: TrainingPlan, radius: number): number =>
   mode === "batch" ? 1 : Math.max(1, Math.floor(radius));
 
 /** The updates that make up a plan. */
-export function* updatesOf(config: Config, rows: Rows, plan: Plan, random: Random): Generator<Batch> {
+export function* updatesOf(config: Config, rows: Rows, plan: TrainingPlan, random: Random): Generator<Batch> {
   const { dimensions } = config;
   const { steps } = plan;
   if (plan.mode === "batch") {
@@ -49,7 +49,7 @@ export function* updatesOf(config: Config, rows: Rows, plan: Plan, random: Rando
         count: rows.count,
         radius,
         side: cellSide(plan, radius),
-        rate: BOUNDLESS,
+        rate: BATCH_RATE,
         budget: BUDGETS.exact,
       };
     }
@@ -66,9 +66,7 @@ export function* updatesOf(config: Config, rows: Rows, plan: Plan, random: Rando
     );
     const batch = new Float32Array(count * dimensions);
     gather(rows.values, dimensions, order, first, count, batch);
-    const [radius, rate] = [plan.radius, plan.rate].map((course) =>
-      valueAt(course, done + (count >> 1), steps),
-    );
+    const [radius, rate] = [plan.radius, plan.rate].map((ramp) => valueAt(ramp, done + (count >> 1), steps));
     yield { rows: batch, count, radius, side: cellSide(plan, radius), rate, budget: BUDGETS.training };
     done += count;
   }

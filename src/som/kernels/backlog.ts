@@ -94,7 +94,7 @@ export function catchUp(net: Net): void {
 }
 
 /**
- * A node's score for a row, with the very weights that `catchUp` would give it now. It takes 16 dimensions at a
+ * A node's score for a row, with exactly the weights that `catchUp` would give it now. It takes 16 dimensions at a
  * time; what it reads past the last is not summed.
  */
 export function scoreCaughtUp(net: Net, tile: i32, lane: i32, row: usize): f32 {

@@ -1,10 +1,10 @@
-// Keeps the keys and their bounding boxes true to the weights.
+// Keeps the keys and their bounding boxes up to date with the weights.
 
-import { aimKeys } from "./directions";
+import { normalizeKeys } from "./directions";
 import { greatest, least } from "./lanes";
 import { Group, INFINITIES, keysOf, Metric, Net, PLANE, weightsOf } from "./net";
 
-// Stale groups wait first in, first out, so that a level is settled before the one above it.
+// Stale groups wait first in, first out, so that a level is updated before the one above it.
 let firstStale: usize = 0;
 let lastStale: usize = 0;
 
@@ -74,7 +74,7 @@ export function boxWins(net: Net, tile: i32): void {
 }
 
 /** Carries changed boxes up to the root: those of the keys and, if asked, of the wins. */
-export function settleBoxes(net: Net, wins: bool): void {
+export function updateBoxes(net: Net, wins: bool): void {
   const bytes = PLANE * (net.keyCount + i32(wins));
   for (; firstStale; firstStale = changetype<Group>(firstStale).next) {
     const group = changetype<Group>(firstStale);
@@ -92,12 +92,12 @@ export function boxAll(net: Net): void {
     boxKeys(net, tile);
     boxWins(net, tile);
   }
-  settleBoxes(net, true);
+  updateBoxes(net, true);
 }
 
 /** Rebuilds the keys, and the boxes if they are in use. */
 export function rebuild(net: Net): void {
-  if (net.metric == Metric.Cosine) for (let tile = 0; tile < net.tiles; tile++) aimKeys(net, tile);
+  if (net.metric == Metric.Cosine) for (let tile = 0; tile < net.tiles; tile++) normalizeKeys(net, tile);
   if (net.boxed) boxAll(net);
 }
 

@@ -1,4 +1,4 @@
-// For many short rows on a map that holds still. The rows' space is halved along every axis, again and again where
+// For many short rows on a map that is not being trained. The rows' space is halved along every axis, again and again where
 // rows keep arriving, and each cell lists only the nodes that can win somewhere in it: soon just a handful.
 // Lists are filtered as in Kanungo and others' k-means, but only when first needed.
 
@@ -9,7 +9,7 @@ import { keyAt, Net, placeOf, PLANE } from "./net";
 // A list is its end's address and the visits left until it splits, then blocks of four nodes in index order:
 // their indexes, and a vector for each key. A branch is the list it split from, then a slot for each half.
 // A slot holds 0, a list's address, or a branch's address plus 1.
-const PATIENCE: usize = 4;
+const VISITS_LEFT: usize = 4;
 const BLOCKS: usize = 16;
 const DEEPEST = 14;
 /** The boxes search faster than a list of more blocks. */
@@ -39,7 +39,7 @@ function closeList(at: usize, depth: i32): usize {
   const list = free;
   const blocks = i32((at - list - BLOCKS) / blockBytes);
   store<usize>(list, at);
-  store<i32>(list, blocks <= 2 || depth == DEEPEST ? i32.MAX_VALUE : 4 + 64 / blocks, PATIENCE);
+  store<i32>(list, blocks <= 2 || depth == DEEPEST ? i32.MAX_VALUE : 4 + 64 / blocks, VISITS_LEFT);
   free = at;
   return list;
 }
@@ -104,11 +104,11 @@ function filter(net: Net, list: usize, bits: v128, depth: i32): usize {
   v128.store(CELL, f32x4.add(corner, f32x4.splat(origin - slop)));
   v128.store(CELL, f32x4.add(corner, f32x4.splat(origin + side + slop)), 16);
   v128.store(CELL, f32x4.add(corner, f32x4.splat(origin + side / 2)), 32);
-  const rival = scanAnyForm(net, list, CELL + 32);
+  const nearest = scanAnyForm(net, list, CELL + 32);
 
   let farthest = f32x4.splat(0);
   for (let d = 0; d < net.keyCount; d++) {
-    const key = load<f32>(rival + 16 * d, 16);
+    const key = load<f32>(nearest + 16 * d, 16);
     const end = CELL + 4 * d + (key < load<f32>(CELL + 4 * d, 32) ? 16 : 0);
     farthest = add(form, farthest, f32x4.splat(key), v128.load32_splat(end), v128.load32_splat(net.scales + 4 * d));
   }
@@ -118,19 +118,19 @@ function filter(net: Net, list: usize, bits: v128, depth: i32): usize {
 
   let out = free + BLOCKS;
   for (let block = list + BLOCKS, end = load<usize>(list); block < end; block += blockBytes) {
-    // A node is dropped if the rival beats it even at the corner that favors it most. A greatest gap has no such
-    // corner, so there the node's best is set against the rival's worst.
+    // A node is dropped if the nearest node beats it even at the corner that favors it most. A greatest gap has no such
+    // corner, so there the node's best is set against the nearest node's worst.
     let own = f32x4.splat(0), other = own;
     for (let d: usize = 0; d < usize(net.keyCount << 2); d += 4) {
-      const key = v128.load(block + 4 * d, 16), rivalKey = v128.load32_splat(rival + 4 * d + 16);
+      const key = v128.load(block + 4 * d, 16), nearestKey = v128.load32_splat(nearest + 4 * d + 16);
       const low = v128.load32_splat(CELL + d), high = v128.load32_splat(CELL + d + 16);
       const scale = v128.load32_splat(net.scales + d);
       if (form == Form.Greatest) {
         own = add(form, own, key, f32x4.pmin(high, f32x4.pmax(low, key)), scale);
       } else {
-        const point = v128.bitselect(high, low, f32x4.gt(key, rivalKey));
+        const point = v128.bitselect(high, low, f32x4.gt(key, nearestKey));
         own = add(form, own, key, point, scale);
-        other = add(form, other, rivalKey, point, scale);
+        other = add(form, other, nearestKey, point, scale);
       }
     }
     let kept = i32x4.bitmask(f32x4.le(f32x4.mul(own, f32x4.splat(0.99999)), f32x4.add(other, margin)));
@@ -165,9 +165,9 @@ function filter(net: Net, list: usize, bits: v128, depth: i32): usize {
     else store<usize>(slot, (list = filter(net, list, bits, depth)));
   }
 
-  const patience = load<i32>(list, PATIENCE) - 1;
-  store<i32>(list, patience, PATIENCE);
-  if (patience == 0 && slot && free + 80 <= poolEnd) {
+  const visitsLeft = load<i32>(list, VISITS_LEFT) - 1;
+  store<i32>(list, visitsLeft, VISITS_LEFT);
+  if (visitsLeft == 0 && slot && free + 80 <= poolEnd) {
     for (let at = free; at < free + 80; at += 16) v128.store(at, i32x4.splat(0));
     store<usize>(free, list);
     store<usize>(slot, free + 1);

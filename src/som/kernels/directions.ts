@@ -19,14 +19,14 @@ import { INFINITIES, keysOf, Net, PLANE, weightsOf } from "./net";
   return length;
 }
 
-@inline function aimQuad(from: usize, to: usize, quad: usize, length: v128): v128 {
+@inline function normalizeQuad(from: usize, to: usize, quad: usize, length: v128): v128 {
   const key = f32x4.div(v128.load(from + quad), length);
   v128.store(to + quad, key);
   return key;
 }
 
 /** Brings a tile's keys and their box up to date with its weights. */
-export function aimKeys(net: Net, tile: i32): void {
+export function normalizeKeys(net: Net, tile: i32): void {
   const first = weightsOf(net, tile), end = weightsOf(net, tile + 1);
   let l0 = f32x4.splat(0), l1 = l0, l2 = l0, l3 = l0, l4 = l0, l5 = l0, l6 = l0, l7 = l0;
   for (let at = first, scales = net.scales; at < end; at += PLANE, scales += 4) {
@@ -47,15 +47,15 @@ export function aimKeys(net: Net, tile: i32): void {
   l4 = toLength(l4, extra + 64, one), l5 = toLength(l5, extra + 80, one);
   l6 = toLength(l6, extra + 96, one), l7 = toLength(l7, extra + 112, one);
   for (let at = first; at < end; at += PLANE, keys += PLANE, box += PLANE) {
-    let key = aimQuad(at, keys, 0, l0);
+    let key = normalizeQuad(at, keys, 0, l0);
     let low = f32x4.pmin(v128.load(INFINITIES), key), high = f32x4.pmax(v128.load(INFINITIES, 16), key);
-    key = aimQuad(at, keys, 16, l1), low = f32x4.pmin(low, key), high = f32x4.pmax(high, key);
-    key = aimQuad(at, keys, 32, l2), low = f32x4.pmin(low, key), high = f32x4.pmax(high, key);
-    key = aimQuad(at, keys, 48, l3), low = f32x4.pmin(low, key), high = f32x4.pmax(high, key);
-    key = aimQuad(at, keys, 64, l4), low = f32x4.pmin(low, key), high = f32x4.pmax(high, key);
-    key = aimQuad(at, keys, 80, l5), low = f32x4.pmin(low, key), high = f32x4.pmax(high, key);
-    key = aimQuad(at, keys, 96, l6), low = f32x4.pmin(low, key), high = f32x4.pmax(high, key);
-    key = aimQuad(at, keys, 112, l7), low = f32x4.pmin(low, key), high = f32x4.pmax(high, key);
+    key = normalizeQuad(at, keys, 16, l1), low = f32x4.pmin(low, key), high = f32x4.pmax(high, key);
+    key = normalizeQuad(at, keys, 32, l2), low = f32x4.pmin(low, key), high = f32x4.pmax(high, key);
+    key = normalizeQuad(at, keys, 48, l3), low = f32x4.pmin(low, key), high = f32x4.pmax(high, key);
+    key = normalizeQuad(at, keys, 64, l4), low = f32x4.pmin(low, key), high = f32x4.pmax(high, key);
+    key = normalizeQuad(at, keys, 80, l5), low = f32x4.pmin(low, key), high = f32x4.pmax(high, key);
+    key = normalizeQuad(at, keys, 96, l6), low = f32x4.pmin(low, key), high = f32x4.pmax(high, key);
+    key = normalizeQuad(at, keys, 112, l7), low = f32x4.pmin(low, key), high = f32x4.pmax(high, key);
     storeBox(box, low, high);
   }
 }

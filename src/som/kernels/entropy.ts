@@ -64,7 +64,7 @@ export function isInOneCell(net: Net, box: usize): bool {
 }
 
 /** Fills INFORMATION for the binned query and the four nodes whose first weights are at `weights`. */
-export function inform(net: Net, weights: usize): void {
+export function measureInformation(net: Net, weights: usize): void {
   const entropies = net.entropies;
   const none = i32x4.splat(0);
   let low = none, high = none, allA = none, allB = none, allC = none, allD = none;

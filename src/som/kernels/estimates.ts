@@ -1,5 +1,5 @@
 // For wide rows that boxes cannot prune. Sixteen rows ahead are measured against every node at once, in 16-bit
-// integers, at a quarter of the cost. These estimates only sift: the nodes within their error of the best are then
+// integers, at a quarter of the cost. These estimates are only a filter: the nodes within their error of the best are then
 // scored in full, so the BMU is the same.
 //
 // Half the squared distance from w to a row y is |w|² / 2 − w · y + |y|² / 2. A node keeps the first part, which all
@@ -94,7 +94,7 @@ export function estimate(net: Net, rows: usize, count: i32): void {
 }
 
 /** Fills `net.nearest` for row `k`. No node whose estimate is over the value returned is its BMU. */
-export function sift(net: Net, k: i32): f32 {
+export function findThreshold(net: Net, k: i32): f32 {
   const none = v128.load(INFINITIES);
   let best = none;
   for (let at = net.nearest, end = at + 16 * net.tiles, shared = net.estimates; at < end; at += 16) {
@@ -111,8 +111,8 @@ export function sift(net: Net, k: i32): f32 {
   return reach * reach * (0.5 + f32(net.dimensions + 4) * 6.5e-8) + rounding - halfLength(k);
 }
 
-/** A bit for each of a tile's nodes whose estimate for the row just sifted is within a threshold. */
-@inline export function siftTile(net: Net, tile: i32, k: i32, threshold: v128): i32 {
+/** A bit for each of a tile's nodes whose estimate for the row just filtered is within a threshold. */
+@inline export function filterTile(net: Net, tile: i32, k: i32, threshold: v128): i32 {
   if (!v128.any_true(f32x4.le(v128.load(net.nearest + 16 * tile), threshold))) return 0;
   const shared = sharedOf(net, tile);
   let lanes = 0;

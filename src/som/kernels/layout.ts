@@ -1,4 +1,4 @@
-// Places a map's arrays and wires its tree of groups.
+// Places a map's arrays and links its tree of groups.
 
 import { MOVE } from "./backlog";
 import { fillEntropies } from "./entropy";
@@ -107,8 +107,8 @@ export function layOut(
   return top;
 }
 
-/** Readies the arrays that `layOut` placed, once memory reaches that far. */
-export function wire(net: Net): void {
+/** Initializes the arrays that `layOut` placed, once memory reaches that far. */
+export function initialize(net: Net): void {
   fill(net.scales, net.bells - net.scales, 1);
   fill(net.mobility, net.weights - net.mobility, 1);
   fill(net.weights, net.groups - net.weights, NaN);
@@ -125,7 +125,7 @@ export function wire(net: Net): void {
     }
   }
 
-  // The root has no box to keep up; seeming stale, it never joins the queue.
+  // The root has no box of its own. Marking it stale keeps it out of the queue.
   changetype<Group>(net.root).stale = true;
 
   let across = net.tilesX;

@@ -3,7 +3,7 @@
 
 import { catchUp } from "./backlog";
 import { estimate } from "./estimates";
-import { AHEAD, Net, REST } from "./net";
+import { AHEAD, Net, UNBOXED_SEARCHES } from "./net";
 import { fitRounding } from "./rounding";
 
 /** The current row, and its place among those estimated or −1 if it is not one. */
@@ -14,13 +14,13 @@ export let postponing = false;
 let possible = false;
 /** Whether the rounding is fitted to the weights and to this call's rows, and whether it can be trusted on them. */
 let fitted = false;
-let sound = false;
+let trusted = false;
 
 /** Begins a call, whose moves, if any, must all be `plain` pulls toward the rows. */
 @inline export function beginRows(net: Net, plain: bool): void {
   possible = plain && net.estimates != 0 && !net.scaled;
   fitted = false;
-  sound = true;
+  trusted = true;
 }
 
 export function endBlock(net: Net): void {
@@ -49,12 +49,12 @@ function beginBlock(net: Net, rows: usize, left: i32, radius: f64): void {
   postponing = min<f64>(across, net.width) * min<f64>(across, net.height) > 0.06 * net.width * net.height;
   if (postponing) {
     net.boxed = false;
-    net.searches = REST - 2 * AHEAD;
+    net.searches = UNBOXED_SEARCHES - 2 * AHEAD;
   }
-  if (net.boxed || net.bruteForce || net.searches >= REST) return;
-  if (sound && !fitted) sound = fitRounding(net, rows, left);
+  if (net.boxed || net.bruteForce || net.searches >= UNBOXED_SEARCHES) return;
+  if (trusted && !fitted) trusted = fitRounding(net, rows, left);
   fitted = true;
-  if (!sound) return;
+  if (!trusted) return;
   estimate(net, rows, count);
   place = 0;
 }

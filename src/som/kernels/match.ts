@@ -1,10 +1,10 @@
-// Looks rows up on a map that holds still.
+// Finds BMUs and distances on a map that is not being trained.
 
 import { cellScore, searchCells } from "./cells";
 import { beginRows, endBlock, nextRow } from "./lookahead";
 import { distanceOf, distanceTo } from "./measure";
 import { Metric, Net, placeOf, PLANE, weightAt } from "./net";
-import { aimless, ask, gappy, TERM, VALUE } from "./query";
+import { zeroQuery, setQuery, hasMissing, TERM, VALUE } from "./query";
 import { distance, search } from "./search";
 
 const DIRECTION = memory.data(16, 16);
@@ -12,9 +12,9 @@ const DIRECTION = memory.data(16, 16);
 /** The address of a short row's keys, or of a NaN if the cells cannot take it. */
 @inline function keysOfRow(net: Net, row: usize): usize {
   if (net.metric != Metric.Cosine) return row;
-  ask(net, row, 4);
+  setQuery(net, row, 4);
   for (let d = 0; d < net.keyCount; d++) store<f32>(DIRECTION + 4 * d, load<f32>(net.terms + TERM * d, VALUE));
-  if (gappy || aimless) store<f32>(DIRECTION, NaN);
+  if (hasMissing || zeroQuery) store<f32>(DIRECTION, NaN);
   return DIRECTION;
 }
 
@@ -25,7 +25,7 @@ export function match(net: Net, count: i32, rows: usize, nodes: usize, distances
     const node = cells ? searchCells(net, keysOfRow(net, rows)) : -1;
     if (node < 0) {
       nextRow(net, rows, i, count, 0);
-      ask(net, rows, 4);
+      setQuery(net, rows, 4);
     }
     store<i32>(nodes + 4 * i, node < 0 ? search(net, 0, -1) : node);
     store<f64>(distances + 8 * i, node < 0 ? distance : distanceOf(net, cellScore));
@@ -36,7 +36,7 @@ export function match(net: Net, count: i32, rows: usize, nodes: usize, distances
 /** Writes each row's nearest node but for its BMU, on a map of two nodes or more. */
 export function matchSecond(net: Net, count: i32, rows: usize, nodes: usize, seconds: usize): void {
   for (let i = 0; i < count; i++) {
-    ask(net, rows + 4 * i * net.dimensions, 4);
+    setQuery(net, rows + 4 * i * net.dimensions, 4);
     store<i32>(seconds + 4 * i, search(net, 0, placeOf(net, load<i32>(nodes + 4 * i))));
   }
 }
@@ -45,7 +45,7 @@ export function matchSecond(net: Net, count: i32, rows: usize, nodes: usize, sec
 export function between(net: Net, count: i32, firsts: usize, seconds: usize, distances: usize): void {
   for (let i = 0, asked = -1; i < count; i++) {
     const first = load<i32>(firsts + 4 * i);
-    if (first != asked) ask(net, weightAt(net, placeOf(net, first)), PLANE);
+    if (first != asked) setQuery(net, weightAt(net, placeOf(net, first)), PLANE);
     asked = first;
     store<f64>(distances + 8 * i, distanceTo(net, placeOf(net, load<i32>(seconds + 4 * i))));
   }

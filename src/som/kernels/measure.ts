@@ -4,10 +4,10 @@
 // A box is scored in the same operations and order as a node, at its point nearest the query. Rounding never
 // reverses an order, so no node scores under its box and pruning is exact to the bit.
 
-import { binQuery, inform, INFORMATION, toBits } from "./entropy";
+import { binQuery, measureInformation, INFORMATION, toBits } from "./entropy";
 import { leastBits, leastOf } from "./lanes";
 import { keyAt, Metric, Net, PLANE } from "./net";
-import { aimless, incomplete, SCALE, TERM, termsEnd, VALUE } from "./query";
+import { zeroQuery, incomplete, SCALE, TERM, termsEnd, VALUE } from "./query";
 
 export const enum Form {
   Squares,
@@ -118,7 +118,7 @@ export function scoreIncomplete(net: Net, keys: usize): v128 {
   const zero = v128.and(f32x4.eq(sum, f32x4.splat(0)), f32x4.splat(1));
   const length = f32x4.add(f32x4.sqrt(sum), zero);
   // Adding 0 · length keeps the NaN of a lane past the edge.
-  if (aimless) return f32x4.add(v128.andnot(f32x4.splat(2), f32x4.eq(sum, f32x4.splat(0))), f32x4.mul(length, f32x4.splat(0)));
+  if (zeroQuery) return f32x4.add(v128.andnot(f32x4.splat(2), f32x4.eq(sum, f32x4.splat(0))), f32x4.mul(length, f32x4.splat(0)));
   let score = zero;
   for (let term = net.terms; term < last; term += TERM) {
     const key = f32x4.div(v128.load(keys + load<usize>(term)), length);
@@ -136,7 +136,7 @@ export function distanceTo(net: Net, place: i32): f64 {
   const key = keyAt(net, place);
   if (net.metric == Metric.Informational) {
     binQuery(net);
-    inform(net, key);
+    measureInformation(net, key);
     return toBits(net, load<i64>(INFORMATION));
   }
   let score = f32x4.splat(0);

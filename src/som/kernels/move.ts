@@ -9,12 +9,12 @@ export const enum Boxing {
   /** For a full tile with no negative weight, whose bits sort as its numbers do: integer units share the work. */
   Bits,
   Floats,
-  /** As Floats, but the weights are first held within WALLS. */
-  Fenced,
+  /** As Floats, but the weights are first clamped to BOUNDS. */
+  Clamped,
 }
 
 /** The least and the greatest weight allowed. */
-export const WALLS = memory.data(8, 4);
+export const BOUNDS = memory.data(8, 4);
 
 @inline export function moved(weight: v128, value: v128, pull: v128): v128 {
   return f32x4.add(weight, f32x4.mul(pull, f32x4.sub(value, weight)));
@@ -22,7 +22,7 @@ export const WALLS = memory.data(8, 4);
 
 @inline function moveQuad(boxing: Boxing, at: usize, value: v128, pull: v128, floor: v128, roof: v128): v128 {
   let weight = moved(v128.load(at), value, pull);
-  if (boxing == Boxing.Fenced) weight = f32x4.pmax(f32x4.pmin(weight, roof), floor);
+  if (boxing == Boxing.Clamped) weight = f32x4.pmax(f32x4.pmin(weight, roof), floor);
   v128.store(at, weight);
   return weight;
 }
@@ -43,8 +43,8 @@ export const WALLS = memory.data(8, 4);
   do {
     if (!gaps || load<f32>(row) == load<f32>(row)) {
       const value = v128.load32_splat(row);
-      const floor = boxing == Boxing.Fenced ? v128.load32_splat(WALLS) : value;
-      const roof = boxing == Boxing.Fenced ? v128.load32_splat(WALLS, 4) : value;
+      const floor = boxing == Boxing.Clamped ? v128.load32_splat(BOUNDS) : value;
+      const roof = boxing == Boxing.Clamped ? v128.load32_splat(BOUNDS, 4) : value;
       let w = moveQuad(boxing, plane, value, p0, floor, roof);
       // A NaN is passed over only as the second operand.
       let low = boxing >= Boxing.Floats ? f32x4.pmin(v128.load(INFINITIES), w) : w;

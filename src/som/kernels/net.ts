@@ -10,7 +10,7 @@ export const PLANE: usize = 128;
 export const INFINITIES = memory.data<f32>([Infinity, Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity, -Infinity], 16);
 
 /** The searches for which boxes that prune too little are left out. */
-export const REST = 2048;
+export const UNBOXED_SEARCHES = 2048;
 
 /** How many rows of a wide map are taken as one block. */
 export const AHEAD = 16;
@@ -79,7 +79,7 @@ export class Net {
   fairShare: f64;
   /** The largest magnitude among the starting weights and the samples since. */
   magnitude: f32;
-  /** The steps since vanishing weights were last set to 0. */
+  /** The steps since tiny weights were last set to 0. */
   age: i32;
   /** Whether any weight may have its sign bit set. */
   signed: bool;
@@ -92,7 +92,7 @@ export class Net {
   /** Whether the boxes are kept up and searched. */
   boxed: bool;
   bruteForce: bool;
-  /** Searches since the boxes were last judged, and the tiles they read. */
+  /** Searches since the boxes were last reviewed, and the tiles they read. */
   searches: i32;
   visits: i32;
 

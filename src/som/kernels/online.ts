@@ -1,9 +1,9 @@
 // Runs staged rows through search and update.
 
-import { boxAll, boxWins, rebuild, settleBoxes } from "./boxes";
+import { boxAll, boxWins, rebuild, updateBoxes } from "./boxes";
 import { beginRows, endBlock, nextRow } from "./lookahead";
 import { Neighborhood, Net, placeAt, PLANE, weightAt, weightsOf } from "./net";
-import { ask, signed, termsEnd } from "./query";
+import { setQuery, signed, termsEnd } from "./query";
 import { distance, search } from "./search";
 import { spread, update } from "./update";
 import { useRadius } from "./window";
@@ -34,8 +34,8 @@ function recordMagnitude(net: Net, row: usize): void {
   }
 }
 
-/** Weights drawn toward 0, as by a black sky, would end as subnormal numbers, on which many processors crawl. */
-function clearVanishing(net: Net): void {
+/** Weights drawn toward 0, as by a black sky, would end as subnormal numbers, which are very slow on many processors. */
+function flushTiny(net: Net): void {
   net.age = 0;
   const tiny = f32x4.splat(1e-19);
   for (let at = net.weights, end = weightsOf(net, net.tiles); at < end; at += 16) {
@@ -68,7 +68,7 @@ export function online(
     nextRow(net, row, i, count, radius);
     // Early, so that the processor can work on the tables while the search waits on its branches.
     if (elasticity == 0) useRadius(net, radius);
-    ask(net, row, 4);
+    setQuery(net, row, 4);
     const node = search(net, conscience, -1);
     store<i32>(winners + 4 * i, node);
     store<f64>(distances + 8 * i, distance);
@@ -85,8 +85,8 @@ export function online(
     if (net.neighborhood == Neighborhood.MexicanHat) recordMagnitude(net, row);
     if (signed) net.signed = true;
     update(net, x, y, row, f32(load<f64>(rates + 8 * i)), elasticity > 0);
-    if (++net.age > 1024 + 16 * net.tiles) clearVanishing(net);
-    settleBoxes(net, conscience > 0);
+    if (++net.age > 1024 + 16 * net.tiles) flushTiny(net);
+    updateBoxes(net, conscience > 0);
   }
   endBlock(net);
 }

@@ -11,22 +11,22 @@ export let termsEnd: usize = 0;
 /** Whether a feature that has weight is missing from the sample. */
 export let incomplete = false;
 /** Whether any value is missing from it, and whether any has its sign bit set. */
-export let gappy = false;
+export let hasMissing = false;
 export let signed = false;
 /** Under the cosine metric, whether it is the zero vector. */
-export let aimless = false;
+export let zeroQuery = false;
 
 /** Makes the sample at `row`, whose values lie `stride` bytes apart, the query. */
-@inline export function ask(net: Net, row: usize, stride: usize): void {
+@inline export function setQuery(net: Net, row: usize, stride: usize): void {
   const scales = net.scales;
   let term = net.terms;
   let signs = 0;
-  incomplete = gappy = false;
+  incomplete = hasMissing = false;
   for (let d = 0, count = net.dimensions; d < count; d++, row += stride) {
     const value = load<f32>(row);
     const scale = load<f32>(scales + (d << 2));
     if (value != value) {
-      gappy = true;
+      hasMissing = true;
       if (scale > 0) incomplete = true;
       continue;
     }
@@ -39,11 +39,11 @@ export let aimless = false;
   }
   termsEnd = term;
   signed = signs < 0;
-  if (net.metric == Metric.Cosine && term > net.terms) aim(net);
+  if (net.metric == Metric.Cosine && term > net.terms) normalizeQuery(net);
 }
 
-/** Turns the query into a unit vector, in the very steps by which `aimKeys` turns a node. */
-function aim(net: Net): void {
+/** Makes the query a unit vector, by the same operations that `normalizeKeys` uses for a node. */
+function normalizeQuery(net: Net): void {
   let sum: f32 = 0;
   for (let term = net.terms; term < termsEnd; term += TERM) {
     sum += load<f32>(term, VALUE) * load<f32>(term, VALUE) * load<f32>(term, SCALE);
@@ -53,8 +53,8 @@ function aim(net: Net): void {
   for (let term = net.terms; term < termsEnd; term += TERM) {
     store<f32>(term, load<f32>(term, VALUE) / length, VALUE);
   }
-  aimless = sum == 0;
-  if (aimless && !incomplete) {
+  zeroQuery = sum == 0;
+  if (zeroQuery && !incomplete) {
     // The extra axis alone, twice, scores every node at right angles exactly 2, so that they tie.
     termsEnd = net.terms;
     addExtraAxis(net, 1);

@@ -4,14 +4,14 @@
 
 import { scoreCaughtUp } from "./backlog";
 import { boxAll, boxOfTile } from "./boxes";
-import { binQuery, inform, INFORMATION, isInOneCell, toBits } from "./entropy";
-import { sift, siftTile } from "./estimates";
+import { binQuery, measureInformation, INFORMATION, isInOneCell, toBits } from "./entropy";
+import { findThreshold, filterTile } from "./estimates";
 import { leastBits, leastOf } from "./lanes";
 import { currentRow, place, postponing } from "./lookahead";
 import {
   distanceOf, distanceTo, Form, formOf, handicap, scoreGroup, scoreIncomplete, SCORES, scoreTile, setConscience, severity,
 } from "./measure";
-import { CHILDREN, keysOf, Metric, Net, nodeAt, placeOf, PLANE, REST } from "./net";
+import { CHILDREN, keysOf, Metric, Net, nodeAt, placeOf, PLANE, UNBOXED_SEARCHES } from "./net";
 import { incomplete, termsEnd } from "./query";
 
 /** The bits of the largest finite score. */
@@ -29,7 +29,7 @@ let best: i32 = 0;
 /** No node or box that scores over this can win. */
 let limit: u32 = 0;
 /** The place of a node that may not win, or −1. */
-let barred: i32 = -1;
+let excluded: i32 = -1;
 let bestInformation: i64 = 0;
 let bestScore: u32 = 0;
 
@@ -69,13 +69,13 @@ function pickInformative(net: Net, tile: i32, lowest: v128): void {
   const least = u32(i32x4.extract_lane(lowest, 0));
   if (least > limit) return;
   if (net.boxed && isInOneCell(net, boxOfTile(net, tile))) {
-    inform(net, keysOf(net, tile));
+    measureInformation(net, keysOf(net, tile));
     if (load<i64>(INFORMATION) <= bestInformation) offerInformation(load<i64>(INFORMATION), least, nodeScoring(net, tile, lowest));
     return;
   }
   for (let quad = 0; quad < 32; quad += 4) {
     if (!v128.any_true(i32x4.le_u(v128.load(SCORES + 4 * quad), i32x4.splat(limit)))) continue;
-    inform(net, keysOf(net, tile) + 4 * quad);
+    measureInformation(net, keysOf(net, tile) + 4 * quad);
     for (let lane = quad; lane < quad + 4; lane++) {
       const information = load<i64>(INFORMATION + 8 * (lane - quad));
       const score = load<u32>(SCORES + 4 * lane);
@@ -84,9 +84,9 @@ function pickInformative(net: Net, tile: i32, lowest: v128): void {
   }
 }
 
-/** Picks from SCORES under a conscience, a barred node or the informational metric. */
+/** Picks from SCORES under a conscience, a excluded node or the informational metric. */
 function pickSpecial(net: Net, tile: i32): void {
-  if (tile == barred >> 5) store<f32>(SCORES + 4 * (barred & 31), NaN);
+  if (tile == excluded >> 5) store<f32>(SCORES + 4 * (excluded & 31), NaN);
   let lowest = i32x4.splat(-1);
   for (let at: usize = 0; at < PLANE; at += 16) {
     let score = v128.load(SCORES + at);
@@ -107,8 +107,8 @@ function pickSpecial(net: Net, tile: i32): void {
   return v128.or(scores, i32x4.eq(scores, tagged));
 }
 
-/** Strikes a score from a frame and notes the next, long before it is needed. */
-@inline function strike(frame: usize, tagged: v128): void {
+/** Removes a score from a frame, and finds the next least early so that the processor need not wait for it. */
+@inline function removeScore(frame: usize, tagged: v128): void {
   const a = without(v128.load(frame), tagged), b = without(v128.load(frame, 16), tagged);
   const c = without(v128.load(frame, 32), tagged), d = without(v128.load(frame, 48), tagged);
   v128.store(frame, a);
@@ -138,7 +138,7 @@ function pickSpecial(net: Net, tile: i32): void {
         group = load<usize>(frame, GROUP);
       } else {
         const child = load<usize>(group + ((tagged & 15) << 2), CHILDREN);
-        strike(frame, nearest);
+        removeScore(frame, nearest);
         if (frame != lowest) {
           group = child;
           break;
@@ -170,11 +170,11 @@ function descendGreatest(net: Net, special: bool): void {
   descend(net, Form.Greatest, special);
 }
 
-/** Scores the nodes that the estimates leave in the running, or all if there are none. */
-function scanSifted(net: Net): void {
-  const threshold = f32x4.splat(place < 0 ? 0 : sift(net, place));
+/** Scores the nodes that the estimates do not rule out, or all if there are none. */
+function scanFiltered(net: Net): void {
+  const threshold = f32x4.splat(place < 0 ? 0 : findThreshold(net, place));
   for (let tile = 0; tile < net.tiles; tile++) {
-    for (let lanes = place < 0 ? -1 : siftTile(net, tile, place, threshold); lanes; lanes &= lanes - 1) {
+    for (let lanes = place < 0 ? -1 : filterTile(net, tile, place, threshold); lanes; lanes &= lanes - 1) {
       offer(reinterpret<u32>(scoreCaughtUp(net, tile, ctz(lanes), currentRow)), nodeAt(net, tile, ctz(lanes)));
     }
   }
@@ -187,11 +187,11 @@ function scanIncomplete(net: Net): void {
   }
 }
 
-/** Boxes that prune little (wide noise, a tangled map) cost more than they save: rest them, and try again later. */
-function judgeBoxes(net: Net): void {
+/** Boxes that prune little (wide noise, a tangled map) cost more than they save: skip them for a while. */
+function reviewBoxes(net: Net): void {
   if (net.boxed) {
     net.boxed = net.visits < (net.estimates ? 10 : 20) * net.tiles || net.tiles < 8;
-  } else if (net.searches < REST) {
+  } else if (net.searches < UNBOXED_SEARCHES) {
     return;
   } else if (!net.bruteForce) {
     net.boxed = true;
@@ -206,13 +206,13 @@ export function search(net: Net, conscience: f64, but: i32): i32 {
     distance = 0;
     return i32(but == 0);
   }
-  if (++net.searches > 32 && place < 0 && !postponing) judgeBoxes(net);
+  if (++net.searches > 32 && place < 0 && !postponing) reviewBoxes(net);
   best = i32.MAX_VALUE;
   limit = FAR;
   const informational = net.metric == Metric.Informational;
   const special = conscience > 0 || but >= 0 || informational;
   const form = formOf(net);
-  barred = but;
+  excluded = but;
   setConscience(net, conscience);
   if (informational) {
     bestInformation = i64.MAX_VALUE;
@@ -224,7 +224,7 @@ export function search(net: Net, conscience: f64, but: i32): i32 {
   else if (form == Form.Greatest) descendGreatest(net, special);
   else if (form == Form.ScaledSquares || special) descendSquares(net, special);
   else if (place < 0 && !postponing) descendPlain(net);
-  else scanSifted(net);
+  else scanFiltered(net);
 
   if (informational) distance = toBits(net, bestInformation);
   else if (conscience > 0) distance = distanceTo(net, placeOf(net, best));

@@ -1,6 +1,6 @@
 // Measuring a tile's box costs about as much as moving the tile. Under a wide Gaussian its nodes are all pulled
 // nearly alike, so on most steps the box is just moved too, by the tile's least and greatest pull, a group at a
-// time. It stays true and grows a little loose, until a step that measures it again.
+// time. It still holds every node, and grows a little loose, until a step that measures it again.
 
 import { boxOf, highestOf, lowestOf, mark, storeBox } from "./boxes";
 import { greatest } from "./lanes";
@@ -8,9 +8,9 @@ import { bell, gaps, radiusSquared } from "./neighborhood";
 import { Group, groupBytes, INFINITIES, Net, PLANE } from "./net";
 import { firstTile, lastTile, reachAcross, reachDown, span } from "./window";
 
-/** The squared radius from which sliding pays, and how many steps make a turn of sliding and measuring. */
+/** The squared radius from which sliding pays, and how many steps make a cycle of sliding and measuring. */
 const WIDE_RADIUS: f32 = 16;
-const TURN = 16;
+const CYCLE = 16;
 /** Several times the rounding of a move, as a share of the values in it. */
 const MARGIN: f32 = 2e-6;
 /** A tile with a node under this share of the rate may be out of the step's reach, and stay where it is. */
@@ -18,7 +18,7 @@ const FAINT: f32 = 1.1e-4;
 
 /** Whether this step should slide its boxes. A group must be four tiles by four, and have a parent. */
 @inline export function slides(net: Net): bool {
-  return radiusSquared >= WIDE_RADIUS && net.age % TURN != 0 && net.groupWidth == 4 && net.shiftY == 2 && net.depth > 1;
+  return radiusSquared >= WIDE_RADIUS && net.age % CYCLE != 0 && net.groupWidth == 4 && net.shiftY == 2 && net.depth > 1;
 }
 
 /** For a row or column of groups: the least bell in each of its four tiles, the greatest, and its number. */

@@ -3,7 +3,7 @@
 export { addRows, applySums, clearSums, placeSums } from "./batch";
 export { refresh } from "./boxes";
 export { openCells } from "./cells";
-export { layOut, wire } from "./layout";
+export { layOut, initialize } from "./layout";
 export { between, match, matchSecond } from "./match";
 export { influence } from "./neighborhood";
 export { online } from "./online";

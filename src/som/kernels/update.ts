@@ -4,13 +4,13 @@
 
 import { postpone } from "./backlog";
 import { boxOfTile, markTiles } from "./boxes";
-import { aimKeys } from "./directions";
+import { normalizeKeys } from "./directions";
 import { moveEstimates } from "./estimates";
 import { place, postponing } from "./lookahead";
-import { Boxing, moveTile, WALLS } from "./move";
+import { Boxing, moveTile, BOUNDS } from "./move";
 import { shape } from "./neighborhood";
 import { Metric, Neighborhood, Net, PLANE, weightsOf } from "./net";
-import { gappy } from "./query";
+import { hasMissing } from "./query";
 import { findRuns, Run, RUN, second, third } from "./runs";
 import { slideBoxes, slides } from "./slide";
 import { sweepBoxed, sweepUnboxed } from "./sweep";
@@ -34,12 +34,12 @@ function pullBoxed(net: Net, tile: i32, row: usize): void {
   pull(Boxing.Floats, true, net, tile, row);
 }
 
-/** The Mexican hat pushes as well as pulls; without a wall its nodes would run off to infinity. */
-function pullFenced(net: Net, tile: i32, row: usize): void {
-  const wall = min<f32>(2 * net.magnitude, 1e15);
-  store<f32>(WALLS, -wall);
-  store<f32>(WALLS, wall, 4);
-  pull(Boxing.Fenced, true, net, tile, row);
+/** The Mexican hat pushes as well as pulls; its weights are clamped, or they could grow without bound. */
+function pullClamped(net: Net, tile: i32, row: usize): void {
+  const bound = min<f32>(2 * net.magnitude, 1e15);
+  store<f32>(BOUNDS, -bound);
+  store<f32>(BOUNDS, bound, 4);
+  pull(Boxing.Clamped, true, net, tile, row);
 }
 
 /** The root-mean-square gap between a row and four nodes: 1 from corner to corner of the unit cube. */
@@ -78,7 +78,7 @@ export function spread(net: Net, weights: usize, row: usize): v128 {
 }
 
 /** Scales a tile's pulls by its pins and, in a dynamic SOM, by each node's own gap. */
-function holdBack(net: Net, tile: i32, pulls: usize, row: usize, dynamic: bool): void {
+function scalePulls(net: Net, tile: i32, pulls: usize, row: usize, dynamic: bool): void {
   for (let at: usize = 0; at < PLANE; at += 16) {
     let pull = f32x4.mul(v128.load(pulls + at), v128.load(net.mobility + PLANE * tile + at));
     if (dynamic) pull = f32x4.mul(pull, f32x4.pmin(spread(net, weightsOf(net, tile) + at, row), f32x4.splat(1)));
@@ -94,10 +94,10 @@ function holdBack(net: Net, tile: i32, pulls: usize, row: usize, dynamic: bool):
   else if (kind == Neighborhood.MexicanHat) fillStrips(Neighborhood.MexicanHat, at, columns, net.tableBytes, pulls);
   else if (kind == Neighborhood.Bubble) fillStrips(Neighborhood.Bubble, at, columns, net.tableBytes, pulls);
   else fillStrips(Neighborhood.Triangle, at, columns, net.tableBytes, pulls);
-  if (net.pinned || dynamic) holdBack(net, tile, pulls, row, dynamic);
+  if (net.pinned || dynamic) scalePulls(net, tile, pulls, row, dynamic);
   if (place >= 0) moveEstimates(net, tile, place, pulls);
   if (postponing) return;
-  if (kind == Neighborhood.MexicanHat) pullFenced(net, tile, row);
+  if (kind == Neighborhood.MexicanHat) pullClamped(net, tile, row);
   else if (net.boxed && net.metric != Metric.Cosine) pullBoxed(net, tile, row);
   else pullUnboxed(net, tile, row);
 }
@@ -109,11 +109,11 @@ function moveRun(net: Net, run: Run, row: usize, dynamic: bool): void {
   }
 }
 
-function aimRuns(net: Net, end: usize): void {
+function normalizeRuns(net: Net, end: usize): void {
   for (let at = net.runs; at < end; at += RUN) {
     const run = changetype<Run>(at);
     if (net.boxed) markTiles(net, run.first, run.last);
-    for (let tile = run.first; tile <= run.last; tile++) aimKeys(net, tile);
+    for (let tile = run.first; tile <= run.last; tile++) normalizeKeys(net, tile);
   }
 }
 
@@ -121,7 +121,7 @@ function aimRuns(net: Net, end: usize): void {
 export function update(net: Net, x: i32, y: i32, row: usize, rate: f32, dynamic: bool): void {
   const end = findRuns(net, x, y, rate);
   const cosine = net.metric == Metric.Cosine;
-  if (net.pinned || dynamic || gappy || place >= 0 || postponing || net.neighborhood != Neighborhood.Gaussian) {
+  if (net.pinned || dynamic || hasMissing || place >= 0 || postponing || net.neighborhood != Neighborhood.Gaussian) {
     for (let at = net.runs; at < end; at += RUN) moveRun(net, changetype<Run>(at), row, dynamic);
   } else if (!net.boxed || cosine) {
     sweepUnboxed(net, end, row);
@@ -131,5 +131,5 @@ export function update(net: Net, x: i32, y: i32, row: usize, rate: f32, dynamic:
   } else {
     sweepBoxed(net, end, row);
   }
-  if (cosine) aimRuns(net, end);
+  if (cosine) normalizeRuns(net, end);
 }

@@ -28,7 +28,7 @@ export async function measureMap({ width, height, batch }) {
   const works = {
     online: [8 * 16_384, (som) => som.train(few, { epochs: 8, radius: 4, rate: 0.005 })],
     batch: [batch.rows, (som) => som.train(many, { mode: "batch", epochs: 1, radius: batch.radius })],
-    frame: [1920 * 1080, (som) => som.parcel(pixels) ?? som.mapPixels(pixels)],
+    frame: [1920 * 1080, (som) => som.packedImage(pixels) ?? som.mapPixels(pixels)],
   };
   const rates = {};
   for (const [name, [rows, work]] of Object.entries(works)) {
@@ -63,10 +63,10 @@ export async function measureMap({ width, height, batch }) {
     Som.load(saved, "gpu").train(few, { epochs: 1, radius: 4, rate: 1e-9, shuffle: false }),
   );
   const grid = { ...pixels, width: 160, height: 90 };
-  const parcel = Som.load(saved, "gpu").parcel(grid);
-  const pen = new OffscreenCanvas(parcel.width, parcel.height).getContext("2d");
-  pen.drawImage(parcel, 0, 0);
-  const bytes = pen.getImageData(0, 0, parcel.width, parcel.height).data.filter((_, i) => i % 4 < 3);
+  const image = Som.load(saved, "gpu").packedImage(grid);
+  const pen = new OffscreenCanvas(image.width, image.height).getContext("2d");
+  pen.drawImage(image, 0, 0);
+  const bytes = pen.getImageData(0, 0, image.width, image.height).data.filter((_, i) => i % 4 < 3);
   return {
     rates,
     training: nearness(few, await heard[0]),

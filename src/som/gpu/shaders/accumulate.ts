@@ -2,7 +2,7 @@
 // so one device always gives the same result. A cell holds two words for each dimension's sum, then the rows' count.
 
 import { d, std, tgpu, type TgpuComputeFn } from "typegpu";
-import { floats, LINE, Shape, Update, words } from "./job.ts";
+import { floats, LINE, Shape, Update, words } from "./layouts.ts";
 
 export const accumulateLayout = tgpu.bindGroupLayout({
   shape: { uniform: Shape },

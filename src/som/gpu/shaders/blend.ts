@@ -1,8 +1,8 @@
-// Blend. A node that has heard n rows, each counted by its h, goes 1 − exp(−rate · n) of the way to their mean. That
-// is where n small online steps would take it, and at a boundless rate it is a batch epoch.
+// Blend. A node that is pulled by n rows, each counted by its h, goes 1 − exp(−rate · n) of the way to their mean. That
+// is where n small online steps would take it, and at an infinite rate it is a batch epoch.
 
 import { d, std, tgpu, type TgpuComputeFn } from "typegpu";
-import { floats, Shape, SQUARE, Update } from "./job.ts";
+import { floats, Shape, SQUARE, Update } from "./layouts.ts";
 
 export const blendLayout = tgpu.bindGroupLayout({
   shape: { uniform: Shape },

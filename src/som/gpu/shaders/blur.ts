@@ -1,7 +1,7 @@
 // Blur, along the lattice's rows. `blend` does the columns as it goes, which saves a trip through memory.
 
 import { d, std, tgpu, type TgpuComputeFn } from "typegpu";
-import { floats, Shape, SQUARE, Update, words } from "./job.ts";
+import { floats, Shape, SQUARE, Update, words } from "./layouts.ts";
 
 const WORD = 0x1_0000_0000;
 

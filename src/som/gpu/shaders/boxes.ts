@@ -2,7 +2,7 @@
 // least weight and then each one's greatest.
 
 import { d, std, tgpu, type TgpuComputeFn } from "typegpu";
-import { floats, LEAF, Shape, SQUARE } from "./job.ts";
+import { floats, LEAF, Shape, SQUARE } from "./layouts.ts";
 
 const HUGE = 3e38;
 

@@ -1,8 +1,8 @@
-// Find winners. A coarse look and a descent give a good node; the tree of boxes, walked outward from that node, then
+// Find BMUs. A coarse look and a descent give a good node; the tree of boxes, walked outward from that node, then
 // makes it the best, unless the budget runs out first.
 
 import { d, std, tgpu, type TgpuComputeFn } from "typegpu";
-import { floats, LEAF, LINE, Search, Shape, words } from "./job.ts";
+import { floats, LEAF, LINE, Search, Shape, words } from "./layouts.ts";
 
 /** The descent looks at the eight nodes a stride away, and halves the stride when none is better. */
 const MOST_LOOKS = 24;
@@ -107,7 +107,7 @@ export function find(dimensions: number): TgpuComputeFn {
     const from = placeOfBest();
     const home = d.vec2u(std.intdiv(from.x, LEAF), std.intdiv(from.y, LEAF));
     const end = d.u32(1) << (2 * findLayout.$.shape.top);
-    // Leaves go by in Morton order, mirrored so that the home leaf is the first: no stack is needed.
+    // Leaves go by in Morton order, mirrored so that the starting leaf is first: no stack is needed.
     let code = d.u32(0);
     let level = d.u32(0);
     let left = findLayout.$.search.budget;

@@ -1,13 +1,13 @@
 import { d, std, tgpu, type TgpuComputeFn } from "typegpu";
 import { LINEAR, TO_CONES, TO_LAB } from "../../../math/color.ts";
 import { NUDGE } from "../../pixels.ts";
-import { floats, SQUARE } from "./job.ts";
+import { floats, SQUARE } from "./layouts.ts";
 
-/** A `Pixels`, but for the picture. */
-export const Grid = d.struct({ size: d.vec2u, crop: d.vec4f, place: d.vec4f });
+/** A `Pixels` without its picture. */
+export const PixelGrid = d.struct({ size: d.vec2u, crop: d.vec4f, place: d.vec4f });
 
 export const pixelsLayout = tgpu.bindGroupLayout({
-  grid: { uniform: Grid },
+  grid: { uniform: PixelGrid },
   picture: { texture: d.texture2d(d.f32) },
   rows: { storage: floats, access: "mutable" },
 });
@@ -17,7 +17,7 @@ const [toCones, toLab] = [TO_CONES, TO_LAB].map((rows) =>
   tgpu.const(d.mat3x3f, d.mat3x3f(...(rows as unknown as Parameters<typeof d.mat3x3f>))),
 );
 
-/** Makes the rows of a grid of pixels where they are needed, since the CPU could not convert a frame in time. */
+/** Turns a grid of pixels into rows on the GPU, since the CPU could not convert a frame in time. */
 export function readPixels(dimensions: number): TgpuComputeFn {
   return tgpu.computeFn({ in: { id: d.builtin.globalInvocationId }, workgroupSize: [SQUARE, SQUARE] })(
     ({ id }) => {

@@ -1,12 +1,12 @@
 import type { Mesh } from "../../sketch/painter.ts";
 import { toHex } from "../../math/color.ts";
 import type { Frame } from "../frame.ts";
-import { DEPTH, LAB, OPACITY, place, type Point, pointsOf } from "./strokes.ts";
+import { DEPTH, LAB, OPACITY, place, type PagePoint, pointsOf } from "./strokes.ts";
 import type { Triangle } from "./hidden-lines.ts";
 
 /** A polygon of one flat color. */
 export interface Fill {
-  readonly corners: Point[];
+  readonly corners: PagePoint[];
   readonly color: string;
   readonly opacity: number;
 }
@@ -22,12 +22,12 @@ export function placeTriangles(mesh: Mesh, frame: Frame): Triangle[] {
   ]).filter((corners) => corners.every(([x, y]) => Number.isFinite(x + y)));
 }
 
-const mean = (points: readonly Point[], at: number): number =>
+const mean = (points: readonly PagePoint[], at: number): number =>
   points.reduce((sum, point) => sum + point[at], 0) / points.length;
 
 /** Triangles as flat polygons, from far to near. A fan all round one point, such as a pane, becomes one polygon. */
 export function flatten(triangles: readonly Triangle[]): Fill[] {
-  const shapes: { corners: Point[]; blended: Point[] }[] = [];
+  const shapes: { corners: PagePoint[]; blended: PagePoint[] }[] = [];
   for (let first = 0, last = 0; first < triangles.length; first = ++last) {
     const [hub, start] = triangles[first];
     while (triangles[last + 1]?.[0] === hub && triangles[last + 1][1] === triangles[last][2]) last++;

@@ -1,7 +1,7 @@
 import { escapeUTF8 } from "entities/escape";
 import type { Drawing } from "./drawing.ts";
 import type { Fill } from "./fills.ts";
-import { distance, type Point, STEPS } from "./strokes.ts";
+import { distance, type PagePoint, STEPS } from "./strokes.ts";
 
 /** Layers that no pen draws are numbered from here, which keeps them apart from the pens' in vpype. */
 const FIRST_FILL = 100;
@@ -9,7 +9,7 @@ const FIRST_FILL = 100;
 /** XML cannot hold control characters at all, even escaped. */
 const text = (words: string): string => escapeUTF8(words.replace(/[\p{Cc}\p{Cs}\uFFFE\uFFFF]/gu, " "));
 const number = (value: number): number => Math.round(value * STEPS) / STEPS;
-const path = (points: readonly Point[]): string =>
+const path = (points: readonly PagePoint[]): string =>
   `M${points.map(([x, y]) => `${number(x)} ${number(y)}`).join("L")}`;
 
 const shape = ({ corners, color, opacity }: Fill): string =>

@@ -1,11 +1,11 @@
 import { d } from "typegpu";
 import type { Config } from "../config.ts";
-import { LEAF, MAX_LEVELS, Shape } from "./shaders/job.ts";
-import type { Station } from "./station.ts";
+import { LEAF, MAX_LEVELS, Shape } from "./shaders/layouts.ts";
+import type { GpuContext } from "./context.ts";
 
-/** A map as it lies on a device. */
-export interface Resident {
-  readonly station: Station;
+/** A map's buffers on one device. */
+export interface MapBuffers {
+  readonly context: GpuContext;
   readonly config: Config;
   readonly weights: GPUBuffer;
   readonly shape: GPUBuffer;
@@ -13,9 +13,9 @@ export interface Resident {
   readonly levels: readonly d.v4u[];
 }
 
-/** Makes room for a map on a device. */
-export function moveIn(station: Station, config: Config): Resident {
-  const { device } = station;
+/** Allocates a map's buffers. */
+export function createBuffers(context: GpuContext, config: Config): MapBuffers {
+  const { device } = context;
   const { width, height, dimensions } = config;
   const levels: d.v4u[] = [];
   for (let side = LEAF, first = 0; side === LEAF || side < 2 * Math.max(width, height); side *= 2) {
@@ -28,5 +28,5 @@ export function moveIn(station: Station, config: Config): Resident {
     top: levels.length - 1,
     levels: Array.from({ length: MAX_LEVELS }, (_, level) => levels[level] ?? d.vec4u()),
   });
-  return { station, config, shape, levels, weights: device.createBuffer(4 * width * height * dimensions) };
+  return { context, config, shape, levels, weights: device.createBuffer(4 * width * height * dimensions) };
 }

@@ -1,20 +1,20 @@
 import Flatbush from "flatbush";
-import { between, DEPTH, distance, type Point, type Stroke } from "./strokes.ts";
+import { between, DEPTH, distance, type PagePoint, type Stroke } from "./strokes.ts";
 
-export type Triangle = readonly [Point, Point, Point];
+export type Triangle = readonly [PagePoint, PagePoint, PagePoint];
 /** A part of an edge, in shares of its length. */
 type Stretch = [from: number, to: number];
 
-/** A triangle hides only what lies this much behind it, so that it spares a line drawn on it. */
+/** A triangle hides only what lies this much behind it, so that a line drawn on it stays visible. */
 const DEPTH_MARGIN = 1e-5;
-/** Shorter glimpses of a line than this, in millimeters, are cracks between triangles or too small to draw. */
+/** Visible parts of a line shorter than this, in millimeters, are cracks between triangles or too small to draw. */
 const SLIVER = 0.05;
 
-const cross = (a: Point, b: Point, p: Point): number =>
+const cross = (a: PagePoint, b: PagePoint, p: PagePoint): number =>
   (b[0] - a[0]) * (p[1] - a[1]) - (b[1] - a[1]) * (p[0] - a[0]);
 
 /** The stretch of an edge that lies within a triangle and behind it. Each condition is linear along the edge. */
-function hiddenBy([a, b, c]: Triangle, start: Point, end: Point): Stretch | undefined {
+function hiddenBy([a, b, c]: Triangle, start: PagePoint, end: PagePoint): Stretch | undefined {
   const area = cross(a, b, c);
   if (Math.abs(area) < 1e-9) return undefined;
   const [first, last] = [start, end].map((p) => {
@@ -34,7 +34,7 @@ function hiddenBy([a, b, c]: Triangle, start: Point, end: Point): Stretch | unde
 /** A filter that cuts out of strokes whatever lies behind some triangles. */
 export function hideBehind(triangles: readonly Triangle[]): (stroke: Stroke) => Stroke[] {
   if (triangles.length === 0) return (stroke) => [stroke];
-  const box = (points: readonly Point[]): [number, number, number, number] => {
+  const box = (points: readonly PagePoint[]): [number, number, number, number] => {
     const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis]));
     return [Math.min(...xs), Math.min(...ys), Math.max(...xs), Math.max(...ys)];
   };
@@ -42,7 +42,7 @@ export function hideBehind(triangles: readonly Triangle[]): (stroke: Stroke) => 
   for (const triangle of triangles) index.add(...box(triangle));
   index.finish();
 
-  function visible(start: Point, end: Point): Stretch[] {
+  function visible(start: PagePoint, end: PagePoint): Stretch[] {
     const hidden = index
       .search(...box([start, end]))
       .map((i) => hiddenBy(triangles[i], start, end))

@@ -3,23 +3,23 @@ import type { Config } from "../config.ts";
 import type { Rows } from "../rows.ts";
 import type { Tape } from "../tape.ts";
 import { measureBand, toBand } from "./bands.ts";
-import type { Kernel } from "./device.ts";
-import type { Resident } from "./resident.ts";
-import { findWinners } from "./search.ts";
+import type { Shader } from "./device.ts";
+import type { MapBuffers } from "./map-buffers.ts";
+import { findBmus } from "./search.ts";
 import { accumulate, accumulateLayout } from "./shaders/accumulate.ts";
 import { blend, blendLayout } from "./shaders/blend.ts";
 import { blur, blurLayout } from "./shaders/blur.ts";
-import { LINE, SQUARE, Update } from "./shaders/job.ts";
+import { LINE, SQUARE, Update } from "./shaders/layouts.ts";
 
-const ACCUMULATE: Kernel = { layout: accumulateLayout, make: accumulate };
-const BLUR: Kernel = { layout: blurLayout, make: blur };
-const BLEND: Kernel = { layout: blendLayout, make: blend };
+const ACCUMULATE: Shader = { layout: accumulateLayout, make: accumulate };
+const BLUR: Shader = { layout: blurLayout, make: blur };
+const BLEND: Shader = { layout: blendLayout, make: blend };
 
-/** The whole number that the greatest value is summed as: all that a float holds. */
+/** Values are summed as integers from 0 to this, which is the precision of a float. */
 const PRECISION = 0x100_0000;
 
 /** One update: the first `count` loaded rows are summed in cells `side` nodes wide, and spread by the radius. */
-export interface Move {
+export interface MapUpdate {
   readonly count: number;
   readonly radius: number;
   readonly side: number;
@@ -27,10 +27,10 @@ export interface Move {
   readonly budget: number;
 }
 
-/** The sizes in bytes of the buffers that a move needs. */
-export function needsOf(
+/** The sizes in bytes of the buffers that an update needs. */
+export function bufferSizes(
   { width, height, dimensions, wrap }: Config,
-  { radius, side }: Pick<Move, "radius" | "side">,
+  { radius, side }: Pick<MapUpdate, "radius" | "side">,
 ): Record<"sums" | "lines" | "across" | "down", number> {
   const [across, down] = [width, height].map((length) => measureBand(length, wrap, radius, side));
   return {
@@ -41,17 +41,22 @@ export function needsOf(
   };
 }
 
-/** Finds winners, accumulates, blurs and blends. The rows' values lie within `range`. */
-export function moveMap(map: Resident, move: Move, range: Pick<Rows, "low" | "high">, tape?: Tape): void {
-  const { station, config, shape, weights } = map;
-  const { device } = station;
+/** Finds BMUs, accumulates, blurs and blends. The rows' values lie within `range`. */
+export function updateMap(
+  map: MapBuffers,
+  update: MapUpdate,
+  range: Pick<Rows, "low" | "high">,
+  tape?: Tape,
+): void {
+  const { context, config, shape, weights } = map;
+  const { device } = context;
   const { width, height, dimensions, wrap } = config;
-  const { count } = move;
+  const { count } = update;
   const known = tape?.play?.(count);
-  const winners = known ? device.write("winners", known) : findWinners(map, count, move.budget);
+  const winners = known ? device.write("winners", known) : findBmus(map, count, update.budget);
 
-  const needs = needsOf(config, move);
-  const [across, down] = [width, height].map((length) => toBand(length, wrap, move.radius, move.side));
+  const needs = bufferSizes(config, update);
+  const [across, down] = [width, height].map((length) => toBand(length, wrap, update.radius, update.side));
   const bindings = {
     shape,
     weights,
@@ -67,17 +72,17 @@ export function moveMap(map: Resident, move: Move, range: Pick<Rows, "low" | "hi
       count,
       low: range.low,
       scale: PRECISION / Math.max(range.high - range.low, 1e-30),
-      rate: move.rate,
+      rate: update.rate,
     }),
   };
   const from = (first: number) => ({ ...bindings, first: device.uniform("first", d.u32, first) });
-  const sweep = (kernel: Kernel, lines: number, taps: number): void =>
-    device.inTurns(lines, width * taps * (dimensions + 1), SQUARE, (first, some) =>
+  const sweep = (kernel: Shader, lines: number, taps: number): void =>
+    device.inChunks(lines, width * taps * (dimensions + 1), SQUARE, (first, some) =>
       device.run(kernel, dimensions, from(first), width / SQUARE, some / SQUARE),
     );
 
   device.commands.clearBuffer(bindings.sums, 0, needs.sums);
-  device.inTurns(count, dimensions, LINE, (first, rows) =>
+  device.inChunks(count, dimensions, LINE, (first, rows) =>
     device.run(ACCUMULATE, dimensions, from(first), rows / LINE),
   );
   sweep(BLUR, down.cells, across.taps);

@@ -3,10 +3,10 @@ import { lerp } from "../../math/scalar.ts";
 import { gather, MAX_CUTS, pathsOf, POINT, trace } from "../curve.ts";
 import type { Frame } from "../frame.ts";
 
-/** A point on the page: x and y in millimeters, then as much as is still needed of what `gather` gives. */
-export type Point = number[];
+/** A point on the page: x and y in millimeters, optionally followed by the other numbers that `gather` gives. */
+export type PagePoint = number[];
 /** What a pen draws without being lifted. */
-export type Stroke = Point[];
+export type Stroke = PagePoint[];
 
 export const [DEPTH, WIDTH, LAB, OPACITY] = [2, 3, 4, 7];
 /** Positions are written in hundredths of a millimeter, which is finer than a plotter's step. */
@@ -14,13 +14,14 @@ export const STEPS = 100;
 /** How far a traced curve may stray from the true one, in millimeters. */
 const TOLERANCE = 0.03;
 
-export const distance = (a: Point, b: Point): number => Math.hypot(b[0] - a[0], b[1] - a[1]);
-export const between = (a: Point, b: Point, t: number): Point => a.map((value, i) => lerp(value, b[i], t));
-export const pointsOf = (placed: Float32Array, count = placed.length / POINT): Point[] =>
+export const distance = (a: PagePoint, b: PagePoint): number => Math.hypot(b[0] - a[0], b[1] - a[1]);
+export const between = (a: PagePoint, b: PagePoint, t: number): PagePoint =>
+  a.map((value, i) => lerp(value, b[i], t));
+export const pointsOf = (placed: Float32Array, count = placed.length / POINT): PagePoint[] =>
   Array.from({ length: count }, (_, i) => Array.from(placed.subarray(i * POINT, (i + 1) * POINT)));
 
 /** One number for all points that are written alike. It is exact for any within 300 meters of the page. */
-const spot = ([x, y]: Point): number => Math.round(x * STEPS) * 2 ** 26 + Math.round(y * STEPS);
+const spot = ([x, y]: PagePoint): number => Math.round(x * STEPS) * 2 ** 26 + Math.round(y * STEPS);
 
 /** Gathers marks' points, with their positions and widths in millimeters. */
 export function place(marks: Marks, size: number | Float32Array, { scale, left, top }: Frame): Float32Array {
@@ -45,7 +46,7 @@ export function traceStrokes(lines: Lines, frame: Frame): Stroke[] {
 }
 
 /** The runs of a stroke's edges that `keep` passes. */
-export function splitStroke(stroke: Stroke, keep: (a: Point, b: Point) => boolean): Stroke[] {
+export function splitStroke(stroke: Stroke, keep: (a: PagePoint, b: PagePoint) => boolean): Stroke[] {
   const runs: Stroke[] = [];
   let run: Stroke | undefined;
   for (let i = 1; i < stroke.length; i++) {

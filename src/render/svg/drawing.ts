@@ -6,15 +6,15 @@ import { clamp, lerp } from "../../math/scalar.ts";
 import type { Frame } from "../frame.ts";
 import { type Fill, flatten, placeTriangles } from "./fills.ts";
 import { hideBehind } from "./hidden-lines.ts";
-import { checkNib, chooseNib, swell } from "./nib.ts";
-import { chooseInks, shareOut } from "./pens.ts";
-import type { Recorder } from "./recorder.ts";
+import { checkNib, chooseNib, zigzag } from "./nib.ts";
+import { chooseInks, splitByInk } from "./pens.ts";
+import type { VectorPainter } from "./vector-painter.ts";
 import {
   joinStrokes,
   LAB,
   onceEach,
   OPACITY,
-  type Point,
+  type PagePoint,
   splitStroke,
   type Stroke,
   traceStrokes,
@@ -32,21 +32,21 @@ export interface Drawing extends Size {
 
 const DEFAULT_PENS = 8;
 
-/** The color that a nib must have to give a point's tone: paler where the line is finer or sheer. */
-function dilute(point: Point, nib: number, ground: Lab): Point {
+/** The color that a nib must have to give a point's tone: paler where the line is thinner or translucent. */
+function dilute(point: PagePoint, nib: number, ground: Lab): PagePoint {
   const strength = Math.sqrt(clamp(point[OPACITY] * Math.min(point[WIDTH] / nib, 1)));
   return point.map((value, i) => (i >= LAB && i < OPACITY ? lerp(ground[i - LAB], value, strength) : value));
 }
 
 /** Turns recorded marks into fills and pens' strokes. The frame maps source units to millimeters. */
-export function toDrawing(recorded: Recorder, frame: Frame, plot: Plot, transparent = false): Drawing {
+export function toDrawing(recorded: VectorPainter, frame: Frame, plot: Plot, transparent = false): Drawing {
   const { width, height } = frame;
   const page: BoundingBox = [0, 0, width, height];
   const ground = toLab(recorded.ground);
   const meshes = recorded.fills.map((mesh) => ({ mesh, triangles: placeTriangles(mesh, frame) }));
   const solid = meshes.filter(({ mesh }) => mesh.depths && mesh.blend !== "glow");
   const hide = hideBehind(solid.flatMap(({ triangles }) => triangles));
-  const nearPage = (a: Point, b: Point): boolean =>
+  const nearPage = (a: PagePoint, b: PagePoint): boolean =>
     [width, height].every(
       (side, i) => Math.max(a[i], b[i]) > -a[WIDTH] && Math.min(a[i], b[i]) < side + a[WIDTH],
     );
@@ -67,17 +67,17 @@ export function toDrawing(recorded: Recorder, frame: Frame, plot: Plot, transpar
   const inks = chooseInks(all(), plot.pens ?? DEFAULT_PENS, ground);
   const pens = inks.map((ink) => ({ color: toHex(ink), names: new Set<string>(), runs: [] as Stroke[] }));
   for (const { lines, strokes } of sets) {
-    for (const [ink, run] of strokes.flatMap((stroke) => shareOut(stroke, inks, nib))) {
+    for (const [ink, run] of strokes.flatMap((stroke) => splitByInk(stroke, inks, nib))) {
       pens[ink].names.add(lines.pen ?? "lines");
       pens[ink].runs.push(run);
     }
   }
 
-  // Rounding and zigzags can make new edges fall together.
+  // Rounding and zigzags can make new edges coincide.
   const stillFirstTime = onceEach();
   const finish = (runs: Stroke[]): Stroke[] =>
     joinStrokes(runs)
-      .flatMap((stroke) => clipPolyline(swell(stroke, nib) as [number, number][], page))
+      .flatMap((stroke) => clipPolyline(zigzag(stroke, nib) as [number, number][], page))
       .map(withoutRepeats)
       .flatMap(stillFirstTime);
   return {

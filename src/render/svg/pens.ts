@@ -1,6 +1,6 @@
 import { type Lab, toHex } from "../../math/color.ts";
 import { Som } from "../../som/index.ts";
-import { distance, LAB, type Point, type Stroke } from "./strokes.ts";
+import { distance, LAB, type PagePoint, type Stroke } from "./strokes.ts";
 
 /** Inks nearer than this in OKLab are not worth a change of pen. */
 const ALIKE = 0.04;
@@ -10,7 +10,7 @@ const LIFT = 0.12;
 const HUE = 2.5;
 const MAX_SAMPLES = 20_000;
 
-const inkOf = (point: Point): Lab => [point[LAB], point[LAB + 1], point[LAB + 2]];
+const inkOf = (point: PagePoint): Lab => [point[LAB], point[LAB + 1], point[LAB + 2]];
 const apart = (a: Lab, b: Lab): number =>
   (a[0] - b[0]) ** 2 + HUE ** 2 * ((a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2);
 
@@ -57,7 +57,7 @@ export function chooseInks(strokes: readonly Stroke[], count: number, ground: La
 }
 
 /** Cuts a stroke into runs of one ink each, trading true color against lifts of the pen (Viterbi). */
-export function shareOut(stroke: Stroke, inks: readonly Lab[], nib: number): [ink: number, run: Stroke][] {
+export function splitByInk(stroke: Stroke, inks: readonly Lab[], nib: number): [ink: number, run: Stroke][] {
   const count = inks.length;
   const costs = new Float64Array(count);
   const cameFrom = new Uint8Array(stroke.length * count);

@@ -1,6 +1,6 @@
 import type { Size } from "../shot.ts";
 import { lerp } from "../../math/scalar.ts";
-import { distance, type Point, type Stroke, WIDTH } from "./strokes.ts";
+import { distance, type PagePoint, type Stroke, WIDTH } from "./strokes.ts";
 
 /** The distance along a line from one turn of its zigzag to the next, in nibs. */
 const PITCH = 0.55;
@@ -37,9 +37,9 @@ export function checkNib(strokes: readonly Stroke[], nib: number): void {
 /**
  * A plotter's pen has one width, so where a line is wider the pen zigzags across it, without being lifted.
  */
-export function swell(stroke: Stroke, nib: number): Stroke {
+export function zigzag(stroke: Stroke, nib: number): Stroke {
   const pitch = PITCH * nib;
-  const drawn: Point[] = [stroke[0]];
+  const drawn: PagePoint[] = [stroke[0]];
   let [side, along] = [1, pitch / 2];
   for (let i = 1; i < stroke.length; i++) {
     const [a, b] = [stroke[i - 1], stroke[i]];
@@ -50,7 +50,7 @@ export function swell(stroke: Stroke, nib: number): Stroke {
     }
     for (; along < length; along += pitch, side = -side) {
       const t = along / length;
-      // The turns are round, so they stand a little proud of the line's edge to make up for the notches between.
+      // The turns are round, so they reach a little past the line's edge to make up for the notches between.
       const swing = (side * Math.max(lerp(a[WIDTH], b[WIDTH], t) - 0.8 * nib, 0)) / (2 * length);
       const turn = [lerp(a[0], b[0], t) - swing * (b[1] - a[1]), lerp(a[1], b[1], t) + swing * (b[0] - a[0])];
       // Inside a bend the turns crowd together, and the pen would come back along the edge that it has just drawn.

@@ -2,7 +2,7 @@ import type { Lines, Mesh, Painter } from "../../sketch/painter.ts";
 import type { Color } from "../../math/color.ts";
 
 /** A painter that draws nothing, and keeps the marks that have a vector form. */
-export class Recorder implements Painter {
+export class VectorPainter implements Painter {
   ground: Color = "#ffffff";
   readonly strokes: Lines[] = [];
   readonly fills: Mesh[] = [];

@@ -1,0 +1,57 @@
+import { bindFramebufferInfo } from "twgl.js";
+import type { Size } from "../shot.ts";
+import { FloatTarget } from "./float-target.ts";
+import { MarkPass } from "./marks.ts";
+import { Programs } from "./programs.ts";
+import { Textures } from "./textures.ts";
+
+/** A transparent WebGL canvas that collects bulk marks until they are drawn onto p5's. Every piece shares it. */
+export class GlLayer {
+  readonly canvas: HTMLCanvasElement = document.createElement("canvas");
+  readonly gl: WebGL2RenderingContext;
+  readonly programs: Programs;
+  readonly textures: Textures;
+  readonly marks: MarkPass;
+  readonly floatTarget: FloatTarget;
+
+  constructor() {
+    const gl = this.canvas.getContext("webgl2", { antialias: false, powerPreference: "high-performance" });
+    if (!gl)
+      throw new Error(
+        "This browser has no WebGL 2. Turn on hardware acceleration, or use a current browser.",
+      );
+    this.gl = gl;
+    this.programs = new Programs(gl);
+    this.textures = new Textures(gl, this.programs);
+    this.marks = new MarkPass(gl, this.programs);
+    this.floatTarget = new FloatTarget(gl, this.programs);
+    gl.enable(gl.BLEND);
+    gl.depthFunc(gl.LEQUAL);
+    // Metal and Direct3D take a `flat` varying from a triangle's first vertex, and emulate the last at great cost.
+    const provoking = gl.getExtension("WEBGL_provoking_vertex");
+    provoking?.provokingVertexWEBGL(provoking.FIRST_VERTEX_CONVENTION_WEBGL);
+  }
+
+  /** True once the browser has taken the context away. A new layer then takes over. */
+  get lost(): boolean {
+    return this.gl.isContextLost();
+  }
+
+  /** Starts empty, at this size. */
+  clear({ width, height }: Size): void {
+    const { gl } = this;
+    if (this.canvas.width !== width || this.canvas.height !== height)
+      Object.assign(this.canvas, { width, height });
+    if (gl.drawingBufferWidth !== width || gl.drawingBufferHeight !== height) {
+      throw new Error(`This machine cannot draw ${width}×${height} at once. Choose a smaller size.`);
+    }
+    // A draw that failed may have left another target bound.
+    bindFramebufferInfo(gl);
+    gl.depthMask(true);
+    gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
+  }
+
+  dispose(): void {
+    this.gl.getExtension("WEBGL_lose_context")?.loseContext();
+  }
+}

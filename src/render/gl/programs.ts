@@ -1,0 +1,65 @@
+import { createProgramInfo, type ProgramInfo, setUniforms } from "twgl.js";
+
+/** GLSL that every shader starts with: OKLab to and from sRGB. */
+const PRELUDE = `#version 300 es
+precision highp float;
+precision highp sampler2D;
+
+vec3 toRgb(vec3 lab) {
+  vec3 lms = mat3(1, 1, 1, 0.39633778, -0.10556135, -0.08948418, 0.21580376, -0.06385417, -1.29148555) * lab;
+  vec3 light = clamp(mat3(
+    4.07674166, -1.26843800, -0.00419609, -3.30771159, 2.60975740, -0.70341861, 0.23096993, -0.34131940, 1.70761470
+  ) * (lms * lms * lms), 0.0, 1.0);
+  return mix(light * 12.92, 1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, light));
+}
+
+vec3 toLab(vec3 rgb) {
+  vec3 light = mix(rgb / 12.92, pow((rgb + 0.055) / 1.055, vec3(2.4)), step(0.04045, rgb));
+  vec3 lms = mat3(
+    0.41222147, 0.21190350, 0.08830246, 0.53633254, 0.68069955, 0.28171884, 0.05144599, 0.10739696, 0.62997870
+  ) * light;
+  return mat3(
+    0.21045426, 1.97799850, 0.02590404, 0.79361779, -2.42859221, 0.78277177, -0.00407205, 0.45059371, -0.80867577
+  ) * pow(lms + 1e-9, vec3(1.0 / 3.0));
+}
+`;
+
+/** A vertex shader whose one triangle covers the whole target. */
+export const COVER = `void main() { gl_Position = vec4(gl_VertexID & 1, gl_VertexID >> 1, 0, 1) * vec4(4, 4, 1, 1) - vec4(1, 1, 0, 0); }`;
+
+/** The most programs that are kept. Every edit of a sketch may bring new ones. */
+const KEPT = 64;
+
+/** Compiles two shaders, or throws what the compiler says. */
+function compile(gl: WebGL2RenderingContext, vertex: string, fragment: string): ProgramInfo {
+  let log = "";
+  // twgl puts the whole source, most of which the artist never wrote, before the compiler's words.
+  const note = (message: string): string => (log = message.split(/Error compiling \w+: /).at(-1)!);
+  const program = createProgramInfo(gl, [PRELUDE + vertex, PRELUDE + fragment], note);
+  if (!program) throw new Error(`A shader does not compile: ${log}`);
+  return program;
+}
+
+/** A cache of compiled programs, which frees the oldest. */
+export class Programs {
+  readonly #kept = new Map<string, ProgramInfo>();
+
+  constructor(private readonly gl: WebGL2RenderingContext) {}
+
+  get(vertex: string, fragment: string): ProgramInfo {
+    const key = vertex + fragment;
+    if (!this.#kept.has(key)) this.#kept.set(key, compile(this.gl, vertex, fragment));
+    if (this.#kept.size > KEPT) {
+      const [[oldest, { program }]] = this.#kept;
+      this.gl.deleteProgram(program);
+      this.#kept.delete(oldest);
+    }
+    return this.#kept.get(key)!;
+  }
+
+  /** Makes a program the current one. Upload its textures first, since an upload may use another program. */
+  use(program: ProgramInfo, ...uniforms: object[]): void {
+    this.gl.useProgram(program.program);
+    for (const values of uniforms) setUniforms(program, values);
+  }
+}

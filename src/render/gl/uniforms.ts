@@ -1,0 +1,62 @@
+import type { ProgramInfo } from "twgl.js";
+import type { Inputs } from "../../sketch/painter.ts";
+import { toLab } from "../../math/color.ts";
+import type { Bounds, Layer } from "../../sources/source.ts";
+import type { Frame } from "../frame.ts";
+import { shaderLibrary } from "./shader-library.ts";
+import type { Textures } from "./textures.ts";
+
+type Input = Inputs[string];
+
+/** All that a sketch's shader can read. */
+export interface Scope {
+  readonly inputs: Inputs;
+  readonly bounds: Bounds;
+  readonly layers: readonly Layer[];
+  readonly frame: Frame;
+}
+
+function glslType(input: Input): string {
+  if (typeof input === "number") return "float";
+  if (typeof input === "string") return "vec3";
+  return "length" in input ? `vec${input.length}` : "sampler2D";
+}
+
+const asVector = ({ left, top, width, height }: Bounds): number[] => [left, top, width, height];
+
+/** The GLSL that goes before a sketch's own. */
+export function declare({ inputs, layers }: Scope): string {
+  const declarations = Object.entries(inputs).map(([name, input]) => `uniform ${glslType(input)} ${name};`);
+  return shaderLibrary(declarations.join("\n"), layers.length);
+}
+
+/** The uniforms that say where the picture lies on the canvas. */
+export function frameUniforms({ width, height, scale, left, top }: Frame): object {
+  return {
+    _toClip: [(2 * scale) / width, (-2 * scale) / height, (2 * left) / width - 1, 1 - (2 * top) / height],
+    _origin: [Math.round(left), Math.round(top) - height],
+    pixel: 1 / scale,
+  };
+}
+
+/** The uniforms of a program that begins with `declare(scope)`. It uploads only the textures that the program reads. */
+export function scopeUniforms(textures: Textures, { uniformSetters }: ProgramInfo, scope: Scope): object {
+  const uniforms: Record<string, unknown> = {
+    ...frameUniforms(scope.frame),
+    _bounds: asVector(scope.bounds),
+    _layers: scope.layers.flatMap(({ bounds }) => asVector(bounds)),
+    _shares: scope.layers.map(({ weight }) => weight),
+  };
+  for (const [i, { raster }] of scope.layers.entries()) {
+    for (const part of ["rgba", "heights"] as const)
+      if (uniformSetters[`_${part}${i}`]) uniforms[`_${part}${i}`] = textures.raster(raster, part);
+  }
+  let slot = 0;
+  for (const [name, input] of Object.entries(scope.inputs)) {
+    if (!uniformSetters[name]) continue;
+    if (typeof input === "number") uniforms[name] = input;
+    else if (typeof input === "string") uniforms[name] = toLab(input);
+    else uniforms[name] = "length" in input ? [...input] : textures.grid(slot++, name, input);
+  }
+  return uniforms;
+}
