@@ -16,7 +16,7 @@ export { count } from "./sources/table/cells.ts";
 export { readRow } from "./sources/table/one-row.ts";
 export { readTable } from "./sources/table/read.ts";
 export { measureColumns, scaleRows, unscale } from "./sources/table/scaling.ts";
-export type { Table } from "./sources/table/table.ts";
+export type { Table, TableOptions } from "./sources/table/table.ts";
 export { createTerrain, groundAt, terrainOf } from "./sources/terrain.ts";
 export type { Terrain } from "./sources/terrain.ts";
 

@@ -20,6 +20,7 @@ function withReading(command: Command): Command {
     .optionsGroup("Reading the table, where the file leaves it open:")
     .option("--label <column>", "the column of labels, by name or number")
     .option("--ignore <column>", "leave a column out; may be repeated", repeated)
+    .option("--learn-ids", "train on columns that identify the rows, too")
     .option("--header <line>", 'the line that names the columns, or "none"', header)
     .addOption(
       new Option("--separator <name>", "what stands between cells").choices([
@@ -38,7 +39,7 @@ export function addTableCommands(program: Command): void {
   const train = program
     .command("train")
     .description("learn a map from a table of numbers")
-    .argument("<table>", 'a CSV or TSV file, or "-" for standard input')
+    .argument("<table>", 'a CSV, TSV or XLSX file, or "-" for standard input')
     .option("-o, --output <map>", "save the map, for classify")
     .option("--plot <png>", "draw the map")
     .option("--json", "print the result as JSON")
@@ -59,7 +60,7 @@ export function addTableCommands(program: Command): void {
     .command("classify")
     .description("print each row's node on a saved map, as CSV")
     .argument("<map>", "a file that train saved")
-    .argument("<table>", 'a CSV or TSV file, or "-" for standard input')
+    .argument("<table>", 'a CSV, TSV or XLSX file, or "-" for standard input')
     .option("-o, --output <csv>", "write to a file");
   withReading(classify).action(async (map, table, options) =>
     (await import("../tables/classify.ts")).classify(map, table, options),

@@ -4,9 +4,8 @@ import Papa from "papaparse";
 import { decodeTableMap, type TableMap } from "../formats/table-map.ts";
 import type { Som } from "../som/index.ts";
 import { count } from "../sources/table/cells.ts";
-import type { TableOptions } from "../sources/table/read.ts";
 import { scaleRows } from "../sources/table/scaling.ts";
-import { hasNumbers, type Table, TABLE_LIMITS } from "../sources/table/table.ts";
+import { type Table, TABLE_LIMITS, type TableOptions } from "../sources/table/table.ts";
 import { checkOutputs, loadTable, saveFile, aboutFile } from "./files.ts";
 
 const ROWS_A_WRITE = 10_000;
@@ -30,7 +29,7 @@ export async function classify(
   if (table.columns.length !== names.length) {
     throw new Error(
       `${path} has ${count(table.columns.length, "column")} of numbers, but the map has ${names.length}: ${names.join(", ")}. ` +
-        "Without a header on both sides they are matched in order; --label and --ignore leave a column out.",
+        "Without a header on both sides they are matched in order; --label and --ignore leave a column out, and --learn-ids keeps one that identifies the rows.",
     );
   }
   if (flags.output) return saveFile(flags.output, csv(map, table));
@@ -54,11 +53,11 @@ function cellWriter(): (text?: string) => string {
 function labelRows(som: Som, rows: Float32Array, nodes: Uint32Array): (string | undefined)[] {
   const [known, width] = [som.labels(), som.dimensions];
   const labels = Array.from(nodes, (node) => known[node]);
-  const strays = nodes.map((_, row) => row).filter((row) => labels[row] === undefined);
-  if (strays.length === 0) return labels;
-  const theirs = new Float32Array(strays.length * width);
-  strays.forEach((row, i) => theirs.set(rows.subarray(row * width, (row + 1) * width), i * width));
-  som.classify(theirs).forEach((label, i) => (labels[strays[i]] = label));
+  const unlabeled = nodes.map((_, row) => row).filter((row) => labels[row] === undefined);
+  if (unlabeled.length === 0) return labels;
+  const theirs = new Float32Array(unlabeled.length * width);
+  unlabeled.forEach((row, i) => theirs.set(rows.subarray(row * width, (row + 1) * width), i * width));
+  som.classify(theirs).forEach((label, i) => (labels[unlabeled[i]] = label));
   return labels;
 }
 
@@ -73,8 +72,9 @@ function* csv({ som, columns }: TableMap, table: Table): Generator<string> {
 
   for (let row = 0; row < table.rows; row++) {
     const node = nodes[row];
+    const numbers = table.values.subarray(row * columns.length, (row + 1) * columns.length);
     const found = `${node},${node % som.width},${Math.floor(node / som.width)}${labels ? `,${cell(labels[row])}` : ""}`;
-    lines += `${row + 1},${hasNumbers(table, row) ? found : ",".repeat(own.length - 2)}`;
+    lines += `${row + 1},${numbers.every(Number.isNaN) ? ",".repeat(own.length - 2) : found}`;
     for (const { values, codes } of table.texts) lines += `,${cell(values[codes[row]])}`;
     lines += "\n";
     if ((row + 1) % ROWS_A_WRITE > 0) continue;

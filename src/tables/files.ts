@@ -2,18 +2,24 @@ import { createReadStream } from "node:fs";
 import { access, constants, realpath, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { messageOf } from "../math/message.ts";
-import { readTable, type TableOptions } from "../sources/table/read.ts";
-import { checkTableSize, type Table } from "../sources/table/table.ts";
+import { Question, withFlags } from "../math/question.ts";
+import { workbookAsCsv } from "../media/import/workbook.ts";
+import { readTable } from "../sources/table/read.ts";
+import { checkTableSize, type Table, type TableOptions } from "../sources/table/table.ts";
 import { describeFailure } from "../server/failure.ts";
 import { writeWhole } from "../server/output.ts";
+
+function reasonOf(error: unknown): string {
+  if (error instanceof Question) return withFlags(error, (key, value) => `--${key} ${value}`);
+  return (error as NodeJS.ErrnoException).syscall ? `${describeFailure(error)}.` : messageOf(error);
+}
 
 /** Does something with a file, and puts the file's name before any error. */
 export async function aboutFile<Result>(path: string, use: () => Promise<Result>): Promise<Result> {
   try {
     return await use();
   } catch (cause) {
-    const reason = (cause as NodeJS.ErrnoException).syscall ? `${describeFailure(cause)}.` : messageOf(cause);
-    throw new Error(`${path === "-" ? "standard input" : path}: ${reason}`, { cause });
+    throw new Error(`${path === "-" ? "standard input" : path}: ${reasonOf(cause)}`, { cause });
   }
 }
 
@@ -27,7 +33,7 @@ export function loadTable(path: string, options: TableOptions): Promise<Table> {
       checkTableSize("bytes", (size += chunk.length));
       chunks.push(chunk);
     }
-    const table = readTable(Buffer.concat(chunks.splice(0)), options);
+    const table = readTable(await workbookAsCsv(Buffer.concat(chunks.splice(0))), options);
     for (const note of table.notes) console.error(`Note: ${note}`);
     return table;
   });

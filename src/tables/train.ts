@@ -4,7 +4,7 @@ import { encodeTableMap, labelNodes, radiusRange, rateRange } from "../formats/t
 import { clamp } from "../math/scalar.ts";
 import { type Metric, Som, type Topology, type TrainOptions } from "../som/index.ts";
 import { count } from "../sources/table/cells.ts";
-import type { TableOptions } from "../sources/table/read.ts";
+import type { TableOptions } from "../sources/table/table.ts";
 import { measureColumns, scaleRows } from "../sources/table/scaling.ts";
 import { checkOutputs, loadTable, saveFile } from "./files.ts";
 
@@ -22,7 +22,7 @@ interface Flags extends TableOptions {
 }
 
 /** Work that ends sooner than this, in milliseconds, shows no progress bar. */
-const PATIENCE = 500;
+const BAR_DELAY = 500;
 
 /** `somscape train`: learns a map from a table, reports its errors, and saves or draws it. */
 export async function train(path: string, flags: Flags): Promise<void> {
@@ -100,7 +100,7 @@ function withProgress(work: (onProgress: (done: number, total: number) => void) 
   try {
     work((done, total) => {
       if (shown) bar.update(done);
-      else if ((shown = performance.now() - start > PATIENCE)) bar.start(total, done);
+      else if ((shown = performance.now() - start > BAR_DELAY)) bar.start(total, done);
     });
   } finally {
     bar.stop();

@@ -1,6 +1,8 @@
+import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import Papa from "papaparse";
 import { describe, expect, test } from "vitest";
+import { workbookAsCsv } from "../../src/media/import/workbook.ts";
 import { readRow } from "../../src/sources/table/one-row.ts";
 import { readTable } from "../../src/sources/table/read.ts";
 import { measureColumns, scaleRows } from "../../src/sources/table/scaling.ts";
@@ -11,6 +13,14 @@ const SEMICOLONS = CLEAN.replaceAll(",", ";");
 
 const labelsOf = ({ labels }) => labels && Array.from(labels.codes, (code) => labels.values[code]);
 const valuesOf = (text, options) => [...readTable(text, options).values];
+
+function thrownBy(attempt) {
+  try {
+    attempt();
+  } catch (error) {
+    return error;
+  }
+}
 
 describe("a file as people save it gives what the clean one gives", () => {
   test.each(
@@ -117,19 +127,101 @@ describe("what cannot be read is named", () => {
   ])("%s", (_, text, message) => expect(() => readTable(text)).toThrow(message));
 });
 
-describe("what is ambiguous asks for an option, which settles it", () => {
+describe("what is ambiguous is asked, and an answer settles it", () => {
   test.each([
-    ["a;b\n1.065;2\n980;3", /Line 2, column 1.*--decimal/, { decimal: "comma" }, [1065, 2, 980, 3]],
-    ["a\tb\n1,065\t2", /--decimal/, { decimal: "point" }, [1065, 2]],
-    ["height\n1,5\n2,25", /--separator semicolon/, { separator: "semicolon" }, [1.5, 2.25]],
-    ["a,b\ncm,kg\n1,2", /--header 1 or --header 2/, { header: 1 }, [1, 2]],
-    ["town,2019,2020,2021\nAyr,5,6,8", /--header 1 or --header none/, { header: 1 }, [5, 6, 8]],
-    ["x,room\n1,12\n2,lobby", /--label 2/, { label: "2" }, [1, 2]],
-    [Buffer.from("x,name\n1,Zoë", "latin1"), /Line 2 is not UTF-8/, { encoding: "latin1" }, [1]],
-  ])("%j", (text, message, options, values) => {
-    expect(() => readTable(text)).toThrow(message);
-    expect(valuesOf(text, options)).toEqual(values);
+    ["a;b\n1.065;2\n980;3", /Line 2, column 1/, "It is 1065", [1065, 2, 980, 3]],
+    ["a\tb\n1,065\t2", /thousands or a fraction/, "It has three decimals", [1.065, 2]],
+    ["height\n1,5\n2,25", /splits into two/, "1,5 is one number", [1.5, 2.25]],
+    ["a,b\ncm,kg\n1,2", /Lines 1 and 2/, "Line 1 names the columns", [1, 2]],
+    ["town,2019,2020,2021\nAyr,5,6,8", /counts 2019/, "Line 1 names the columns", [5, 6, 8]],
+    ["0,1,2\n7,8,5", /counts 0, 1, 2/, "It is a row", [0, 1, 2, 7, 8, 5]],
+    ["x,room\n1,12\n2,lobby", /"lobby"/, "The column holds labels", [1, 2]],
+    [Buffer.from("x,name\n1,Zoë", "latin1"), /Line 2 is not UTF-8/, '"Zoë" (windows-1252)', [1]],
+  ])("%j", (text, message, answer, values) => {
+    const question = thrownBy(() => readTable(text));
+    expect(question.message).toMatch(message);
+    expect(question.message).not.toContain("--");
+    const { header, ...options } = question.answers.find(({ label }) => label === answer).values;
+    expect(valuesOf(text, { ...options, header: Number(header) || header })).toEqual(values);
   });
+});
+
+describe("a table as other programs write it", () => {
+  const NAMED = ["height", "share"];
+  test.each([
+    ["pandas, from an array", ",0,1\n0,1.5,20.0\n1,1.75,35.0\n", ["0", "1"]],
+    ["pandas, saved twice", ",Unnamed: 0,height,share\n0,0,1.5,20\n1,1,1.75,35\n", NAMED],
+    ["pandas, after reset_index", "index,height,share\n3,1.5,20\n0,1.75,35\n", NAMED],
+    ["pandas, printed", "   height  share\n0    1.50     20\n1    1.75     35", NAMED],
+    ["NumPy", "# height share\n1.500000000000000000e+00 2e+01\n1.75e+00 3.5e+01\n# the end\n", NAMED],
+    ["NumPy, with commas", "# height,share\n1.5,20\n1.75,35\n", NAMED],
+    ["NumPy, with a title", "# Trees measured in 2024\n1.5 20\n1.75 35\n", ["column 1", "column 2"]],
+    ["R's write.table", '"height" "share"\n"1" 1.5 20\n"2" 1.75 35\n', NAMED],
+    ["R's write.table, with row names", "height\tshare\nOld oak\t1.5\t20\nElm\t1.75\t35\n", NAMED],
+    ["R's write.csv2", '"";"height";"share"\n"1";1,5;20\n"2";1,75;35\n', NAMED],
+    ["SOM_PAK", "2\n#n height share\n1.5 20 old oak\n# a comment\n1.75 35\n", NAMED],
+    ["a SOM_PAK codebook", "2 hexa 2 1 bubble\n1.5 20\n1.75 35 elm\n", ["column 1", "column 2"]],
+    ["ESOM", "% 2\n% 3\n% 9\t1\t1\n% Key\theight\tshare\n1\t1.5\t20\n2\t1.75\t35\n", NAMED],
+    [
+      "SOMLib",
+      "$TYPE vec\n$XDIM 2\n$YDIM 1\n$VEC_DIM 2\n1.5 20 oak\n1.75 35 elm\n",
+      ["column 1", "column 2"],
+    ],
+    ["Excel, with percentages", "height,share\n1.5,20%\n1.75,35%\n", NAMED],
+    ["a French Excel", "height;share\n1,50\u00a0€;20\u202f%\n1,75\u00a0€;35\u202f%\n", NAMED],
+    ["a database", "height,customer_id,share\n1.5,907,20\n1.75,907,35\n", NAMED],
+  ])("%s", (_, text, columns) => {
+    const table = readTable(text);
+    expect(table.columns).toEqual(columns);
+    expect([...table.values]).toEqual([1.5, 20, 1.75, 35]);
+  });
+
+  test.each([
+    ["0,1,2\n1.5,20.0,3.25", [1.5, 20, 3.25]],
+    [",height\n0,1.5\n1,2.5", [1.5, 2.5]],
+    ['"height"\n"1" 1.5\n"2" 2.5', [1.5, 2.5]],
+    ['a,b\n"$1,200",($3.50)\n $-   ,-$2', [1200, -3.5, 0, -2]],
+    ["a;b\nCHF 1'200.50;3 kr\nCHF 3;R$ 4", [1200.5, 3, 3, 4]],
+    ['a,b\n"₹1,00,000",%20', [100_000, 20]],
+    ["25%,50%\n1,2\n3,4", [1, 2, 3, 4]],
+    ["a,b,c\nNone,<NA>,1\n#DIV/0!,#NV,2\n3,4,.", [NaN, NaN, 1, NaN, NaN, 2, 3, 4, NaN]],
+    ["2\n1 x\n3 4", [1, NaN, 3, 4]],
+    ["hex,r\n#ff0000,1\n#00ff00,2", [1, 2]],
+  ])("%j", (text, values) => expect(valuesOf(text)).toEqual(values));
+
+  test("a workbook gives its first sheet with numbers, on the lines that Excel shows", async () => {
+    const table = readTable(
+      await workbookAsCsv(readFileSync(new URL("../fixtures/trees.xlsx", import.meta.url))),
+    );
+    expect(table.columns).toEqual(NAMED);
+    expect([...table.values]).toEqual([1.5, 0.2, 1.125, 1200]);
+    expect([...table.lines]).toEqual([4, 5]);
+    expect(labelsOf(table)).toEqual(["old oak", "Größe"]);
+  });
+});
+
+describe("a column that identifies the rows is never learned silently", () => {
+  const counted = (rows) => Array.from({ length: rows }, (_, i) => `${101 + i},${(i * i) % 7}`).join("\n");
+  test.each([
+    [counted(12), 1, /Left out column 1/],
+    [counted(4), 2, /learns column 1, which may only identify/],
+    ["customer,x\n1563460,1\n1564731,2\n1561930,4", 2, /learns column 1/],
+    ["PassengerId,x\n7,1\n3,2", 1, /Left out column 1/],
+    ["key,volcano\n7,1\n7,2", 2, /^$/],
+  ])("%j", (text, columns, note) => {
+    expect(readTable(text).columns).toHaveLength(columns);
+    expect(readTable(text).notes.join()).toMatch(note);
+    expect(readTable(text, { learnIds: true }).columns).toHaveLength(2);
+  });
+});
+
+test("a line pasted from the file is read as the file was", () => {
+  const { columns, format } = readTable('id,name,a,b\n1,F,2.5,980\n2,G,3,"3,100"');
+  for (const line of ['2,G,3,"3,100"', 'G,3,"3,100"', "3; 3,100", "3, 3100"])
+    expect(readRow(line, columns, format), line).toEqual([3, 3100]);
+  const german = readTable("a;b\n2,5;1.200");
+  expect(readRow("3;3.100", german.columns, german.format)).toEqual([3, 3100]);
+  expect(readRow("3, 3.100", german.columns, german.format)).toEqual([3, 3.1]);
 });
 
 test("empty cells are missing values, and are reported", () => {

@@ -8,10 +8,11 @@ import { isFont, withoutWoff2 } from "../../sources/text/sfnt.ts";
 import { loadShaper } from "../../sources/text/shaper.ts";
 import { bytesOf, checkFileSize } from "./limits.ts";
 import { drawSvg } from "./svg.ts";
+import { workbookAsCsv } from "./workbook.ts";
 import type { Job, Reply, WorkingPicture } from "./worker.ts";
 
-/** How the names of tables end. */
-export const TABLES = [".csv", ".tsv", ".txt"];
+/** How the names of tables end. The reader says what to do with the last three. */
+export const TABLES = ".csv .tsv .tab .txt .dat .data .lrn .vec .xlsx .xlsm .xls .ods .numbers".split(" ");
 /** What a file dialog should offer for each kind of file. */
 export const ACCEPTS = {
   picture: "image/*,.heic,.heif,.avif,.svg",
@@ -71,7 +72,7 @@ export async function importFile(file: File): Promise<Media> {
 
 /** A table's file as media. The piece that is given it does the reading. */
 async function importTable(file: File): Promise<Media> {
-  const bytes = await bytesOf(file, MAX_TABLE_BYTES, "table");
+  const bytes = await workbookAsCsv(await bytesOf(file, MAX_TABLE_BYTES, "table"));
   return { id: idOf(bytes), name: file.name, kind: "table", bytes };
 }
 

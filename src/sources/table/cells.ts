@@ -3,42 +3,46 @@ export type Decimal = "point" | "comma";
 
 /**
  * What a cell holds. A number is "whole", or needs a decimal "point" or "comma", or reads as "either"
- * with two different values (1.234). A "measure" is a number with a unit or a currency sign.
+ * with two different values (1.234). A "measure" is a number with a unit, such as 5 kg.
  */
 export type Kind = "missing" | "whole" | Decimal | "either" | "measure" | "word";
 
-const [MINUS, POINT, COMMA, ZERO] = Array.from("-.,0", (letter) => letter.charCodeAt(0));
+const NOT_NAME = /^#(?=.)|[\s_.-]+/g;
 const ASCII = /^[ -~]*$/;
 const WHOLE = /^[-+]?\d+(?:e[-+]?\d+)?$/i;
 const PLAIN = /^[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?$/i;
-const WITH_POINT = /^[-+]?(?:(?:\d+|[1-9]\d{0,2}(?:[,' ]\d{3})+)(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?$/i;
+const WITH_POINT =
+  /^[-+]?(?:(?:\d+|[1-9]\d{0,2}(?:[,' ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?$/i;
 const WITH_COMMA = /^[-+]?(?:(?:\d+|[1-9]\d{0,2}(?:[.' ]\d{3})+)(?:,\d+)?|,\d+)(?:e[-+]?\d+)?$/i;
 const EITHER = /^[-+]?[1-9]\d{0,2}[.,]\d{3}$/;
-const MISSING = /^(?:|na|n\/a|#n\/a|nan|null|\?|-|–|—)$/i;
-const MEASURE =
-  /^[-+(<>~]?\p{Sc}? ?-?\d[\d,' ]{0,24}(?:\.\d+)? ?(?:\p{Sc}|%|(?!st|nd|rd|th)°?\p{L}{1,4})?[-)]?$/u;
+/** With a spreadsheet's errors in any language, such as #DIV/0! and #NV. */
+const MISSING = /^(?:|n\/?a|<na>|nan|null|none|\?|\.|--?|–|—|#\S+[!?]|#[nн][/.]?\p{L}\.?)$/iu;
+const SIGN = /%|[A-Z]{0,2}\p{Sc}|\b(?:CHF|EUR|GBP|USD|Ft|kr|lei)\b\.?|zł|Kč|руб\.?|[円元]/u;
+const MEASURE = /^[-+(<>~]? ?-?\d[\d,' ]{0,24}(?:\.\d+)? ?(?:(?!st|nd|rd|th)°?\p{L}{1,4})?[-)]?$/u;
 
-/** Full-width digits, typographic signs and the spaces that group thousands, as their plain forms. */
-const plain = (cell: string): string =>
-  ASCII.test(cell) ? cell : cell.normalize("NFKC").replace("−", "-").replaceAll("’", "'");
+/** A cell's percent or currency sign, or "". */
+export const signOf = (cell: string): string => SIGN.exec(cell.normalize("NFKC"))?.[0] ?? "";
 
-/**
- * The value of a sign, digits and one mark, or NaN for any other cell. Nearly every cell is such, and this takes a
- * third of the time of a pattern and `Number`. With 15 digits at most both terms are exact, so it rounds as they do.
- */
-function shortNumber(cell: string, mark: number): number {
-  const negative = cell.charCodeAt(0) === MINUS;
-  let [digits, scale] = [0, 0];
-  if (cell.length > 15 || cell.length === Number(negative)) return NaN;
-  for (let i = Number(negative); i < cell.length; i++) {
-    const code = cell.charCodeAt(i);
-    if (code >= ZERO && code <= ZERO + 9) {
-      digits = 10 * digits + code - ZERO;
-      scale *= 10;
-    } else if (code === mark && scale === 0 && i + 1 < cell.length) scale = 1;
-    else return NaN;
+/** A number in ASCII, without its percent or currency sign. Accountants write ($5) for -5, and $- for 0. */
+function plain(cell: string): string {
+  const text = ASCII.test(cell) ? cell : cell.normalize("NFKC").replace("−", "-").replaceAll("’", "'");
+  const bare = text.replace(SIGN, "").trim();
+  return bare === text
+    ? text
+    : bare.replace(/^\((.*)\)$|^-(.+)/, (_, a, b) => `-${(a ?? b).trim()}`).replace(/^-$/, "0");
+}
+
+/** The value of up to 15 digits and one mark, or NaN. It is exact, and three times as quick as a pattern and `Number`. */
+function shortNumber(cell: string, mark: string): number {
+  let [digits, scale] = [cell.length > 15 || !cell ? NaN : 0, 0];
+  for (let i = 0; i < cell.length; i++) {
+    const digit = cell.charCodeAt(i) - 48;
+    scale *= 10;
+    if (digit >= 0 && digit <= 9) digits = 10 * digits + digit;
+    else if (cell[i] === mark && scale === 0 && i + 1 < cell.length) scale = 1;
+    else if (i > 0 || cell[0] !== "-" || cell.length === 1) return NaN;
   }
-  return (negative ? -digits : digits) / (scale || 1);
+  return (cell[0] === "-" ? -digits : digits) / (scale || 1);
 }
 
 /** Sorts a trimmed cell. */
@@ -47,7 +51,8 @@ export function kindOf(cell: string): Kind {
   if (PLAIN.test(cell)) return EITHER.test(cell) ? "either" : "point";
   if (MISSING.test(cell)) return "missing";
   const text = plain(cell);
-  if (EITHER.test(text)) return "either";
+  // Countries that put these signs first write a decimal point.
+  if (EITHER.test(text)) return /^[-(]?[$£¥₹] ?\d+,/.test(cell) ? "point" : "either";
   const point = WITH_POINT.test(text);
   const comma = WITH_COMMA.test(text);
   if (point || comma) return point && comma ? "whole" : point ? "point" : "comma";
@@ -59,10 +64,10 @@ export const isNumeric = (kind: Kind): boolean => kind !== "missing" && kind !==
 
 /** A cell's number, NaN if it is missing, or undefined if it is no number with this decimal mark. */
 export function numberOf(cell: string, decimal: Decimal): number | undefined {
-  const short = shortNumber(cell, decimal === "point" ? POINT : COMMA);
+  const short = shortNumber(cell, decimal === "point" ? "." : ",");
   if (!Number.isNaN(short)) return short;
-  if ((decimal === "point" ? PLAIN : WHOLE).test(cell)) return Number(cell);
   if (MISSING.test(cell)) return NaN;
+  if (decimal === "point" && PLAIN.test(cell)) return Number(cell);
   const text = plain(cell);
   if (decimal === "point") return WITH_POINT.test(text) ? Number(text.replace(/[,' ]/g, "")) : undefined;
   return WITH_COMMA.test(text) ? Number(text.replace(/[.' ]/g, "").replace(",", ".")) : undefined;
@@ -73,11 +78,7 @@ export const textOf = (cell: string): string =>
   (ASCII.test(cell) ? cell : cell.normalize("NFC").replace(/\p{Cc}+/gu, " ")).trim();
 
 /** A name without its case, spaces and punctuation: "Sepal length" is "sepal_length". */
-export const fold = (name: string): string =>
-  name
-    .normalize("NFKC")
-    .toLowerCase()
-    .replace(/[\s_.-]+/g, "");
+export const fold = (name: string): string => name.toLowerCase().normalize("NFKC").replace(NOT_NAME, "");
 
 /** A cell in quotes, short enough for a message. */
 export const quote = (cell: string): string =>

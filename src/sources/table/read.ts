@@ -1,145 +1,106 @@
-import { legacyHookDecode, normalizeEncoding } from "@exodus/bytes/encoding-browser.js";
-import { count, type Decimal, numberOf, quote, textOf } from "./cells.ts";
-import { findLayout, type Layout } from "./layout.ts";
-import { eachRow, findSeparator, sampleRows, type Separator } from "./rows.ts";
-import { chooseLabels, noteDoubts, withoutIdleRows } from "./review.ts";
-import { findRoles, type RoleOptions } from "./roles.ts";
+import { Question } from "../../math/question.ts";
+import { count, numberOf, quote, textOf } from "./cells.ts";
+import { decode } from "./decode.ts";
+import { findLayout, headerAt, type Layout } from "./layout.ts";
+import { chooseLabels, noteDoubts } from "./notes.ts";
+import { findRoles } from "./roles.ts";
+import { eachRow, findSeparator, type Row, sampleRows } from "./rows.ts";
+import { fromSomFormat } from "./som-formats.ts";
 import { findDecimal, nameOf, survey } from "./survey.ts";
-import { checkTableSize, encodeText, type Table } from "./table.ts";
+import { checkTableSize, type Table, type TableOptions } from "./table.ts";
 
-/** Settles what a file leaves open. */
-export interface TableOptions extends RoleOptions {
-  /** By default UTF-8, or what a byte-order mark says. */
-  readonly encoding?: string;
-  readonly separator?: Separator;
-  readonly decimal?: Decimal;
-  /** The line that names the columns. */
-  readonly header?: number | "none";
-}
+/** Past this, a column's range could overflow. */
+const LARGEST = 1e300;
 
 /** Reads rows of numbers and text as people save or paste them, or says which line and column is wrong. */
 export function readTable(file: Uint8Array | string, options: TableOptions = {}): Table {
   checkTableSize("bytes", file.length);
-  if (typeof file !== "string" && WORKBOOKS.includes(String.fromCharCode(...file.subarray(0, 4))))
-    throw new Error('This is a workbook or an archive, not text. Save the sheet as "CSV UTF-8".');
-  const text = (typeof file === "string" ? file : decode(file, options.encoding)).replace(/\r\n?/g, "\n");
-  refuseUnreadable(text);
-  const lineCount = countLines(text);
+  const text = fromSomFormat(decode(file, options.encoding));
+  let lineCount = 0;
+  for (let at = 0; at < text.length; lineCount++) at = text.indexOf("\n", at) + 1 || text.length;
   checkTableSize("lines", lineCount);
 
   const separator = options.separator ?? findSeparator(text);
   const sample = sampleRows(text, separator);
   checkTableSize("columns", Math.max(...sample.map((row) => row.cells.length)));
-  const layout = findLayout(sample, options.header);
-  checkTableSize("cells", (lineCount - layout.start + 1) * layout.names.length);
-  const notes = layout.skipped.length > 0 ? [skippedNote(layout)] : [];
+  const layout = findLayout(sample, options);
+  const { names, header, body, skipped } = layout;
+  checkTableSize("cells", (lineCount - body[0].line + 1) * names.length);
+  const notes = skipped > 0 ? [`Skipped ${count(skipped, "line")} above the rows.`] : [];
 
-  const { rows, columns } = survey(text, separator, layout);
-  const roles = findRoles(layout, columns, options, notes);
-  const { numbers } = roles;
-  const decimal =
-    options.decimal ??
-    findDecimal(
-      numbers.map((column) => columns[column]),
-      separator,
-      layout,
-    );
+  const found = survey(text, separator, layout);
+  const { numbers, ...roles } = findRoles(layout, found, options, notes);
+  const tallies = numbers.map((column) => found.columns[column]);
+  const decimal = options.decimal ?? findDecimal(tallies, separator, layout);
 
-  const values = new Float64Array(rows * numbers.length);
-  const lines = new Uint32Array(rows);
-  const texts = roles.texts.map((column) => ({
-    column,
-    seen: new Map<string, number>(),
-    codes: new Int32Array(rows),
-  }));
-  let row = 0;
-  eachRow(text, separator, ({ line, cells }) => {
-    if (line < layout.start) return;
-    for (let i = 0; i < numbers.length; i++) {
-      const cell = cells[numbers[i]] ?? "";
-      const value = numberOf(cell, decimal);
-      if (value === undefined || Math.abs(value) > LARGEST)
-        throw notANumber(layout, line, numbers[i], cell, options);
-      values[row * numbers.length + i] = value;
-    }
-    for (const { column, seen, codes } of texts) codes[row] = encodeText(seen, textOf(cells[column] ?? ""));
-    lines[row++] = line;
+  const values = new Float64Array(found.rows * numbers.length);
+  const lines = new Uint32Array(found.rows);
+  const read = new Float64Array(numbers.length);
+  const seen = [...roles.texts, ...roles.ids].map((column) => {
+    return { column, known: new Map<string, number>(), codes: new Int32Array(found.rows) };
   });
+  const empty: number[] = [];
+  let rows = 0;
+  eachRow(text, separator, (row) => {
+    const { line, cells } = row;
+    if (line < body[0].line || row.comment) return;
+    let isEmpty = !options.placing;
+    for (let i = 0; i < numbers.length; i++) {
+      read[i] = numberOf(cells[numbers[i]] ?? "", decimal) ?? Infinity;
+      if (Math.abs(read[i]) > LARGEST) throw notANumber(layout, row, numbers[i], options);
+      isEmpty &&= Number.isNaN(read[i]);
+    }
+    if (isEmpty) return void empty.push(line);
+    if (rows > 1 && rows + empty.length === found.rows - 1 && isTotal(cells, read, values))
+      return void notes.push(`Left out line ${line}, which is the total of the rows above it.`);
+    values.set(read, rows * read.length);
+    for (const { column, known, codes } of seen) {
+      const cell = textOf(cells[column] ?? "");
+      if (cell && !known.has(cell)) known.set(cell, known.size);
+      codes[rows] = known.get(cell) ?? -1;
+    }
+    lines[rows++] = line;
+  });
+  if (empty.length > 0)
+    notes.push(`Left out ${count(empty.length, "row")} with no numbers, starting at line ${empty[0]}.`);
 
-  const all: Table = {
-    rows,
-    columns: numbers.map((column) => layout.names[column]),
-    named: layout.header !== undefined,
-    values,
-    lines,
-    texts: texts.map(({ column, seen, codes }) => ({
-      name: layout.names[column],
-      values: [...seen.keys()],
-      codes,
-    })),
-    notes,
-  };
-  const whole = withoutIdleRows(all, options.placing !== undefined);
+  const texts = seen.map(({ column, known, codes }) => {
+    return { name: names[column], values: [...known.keys()], codes: codes.subarray(0, rows) };
+  });
   const chosen = roles.label !== undefined || options.placing;
-  const table = {
-    ...whole,
-    labels: chosen ? whole.texts[roles.texts.indexOf(roles.label!)] : chooseLabels(whole.texts, notes),
+  const words = texts.slice(0, roles.texts.length);
+  const table: Table = {
+    rows,
+    columns: numbers.map((column) => names[column]),
+    named: header !== undefined,
+    values: values.subarray(0, rows * numbers.length),
+    lines: lines.subarray(0, rows),
+    texts,
+    labels: chosen ? words[roles.texts.indexOf(roles.label!)] : chooseLabels(words, notes),
+    format: { separator, decimal, width: names.length, numbers },
+    notes,
   };
   noteDoubts(table);
   return table;
 }
 
-/** How the files of Excel, Numbers and LibreOffice start: as a zip, or in the old compound format. */
-const WORKBOOKS = ["PK\x03\x04", "\xd0\xcf\x11\xe0"];
-
-/** Past this, a column's range could overflow. */
-const LARGEST = 1e300;
-
-function decode(file: Uint8Array, encoding = "utf-8"): string {
-  if (normalizeEncoding(encoding)) return legacyHookDecode(file, encoding);
-  throw new Error(
-    `There is no encoding ${quote(encoding)}. Give a name such as windows-1252, macintosh or shift_jis.`,
+/** Whether a row is called a total, and in some column is the sum of the rows above. */
+function isTotal(cells: readonly string[], row: Float64Array, above: Float64Array): boolean {
+  const sum = (column: number): number =>
+    above.reduce((all, value, i) => (i % row.length === column && value ? all + value : all), 0);
+  return (
+    cells.some((cell) => /^(?:grand )?(?:totals?|sum)\b/i.test(cell)) &&
+    row.some((value, column) => Math.abs(value - sum(column)) <= 1e-3 * Math.abs(value))
   );
 }
 
-function countLines(text: string, end = text.length): number {
-  let lines = 0;
-  for (let at = 0; at < end; lines++) at = text.indexOf("\n", at) + 1 || end;
-  return lines;
-}
-
-function refuseUnreadable(text: string): void {
-  const at = text.indexOf("\ufffd");
-  if (at < 0) return;
-  throw new Error(
-    `Line ${countLines(text, at + 1)} is not UTF-8 text. Save the table as "CSV UTF-8", or give its encoding, such as --encoding windows-1252.`,
-  );
-}
-
-function skippedNote({ skipped }: Layout): string {
-  const where =
-    skipped.length === 1
-      ? `line ${skipped[0]}`
-      : `${count(skipped.length, "line")}, ${skipped[0]} to ${skipped.at(-1)},`;
-  return `Skipped ${where} above the rows.`;
-}
-
-function notANumber(
-  layout: Layout,
-  line: number,
-  column: number,
-  cell: string,
-  options: TableOptions,
-): Error {
+function notANumber(layout: Layout, row: Row, column: number, options: TableOptions): Error {
   const wanted = `a finite number${options.decimal ? ` with a decimal ${options.decimal}` : ""}`;
-  const flags = [
-    ...(line === layout.start && !layout.header ? [`--header ${line} if the line names the columns`] : []),
-    ...(options.placing
-      ? []
-      : [`--label ${column + 1} if the column holds labels, or --ignore ${column + 1}`]),
-  ];
-  return new Error(
-    `Line ${line}, ${nameOf(layout, column)} holds ${quote(cell)}, which is not ${wanted}. ` +
-      `Correct it or leave it empty${flags.length > 0 ? `; or give ${flags.join(", ")}` : ""}.`,
-  );
+  const message = `Line ${row.line}, ${nameOf(layout, column)} holds ${quote(row.cells[column])}, which is not ${wanted}. Correct it, or leave it empty.`;
+  if (options.placing) return new Error(message);
+  return new Question(message, [
+    ...(row.line === layout.body[0].line && !layout.header ? [headerAt(row)] : []),
+    { label: "The column holds labels", values: { label: String(column + 1) } },
+    { label: "Leave the column out", values: { ignore: String(column + 1) } },
+  ]);
 }

@@ -12,6 +12,9 @@ export interface Row {
   readonly cells: readonly string[];
   /** A quote in it was left open, or closed in the middle of a cell. */
   readonly broken: boolean;
+  /** Its first cell is in quotes. */
+  readonly quoted: boolean;
+  readonly comment: boolean;
 }
 
 const SAMPLE_ROWS = 200;
@@ -28,16 +31,22 @@ export function eachRow(text: string, separator: Separator, visit: (row: Row) =>
     fastMode: false,
     step({ data, errors, meta }, parser) {
       const cells = (separator === "space" ? data.filter(Boolean) : data).map(trim);
-      if (cells.some(Boolean) && visit({ line, cells, broken: errors.length > 0 }) === false) parser.abort();
+      const comment = isComment(cells, separator);
+      const row = { line, cells, broken: errors.length > 0, quoted: text[at] === '"', comment };
+      if (cells.some(Boolean) && visit(row) === false) parser.abort();
       for (; at < meta.cursor; line++) at = text.indexOf("\n", at) + 1 || text.length;
     },
   });
 }
 
 /** The parser leaves the quotes on a cell that has a space before them. */
-function trim(cell: string): string {
-  const text = cell.trim();
-  return text !== cell && /^"[^"]*"$/.test(text) ? text.slice(1, -1).trim() : text;
+const trim = (cell: string): string =>
+  (cell[0] <= " " ? cell.replace(/^\s+"([^"]*)"\s*$/, "$1") : cell).trim();
+
+/** A comment starts with #, but so may a row ("#ff0000, 1") or a header ("#, name"). */
+function isComment(cells: readonly string[], separator: Separator): boolean {
+  if (cells[0] === "#") return separator === "space";
+  return cells[0]?.[0] === "#" && kindOf(cells[0]) === "word" && !cells.map(kindOf).some(isNumeric);
 }
 
 /** The first rows. */

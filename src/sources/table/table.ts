@@ -1,3 +1,31 @@
+import type { Decimal } from "./cells.ts";
+import type { Separator } from "./rows.ts";
+
+/** Settles what a file leaves open. A column is given by its name, or by its number from 1. */
+export interface TableOptions {
+  /** By default UTF-8, or what a byte-order mark says. */
+  readonly encoding?: string;
+  readonly separator?: Separator;
+  readonly decimal?: Decimal;
+  /** The line that names the columns. */
+  readonly header?: number | "none";
+  /** The column of labels, even if it holds numbers. */
+  readonly label?: string;
+  readonly ignore?: readonly string[];
+  /** Takes a column that identifies the rows, and a first line that counts 0, 1, 2, as data. */
+  readonly learnIds?: boolean;
+  /** For rows to place on a trained map, which may have no numbers. Under a header, only `columns` are numbers. */
+  readonly placing?: { readonly columns?: readonly string[] };
+}
+
+/** How a file writes a row: its marks, its number of cells, and which of them are the numbers. */
+export interface RowFormat {
+  readonly separator: Separator;
+  readonly decimal: Decimal;
+  readonly width: number;
+  readonly numbers: readonly number[];
+}
+
 /** A column of text, with each different value kept once. */
 export interface TextColumn {
   readonly name: string;
@@ -18,33 +46,17 @@ export interface Table {
   readonly values: Float64Array;
   /** Each row's line in the file. */
   readonly lines: Uint32Array;
+  /** The columns of text, and those that identify the rows. */
   readonly texts: TextColumn[];
   /** The one of `texts` that labels the rows. */
   readonly labels?: TextColumn;
+  readonly format: RowFormat;
   /** What was skipped or assumed, to tell the user. */
   readonly notes: string[];
 }
 
-/** A text's code among those seen so far, to which it is added if it is new. */
-export function encodeText(seen: Map<string, number>, text: string): number {
-  if (text && !seen.has(text)) seen.set(text, seen.size);
-  return seen.get(text) ?? -1;
-}
-
-/** False for a row in which every number is missing. */
-export function hasNumbers({ columns, values }: Table, row: number): boolean {
-  for (let i = row * columns.length; i < (row + 1) * columns.length; i++)
-    if (!Number.isNaN(values[i])) return true;
-  return false;
-}
-
 /** The largest table that is read. */
-export const TABLE_LIMITS = {
-  bytes: 256_000_000,
-  lines: 5_000_000,
-  columns: 4096,
-  cells: 50_000_000,
-} as const;
+export const TABLE_LIMITS = { bytes: 256_000_000, lines: 5_000_000, columns: 4096, cells: 50_000_000 };
 
 /** Refuses a size past its limit. */
 export function checkTableSize(measure: keyof typeof TABLE_LIMITS, size: number): void {
