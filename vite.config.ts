@@ -25,11 +25,11 @@ export default defineConfig({
     pages(path(".")),
     sketchRuntime(path("src/index.ts")),
     packageFiles(),
-    workerLicenses(["image-size", "libheif-js"]),
+    workerLicenses(["exifr", "image-size", "libheif-js", "pako", "utif2"]),
   ],
   // Found late, inside the picture worker, these would make the development server reload the page.
   optimizeDeps: {
-    include: ["typegpu", "image-size", "libheif-js/libheif-wasm/libheif-bundle.mjs"],
+    include: ["typegpu", "exifr", "image-size", "utif2", "libheif-js/libheif-wasm/libheif-bundle.mjs"],
     // It finds its WebAssembly beside its own file.
     exclude: ["harfbuzzjs"],
     rolldownOptions: { plugins: [offlineP5()] },

@@ -4,7 +4,7 @@ import type { Plugin } from "vite";
 function notice(name: string): string {
   const read = (file: string): string => readFileSync(`node_modules/${name}/${file}`, "utf8");
   const { version, license, repository } = JSON.parse(read("package.json"));
-  return `## ${name} - ${version} (${license})\n\nSource: ${repository.url}\n\n${read("LICENSE").trim()}\n`;
+  return `## ${name} - ${version} (${license})\n\nSource: ${repository.url ?? repository}\n\n${read("LICENSE").trim()}\n`;
 }
 
 /** Ships the licenses of packages that only a worker imports, which Vite leaves out of its own list. */

@@ -44,7 +44,7 @@ function quartersOf(picture) {
 test("every format gives the same picture, whatever the file is called", async () => {
   const { page, errors, foreign } = await studio.open();
   const names =
-    "baseline.jpg progressive.jpg cmyk.jpg palette.png interlaced.png color-16.png lossy.webp still.avif phone.heic animated.gif plain.bmp";
+    "baseline.jpg progressive.jpg cmyk.jpg palette.png interlaced.png color-16.png lossy.webp still.avif phone.heic animated.gif plain.bmp lzw-16.tif planar.tif jpeg.tif cmyk.tif palette.tif float.tif turned.tif";
   for (const name of names.split(" ")) {
     const picture = await imported(page, "photo.txt", fixture(name));
     expect([picture.width, picture.height, ...quartersOf(picture)], name).toEqual([64, 48, 0, 1, 2, 3]);
@@ -59,6 +59,24 @@ test("a HEIC in Display P3 is converted to sRGB", async () => {
   [218, 0, 54].forEach((level, i) =>
     expect(Math.abs(pixelAt(picture, 0.25, 0.25)[i] - level)).toBeLessThan(5),
   );
+});
+
+test.each(["camera.jpg", "adobe-rgb.tif"])("%s is converted from Adobe RGB", async (name) => {
+  const { page } = await studio.open();
+  const picture = await imported(page, name, fixture(name));
+  // By the matrices of CSS Color 4, (200, 30, 60) in Adobe RGB is (233, 24, 58) in sRGB.
+  [233, 24, 58].forEach((level, i) =>
+    expect(Math.abs(pixelAt(picture, 0.25, 0.25)[i] - level)).toBeLessThan(5),
+  );
+});
+
+test("a faxed TIFF is black and white, and an elevation model spans its own heights", async () => {
+  const { page } = await studio.open();
+  const fax = await imported(page, "scan.tif", fixture("fax.tif"));
+  expect([pixelAt(fax, 0.25, 0.25)[0], pixelAt(fax, 0.75, 0.75)[0]]).toEqual([0, 255]);
+  const { heights, rgba } = await imported(page, "dem.tif", fixture("elevation.tif"));
+  expect([0, 63, 47 * 64].map((at) => heights[at].toFixed(3))).toEqual(["0.000", "0.250", "1.000"]);
+  expect(rgba.at(-1)).toBe(0);
 });
 
 test("a PNG that says sRGB by its gamma keeps its levels, and one in linear light is converted", async () => {
@@ -195,6 +213,9 @@ test("a file that cannot be used is refused by name, with the cause", async () =
     [library.get("terrace").bytes.subarray(0, 200_000), "damaged or cut short"],
     [fixture("baseline.jpg").subarray(0, -60), "damaged or cut short"],
     [fixture("phone.heic").subarray(0, -60), "damaged or cut short"],
+    [fixture("lzw-16.tif").subarray(0, -60), "damaged or cut short"],
+    [fixture("elevation.tif").subarray(0, -20), "damaged or cut short"],
+    ["II+\0 and so on", "BigTIFF"],
     ["wOF2 and so on", "damaged or cut short"],
     [library.get("spartan").bytes.subarray(0, 300), "cannot be read"],
   ];

@@ -1,16 +1,17 @@
+import { decode } from "fast-png";
 import { imageSize } from "image-size";
 import { clamp } from "../../math/scalar.ts";
 import { pixelSize } from "../../sources/bounds.ts";
 import { WORKING_SIZE } from "../../sources/picture.ts";
-import { fromDisplayP3 } from "./display-p3.ts";
+import { cameraSpace, type ColorSpace, toSrgb, withProfile } from "./color-space.ts";
 import { isHeightfield, workingHeightfield } from "./heightfield.ts";
-import { checkPixels } from "./limits.ts";
+import { checkPixels, Unsupported } from "./limits.ts";
 import { isPlainSrgb } from "./png-color.ts";
 
 const BROWSER_TYPES = ["jpg", "png", "webp", "avif", "gif", "bmp", "ico"];
 const HEIF_TYPES = ["heic", "heix", "hevc", "hevx", "mif1", "msf1"];
 const READABLE =
-  "Pictures can be JPEG, PNG, WebP, AVIF, HEIC, GIF, BMP or SVG, and fonts TTF, OTF, TTC, WOFF or WOFF2";
+  "Pictures can be JPEG, PNG, TIFF, WebP, AVIF, HEIC, GIF, BMP or SVG, and fonts TTF, OTF, TTC, WOFF or WOFF2";
 
 /** The longest side of a canvas that every browser takes. */
 const MAX_CANVAS = 32_767;
@@ -31,7 +32,7 @@ function scale(
 }
 
 /** Scales a picture down to the working size, in sRGB, and stores it as a PNG. */
-export async function workingPngOf(bitmap: ImageBitmap, inDisplayP3 = false): Promise<Uint8Array> {
+export async function workingPngOf(bitmap: ImageBitmap, space?: ColorSpace): Promise<Uint8Array> {
   const { width, height } = pixelSize(bitmap, Math.min(WORKING_SIZE, Math.max(bitmap.width, bitmap.height)));
   // Firefox reads only four pixels for each that it draws, so a long way down is taken by halves.
   let picture: Picture = bitmap;
@@ -41,9 +42,9 @@ export async function workingPngOf(bitmap: ImageBitmap, inDisplayP3 = false): Pr
   }
   const context = scale(picture, width, height, "high");
   bitmap.close();
-  if (inDisplayP3) {
+  if (space) {
     const pixels = context.getImageData(0, 0, width, height);
-    fromDisplayP3(pixels.data);
+    toSrgb(pixels.data, space);
     context.putImageData(pixels, 0, 0);
   }
   return new Uint8Array(await (await context.canvas.convertToBlob()).arrayBuffer());
@@ -57,27 +58,50 @@ function headerOf(bytes: Uint8Array): ReturnType<typeof imageSize> {
   }
 }
 
+type Decoder = (file: Blob, bytes: Uint8Array<ArrayBuffer>) => Promise<Uint8Array>;
+
+/** What turns a file of some type into a working PNG. Those that the browser lacks are fetched here. */
+async function decoderFor(type: string): Promise<Decoder> {
+  if (type === "tiff") {
+    const { decodeTiff } = await import("./tiff.ts");
+    return async (_, bytes) => {
+      const tiff = decodeTiff(bytes.buffer);
+      if (tiff.channels === 2) return workingHeightfield(tiff);
+      const bitmap = await createImageBitmap(new ImageData(tiff.data, tiff.width, tiff.height));
+      if (!tiff.profile) return workingPngOf(bitmap, await cameraSpace(bytes));
+      return workingPngOf(await createImageBitmap(withProfile(await workingPngOf(bitmap), tiff.profile)));
+    };
+  }
+  if (HEIF_TYPES.includes(type)) {
+    const { decodeHeic, isDisplayP3 } = await import("./heic.ts");
+    return async (_, bytes) =>
+      workingPngOf(
+        await createImageBitmap(await decodeHeic(bytes)),
+        isDisplayP3(bytes) ? "display-p3" : undefined,
+      );
+  }
+  if (!BROWSER_TYPES.includes(type))
+    throw new Error(`it is in the ${type.toUpperCase()} format. ${READABLE}`);
+  return async (file, bytes) => {
+    if (type === "png" && isHeightfield(bytes)) return workingHeightfield(decode(bytes));
+    const colorSpaceConversion = type === "png" && (await isPlainSrgb(file)) ? "none" : "default";
+    const space = type === "jpg" ? await cameraSpace(bytes) : undefined;
+    return workingPngOf(await createImageBitmap(file, { colorSpaceConversion }), space);
+  };
+}
+
 /** Decodes a picture file upright, whatever its EXIF orientation and color space, into a working PNG. */
 export async function workingPngOfFile(file: Blob): Promise<Uint8Array> {
   const bytes = new Uint8Array(await file.arrayBuffer());
-  const { type = "", width, height } = headerOf(bytes);
-  const heif = HEIF_TYPES.includes(type);
-  if (!heif && !BROWSER_TYPES.includes(type))
-    throw new Error(`it is in the ${type.toUpperCase()} format. ${READABLE}`);
+  // A TIFF may state its size anywhere in the file, so its decoder checks that.
+  const isTiff = /^(?:II[*+]\0|MM\0[*+])/.test(String.fromCharCode(...bytes.subarray(0, 4)));
+  const { type = "", width, height } = isTiff ? { type: "tiff", width: 0, height: 0 } : headerOf(bytes);
+  const decoder = await decoderFor(type);
   checkPixels(width, height);
-  const heic = heif && (await import("./heic.ts"));
-  try {
-    if (type === "png" && isHeightfield(bytes)) return workingHeightfield(bytes);
-    if (heic)
-      return await workingPngOf(
-        await createImageBitmap(await heic.decodeHeic(bytes)),
-        heic.isDisplayP3(bytes),
-      );
-    const colorSpaceConversion = type === "png" && (await isPlainSrgb(file)) ? "none" : "default";
-    return await workingPngOf(await createImageBitmap(file, { colorSpaceConversion }));
-  } catch (cause) {
+  return decoder(file, bytes).catch((cause: unknown) => {
+    if (cause instanceof Unsupported) throw cause;
     throw new Error("its pixels cannot be decoded. It may be damaged or cut short: save or copy it again", {
       cause,
     });
-  }
+  });
 }

@@ -1,4 +1,4 @@
-import { decode, encode } from "fast-png";
+import { type DecodedPng, encode } from "fast-png";
 import { pixelSize } from "../../sources/bounds.ts";
 import { WORKING_SIZE } from "../../sources/picture.ts";
 
@@ -8,9 +8,10 @@ export function isHeightfield(png: Uint8Array): boolean {
   return depth === 16 && (colorType === 0 || colorType === 4);
 }
 
-/** A 16-bit gray PNG at the working size, each pixel the mean of those under it that are not clear. */
-export function workingHeightfield(png: Uint8Array): Uint8Array {
-  const from = decode(png);
+/** 16-bit gray pixels as a PNG at the working size, each pixel the mean of those under it that are not clear. */
+export function workingHeightfield(
+  from: Pick<DecodedPng, "width" | "height" | "channels" | "data" | "transparency">,
+): Uint8Array {
   const { width, height } = pixelSize(from, Math.min(WORKING_SIZE, Math.max(from.width, from.height)));
   const clearLevel = from.transparency?.[0];
   const channels = from.channels === 2 || clearLevel !== undefined ? 2 : 1;

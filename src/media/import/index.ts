@@ -15,7 +15,7 @@ import type { Job, Reply, WorkingPicture } from "./worker.ts";
 export const TABLES = ".csv .tsv .tab .txt .dat .data .lrn .vec .xlsx .xlsm .xls .ods .numbers".split(" ");
 /** What a file dialog should offer for each kind of file. */
 export const ACCEPTS = {
-  picture: "image/*,.heic,.heif,.avif,.svg",
+  picture: "image/*,.tif,.tiff,.heic,.heif,.avif,.svg",
   font: ".ttf,.otf,.ttc,.otc,.woff,.woff2",
   table: TABLES.join(),
 };

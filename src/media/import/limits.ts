@@ -3,10 +3,13 @@ const MAX_MEGAPIXELS = 120;
 /** The largest files. Fonts and drawings are read on the main thread, so they are held to less. */
 const MAX_MEGABYTES = { picture: 500, drawing: 30, font: 50 };
 
+/** The refusal of a file that is sound, but too large or of a kind that is not read. */
+export class Unsupported extends Error {}
+
 /** Refuses a picture with too many pixels. */
 export function checkPixels(width: number, height: number): void {
   if (width * height > MAX_MEGAPIXELS * 1e6)
-    throw new Error(
+    throw new Unsupported(
       `at ${width}×${height} pixels it is over the limit of ${MAX_MEGAPIXELS} megapixels. Scale it down first`,
     );
 }

@@ -16,7 +16,7 @@ const OPENED_AS_FILE = `<script>
 /** Whether the page will never ask for one of its own files: a bundled picture, or the decoder of originals. */
 function isIdle(url: string, { mediaIds }: Site): boolean {
   const picture = /^assets\/(.+)-[\w-]{8}\.png$/.exec(url)?.[1];
-  return picture === undefined ? url.startsWith("assets/heic-") : !mediaIds.has(picture);
+  return picture === undefined ? /^assets\/(heic|tiff)-/.test(url) : !mediaIds.has(picture);
 }
 
 /** `somscape build`. */
