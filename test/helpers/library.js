@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { encode } from "fast-png";
-import { loadShaper } from "../../../src/sources/text/shaper.ts";
+import { loadShaper } from "../../src/sources/text/shaper.ts";
 
 await loadShaper();
 
