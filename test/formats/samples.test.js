@@ -12,7 +12,7 @@ import { decodeTableMap } from "../../src/formats/table-map.ts";
 import { scaleRows } from "../../src/sources/table/scaling.ts";
 import { temporaryFolder } from "../helpers/command.js";
 
-const path = (ending) => `test/fixtures/version-1.${ending}`;
+const path = (ending) => `test/fixtures/version-1/small.${ending}`;
 const sample = (ending) => readFileSync(path(ending));
 
 test("a map that the library saved keeps its shape, weights, labels and pins", () => {

@@ -107,7 +107,7 @@ test.each([
 });
 
 test("a scene file of version 1 opens whole", () => {
-  const sample = new URL("../fixtures/version-1.scene", import.meta.url);
+  const sample = new URL("../fixtures/version-1/small.scene", import.meta.url);
   const run = open(readFileSync(sample));
   expect(run.scene()).toMatchObject({ piece: "counter", tick: 8, events: [{ tick: 3 }, { tick: 3 }] });
   expect(run.values).toMatchObject({ source: "mine", speed: 2 });

@@ -1,11 +1,7 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { defineSketch, param } from "somscape";
 import { expect, test } from "vitest";
-import { Run } from "../../src/sketch/run/run.ts";
-import { createScene } from "../../src/sketch/run/scene.ts";
-import { Composition } from "../../src/composition/composition.ts";
-import { paintPicture } from "../helpers/library.js";
-import { openTake, recordTake, replay } from "../helpers/takes.js";
+import { openTake, replay } from "../helpers/takes.js";
 
 const tally = defineSketch({
   title: "Tally",
@@ -17,19 +13,7 @@ const tally = defineSketch({
 });
 
 const sketches = new Map([["tally", tally]]);
-const SAMPLE = new URL("../fixtures/version-1.take", import.meta.url);
-
-if (process.env.RECORD_SAMPLE) {
-  const dot = paintPicture("dot", 2, 2, () => [200, 30, 60]);
-  const run = new Run(createScene(sketches, { piece: "tally" }), sketches, new Map([["dot", dot]]));
-  const moves = {
-    20: (show) => show.set({ pace: 2, background: "dot" }),
-    30: (show) => show.frame(dot.bytes),
-    50: (show) => show.set({ freeze: true }),
-    70: (show) => show.set({ freeze: false, pace: 4, crossfade: 1 }),
-  };
-  writeFileSync(SAMPLE, await recordTake(new Composition(run), 130, moves, 10));
-}
+const SAMPLE = new URL("../fixtures/version-1/small.take", import.meta.url);
 
 // If this fails, takes that artists have already recorded no longer play: undo the change, or raise the version.
 test("a take saved in version 1 of the format still replays to its hashes", async () => {

@@ -10,7 +10,7 @@ import { readMappings } from "../../../src/formats/mappings.ts";
 import { temporaryFolder } from "../../helpers/command.js";
 import { blows, check, damaged, expectResultOrCause, scratched, scratches } from "./damage.js";
 
-const sample = (ending) => readFileSync(`test/fixtures/version-1.${ending}`);
+const sample = (ending) => readFileSync(`test/fixtures/version-1/small.${ending}`);
 const spoiled = (bytes, read, write) =>
   fc.oneof(
     blows.map((some) => write(damaged(read(bytes), some))),

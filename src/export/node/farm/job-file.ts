@@ -22,7 +22,7 @@ const flags = z.object({
 const bytes = z.custom<Uint8Array>((value) => value instanceof Uint8Array);
 
 const schema = z.object({
-  somscapeJob: z.literal(1),
+  somscapeJob: z.literal([1, 2]),
   /** From `nameWork`. */
   work: z.string(),
   options: flags,
@@ -45,14 +45,17 @@ const schema = z.object({
 });
 
 /** All that another machine needs to render a range of frames. So nothing that the artist typed meets a shell. */
-export type JobFile = Omit<z.infer<typeof schema>, "somscapeJob">;
+export type JobFile = z.infer<typeof schema>;
 
 /** The part that a job makes: `3.job` makes `3.part`. */
 export const partOf = (job: string): string => `${job.slice(0, job.length - extname(job).length)}.part`;
 
-export function writeJobFile(job: Omit<JobFile, "options">, options: RenderOptions): Uint8Array {
+export function writeJobFile(
+  job: Omit<JobFile, "options" | "somscapeJob">,
+  options: RenderOptions,
+): Uint8Array {
   const kept = flags.parse({ ...options, output: basename(options.output) });
-  return encode({ somscapeJob: 1, ...job, options: kept }, { ignoreUndefined: true });
+  return encode({ somscapeJob: 2, ...job, options: kept }, { ignoreUndefined: true });
 }
 
 export async function readJobFile(path: string): Promise<JobFile> {

@@ -8,7 +8,17 @@ import { partOf, readJobFile } from "./job-file.ts";
 
 /** `somscape part`: renders one job, from its snapshot. */
 export async function part(path: string, { quiet }: { quiet?: boolean }): Promise<void> {
-  const { work, from, to, scene, sketch, checkpoint, sound, options: flags } = await readJobFile(path);
+  const {
+    somscapeJob,
+    work,
+    from,
+    to,
+    scene,
+    sketch,
+    checkpoint,
+    sound,
+    options: flags,
+  } = await readJobFile(path);
   if (resolve(partOf(path)) === resolve(path))
     throw new Error(`Rename "${path}": its part would replace it.`);
   // The whole's name only picks the format and names the frames.
@@ -21,7 +31,8 @@ export async function part(path: string, { quiet }: { quiet?: boolean }): Promis
       subject,
       options,
       async (job, page, plan) => {
-        if (plan.work !== work) {
+        // The name in a version 1 job is a hash of that release's code, which no later one can match.
+        if (somscapeJob > 1 && plan.work !== work) {
           throw new Error(
             "This machine would not render the same work. Install the same somscape everywhere, and name a --codec that every machine has.",
           );
