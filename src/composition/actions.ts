@@ -1,29 +1,52 @@
-import { readValue, type Value, type Values } from "../sketch/params/param.ts";
+import { param, readValue, type Value, type Values } from "../sketch/params/param.ts";
 import type { Run } from "../sketch/run/run.ts";
-import { cueSettings, readCue } from "./cue.ts";
-import { actionParams, binOf } from "./globals.ts";
+import { CUES, cueSettings, MAX_CROSSFADE, readCue } from "./cue.ts";
+import { BIN_SIZE, binOf } from "./globals.ts";
+
+/** Keys that do something, and hold no value. */
+export const actionParams = {
+  cue: param.int(1, { min: 1, max: CUES, help: "Goes to the cue with this number." }),
+  bin: param.int(1, { min: 1, max: BIN_SIZE, help: "Makes the bin's picture with this number the source." }),
+  beat: param.number(0, { min: 0, max: 1e9, help: "Says which beat it is now." }),
+  crossfade: param.number(0, {
+    min: 0,
+    max: MAX_CROSSFADE,
+    help: "The seconds that the settings given with it take to arrive.",
+  }),
+};
+
+/** Undo sets this to the keys that were off their keyframes, with spaces between. */
+export const HELD = "timeline.held";
 
 /** The number that an action was given. A beat or a crossfade out of range is held to it. */
 export const readAction = (key: keyof typeof actionParams, given: Value): number =>
   Number(readValue(key, actionParams[key], given, key === "beat" || key === "crossfade"));
 
-/** Settings with any `cue` or `bin` replaced by what it stands for on this desk. */
-export function spellOut({ cue, bin, ...others }: Values, desk: Values, run: Run): Values {
-  return {
-    ...(cue !== undefined && settingsOfCue(readAction("cue", cue), desk, run)),
-    ...(bin !== undefined && settingsOfBin(readAction("bin", bin), desk)),
+/** Reads the actions among some settings. `piece` is the rest, with what any cue or bin number stands for. */
+export function spellOut({ cue, bin, beat, [HELD]: held, ...others }: Values, globals: Values, run: Run) {
+  const number = cue === undefined ? undefined : readAction("cue", cue);
+  const { crossfade = 0, ...piece }: Values = {
+    ...(number && settingsOfCue(number, globals, run)),
+    ...(bin !== undefined && settingsOfBin(readAction("bin", bin), globals)),
     ...others,
+  };
+  return {
+    piece,
+    cue: number,
+    crossfade: readAction("crossfade", crossfade),
+    beat: beat === undefined ? undefined : readAction("beat", beat),
+    held: held === undefined ? undefined : String(held).split(" ").filter(Boolean),
   };
 }
 
-function settingsOfCue(number: number, desk: Values, run: Run): Values {
-  const text = String(desk[`cue.${number}`]);
+function settingsOfCue(number: number, globals: Values, run: Run): Values {
+  const text = String(globals[`cue.${number}`]);
   if (!text) throw new Error(`Cue ${number} is empty. Store a look in it first.`);
   return cueSettings(run.sketches, readCue(text), run);
 }
 
-function settingsOfBin(number: number, desk: Values): Values {
-  const source = binOf(desk["bin.pictures"]).at(number - 1);
+function settingsOfBin(number: number, globals: Values): Values {
+  const source = binOf(globals["bin.pictures"]).at(number - 1);
   if (!source) throw new Error(`The bin has no picture ${number}. Add one under Perform.`);
   return { source };
 }

@@ -1,69 +1,58 @@
 import { playing, type Recording, withTape } from "../som/tape.ts";
 import type { Library } from "../sources/media.ts";
 import { ticksOf } from "../sketch/clock.ts";
+import type { Values } from "../sketch/params/param.ts";
 import type { Moment } from "../sketch/run/moment.ts";
-import type { Params, Values } from "../sketch/params/param.ts";
-import { resumeRun } from "../formats/scene/resume.ts";
 import { Run } from "../sketch/run/run.ts";
-import type { SavedScene, ShowClock } from "../formats/scene/scene-file.ts";
-import type { Scene } from "../sketch/run/scene.ts";
-import { paramsOf } from "../sketch/params/settings.ts";
-import type { Sketches } from "../sketch/sketch.ts";
+import { sceneMediaIds } from "../sketch/run/scene.ts";
 import { decodeState, encodeState, hashOf } from "../sketch/run/state.ts";
+import type { Sketches } from "../sketch/sketch.ts";
 import { readAction, spellOut } from "./actions.ts";
-import { actionParams, DEFAULT_DESK, deskParams, isDeskKey, readDeskValue, splitDesk } from "./globals.ts";
 import { nextFeed, rasterOfFeed, sharpenFeed } from "./feed.ts";
+import { globalMediaIds, passingGlobals, readGlobals, splitGlobals } from "./globals.ts";
+import { Layer } from "./layer.ts";
 import { Log, type LogEvent } from "./log.ts";
-import { morphedValues, shareOf, startMorphs } from "./morph.ts";
-import { drivenValues, type CompositionState, startState, stepState, touch, wind } from "./state.ts";
-import { type Playhead, playheadOf, RELEASING_KEYS, type TimelineState } from "./modulators/timeline.ts";
-
-type Stored = [state: CompositionState, ...runs: [scene: Scene, snapshot: Uint8Array][]];
-
-/** Keys whose effect depends on what was set before them. */
-const ORDERED = new Set(["piece", "seed", "preset", ...Object.keys(actionParams), ...RELEASING_KEYS]);
+import { type Playhead, playheadOf, type TimelineState } from "./modulators/timeline.ts";
+import { restoreLayer, type StoredComposition, storeLayer } from "./snapshot.ts";
+import { type CompositionState, drivenValues, startState, stepState, touch } from "./state.ts";
 
 /**
- * A performance: piece after piece, with the desk around them. Its state at its own ever-rising tick is a pure
- * function of its start, its media and one log of events.
+ * All that is on screen: piece after piece, under global parameters that outlast them. Its state at its own
+ * ever-rising tick is a pure function of its start, its media and one log of events.
  */
 export class Composition {
-  /** Hears the log, one tick's events at a time. While nobody listens, nothing is kept. */
-  onEvents?: (events: readonly LogEvent[]) => void;
+  /** Hears the log, one tick's events at a time, with the files that they used. While nobody listens, nothing is kept. */
+  onEvents?: (events: readonly LogEvent[], media: readonly string[]) => void;
   /** The number of the cue that it last went to. It is for the controls, and no part of the state. */
   lastCue?: number;
   /** Hears the winners of whatever trains on the GPU. As a `winners` event, they make another GPU train alike. */
   recording?: Recording;
   #winners: Uint8Array | undefined;
-  #run: Run;
-  #outgoing: Run | undefined;
-  #state = startState();
+  #layer: Layer;
+  #state: CompositionState;
   readonly #log = new Log();
 
-  /** Starts at tick 0, around a run that nothing else may change from now on. */
-  constructor(run: Run, desk: Values = {}, clock?: ShowClock) {
-    this.#run = run;
-    this.#setDesk(this.#readDesk(desk));
-    wind(this.#state, clock);
+  /** Starts at tick 0 or from a state, around a run or a layer that nothing else may change from now on. */
+  constructor(contents: Run | Layer, globals: Values = {}, state = startState()) {
+    this.#layer = contents instanceof Run ? new Layer(contents) : contents;
+    this.#state = { ...state, globals: { ...state.globals, ...readGlobals(this.run.sketches, globals) } };
   }
 
-  /** A show that carries on from another's snapshot. The library must already hold its media. */
+  /** Carries on from a snapshot that this version of the sketches made. The library must already hold its media. */
   static restore(snapshot: Uint8Array, sketches: Sketches, library: Library): Composition {
-    const [state, ...stored] = decodeState(snapshot) as Stored;
-    const [run, outgoing] = stored.map(([scene, bytes]) => new Run(scene, sketches, library, bytes));
-    const show = new Composition(run);
-    [show.#state, show.#outgoing] = [state, outgoing];
-    return show;
+    const { state, layers } = decodeState(snapshot) as StoredComposition;
+    const layer = restoreLayer(layers[0], ({ scene, world }) => new Run(scene, sketches, library, world));
+    return new Composition(layer, {}, state);
   }
 
   /** The present piece, to read. Change it through `set`. */
   get run(): Run {
-    return this.#run;
+    return this.#layer.run;
   }
 
   /** The present piece, then the one that is fading out, if any. */
   get runs(): Run[] {
-    return this.#outgoing ? [this.#run, this.#outgoing] : [this.#run];
+    return this.#layer.runs;
   }
 
   /** Whether any of its state is on the GPU, and so not exact from one machine to the next. */
@@ -71,7 +60,7 @@ export class Composition {
     return this.runs.some((run) => run.onGpu);
   }
 
-  /** Steps since the show began, whatever its pieces have done. */
+  /** Steps since it began, whatever its pieces have done. */
   get tick(): number {
     return this.#state.tick;
   }
@@ -85,26 +74,38 @@ export class Composition {
     return playheadOf(this.#state.modulators.timeline as TimelineState);
   }
 
-  /** The show's own settings. The object is replaced, never changed. */
-  get desk(): Values {
-    return this.#state.desk;
+  /** The global parameters' values. The object is replaced, never changed. */
+  get globals(): Values {
+    return this.#state.globals;
+  }
+
+  /** The piece's values as they show, with glides and keyframes. LFOs and sound move about these. */
+  get look(): Values {
+    return { ...this.run.values, ...drivenValues(this.#state, this.#layer, ["timeline"]) };
+  }
+
+  /** The id of every file that it may read as it stands. */
+  get mediaIds(): string[] {
+    const { sketches } = this.run;
+    const shown = this.runs.flatMap((run) => sceneMediaIds(sketches, run.scene()));
+    return [...new Set([...shown, ...globalMediaIds(sketches, this.globals)])];
   }
 
   /**
-   * Changes the piece's parameters and the desk's, and logs the change. It takes what `Run.set` does, and also
-   * `cue`, `bin`, `beat`, and `crossfade` for the seconds that the rest take. If anything is refused, nothing changes.
+   * Changes the piece's parameters and global ones, and logs the change. It takes what `Run.plan` does, and the
+   * keys of `actionParams`. If anything is refused, nothing changes.
    */
   set(settings: Values): void {
-    const { tick } = this;
-    const params = this.#params;
-    const isPlain = (key: string): boolean =>
-      !ORDERED.has(key) && (isDeskKey(key) || (Object.hasOwn(params, key) && !params[key].restart));
+    const { params } = this.#layer;
     this.#set(settings);
     if (!this.onEvents) return;
-    const entries = Object.entries(settings);
-    if (entries.every(([key]) => isPlain(key)))
-      for (const [key, value] of entries) this.#log.put({ tick, key, value });
-    else this.#log.append({ tick, key: "go", value: settings });
+    this.#log.set(this.tick, settings, params);
+    if (Object.values(settings).some((value) => typeof value === "string")) this.#log.use(this.mediaIds);
+  }
+
+  /** What `set` would do to the piece. */
+  plan(settings: Values): ReturnType<Run["plan"]> {
+    return this.run.plan(spellOut(splitGlobals(settings)[1], this.globals, this.run).piece);
   }
 
   /** Gives the `live` source its next frame, a sharper picture to draw from, or both. */
@@ -113,165 +114,114 @@ export class Composition {
     if (sharp && this.#state.feed) sharpenFeed(this.#state.feed, sharp);
   }
 
-  /** Cuts or crossfades to a saved scene, and takes any desk settings. The library must already hold its media. */
-  open({ scene, snapshot, desk, clock }: Omit<SavedScene, "media">, crossfade?: number): void {
-    this.apply({
-      tick: this.tick,
-      key: "open",
-      value: encodeState({ scene, snapshot, desk, clock, crossfade }),
-    });
+  /**
+   * Cuts or crossfades to another composition, which is used up. This one keeps its tick, its camera and
+   * its passing globals, such as a blackout.
+   */
+  open(other: Composition, crossfade = 0): void {
+    const value = this.onEvents && encodeState({ snapshot: other.snapshot(), crossfade });
+    const { tick, feed, globals } = this.#state;
+    this.#layer.replace(other.#layer, ticksOf(readAction("crossfade", crossfade)), this.#driven);
+    this.#state = { ...other.#state, tick, feed, globals: { ...other.globals, ...passingGlobals(globals) } };
+    if (value) this.#append("open", value);
   }
 
   /** Logs the whole state, which no replay could work out after a step that threw halfway. */
   restate(): void {
-    this.apply({ tick: this.tick, key: "state", value: this.snapshot() });
+    if (this.onEvents) this.#append("state", this.snapshot());
   }
 
   /** Cuts to a run that was made outside the log, as one under an edited sketch is. */
   adopt(run: Run): void {
-    this.#replace(run, 0);
-    if (this.onEvents) this.restate();
+    this.#layer = new Layer(run);
+    this.restate();
   }
 
-  /** The reducer: carries out an event now, and logs it. A replay is this and `step`, in the log's order. */
+  /** Carries out a logged event. A replay is this and `step`, in the log's order. */
   apply({ key, value }: LogEvent): void {
     if (!(value instanceof Uint8Array)) return this.set(typeof value === "object" ? value : { [key]: value });
+    const restore = (bytes: Uint8Array): Composition =>
+      Composition.restore(bytes, this.run.sketches, this.run.library);
+    if (key === "open") {
+      const { snapshot, crossfade } = decodeState(value) as { snapshot: Uint8Array; crossfade: number };
+      return this.open(restore(snapshot), crossfade);
+    }
     if (key === "winners") this.#winners = value;
     else if (key === "frame") this.#state.feed = nextFeed(this.#state.feed, value);
-    else if (key === "open") this.#open(decodeState(value) as SavedScene);
-    else this.#become(Composition.restore(value, this.#run.sketches, this.#run.library));
-    if (this.onEvents) this.#log.append({ tick: this.tick, key, value });
+    else {
+      const other = restore(value);
+      [this.#layer, this.#state] = [other.#layer, other.#state];
+    }
+    if (this.onEvents) this.#append(key, value);
   }
 
   /** Passes on the events of this tick so far. Stepping does so too. */
   flush(): void {
-    const events = this.#log.drain();
-    if (events.length > 0) this.onEvents?.(events);
+    const { events, media } = this.#log.drain();
+    if (events.length > 0) this.onEvents?.(events, media);
   }
 
   /** Moves on by one tick. */
   step(): void {
     this.flush();
-    const state = this.#state;
     this.#drive();
     const tape = this.#winners ? playing(this.#winners) : this.recording;
     this.#winners = undefined;
     withTape(tape, () => {
-      if (!state.desk.freeze) for (const run of this.runs) run.step();
-      const asked = stepState(state, this.#params);
-      if (!state.fade) this.#outgoing = undefined;
-      for (const settings of asked) this.#set(settings);
+      this.#layer.step(this.globals.freeze === true);
+      for (const settings of stepState(this.#state, this.#layer.params)) this.#set(settings);
     });
   }
 
   /** The present, for drawing. */
   moment(): Moment {
-    const { desk, fade } = this.#state;
     this.#drive();
-    const moment = this.#run.moment();
-    return {
-      ...moment,
-      ...(desk.blackout && { values: { ...moment.values, master: 0 } }),
-      ...(fade && { fade: { from: this.#outgoing!.moment(), share: shareOf(fade) } }),
-    };
+    const moment = this.#layer.moment();
+    return this.globals.blackout ? { ...moment, values: { ...moment.values, master: 0 } } : moment;
   }
 
-  /** The whole state as bytes. Without `feed` it leaves out what the camera saw, and so is fit to keep unasked. */
-  snapshot({ feed = true } = {}): Uint8Array {
-    const state = feed ? this.#state : { ...this.#state, feed: null };
-    return encodeState([state, ...this.runs.map((run) => [run.scene(), run.snapshot()])]);
+  /** The whole state as bytes, with any of its parts replaced. `{ feed: null }` leaves out what the camera saw. */
+  snapshot(replaced?: Partial<CompositionState>): Uint8Array {
+    return this.#encode({ ...this.#state, ...replaced }, (run) => run.snapshot());
   }
 
-  /** The bytes that `hash` digests: the whole state, without the runs' memory of how they got there. */
+  /** The bytes that `hash` digests. Equal states give equal bytes. */
   fingerprint(): Uint8Array {
-    return encodeState([this.#state, ...this.runs.map((run) => [run.piece, run.seed, run.snapshot()])]);
+    return this.#encode(this.#state, (run) => run.fingerprint());
   }
 
   hash(): string {
     return hashOf(this.fingerprint());
   }
 
+  readonly #driven = (): Values => drivenValues(this.#state, this.#layer);
+
+  #encode(state: CompositionState, encodeRun: (run: Run) => Uint8Array): Uint8Array {
+    return encodeState({ state, layers: [storeLayer(this.#layer, encodeRun)] } satisfies StoredComposition);
+  }
+
+  #append(key: string, value: Uint8Array): void {
+    this.#log.append({ tick: this.tick, key, value });
+    if (key === "open" || key === "state") this.#log.use(this.mediaIds);
+  }
+
   #set(settings: Values): void {
-    const [given, rest] = splitDesk(settings);
-    const desk = this.#readDesk(given);
-    const { beat, ...others } = rest;
-    const now = beat === undefined ? this.beat : readAction("beat", beat);
-    const wanted = spellOut(others, this.desk, this.#run);
-    if (Object.keys(wanted).length > 0) this.#setPiece(wanted);
-    if (others.cue !== undefined) this.lastCue = readAction("cue", others.cue);
-    this.#state.beat = now;
-    this.#setDesk(desk);
-  }
-
-  #setPiece({ crossfade = 0, ...settings }: Values): void {
     const state = this.#state;
-    const run = this.#run;
-    const ticks = ticksOf(readAction("crossfade", crossfade));
-    const params = this.#params;
-    const { scene, changes } = run.plan(settings);
-    if (scene) {
-      this.#replace(new Run(scene, run.sketches, run.library, undefined, run), ticks);
-    } else {
-      const from = ticks > 0 && { ...run.values, ...morphedValues(state.morphs, params, run.values) };
-      run.set(changes);
-      for (const key of Object.keys(changes)) delete state.morphs[key];
-      if (from) Object.assign(state.morphs, startMorphs(params, from, changes, ticks));
-    }
-    touch(state, Object.keys(changes), this.#params);
-  }
-
-  #open({ crossfade = 0, ...saved }: SavedScene & { crossfade?: number }): void {
-    const desk = saved.desk && this.#readDesk(saved.desk);
-    const run = resumeRun({ ...saved, media: [] }, this.#run.sketches, this.#run.library);
-    this.#replace(run, ticksOf(readAction("crossfade", crossfade)));
-    if (!desk) return;
-    const lasting = Object.entries(DEFAULT_DESK).filter(([key]) => !deskParams[key].passing);
-    this.#setDesk({ ...Object.fromEntries(lasting), ...desk });
-    wind(this.#state, saved.clock);
-  }
-
-  #become(other: Composition): void {
-    [this.#run, this.#outgoing, this.#state] = [other.#run, other.#outgoing, other.#state];
-  }
-
-  #replace(next: Run, ticks: number): void {
-    const state = this.#state;
-    if (ticks === 0) [state.fade, this.#outgoing] = [null, undefined];
-    else {
-      // Two pieces show at most, so the fainter of an unfinished crossfade gives way.
-      const stays = state.fade !== null && shareOf(state.fade) < 0.5;
-      state.fade = {
-        done: 0,
-        ticks,
-        driven: stays ? state.fade!.driven : drivenValues(this.#state, this.#run),
-      };
-      if (!stays) this.#outgoing = this.#run;
-    }
-    state.morphs = {};
-    this.#run = next;
-  }
-
-  #readDesk(given: Values): Values {
-    const { sketches } = this.#run;
-    return Object.fromEntries(
-      Object.entries(given).map(([key, value]) => [key, readDeskValue(sketches, key, value)]),
-    );
-  }
-
-  #setDesk(values: Values): void {
-    const keys = Object.keys(values);
-    if (keys.length > 0) this.#state.desk = { ...this.desk, ...values };
-    touch(this.#state, keys, this.#params);
-  }
-
-  get #params(): Params {
-    return paramsOf(this.#run.sketch);
+    const [given, rest] = splitGlobals(settings);
+    const globals = readGlobals(this.run.sketches, given);
+    const { piece, crossfade, cue, beat, held } = spellOut(rest, this.globals, this.run);
+    const keys =
+      Object.keys(piece).length > 0 ? this.#layer.set(piece, ticksOf(crossfade), this.#driven) : [];
+    touch(state, keys, this.#layer.params);
+    if (Object.keys(globals).length > 0) state.globals = { ...state.globals, ...globals };
+    touch(state, Object.keys(globals), this.#layer.params);
+    if (held) (state.modulators.timeline as TimelineState).held = held;
+    state.beat = beat ?? state.beat;
+    this.lastCue = cue ?? this.lastCue;
   }
 
   #drive(): void {
-    const { fade, feed } = this.#state;
-    const live = feed ? rasterOfFeed(feed) : undefined;
-    this.#run.drive(drivenValues(this.#state, this.#run), live);
-    if (fade) this.#outgoing!.drive(fade.driven, live);
+    const { feed } = this.#state;
+    this.#layer.drive(this.#driven(), feed ? rasterOfFeed(feed) : undefined);
   }
 }

@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
 import type { Values } from "../sketch/params/param.ts";
 import { createScene, type Scene, sceneMediaIds } from "../sketch/run/scene.ts";
-import { changedValues, paramsOf } from "../sketch/params/settings.ts";
+import { paramsOf } from "../sketch/params/settings.ts";
 import { findSketch, type Sketch, type Sketches } from "../sketch/sketch.ts";
 import { valueSchema } from "../sketch/params/value-schema.ts";
-import type { DeskParam } from "./modulators/modulator.ts";
+import type { GlobalParam } from "./modulators/modulator.ts";
 
 export const CUES = 16;
 /** `cue.1`, `cue.2` and so on. */
@@ -19,10 +19,10 @@ const cueSchema = z.object({
   values: z.record(z.string(), valueSchema),
 });
 
-/** A look to come back to, and the seconds it takes to get there. `values` are those that differ from the defaults. */
+/** A look to come back to, and the seconds it takes to get there. */
 export type Cue = z.infer<typeof cueSchema>;
 
-/** The fader, the brush and buttons stay in the artist's hands. */
+/** A cue leaves the master fader, the brush and buttons alone. */
 function cued(sketch: Sketch, values: Values): Values {
   const params = paramsOf(sketch);
   const stays = (key: string): boolean =>
@@ -30,14 +30,14 @@ function cued(sketch: Sketch, values: Values): Values {
   return Object.fromEntries(Object.entries(values).filter(([key]) => !stays(key)));
 }
 
-/** A cue for some settings, as the text that `cue.1` and its kin hold. */
+/** A cue for some settings, as the text that a key such as `cue.1` holds. It has every value, so a changed default does not change it. */
 export function writeCue(
   sketches: Sketches,
   { piece, seed, values }: Pick<Scene, "piece" | "seed" | "values">,
   { name, seconds }: Pick<Cue, "name" | "seconds">,
 ): string {
   const sketch = findSketch(sketches, piece);
-  return JSON.stringify({ name, seconds, piece, seed, values: cued(sketch, changedValues(sketch, values)) });
+  return JSON.stringify({ name, seconds, piece, seed, values: cued(sketch, values) });
 }
 
 export function readCue(text: string): Cue {
@@ -48,9 +48,9 @@ export function readCue(text: string): Cue {
   }
 }
 
-/** Every cue that a desk holds. */
-export const cuesOf = (desk: Values): Cue[] =>
-  CUE_KEYS.flatMap((key) => (desk[key] ? readCue(String(desk[key])) : []));
+/** Every cue that some globals hold. */
+export const cuesOf = (globals: Values): Cue[] =>
+  CUE_KEYS.flatMap((key) => (globals[key] ? readCue(String(globals[key])) : []));
 
 /** A cue as a scene at its start. */
 export const cueScene = (sketches: Sketches, { piece, seed, values }: Cue): Scene =>
@@ -68,8 +68,8 @@ export function cueSettings(sketches: Sketches, cue: Cue, from: Pick<Scene, "see
 }
 
 /** The number of the first stored cue after this one. */
-export function nextCue(desk: Values, after = 0): number {
-  for (let number = after + 1; number <= CUES; number++) if (desk[`cue.${number}`]) return number;
+export function nextCue(globals: Values, after = 0): number {
+  for (let number = after + 1; number <= CUES; number++) if (globals[`cue.${number}`]) return number;
   throw new Error(
     after
       ? `Cue ${after} is the last. Choose another by its number.`
@@ -77,7 +77,7 @@ export function nextCue(desk: Values, after = 0): number {
   );
 }
 
-const slot: DeskParam = {
+const slot: GlobalParam = {
   kind: "text",
   default: "",
   read(text, sketches) {
@@ -87,5 +87,5 @@ const slot: DeskParam = {
   mediaIds: (text, sketches) => (text ? sceneMediaIds(sketches, cueScene(sketches, readCue(text))) : []),
 };
 
-/** The bank: each of its keys is empty or holds a cue. */
+/** Each of these keys is empty or holds a cue. */
 export const cueParams = Object.fromEntries(CUE_KEYS.map((key) => [key, slot]));

@@ -1,7 +1,7 @@
 import { defaultsOf, param, readValue, type Value, type Values } from "../sketch/params/param.ts";
 import type { Sketches } from "../sketch/sketch.ts";
-import { cueParams, CUES, MAX_CROSSFADE } from "./cue.ts";
-import type { DeskParam } from "./modulators/modulator.ts";
+import { cueParams } from "./cue.ts";
+import type { GlobalParam } from "./modulators/modulator.ts";
 import { MODULATORS } from "./modulators/index.ts";
 
 export const BIN_SIZE = 12;
@@ -9,8 +9,8 @@ export const BIN_SIZE = 12;
 /** The ids of the pictures in the bin, in order. */
 export const binOf = (text: Value): string[] => String(text).split(" ").filter(Boolean);
 
-/** The show's own settings. */
-export const deskParams: Readonly<Record<string, DeskParam>> = {
+/** The parameters of the composition itself, which outlast any piece. */
+export const globalParams: Readonly<Record<string, GlobalParam>> = {
   blackout: { ...param.boolean(false, { help: "Shows black, while the piece plays on." }), passing: true },
   freeze: { ...param.boolean(false, { help: "Holds the piece still. Fades go on." }), passing: true },
   tempo: param.number(120, { min: 20, max: 300, help: "Beats a minute." }),
@@ -27,48 +27,48 @@ export const deskParams: Readonly<Record<string, DeskParam>> = {
   ...Object.fromEntries(Object.values(MODULATORS).flatMap(({ params }) => Object.entries(params))),
 };
 
-/** Keys that do something, and hold no value. */
-export const actionParams = {
-  cue: param.int(1, { min: 1, max: CUES, help: "Goes to the cue with this number." }),
-  bin: param.int(1, { min: 1, max: BIN_SIZE, help: "Makes the bin's picture with this number the source." }),
-  beat: param.number(0, { min: 0, max: 1e9, help: "Says which beat it is now." }),
-  crossfade: param.number(0, {
-    min: 0,
-    max: MAX_CROSSFADE,
-    help: "The seconds that the settings given with it take to arrive.",
-  }),
-};
+export const DEFAULT_GLOBALS: Values = defaultsOf(globalParams);
 
-export const DEFAULT_DESK: Values = defaultsOf(deskParams);
+export const isGlobalKey = (key: string): boolean => Object.hasOwn(globalParams, key);
 
-export const isDeskKey = (key: string): boolean => Object.hasOwn(deskParams, key);
-
-/** Checks a desk setting from outside, and holds a number to its range. */
-export function readDeskValue(sketches: Sketches, key: string, given: Value): Value {
-  if (!isDeskKey(key)) throw new Error(`A show has no setting "${key}".`);
-  const declared = deskParams[key];
-  return declared.read ? declared.read(String(given), sketches) : readValue(key, declared, given, true);
+/** Checks globals from outside, and holds numbers to their ranges. */
+export function readGlobals(sketches: Sketches, given: Values): Values {
+  const read = ([key, value]: [string, Value]): [string, Value] => {
+    if (!isGlobalKey(key)) throw new Error(`There is no setting "${key}".`);
+    const declared = globalParams[key];
+    return [
+      key,
+      declared.read ? declared.read(String(value), sketches) : readValue(key, declared, value, true),
+    ];
+  };
+  return Object.fromEntries(Object.entries(given).map(read));
 }
 
-/** Parts settings into the desk's and the rest. */
-export function splitDesk(settings: Values): [desk: Values, rest: Values] {
+/** Splits settings into the globals and the rest. */
+export function splitGlobals(settings: Values): [globals: Values, rest: Values] {
   const entries = Object.entries(settings);
-  const part = (desk: boolean): Values =>
-    Object.fromEntries(entries.filter(([key]) => isDeskKey(key) === desk));
+  const part = (globals: boolean): Values =>
+    Object.fromEntries(entries.filter(([key]) => isGlobalKey(key) === globals));
   return [part(true), part(false)];
 }
 
-/** The desk settings that a scene keeps. */
-export function lastingDesk(desk: Values): Values {
+/** The globals that a scene keeps. */
+export function lastingGlobals(globals: Values): Values {
   return Object.fromEntries(
-    Object.entries(desk).filter(([key, value]) => value !== DEFAULT_DESK[key] && !deskParams[key].passing),
+    Object.entries(globals).filter(
+      ([key, value]) => value !== DEFAULT_GLOBALS[key] && !globalParams[key].passing,
+    ),
   );
 }
 
-/** The id of every file that some desk settings name. */
-export function deskMediaIds(sketches: Sketches, desk: Values): string[] {
-  const named = Object.entries(splitDesk(desk)[0]).flatMap(
-    ([key, value]) => deskParams[key].mediaIds?.(String(value), sketches) ?? [],
+/** The globals that belong to the moment, such as a blackout or a sound level. */
+export const passingGlobals = (globals: Values): Values =>
+  Object.fromEntries(Object.entries(globals).filter(([key]) => globalParams[key].passing));
+
+/** The id of every file that some globals name. */
+export function globalMediaIds(sketches: Sketches, globals: Values): string[] {
+  const named = Object.entries(splitGlobals(globals)[0]).flatMap(
+    ([key, value]) => globalParams[key].mediaIds?.(String(value), sketches) ?? [],
   );
   return [...new Set(named)];
 }

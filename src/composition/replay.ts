@@ -1,57 +1,73 @@
 import { gpuInUse } from "../som/backend.ts";
+import { Recording } from "../som/tape.ts";
 import { TICK_RATE } from "../sketch/clock.ts";
-import type { LogEvent } from "./log.ts";
+import { GPU_LOST, USE_CPU } from "../sketch/run/fallback.ts";
+import { keepMoment, mixMoments, type Moment } from "../sketch/run/moment.ts";
 import { Composition } from "./composition.ts";
 
-/** Events known in advance, such as a take's. */
+/** Events known in advance: a take's, or a soundtrack's. */
 export interface Score {
-  /** The events made after this many steps, in order. */
-  eventsAt(tick: number): readonly LogEvent[];
+  /** Carries out the events of the tick that a composition is at. */
+  apply(composition: Composition): void;
   /** The score as it goes with a film whose first frame is at this tick. */
   filmedFrom?(tick: number): Score;
-  /** A snapshot that the show must take on as it reaches this tick, since no replay would make it exactly. */
+  /** A snapshot that the composition must take on as it reaches this tick, since no replay would make it exactly. */
   weightsAt?(tick: number): Uint8Array | undefined;
-  /** Throws if a show that has just stepped is not in the state that it should be. */
-  check?(show: Composition): void;
+  /** Throws if a composition that has just stepped is not in the state that it should be. */
+  check?(composition: Composition): void;
   /** The error to throw in place of one from a step. */
   blame?(error: unknown, tick: number): Error;
   /** In place of `Composition.restore`, for snapshots that come from a file. */
   readonly restore?: typeof Composition.restore;
-  /** Fetches what `eventsAt` needs for these ticks, and may forget earlier ones. */
+  /** Fetches what `apply` needs for these ticks, and may forget earlier ones. */
   load?(from: number, to: number): Promise<void>;
   /** The latest snapshot after one tick and up to another. */
   snapshotWithin?(after: number, upTo: number): Promise<Uint8Array | undefined>;
 }
 
-/** A show that plays by itself, from a score if it has one. */
+/** The winners that a GPU found, by tick. */
+export type Winners = Map<number, Uint8Array>;
+
+/** A composition that plays by itself, from a score if it has one. It can also be looked at between two ticks. */
 export class Replay {
+  readonly #losses = gpuInUse()?.losses;
+  #before: { readonly tick: number; readonly moment: Moment } | undefined;
+
+  /** With `winners`, a piece on the GPU trains as it did where they were found. */
   constructor(
-    public show: Composition,
+    public composition: Composition,
     readonly score?: Score,
+    private readonly winners?: Winners,
   ) {}
 
   get tick(): number {
-    return this.show.tick;
+    return this.composition.tick;
   }
 
+  /** Where a live piece would fall back on the CPU or on older weights, this throws: it would be another work. */
   step(): void {
-    const { show, score } = this;
-    const { tick } = show;
+    const { composition, score, tick } = this;
     try {
-      for (const event of score?.eventsAt(tick) ?? []) show.apply(event);
-      show.step();
+      const winners = this.winners?.get(tick);
+      if (winners) composition.apply({ tick, key: "winners", value: winners });
+      score?.apply(composition);
+      composition.step();
     } catch (error) {
       throw score?.blame?.(error, tick) ?? error;
     }
-    const weights = score?.weightsAt?.(show.tick);
+    const weights = score?.weightsAt?.(this.tick);
     if (weights) this.restore(weights);
-    score?.check?.(this.show);
+    score?.check?.(this.composition);
+    const { run, onGpu } = this.composition;
+    // A take's own fallbacks are part of it.
+    if (run.fallback && !score?.weightsAt) throw new Error(`${run.fallback} ${USE_CPU}`);
+    if (onGpu && gpuInUse()?.losses !== this.#losses) throw new Error(GPU_LOST);
   }
 
-  /** Puts the show in another state. */
+  /** Puts the composition in another state. */
   restore(snapshot: Uint8Array): void {
-    const { sketches, library } = this.show.run;
-    this.show = (this.score?.restore ?? Composition.restore)(snapshot, sketches, library);
+    const { sketches, library } = this.composition.run;
+    this.composition = (this.score?.restore ?? Composition.restore)(snapshot, sketches, library);
   }
 
   /** Jumps as near to a tick as the score's snapshots allow, and gets ready to step the rest of the way. */
@@ -65,7 +81,40 @@ export class Replay {
     await this.approach(tick);
     while (this.tick < tick) {
       this.step();
-      if (this.show.onGpu && this.tick % TICK_RATE === 0) await gpuInUse()?.done();
+      if (this.composition.onGpu && this.tick % TICK_RATE === 0) await gpuInUse()?.done();
     }
+  }
+
+  /** Plays on to a tick, and adds the winners on the way to `found`. */
+  async recordWinners(tick: number, found: Winners): Promise<void> {
+    const recording = (this.composition.recording = new Recording());
+    while (this.tick + 1 <= tick) {
+      this.step();
+      const winners = await recording.cut();
+      if (winners) found.set(this.tick - 1, winners);
+    }
+    this.composition.recording = undefined;
+  }
+
+  /** The moment at a tick, which may have a fraction. To go back, it plays again from the `origin` snapshot. */
+  momentAt(tick: number, origin: Uint8Array): Moment {
+    const whole = Math.floor(tick);
+    if (this.#before?.tick !== whole || this.tick !== whole + 1) {
+      if (whole < this.tick) this.restore(origin);
+      while (this.tick < whole) this.step();
+      const now = this.composition.moment();
+      // Mixing would fetch the weights from the GPU twice a frame. They hardly move in a tick, so only the time does.
+      if (tick === whole || this.composition.onGpu)
+        return { ...now, time: now.time + (tick - whole) / TICK_RATE };
+      this.#before = { tick: whole, moment: keepMoment(now) };
+      this.step();
+    }
+    const { moment } = this.#before;
+    if (tick === whole) return moment;
+    const next = this.composition.moment();
+    // Nothing lies between the two sides of a cut.
+    return next.sketch === moment.sketch && next.time >= moment.time
+      ? mixMoments(moment, next, tick - whole)
+      : moment;
   }
 }

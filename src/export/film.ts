@@ -3,11 +3,10 @@ import { TICK_RATE, ticksOf } from "../sketch/clock.ts";
 import { startHeat, stepHeat } from "../sketch/heat/heat.ts";
 import { mixMoments, type Moment } from "../sketch/run/moment.ts";
 import type { Values } from "../sketch/params/param.ts";
-import type { Run } from "../sketch/run/run.ts";
-import { Replay, type Score } from "../composition/replay.ts";
-import { Composition } from "../composition/composition.ts";
+import { Replay, type Score, type Winners } from "../composition/replay.ts";
+import type { Composition } from "../composition/composition.ts";
+import { resumeSnapshot } from "../formats/scene/resume.ts";
 import { decodeState, encodeState } from "../sketch/run/state.ts";
-import { Playhead, type Winners } from "./playhead.ts";
 import type { Shot } from "../render/shot.ts";
 
 /** A loop opens on a piece that has cooled this far: formed, and still on the move. */
@@ -22,16 +21,14 @@ const MAX_WAIT = 60;
 /** The first second, from `earliest` on, at which a piece left alone is this cool and not warming. */
 export function secondsToCool(values: Values, level: number, earliest = 0): number {
   const heat = startHeat();
+  const rate = TICK_RATE * Number(values["time.speed"] ?? 1);
   let tick = 0;
   const waiting = (): boolean =>
-    (heat.level > level || heat.goal > 0) && tick < (earliest + MAX_WAIT) * TICK_RATE;
+    (heat.level > level || heat.goal > 0) && tick < earliest * rate + MAX_WAIT * TICK_RATE;
   if (!("heat.level" in values)) return earliest;
-  for (; tick < earliest * TICK_RATE || waiting(); tick++) stepHeat(heat, values, false);
-  return tick / TICK_RATE;
+  for (; tick < earliest * rate || waiting(); tick++) stepHeat(heat, values, false);
+  return tick / rate;
 }
-
-/** What a film can be made of: a lone piece, a show left to itself, or a show with its score. */
-export type Filmed = Run | Composition | Replay;
 
 /**
  * The moment that each frame of a shot shows. It depends on the frame's number alone, not on which frames
@@ -44,34 +41,39 @@ export class Film {
   readonly #start: number;
   /** Where a loop's cycles open, in seconds: at their beginning, unless the artist chose the moment. */
   readonly #opens: number;
-  readonly #origin: { readonly snapshot: Uint8Array; readonly run: Run; readonly score?: Score };
+  readonly #origin: {
+    readonly snapshot: Uint8Array;
+    readonly composition: Composition;
+    readonly score?: Score;
+  };
   readonly #winners: Winners = new Map();
-  #main: Playhead;
+  #main: Replay;
   /** In a loop's opening: the same piece, one loop further on. */
-  #ahead: Playhead | undefined;
+  #ahead: Replay | undefined;
 
   /** Films a copy of `origin` from its present tick on. */
   constructor(
-    origin: Filmed,
+    origin: Replay,
     readonly shot: Shot,
   ) {
-    const { show, score } =
-      origin instanceof Replay
-        ? origin
-        : new Replay(origin instanceof Composition ? origin : new Composition(origin));
-    const { run } = show;
+    const { composition, score } = origin;
+    const { run } = composition;
     const seconds = shot.frames / shot.fps;
     const choose = shot.loop && run.tick === 0;
     const at = shot.at ?? (choose ? secondsToCool(run.values, LOOP_HEAT, seconds + LOOP_LEAD) - seconds : 0);
-    this.#start = show.tick + ticksOf(at);
+    this.#start = composition.tick + ticksOf(at);
     this.#opens = choose && shot.at === undefined ? 0 : this.#tick(shot.frames) / TICK_RATE;
-    this.#origin = { snapshot: show.snapshot(), run, score: score?.filmedFrom?.(this.#start) ?? score };
+    this.#origin = {
+      snapshot: composition.snapshot(),
+      composition,
+      score: score?.filmedFrom?.(this.#start) ?? score,
+    };
     this.#main = this.#fork(this.#origin.snapshot);
   }
 
-  /** The run being filmed, as far as it has been played. */
-  get run(): Run {
-    return this.#main.show.run;
+  /** What is being filmed, as far as it has been played. */
+  get composition(): Composition {
+    return this.#main.composition;
   }
 
   /** Skips as far toward a frame as the score allows. Await it before `reach`. */
@@ -100,20 +102,26 @@ export class Film {
   /** What a frame shows, or a part of one for motion blur. It is good until the next call. */
   moment(frame: number): Moment {
     const { frames, fps, loop } = this.shot;
-    const main = this.#main.at(this.#tick(frame));
+    const main = this.#main.momentAt(this.#tick(frame), this.#origin.snapshot);
     if (!loop) return main;
     const returned = this.#returned(frame);
     const moment =
-      returned < 1 ? mixMoments(this.#further().at(this.#tick(frame + frames)), main, returned) : main;
+      returned < 1
+        ? mixMoments(
+            this.#further().momentAt(this.#tick(frame + frames), this.#origin.snapshot),
+            main,
+            returned,
+          )
+        : main;
     return { ...moment, loop: { seconds: frames / fps, opens: this.#opens, at: frame / fps } };
   }
 
   /** Once a frame is reached: bytes from which any copy of this film can go on, if it has not passed that frame. */
   checkpoint(frame: number): Uint8Array | undefined {
-    const ahead = this.#returned(frame) < 1 ? this.#ahead?.show : undefined;
+    const ahead = this.#returned(frame) < 1 ? this.#ahead?.composition : undefined;
     const passed =
       this.#main.tick > this.#tick(frame) || (ahead && ahead.tick > this.#tick(frame + this.shot.frames));
-    return passed ? undefined : encodeState([this.#main.show.snapshot(), ahead?.snapshot() ?? null]);
+    return passed ? undefined : encodeState([this.#main.composition.snapshot(), ahead?.snapshot() ?? null]);
   }
 
   /**
@@ -123,10 +131,11 @@ export class Film {
   async handOut(frame: number, to: number, onGpu: boolean): Promise<Uint8Array | undefined> {
     const checkpoint = this.checkpoint(frame);
     if (!checkpoint || !onGpu) return checkpoint;
-    const heard: Winners = new Map();
-    if (this.#returned(frame) < 1) await this.#further().rehearse(this.#tick(to + this.shot.frames), heard);
-    await this.#main.rehearse(this.#tick(to), heard);
-    return encodeState([...(decodeState(checkpoint) as unknown[]), heard]);
+    const found: Winners = new Map();
+    if (this.#returned(frame) < 1)
+      await this.#further().recordWinners(this.#tick(to + this.shot.frames), found);
+    await this.#main.recordWinners(this.#tick(to), found);
+    return encodeState([...(decodeState(checkpoint) as unknown[]), found]);
   }
 
   restore(checkpoint: Uint8Array): void {
@@ -146,17 +155,14 @@ export class Film {
     return loop ? smoothstep(0, Math.min(frames * RETURN_SHARE, MAX_RETURN * fps), frame) : 1;
   }
 
-  #further(): Playhead {
-    return (this.#ahead ??= this.#fork(this.#main.show.snapshot()));
+  #further(): Replay {
+    return (this.#ahead ??= this.#fork(this.#main.composition.snapshot()));
   }
 
-  #fork(snapshot: Uint8Array): Playhead {
-    const { run, score, snapshot: origin } = this.#origin;
-    return new Playhead(
-      Composition.restore(snapshot, run.sketches, run.library),
-      score,
-      origin,
-      this.#winners,
-    );
+  #fork(snapshot: Uint8Array): Replay {
+    const { composition, score } = this.#origin;
+    const { sketches, library } = composition.run;
+    // A job's checkpoint may come from an earlier version.
+    return new Replay(resumeSnapshot(snapshot, sketches, library), score, this.#winners);
   }
 }

@@ -28,3 +28,11 @@ export interface Listing {
 }
 
 export const EMPTY_LISTING: Listing = { pieces: [], media: [] };
+
+/** Which of the artist's sketches are in use. */
+export interface CatalogStatus {
+  /** The hash of the version in use of each, or "" if none has loaded. */
+  readonly versions: Readonly<Record<string, string>>;
+  /** What is wrong with their newest versions. */
+  readonly faults: readonly string[];
+}

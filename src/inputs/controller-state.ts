@@ -1,6 +1,6 @@
 import { type Param, param, type Value, type Values } from "../sketch/params/param.ts";
 import { paramsOf } from "../sketch/params/settings.ts";
-import { deskParams, isDeskKey } from "../composition/globals.ts";
+import { globalParams, isGlobalKey } from "../composition/globals.ts";
 import { findSketch, type Sketches } from "../sketch/sketch.ts";
 import { positionOf } from "../sketch/params/slider.ts";
 import { clamp } from "../math/scalar.ts";
@@ -31,9 +31,9 @@ export class ControllerState {
     });
   }
 
-  /** A key's declaration, if the desk or the present piece has it. */
+  /** A key's declaration, if the globals or the present piece has it. */
   declared(key: string): Param | undefined {
-    if (isDeskKey(key)) return deskParams[key];
+    if (isGlobalKey(key)) return globalParams[key];
     if (key === "piece") return param.choice("", [...this.sketches.keys()]);
     const params = this.state ? paramsOf(findSketch(this.sketches, this.state.piece)) : {};
     return Object.hasOwn(params, key) ? params[key] : undefined;
@@ -53,8 +53,8 @@ export class ControllerState {
   }
 }
 
-const valueIn = ({ piece, values, desk }: PlayerState, key: string): Value | undefined =>
-  key === "piece" ? piece : isDeskKey(key) ? desk[key] : values[key];
+const valueIn = ({ piece, values, globals }: PlayerState, key: string): Value | undefined =>
+  key === "piece" ? piece : isGlobalKey(key) ? globals[key] : values[key];
 
 /** What a fader sets from a place on its travel, from 0 to 1. Colors, words and files have no such places. */
 export function faderValue(declared: Param, place: number): Value | undefined {

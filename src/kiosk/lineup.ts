@@ -24,7 +24,7 @@ export interface Entry {
   /** As `createScene` takes them. */
   readonly settings: Values;
   /** The show's own settings, such as LFOs, over any that the scene has. */
-  readonly desk: Values;
+  readonly globals: Values;
   /** By the parameter that each is for. */
   readonly files: Readonly<Record<string, LineupFile>>;
   /** Whether its source is the watched folder's next picture, when there is one. */

@@ -1,9 +1,9 @@
-import type { Listing } from "../formats/listing.ts";
+import type { CatalogStatus, Listing } from "../formats/listing.ts";
 import type { Values } from "../sketch/params/param.ts";
 import type { SavedScene } from "../formats/scene/scene-file.ts";
 import type { Playhead } from "../composition/modulators/timeline.ts";
 import type { SketchFile } from "../sketch/sketch.ts";
-import type { Media } from "../sources/media.ts";
+import type { Media, MediaEntry } from "../sources/media.ts";
 
 /** A place on the picture, as shares of its width and height. */
 export interface Spot {
@@ -39,9 +39,11 @@ export type Command = { readonly gesture?: number } &
     /** The `live` source's next frame. */
     | { readonly type: "frame"; readonly bytes?: Uint8Array; readonly sharp?: ImageBitmap }
     | TakeCommand
+    /** Stores the look on screen as a cue. */
+    | { readonly type: "store"; readonly cue: number; readonly name: string; readonly seconds: number }
     /** The artist's folder has changed. */
     | { readonly type: "revise"; readonly listing: Listing }
-    /** Asks for a file that the show uses. */
+    /** Asks for a file that the composition uses. */
     | { readonly type: "peek"; readonly id: string }
     | { readonly type: "open"; readonly saved: SavedScene; readonly paused?: boolean }
     | { readonly type: "play"; readonly playing: boolean }
@@ -55,17 +57,14 @@ export type Command = { readonly gesture?: number } &
     | { readonly type: "pan"; readonly from: Spot; readonly to: Spot; readonly zoom: number }
   );
 
-/** A file that the player has at hand, without its bytes. */
-export type MediaEntry = Omit<Media, "bytes">;
-
 /** All that the controls show. */
-export interface PlayerState {
+export interface PlayerState extends CatalogStatus {
   readonly piece: string;
   readonly seed: number;
   readonly values: Values;
-  /** The show's own settings. */
-  readonly desk: Values;
-  /** The cue that the show last went to. */
+  /** The composition's own parameters. */
+  readonly globals: Values;
+  /** The cue that the composition last went to. */
   readonly cue?: number;
   /** The id of the take being recorded. */
   readonly recording?: string;
@@ -73,10 +72,6 @@ export interface PlayerState {
   readonly canUndo: boolean;
   readonly canRedo: boolean;
   readonly media: readonly MediaEntry[];
-  /** The hash of the version in use of each of the artist's sketches, or "" if none has loaded. */
-  readonly versions: Readonly<Record<string, string>>;
-  /** What is wrong with their newest versions. */
-  readonly faults: readonly string[];
 }
 
 /** What the player tells the controls. */

@@ -1,7 +1,7 @@
 import { sketches as builtIn } from "../../sketches/index.ts";
 import { importAs } from "./import/index.ts";
-import type { PlayerState } from "../live/link.ts";
 import {
+  type CatalogStatus,
   EMPTY_LISTING,
   type ListedMedia,
   type ListedPiece,
@@ -33,7 +33,7 @@ class Catalog {
     return [...this.listing.media, ...bundledMedia];
   }
 
-  get status(): Pick<PlayerState, "versions" | "faults"> {
+  get status(): CatalogStatus {
     const hashOf = (sketch?: Sketch): string => (isSketchVersion(sketch) ? sketch.hash : "");
     const versions = this.listing.pieces.map(({ id }) => [id, hashOf(this.sketches.get(id))]);
     return { versions: Object.fromEntries(versions), faults: [...this.faults.values()] };

@@ -1,22 +1,17 @@
-import { preparePicture } from "./import/index.ts";
-import type { MediaEntry } from "../live/link.ts";
-import { namesFile, type Params, type Values } from "../sketch/params/param.ts";
-import { resumeRun } from "../formats/scene/resume.ts";
-import { Run } from "../sketch/run/run.ts";
-import type { SavedScene, Withheld } from "../formats/scene/scene-file.ts";
-import { checkScene, type Scene, sceneMediaIds } from "../sketch/run/scene.ts";
-import { deskMediaIds } from "../composition/globals.ts";
-import { showMediaIds } from "../formats/scene/saved.ts";
-import { Composition } from "../composition/composition.ts";
-import type { Sketches } from "../sketch/sketch.ts";
-import { lacking, unseal } from "../formats/scene/withheld.ts";
+import type { Composition } from "../composition/composition.ts";
+import { needsOf } from "../formats/scene/capture.ts";
+import { resumeSnapshot } from "../formats/scene/resume.ts";
+import type { SavedScene } from "../formats/scene/scene-file.ts";
 import { messageOf } from "../math/message.ts";
-import type { Media } from "../sources/media.ts";
+import { namesFile, type Params, type Values } from "../sketch/params/param.ts";
+import type { Sketches } from "../sketch/sketch.ts";
+import type { Media, MediaEntry } from "../sources/media.ts";
 import { loadShaper, loadShaperFor } from "../sources/text/shaper.ts";
 import { catalog } from "./catalog.ts";
 import { gpuSettled } from "./gpu.ts";
+import { preparePicture } from "./import/index.ts";
 
-/** The files at hand, and the runs that read them. Every run made here shares the one library. */
+/** Loads files into the one library that all of a page's runs share. */
 export class MediaLoader {
   readonly library = new Map<string, Media>();
 
@@ -32,14 +27,18 @@ export class MediaLoader {
     return [...new Map(all.map(({ id, name, kind }) => [id, { id, name, kind }])).values()];
   }
 
+  /** Adds stored files, and decodes their pictures off the main thread. */
+  async add(files: readonly Media[]): Promise<void> {
+    const fresh = files.filter(({ id, bytes }) => this.library.get(id)?.bytes !== bytes);
+    await Promise.all(fresh.filter(({ kind }) => kind === "picture").map(preparePicture));
+    for (const file of fresh) this.library.set(file.id, file);
+  }
+
   /** Puts a file in the library if it is in the catalog or stored, and says whether it is there now. */
   async fetch(id: string): Promise<boolean> {
     if (this.library.has(id)) return true;
     if (catalog.media.some((file) => file.id === id)) this.library.set(id, await catalog.load(id));
-    else {
-      const stored = await this.findStored(id);
-      if (stored) await this.#unpack(stored);
-    }
+    else await this.add([(await this.findStored(id)) ?? []].flat());
     return this.library.has(id);
   }
 
@@ -51,7 +50,16 @@ export class MediaLoader {
     return named.filter((_, i) => !found[i]).map(([key]) => key);
   }
 
-  /** Adds files for a change that uses them, and takes them away again if the change is refused. */
+  /** Fetches all that a scene and its globals need in order to play. */
+  async load(needs: Pick<SavedScene, "scene" | "globals">): Promise<void> {
+    await Promise.all([
+      gpuSettled,
+      loadShaperFor(Object.values({ ...needs.scene.values, ...needs.globals })),
+      ...needsOf(this.sketches, needs).media.map((id) => this.fetch(id)),
+    ]);
+  }
+
+  /** Adds freshly imported files for a change that uses them, and takes them away again if the change is refused. */
   async tryOut(files: readonly Media[], change: () => Promise<void>): Promise<void> {
     const fresh = files.filter(({ id }) => !this.library.has(id));
     for (const media of fresh) this.library.set(media.id, media);
@@ -64,55 +72,14 @@ export class MediaLoader {
     }
   }
 
-  /** A run of a scene from its start. */
-  async start(scene: Scene): Promise<Run> {
-    await this.#fetchScene(scene);
-    return new Run(scene, this.sketches, this.library);
-  }
-
-  /** A show that carries on from a saved scene. */
-  async resume(saved: SavedScene): Promise<Composition> {
-    return new Composition(
-      resumeRun(await this.unpack(saved), this.sketches, this.library),
-      saved.desk,
-      saved.clock,
-    );
-  }
-
-  /** A show that carries on from another's snapshot and files. */
+  /** A composition that carries on from another's snapshot and files, with its tick and its passing globals. */
   async restore(snapshot: Uint8Array, media: readonly Media[]): Promise<Composition> {
     const fresh = media.filter(({ id }) => !this.library.has(id));
     for (const file of fresh) this.library.set(file.id, file);
     await Promise.all([gpuSettled, loadShaper()]);
-    const show = Composition.restore(snapshot, this.sketches, this.library);
-    const used = showMediaIds(show);
-    await Promise.all(fresh.filter(({ id }) => used.includes(id)).map((file) => this.#unpack(file)));
-    return show;
-  }
-
-  /** Shelves a saved scene's files and fetches those it only names, and gives it ready to open. */
-  async unpack(saved: SavedScene): Promise<SavedScene> {
-    const scene = checkScene(this.sketches, saved.scene);
-    await Promise.all(saved.media.map((media) => this.#unpack(media)));
-    await this.#fetchScene(scene);
-    await loadShaperFor(Object.values(saved.desk ?? {}));
-    await Promise.all(deskMediaIds(this.sketches, saved.desk ?? {}).map((id) => this.fetch(id)));
-    return { ...unseal(saved, this.library), media: [] };
-  }
-
-  /** The files that a still was saved without, and that are nowhere to be found. */
-  async lacking(saved: SavedScene): Promise<Withheld[]> {
-    await Promise.all(lacking(saved, this.library).map(({ id }) => this.fetch(id)));
-    return lacking(saved, this.library);
-  }
-
-  async #fetchScene(scene: Scene): Promise<void> {
-    await loadShaperFor([...Object.values(scene.values), ...scene.events.map(({ value }) => value)]);
-    await Promise.all([gpuSettled, ...sceneMediaIds(this.sketches, scene).map((id) => this.fetch(id))]);
-  }
-
-  async #unpack(media: Media): Promise<void> {
-    if (media.kind === "picture") await preparePicture(media);
-    this.library.set(media.id, media);
+    const composition = resumeSnapshot(snapshot, this.sketches, this.library);
+    const used = fresh.filter(({ id, kind }) => kind === "picture" && composition.mediaIds.includes(id));
+    await Promise.all(used.map(preparePicture));
+    return composition;
   }
 }

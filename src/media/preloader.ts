@@ -3,7 +3,7 @@ import type { Values } from "../sketch/params/param.ts";
 import { finenessParam } from "../sketch/fine.ts";
 import { Run } from "../sketch/run/run.ts";
 import { CUE_KEYS, cueScene, readCue } from "../composition/cue.ts";
-import { binOf, deskMediaIds } from "../composition/globals.ts";
+import { binOf, globalMediaIds } from "../composition/globals.ts";
 import type { Composition } from "../composition/composition.ts";
 import type { Surface } from "../render/surface.ts";
 import { cropped } from "../sources/bounds.ts";
@@ -40,11 +40,11 @@ export class Preloader {
 
   /** Await it after each frame. It says whether it may have drawn on the surface. */
   async frame(show: Composition): Promise<boolean> {
-    const { desk, run } = show;
+    const { globals, run } = show;
     const seen = [
       run.sketch,
       ...MEASURED.map((key) => run.values[key]),
-      ...["bin.pictures", ...CUE_KEYS].map((key) => desk[key]),
+      ...["bin.pictures", ...CUE_KEYS].map((key) => globals[key]),
     ];
     if (seen.some((part, i) => part !== this.#seen[i])) [this.#seen, this.#quiet, this.#jobs] = [seen, 0, []];
     if (++this.#quiet === QUIET) this.#jobs = [() => void (this.#jobs = this.#plan(show))];
@@ -88,24 +88,26 @@ export class Preloader {
     this.#rehearsed.add(cue);
     const scene = cueScene(sketches, readCue(cue));
     // A fine form's code and shaders are the same at any size.
-    const values = scene.values.fine ? { ...scene.values, fineness: finenessParam.min } : scene.values;
+    const values = sketches.get(scene.piece)!.isFine?.(scene.values)
+      ? { ...scene.values, fineness: finenessParam.min }
+      : scene.values;
     const run = new Run({ ...scene, values }, sketches, library);
     run.step();
     await this.surface.draw(run.moment());
     return true;
   }
 
-  #plan({ desk, run }: Composition): Job[] {
+  #plan({ globals, run }: Composition): Job[] {
     const { library, sketches } = run;
-    const pictures = deskMediaIds(sketches, desk)
+    const pictures = globalMediaIds(sketches, globals)
       .flatMap((id) => library.get(id) ?? [])
       .filter(({ kind }) => kind === "picture");
-    const cues = CUE_KEYS.map((key) => String(desk[key])).filter(Boolean);
+    const cues = CUE_KEYS.map((key) => String(globals[key])).filter(Boolean);
     this.#rehearsed = new Set(cues.filter((cue) => this.#rehearsed.has(cue)));
     const looks = [run.values, ...cues.map((cue) => cueScene(sketches, readCue(cue)).values)].filter(
       (look) => "source" in look,
     );
-    const bin = binOf(desk["bin.pictures"]);
+    const bin = binOf(globals["bin.pictures"]);
     const undecoded = pinPictures(pictures);
     const preparing = pictures.flatMap((picture) => {
       const surveys = surveysOf(

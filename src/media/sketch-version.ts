@@ -1,6 +1,7 @@
 import { originalPositionFor, TraceMap } from "@jridgewell/trace-mapping";
 import { checkSketch } from "../sketch/check-sketch.ts";
 import type { ListedPiece } from "../formats/listing.ts";
+import type { Values } from "../sketch/params/param.ts";
 import type { Sketch } from "../sketch/sketch.ts";
 import { messageOf } from "../math/message.ts";
 
@@ -11,6 +12,8 @@ export class SketchFault extends Error {}
 export interface SketchVersion extends Sketch {
   readonly hash: string;
   readonly file: string;
+  /** A sentence for each parameter that `step` has read and the sketch does not declare, with its place. */
+  readonly undeclared: string[];
 }
 
 export const isSketchVersion = (sketch?: Sketch): sketch is SketchVersion =>
@@ -43,9 +46,10 @@ export async function loadSketchVersion(
   const { hash } = version;
   const url = new URL(version.url, document.baseURI).href;
   const map = version.map && (await (await fetch(version.map)).text());
+  const describe = (cause: unknown): string =>
+    `${(map && cause instanceof Error && placeIn(cause.stack ?? "", url, map)) || file}: ${messageOf(cause)}`;
   const blame = (cause: unknown): never => {
-    const place = map && cause instanceof Error && placeIn(cause.stack ?? "", url, map);
-    throw new SketchFault(`${place || file}: ${messageOf(cause)}`, { cause });
+    throw new SketchFault(describe(cause), { cause });
   };
   const sketch = await import(/* @vite-ignore */ url)
     .then((module) => checkSketch(module.default))
@@ -63,5 +67,15 @@ export async function loadSketchVersion(
   };
   const guardAll = <Parts extends object>(parts: Parts): Parts =>
     Object.fromEntries(Object.entries(parts).map(guard)) as Parts;
-  return { ...guardAll(sketch), files: guardAll(sketch.files ?? {}), hash, file };
+  const [undeclared, keys] = [[] as string[], new Set<string>()];
+  const noteReads: ProxyHandler<Values> = {
+    get(values, key) {
+      if (typeof key === "string" && !(key in values) && keys.size < keys.add(key).size)
+        undeclared.push(describe(new Error(`params.${key} is not declared`)));
+      return Reflect.get(values, key);
+    },
+  };
+  const step: Sketch["step"] = (state, context) =>
+    sketch.step(state, { ...context, params: new Proxy(context.params, noteReads) });
+  return { ...guardAll({ ...sketch, step }), files: guardAll(sketch.files ?? {}), hash, file, undeclared };
 }

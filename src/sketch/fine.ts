@@ -16,7 +16,6 @@ export const finenessParam: NumberParam = param.int(1440, {
 const fineParams = {
   fine: param.boolean(false, {
     restart: true,
-    added: true,
     help: "Runs the piece's fine form, which has a node for every pixel and is made for the GPU.",
   }),
 };
@@ -37,7 +36,7 @@ export function withFineForm<P extends Params, State, Q extends Params, FineStat
         if (Object.hasOwn(other.params, key)) return [key, forms[0].params[key]];
         const when = (values: Values): boolean =>
           formOf(values) === form && (declared.when?.(values) ?? true);
-        return [key, { ...declared, when, ...(form === forms[1] && { added: true }) }];
+        return [key, { ...declared, when }];
       }),
     );
   const finePresets = Object.entries(fine.presets ?? {}).map(([name, values]) => [
@@ -48,6 +47,7 @@ export function withFineForm<P extends Params, State, Q extends Params, FineStat
     ...forms[0],
     params: { ...own(forms[0], forms[1]), ...own(forms[1], forms[0]), ...fineParams },
     presets: { ...coarse.presets, ...Object.fromEntries(finePresets) },
+    isFine: (params: ValuesOf<Params>) => params.fine === true,
     stage: (params: ValuesOf<Params>) => formOf(params).stage?.(params),
     setup: (context) => formOf(context.params).setup(context),
     step: (state, context) => formOf(context.params).step(state, context),
@@ -56,7 +56,7 @@ export function withFineForm<P extends Params, State, Q extends Params, FineStat
 }
 
 /** A piece's values as the CPU can play them. */
-export function fitToCpu(values: Values): Values {
-  const fits = values.fine === true && { fineness: Math.min(Number(values.fineness), CPU_FINENESS) };
+export function fitToCpu(sketch: Sketch, values: Values): Values {
+  const fits = sketch.isFine?.(values) && { fineness: Math.min(Number(values.fineness), CPU_FINENESS) };
   return { ...values, ...fits, backend: "cpu" };
 }

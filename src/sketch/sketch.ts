@@ -65,6 +65,8 @@ export interface Sketch<P extends Params = Params, State = unknown> {
   readonly presets?: Readonly<Record<string, Partial<ValuesOf<P>> & Values>>;
   /** False for a piece that has no use for a source or for heat; their controls are then left out. */
   readonly usesSource?: boolean;
+  /** Whether these values give a fine form: one with a `fineness`, which shaders draw. `withFineForm` declares it. */
+  isFine?(params: ValuesOf<P>): boolean;
   /** The rectangle to frame, if not the source's. */
   stage?(params: ValuesOf<P>): Bounds | undefined;
   /** Makes the state: plain objects and arrays of numbers, text, typed arrays and maps. */

@@ -7,7 +7,12 @@ export interface Media {
   readonly kind: "picture" | "font" | "table";
   /** For a picture, a PNG of its decoded working pixels, so that every machine reads the same ones. */
   readonly bytes: Uint8Array;
+  /** For an imported picture, the SHA-256 of the file that it was decoded from, in hexadecimal. */
+  readonly digest?: string;
 }
+
+/** A file without its contents. */
+export type MediaEntry = Pick<Media, "id" | "name" | "kind">;
 
 /** The media at hand, by id. */
 export type Library = ReadonlyMap<string, Media>;

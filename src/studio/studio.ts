@@ -11,6 +11,7 @@ import { Surface } from "../render/surface.ts";
 import { OUTPUT_LOCK } from "./output/channel.ts";
 import { type Handover, CommandHandler } from "../live/commands/command-handler.ts";
 import { Player } from "../live/player/player.ts";
+import { openScene } from "../media/open-scene.ts";
 import { MediaLoader } from "../media/media-loader.ts";
 import { Autosave, findStoredFile } from "./storage/autosave.ts";
 import { followFolder } from "./follow-folder.ts";
@@ -50,7 +51,7 @@ export async function startStudio(stage: HTMLElement, sketches: Sketches): Promi
   stage.append(screen.canvas);
   const player = new Player(show, surface, screen);
   player.playing = playing;
-  const handler = new CommandHandler(player, loader);
+  const handler = new CommandHandler(player, loader, autosave?.last?.choices);
   if (autosave) keepSaving(autosave, player, handler, complain);
 
   function recover(): Promise<Handover> {
@@ -74,9 +75,8 @@ export async function startStudio(stage: HTMLElement, sketches: Sketches): Promi
 
   async function openExport(kind: "video" | "still"): Promise<void> {
     const { openExportDialog } = await import("./export/index.ts");
-    const { snapshot, media } = await link.copy();
-    openExportDialog({
-      origin: await loader.restore(snapshot, media),
+    await openExportDialog({
+      copy: async () => openScene(loader, { saved: await link.copy() }),
       kind,
       notify: (text) => messages.note(text),
       onBusy: (busy) => (player.suspended = busy || handler.away),

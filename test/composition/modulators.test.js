@@ -1,14 +1,14 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { resumeRun } from "../../src/formats/scene/resume.ts";
 import { readSceneFile, writeSceneFile } from "../../src/formats/scene/scene-file.ts";
 import { writeCue } from "../../src/composition/cue.ts";
-import { saveShow } from "../../src/formats/scene/saved.ts";
+import { captureScene } from "../../src/formats/scene/capture.ts";
 import { Composition } from "../../src/composition/composition.ts";
 import { paintPicture } from "../helpers/library.js";
 import { sketches, start } from "../helpers/sketches.js";
+import { resume } from "../helpers/scenes.js";
 
-const showOf = (desk, settings) => new Composition(start({ "fractal.detail": 240, ...settings }), desk);
+const showOf = (globals, settings) => new Composition(start({ "fractal.detail": 240, ...settings }), globals);
 function after(show, ticks) {
   for (let i = 0; i < ticks; i++) show.step();
   return show.moment().values;
@@ -91,10 +91,10 @@ test("keyframes that are not well formed are refused with how to write them", ()
 test("a scene file carries LFOs and keyframes, and they play on from its moment", () => {
   const show = showOf({ ...SWAY, ...rise("smooth") });
   after(show, 70);
-  const saved = readSceneFile(writeSceneFile(saveShow(show)), "it");
+  const saved = readSceneFile(writeSceneFile(captureScene(show)), "it");
   const reopened = showOf();
-  reopened.open(saved);
-  const resumed = new Composition(resumeRun(saved, sketches, new Map()), saved.desk, saved.clock);
+  reopened.open(resume(saved, sketches));
+  const resumed = resume(saved, sketches);
   for (const each of [show, reopened, resumed]) after(each, 30);
   expect([reopened.run.hash(), resumed.run.hash()]).toEqual([show.run.hash(), show.run.hash()]);
 });

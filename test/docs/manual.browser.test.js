@@ -12,7 +12,7 @@ import { writeMappings } from "../../src/formats/mappings.ts";
 import { pngChunk, SCENE_CHUNK } from "../../src/formats/scene/png-chunks.ts";
 import { writeSceneFile } from "../../src/formats/scene/scene-file.ts";
 import { createScene } from "../../src/sketch/run/scene.ts";
-import { readDeskValue, splitDesk } from "../../src/composition/globals.ts";
+import { readGlobals, splitGlobals } from "../../src/composition/globals.ts";
 import { writeRecord } from "../../src/formats/take/format.ts";
 import { paintPicture } from "../helpers/library.js";
 import { somscape, temporaryFolder } from "../helpers/command.js";
@@ -79,9 +79,9 @@ test("every command in the manual has flags, a piece and settings that exist", (
   for (const line of callsIn()) {
     const { name, args, flags } = parse(line);
     if (name !== "render" || args[0].includes(".")) continue;
-    const [desk, settings] = splitDesk(readSettings(flags));
+    const [globals, settings] = splitGlobals(readSettings(flags));
     expect(createScene(sketches, { ...settings, piece: args[0] }).piece, line).toBe(args[0]);
-    for (const [key, value] of Object.entries(desk)) readDeskValue(sketches, key, value);
+    readGlobals(sketches, globals);
   }
 });
 

@@ -8,6 +8,8 @@ import { BROWSER_H264, checkSize, EVEN, readFps, readSize } from "../../src/rend
 import { describeSpeed } from "../../src/math/duration.ts";
 import { Run } from "../../src/sketch/run/run.ts";
 import { createScene } from "../../src/sketch/run/scene.ts";
+import { Replay } from "../../src/composition/replay.ts";
+import { Composition } from "../../src/composition/composition.ts";
 
 const seeded = { seed: 1, numRuns: 60 };
 const RATES = [24, 25, 30, 50, 60_000 / 1001, 60, 120];
@@ -17,23 +19,24 @@ const walker = defineSketch({
   title: "Walker",
   params: {},
   defaults: { source: "fractal" },
-  setup: () => ({ clock: 0, wander: new Float32Array(2) }),
+  setup: () => ({ clock: 0, seconds: 0, wander: new Float32Array(2) }),
   step(state, { random }) {
-    state.clock++;
+    state.seconds = ++state.clock / 60;
     state.wander[random.int(2)] += random.int(3) - 1;
   },
   draw() {},
 });
 const sketches = new Map([["walker", walker]]);
 const start = () => new Run(createScene(sketches, { piece: "walker" }), sketches, new Map());
-const filmOf = (shot, run = start()) => new Film(run, { width: 16, height: 16, ...shot });
+const filmOf = (shot, run = start()) =>
+  new Film(new Replay(new Composition(run)), { width: 16, height: 16, ...shot });
 const statesOf = (film, from, to) =>
   Array.from({ length: to - from }, (_, i) => structuredClone(film.moment(from + i).state));
 
 describe("a film", () => {
   test.each(RATES)("at %d frames a second shows the piece at each frame's own time", (fps) => {
-    for (const [frame, { clock }] of statesOf(filmOf({ fps, frames: 50, at: 2 }), 0, 50).entries()) {
-      expect(clock / 60).toBeCloseTo(2 + frame / fps, 9);
+    for (const [frame, { seconds }] of statesOf(filmOf({ fps, frames: 50, at: 2 }), 0, 50).entries()) {
+      expect(seconds).toBeCloseTo(2 + frame / fps, 9);
     }
   });
 

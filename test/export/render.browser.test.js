@@ -2,11 +2,12 @@ import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs"
 import { expect, test } from "vitest";
 import { sketches } from "../../sketches/index.ts";
 import { Run } from "../../src/sketch/run/run.ts";
-import { saveRun, writeSceneFile } from "../../src/formats/scene/scene-file.ts";
+import { writeSceneFile } from "../../src/formats/scene/scene-file.ts";
 import { createScene } from "../../src/sketch/run/scene.ts";
 import { library } from "../helpers/library.js";
 import { RED, SMALL, workshop } from "../helpers/render.js";
 import { decodeFrames, difference, meanColor, probe } from "../helpers/video.js";
+import { saveRun } from "../helpers/scenes.js";
 
 test("a photo comes out as an MP4 of distinct frames in its colors, whatever the files are called", async () => {
   const { path, render } = workshop();

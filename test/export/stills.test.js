@@ -3,11 +3,12 @@ import { describe, expect, test } from "vitest";
 import { streamPng } from "../../src/export/browser/png-stream.ts";
 import { readPage, readPrint } from "../../src/export/paper.ts";
 import { sceneInPng } from "../../src/formats/scene/png-chunks.ts";
-import { resumeRun } from "../../src/formats/scene/resume.ts";
 import { readSceneFile, writeSceneFile } from "../../src/formats/scene/scene-file.ts";
-import { lacking, saveForExport, unseal } from "../../src/formats/scene/withheld.ts";
+import { captureForStill, unseal } from "../../src/formats/scene/withheld.ts";
 import { sketches, start } from "../helpers/sketches.js";
 import { paintPicture } from "../helpers/library.js";
+import { resume, saveRun } from "../helpers/scenes.js";
+import { Composition } from "../../src/composition/composition.ts";
 
 describe("paper", () => {
   test.each([
@@ -87,7 +88,7 @@ describe("an export's scene", () => {
     name: `private ${n}.png`,
   }));
   const library = new Map([first, second].map((media) => [media.id, media]));
-  const exported = (run, embed) => writeSceneFile(saveForExport(run, () => false, embed));
+  const exported = (run, embed) => writeSceneFile(captureForStill(new Composition(run), () => false, embed));
 
   test("shows neither the picture, its name nor the state, until the picture is given", () => {
     const run = start({ source: first.id }, library);
@@ -96,8 +97,8 @@ describe("an export's scene", () => {
     expect(saved.media).toEqual([]);
     expect(Buffer.from(saved.snapshot).includes("sourceName")).toBe(false);
     expect(Buffer.from(run.snapshot()).includes("sourceName")).toBe(true);
-    expect(lacking(saved, new Map())).toEqual([{ id: first.id, kind: "picture", key: "source" }]);
-    expect(unseal(saved, library).snapshot).toEqual(run.snapshot());
+    expect(saved.withheld).toEqual([{ id: first.id, kind: "picture", key: "source" }]);
+    expect(unseal(saved, library).snapshot).toEqual(saveRun(run).snapshot);
     expect(() => unseal(saved, new Map([[first.id, second]]))).toThrow(
       "has changed since this still was made from it",
     );
@@ -110,6 +111,6 @@ describe("an export's scene", () => {
     run.seek(30);
     const saved = readSceneFile(exported(run, true), "it");
     expect(saved.media.map(({ name }) => name)).toEqual(["private 2.png"]);
-    expect(resumeRun(saved, sketches).hash()).toBe(run.hash());
+    expect(resume(saved, sketches).run.hash()).toBe(run.hash());
   });
 });

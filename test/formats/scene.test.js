@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
-import { expect, test } from "vitest";
-import { resumeRun } from "../../src/formats/scene/resume.ts";
-import { readSceneFile, saveRun, writeSceneFile } from "../../src/formats/scene/scene-file.ts";
+import { expect, test, vi } from "vitest";
+import { readSceneFile, writeSceneFile } from "../../src/formats/scene/scene-file.ts";
 import { createScene } from "../../src/sketch/run/scene.ts";
 import { encodeState } from "../../src/sketch/run/state.ts";
 import { sketches, start } from "../helpers/sketches.js";
 import { encode } from "fast-png";
+import { resume, saveRun } from "../helpers/scenes.js";
 
 const bytes = encode({
   width: 2,
@@ -31,7 +31,7 @@ function edited(change) {
   return zipSync({ ...files, "scene.json": strToU8(JSON.stringify(json)) });
 }
 
-const open = (file) => resumeRun(readSceneFile(file, "a.scene"), sketches);
+const open = (file, warn) => resume(readSceneFile(file, "a.scene"), sketches, warn).run;
 
 test("a scene file opens at the same state with nothing else at hand, and plays on the same", () => {
   const run = played();
@@ -41,20 +41,37 @@ test("a scene file opens at the same state with nothing else at hand, and plays 
   expect(opened.hash()).toBe(run.hash());
 });
 
-test("a snapshot that does not fit its piece is replaced by a replay", () => {
-  const run = played();
+test("a snapshot that is missing or does not fit its piece is replaced by a replay, with a warning", () => {
+  const run = start({ speed: 2 });
+  run.seek(8);
   for (const snapshot of [encodeState({ tick: 8 }), Uint8Array.of(0xc1), undefined]) {
-    expect(open(writeSceneFile({ ...saveRun(run), snapshot })).hash()).toBe(run.hash());
+    const warn = vi.fn();
+    expect(open(writeSceneFile({ ...saveRun(run), snapshot }), warn).hash()).toBe(run.hash());
+    expect(warn.mock.calls).toEqual([[expect.stringContaining("trained map is missing or no longer fits")]]);
   }
 });
 
+test("one flipped bit in a scene's closing directory never loses its map without a word", () => {
+  const file = writeSceneFile(saveRun(played()));
+  const outcomes = new Set();
+  for (let bit = 0; bit < 8 * 200; bit++) {
+    const [flipped, warn] = [file.slice(), vi.fn()];
+    flipped[file.length - 1 - (bit >> 3)] ^= 1 << (bit % 8);
+    try {
+      const hash = open(flipped, warn).hash();
+      outcomes.add(warn.mock.calls.length > 0 ? "warned" : hash);
+    } catch ({ message }) {
+      outcomes.add(message.split(" ")[0]);
+    }
+  }
+  expect(outcomes).toEqual(new Set(["a.scene", "warned", played().hash()]));
+});
+
 test.each([
-  [{ version: 2 }, "a.scene was saved by a newer somscape"],
+  [{ version: 3 }, "a.scene was saved by a newer somscape"],
   [{ format: "other" }, "a.scene is not a somscape scene"],
   [{ seed: "x" }, "its seed is not valid"],
   [{ piece: "gone" }, 'There is no piece "gone"'],
-  [{ values: { speed: 11 } }, "speed must be a number from 0 to 10"],
-  [{ events: [{ tick: 1, key: "side", value: 3 }] }, "side cannot change while a scene plays"],
 ])("a scene with %j is refused with its cause", (change, message) => {
   expect(() => open(edited(change))).toThrow(message);
 });
@@ -109,7 +126,7 @@ test.each([
 test("a scene file of version 1 opens whole", () => {
   const sample = new URL("../fixtures/version-1/small.scene", import.meta.url);
   const run = open(readFileSync(sample));
-  expect(run.scene()).toMatchObject({ piece: "counter", tick: 8, events: [{ tick: 3 }, { tick: 3 }] });
+  expect(run.scene()).toMatchObject({ piece: "counter", tick: 8 });
   expect(run.values).toMatchObject({ source: "mine", speed: 2 });
   expect(run.library.get("mine").bytes).toEqual(bytes);
   expect(run.moment().state.total).toBe(13);

@@ -16,7 +16,7 @@ const sketches = new Map([["tally", tally]]);
 const SAMPLE = new URL("../fixtures/version-1/small.take", import.meta.url);
 
 // If this fails, takes that artists have already recorded no longer play: undo the change, or raise the version.
-test("a take saved in version 1 of the format still replays to its hashes", async () => {
+test("a take saved in version 1 of the format still replays", async () => {
   const take = await openTake(readFileSync(SAMPLE));
   const show = await replay(take, sketches);
   expect([take.start, take.end, [...take.hashes.keys()]]).toEqual([0, 130, [60, 120]]);

@@ -1,12 +1,12 @@
 import { expect, test, vi } from "vitest";
 import { Film } from "../../src/export/film.ts";
 import { Run } from "../../src/sketch/run/run.ts";
-import { saveShow } from "../../src/formats/scene/saved.ts";
 import { Composition } from "../../src/composition/composition.ts";
 import { START } from "../../src/formats/take/format.ts";
 import { paintPicture } from "../helpers/library.js";
 import { openTake, recordTake, replay } from "../helpers/takes.js";
 import { sketches, start } from "../helpers/sketches.js";
+import { reopen } from "../helpers/scenes.js";
 
 const pictures = ["first", "second", "brief", "unused"].map((id, i) =>
   paintPicture(id, 8 + i, 6, (x) => [20 * x, 60 * i, 90]),
@@ -18,7 +18,7 @@ const MOVES = {
   50: (show) => show.set({ piece: "other", source: "second", crossfade: 1 }),
   60: (show) => show.set({ scatter: true }),
   130: (show) => [show.set({ source: "brief", seed: 4 }), show.set({ source: "first", seed: 5 })],
-  150: (show) => show.open(saveShow(show)),
+  150: (show) => reopen(show),
   200: (show) => show.set({ speed: 7 }),
 };
 const live = begin();
@@ -35,12 +35,12 @@ test("seeking either way starts from the nearest snapshot, and ends in the state
   const take = await openTake(bytes);
   const hashes = [];
   await replay(take, sketches, (show) => (hashes[show.tick] = show.hash()));
-  const replay = await take.play(sketches);
-  const step = vi.spyOn(replay, "step");
+  const seeking = await take.play(sketches);
+  const step = vi.spyOn(seeking, "step");
   for (const tick of [249, 70, 135, 3, 201]) {
     step.mockClear();
-    await replay.seek(tick);
-    expect(replay.show.hash()).toBe(hashes[tick]);
+    await seeking.seek(tick);
+    expect(seeking.composition.hash()).toBe(hashes[tick]);
     expect(step.mock.calls.length).toBeLessThan(750 / 15);
   }
 });
@@ -71,6 +71,29 @@ test("a take cut off at any byte, or padded with zeros, plays as far as it is wh
   }
   expect(new Set(ends).size).toBeGreaterThan(2);
   expect((await openTake(Buffer.concat([bytes, Buffer.alloc(4096)]))).end).toBe(250);
+});
+
+test("one flipped bit anywhere is refused by name, or changes nothing that is played", async () => {
+  const outcomes = new Set();
+  for (let at = 0; at < bytes.length; at += at < 60 || at > bytes.length - 60 ? 1 : 97) {
+    const flipped = Buffer.from(bytes);
+    flipped[at] ^= 1 << (at % 8);
+    const played = openTake(flipped).then((take) => replay(take, sketches));
+    outcomes.add(
+      await played.then(
+        (end) => end.hash(),
+        ({ message }) => message.split(" ")[0],
+      ),
+    );
+  }
+  expect(outcomes).toEqual(new Set(["set.take", live.hash()]));
+});
+
+test("a take that was cut short says how much of it is whole", async () => {
+  expect((await openTake(bytes)).warning).toBeUndefined();
+  expect((await openTake(bytes.subarray(0, -5))).warning).toBe(
+    "set.take is cut short. Its first 0:04 are whole.",
+  );
 });
 
 test("a changed piece is caught at the first hash after it diverges", async () => {

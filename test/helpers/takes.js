@@ -1,4 +1,5 @@
-import { Take, takeFileOf } from "../../src/formats/take/take.ts";
+import { takeFileOf } from "../../src/formats/take/reader.ts";
+import { Take } from "../../src/formats/take/take.ts";
 import { TakeWriter } from "../../src/formats/take/writer.ts";
 
 /** Records a show for some ticks, with each of `moves` made at its tick, as if every step took `work` milliseconds. */
@@ -6,7 +7,7 @@ export async function recordTake(show, ticks, moves = {}, work = 0) {
   const writer = new TakeWriter(show);
   const parts = [];
   for (let tick = 0; tick < ticks; tick++) {
-    moves[tick]?.(show);
+    await moves[tick]?.(show);
     show.step();
     writer.stepped(work);
     await writer.settled();
@@ -17,13 +18,19 @@ export async function recordTake(show, ticks, moves = {}, work = 0) {
 
 export const openTake = (bytes) => Take.open(takeFileOf(new Blob([bytes]), "set.take"));
 
+/** Every event in a take. */
+export async function eventsIn(take) {
+  const segments = await Promise.all(take.segments.map((segment) => take.readEvents(segment)));
+  return segments.flatMap((events) => [...events.values()].flat());
+}
+
 /** Plays a take through from its first snapshot alone, which checks each of its hashes on the way. */
 export async function replay(take, sketches, onStep = () => {}) {
-  const replay = await take.play(sketches);
+  const played = await take.play(sketches);
   await take.load(take.start, take.end);
-  while (replay.tick < take.end) {
-    replay.step();
-    onStep(replay.show);
+  while (played.tick < take.end) {
+    played.step();
+    onStep(played.composition);
   }
-  return replay.show;
+  return played.composition;
 }

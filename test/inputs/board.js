@@ -12,7 +12,7 @@ export function rigged() {
     show.set(values);
   };
   const controller = new ControllerState({ send, listen: (given) => (listener = given) }, sketches);
-  const stateNow = () => ({ piece: show.run.piece, values: show.run.values, desk: show.desk });
+  const stateNow = () => ({ piece: show.run.piece, values: show.run.values, globals: show.globals });
   const report = (state = stateNow()) => listener({ type: "state", state });
   report();
   return { show, controller, sent, report, stateNow };

@@ -24,7 +24,7 @@ async function filmed(subject, shot, reader = "rgbaReader") {
       const run = await (piece
         ? window.startRun({ piece })
         : window.startRun({ piece: "test" }, new Map([["test", own]])));
-      const film = new Film(run, shot);
+      const film = new Film(new window.Replay(new window.Composition(run)), shot);
       const camera = createCamera(film, await window.Surface.create(shot));
       const read = window.capture[reader](shot, shot.transparent);
       Array.from(film.reach(0));

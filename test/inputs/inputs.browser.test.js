@@ -55,9 +55,9 @@ test("a knob is learned by touch, outlasts a reload and a replugging, and stays 
   await page.evaluate(() => window.midi.plug("Knobs"));
   await sendMidi(page, [0xb0, 21, 127], [0xb0, 21, 64]);
   await shows(page, "heat.level").toBe("0.504");
-  const { scene, desk } = await saveScene(page);
-  expect(scene.events.map(({ value }) => value)).toEqual([1, 0.504]);
-  expect(desk).toEqual({});
+  const { scene, globals } = await saveScene(page);
+  expect(scene.values["heat.level"]).toBe(0.504);
+  expect(globals).toEqual({});
 
   await unfold(page, "Inputs", "MIDI");
   const saving = page.waitForEvent("download");
@@ -168,9 +168,9 @@ test("keyframes and an LFO are made from the keyboard, undone, and survive a rel
   await page.getByText("1 LFO").waitFor();
 
   await page.reload();
-  const { desk } = await saveScene(page);
-  expect(desk["lfo.1.target"]).toBe("master");
-  expect(JSON.parse(desk["timeline.keys"])).toEqual({
+  const { globals } = await saveScene(page);
+  expect(globals["lfo.1.target"]).toBe("master");
+  expect(JSON.parse(globals["timeline.keys"])).toEqual({
     "heat.level": [
       { at: 0, value: 1, ease: "hold" },
       { at: 29, value: 0.9 },

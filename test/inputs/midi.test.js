@@ -57,7 +57,7 @@ test("any bytes on any mapping set at most one value, which the show takes as it
     const settings = move?.top && mapper.hear({ device: "", ...move, target, mode }, move);
     if (!settings) return;
     controller.set(settings);
-    expect(settings).toEqual({ [target]: { ...show.run.values, ...show.desk }[target] });
+    expect(settings).toEqual({ [target]: { ...show.run.values, ...show.globals }[target] });
   });
   fc.assert(plays, { seed: 6, numRuns: 3000 });
 });

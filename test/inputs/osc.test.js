@@ -75,7 +75,10 @@ test("however a packet is damaged, reading it never throws, and gives only finit
 
 test("numbers stand for switches, choices and fader places, and are held to range", () => {
   const { show, controller } = rigged();
-  const play = (change) => (show.set(settingsOf(change, controller)), { ...show.run.values, ...show.desk });
+  const play = (change) => (
+    show.set(settingsOf(change, controller)),
+    { ...show.run.values, ...show.globals }
+  );
   expect(play({ values: { speed: 1e9, look: 7, blackout: 1 } })).toMatchObject({
     speed: 10,
     look: "lines",

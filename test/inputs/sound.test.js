@@ -56,14 +56,18 @@ test("a file and a live stream of small batches give the same features", async (
 });
 
 test("a film hears its soundtrack from its first frame, wherever that is in the piece", async () => {
-  const desk = {
+  const globals = {
     "sound.1.target": "speed",
     "sound.1.depth": 0.5,
     "sound.3.target": "kick",
     "sound.3.from": "onset",
   };
   const score = soundScore(await analyze([sampled(drums, 2)]));
-  const film = new Film(new Replay(new Composition(start(), desk), score), { fps: 60, frames: 240, at: 1 });
+  const film = new Film(new Replay(new Composition(start(), globals), score), {
+    fps: 60,
+    frames: 240,
+    at: 1,
+  });
   const at = (frame) => ({ ...film.moment(frame).values, ...film.moment(frame).state });
   expect(at(0)).toMatchObject({ speed: 1, total: 60, kicks: 0 });
   expect(at(33).speed).toBeGreaterThan(5);

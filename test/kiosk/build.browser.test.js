@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { sketches } from "../../sketches/index.ts";
 import { PACKAGE_ROOT } from "../../src/server/server.ts";
 import { Run } from "../../src/sketch/run/run.ts";
-import { readSceneFile, saveRun, writeSceneFile } from "../../src/formats/scene/scene-file.ts";
+import { readSceneFile, writeSceneFile } from "../../src/formats/scene/scene-file.ts";
 import { createScene } from "../../src/sketch/run/scene.ts";
 import { paintPicture } from "../helpers/library.js";
 import { somscape } from "../helpers/command.js";
@@ -12,6 +12,7 @@ import { expectSoon, PHOTO } from "../helpers/controls.js";
 import { artistFolder, colorOn, sketchText } from "../helpers/folder.js";
 import { drawsOn, openOffline } from "../helpers/site.js";
 import { useStudio } from "../helpers/studio.js";
+import { saveRun } from "../helpers/scenes.js";
 
 const studio = useStudio();
 

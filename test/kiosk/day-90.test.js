@@ -43,13 +43,9 @@ test.each([...sketches.keys()])(
 
 test("a show crossfades across 2³² ticks, and its snapshot keeps the count", () => {
   const run = start();
-  const [state, ...runs] = decodeState(new Composition(run).snapshot());
-  const show = Composition.restore(
-    encodeState([{ ...state, tick: 2 ** 32 - 30 }, ...runs]),
-    run.sketches,
-    run.library,
-  );
-  show.open({ scene: start({ piece: "other" }).scene() }, 1);
+  const snapshot = new Composition(run).snapshot({ tick: 2 ** 32 - 30 });
+  const show = Composition.restore(snapshot, run.sketches, run.library);
+  show.open(new Composition(start({ piece: "other" })), 1);
   for (let i = 0; i < 30; i++) show.step();
   expect(show.moment().fade.share).toBe(0.5);
   for (let i = 0; i < 30; i++) show.step();

@@ -145,7 +145,7 @@ play:
       sound.3.target: scatter
 `);
   expect(inputs).toEqual({ sound: "Scarlett", gain: 6, camera: "default", mappings: [KNOB] });
-  expect(entries).toMatchObject([{ detail: "lace, live", desk: { "sound.3.target": "scatter" } }]);
+  expect(entries).toMatchObject([{ detail: "lace, live", globals: { "sound.3.target": "scatter" } }]);
 });
 
 test("a scene that comes round many times is held once", async () => {

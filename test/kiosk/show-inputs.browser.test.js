@@ -33,7 +33,7 @@ test("a show hears the devices that it was given, and may have no others", async
     expect.stringMatching(/^Using/),
   ]);
   expect(await show.evaluate(permissions)).toEqual(["granted", "granted", "granted"]);
-  await show.until(() => show.evaluate(() => somscape.player.composition.desk["sound.low"] > 0));
+  await show.until(() => show.evaluate(() => somscape.player.composition.globals["sound.low"] > 0));
   await show.until(() =>
     show.evaluate(() => somscape.player.composition.moment().source.layers[0].raster.width === 160),
   );
@@ -52,7 +52,7 @@ test("a show hears the devices that it was given, and may have no others", async
   ]);
   expect(show.log).toMatch(/Resumed weave/);
   expect(show.log).toMatch(/FAULT The camera is off/);
-  expect(await show.evaluate(() => somscape.player.composition.desk)).toMatchObject({
+  expect(await show.evaluate(() => somscape.player.composition.globals)).toMatchObject({
     blackout: false,
     "sound.low": 0,
   });

@@ -8,12 +8,13 @@ import { stringify } from "yaml";
 import { sketches } from "../../sketches/index.ts";
 import { launchBrowser } from "../../src/server/browser.ts";
 import { Run } from "../../src/sketch/run/run.ts";
-import { saveRun, writeSceneFile } from "../../src/formats/scene/scene-file.ts";
+import { writeSceneFile } from "../../src/formats/scene/scene-file.ts";
 import { createScene } from "../../src/sketch/run/scene.ts";
 import { library } from "../helpers/library.js";
 import { somscape as command } from "../helpers/command.js";
 import { breakShow, checkpointed, FAULTS, FAULTS_PLAYLIST, skipAhead } from "../helpers/faults.js";
 import { RunningShow, wavesPng } from "../helpers/show.js";
+import { saveRun } from "../helpers/scenes.js";
 
 // One real show runs through this file, so the tests are in order.
 

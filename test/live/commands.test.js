@@ -1,14 +1,9 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { CommandHandler } from "../../src/live/commands/command-handler.ts";
-import { Player } from "../../src/live/player/player.ts";
-import { STATE_MS } from "../../src/live/commands/reporter.ts";
-import { MediaLoader } from "../../src/media/media-loader.ts";
 import { Run } from "../../src/sketch/run/run.ts";
 import { createScene } from "../../src/sketch/run/scene.ts";
-import { Composition } from "../../src/composition/composition.ts";
-import { createView } from "../../src/sketch/view.ts";
 import { defineSketch, param } from "../../src/index.ts";
 import { library } from "../helpers/library.js";
+import { startStudio } from "../helpers/player.js";
 
 const counter = {
   params: {
@@ -45,50 +40,7 @@ const sketches = new Map([
 
 afterEach(() => vi.unstubAllGlobals());
 
-/** A player and its handler on a screen whose frames the test turns. Everything on the link is cloned on its way. */
-async function startPlayer(piece = "counter") {
-  let onFrame;
-  let now = 0;
-  vi.stubGlobal("requestAnimationFrame", (callback) => (onFrame = callback));
-  vi.stubGlobal("devicePixelRatio", 1);
-  vi.stubGlobal(
-    "ResizeObserver",
-    class {
-      observe() {}
-    },
-  );
-  const canvas = { parentElement: { clientWidth: 160, clientHeight: 90 }, addEventListener() {} };
-  const draw = vi.fn(async ({ sketch, state, values, stage }, { pointer }) => {
-    sketch.draw(null, state, { params: values, pointer });
-    return createView(16 / 9, stage, values);
-  });
-  const loader = new MediaLoader(sketches);
-  loader.library.set("spartan", library.get("spartan"));
-  const run = await loader.start(createScene(sketches, { piece }));
-  const player = new Player(
-    new Composition(run),
-    { canvas, draw, resize: (size) => Object.assign(canvas, size) },
-    { canvas, present: () => true },
-  );
-  const handler = new CommandHandler(player, loader);
-  const seen = { problems: [], states: 0 };
-  handler.listen((report) => {
-    const { type, state, text } = structuredClone(report);
-    if (type === "state") Object.assign(seen, { state, states: seen.states + 1 });
-    if (type === "problem") seen.problems.push(text);
-  });
-  async function frames(count, hertz = 60) {
-    for (let i = 0; i < count; i++) await onFrame((now += 1000 / hertz));
-  }
-  async function send(...commands) {
-    for (const command of commands)
-      handler.send(structuredClone(typeof command === "string" ? { type: command } : command));
-    await handler.settled();
-    await new Promise((resolve) => setTimeout(resolve, STATE_MS + 1));
-  }
-  await frames(1);
-  return { player, handler, loader, draw, seen, frames, send };
-}
+const startPlayer = async (piece = "counter") => startStudio(sketches, { settings: { piece } });
 
 const set = (values, gesture) => ({ type: "set", values, gesture });
 
@@ -96,9 +48,11 @@ describe("the live loop", () => {
   test.each([7, 60, 144])("ends in the state of a straight run at %d frames a second", async (hertz) => {
     const { player, frames, send } = await startPlayer();
     await frames(30, hertz);
+    const straight = new Run(player.run.top(), sketches, new Map());
+    straight.seek(player.run.tick);
+    straight.set({ pace: 3 });
     await send(set({ pace: 3 }));
     await frames(30, hertz);
-    const straight = new Run(player.run.scene(), sketches, new Map());
     straight.seek(player.run.tick);
     expect(player.run.tick).toBeGreaterThan(20);
     expect(straight.hash()).toBe(player.run.hash());
@@ -177,10 +131,9 @@ describe("undo", () => {
     expect(player.run.hash()).toBe(after);
   });
 
-  test("has nothing to take back after a refusal, a reheat or a stroke of the brush", async () => {
+  test("has nothing to take back after a refusal", async () => {
     const { seen, send } = await startPlayer();
-    const press = { type: "press", at: { x: 0.5, y: 0.5 }, dragging: false };
-    await send(set({ source: "gone" }), set({ reheat: true }), press, "release");
+    await send(set({ source: "gone" }));
     expect(seen.problems).toEqual([expect.stringContaining('no picture "gone"')]);
     expect(seen.state).toMatchObject({ canUndo: false, values: { source: "fractal" } });
   });
@@ -242,8 +195,8 @@ describe("while a file loads", () => {
     const promise = new Promise((done) => (resolve = done));
     started.loader.library.set("late", { ...library.get("camera"), id: "late" });
     started.loader.fetch = () => promise;
-    started.host.send(command);
-    return { ...started, arrive: () => (resolve(true), started.host.settled()) };
+    started.handler.send(command);
+    return { ...started, arrive: () => (resolve(true), started.handler.settled()) };
   }
 
   test("blackout, freeze and the master act at once, and outlast what they overtook", async () => {
@@ -252,8 +205,8 @@ describe("while a file loads", () => {
     );
     for (const values of [{ blackout: true }, { freeze: true }, { master: 0.5 }]) handler.send(set(values));
     const shown = () => [
-      player.composition.desk.blackout,
-      player.composition.desk.freeze,
+      player.composition.globals.blackout,
+      player.composition.globals.freeze,
       player.run.values.master,
     ];
     expect([...shown(), player.run.values.source]).toEqual([true, true, 0.5, "fractal"]);
@@ -266,7 +219,7 @@ describe("while a file loads", () => {
     handler.send(set({ blackout: true }));
     handler.send(set({ blackout: false, seed: 5 }));
     await arrive();
-    expect(player.composition.desk.blackout).toBe(false);
+    expect(player.composition.globals.blackout).toBe(false);
   });
 
   test("a fader passes a picture, but waits for a change that would replace its value", async () => {

@@ -11,7 +11,7 @@ import { needGpu, setGpu } from "../../src/som/backend.ts";
 import { toBand } from "../../src/som/gpu/bands.ts";
 import { Som } from "../../src/som/index.ts";
 import { playing, Recording } from "../../src/som/tape.ts";
-import { openTake, recordTake, replay } from "../helpers/takes.js";
+import { eventsIn, openTake, recordTake, replay } from "../helpers/takes.js";
 
 const SMALL = { piece: "weave", side: 16, source: "fractal" };
 const start = (settings) => new Run(createScene(sketches, { ...SMALL, ...settings }), sketches, new Map());
@@ -41,14 +41,13 @@ test("a piece whose GPU gives out starts again on the CPU with the artist's late
     fallback: "The WebGPU device keeps failing.",
     values: { backend: "cpu", fold: 0.9 },
   });
-  expect(run.scene().events).toEqual([]);
 });
 
 test("a take logs the whole state at a fallback, so that a machine with a GPU replays it alike", async () => {
   const show = new Composition(start());
   const take = await openTake(await recordTake(show, 70, { 10: () => show.set({ backend: "gpu" }) }));
   expect((await replay(take, sketches)).hash()).toBe(show.hash());
-  expect(take.eventsAt(11).map(({ key }) => key)).toEqual(["state"]);
+  expect((await eventsIn(take)).at(-1)).toMatchObject({ tick: 11, key: "state" });
   expect(take.onGpu).toBe(false);
 });
 
@@ -57,7 +56,7 @@ test("a film fails where a cue would fall back", () => {
     name: "",
     seconds: 0,
   });
-  const score = { eventsAt: (tick) => (tick === 3 ? [{ tick, key: "cue", value: 1 }] : []) };
+  const score = { apply: (composition) => composition.tick === 3 && composition.set({ cue: 1 }) };
   const film = new Film(new Replay(new Composition(start(), { "cue.1": cue }), score), {
     fps: 60,
     frames: 9,

@@ -1,43 +1,9 @@
-import fc from "fast-check";
 import { expect, test } from "vitest";
 import { keepMoment, mixMoments } from "../../src/sketch/run/moment.ts";
-import { Run } from "../../src/sketch/run/run.ts";
+import { Composition } from "../../src/composition/composition.ts";
 import { encodeState } from "../../src/sketch/run/state.ts";
 import { createView } from "../../src/sketch/view.ts";
-import { sketches, start } from "../helpers/sketches.js";
-
-const move = fc.oneof(
-  fc.record({ speed: fc.integer({ min: 0, max: 10 }) }),
-  fc.constantFrom(
-    { kick: true },
-    { reheat: true },
-    { side: 5 },
-    { seed: 7 },
-    { piece: "other" },
-    { preset: "fast" },
-  ),
-);
-
-test("whatever is played, the scene replays to the same state, from the start or from a snapshot", () => {
-  fc.assert(
-    fc.property(fc.array(fc.tuple(move, fc.nat(3)), { maxLength: 10 }), (moves) => {
-      const live = start();
-      let snapshot;
-      for (const [changes, wait] of moves) {
-        const before = live.snapshot();
-        live.set(changes);
-        snapshot = live.tick === 0 ? undefined : before;
-        live.seek(live.tick + wait);
-      }
-      for (const from of [undefined, snapshot]) {
-        const replay = new Run(live.scene(), sketches, live.library, from);
-        replay.seek(live.tick);
-        expect(replay.hash()).toBe(live.hash());
-      }
-    }),
-    { seed: 1, numRuns: 25 },
-  );
-});
+import { start } from "../helpers/sketches.js";
 
 test("a change counts from its tick on, and a button for one tick", () => {
   const run = start();
@@ -45,24 +11,14 @@ test("a change counts from its tick on, and a button for one tick", () => {
   run.set({ speed: 10, kick: true });
   run.seek(5);
   expect(run.moment().state).toMatchObject({ total: 23, kicks: 1 });
-  run.seek(4);
-  expect(run.moment().state).toMatchObject({ total: 13, kicks: 1 });
-});
-
-test("a change made in the past replaces the future", () => {
-  const run = start();
-  run.seek(5);
-  run.set({ speed: 10 });
-  run.seek(2);
-  run.set({ speed: 2 });
-  expect(run.scene().events).toEqual([{ tick: 2, key: "speed", value: 2 }]);
 });
 
 test("restarting repeats a seed, and another seed differs", () => {
   const hashes = [{}, {}, { seed: 2 }].map((settings) => {
-    const run = start(settings);
-    run.seek(9);
-    run.restart();
+    const composition = new Composition(start(settings));
+    composition.run.seek(9);
+    composition.set({ seed: composition.run.seed });
+    const { run } = composition;
     run.seek(4);
     return run.hash();
   });
@@ -77,14 +33,16 @@ test("a live value is held to its range, and a refused change changes nothing", 
   const before = run.hash();
   expect(() => run.set({ speed: 3, look: "plaid" })).toThrow('look must be one of dots, lines, not "plaid"');
   expect(() => run.set({ source: "nowhere" })).toThrow("nowhere");
-  expect(() => run.set({ side: 3, source: "nowhere" })).toThrow("nowhere");
+  const composition = new Composition(run);
+  expect(() => composition.set({ side: 3, source: "nowhere" })).toThrow("nowhere");
+  expect(composition.run).toBe(run);
   expect(run.hash()).toBe(before);
 });
 
 test("framing follows the artist to the next piece, and tuning does not", () => {
-  const run = start({ "frame.margin": 0.2, "heat.cooling": 3, speed: 5 });
-  run.set({ piece: "other" });
-  expect(run.values).toMatchObject({ "frame.margin": 0.2, "heat.cooling": 12, speed: 1 });
+  const composition = new Composition(start({ "frame.margin": 0.2, "heat.cooling": 3, speed: 5 }));
+  composition.set({ piece: "other" });
+  expect(composition.run.values).toMatchObject({ "frame.margin": 0.2, "heat.cooling": 12, speed: 1 });
 });
 
 test("heat falls, rests, rises by itself, and answers reheat", () => {

@@ -53,17 +53,17 @@ test("a take that goes onto the GPU stores its weights, and another GPU replays 
 
     const replay = await take.play(among);
     await replay.seek(62);
-    const unguided = window.Composition.restore(replay.show.snapshot(), among, take.library);
-    for (const each of [replay.show, unguided]) jog(each.run);
+    const unguided = window.Composition.restore(replay.composition.snapshot(), among, take.library);
+    for (const each of [replay.composition, unguided]) jog(each.run);
     await take.load(62, take.end);
     while (replay.tick < 120) for (const each of [replay, unguided]) each.step();
-    const gaps = [replay.show, unguided].map(({ run }) => gap(weightsOf(run), played[120]));
+    const gaps = [replay.composition, unguided].map(({ run }) => gap(weightsOf(run), played[120]));
     replay.step();
     return {
       onGpu: take.onGpu,
       hashes: [...take.hashes.keys()],
       gaps,
-      stored: gap(weightsOf(replay.show.run), played[121]),
+      stored: gap(weightsOf(replay.composition.run), played[121]),
     };
   });
   expect(result).toMatchObject({ onGpu: true, hashes: [60], stored: 0 });

@@ -5,7 +5,7 @@ import { Run } from "../../src/sketch/run/run.ts";
 import { createScene } from "../../src/sketch/run/scene.ts";
 import { Composition } from "../../src/composition/composition.ts";
 import { mostFlashes } from "../helpers/flashes.js";
-import { openTake, recordTake, replay } from "../helpers/takes.js";
+import { eventsIn, openTake, recordTake, replay } from "../helpers/takes.js";
 import {
   expectSoon,
   giveFile,
@@ -94,10 +94,8 @@ test("a take runs unbroken through opening the output, closing the controls, rel
   await takeReaches(page, 5);
 
   const take = await openTake(await saveTake(page));
-  const scattered = [];
-  await replay(take, sketches, ({ tick }) =>
-    scattered.push(...take.eventsAt(tick).filter(({ key }) => key === "scatter")),
-  );
+  await replay(take, sketches);
+  const scattered = (await eventsIn(take)).filter(({ key }) => key === "scatter");
   expect(scattered).toHaveLength(1);
   expect(take.hashes.size).toBeGreaterThanOrEqual(4);
   expect(errors).toEqual([]);

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { sketches } from "../../sketches/index.ts";
 import { relayOsc } from "../../src/inputs/osc/node/relay.ts";
-import { openTake, replay } from "../helpers/takes.js";
+import { eventsIn, openTake, replay } from "../helpers/takes.js";
 import { PHOTO, queryOf, showsFile } from "../helpers/controls.js";
 import { fakeDevices, fakeMidi, inputSays, mapping, oscSender, sendMidi, setRig } from "../helpers/inputs.js";
 import {
@@ -72,12 +72,11 @@ test("a set played with MIDI, OSC, a microphone and a camera, through a reload o
   await context.close();
 
   const take = await openTake(bytes);
-  const [looks, hashes, events] = [new Set(), new Map(), []];
+  const [looks, hashes, events] = [new Set(), new Map(), await eventsIn(take)];
   await replay(take, sketches, (show) => {
     const { piece, values } = show.run;
     looks.add(`${piece} on ${take.library.get(values.source)?.name ?? values.source}`);
     if (show.tick % 60 === 0) hashes.set(show.tick, show.hash());
-    events.push(...take.eventsAt(show.tick - 1));
   });
   const valuesOf = (wanted) => events.filter(({ key }) => key === wanted).map(({ value }) => value);
   expect([...looks]).toEqual(["drape on fractal", "weave on fractal", "weave on photo.jpg", "weave on live"]);

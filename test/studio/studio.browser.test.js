@@ -106,7 +106,6 @@ describe("the panel", () => {
     await expectSoon(shown).toBe(weave.fold.default);
     expect(await page.getByRole("button", { name: "Undo" }).isDisabled()).toBe(true);
     expect(await page.getByRole("button", { name: "Redo" }).isDisabled()).toBe(false);
-    expect(new Set((await saveScene(page)).scene.events.map(({ key }) => key))).toEqual(new Set(["fold"]));
   });
 
   test("starts the piece again only when such a slider is let go", async () => {
@@ -162,8 +161,11 @@ test("the pointer pans and zooms a fractal, and paints with Shift", async () => 
   await page.keyboard.down("Shift");
   await page.mouse.click(200, 250);
   await page.keyboard.up("Shift");
-  const strokes = (await saveScene(page)).scene.events.filter(({ key }) => key === "brush.down");
-  expect(strokes.map(({ value }) => value)).toEqual([true, false]);
+  await page.keyboard.press("Control+z");
+  // The stroke is what goes: the pan before it stays, until the next undo.
+  expect((await saveScene(page)).scene.values["fractal.x"]).toBeLessThan(before - 0.3);
+  await page.keyboard.press("Control+z");
+  await expectSoon(async () => Number((await queryOf(page))["fractal.x"])).toBeCloseTo(before);
 });
 
 test("on a phone the canvas has the screen's pixels, and every control is within reach", async () => {

@@ -24,9 +24,9 @@ const LENGTHS = ["1/4", "1/3", "1/2", "1", "2", "3", "4", "6", "8", "12", "16", 
 /** The beat is a sum of many ticks, and may fall this far short of a whole number that it has reached. */
 const ROUNDING = 1e-7;
 
-function cyclesOf(slot: string, { desk, beat }: ModulationContext): number {
-  const [beats, parts = 1] = String(desk[`${slot}.beats`]).split("/").map(Number);
-  return ((beat + ROUNDING) * parts) / beats + Number(desk[`${slot}.phase`]);
+function cyclesOf(slot: string, { globals, beat }: ModulationContext): number {
+  const [beats, parts = 1] = String(globals[`${slot}.beats`]).split("/").map(Number);
+  return ((beat + ROUNDING) * parts) / beats + Number(globals[`${slot}.phase`]);
 }
 
 /** Slow waves in time with the tempo. Its state is the cycle that each has reached, and which have just begun one. */
@@ -50,7 +50,11 @@ export const lfo: Modulator<{ cycles: number[]; begun: boolean[] }> = {
   drive({ begun }, values, context) {
     const wave = (slot: string, i: number): number => {
       const cycles = cyclesOf(slot, context);
-      return SHAPES[context.desk[`${slot}.shape`] as keyof typeof SHAPES](cycles % 1, Math.floor(cycles), i);
+      return SHAPES[context.globals[`${slot}.shape`] as keyof typeof SHAPES](
+        cycles % 1,
+        Math.floor(cycles),
+        i,
+      );
     };
     return route(LFOS, values, context, wave, (_, i) => begun[i]);
   },

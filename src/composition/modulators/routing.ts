@@ -27,15 +27,15 @@ export function slotParams(slots: readonly string[], depth: number, more: Params
 export function route(
   slots: readonly string[],
   values: Values,
-  { desk, params }: { desk: Values; params: Params },
+  { globals, params }: { globals: Values; params: Params },
   signal: (slot: string, i: number) => number,
   strikes: (slot: string, i: number) => boolean,
 ): Values {
   const moved: Record<string, Value> = {};
   slots.forEach((slot, i) => {
-    const key = String(desk[`${slot}.target`]);
+    const key = String(globals[`${slot}.target`]);
     if (!Object.hasOwn(params, key)) return;
-    const depth = Number(desk[`${slot}.depth`]);
+    const depth = Number(globals[`${slot}.depth`]);
     const share =
       params[key].kind === "trigger" ? Number(depth !== 0 && strikes(slot, i)) : depth * signal(slot, i);
     if (share !== 0)

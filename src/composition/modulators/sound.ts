@@ -2,7 +2,7 @@ import { exp } from "../../math/portable.ts";
 import { TICK_RATE } from "../../sketch/clock.ts";
 import { param, type Values } from "../../sketch/params/param.ts";
 import { BANDS, FEATURES, type Heard } from "../sound/analyzer.ts";
-import type { DeskParam, Modulator } from "./modulator.ts";
+import type { GlobalParam, Modulator } from "./modulator.ts";
 import { route, slotParams, slotsOf } from "./routing.ts";
 
 export const SOUND_ROUTES = slotsOf("sound");
@@ -14,7 +14,7 @@ export function soundValues(heard: Heard): Values {
   return { ...Object.fromEntries(bands), ...(heard[BANDS.length] > 0 && { "sound.onset": true }) };
 }
 
-const signal: DeskParam = { ...param.number(0, { min: 0, max: 1 }), passing: true };
+const signal: GlobalParam = { ...param.number(0, { min: 0, max: 1 }), passing: true };
 const routes = slotParams(SOUND_ROUTES, 0.3, {
   from: param.choice("low", FEATURES, {
     label: "Follows",
@@ -36,7 +36,8 @@ const READY = {
   "sound.2.depth": -0.07,
 };
 
-const inputOf = (slot: string, desk: Values): number => Number(desk[`sound.${desk[`${slot}.from`]}`]);
+const inputOf = (slot: string, globals: Values): number =>
+  Number(globals[`sound.${globals[`${slot}.from`]}`]);
 /** A button is pressed as its feature rises past this. */
 const STRIKE = 0.6;
 
@@ -51,15 +52,15 @@ export const sound: Modulator<number[]> = {
     ),
   },
   start: () => SOUND_ROUTES.map(() => 0),
-  step(envelopes, { desk }) {
+  step(envelopes, { globals }) {
     SOUND_ROUTES.forEach((slot, i) => {
-      const fall = exp(-3 / (Number(desk[`${slot}.release`]) * TICK_RATE));
-      const next = Math.max(envelopes[i], inputOf(slot, desk)) * fall;
+      const fall = exp(-3 / (Number(globals[`${slot}.release`]) * TICK_RATE));
+      const next = Math.max(envelopes[i], inputOf(slot, globals)) * fall;
       envelopes[i] = next < 1e-3 ? 0 : next;
     });
   },
   drive(envelopes, values, context) {
-    const input = (slot: string): number => inputOf(slot, context.desk);
+    const input = (slot: string): number => inputOf(slot, context.globals);
     return route(
       SOUND_ROUTES,
       values,

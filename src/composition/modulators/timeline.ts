@@ -56,30 +56,30 @@ export const timeline: Modulator<TimelineState> = {
     },
   },
   start: () => ({ position: 0, held: [], cueing: false }),
-  touch(state, key, { desk, params }) {
-    if (key === "timeline.seek") state.position = ticksOf(Number(desk[key]));
+  touch(state, key, { globals, params }) {
+    if (key === "timeline.seek") state.position = ticksOf(Number(globals[key]));
     if (RELEASING_KEYS.includes(key)) state.held = [];
     else if (Object.hasOwn(params, key) && !state.cueing && !state.held.includes(key)) state.held.push(key);
   },
-  step(state, { desk }): Values | void {
+  step(state, { globals }): Values | void {
     state.cueing = false;
-    if (!desk["timeline.playing"] || !desk["timeline.keys"]) return;
-    const length = ticksOf(Number(desk["timeline.length"]));
-    if (state.position > length && !desk["timeline.loop"]) return;
-    const cue = frameAt(readTracks(desk["timeline.keys"]).cue, state.position)?.value;
-    if (++state.position >= length && desk["timeline.loop"]) state.position = 0;
-    if (typeof cue !== "number" || !desk[`cue.${cue}`]) return;
+    if (!globals["timeline.playing"] || !globals["timeline.keys"]) return;
+    const length = ticksOf(Number(globals["timeline.length"]));
+    if (state.position > length && !globals["timeline.loop"]) return;
+    const cue = frameAt(readTracks(globals["timeline.keys"]).cue, state.position)?.value;
+    if (++state.position >= length && globals["timeline.loop"]) state.position = 0;
+    if (typeof cue !== "number" || !globals[`cue.${cue}`]) return;
     state.cueing = true;
     return { cue };
   },
-  drive(state, _values, { desk, params }) {
+  drive(state, _values, { globals, params }) {
     const { position, held } = state;
-    const length = Number(desk["timeline.length"]);
+    const length = Number(globals["timeline.length"]);
     const driven: Record<string, Value> = {};
-    for (const [key, frames] of Object.entries(readTracks(desk["timeline.keys"]))) {
+    for (const [key, frames] of Object.entries(readTracks(globals["timeline.keys"]))) {
       if (!Object.hasOwn(params, key) || !isKeyable(params[key])) continue;
       if (params[key].kind === "trigger") {
-        if (desk["timeline.playing"] && position <= ticksOf(length) && frameAt(frames, position))
+        if (globals["timeline.playing"] && position <= ticksOf(length) && frameAt(frames, position))
           driven[key] = true;
       } else if (!held.includes(key)) {
         const value = valueOnTrack(frames, params[key], Math.min(position / TICK_RATE, length));

@@ -18,10 +18,10 @@ export async function analyze(
 /** The events that a recording would make if it were heard live from a film's first frame, with silence around it. */
 export function soundScore(features: Uint8Array, start = 0): Score {
   return {
-    eventsAt(tick) {
-      const at = (tick - start) * FEATURES.length;
+    apply(composition) {
+      const at = (composition.tick - start) * FEATURES.length;
       const heard = at >= 0 && at < features.length ? features.subarray(at, at + FEATURES.length) : SILENCE;
-      return [{ tick, key: "go", value: soundValues(heard) }];
+      composition.set(soundValues(heard));
     },
     filmedFrom: (tick) => soundScore(features, tick),
   };

@@ -4,11 +4,12 @@ import { rgbaReader } from "./pixels.ts";
 import { streamPng } from "./png-stream.ts";
 import { drawPrint } from "./print.ts";
 import { wind } from "./record.ts";
-import { Film, type Filmed } from "../film.ts";
+import type { Replay } from "../../composition/replay.ts";
+import { Film } from "../film.ts";
 import { describePrint, outerSize } from "../paper.ts";
 import type { Plot, PngStill, Still } from "../renderer.ts";
 import { writeSceneFile } from "../../formats/scene/scene-file.ts";
-import { saveForExport } from "../../formats/scene/withheld.ts";
+import { captureForStill } from "../../formats/scene/withheld.ts";
 import { createFrame } from "../../render/frame.ts";
 import { Surface } from "../../render/surface.ts";
 import { toDrawing } from "../../render/svg/drawing.ts";
@@ -32,7 +33,7 @@ const isBundled = (id: string): boolean => bundledMedia.some((media) => media.id
 
 async function writePrint(film: Film, still: PngStill, surface: Surface, sink: StillSink): Promise<string> {
   const { print, embedSource = false } = still;
-  const scene = writeSceneFile(saveForExport(film.run, isBundled, embedSource));
+  const scene = writeSceneFile(captureForStill(film.composition, isBundled, embedSource));
   const header = { ...outerSize(print), dpi: print.dpi, transparent: film.shot.transparent ?? false, scene };
   const bands = drawPrint(film, print, surface, async (share) => {
     sink.onProgress("drawing", share);
@@ -44,7 +45,8 @@ async function writePrint(film: Film, still: PngStill, surface: Surface, sink: S
 }
 
 async function record(film: Film, { page }: Plot, surface: Surface) {
-  if (film.run.values.fine === true)
+  const { run } = film.composition;
+  if (run.sketch.isFine?.(run.values))
     throw new Error(
       "A fine form has no vector form: shaders draw it. Save it as a PNG, or set fine to false.",
     );
@@ -56,7 +58,7 @@ async function record(film: Film, { page }: Plot, surface: Surface) {
   const usedP5 = (await rgbaReader(PROBE, true)(surface.canvas)).some((level) => level > 0);
   if (usedP5 || painter.raster) {
     throw new Error(
-      `"${film.run.scene().piece}" has no vector form: it draws more than lines and flat shapes. ` +
+      `"${run.piece}" has no vector form: it draws more than lines and flat shapes. ` +
         "Save it as a PNG, or choose thread, veil, weave, drape or glass.",
     );
   }
@@ -66,7 +68,7 @@ async function record(film: Film, { page }: Plot, surface: Surface) {
 async function writePlot(film: Film, plot: Plot, surface: Surface, sink: StillSink): Promise<string> {
   const { painter, frame } = await record(film, plot, surface);
   const drawing = toDrawing(painter, frame, plot, film.shot.transparent);
-  await sink.write(strToU8(writeSvg(drawing, film.run.sketch.title)));
+  await sink.write(strToU8(writeSvg(drawing, film.composition.run.sketch.title)));
   const { library, values } = film.moment(0);
   return (
     describeDrawing(drawing) +
@@ -74,8 +76,8 @@ async function writePlot(film: Film, plot: Plot, surface: Surface, sink: StillSi
   );
 }
 
-/** Writes one moment of a copy of a show as a PNG or an SVG, and describes it. The studio and the command share this. */
-export async function writeStill(origin: Filmed, still: Still, sink: StillSink): Promise<string> {
+/** Writes one moment of a copy of a composition as a PNG or an SVG, and describes it. The studio and the command share this. */
+export async function writeStill(origin: Replay, still: Still, sink: StillSink): Promise<string> {
   const shot = { ...PROBE, frames: 1, ...still.shot };
   const surface = await Surface.create(PROBE);
   try {

@@ -5,7 +5,7 @@ import type { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { decode, encode } from "@msgpack/msgpack";
 import type { Answer, Opened, Renderer, Subject } from "../renderer.ts";
-import type { TakeFile } from "../../formats/take/take.ts";
+import type { TakeFile } from "../../formats/take/reader.ts";
 import { FAST_GPU, launchBrowser } from "../../server/browser.ts";
 import type { Stock } from "../../server/folder/folder.ts";
 import { stockRoutes } from "../../server/folder/routes.ts";

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { basename } from "node:path";
 import type { Subject } from "../renderer.ts";
-import type { TakeFile } from "../../formats/take/take.ts";
+import type { TakeFile } from "../../formats/take/reader.ts";
 import { readSettings } from "../../cli/flags.ts";
 import { readScene } from "../../server/input.ts";
 import type { RenderOptions } from "../../cli/render.ts";

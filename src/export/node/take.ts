@@ -4,7 +4,8 @@ import { basename } from "node:path";
 import { TICK_RATE } from "../../sketch/clock.ts";
 import { readFps } from "../../render/shot.ts";
 import { isTake, TAKE_EXTENSION } from "../../formats/take/format.ts";
-import { Take, type TakeFile, takeFileOf } from "../../formats/take/take.ts";
+import { type TakeFile, takeFileOf } from "../../formats/take/reader.ts";
+import { Take } from "../../formats/take/take.ts";
 import type { RenderOptions } from "../../cli/render.ts";
 
 /** The flags that would make it another performance. */

@@ -1,61 +1,167 @@
-import type { Library } from "../../sources/media.ts";
+import { decode } from "@msgpack/msgpack";
+import * as z from "zod/mini";
+import { HELD } from "../../composition/actions.ts";
+import { Composition } from "../../composition/composition.ts";
+import { DEFAULT_GLOBALS } from "../../composition/globals.ts";
+import { restoreLayer, type StoredComposition, type StoredRun } from "../../composition/snapshot.ts";
+import { startState } from "../../composition/state.ts";
 import { TICK_RATE } from "../../sketch/clock.ts";
-import { readValue } from "../../sketch/params/param.ts";
+import type { Values } from "../../sketch/params/param.ts";
+import { fittingValues } from "../../sketch/params/settings.ts";
 import { Run } from "../../sketch/run/run.ts";
-import { libraryOf, type SavedScene } from "./scene-file.ts";
-import { checkScene, createScene, type Scene } from "../../sketch/run/scene.ts";
-import { paramsOf } from "../../sketch/params/settings.ts";
-import type { Sketches } from "../../sketch/sketch.ts";
+import { createScene, type Scene } from "../../sketch/run/scene.ts";
 import { decodeState } from "../../sketch/run/state.ts";
+import { decodeWorld } from "../../sketch/run/world.ts";
+import type { Sketches } from "../../sketch/sketch.ts";
+import type { Library } from "../../sources/media.ts";
+import { isVersion1, upgradeSnapshot, valuesInWorld } from "../migrate.ts";
+import { fillFields, fitScene, type Warn } from "./fit.ts";
+import { type SavedScene, sceneSchema } from "./scene-file.ts";
 
 /** Without a usable snapshot, a scene further on than this starts again rather than keep the artist waiting. */
 const MAX_REPLAY = 60 * TICK_RATE;
 
-/** Whether stored data has every field that fresh data has, each of the same type. */
-function hasShape(stored: unknown, fresh: unknown): boolean {
-  if (fresh === null || fresh === undefined) return true;
-  if (stored === null || stored === undefined || stored.constructor !== fresh.constructor) return false;
-  if (fresh.constructor !== Object) return true;
-  return Object.entries(fresh).every(([key, value]) =>
-    hasShape((stored as Record<string, unknown>)[key], value),
+const storedRun = z.object({ scene: sceneSchema, world: z.instanceof(Uint8Array) });
+const progress = z.looseObject({ done: z.int().check(z.gte(0)), ticks: z.int().check(z.gt(0)) });
+const storedLayer = z.object({
+  run: storedRun,
+  morphs: z.record(z.string(), progress),
+  fade: z.optional(z.extend(progress, { from: storedRun })),
+});
+
+/** A run from a stored one, with any state field that its sketch has gained since taken from a fresh setup. */
+function resumeRun({ scene: stored, world }: StoredRun, sketches: Sketches, library: Library): Run {
+  const scene = fitScene(sketches, stored);
+  const fresh = new Run({ ...scene, tick: 0 }, sketches, library);
+  if (fresh.fallback) throw new Error(fresh.fallback);
+  const { between, ...now } = decodeWorld(world);
+  if (now.tick !== scene.tick) throw new RangeError("The state is of another tick.");
+  if (between)
+    fillFields(between.state, new Run({ ...scene, tick: 0 }, sketches, library, undefined, fresh).state);
+  return new Run(scene, sketches, library, { ...fillFields(now, fresh.world), between }, fresh);
+}
+
+function resumeStored(
+  stored: StoredComposition,
+  globals: Values,
+  restore: (run: StoredRun) => Run,
+): Composition {
+  storedLayer.parse(stored.layers[0]);
+  const layer = restoreLayer(stored.layers[0], restore);
+  const { morphs, fade, run } = layer;
+  for (const [key, { from }] of Object.entries(morphs))
+    if (fittingValues(run.sketch, { [key]: from })[key] !== from) delete morphs[key];
+  if (fade) layer.fade = { ...fade, driven: fittingValues(fade.from.sketch, fade.driven) };
+  return new Composition(
+    layer,
+    globals,
+    fillFields({ ...stored.state, globals: DEFAULT_GLOBALS }, startState()),
   );
 }
 
-/**
- * Carries on from where a scene was saved. A snapshot is only a shortcut: if it no longer fits the piece,
- * the scene is replayed. Files that the scene does not carry are looked for in `others`.
- */
-export function resumeRun(saved: SavedScene, sketches: Sketches, others?: Library): Run {
-  const scene = checkScene(sketches, saved.scene);
-  // A scene with no files of its own shares the library, and so sees files that are added to it later.
-  const library = others && saved.media.length === 0 ? others : libraryOf(saved, others);
-  const fresh = new Run(scene, sketches, library);
-  const run = saved.snapshot && restored(saved.snapshot, scene, fresh);
-  if (run) return run;
-  if (scene.tick > MAX_REPLAY) return new Run(createScene(sketches, {}, scene), sketches, library);
-  fresh.seek(scene.tick);
-  return fresh;
+/** As `Composition.restore`, for a snapshot from a file, which an earlier somscape may have written. */
+export function resumeSnapshot(snapshot: Uint8Array, sketches: Sketches, library: Library): Composition {
+  const decoded = decodeState(snapshot);
+  const stored = upgradeSnapshot(decoded);
+  // Only an earlier version's state can lack fields, and a setup to take them from would slow every seek.
+  return resumeStored(stored, stored.state.globals, (run) =>
+    stored === decoded
+      ? new Run(fitScene(sketches, run.scene), sketches, library, run.world)
+      : resumeRun(run, sketches, library),
+  );
 }
 
-/** Throws if a run that came from a snapshot has a value out of its range, such as a count that would never end. */
-export function checkValues({ sketch, values }: Run): void {
-  for (const [key, declared] of Object.entries(paramsOf(sketch)))
-    if (typeof readValue(key, declared, values[key]) !== typeof values[key])
-      throw new Error(`${key} is damaged.`);
+function withClock(composition: Composition, { clock }: SavedScene): Composition {
+  if (clock)
+    composition.set({
+      beat: clock.beat,
+      "timeline.seek": clock.timeline,
+      [HELD]: clock.held?.join(" ") ?? "",
+    });
+  return composition;
 }
 
-/** A run from the snapshot, if that has the shape of a fresh one and can be played on. */
-function restored(snapshot: Uint8Array, scene: Scene, fresh: Run): Run | undefined {
-  const restore = (): Run => new Run(scene, fresh.sketches, fresh.library, snapshot, fresh);
-  try {
-    if (!hasShape(decodeState(snapshot), decodeState(fresh.snapshot()))) return undefined;
-    const trial = restore();
-    if (trial.tick !== scene.tick) return undefined;
-    checkValues(trial);
-    if (trial.onGpu) return trial;
-    trial.step();
-    return restore();
-  } catch {
-    return undefined;
+/** The composition in a scene's snapshot. The scene's own settings count, since they can be read and edited. */
+function fromSnapshot(saved: SavedScene, sketches: Sketches, library: Library): Composition {
+  const { scene, globals = {}, snapshot } = saved;
+  if (isVersion1(snapshot!)) {
+    const run = {
+      scene: { ...scene, values: { ...scene.values, ...valuesInWorld(snapshot!) } },
+      world: snapshot!,
+    };
+    return withClock(new Composition(resumeRun(run, sketches, library), globals), saved);
   }
+  const { state, layers } = decodeState(snapshot!) as StoredComposition;
+  const layer = { ...layers[0], run: { ...layers[0].run, scene } };
+  return resumeStored({ state: { ...state, tick: 0 }, layers: [layer] }, globals, (run) =>
+    resumeRun(run, sketches, library),
+  );
+}
+
+/** Plays a scene from its start to its tick. */
+function replayed({ scene, history }: SavedScene, sketches: Sketches, library: Library): Run {
+  const start = history ? fitScene(sketches, { ...scene, values: history.values }) : scene;
+  const run = new Run(scene.tick > 0 ? createScene(sketches, {}, start) : scene, sketches, library);
+  for (const { tick, key, value } of history?.events ?? []) {
+    run.seek(tick);
+    run.set(fittingValues(run.sketch, { [key]: value }));
+  }
+  run.seek(scene.tick);
+  return run;
+}
+
+/** Every scene whose files `resumeScene` may read: its own, those of its history, and one that is fading out. */
+export function scenesIn({ scene, history, snapshot }: SavedScene): Scene[] {
+  if (history)
+    return [
+      scene,
+      { ...scene, values: history.values },
+      ...history.events.map(({ key, value }) => ({ ...scene, values: { [key]: value } })),
+    ];
+  try {
+    const { fade } = storedLayer.parse((decode(snapshot!) as StoredComposition).layers[0]);
+    return [scene, fade!.from.scene];
+  } catch {
+    return [scene];
+  }
+}
+
+export interface ResumeOptions {
+  readonly warn?: Warn;
+  /** Replays to the saved moment, if it must, however long that takes. */
+  readonly patient?: boolean;
+}
+
+/**
+ * Carries on from where a scene was saved. Its settings must fit its piece, and the library must hold its media.
+ * If the snapshot is missing or cannot be played on, the scene is replayed.
+ */
+export function resumeScene(
+  saved: SavedScene,
+  sketches: Sketches,
+  library: Library,
+  options: ResumeOptions = {},
+): Composition {
+  const { scene, globals, snapshot } = saved;
+  try {
+    const trial = snapshot && fromSnapshot(saved, sketches, library);
+    if (trial?.onGpu) return trial;
+    if (trial) {
+      trial.moment();
+      trial.step();
+      return fromSnapshot(saved, sketches, library);
+    }
+  } catch {
+    // The warning below covers it.
+  }
+  const restarts = scene.tick > MAX_REPLAY && !options.patient;
+  const run = restarts
+    ? new Run(createScene(sketches, {}, scene), sketches, library)
+    : replayed(saved, sketches, library);
+  if (scene.tick > 0 && !run.fallback)
+    options.warn?.(
+      `The scene's trained map is missing or no longer fits ${run.sketch.title}, so the piece ` +
+        (restarts ? "starts again." : "was played again from its start."),
+    );
+  return withClock(new Composition(run, globals), saved);
 }

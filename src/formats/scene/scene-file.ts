@@ -1,16 +1,18 @@
 import { strFromU8, strToU8, zipSync } from "fflate";
 import * as z from "zod/mini";
-import type { Library, Media } from "../../sources/media.ts";
 import { TICK_RATE } from "../../sketch/clock.ts";
 import type { Values } from "../../sketch/params/param.ts";
-import type { Run } from "../../sketch/run/run.ts";
-import { type Scene, sceneMediaIds } from "../../sketch/run/scene.ts";
-import { unzip } from "./unzip.ts";
 import { kindSchema as kind, valueSchema } from "../../sketch/params/value-schema.ts";
+import type { Scene } from "../../sketch/run/scene.ts";
+import type { Media } from "../../sources/media.ts";
+import { type History, upgradeCues, upgradeScene } from "../migrate.ts";
+import { unzip } from "./unzip.ts";
 
 /** A file of the artist's that an export leaves out, and the parameter that names it. */
 export interface Withheld extends Pick<Media, "id" | "kind"> {
   readonly key: string;
+  /** Identifies the file that a picture was decoded from. */
+  readonly origin?: string;
 }
 
 /** A scene with the files it names and, if it was saved mid-play, its state at that tick. */
@@ -20,21 +22,18 @@ export interface SavedScene {
   readonly snapshot?: Uint8Array;
   /** If there are any, the snapshot must be unsealed with them. */
   readonly withheld?: readonly Withheld[];
-  /** The settings of the show around it, such as its cues. */
-  readonly desk?: Values;
-  readonly clock?: ShowClock;
-}
-
-/** The beat and the timeline's second at the moment that a scene was saved. */
-export interface ShowClock {
-  readonly beat: number;
-  readonly timeline: number;
+  /** The cues, the bin and the other globals that are not at their defaults. A file stores them as `desk`. */
+  readonly globals?: Values;
+  /** The beat, the timeline's second and the keys that are off their keyframes, for when there is no snapshot. */
+  readonly clock?: { readonly beat: number; readonly timeline: number; readonly held?: readonly string[] };
+  /** Only in a scene of version 1. It is not written again. */
+  readonly history?: History;
 }
 
 export const SCENE_EXTENSION = ".scene";
 /** The most that a scene file may unpack to. */
 export const MAX_SCENE_BYTES = 512 * 1024 * 1024;
-const VERSION = 1;
+const VERSION = 2;
 const MANIFEST = "scene.json";
 /** Parsed, JSON can take thirty times its own size. */
 const MAX_MANIFEST_BYTES = 32 * 1024 * 1024;
@@ -42,29 +41,26 @@ const MAX_MANIFEST_BYTES = 32 * 1024 * 1024;
 const count = z.int().check(z.nonnegative());
 const time = z.number().check(z.gte(0), z.lte(1e9));
 const header = z.object({ format: z.literal("somscape-scene"), version: z.int() });
-const manifest = z.object({
+const values = z.record(z.string(), valueSchema);
+export const sceneSchema = z.object({ piece: z.string(), seed: count, tick: count, values });
+const manifest = z.extend(sceneSchema, {
   tickRate: z.literal(TICK_RATE),
-  piece: z.string(),
-  seed: count,
-  tick: count,
-  values: z.record(z.string(), valueSchema),
-  desk: z.optional(z.record(z.string(), valueSchema)),
-  clock: z.optional(z.object({ beat: time, timeline: time })),
-  events: z.array(z.object({ tick: count, key: z.string(), value: valueSchema })),
-  media: z.array(z.object({ id: z.string(), name: z.string(), kind })),
-  withheld: z.optional(z.array(z.object({ id: z.string(), kind, key: z.string() }))),
+  desk: z.optional(values),
+  clock: z.optional(z.object({ beat: time, timeline: time, held: z.optional(z.array(z.string())) })),
+  events: z.optional(z.array(z.object({ tick: count, key: z.string(), value: valueSchema }))),
+  media: z.array(z.object({ id: z.string(), name: z.string(), kind, digest: z.optional(z.string()) })),
+  withheld: z.optional(
+    z.array(z.object({ id: z.string(), kind, key: z.string(), origin: z.optional(z.string()) })),
+  ),
 });
 
-/** A run as it stands, ready to store. */
-export function saveRun(run: Run): SavedScene {
-  const scene = run.scene();
-  const media = sceneMediaIds(run.sketches, scene).flatMap((id) => run.library.get(id) ?? []);
-  return { scene, media, snapshot: run.snapshot() };
-}
-
-/** A saved scene's files over those of another library. */
-export function libraryOf(saved: SavedScene, others: Library = new Map()): Map<string, Media> {
-  return new Map([...others, ...saved.media.map((media) => [media.id, media] as const)]);
+/** A scene as version 1 held it, in a file or in the browser's storage. */
+export function upgradeSavedScene({
+  scene,
+  desk,
+  ...rest
+}: Omit<SavedScene, "scene"> & { scene: Scene & History; desk?: Values }): SavedScene {
+  return { ...rest, ...upgradeScene(scene), globals: desk && upgradeCues(desk) };
 }
 
 /** A scene file: a zip of `scene.json`, `media/0`, `media/1` and so on, and `snapshot`. */
@@ -73,16 +69,16 @@ export function writeSceneFile({
   media,
   snapshot,
   withheld,
-  desk,
+  globals,
   clock,
 }: SavedScene): Uint8Array<ArrayBuffer> {
-  const listed = media.map(({ id, name, kind }) => ({ id, name, kind }));
+  const listed = media.map(({ bytes: _bytes, ...entry }) => entry);
   const json = {
     format: "somscape-scene",
     version: VERSION,
     tickRate: TICK_RATE,
     ...scene,
-    desk,
+    desk: globals,
     clock,
     media: listed,
     withheld,
@@ -95,7 +91,7 @@ export function writeSceneFile({
   ) as Uint8Array<ArrayBuffer>;
 }
 
-/** Reads a scene file, naming it in any error. `checkScene` then holds it against its piece. */
+/** Reads a scene file, naming it in any error. `openScene` then fits it to its piece. */
 export function readSceneFile(bytes: Uint8Array, name: string): SavedScene {
   const refuse = (cause: string): never => {
     throw new Error(`${name} ${cause}.`);
@@ -125,17 +121,14 @@ export function readSceneFile(bytes: Uint8Array, name: string): SavedScene {
 
   const parsed = manifest.safeParse(json);
   if (!parsed.success) return refuseDamage(`its ${parsed.error.issues[0].path.join(".")} is not valid`);
-  const { piece, seed, values, events, tick, withheld, desk, clock } = parsed.data;
+  const { piece, seed, tick, events = [], withheld, desk, clock } = parsed.data;
+  const scene = { piece, seed, tick, values: parsed.data.values };
   const media = parsed.data.media.map((entry, i) => ({
     ...entry,
     bytes: files[`media/${i}`] ?? refuseDamage(`it lacks "${entry.name}"`),
   }));
-  return {
-    scene: { piece, seed, values, events, tick },
-    media,
-    desk,
-    clock,
-    snapshot: files.snapshot,
-    ...(withheld && { withheld }),
-  };
+  const rest = { media, clock, snapshot: files.snapshot, ...(withheld && { withheld }) };
+  return version < 2
+    ? upgradeSavedScene({ ...rest, scene: { ...scene, events }, desk })
+    : { ...rest, scene, globals: desk };
 }

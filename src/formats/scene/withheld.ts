@@ -1,19 +1,27 @@
-import { xchacha20poly1305 } from "@noble/ciphers/chacha";
-import { hmac } from "@noble/hashes/hmac";
-import { sha256 } from "@noble/hashes/sha2";
-import { concatBytes } from "@noble/hashes/utils";
-import type { Library, Media } from "../../sources/media.ts";
-import type { Run } from "../../sketch/run/run.ts";
-import { type SavedScene, saveRun, type Withheld } from "./scene-file.ts";
-import { sceneMediaIds } from "../../sketch/run/scene.ts";
-
 // A state can hold more of a picture than the artwork shows, such as its colors under a line of black ink.
 // So a scene that goes out without the artist's files has its snapshot sealed, with those files as the key.
 
+import { xchacha20poly1305 } from "@noble/ciphers/chacha";
+import { hmac } from "@noble/hashes/hmac";
+import { sha256 } from "@noble/hashes/sha2";
+import { concatBytes, utf8ToBytes } from "@noble/hashes/utils";
+import type { Composition } from "../../composition/composition.ts";
+import { sceneMediaIds } from "../../sketch/run/scene.ts";
+import { idOf } from "../../sources/media-id.ts";
+import type { Library, Media } from "../../sources/media.ts";
+import { captureScene } from "./capture.ts";
+import type { SavedScene, Withheld } from "./scene-file.ts";
+
 const NONCE = 24;
 
-const keyOf = (files: readonly Media[]): Uint8Array =>
-  sha256(concatBytes(...files.map(({ bytes }) => hmac(sha256, "somscape snapshot", bytes))));
+/** What identifies the file that a picture was decoded from, and tells nothing of its digest. */
+const originOf = ({ digest }: Media): string | undefined => digest && idOf(utf8ToBytes(digest));
+
+/** Browsers decode a photo differently, so the key comes from the photo's own file wherever that is known. */
+function keyOf(withheld: readonly Withheld[], files: readonly Media[]): Uint8Array {
+  const secrets = files.map((file, i) => (withheld[i].origin ? file.digest! : file.bytes));
+  return sha256(concatBytes(...secrets.map((secret) => hmac(sha256, "somscape snapshot", secret))));
+}
 
 function seal(snapshot: Uint8Array, key: Uint8Array): Uint8Array {
   // Taken from the content, the nonce makes equal stills equal files.
@@ -22,38 +30,42 @@ function seal(snapshot: Uint8Array, key: Uint8Array): Uint8Array {
 }
 
 /**
- * A run as an export carries it. Bundled files are left out, and so are the artist's unless `embed` is set.
- * Files that were tried earlier are forgotten, with the history that names them.
+ * A composition as a still carries it: without its cues and bin, which are not in the picture. Bundled files are
+ * left out, and so are the artist's unless `embed` is set.
  */
-export function saveForExport(run: Run, isBundled: (id: string) => boolean, embed: boolean): SavedScene {
-  const { scene: whole, media, snapshot } = saveRun(run);
-  const present = { ...whole, values: run.values, events: [] };
-  const used = sceneMediaIds(run.sketches, present);
-  const own = media.filter(({ id }) => !isBundled(id));
-  const files = own.filter(({ id }) => used.includes(id));
-  const scene = files.length < own.length ? present : whole;
-  if (embed || files.length === 0) return { scene, media: files, snapshot };
-  const withheld = files.map(({ id, kind }) => ({
-    id,
-    kind,
-    key: Object.keys(run.values).find((key) => run.values[key] === id)!,
-  }));
-  return { scene, media: [], withheld, snapshot: seal(snapshot!, keyOf(files)) };
+export function captureForStill(
+  composition: Composition,
+  isBundled: (id: string) => boolean,
+  embed: boolean,
+): SavedScene {
+  const { media, globals, ...captured } = captureScene(composition);
+  const { runs, run } = composition;
+  const shown = runs.flatMap((each) => sceneMediaIds(run.sketches, each.scene()));
+  const files = media.filter(({ id }) => shown.includes(id) && !isBundled(id));
+  const kept = Object.entries(globals!).filter(([key]) => !/^(cue|bin)\./.test(key));
+  const saved = { ...captured, globals: Object.fromEntries(kept) };
+  if (embed || files.length === 0) return { ...saved, media: files };
+  const values = runs.flatMap((each) => Object.entries(each.values));
+  const withheld = files.map((file) => {
+    const [key] = values.find(([, value]) => value === file.id)!;
+    return { id: file.id, kind: file.kind, key, origin: originOf(file) };
+  });
+  return { ...saved, media: [], withheld, snapshot: seal(saved.snapshot!, keyOf(withheld, files)) };
 }
 
-/** The files that a scene went out without, and that a library does not have either. */
-export const lacking = ({ withheld = [] }: SavedScene, library: Library): Withheld[] =>
-  withheld.filter(({ id }) => !library.has(id));
+/** Whether a file is one that a still was saved without. */
+export const isWithheld = ({ id, origin }: Withheld, file: Media): boolean =>
+  origin ? originOf(file) === origin : file.id === id;
 
-/** The scene with its snapshot open. The library must not be `lacking` any file. */
+/** The scene with its snapshot open. The library must hold each withheld file under its id. */
 export function unseal({ withheld, ...saved }: SavedScene, library: Library): SavedScene {
   if (!withheld || !saved.snapshot) return saved;
-  const key = keyOf(withheld.map(({ id }) => library.get(id)!));
+  const files = withheld.map(({ id }) => library.get(id)!);
   const [nonce, sealed] = [saved.snapshot.subarray(0, NONCE), saved.snapshot.subarray(NONCE)];
   try {
-    return { ...saved, snapshot: xchacha20poly1305(key, nonce).decrypt(sealed) };
+    return { ...saved, snapshot: xchacha20poly1305(keyOf(withheld, files), nonce).decrypt(sealed) };
   } catch (cause) {
-    const names = withheld.map(({ id }) => `"${library.get(id)!.name}"`).join(" or ");
+    const names = files.map(({ name }) => `"${name}"`).join(" or ");
     throw new Error(`${names} has changed since this still was made from it.`, { cause });
   }
 }

@@ -1,16 +1,17 @@
 import { encode } from "@msgpack/msgpack";
 import { concatBytes } from "@noble/hashes/utils";
+import CRC32 from "crc-32";
 import { strToU8 } from "fflate";
 
-// A take is a signature, a version and then records, each a kind, a tick and a length before its bytes.
-// It is only ever added to, so any beginning of a take is a take.
+// A take is a signature, a version and then records, each a head and a body. A head is a kind, a tick, the body's
+// length, the body's checksum and its own. A take is only ever added to, so any beginning of a take is a take.
 
 export const TAKE_EXTENSION = ".take";
 const SIGNATURE: Uint8Array = strToU8("somscape take\n");
-export const VERSION = 1;
+export const VERSION = 2;
 export const START: Uint8Array = concatBytes(SIGNATURE, Uint8Array.of(VERSION));
-/** The bytes before a record's own. */
-export const HEAD = 9;
+/** The bytes of a head. Version 1 had no checksums. */
+export const headSize = (version = VERSION): number => (version < 2 ? 9 : 17);
 
 /** A kind's place in this list is its number in the file. `weights` is a snapshot that a replay must go on from. */
 const KINDS = [undefined, "media", "snapshot", "events", "hash", "reached", "weights"] as const;
@@ -20,22 +21,34 @@ export interface Head {
   readonly kind: Kind | undefined;
   readonly tick: number;
   readonly length: number;
+  /** The CRC-32 of the body. */
+  readonly checksum?: number;
 }
 
 /** One record: a snapshot's own bytes, or MessagePack. */
 export function writeRecord(kind: Kind, tick: number, content: unknown = null): Uint8Array[] {
   const body = content instanceof Uint8Array ? content : encode(content).slice();
-  const head = new DataView(new ArrayBuffer(HEAD));
+  const head = new DataView(new ArrayBuffer(headSize()));
   head.setUint8(0, KINDS.indexOf(kind));
   head.setUint32(1, tick);
   head.setUint32(5, body.length);
+  head.setInt32(9, CRC32.buf(body));
+  head.setInt32(13, CRC32.buf(new Uint8Array(head.buffer, 0, 13)));
   return [new Uint8Array(head.buffer), body];
 }
 
-export function readHead(bytes: Uint8Array, at: number): Head {
-  const view = new DataView(bytes.buffer, bytes.byteOffset + at, HEAD);
-  return { kind: KINDS[view.getUint8(0)], tick: view.getUint32(1), length: view.getUint32(5) };
+/** A damaged head has no kind. */
+export function readHead(bytes: Uint8Array, at: number, version = VERSION): Head {
+  const view = new DataView(bytes.buffer, bytes.byteOffset + at, headSize(version));
+  const head = { kind: KINDS[view.getUint8(0)], tick: view.getUint32(1), length: view.getUint32(5) };
+  if (version < 2) return head;
+  const isWhole = CRC32.buf(bytes.subarray(at, at + 13)) === view.getInt32(13);
+  return { ...head, kind: isWhole ? head.kind : undefined, checksum: view.getInt32(9) };
 }
+
+/** Whether a body is the one that its head describes. */
+export const matchesHead = ({ checksum }: Head, body: Uint8Array): boolean =>
+  checksum === undefined || checksum === CRC32.buf(body);
 
 /** Whether some bytes start as a take does. */
 export const isTake = (bytes: Uint8Array): boolean => SIGNATURE.every((byte, i) => bytes[i] === byte);

@@ -3,7 +3,6 @@ import { gpuInUse } from "../../som/backend.ts";
 import { Recording } from "../../som/tape.ts";
 import { TICK_RATE } from "../../sketch/clock.ts";
 import type { Run } from "../../sketch/run/run.ts";
-import { showMediaIds } from "../scene/saved.ts";
 import type { Composition } from "../../composition/composition.ts";
 import { HASH_BYTES } from "../../sketch/run/state.ts";
 import { START, writeRecord } from "./format.ts";
@@ -14,7 +13,7 @@ const [MIN_GAP, MAX_GAP] = [TICK_RATE, 15 * TICK_RATE];
 /** Weights on the GPU, whose read-back stalls the picture, are stored as often as this many bytes a tick allow. */
 const [WEIGHT_BYTES, MAX_WEIGHT_GAP] = [20_000, 30 * TICK_RATE];
 
-/** Turns a show, as it plays, into a take's bytes. Whoever steps the show calls `stepped`, and stores what it drains. */
+/** Turns a composition, as it plays, into a take's bytes. Whoever steps the composition calls `stepped`, and stores what it drains. */
 export class TakeWriter {
   readonly #media: Set<string>;
   /** Records in order. One that is still on its way from the GPU is empty. */
@@ -27,19 +26,17 @@ export class TakeWriter {
   #last: { readonly run: Run; readonly fallback?: string; readonly losses?: number };
   #snapshotBytes = 0;
 
-  /** Begins a take, or goes on with one that has brought the show to where it is and holds the `stored` files. */
+  /** Begins a take, or goes on with one that has brought the composition to where it is and holds the `stored` files. */
   constructor(
-    private readonly show: Composition,
+    private readonly composition: Composition,
     stored?: readonly string[],
   ) {
     this.#media = new Set(stored);
-    this.#last = { run: show.run, fallback: show.run.fallback, losses: gpuInUse()?.losses };
-    show.flush();
-    show.recording = this.#recording;
-    show.onEvents = (events) => {
-      const naming = events.filter(({ key, value }) => typeof value !== "number" && key !== "frame");
-      if (naming.length > 0)
-        this.#addMedia(naming.flatMap(({ key, value }) => (key === "go" ? Object.values(value) : value)));
+    this.#last = { run: composition.run, fallback: composition.run.fallback, losses: gpuInUse()?.losses };
+    composition.flush();
+    composition.recording = this.#recording;
+    composition.onEvents = (events, media) => {
+      this.#addMedia(media);
       this.#add(
         "events",
         events[0].tick,
@@ -47,7 +44,7 @@ export class TakeWriter {
       );
     };
     if (!stored) this.#records.push([START]);
-    if (!stored || show.onGpu) this.#snapshot();
+    if (!stored || composition.onGpu) this.#snapshot();
     else this.#since.work = SNAPSHOT_WORK;
   }
 
@@ -58,13 +55,13 @@ export class TakeWriter {
 
   /** Call after each step, with the milliseconds that it took. */
   stepped(work: number): void {
-    const { tick, run, onGpu } = this.show;
+    const { tick, run, onGpu } = this.composition;
     const winners = this.#recording.cut();
     if (winners) this.#addWinners(tick - 1, winners);
     const last = this.#last;
     this.#last = { run, fallback: run.fallback, losses: gpuInUse()?.losses };
     // A replay on a machine that has a GPU would not fall back.
-    if (run.fallback && (run !== last.run || !last.fallback)) this.show.restate();
+    if (run.fallback && (run !== last.run || !last.fallback)) this.composition.restate();
     this.#since.ticks++;
     this.#since.work += work;
     // A replay cannot make the weights that a piece is set up with on the GPU, nor those that a lost one goes back to.
@@ -72,7 +69,7 @@ export class TakeWriter {
     if (unforeseen || this.#isSnapshotDue()) this.#snapshot();
     if (onGpu || tick % TICK_RATE > 0) return;
     // The platform hashes off this thread, where `hashOf` would hold up a frame.
-    const digest = crypto.subtle.digest("SHA-256", this.show.fingerprint() as BufferSource);
+    const digest = crypto.subtle.digest("SHA-256", this.composition.fingerprint() as BufferSource);
     this.#arriving = Promise.all([digest, this.#arriving]).then(([sum]) =>
       this.#add("hash", tick, bytesToHex(new Uint8Array(sum, 0, HASH_BYTES))),
     );
@@ -85,16 +82,18 @@ export class TakeWriter {
 
   /** The bytes since the last call, which bring the take up to the present, or to the last tick the GPU has done. */
   drain(): Uint8Array[] {
-    this.show.flush();
-    if (this.#reached !== (this.#reached = this.show.tick)) this.#add("reached", this.#reached);
+    this.composition.flush();
+    // This record ends in a byte that is not zero, so a reader can tell it from the zeros that a power cut leaves.
+    if (this.#reached !== (this.#reached = this.composition.tick) || this.#records.length > 0)
+      this.#add("reached", this.#reached);
     const waiting = this.#records.findIndex((record) => record.length === 0);
     return this.#records.splice(0, waiting < 0 ? Infinity : waiting).flat();
   }
 
-  /** Stops listening to the show, and gives the last bytes. */
+  /** Stops listening to the composition, and gives the last bytes. */
   close(): Uint8Array[] {
     const bytes = [...this.drain(), ...this.#records.splice(0).flat()];
-    this.show.onEvents = this.show.recording = undefined;
+    this.composition.onEvents = this.composition.recording = undefined;
     return bytes;
   }
 
@@ -113,25 +112,24 @@ export class TakeWriter {
   #isSnapshotDue(): boolean {
     const { ticks, work } = this.#since;
     if (ticks < MIN_GAP) return false;
-    if (this.show.onGpu) return ticks >= MAX_WEIGHT_GAP || ticks * WEIGHT_BYTES >= this.#snapshotBytes;
+    if (this.composition.onGpu) return ticks >= MAX_WEIGHT_GAP || ticks * WEIGHT_BYTES >= this.#snapshotBytes;
     return ticks >= MAX_GAP || work >= SNAPSHOT_WORK;
   }
 
   #snapshot(): void {
-    this.#addMedia([]);
-    const snapshot = this.show.snapshot();
-    this.#add(this.show.onGpu ? "weights" : "snapshot", this.show.tick, snapshot);
+    this.#addMedia(this.composition.mediaIds);
+    const snapshot = this.composition.snapshot();
+    this.#add(this.composition.onGpu ? "weights" : "snapshot", this.composition.tick, snapshot);
     this.#snapshotBytes = snapshot.length;
     this.#since = { ticks: 0, work: 0 };
   }
 
-  /** Stores the files that the show uses, and any that `named` names: it may have used one for less than a tick. */
-  #addMedia(named: readonly unknown[]): void {
-    const { library } = this.show.run;
-    for (const id of [...showMediaIds(this.show), ...named] as string[]) {
+  #addMedia(ids: readonly string[]): void {
+    const { library } = this.composition.run;
+    for (const id of ids) {
       if (this.#media.has(id) || !library.has(id)) continue;
       this.#media.add(id);
-      this.#add("media", this.show.tick, library.get(id));
+      this.#add("media", this.composition.tick, library.get(id));
     }
   }
 }

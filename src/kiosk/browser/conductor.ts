@@ -3,7 +3,6 @@ import { CollapseWatch } from "../collapse.ts";
 import { Failures } from "../failures.ts";
 import type { Entry, Lineup } from "../lineup.ts";
 import type { Checkpoint, FromPage, Place } from "../protocol.ts";
-import type { SavedScene } from "../../formats/scene/scene-file.ts";
 import { seedParam } from "../../sketch/run/scene.ts";
 import { paramsOf } from "../../sketch/params/settings.ts";
 import type { Composition } from "../../composition/composition.ts";
@@ -16,7 +15,7 @@ import type { Media } from "../../sources/media.ts";
 import { isSketchVersion } from "../../media/sketch-version.ts";
 import type { Player } from "../../live/player/player.ts";
 import type { MediaLoader } from "../../media/media-loader.ts";
-import { clearShelf, prepareEntry } from "./stock.ts";
+import { openEntry, unloadUnused } from "./stock.ts";
 
 /** The pictures of a watched folder. */
 export interface Pictures {
@@ -99,7 +98,7 @@ export class Conductor {
     const last = this.checkpoint;
     // Reading weights back from the GPU stalls the picture, so an entry's first snapshot has to do.
     if (player.run.onGpu && last?.identity === identity && last.place.round === place.round) return undefined;
-    return (this.checkpoint = { place, identity, snapshot: player.composition.snapshot({ feed: false }) });
+    return (this.checkpoint = { place, identity, snapshot: player.composition.snapshot({ feed: null }) });
   }
 
   #frame(): void {
@@ -132,7 +131,7 @@ export class Conductor {
           this.#changeBegan = performance.now();
           await next();
           if (this.player!.faulted) throw this.#fault;
-          return clearShelf(this.loader, this.player!.composition);
+          return unloadUnused(this.loader, this.player!.composition);
         } catch (error) {
           const { entry } = this.#place;
           this.failures.add(entry);
@@ -153,8 +152,7 @@ export class Conductor {
     if (failures.skips(entry)) this.#place = this.#following();
     if (failures.skips(this.#place.entry) && this.#retries > 0)
       await new Promise((resolve) => setTimeout(resolve, RETRY));
-    const saved = await this.#prepare();
-    this.#play(await this.loader.resume(saved));
+    this.#play(await this.#prepare());
     this.#entered();
   }
 
@@ -163,8 +161,8 @@ export class Conductor {
     const entry = this.lineup.entries[place.entry];
     this.checkpoint = undefined;
     this.onNews({ type: "starting", entry: place.entry });
-    const { scene } = await prepareEntry(loader, entry, {});
-    if (identity !== identityOf(entry, loader.sketches.get(scene.piece)!)) return false;
+    const { run } = await openEntry(loader, entry, {});
+    if (identity !== identityOf(entry, run.sketch)) return false;
     const picture = entry.watched && place.picture && (await this.pictures?.named(place.picture));
     try {
       const show = await loader.restore(snapshot, picture ? [picture] : []);
@@ -201,14 +199,14 @@ export class Conductor {
       return this.#swapPicture();
     }
     const { transition, fade } = this.lineup.entries[this.#place.entry];
-    const saved = await this.#prepare();
+    const next = await this.#prepare();
     if (transition === "black") {
       player.composition.set({ master: 0, crossfade: fade / 2 });
       const dark = this.count.ticks + (fade / 2) * TICK_RATE;
       while (this.count.ticks < dark && !player.faulted)
         await new Promise<void>((resolve) => (this.#nextFrame = resolve));
     }
-    player.composition.open(saved, transition === "crossfade" && !player.faulted ? fade : 0);
+    player.composition.open(next, transition === "crossfade" && !player.faulted ? fade : 0);
     if (transition === "black") {
       const { master } = player.run.values;
       player.composition.set({ master: 0 });
@@ -219,14 +217,14 @@ export class Conductor {
   }
 
   /** The present entry, ready to open. A piece with no seed of its own gets a new one each time. */
-  async #prepare(): Promise<SavedScene> {
+  async #prepare(): Promise<Composition> {
     const { entry: index, round } = this.#place;
     const entry = this.lineup.entries[index];
     this.onNews({ type: "starting", entry: index });
     const source = await this.#takePicture();
     const seed = (1 + round + this.#retries) % seedParam.max;
     const seeded = entry.scene !== undefined || "seed" in entry.settings;
-    return prepareEntry(this.loader, entry, { ...(!seeded && { seed }), ...(source && { source }) });
+    return openEntry(this.loader, entry, { ...(!seeded && { seed }), ...(source && { source }) });
   }
 
   #entered(): void {

@@ -1,9 +1,8 @@
 import { importAs } from "../../media/import/index.ts";
 import type { Values } from "../../sketch/params/param.ts";
 import type { Entry, LineupFile } from "../lineup.ts";
-import { readSceneFile, type SavedScene } from "../../formats/scene/scene-file.ts";
-import { checkScene, createScene, type Scene, sceneMediaIds } from "../../sketch/run/scene.ts";
-import { deskMediaIds } from "../../composition/globals.ts";
+import { readSceneFile } from "../../formats/scene/scene-file.ts";
+import { openScene } from "../../media/open-scene.ts";
 import type { Composition } from "../../composition/composition.ts";
 import { type Media, needKind } from "../../sources/media.ts";
 import { fetchBytes } from "../../media/fetch-bytes.ts";
@@ -21,9 +20,9 @@ export async function fetchMedia({ url, name, kind }: LineupFile): Promise<Media
   return needKind(kind, await importAs(kind, await fetchFile(url, name)));
 }
 
-/** An entry ready to open, with its files on the loader. `extra` goes over its settings. */
-export async function prepareEntry(loader: MediaLoader, entry: Entry, extra: Values): Promise<SavedScene> {
-  const settings = { ...entry.settings };
+/** An entry's composition, with its files loaded. `extra` goes over its settings, unless it carries on from a scene. */
+export async function openEntry(loader: MediaLoader, entry: Entry, extra: Values): Promise<Composition> {
+  const settings = { ...entry.settings, ...entry.globals, ...(!entry.carryOn && extra) };
   for (const [key, file] of Object.entries(entry.files)) {
     const media = await fetchMedia(file);
     loader.library.set(media.id, media);
@@ -31,22 +30,10 @@ export async function prepareEntry(loader: MediaLoader, entry: Entry, extra: Val
   }
   const file = entry.scene && (await fetchFile(entry.scene, entry.name));
   const saved = file ? readSceneFile(new Uint8Array(await file.arrayBuffer()), `"${entry.name}"`) : undefined;
-  const desk = { ...saved?.desk, ...entry.desk };
-  if (saved && entry.carryOn) return loader.unpack({ ...saved, desk });
-  const base = saved && checkScene(loader.sketches, saved.scene);
-  const scene = createScene(loader.sketches, { ...settings, ...extra }, base);
-  return loader.unpack({ scene, media: saved?.media ?? [], desk });
+  return openScene(loader, { saved, settings, fromTop: !entry.carryOn });
 }
 
-/** Takes off the loader every file that a show can no longer read, so that months of pictures do not pile up. */
-export function clearShelf({ library, sketches }: MediaLoader, show: Composition): void {
-  const ahead = show.runs.map((run): Scene => {
-    const scene = run.scene();
-    return { ...scene, values: run.values, events: scene.events.filter(({ tick }) => tick > run.tick) };
-  });
-  const used = [
-    ...ahead.flatMap((scene) => sceneMediaIds(sketches, scene)),
-    ...deskMediaIds(sketches, show.desk),
-  ];
-  for (const id of library.keys()) if (!used.includes(id)) library.delete(id);
+/** Unloads every file that a composition can no longer read, so that months of pictures do not pile up. */
+export function unloadUnused({ library }: MediaLoader, { mediaIds }: Composition): void {
+  for (const id of library.keys()) if (!mediaIds.includes(id)) library.delete(id);
 }

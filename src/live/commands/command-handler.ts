@@ -1,44 +1,44 @@
-import type { Command, Link, Report, Spot } from "../link.ts";
+import { writeCue } from "../../composition/cue.ts";
+import type { CaptureOptions } from "../../formats/scene/capture.ts";
+import type { SavedScene } from "../../formats/scene/scene-file.ts";
+import { isWithheld } from "../../formats/scene/withheld.ts";
+import { causeOf, messageOf } from "../../math/message.ts";
+import type { MediaLoader } from "../../media/media-loader.ts";
+import { openScene, WithheldFiles } from "../../media/open-scene.ts";
 import type { Values } from "../../sketch/params/param.ts";
 import { paramsOf } from "../../sketch/params/settings.ts";
-import { saveShow } from "../../formats/scene/saved.ts";
-import { causeOf, messageOf } from "../../math/message.ts";
 import type { Media } from "../../sources/media.ts";
-import { Takes } from "../takes/takes.ts";
-import { Editor } from "./editor.ts";
-import { type Changes, History } from "./history.ts";
-import { panFractal } from "./pan.ts";
-import type { Player } from "../player/player.ts";
-import { isStreamed, Queue } from "./queue.ts";
-import type { Recording } from "../takes/recorder.ts";
-import { Reporter } from "./reporter.ts";
 import { HotReload } from "../hot-reload/hot-reload.ts";
-import type { MediaLoader } from "../../media/media-loader.ts";
+import type { Command, Link, Report } from "../link.ts";
+import type { Player } from "../player/player.ts";
+import type { Recording } from "../takes/recorder.ts";
+import { Takes } from "../takes/takes.ts";
+import { type Choices, chosenMediaIds, NO_CHOICES, updateChoices } from "./choices.ts";
+import { BRUSH_UP, captureAtRest, Editor } from "./editor.ts";
+import { type Changes, History } from "./history.ts";
+import { pointerSettings } from "./pointer.ts";
+import { isStreamed, Queue } from "./queue.ts";
+import { Reporter } from "./reporter.ts";
 
-/** The pointer sets these while it is down, and undo passes over them. */
-const STROKE = ["brush.down", "brush.x", "brush.y"];
-/** Whoever takes the controls wants the live show back, in place of a take that they were watching. */
+/** These commands bring the live composition back, in place of a take that is being watched. */
 const HANDS_ON = ["set", "restart", "open", "undo", "redo"];
 
-type Opening = Extract<Command, { type: "open" }>;
+type OpenCommand = Extract<Command, { type: "open" }>;
 
-/** A show and its files, as plain data. */
-export interface ShowCopy {
+/** All that a handler in another window needs to go on in this one's place, as plain data. */
+export interface Handover {
   readonly snapshot: Uint8Array;
   readonly media: readonly Media[];
-}
-
-/** All that a handler needs to go on in another's place. */
-export interface Handover extends ShowCopy {
   readonly playing: boolean;
   readonly changes: Changes;
+  readonly choices?: Choices;
   readonly cue?: number;
   readonly recording?: Recording;
 }
 
 /** The player's end of the link: it carries out commands, in order wherever that matters, and reports. */
 export class CommandHandler implements Link {
-  /** Whether the show has been handed over. */
+  /** Whether the composition has been handed over. */
   away = false;
   readonly #takes: Takes;
   readonly #editor: Editor;
@@ -46,20 +46,26 @@ export class CommandHandler implements Link {
   readonly #hotReload: HotReload;
   readonly #queue = new Queue(
     (error) => this.#reporter.problem(messageOf(error)),
-    (values) => this.#restore(values),
+    (values) => this.#setAgain(values),
   );
   /** A still that opens once the files which it was saved without have been dropped in. */
-  #waiting?: Opening;
+  #waiting?: OpenCommand;
 
+  /** `choices` are those of an earlier visit. */
   constructor(
     private readonly player: Player,
     private readonly loader: MediaLoader,
+    choices = NO_CHOICES,
   ) {
     this.#takes = new Takes(player, loader, (text) => this.#reporter.problem(text));
     this.#editor = new Editor(player, loader);
+    this.#editor.choices = choices;
     this.#reporter = new Reporter(player, loader, this.#editor, this.#takes);
     this.#hotReload = new HotReload(player, loader);
-    player.onFrame = () => this.#reporter.frame();
+    player.onFrame = () => {
+      this.#hotReload.check();
+      this.#reporter.frame();
+    };
     player.onFault = (error) => {
       if (!player.replay && this.#hotReload.fallBack(error)) return this.send({ type: "report" });
       const cause = causeOf(error);
@@ -77,7 +83,7 @@ export class CommandHandler implements Link {
 
   send(command: Command): void {
     if (command.type === "hover") return this.player.hover(command.at);
-    if (this.#queue.letsPass(command, paramsOf(this.player.run.sketch))) return this.#pass(command);
+    if (this.#queue.letsPass(command, paramsOf(this.player.run.sketch))) return this.#carryOutNow(command);
     this.#queue.add(async () => {
       this.#begin(command);
       await this.#carryOut(command);
@@ -90,19 +96,31 @@ export class CommandHandler implements Link {
     return this.#queue.settled;
   }
 
-  copy(): ShowCopy {
-    return { snapshot: this.player.composition.snapshot(), media: [...this.loader.library.values()] };
+  /** What is on screen, which may be a moment of a take. */
+  capture(options?: CaptureOptions): SavedScene {
+    return captureAtRest(this.player.onScreen, options);
+  }
+
+  /** What the autosave keeps: the live work, and the artist's choices with the files that they name. */
+  work(options?: CaptureOptions): { saved: SavedScene; choices: Choices; chosenMedia: Media[] } {
+    const choices = updateChoices(this.#editor.choices, this.player.run);
+    const ids = new Set(chosenMediaIds(this.loader.sketches, choices));
+    const chosenMedia = [...ids].flatMap((id) => this.loader.library.get(id) ?? []);
+    return { saved: captureAtRest(this.player.composition, options), choices, chosenMedia };
   }
 
   /** Stops playing, and gives all that another handler needs to go on. */
   handOver(): Handover {
-    const { player } = this;
-    const copy = this.copy();
+    const { player, loader } = this;
+    const { history, choices } = this.#editor;
+    const snapshot = player.composition.snapshot();
     this.away = player.suspended = true;
     return {
-      ...copy,
+      snapshot,
+      media: [...loader.library.values()],
       playing: player.playing,
-      changes: this.#editor.history.changes,
+      changes: history.changes,
+      choices,
       cue: player.composition.lastCue,
       recording: this.#takes.handOver(),
     };
@@ -113,11 +131,11 @@ export class CommandHandler implements Link {
     this.#queue.add(async () => {
       const { player } = this;
       try {
-        const { snapshot, media, playing, changes, cue, recording } = await coming;
+        const { snapshot, media, playing, changes, choices = NO_CHOICES, cue, recording } = await coming;
         player.composition = await this.loader.restore(snapshot, media);
         player.composition.lastCue = cue;
         player.playing = playing;
-        this.#editor.history = new History(changes);
+        Object.assign(this.#editor, { history: new History(changes), choices });
         if (recording) this.#takes.record(recording);
       } finally {
         this.away = player.suspended = false;
@@ -136,44 +154,49 @@ export class CommandHandler implements Link {
     this.#reporter.changed();
   }
 
-  /** Carries out at once a command that needs no file. */
-  #pass(command: Command): void {
+  /** Carries out a command that needs no file. */
+  #carryOutNow(command: Command): void {
     try {
       this.#begin(command);
-      if (command.type === "set") this.#editor.change(command.values, command);
-      else if (command.type === "frame") this.#frame(command);
+      if (command.type === "set") this.#editor.set(command.values, command);
+      // Frames would pile up in a composition that is waiting.
+      else if (command.type === "frame" && !this.player.suspended && !this.player.replay)
+        this.player.composition.frame(command.bytes, command.sharp);
       this.#end(command);
     } catch (error) {
       this.#reporter.problem(messageOf(error));
     }
   }
 
-  /** What has just finished may have replaced the piece, or the whole show, that these were set in. */
-  #restore(values: Values): void {
-    const now = { ...this.player.run.values, ...this.player.composition.desk };
+  /** What has just finished may have replaced the piece, or the whole composition, that these were set in. */
+  #setAgain(values: Values): void {
+    const now = { ...this.player.run.values, ...this.player.composition.globals };
     if (this.player.replay || Object.keys(values).some((key) => now[key] !== values[key]))
-      this.#pass({ type: "set", values, live: true });
+      this.#carryOutNow({ type: "set", values, live: true });
   }
 
-  #frame({ bytes, sharp }: Extract<Command, { type: "frame" }>): void {
-    // Frames would pile up in a show that is waiting.
-    if (!this.player.suspended && !this.player.replay) this.player.composition.frame(bytes, sharp);
+  async #set(values: Values, command: Command): Promise<void> {
+    await this.#editor.load(values);
+    this.#editor.set(values, command);
   }
 
   async #carryOut(command: Command): Promise<void> {
-    const { player } = this;
-    const { composition: show, run } = player;
-    const { gesture } = command;
+    const { player, loader } = this;
+    const { run } = player;
     switch (command.type) {
       case "set":
         if (command.media?.length && (await this.#supply(command.media))) return;
-        return this.loader.tryOut(command.media ?? [], () => this.#editor.set(command.values, command));
-      case "frame":
-        return this.#frame(command);
+        return loader.tryOut(command.media ?? [], () => this.#set(command.values, command));
+      case "store": {
+        const { look, run: shown } = player.onScreen;
+        const cue = writeCue(loader.sketches, { ...shown.scene(), values: look }, command);
+        for (const file of this.capture({ state: false }).media) loader.library.set(file.id, file);
+        return this.#set({ [`cue.${command.cue}`]: cue }, command);
+      }
       case "peek":
-        return this.#reporter.report({ type: "peeked", media: this.loader.library.get(command.id)! });
+        return this.#reporter.report({ type: "peeked", media: loader.library.get(command.id)! });
       case "take":
-        return this.#editor.replace(() => this.#takes.carryOut(command));
+        return this.#takes.carryOut(command, () => this.#editor.remember());
       case "revise":
         return this.#hotReload.revise(command.listing);
       case "restart":
@@ -190,70 +213,46 @@ export class CommandHandler implements Link {
         player.playing = false;
         return player.step();
       case "save":
-        return this.#reporter.report({ type: "saved", saved: saveShow(show) });
-      case "file":
-        return this.#reporter.report({
-          type: "file",
-          file: run.sketch.files![command.label](run.moment().state),
-        });
+        return this.#reporter.report({ type: "saved", saved: this.capture() });
+      case "file": {
+        const { sketch, state } = player.onScreen.run;
+        return this.#reporter.report({ type: "file", file: sketch.files![command.label](state) });
+      }
       case "press":
-        return this.#press(command.at, command.dragging, gesture);
-      case "release": {
-        const params = paramsOf(run.sketch);
-        if (run.values["brush.down"])
-          show.set(Object.fromEntries(STROKE.map((key) => [key, params[key].default])));
-        return;
-      }
       case "pan": {
-        const [from, to] = [player.pointAt(command.from), player.pointAt(command.to)];
-        if (!from || !to) return;
-        await this.#editor.set(
-          panFractal(run.values, run.moment().source.bounds, from, to, command.zoom),
-          command,
-        );
+        const settings = pointerSettings(player, command);
+        return settings ? this.#set(settings, command) : undefined;
       }
+      case "release":
+        if (run.values["brush.down"]) player.composition.set(BRUSH_UP);
     }
   }
 
-  async #open(command: Opening): Promise<void> {
-    const [missing] = await this.loader.lacking(command.saved);
-    this.#waiting = missing && command;
-    if (missing)
-      throw new Error(
-        `This still does not carry its ${missing.kind}. Drop in the one that it was made from.`,
+  async #open(command: OpenCommand): Promise<void> {
+    this.#waiting = undefined;
+    try {
+      this.#editor.open(
+        await openScene(this.loader, { saved: command.saved, warn: (text) => this.#reporter.problem(text) }),
       );
-    this.#editor.open(await this.loader.unpack(command.saved));
+    } catch (error) {
+      if (error instanceof WithheldFiles) this.#waiting = command;
+      throw error;
+    }
     if (command.paused) this.player.playing = false;
   }
 
-  /** Whether a waiting still takes these files. */
+  /** Whether a waiting still takes these files. After a wrong one it goes on waiting. */
   async #supply(files: readonly Media[]): Promise<boolean> {
     const waiting = this.#waiting;
-    this.#waiting = undefined;
     if (!waiting) return false;
-    const taken = files.some((file) => waiting.saved.withheld!.some(({ id }) => id === file.id));
-    if (taken) {
-      for (const file of files) this.loader.library.set(file.id, file);
-      await this.#open(waiting);
-    } else {
-      const text = `The still was not made from "${files[0].name}", so it stays closed.`;
-      this.#reporter.problem(text);
+    if (!files.some((file) => waiting.saved.withheld!.some((entry) => isWithheld(entry, file)))) {
+      this.#reporter.problem(
+        `The still was not made from "${files[0].name}". It opens once you drop the right one.`,
+      );
+      return false;
     }
-    return taken;
-  }
-
-  async #press(at: Spot, dragging: boolean, gesture?: number): Promise<void> {
-    const { composition: show } = this.player;
-    const pointer = this.player.pointAt(at);
-    if (!pointer) return;
-    this.player.hover(at);
-    const { sketch, state, values, source, heat, time } = show.moment();
-    if (sketch.press) {
-      const changes = sketch.press(state, { params: values, source, heat, time, pointer, dragging });
-      await this.#editor.set(changes ?? {}, { gesture });
-    } else if ("brush.down" in values) {
-      const round = (place: number): number => Number(place.toFixed(4));
-      show.set({ "brush.down": true, "brush.x": round(pointer.x), "brush.y": round(pointer.y) });
-    }
+    for (const file of files) this.loader.library.set(file.id, file);
+    await this.#open(waiting);
+    return true;
   }
 }

@@ -1,113 +1,172 @@
-import type { Values } from "../../sketch/params/param.ts";
-import type { SavedScene } from "../../formats/scene/scene-file.ts";
-import { createScene } from "../../sketch/run/scene.ts";
-import { paramsOf } from "../../sketch/params/settings.ts";
+import { HELD } from "../../composition/actions.ts";
 import { nextCue } from "../../composition/cue.ts";
-import { deskMediaIds, deskParams } from "../../composition/globals.ts";
-import { saveDesk } from "../../formats/scene/saved.ts";
-import { findSketch } from "../../sketch/sketch.ts";
-import { type Change, History } from "./history.ts";
-import type { Player } from "../player/player.ts";
+import { globalMediaIds, globalParams, isGlobalKey } from "../../composition/globals.ts";
+import { captureScene, type CaptureOptions } from "../../formats/scene/capture.ts";
+import { fitCues, fitScene } from "../../formats/scene/fit.ts";
+import { resumeScene } from "../../formats/scene/resume.ts";
+import type { SavedScene } from "../../formats/scene/scene-file.ts";
 import type { MediaLoader } from "../../media/media-loader.ts";
+import type { Composition } from "../../composition/composition.ts";
+import type { Values } from "../../sketch/params/param.ts";
+import { fittingValues, paramsOf } from "../../sketch/params/settings.ts";
+import { createScene, pressedKeys } from "../../sketch/run/scene.ts";
+import { findSketch } from "../../sketch/sketch.ts";
+import type { Player } from "../player/player.ts";
+import { type Choices, chosenValues, NO_CHOICES, updateChoices } from "./choices.ts";
+import { type Change, History } from "./history.ts";
 
-interface Manner {
+/** The values that the pointer sets while it is down, as they are once it is lifted. */
+export const BRUSH_UP = { "brush.down": false, "brush.x": 0.5, "brush.y": 0.5 };
+
+interface SetOptions {
+  /** Changes with the same number are undone together. */
   readonly gesture?: number;
+  /** Leaves the change out of the undo history. */
   readonly live?: boolean;
 }
 
-/** Changes a player's show, with the files that it then needs, and remembers the way back. */
+/** As `captureScene`, with no stroke left unfinished. */
+export function captureAtRest(composition: Composition, options?: CaptureOptions): SavedScene {
+  const { scene, ...saved } = captureScene(composition, options);
+  return {
+    ...saved,
+    scene: scene.values["brush.down"] ? { ...scene, values: { ...scene.values, ...BRUSH_UP } } : scene,
+  };
+}
+
+/** Changes a player's composition, and keeps the artist's choices and the undo history in step with it. */
 export class Editor {
   history = new History();
+  choices: Choices = NO_CHOICES;
 
   constructor(
     private readonly player: Player,
     private readonly loader: MediaLoader,
   ) {}
 
-  async set(given: Values, manner?: Manner): Promise<void> {
-    await this.#fetchFor(given);
-    this.change(given, manner);
+  /** Fetches the files that some settings will need. */
+  async load(given: Values): Promise<void> {
+    const { loader } = this;
+    const piece = String(given.piece ?? this.player.run.piece);
+    const params = paramsOf(findSketch(loader.sketches, piece));
+    if ("piece" in given || "preset" in given) {
+      const { values } = createScene(loader.sketches, {
+        piece,
+        ...("preset" in given && { preset: given.preset }),
+      });
+      await loader.fetchFor(params, values);
+      // A file that was chosen on an earlier visit may be gone.
+      const { shared, pieces } = this.choices;
+      const gone = await loader.fetchFor(params, { ...shared, ...pieces[piece] });
+      const kept = Object.entries(shared).filter(([key]) => !gone.includes(key));
+      if (gone.length > 0)
+        this.choices = { shared: Object.fromEntries(kept), pieces: { ...pieces, [piece]: {} } };
+    }
+    await loader.fetchFor(params, given);
+    for (const id of globalMediaIds(loader.sketches, given))
+      if (!(await loader.fetch(id))) throw new Error(`There is no file "${id}" here. Add it first.`);
   }
 
-  /** As `set`, where no file is needed. */
-  change(asked: Values, { gesture, live }: Manner = {}): void {
-    const { composition: show, run } = this.player;
-    // The log gets the number, so that a replay need not know which cue came before.
-    const given = asked.cue === "next" ? { ...asked, cue: nextCue(show.desk, show.lastCue) } : asked;
-    if (live) return show.set(given);
-    const [values, desk] = [run.values, show.desk];
-    show.set(given);
-    if (this.history.covers(gesture)) return;
-    // The run that was replaced has not stepped since.
-    if (show.run !== run) return this.history.record(this.#whole(run), gesture);
-    const params = paramsOf(run.sketch);
-    const undone = [
-      ...Object.entries(values).filter(
-        ([key, was]) => was !== run.values[key] && params[key].kind !== "trigger",
-      ),
-      ...Object.entries(desk).filter(
-        ([key, was]) =>
-          was !== show.desk[key] && !deskParams[key].passing && deskParams[key].kind !== "trigger",
-      ),
-    ];
-    if (undone.length > 0) this.history.record({ values: Object.fromEntries(undone) }, gesture);
+  /** Makes a change whose files are loaded. */
+  set(asked: Values, { gesture, live }: SetOptions = {}): void {
+    const { composition, run } = this.player;
+    const chosen = ("piece" in asked || "preset" in asked) && this.#chosenFor(asked);
+    // The log gets the cue's number, so that a replay need not know which cue came before.
+    const cue = asked.cue === "next" && { cue: nextCue(composition.globals, composition.lastCue) };
+    const settings = { ...chosen, ...asked, ...cue };
+    const undo = live || this.history.covers(gesture) ? undefined : this.#wayBackFrom(settings);
+    composition.set(settings);
+    const change = undo?.();
+    if (change) this.history.record(change, gesture);
+    if (composition.run !== run || !Object.keys(settings).every(isGlobalKey))
+      this.choices = updateChoices(this.choices, composition.run, asked);
   }
 
-  /** Cuts to a scene whose files are on the loader. */
-  open(saved: SavedScene): void {
-    this.history.record(this.#revert({ saved }));
+  /** Cuts to another composition. */
+  open(other: Composition): void {
+    this.remember();
+    this.player.composition.open(other);
     this.player.composition.lastCue = undefined;
+    this.choices = NO_CHOICES;
   }
 
-  /** Makes a change that may replace the whole show, so that undo brings back its piece and its cues. */
-  async replace(change: () => Promise<void>): Promise<void> {
-    const { composition: show, run } = this.player;
-    await change();
-    if (this.player.composition !== show) this.history.record(this.#whole(run, saveDesk(show)));
+  /** Makes the composition as it stands a step of the undo history. */
+  remember(): void {
+    this.history.record(this.#whole());
   }
 
   travel(direction: "undo" | "redo"): void {
     this.history.travel(direction, (change) => this.#revert(change));
   }
 
-  async #fetchFor(given: Values): Promise<void> {
-    const { loader } = this;
-    const piece = String(given.piece ?? this.player.run.piece);
-    // Another piece or a preset may name files of its own.
-    const implied =
-      ("piece" in given || "preset" in given) &&
-      createScene(loader.sketches, { piece, ...("preset" in given && { preset: given.preset }) });
-    await loader.fetchFor(paramsOf(findSketch(loader.sketches, piece)), {
-      ...(implied && implied.values),
-      ...given,
-    });
-    for (const id of deskMediaIds(loader.sketches, given)) {
-      if (!(await loader.fetch(id))) throw new Error(`There is no file "${id}" here. Add it first.`);
-    }
+  #chosenFor(asked: Values): Values {
+    this.choices = updateChoices(this.choices, this.player.run);
+    return chosenValues(this.choices, this.player.run, asked);
   }
 
-  /** A run as it stands. Its files stay on the loader. */
-  #whole(run = this.player.run, around?: ReturnType<typeof saveDesk>): Change {
+  /** Call what this returns once the settings are made. A restart, a button or a stroke is undone with the map. */
+  #wayBackFrom(settings: Values): () => Change | undefined {
+    const { composition, run } = this.player;
+    const { scene, changes } = composition.plan(settings);
+    if (scene || changes["brush.down"] || pressedKeys(run.sketch, changes).length > 0) {
+      const whole = this.#whole();
+      return () => whole;
+    }
+    const [before, { choices }] = [this.#values(), this];
+    return () => {
+      const now = this.#values();
+      const lasts = (key: string): boolean => !isGlobalKey(key) || !globalParams[key].passing;
+      const changed = Object.entries(before).filter(
+        ([key, was]) => key !== HELD && was !== now[key] && lasts(key),
+      );
+      const tookTrack =
+        before[HELD] !== now[HELD] && composition.globals["timeline.keys"] && Object.keys(changes).length > 0;
+      if (changed.length === 0 && !tookTrack) return undefined;
+      return { choices, values: { ...Object.fromEntries(changed), [HELD]: before[HELD] } };
+    };
+  }
+
+  #values(): Values {
+    const { run, globals, timeline } = this.player.composition;
+    return { ...run.values, ...globals, [HELD]: timeline.held.join(" ") };
+  }
+
+  /** Its files stay in the library. */
+  #whole(): Change {
+    const { choices, player } = this;
     try {
-      return { saved: { scene: run.scene(), media: [], snapshot: run.snapshot(), ...around } };
+      return { choices, saved: { ...captureAtRest(player.composition), media: [] } };
     } catch {
       // A sketch whose state cannot be stored must still let the artist leave it.
-      return { saved: { scene: run.top(), media: [], ...around } };
+      return { choices, saved: { ...captureAtRest(player.composition, { state: false }), media: [] } };
     }
   }
 
-  /** Makes a change, and gives its opposite. */
+  /** Makes a change, and gives its opposite. The sketch may have been edited since, or a controller may have left it. */
   #revert(change: Change): Change {
-    const { composition: show, run } = this.player;
+    const { composition, run } = this.player;
+    const { sketches, library } = this.loader;
+    let opposite: Change;
     if ("saved" in change) {
-      const opposite = this.#whole(run, change.saved.desk && saveDesk(show));
-      show.open(change.saved);
-      return opposite;
+      const { scene, globals = {} } = change.saved;
+      const saved = {
+        ...change.saved,
+        scene: fitScene(sketches, scene),
+        globals: { ...globals, ...fitCues(sketches, globals) },
+      };
+      opposite = this.#whole();
+      composition.open(resumeScene(saved, sketches, library));
+    } else {
+      const now = this.#values();
+      const others = Object.entries(change.values).filter(([key]) => key === HELD || isGlobalKey(key));
+      const values = { ...fittingValues(run.sketch, change.values), ...Object.fromEntries(others) };
+      opposite = {
+        choices: this.choices,
+        values: Object.fromEntries(Object.keys(values).map((key) => [key, now[key]])),
+      };
+      composition.set(values);
     }
-    const now = { ...run.values, ...show.desk };
-    // A controller may have changed the piece since, with no way back.
-    const keys = Object.keys(change.values).filter((key) => key in now);
-    show.set(Object.fromEntries(keys.map((key) => [key, change.values[key]])));
-    return { values: Object.fromEntries(keys.map((key) => [key, now[key]])) };
+    this.choices = change.choices;
+    return opposite;
   }
 }

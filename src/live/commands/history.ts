@@ -1,12 +1,15 @@
 import type { Values } from "../../sketch/params/param.ts";
 import type { SavedScene } from "../../formats/scene/scene-file.ts";
+import type { Choices } from "./choices.ts";
 
-/** A way back: some values to set again or, for a change that started the piece anew, all that was there. */
-export type Change = { readonly values: Values } | { readonly saved: SavedScene };
+/** A way back: some values to set again or, for a change that touched the map itself, all that was there. */
+export type Change = { readonly choices: Choices } & (
+  { readonly values: Values } | { readonly saved: SavedScene }
+);
 
 const MAX_CHANGES = 200;
 /** Whole states are large, so fewer of them are kept. */
-const MAX_STATES = 20;
+const MAX_STATES = 100;
 const MAX_BYTES = 128 * 1024 * 1024;
 
 function isTooMuch(changes: readonly Change[]): boolean {
@@ -52,7 +55,8 @@ export class History {
     this.#gesture = gesture;
     this.#future = [];
     if (last && "saved" in last) return;
-    if (last && "values" in change) past[past.length - 1] = { values: { ...change.values, ...last.values } };
+    if (last && "values" in change)
+      past[past.length - 1] = { ...last, values: { ...change.values, ...last.values } };
     else past.push(change);
 
     while (past.length > 1 && isTooMuch(past)) past.shift();

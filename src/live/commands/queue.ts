@@ -1,6 +1,6 @@
 import type { Command } from "../link.ts";
 import type { Params, Values } from "../../sketch/params/param.ts";
-import { deskParams, isDeskKey } from "../../composition/globals.ts";
+import { globalParams, isGlobalKey } from "../../composition/globals.ts";
 import { RELEASING_KEYS } from "../../composition/modulators/timeline.ts";
 
 /** What a performer reaches for when something has gone wrong. */
@@ -12,7 +12,8 @@ const keysOf = (command?: Command): string[] | undefined =>
 /** Whether a command is one of those that keep coming with no hand on the controls, as a sound's level does. */
 export function isStreamed(command: Command): boolean {
   const isSignal = (key: string): boolean =>
-    key === "beat" || (isDeskKey(key) && !!deskParams[key].passing && deskParams[key].kind !== "boolean");
+    key === "beat" ||
+    (isGlobalKey(key) && !!globalParams[key].passing && globalParams[key].kind !== "boolean");
   return keysOf(command)?.every(isSignal) ?? command.type === "frame";
 }
 
@@ -44,10 +45,12 @@ export class Queue {
       .catch(console.error);
   }
 
-  /** Whether to carry out a command now, ahead of those that wait. `params` are the present piece's. */
+  /** Whether to carry out a command now, ahead of any that wait. `params` are the present piece's. */
   letsPass(command: Command, params: Params): boolean {
-    if (this.#waiting.length === 0) return false;
     if (command.type !== "set") return command.type === "frame";
+    // Only text can name a file, a piece or a preset.
+    if (this.#waiting.length === 0)
+      return Object.values(command.values).every((value) => typeof value !== "string");
     const keys = Object.keys(command.values);
     if (command.media?.length || keys.some((key) => RELEASING_KEYS.includes(key))) return false;
     if (keys.every((key) => URGENT.includes(key))) {

@@ -60,7 +60,7 @@ export class Reporter {
 
   /** Call after each frame. */
   frame(): void {
-    const { run, composition: show, playing } = this.player;
+    const { run, composition, playing } = this.player;
     // A modulator may have gone to a cue.
     if (run.values !== this.#values) this.changed();
     if (playing && performance.now() - this.#progressAt < PROGRESS_MS) return;
@@ -69,14 +69,14 @@ export class Reporter {
       type: "progress",
       tick: run.tick,
       error: run.error,
-      beat: show.beat,
-      timeline: show.timeline,
+      beat: composition.beat,
+      timeline: composition.timeline,
       take: this.takes.progress,
     });
   }
 
   #reportState(): void {
-    const { composition: show, run, playing, faulted } = this.player;
+    const { composition, run, playing, faulted } = this.player;
     const { piece, seed, values } = run;
     const { canUndo, canRedo } = this.editor.history;
     this.#values = values;
@@ -84,8 +84,8 @@ export class Reporter {
       piece,
       seed,
       values,
-      desk: show.desk,
-      cue: show.lastCue,
+      globals: composition.globals,
+      cue: composition.lastCue,
       recording: this.takes.recording,
       playing: playing && !faulted,
       canUndo,

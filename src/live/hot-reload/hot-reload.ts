@@ -1,9 +1,11 @@
 import { TICK_RATE } from "../../sketch/clock.ts";
 import type { ListedPiece, Listing } from "../../formats/listing.ts";
-import { fittingValues, reviseRun } from "./revise.ts";
+import { fieldsWithNaN } from "./not-a-number.ts";
+import { reviseRun } from "./revise.ts";
 import type { Run } from "../../sketch/run/run.ts";
 import { defaultValues, paramsOf } from "../../sketch/params/settings.ts";
-import { CUE_KEYS, readCue } from "../../composition/cue.ts";
+import { readCue } from "../../composition/cue.ts";
+import { fitCues } from "../../formats/scene/fit.ts";
 import type { Sketch } from "../../sketch/sketch.ts";
 import { messageOf } from "../../math/message.ts";
 import { catalog } from "../../media/catalog.ts";
@@ -13,16 +15,18 @@ import type { MediaLoader } from "../../media/media-loader.ts";
 
 /** How many earlier versions of a sketch there are to fall back on. */
 const MAX_EARLIER = 20;
+/** A version that fails within this many ticks is blamed for all that it did to the state. */
+const WATCHED_TICKS = TICK_RATE;
 
 const blame = ({ file }: SketchVersion, error: unknown): string =>
   error instanceof SketchFault ? error.message : `${file}: ${messageOf(error)}`;
 
-/** Follows edits to the artist's folder under a playing show, and goes back to the last good version of a sketch. */
+/** Follows edits to the artist's folder under a playing composition, and goes back to the last good version of a sketch. */
 export class HotReload {
   /** By piece, oldest first. */
   readonly #earlier = new Map<string, SketchVersion[]>();
-  /** The run that the last edit replaced, and the one that replaced it. */
-  #swap?: { readonly from: Run; readonly to: Sketch };
+  /** The last edit: the run that it replaced, the new version, and the tick and the fields with NaN that this began with. */
+  #swap?: { readonly from: Run; readonly to: Sketch; readonly tick: number; readonly hadNaN: string[] };
 
   constructor(
     private readonly player: Player,
@@ -49,17 +53,42 @@ export class HotReload {
     await this.#reload(files.map(({ id }) => id));
   }
 
-  /** Goes back from a version that has thrown, and says whether the show can play on. */
+  /** Call after each frame. It throws if the last edit has put NaN into the state, where it would stay for good. */
+  check(): void {
+    const { run } = this.player;
+    if (!this.#swap || !this.#isJustEdited(run)) return;
+    const [field] = this.#spoiled(run);
+    if (!field) return;
+    const read = (run.sketch as SketchVersion).undeclared.at(-1);
+    throw read ? new SketchFault(`${read}, so ${field} became NaN.`) : new Error(`${field} became NaN.`);
+  }
+
+  /** Whether a run is in its first second under an edit. */
+  #isJustEdited(run: Run): boolean {
+    const swap = this.#swap;
+    return swap?.to === run.sketch && run.seed === swap.from.seed && run.tick - swap.tick < WATCHED_TICKS;
+  }
+
+  /** The fields that have come to hold NaN since the last edit. */
+  #spoiled(run: Run): string[] {
+    const swap = this.#swap;
+    if (swap?.to !== run.sketch || run.seed !== swap.from.seed) return [];
+    return fieldsWithNaN(run.state).filter((field) => !swap.hadNaN.includes(field));
+  }
+
+  /** The state to go on from under another version: the present one, unless the last edit has spoiled it. */
+  #lastGood(run: Run): Run {
+    return this.#spoiled(run).length > 0 ? this.#swap!.from : run;
+  }
+
+  /** Goes back from a version that has thrown, and says whether the composition can play on. */
   fallBack(error: unknown): boolean {
     const { run } = this.player;
     if (!isSketchVersion(run.sketch)) return false;
     // The first fault is the newest version's, which is the one in the artist's editor.
     if (!catalog.faults.has(run.piece)) catalog.faults.set(run.piece, blame(run.sketch, error));
-    const swap = this.#swap;
     // A version that fails at once may have spoiled the state first.
-    const untouched =
-      swap?.to === run.sketch && run.tick - swap.from.tick < TICK_RATE && run.seed === swap.from.seed;
-    const from = untouched ? swap.from : run;
+    const from = this.#isJustEdited(run) ? this.#swap!.from : this.#lastGood(run);
     this.#swap = undefined;
     const earlier = this.#earlier.get(run.piece) ?? [];
     while (earlier.length > 0) {
@@ -93,30 +122,33 @@ export class HotReload {
   async #advance(id: string, version: SketchVersion): Promise<void> {
     if (this.player.run.piece === id) await this.loader.fetchFor(paramsOf(version), defaultValues(version));
     const [present, { run }] = [catalog.sketches.get(id), this.player];
-    this.#use(id, version, run);
-    if (run.piece === id) this.#swap = { from: run, to: version };
+    const from = run.piece === id ? this.#lastGood(run) : run;
+    this.#use(id, version, from);
+    // A NaN that the new `setup` makes, or that was there before, is meant: it may stand for a missing value.
+    const { tick, state } = this.player.run;
+    if (run.piece === id) this.#swap = { from, to: version, tick, hadNaN: fieldsWithNaN(state) };
     if (isSketchVersion(present))
       this.#earlier.set(id, [...(this.#earlier.get(id) ?? []), present].slice(-MAX_EARLIER));
   }
 
   /** Makes a version the one in use. If that fails, nothing changes. */
   #use(id: string, sketch: Sketch, run: Run): void {
-    const { composition: show } = this.player;
+    const { composition } = this.player;
     const present = catalog.sketches.get(id)!;
     catalog.sketches.set(id, sketch);
     try {
-      if (run.piece === id) show.adopt(reviseRun(run, catalog.sketches));
+      if (run.piece === id) composition.adopt(reviseRun(run, catalog.sketches));
       // One that is fading out may hold settings that are no more.
-      else if (show.runs.some(({ piece }) => piece === id)) show.adopt(run);
+      else if (composition.runs.some(({ piece }) => piece === id)) composition.adopt(run);
     } catch (error) {
       catalog.sketches.set(id, present);
       throw error;
     }
-    for (const key of CUE_KEYS) {
-      const cue = show.desk[key] && readCue(String(show.desk[key]));
-      if (cue && cue.piece === id)
-        show.set({ [key]: JSON.stringify({ ...cue, values: fittingValues(sketch, cue.values) }) });
-    }
+    const cues = Object.entries(fitCues(catalog.sketches, composition.globals));
+    const changed = cues.filter(
+      ([key, cue]) => cue !== composition.globals[key] && readCue(String(cue)).piece === id,
+    );
+    composition.set(Object.fromEntries(changed));
   }
 
   /** Takes the new contents of files that are in use. */

@@ -1,22 +1,9 @@
 import { Som } from "../../som/index.ts";
-import { readValue, type Value, type Values } from "../../sketch/params/param.ts";
 import { Run } from "../../sketch/run/run.ts";
-import { changedValues, defaultValues, paramsOf } from "../../sketch/params/settings.ts";
-import type { Sketch, Sketches } from "../../sketch/sketch.ts";
-import { decodeState, encodeState, isRecord } from "../../sketch/run/state.ts";
-
-/** Those of some values that a sketch still takes, held to its ranges. */
-export function fittingValues(sketch: Sketch, values: Values): Values {
-  const params = paramsOf(sketch);
-  const fit = ([key, value]: [string, Value]): [string, Value][] => {
-    try {
-      return Object.hasOwn(params, key) ? [[key, readValue(key, params[key], value, true)]] : [];
-    } catch {
-      return [];
-    }
-  };
-  return Object.fromEntries(Object.entries(values).flatMap(fit));
-}
+import { changedValues, defaultValues, fittingValues, paramsOf } from "../../sketch/params/settings.ts";
+import type { Sketches } from "../../sketch/sketch.ts";
+import { isRecord } from "../../sketch/run/state.ts";
+import { decodeWorld } from "../../sketch/run/world.ts";
 
 /** All about a value that code may rely on, short of its numbers. */
 function shapeOf(value: unknown): string {
@@ -60,11 +47,10 @@ export function reviseRun(run: Run, sketches: Sketches): Run {
   const sketch = sketches.get(piece)!;
   const moved = changedValues(run.sketch, run.values);
   const values = { ...defaultValues(sketch), ...fittingValues(sketch, moved) };
-  const scene = { piece, seed, values, events: [], tick: 0 };
+  const scene = { piece, seed, values, tick: 0 };
   const fresh = new Run(scene, sketches, library, undefined, run);
-  const stateOf = (each: Run): unknown => each.moment().state;
   // State that cannot be stored must be refused now, while the old version can still play on.
-  encodeState(stateOf(fresh));
+  fresh.snapshot();
 
   let lost = Object.entries(paramsOf(sketch)).some(
     ([key, { restart }]) => restart && key in run.values && values[key] !== run.values[key],
@@ -76,8 +62,8 @@ export function reviseRun(run: Run, sketches: Sketches): Run {
     undefined,
     run,
   );
-  const world = decodeState(run.snapshot()) as { state: unknown };
-  const state = merge(world.state, stateOf(old), stateOf(fresh), () => (lost = true));
+  const world = decodeWorld(run.snapshot());
+  const state = merge(world.state, old.state, fresh.state, () => (lost = true));
   if (lost) return fresh;
-  return new Run({ ...scene, tick }, sketches, library, encodeState({ ...world, values, state }), run);
+  return new Run({ ...scene, tick }, sketches, library, { ...world, state, between: undefined }, run);
 }

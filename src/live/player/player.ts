@@ -1,6 +1,6 @@
 import type { Spot } from "../link.ts";
 import type { Size } from "../../render/shot.ts";
-import type { Moment } from "../../sketch/run/moment.ts";
+import type { Replay } from "../../composition/replay.ts";
 import type { Run } from "../../sketch/run/run.ts";
 import type { Composition } from "../../composition/composition.ts";
 import type { Point } from "../../sketch/sketch.ts";
@@ -25,25 +25,20 @@ function watchReads(point: Point, onRead: () => void): Point {
   });
 }
 
-/** Whatever can be played. */
-export interface Playable {
-  readonly onGpu: boolean;
-  step(): void;
-  moment(): Moment;
-}
-
-/** Plays a show live: it draws on a surface, for a screen that fills its parent. It has no controls of its own. */
+/** Plays a composition live: it draws on a surface, for a screen that fills its parent. It has no controls of its own. */
 export class Player {
   playing = true;
   /** Leaves the machine to something else, such as an export. */
   suspended = false;
   /** Draws at exactly this size, however slow that is and whatever the screen's. */
   size?: Size;
-  /** Goes on the screen in place of the show, which plays on. Call `changed` after setting it. */
+  /** Goes on the screen in place of the composition, which plays on. Call `changed` after setting it. */
   cover?: OffscreenCanvas;
-  /** Plays in place of the show, which waits. */
-  replay?: Playable;
-  /** Called after each of the show's steps, with the milliseconds that it took. */
+  /** Plays in place of the composition, which waits. */
+  replay?: Replay;
+  /** Whether the replay may step now. Its events are fetched as it goes. */
+  replayReady = (): boolean => true;
+  /** Called after each of the composition's steps, with the milliseconds that it took. */
   onStep?: (work: number) => void;
   /** Called after each frame that is drawn. */
   onFrame?: () => void;
@@ -68,11 +63,11 @@ export class Player {
   #last = { time: 0, stepping: 0, played: false };
 
   constructor(
-    show: Composition,
+    composition: Composition,
     readonly surface: Surface,
     readonly screen: Screen,
   ) {
-    this.#composition = show;
+    this.#composition = composition;
     this.#preloader = new Preloader(surface);
     const parent = screen.canvas.parentElement!;
     this.#box = { width: parent.clientWidth, height: parent.clientHeight };
@@ -86,12 +81,17 @@ export class Player {
     return this.#composition;
   }
 
-  set composition(show: Composition) {
-    this.#composition = show;
+  set composition(composition: Composition) {
+    this.#composition = composition;
     this.changed();
   }
 
-  /** The show's present piece. */
+  /** The live composition, or the replay's while there is one. */
+  get onScreen(): Composition {
+    return this.replay?.composition ?? this.#composition;
+  }
+
+  /** The live composition's present piece. */
   get run(): Run {
     return this.#composition.run;
   }
@@ -100,11 +100,11 @@ export class Player {
   step(): void {
     const start = performance.now();
     this.#stale = true;
-    if (this.replay) return this.replay.step();
+    if (this.replay) return this.replayReady() ? this.replay.step() : undefined;
     try {
       this.#composition.step();
     } catch (error) {
-      if (this.#composition.onEvents) this.#composition.restate();
+      this.#composition.restate();
       throw error;
     }
     this.onStep?.(performance.now() - start);
@@ -115,7 +115,7 @@ export class Player {
     return this.#faulted;
   }
 
-  /** Says that the show was changed from outside: it is drawn again, and gets another try after a fault. */
+  /** Says that the composition was changed from outside: it is drawn again, and gets another try after a fault. */
   changed(): void {
     this.#stale = true;
     this.#faulted = false;
@@ -136,7 +136,7 @@ export class Player {
   readonly #frame = async (time: number): Promise<void> => {
     const { time: then, stepping, played } = this.#last;
     // While a lost GPU is being replaced, the CPU would take seconds over each frame of a large map.
-    const waiting = (this.replay ?? this.#composition).onGpu && gpuInUse()?.ready === false;
+    const waiting = this.onScreen.onGpu && gpuInUse()?.ready === false;
     const active = !this.suspended && !this.#faulted && !waiting;
     const playing = active && this.playing;
     this.#last = { time, stepping: 0, played: playing };
@@ -163,7 +163,7 @@ export class Player {
   }
 
   #advance(due: number): void {
-    const onGpu = (this.replay ?? this.#composition).onGpu;
+    const onGpu = this.onScreen.onGpu;
     const ticks = onGpu ? this.#gpuQueue.admit(due) : due;
     const start = performance.now();
     for (let i = 0; i < ticks && this.#last.stepping < STEP_BUDGET; i++) {
@@ -185,7 +185,7 @@ export class Player {
     this.#hoverShows = false;
     const place = this.#hover && this.pointAt(this.#hover);
     const pointer = place && watchReads(place, () => (this.#hoverShows = true));
-    this.#view = await surface.draw((this.replay ?? this.#composition).moment(), { pointer });
+    this.#view = await surface.draw(this.onScreen.moment(), { pointer });
     this.#present(time);
     this.onFrame?.();
   }

@@ -1,8 +1,11 @@
 import type { TakeCommand, TakeProgress } from "../link.ts";
-import { findInterrupted, loadTake } from "./take-store.ts";
+import { findInterrupted, finishTake, loadTake } from "./take-store.ts";
 import { TICK_RATE } from "../../sketch/clock.ts";
 import type { Replay } from "../../composition/replay.ts";
-import { Take, takeFileOf } from "../../formats/take/take.ts";
+import { lastingGlobals } from "../../composition/globals.ts";
+import { VERSION } from "../../formats/take/format.ts";
+import { takeFileOf } from "../../formats/take/reader.ts";
+import { Take } from "../../formats/take/take.ts";
 import { messageOf } from "../../math/message.ts";
 import { clamp } from "../../math/scalar.ts";
 import { needGpu } from "../../som/backend.ts";
@@ -16,7 +19,7 @@ const LEAD = 3 * TICK_RATE;
 
 const openTake = (file: File): Promise<Take> => Take.open(takeFileOf(file, `"${file.name}"`));
 
-/** A player's takes: it records one, carries one on, or shows one in place of the live show. */
+/** A player's takes: it records one, carries one on, or shows one in place of the live composition. */
 export class Takes {
   #recorder?: Recorder;
   #watched?: { readonly take: Take; readonly replay: Replay; loading?: Promise<unknown> };
@@ -40,7 +43,8 @@ export class Takes {
     return { ticks: replay.tick - take.start, length: take.end - take.start };
   }
 
-  async carryOut(command: TakeCommand): Promise<void> {
+  /** `beforeReplacing` is called before the live composition gives way to a take that is carried on. */
+  async carryOut(command: TakeCommand, beforeReplacing: () => void): Promise<void> {
     if (command.action === "stop") return this.#stop();
     if (command.action === "seek") return this.#seek(command.ticks);
     if (this.#recorder) throw new Error("A take is being recorded. Stop it first.");
@@ -55,10 +59,19 @@ export class Takes {
     for (const [id, media] of take.library) if (!loader.library.has(id)) loader.library.set(id, media);
     const replay = await take.play(loader.sketches, loader.library);
     await replay.seek(take.end);
-    for (const event of take.eventsAt(take.end)) replay.show.apply(event);
-    player.composition = replay.show;
+    take.apply(replay.composition);
+    const resumed = await loader.restore(replay.composition.snapshot(), []);
+    const since = lastingGlobals(player.composition.globals);
+    beforeReplacing();
+    player.composition = resumed;
     player.playing = true;
-    this.record({ label, stored: [...take.library.keys()], unsure: [] });
+    // Records cannot be added to a take of an earlier version, so that one goes on in a new file.
+    if (take.version < VERSION) await finishTake(label.id);
+    this.record(take.version < VERSION ? undefined : { label, stored: [...take.library.keys()], unsure: [] });
+    // Cues and the like that were stored since the take was cut short are kept.
+    resumed.set(
+      Object.fromEntries(Object.entries(since).filter(([key, value]) => value !== resumed.globals[key])),
+    );
   }
 
   /** Begins a take, or goes on with one. */
@@ -92,6 +105,7 @@ export class Takes {
 
   async #watch(take: Take): Promise<void> {
     if (take.onGpu) needGpu();
+    if (take.warning) this.complain(take.warning);
     this.#watched = { take, replay: await take.play(this.loader.sketches) };
     this.player.playing = true;
     await this.#seek(0);
@@ -101,17 +115,15 @@ export class Takes {
     const watched = this.#watched;
     if (!watched) return;
     const { take, replay } = watched;
-    const moment = () => replay.show.moment();
-    this.player.replay = { onGpu: false, step() {}, moment };
+    Object.assign(this.player, { replay, replayReady: () => false });
     await watched.loading;
     await replay.seek(clamp(take.start + Math.round(ticks), take.start, take.end));
-    const step = (): void => {
+    this.player.replayReady = () => {
       watched.loading ??= take.load(replay.tick, replay.tick + LEAD).then(
         () => (watched.loading = undefined),
         (error: unknown) => this.complain(messageOf(error)),
       );
-      if (replay.tick < take.end && take.has(replay.tick) && take.has(replay.tick + 1)) replay.step();
+      return replay.tick < take.end && take.has(replay.tick) && take.has(replay.tick + 1);
     };
-    this.player.replay = { onGpu: take.onGpu, step, moment };
   }
 }

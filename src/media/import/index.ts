@@ -51,8 +51,11 @@ async function read(file: File): Promise<Media> {
   if (isFont(head)) return importFont(file);
   const drawing = legacyHookDecode(head).trimStart().startsWith("<");
   checkFileSize(size, drawing ? "drawing" : "picture");
-  const { id, bytes, raster } = await inWorker(drawing ? { bitmap: await drawSvg(file) } : { file });
-  const picture: Media = { id, name, kind: "picture", bytes };
+  const { id, bytes, raster, digest } = await inWorker({
+    file,
+    ...(drawing && { bitmap: await drawSvg(file) }),
+  });
+  const picture: Media = { id, name, kind: "picture", bytes, digest };
   keepRaster(picture, raster);
   return picture;
 }

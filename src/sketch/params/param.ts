@@ -14,8 +14,6 @@ export interface ParamOptions {
   readonly help?: string;
   /** Changing it starts the piece again, because `setup` reads it. */
   readonly restart?: boolean;
-  /** Came after takes were recorded. At its default it is left out of stored state, so that they still replay. */
-  readonly added?: boolean;
   /** One of the few controls that show before any folder is opened. */
   readonly featured?: boolean;
   /** The control shows only while this is true. */

@@ -37,17 +37,29 @@ const backendParams = {
   backend: param.choice("cpu", BACKENDS, {
     label: "back end",
     restart: true,
-    added: true,
     help: "What trains the map. The GPU pays off on fine forms; only the CPU is exact on every machine.",
   }),
 };
 
-const everyPiece = { ...scatterParams, ...backgroundParams, ...frameParams, ...backendParams };
+const timeParams = {
+  "time.speed": param.number(1, {
+    min: 0.05,
+    max: 4,
+    scale: "log",
+    help: "How fast the piece's own time runs. It makes the same work at any speed.",
+  }),
+};
+
+const everyPiece = { ...timeParams, ...scatterParams, ...backgroundParams, ...frameParams, ...backendParams };
 
 /** The parameters that pieces share. The word before a key's dot is its group. */
 export const sharedParams: Params = { ...sourceParams, ...heatParams, ...everyPiece };
 
-/** Words with a meaning of their own in a URL, in `--set` or in a show. */
+/** The shared parameters that a piece has. */
+export const sharedParamsFor = ({ usesSource }: Pick<Sketch, "usesSource">): Params =>
+  usesSource === false ? everyPiece : sharedParams;
+
+/** Words with a meaning of their own in a URL, in `--set` or in a composition. */
 const RESERVED = "piece seed preset blackout freeze tempo beat cue bin crossfade".split(" ");
 /** Groups that are tuned to a piece, and so do not carry over to the next. */
 const TUNING = /^(sample\.|heat\.|brush\.|reheat$|scatter$|backend$)/;
@@ -63,8 +75,7 @@ export function paramsOf(sketch: Sketch): Params {
   );
   if (taken)
     throw new Error(`${sketch.title} cannot name a parameter "${taken}": choose another plain word.`);
-  const shared = sketch.usesSource === false ? everyPiece : sharedParams;
-  const merged: Record<string, Param> = { ...sketch.params, ...shared };
+  const merged: Record<string, Param> = { ...sketch.params, ...sharedParamsFor(sketch) };
   for (const [key, value] of Object.entries(readAgainst(merged, sketch.title, sketch.defaults ?? {}))) {
     merged[key] = { ...merged[key], default: value } as Param;
   }
@@ -87,6 +98,19 @@ function readAgainst(params: Params, title: string, given: Values, hold = false)
 /** Checks values as typed or stored against a piece's declarations. With `hold`, numbers are held to range. */
 export function readValues(sketch: Sketch, given: Values, hold = false): Values {
   return readAgainst(paramsOf(sketch), sketch.title, given, hold);
+}
+
+/** Those of some values that a sketch still takes, held to its ranges. */
+export function fittingValues(sketch: Sketch, values: Values): Values {
+  const params = paramsOf(sketch);
+  const fit = ([key, value]: [string, Value]): [string, Value][] => {
+    try {
+      return Object.hasOwn(params, key) ? [[key, readValue(key, params[key], value, true)]] : [];
+    } catch {
+      return [];
+    }
+  };
+  return Object.fromEntries(Object.entries(values).flatMap(fit));
 }
 
 /** All of a piece's values at their defaults. */
@@ -116,9 +140,14 @@ export function presetValues(sketch: Sketch, name: string): Values {
   return { ...Object.fromEntries(reset), ...readValues(sketch, presets[found] as Values) };
 }
 
-/** The artist's choices of source, background and framing, which follow them from one piece to the next. */
+/** The keys of a piece's source, background and framing, whose values follow the artist from one piece to the next. */
+export const carriedKeys = (sketch: Sketch): string[] =>
+  Object.keys(sharedParamsFor(sketch)).filter((key) => !TUNING.test(key));
+
+/** The values that one piece hands on to the next: those of its `carriedKeys` that are not at their defaults. */
 export function carriedValues(from: Sketch, to: Sketch, values: Values): Values {
-  const carries = (key: string): boolean =>
-    Object.hasOwn(sharedParams, key) && Object.hasOwn(paramsOf(to), key) && !TUNING.test(key);
-  return Object.fromEntries(Object.entries(changedValues(from, values)).filter(([key]) => carries(key)));
+  const keys = carriedKeys(to);
+  return Object.fromEntries(
+    Object.entries(changedValues(from, values)).filter(([key]) => keys.includes(key)),
+  );
 }

@@ -14,6 +14,6 @@ export const GPU_LOST = "The GPU was lost, and the map with it. Try again, with 
 
 /** Tells the artist why a piece is on the CPU. */
 export function describeFallback({ fallback, sketch, values }: Run): string {
-  const fewer = values.fine ? ", with fewer nodes. Raise its fineness to record it in full" : "";
+  const fewer = sketch.isFine?.(values) ? ", with fewer nodes. Raise its fineness to record it in full" : "";
   return `${fallback} ${sketch.title} runs on the CPU instead${fewer}.`;
 }

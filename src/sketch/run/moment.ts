@@ -30,9 +30,21 @@ function mixArrays<Floats extends Float32Array | Float64Array>(a: Floats, b: Flo
   return mixed;
 }
 
-/** A copy of `a`, with its numbers, floating-point arrays and map weights a share `t` of the way to `b`'s. */
-function mix(a: unknown, b: unknown, t: number): unknown {
-  if (typeof a === "number" && typeof b === "number") return a === b ? a : lerp(a, b, t);
+/**
+ * A copy of `a`, with its numbers, floating-point arrays and map weights a share `t` of the way to `b`'s.
+ * Whole numbers stay whole, and an object that `a` holds in two places stays one object.
+ */
+function mix(a: unknown, b: unknown, t: number, made = new Map<unknown, unknown>()): unknown {
+  if (typeof a === "number" && typeof b === "number") {
+    if (a === b) return a;
+    return Number.isInteger(a) && Number.isInteger(b) ? Math.round(lerp(a, b, t)) : lerp(a, b, t);
+  }
+  if (typeof a !== "object" || a === null) return t < 0.5 || a === b ? a : mix(b, b, 0, made);
+  if (!made.has(a)) made.set(a, mixObjects(a, b, t, made));
+  return made.get(a);
+}
+
+function mixObjects(a: object, b: unknown, t: number, made: Map<unknown, unknown>): unknown {
   if (a instanceof Som && b instanceof Som && a.width === b.width && a.height === b.height) {
     const som = a.clone();
     if (a !== b) som.setWeights(mixArrays(a.weights(), b.weights(), t));
@@ -43,23 +55,25 @@ function mix(a: unknown, b: unknown, t: number): unknown {
   if (a instanceof Float64Array && b instanceof Float64Array && a.length === b.length)
     return mixArrays(a, b, t);
   if (Array.isArray(a) && Array.isArray(b) && a.length === b.length)
-    return a.map((item, i) => mix(item, b[i], t));
-  if (isRecord(a) && isRecord(b)) {
-    return Object.fromEntries(Object.keys(a).map((key) => [key, mix(a[key], b[key], t)]));
-  }
+    return a.map((item, i) => mix(item, b[i], t, made));
+  if (isRecord(a) && isRecord(b))
+    return Object.fromEntries(Object.keys(a).map((key) => [key, mix(a[key], b[key], t, made)]));
+  if (a instanceof Map && b instanceof Map && [...a.keys()].every((key) => b.has(key)) && a.size === b.size)
+    return new Map([...a].map(([key, item]) => [mix(key, key, 0, made), mix(item, b.get(key), t, made)]));
   // What cannot be mixed is taken from the nearer side.
-  const nearer = t < 0.5 ? a : b;
-  if (nearer instanceof Random) return new Random(nearer.state);
-  if (a !== b) return mix(nearer, nearer, 0);
-  return structuredClone(nearer);
+  if (a !== b) return t < 0.5 ? mixObjects(a, a, 0, made) : mix(b, b, 0, made);
+  return a instanceof Random ? new Random(a.state) : structuredClone(a);
 }
+
+/** A copy of a state that stays as it is while the run moves on. */
+export const copyState = (state: unknown): unknown => mix(state, state, 0);
 
 /** A moment that stays as it is while the run moves on. */
 export function keepMoment(moment: Moment): Moment {
   const { state, fade } = moment;
   return {
     ...moment,
-    state: mix(state, state, 0),
+    state: copyState(state),
     ...(fade && { fade: { ...fade, from: keepMoment(fade.from) } }),
   };
 }

@@ -7,33 +7,32 @@ import { TICK_RATE } from "../clock.ts";
 import { refusalIn } from "./fallback.ts";
 import { fitToCpu } from "../fine.ts";
 import { feltHeat, startHeat, stepHeat } from "../heat/heat.ts";
-import type { Moment } from "./moment.ts";
+import { copyState, mixMoments, type Moment } from "./moment.ts";
 import type { Values } from "../params/param.ts";
 import { scatter } from "../heat/scatter.ts";
-import { createScene, latestValues, type Scene, type SceneEvent } from "./scene.ts";
+import { createScene, pressedKeys, type Scene, withoutPresses } from "./scene.ts";
 import { carriedValues, paramsOf, presetValues, readValues } from "../params/settings.ts";
 import { findSketch, type Sketch, type Sketches, type StepContext } from "../sketch.ts";
 import { Sources } from "../source/sources.ts";
-import { hashOf } from "./state.ts";
+import { encodeState, hashOf } from "./state.ts";
 import { decodeWorld, easeBounds, encodeWorld, nameSource, type World } from "./world.ts";
 
 /** A piece with no source is handed a fractal, which needs no file and is painted only if it is read. */
 const NO_SOURCE: Values = { source: "fractal" };
-/** A scene remembers this many events. Then it starts from its latest values, and relies on its snapshot. */
-const MAX_EVENTS = 2000;
+/** Sums of speeds can miss a whole tick by this much. */
+const ROUNDING = 1e-9;
 
-/** A piece being played. Its state at a tick is a pure function of its sketch, scene and media. */
+/** A piece being played. Its state is a pure function of its sketch, its seed, its media and the values at each step. */
 export class Run {
   /** What the last step returned, for the error graph. */
   error: number | undefined;
   /** Why the piece runs on the CPU, if it was asked to run on the GPU. */
   fallback: string | undefined;
-  #start: Scene;
-  #sketch: Sketch;
+  readonly sketch: Sketch;
+  readonly piece: string;
+  readonly seed: number;
+  #values: Values;
   #world: World;
-  #events: SceneEvent[];
-  /** How many of the events have taken effect. */
-  #applied = 0;
   #driven: Values | undefined;
   #live: Raster | undefined;
   readonly #sources: Sources;
@@ -46,27 +45,23 @@ export class Run {
     scene: Scene,
     readonly sketches: Sketches,
     readonly library: Library,
-    snapshot?: Uint8Array,
+    snapshot?: Uint8Array | World,
     previous?: Run,
   ) {
     this.#sources = previous ? previous.#sources : new Sources(library);
-    this.#start = scene;
-    this.#sketch = findSketch(sketches, scene.piece);
-    this.#events = [...scene.events];
-    this.#world = snapshot ? decodeWorld(snapshot, this.#sketch) : this.#open(this.#sketch, scene);
-    this.#rewindEvents();
+    [this.piece, this.seed, this.#values] = [scene.piece, scene.seed, scene.values];
+    this.sketch = findSketch(sketches, scene.piece);
+    this.#world = snapshot instanceof Uint8Array ? decodeWorld(snapshot) : (snapshot ?? this.#start());
   }
 
-  get sketch(): Sketch {
-    return this.#sketch;
+  /** All that moves on from tick to tick, to read. */
+  get world(): Readonly<World> {
+    return this.#world;
   }
 
-  get piece(): string {
-    return this.#start.piece;
-  }
-
-  get seed(): number {
-    return this.#start.seed;
+  /** The sketch's own state at the present tick. */
+  get state(): unknown {
+    return this.#world.state;
   }
 
   /** Steps since the piece last started. */
@@ -76,7 +71,7 @@ export class Run {
 
   /** Every parameter's value now. The object is replaced, never changed. */
   get values(): Values {
-    return this.#world.values;
+    return this.#values;
   }
 
   /** Whether its maps are on the GPU, where its state is not exact from one machine to the next. */
@@ -84,12 +79,14 @@ export class Run {
     return this.values.backend === "gpu";
   }
 
-  /** The scene so far: its start, its events and the present tick. */
   scene(): Scene {
-    return { ...this.#start, events: [...this.#events], tick: this.tick };
+    return { piece: this.piece, seed: this.seed, values: this.values, tick: this.tick };
   }
 
-  /** What `set` would do with some settings: the values it reads in them and, if it would start again, as what. */
+  /**
+   * Reads settings: parameters, which are held to their ranges, and `piece`, `seed` and `preset`. It gives the
+   * values to change and, if the piece must start again for them, the scene for a new run.
+   */
   plan({ piece, seed, preset, ...given }: Values): { changes: Values; scene?: Scene } {
     const id = String(piece ?? this.piece);
     const sketch = findSketch(this.sketches, id);
@@ -99,31 +96,24 @@ export class Run {
       ...readValues(sketch, given, true),
     };
     const restarts = (key: string): boolean => !!params[key].restart && changes[key] !== this.values[key];
-    if (sketch === this.#sketch && seed === undefined && !Object.keys(changes).some(restarts))
+    if (sketch === this.sketch && seed === undefined && !Object.keys(changes).some(restarts))
       return { changes };
-    const kept = sketch === this.#sketch ? this.values : carriedValues(this.#sketch, sketch, this.values);
+    const kept = sketch === this.sketch ? this.values : carriedValues(this.sketch, sketch, this.values);
     return {
       changes,
       scene: createScene(this.sketches, { ...kept, ...changes, piece: id, seed: seed ?? this.seed }),
     };
   }
 
-  /**
-   * Changes parameters now, held to their ranges, and logs them in place of any events still to come.
-   * `piece`, `seed` and parameters marked `restart` start the piece again; `preset` sets a preset's values.
-   * If anything is refused, nothing changes.
-   */
+  /** Changes parameters that need no new run. If anything is refused, nothing changes. */
   set(settings: Values): void {
     const { changes, scene } = this.plan(settings);
-    if (scene) return this.#begin(scene);
-    const changed = Object.entries(changes).filter(([key, value]) => value !== this.values[key]);
-    if (changed.length === 0) return;
+    if (scene) throw new Error("These settings start the piece again, which takes a new run.");
+    if (Object.keys(changes).every((key) => changes[key] === this.values[key])) return;
+    const values = { ...this.values, ...changes };
     // A file that is missing or unreadable must fail here, not in the next step.
-    this.#sourceAt({ ...this.values, ...changes }, this.tick);
-    this.#events.length = this.#applied;
-    if (this.#applied >= MAX_EVENTS) this.#forget();
-    for (const [key, value] of changed) this.#events.push({ tick: this.tick, key, value });
-    this.#applyEvents();
+    this.#sourceAt(values, this.tick);
+    this.#values = values;
   }
 
   /** Lays values over the set ones, and gives the `live` source its pixels, until the next call. Nothing is logged. */
@@ -132,17 +122,34 @@ export class Run {
     this.#live = live;
   }
 
-  /** Starts again from tick 0, with the same seed and the present values. */
-  restart(): void {
-    this.set({ seed: this.#start.seed });
-  }
-
   /** The piece at tick 0, with the same seed and the latest values. */
   top(): Scene {
     return createScene(this.sketches, {}, this.scene());
   }
 
-  /** Moves on by one tick. */
+  /** Moves on by one of the composition's ticks, which is `time.speed` of the piece's own. */
+  advance(): void {
+    const speed = Number(this.#driven?.["time.speed"] ?? this.values["time.speed"]);
+    if (this.#driven) {
+      // A button that a modulator presses counts for the next step, however many steps this tick has.
+      const pressed = pressedKeys(this.sketch, this.#driven);
+      if (pressed.length > 0) {
+        this.#values = { ...this.values, ...Object.fromEntries(pressed.map((key) => [key, true])) };
+        this.#driven = Object.fromEntries(
+          Object.entries(this.#driven).filter(([key]) => !pressed.includes(key)),
+        );
+      }
+    }
+    let { lag = 0, state } = (!Number.isInteger(speed) && this.#world.between) || {};
+    for (lag -= speed; lag < -ROUNDING; lag++) {
+      // The weights on a GPU are not copied, so there only the time is smooth.
+      state = lag + 1 > ROUNDING && !this.onGpu ? copyState(this.state) : undefined;
+      this.step();
+    }
+    this.#world.between = lag > ROUNDING ? { lag, state } : undefined;
+  }
+
+  /** Moves on by one of the piece's own ticks. */
   step(): void {
     const world = this.#world;
     const context = this.#context(world);
@@ -153,113 +160,91 @@ export class Run {
     world.sourceName = sourceName;
     world.stage = easeBounds(world.stage, context.source.bounds);
     try {
-      this.error = this.#sketch.step(world.state, context) ?? undefined;
+      this.error = this.sketch.step(world.state, context) ?? undefined;
+      world.tick++;
     } catch (error) {
-      this.#world = this.#fallBack(error, this.#sketch, this.top());
-      [this.#events, this.#applied] = [[], 0];
-      return;
+      this.#world = this.#fallBack(error);
     }
-
-    for (const [key, declared] of Object.entries(paramsOf(this.#sketch))) {
-      if (declared.kind === "trigger" && world.values[key]) world.values = { ...world.values, [key]: false };
-    }
-    world.tick++;
-    this.#applyEvents();
+    this.#values = withoutPresses(this.sketch, this.values);
   }
 
-  /** Plays on to a tick, from the start if it is in the past. */
+  /** Plays on to one of the piece's ticks. */
   seek(tick: number): void {
-    if (tick < this.tick) {
-      this.#world = this.#setup(this.#sketch, this.#start);
-      this.#rewindEvents();
-    }
     while (this.tick < tick) this.step();
   }
 
   /** The present, for drawing. It holds the live state: pass it to `keepMoment` to outlast a step. */
   moment(): Moment {
-    const { state, stage } = this.#world;
+    const { sketch, library } = this;
+    const { state, stage, between } = this.#world;
     const { params: values, source, heat, time } = this.#context(this.#world);
-    const sketch = this.#sketch;
-    return {
+    const now = {
       sketch,
       values,
       state,
       source,
-      library: this.library,
+      library,
       stage: sketch.stage?.(values) ?? stage,
       heat,
       time,
     };
+    if (!between) return now;
+    const shown =
+      between.state === undefined ? now : mixMoments({ ...now, state: between.state }, now, 1 - between.lag);
+    return { ...shown, time: time - between.lag / TICK_RATE };
   }
 
-  /** The whole state as bytes, from which a new run of the same scene carries on. */
+  /** The world as bytes, from which a new run of the same scene carries on. */
   snapshot(): Uint8Array {
-    return encodeWorld(this.#world, this.#sketch);
+    return encodeWorld(this.#world, true);
   }
 
-  /** A fingerprint of the whole state. */
+  /** As `snapshot`, but equal for equal worlds. */
+  fingerprint(): Uint8Array {
+    return encodeWorld(this.#world, false);
+  }
+
+  /** A short digest of its settings and its world. */
   hash(): string {
-    return hashOf(this.snapshot());
+    return hashOf(encodeState([this.scene(), this.fingerprint()]));
   }
 
-  #begin(scene: Scene): void {
-    const sketch = findSketch(this.sketches, scene.piece);
-    this.#world = this.#open(sketch, scene);
-    this.#sketch = sketch;
-    this.#events = [];
-    this.#applied = 0;
-    this.error = undefined;
-  }
-
-  #forget(): void {
-    this.#start = { ...this.#start, values: latestValues(this.#sketch, this.scene()) };
-    this.#events = [];
-    this.#applied = 0;
-  }
-
-  /** Sets a scene up, and makes it the start. */
-  #open(sketch: Sketch, scene: Scene): World {
+  /** The world at tick 0. */
+  #start(): World {
     try {
-      if (scene.values.backend === "gpu") needGpu();
-      const world = this.#setup(sketch, scene);
-      [this.#start, this.fallback] = [scene, undefined];
+      if (this.onGpu) needGpu();
+      const stage = { ...this.#sourceAt(this.values, 0).bounds };
+      const random = new Random(this.seed);
+      const world: World = {
+        tick: 0,
+        random,
+        heat: startHeat(),
+        stage,
+        sourceName: nameSource(this.values),
+        state: null,
+      };
+      world.state = this.sketch.setup(this.#context(world));
       return world;
     } catch (error) {
-      return this.#fallBack(error, sketch, scene);
+      return this.#fallBack(error);
     }
   }
 
-  /** Starts a scene on the CPU if it was the GPU that failed it. */
-  #fallBack(error: unknown, sketch: Sketch, scene: Scene): World {
-    const refusal = scene.values.backend === "gpu" && refusalIn(error);
+  /** Starts again on the CPU if it was the GPU that failed. */
+  #fallBack(error: unknown): World {
+    const refusal = this.onGpu && refusalIn(error);
     if (!refusal) throw error;
-    const world = this.#open(sketch, { ...scene, values: fitToCpu(scene.values) });
+    this.#values = fitToCpu(this.sketch, this.values);
     this.fallback = refusal.message;
-    return world;
-  }
-
-  #setup(sketch: Sketch, { seed, values }: Scene): World {
-    const stage = { ...this.#sourceAt(values, 0).bounds };
-    const random = new Random(seed);
-    const world: World = {
-      tick: 0,
-      values,
-      random,
-      heat: startHeat(),
-      stage,
-      sourceName: nameSource(values),
-      state: null,
-    };
-    world.state = sketch.setup(this.#context(world));
-    return world;
+    return this.#start();
   }
 
   #sourceAt(values: Values, tick: number): Source {
     return this.#sources.at("source" in values ? values : NO_SOURCE, tick, this.#live);
   }
 
-  #context({ tick, values: set, random, heat }: World): StepContext {
+  #context({ tick, random, heat }: World): StepContext {
+    const set = this.values;
     const values = this.#driven ? { ...set, ...this.#driven } : set;
     return {
       params: values,
@@ -272,20 +257,5 @@ export class Run {
       createSom: (options) =>
         new Som({ seed: random.int(0x1_0000_0000), backend: set.backend as Backend, ...options }),
     };
-  }
-
-  /** An event only sets a value, so those of the present tick can safely take effect a second time. */
-  #rewindEvents(): void {
-    this.#applied = this.#events.findLastIndex((event) => event.tick < this.tick) + 1;
-    this.#applyEvents();
-  }
-
-  /** The one place where an event changes a value. */
-  #applyEvents(): void {
-    const world = this.#world;
-    while (this.#events[this.#applied]?.tick <= world.tick) {
-      const { key, value } = this.#events[this.#applied++];
-      world.values = { ...world.values, [key]: value };
-    }
   }
 }

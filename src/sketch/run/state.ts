@@ -4,6 +4,7 @@ import { bytesToHex } from "@noble/hashes/utils";
 import { Random } from "../../math/random.ts";
 import { Som } from "../../som/index.ts";
 import { BACKENDS } from "../../som/options.ts";
+import { partsOf } from "./shared-parts.ts";
 
 // A type's place in this list is its number in stored snapshots: add only at the end.
 const ARRAYS = [
@@ -80,8 +81,7 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 /** Every map in a piece's state. */
 export function mapsIn(state: unknown): Som[] {
   if (state instanceof Som) return [state];
-  if (typeof state !== "object" || state === null || ArrayBuffer.isView(state)) return [];
-  return (state instanceof Map ? [...state.values()] : Object.values(state)).flatMap(mapsIn);
+  return partsOf(state).flatMap(mapsIn);
 }
 
 /** Plain data, typed arrays, maps and generators as bytes. Equal states give equal bytes. */

@@ -3,14 +3,12 @@ import { lerp } from "../../math/scalar.ts";
 import type { Bounds } from "../../sources/source.ts";
 import type { Heat } from "../heat/heat.ts";
 import type { Values } from "../params/param.ts";
-import { defaultValues, paramsOf } from "../params/settings.ts";
-import type { Sketch } from "../sketch.ts";
+import { findSharedParts, joinSharedParts, type SharedPart } from "./shared-parts.ts";
 import { decodeState, encodeState } from "./state.ts";
 
-/** Everything that moves on from tick to tick. A snapshot is this, encoded. */
+/** Everything that moves on from tick to tick. A run's snapshot is this, encoded. */
 export interface World {
   tick: number;
-  values: Values;
   random: Random;
   heat: Heat;
   /** The source's bounds, eased so that the framing glides when the source changes shape. */
@@ -18,21 +16,31 @@ export interface World {
   /** Which source the last step learned from. */
   sourceName: string;
   state: unknown;
+  /** When the time on screen lies between two ticks: by how much of a tick it trails this one, and the earlier state. */
+  between?: { readonly lag: number; readonly state?: unknown };
 }
 
-/** A world as bytes. They are the same as before any `added` parameter was, until that is changed. */
-export function encodeWorld(world: World, sketch: Sketch): Uint8Array {
-  const params = paramsOf(sketch);
-  const stored = Object.entries(world.values).filter(
-    ([key, value]) => !params[key]?.added || value !== params[key].default,
-  );
-  return encodeState({ ...world, values: Object.fromEntries(stored) });
+/** A world as bytes. Which of its objects are one and the same may be left out, since equal states can differ in that. */
+export function encodeWorld(world: World, withSharing: boolean): Uint8Array {
+  const { tick, random, heat, stage, sourceName, state, between } = world;
+  const shared = findSharedParts(state);
+  return encodeState({
+    tick,
+    random,
+    heat,
+    stage,
+    sourceName,
+    state,
+    between,
+    shared: withSharing ? shared : undefined,
+  });
 }
 
 /** The world that `encodeWorld` wrote. */
-export function decodeWorld(bytes: Uint8Array, sketch: Sketch): World {
-  const world = decodeState(bytes) as World;
-  return { ...world, values: { ...defaultValues(sketch), ...world.values } };
+export function decodeWorld(bytes: Uint8Array): World {
+  const { shared = [], ...world } = decodeState(bytes) as World & { shared?: SharedPart[] };
+  joinSharedParts(world.state, shared);
+  return world;
 }
 
 /** What `sourceName` holds: a change in it is a new picture, to which the map must migrate. */

@@ -1,4 +1,4 @@
-import { deskParams } from "../../composition/globals.ts";
+import { globalParams } from "../../composition/globals.ts";
 import { readTracks } from "../../composition/modulators/keyframes.ts";
 import { LFOS } from "../../composition/modulators/lfo.ts";
 import { SOUND_ROUTES } from "../../composition/modulators/sound.ts";
@@ -17,11 +17,11 @@ function markDriven(kit: Kit): void {
   let hearing = false;
   const mark = (): void => {
     if (!kit.state) return;
-    const { desk } = kit.state;
+    const { globals } = kit.state;
     const slots = hearing ? [...LFOS, ...SOUND_ROUTES] : LFOS;
     const keys = [
-      ...slots.map((slot) => desk[`${slot}.target`]),
-      ...Object.keys(readTracks(desk["timeline.keys"])),
+      ...slots.map((slot) => globals[`${slot}.target`]),
+      ...Object.keys(readTracks(globals["timeline.keys"])),
     ];
     for (const row of document.querySelectorAll<HTMLElement>(".panel [data-key]"))
       row.classList.toggle("driven", keys.includes(row.dataset.key!));
@@ -44,16 +44,16 @@ export function addAnimateSection(parent: HTMLElement, kit: Kit): AnimateActions
   const toggle = button(() => strip.toggle(), { title: "Timeline (L)", "aria-pressed": "false" }, "Timeline");
   const strip = new Strip(kit, (shown) => (toggle.ariaPressed = String(shown)));
 
-  kit.deskField(section, "tempo", deskParams.tempo);
+  kit.deskField(section, "tempo", globalParams.tempo);
   addToFolder(
     section,
     element("div", { class: "switches" }, button(tap, { title: "Tap tempo (T)" }, "Tap"), toggle),
   );
   kit.folder(section, "LFO", (folder) => addSlots(folder, kit, LFOS, "Add an LFO to…"));
-  kit.watch(({ desk }) => {
-    const lfos = LFOS.filter((slot) => desk[`${slot}.target`]).length;
-    const timeline = desk["timeline.playing"] ? "timeline" : "timeline paused";
-    say([lfos > 0 && `${lfos} LFO${lfos > 1 ? "s" : ""}`, desk["timeline.keys"] !== "" && timeline]);
+  kit.watch(({ globals }) => {
+    const lfos = LFOS.filter((slot) => globals[`${slot}.target`]).length;
+    const timeline = globals["timeline.playing"] ? "timeline" : "timeline paused";
+    say([lfos > 0 && `${lfos} LFO${lfos > 1 ? "s" : ""}`, globals["timeline.keys"] !== "" && timeline]);
   });
   markDriven(kit);
   return { tap, timeline: () => strip.toggle(), keyframe: () => strip.addKeyframe() };

@@ -1,6 +1,6 @@
 import type { FolderApi } from "tweakpane";
 import type { Values } from "../../sketch/params/param.ts";
-import { DEFAULT_DESK, deskParams } from "../../composition/globals.ts";
+import { DEFAULT_GLOBALS, globalParams } from "../../composition/globals.ts";
 import { isMovable } from "../../sketch/params/slider.ts";
 import { iconButton } from "../dom.ts";
 import type { Kit } from "../inputs/kit.ts";
@@ -9,22 +9,22 @@ import { addToFolder } from "../panel/folder.ts";
 
 /** Adds the controls of the LFOs or sound routes that are in use, and a menu that puts another to use. */
 export function addSlots(folder: FolderApi, kit: Kit, slots: readonly string[], invitation: string): void {
-  const freeSlot = (): string | undefined => slots.find((slot) => !kit.state.desk[`${slot}.target`]);
+  const freeSlot = (): string | undefined => slots.find((slot) => !kit.state.globals[`${slot}.target`]);
   const [add, fillAdd] = menu(invitation, (key) => kit.set({ [`${freeSlot()}.target`]: key }));
   add.className = "add";
 
   for (const slot of slots) {
-    const [target, ...keys] = Object.keys(deskParams).filter((key) => key.startsWith(`${slot}.`));
+    const [target, ...keys] = Object.keys(globalParams).filter((key) => key.startsWith(`${slot}.`));
     const [select, fill] = menu(`${nameOf(kit, slot)} moves`, (key) => kit.set({ [target]: key }));
     const remove = iconButton("close", `Remove ${nameOf(kit, slot)}`, () => {
-      kit.set({ ...Object.fromEntries(keys.map((key) => [key, DEFAULT_DESK[key]])), [target]: "" });
+      kit.set({ ...Object.fromEntries(keys.map((key) => [key, DEFAULT_GLOBALS[key]])), [target]: "" });
       add.focus();
     });
     const head = row(`${nameOf(kit, slot)} moves`, select, remove);
     head.classList.add("slot");
     addToFolder(folder, head);
-    kit.watch(({ desk }) => {
-      const key = String(desk[target]);
+    kit.watch(({ globals }) => {
+      const key = String(globals[target]);
       if ((head.hidden = !key)) return;
       const options = targets(kit, isMovable);
       fill(
@@ -34,8 +34,8 @@ export function addSlots(folder: FolderApi, kit: Kit, slots: readonly string[], 
         key,
       );
     });
-    const when = (desk: Values): boolean => desk[target] !== "";
-    for (const key of keys) kit.deskField(folder, key, { ...deskParams[key], when });
+    const when = (globals: Values): boolean => globals[target] !== "";
+    for (const key of keys) kit.deskField(folder, key, { ...globalParams[key], when });
   }
   addToFolder(folder, add);
   kit.watch(() => {

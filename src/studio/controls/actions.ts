@@ -139,9 +139,9 @@ export function createActions(link: Link, sketches: Sketches, page: PageActions)
       group: "Perform",
       label: "Previous or next in the bin",
       keys: ["j", "k"],
-      enabled: ({ desk, values }) => "source" in values && desk["bin.pictures"] !== "",
-      run({ desk, values }, key) {
-        const pictures = binOf(desk["bin.pictures"]);
+      enabled: ({ globals, values }) => "source" in values && globals["bin.pictures"] !== "",
+      run({ globals, values }, key) {
+        const pictures = binOf(globals["bin.pictures"]);
         const now = pictures.indexOf(String(values.source));
         const next = key ? now + 1 : Math.max(now, 0) - 1 + pictures.length;
         link.send({ type: "set", values: { bin: (next % pictures.length) + 1 } });
@@ -151,13 +151,13 @@ export function createActions(link: Link, sketches: Sketches, page: PageActions)
       group: "Perform",
       label: "Blackout",
       keys: ["x"],
-      run: ({ desk }) => link.send({ type: "set", values: { blackout: !desk.blackout } }),
+      run: ({ globals }) => link.send({ type: "set", values: { blackout: !globals.blackout } }),
     },
     freeze: {
       group: "Perform",
       label: "Freeze",
       keys: ["z"],
-      run: ({ desk }) => link.send({ type: "set", values: { freeze: !desk.freeze } }),
+      run: ({ globals }) => link.send({ type: "set", values: { freeze: !globals.freeze } }),
     },
     scatter: {
       group: "Perform",

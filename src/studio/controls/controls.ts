@@ -1,7 +1,6 @@
 import { findSketch, type Sketches } from "../../sketch/sketch.ts";
 import { messageOf } from "../../math/message.ts";
 import { createActions } from "./actions.ts";
-import { createPieceChooser } from "./choose-piece.ts";
 import { actionButton, createDock } from "./dock.ts";
 import { Files } from "./files.ts";
 import { createHelp } from "./help.ts";
@@ -58,7 +57,7 @@ export function mountControls(options: ControlsOptions): void {
   };
   let toldOfHiding = false;
 
-  const choosePiece = createPieceChooser(link, sketches);
+  const choosePiece = (piece: string): void => link.send({ type: "set", values: { piece } });
   const actions = createActions(link, sketches, {
     pickPiece: createPicker(link, sketches, options.thumbnails, choosePiece),
     choosePiece,

@@ -10,8 +10,8 @@ import type { Task } from "./task.ts";
 import { exportVideo } from "./video.ts";
 
 export interface ExportRequest {
-  /** A copy of the live show. */
-  readonly origin: Composition;
+  /** Gives a copy of what is on screen now. */
+  copy(this: void): Promise<Composition>;
   readonly kind: "video" | "still";
   /** Tells the artist that a file was saved. */
   notify(this: void, message: string): void;
@@ -54,7 +54,8 @@ function show(form: HTMLFormElement, share?: number, status = "", keepable = fal
 }
 
 /** Opens the dialog that records a video or saves a still of a piece. */
-export function openExportDialog({ origin, kind, notify, onBusy }: ExportRequest): void {
+export async function openExportDialog({ copy, kind, notify, onBusy }: ExportRequest): Promise<void> {
+  const opening = await copy();
   if (document.querySelector("dialog.export[open]")) return;
   if (!dialogs.has(kind)) dialogs.set(kind, createDialog(kind));
   const { dialog, form, offerShape } = dialogs.get(kind)!;
@@ -67,21 +68,25 @@ export function openExportDialog({ origin, kind, notify, onBusy }: ExportRequest
   const exportNow = async (canceled: AbortSignal): Promise<void> => {
     const stop = new AbortController();
     const warn = (event: Event): void => event.preventDefault();
-    const { piece, seed } = origin.run;
-    const task: Task = {
-      origin,
-      form: new FormData(form),
-      stem: `${piece}-${seed}`,
-      canceled,
-      stopped: AbortSignal.any([canceled, stop.signal]),
-      show: (...progress) => show(form, ...progress),
+    const task = async (): Promise<Task> => {
+      const values = new FormData(form);
+      // The piece has played on behind a video's dialog.
+      const origin = holds ? opening : await copy();
+      return {
+        origin,
+        form: values,
+        stem: `${origin.run.piece}-${origin.run.seed}`,
+        canceled,
+        stopped: AbortSignal.any([canceled, stop.signal]),
+        show: (...progress) => show(form, ...progress),
+      };
     };
     field(form, "stop").onclick = () => stop.abort();
     alert.textContent = "";
     addEventListener("beforeunload", warn);
     onBusy(true);
     try {
-      const message = await KINDS[kind].exporter(task);
+      const message = await KINDS[kind].exporter(await task());
       if (message || canceled.aborted) dialog.close();
       if (message) notify(message);
     } catch (error) {
@@ -108,7 +113,7 @@ export function openExportDialog({ origin, kind, notify, onBusy }: ExportRequest
   };
   onBusy(holds);
   if (kind === "video") offerSoundtrack(form);
-  const moment = origin.moment();
+  const moment = opening.moment();
   offerShape(moment.stage);
   void keepPreview(form, moment, closed.signal);
   alert.textContent = "";

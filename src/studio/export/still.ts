@@ -1,3 +1,4 @@
+import { Replay } from "../../composition/replay.ts";
 import { TICK_RATE } from "../../sketch/clock.ts";
 import { readPage, readPrint } from "../../export/paper.ts";
 import type { Still } from "../../export/renderer.ts";
@@ -25,7 +26,7 @@ export const exportStill: Exporter = async ({ origin, form, stem, canceled, show
   // The browser keeps blobs outside the page's memory, and on disk once they are large.
   const pieces: Blob[] = [];
   show(0, "Drawing");
-  const made = await writeStill(origin, still, {
+  const made = await writeStill(new Replay(origin), still, {
     write: async (bytes) => void pieces.push(new Blob([bytes as BlobPart])),
     onProgress: (_stage, share) => show(share, "Drawing"),
     signal: canceled,

@@ -1,12 +1,13 @@
 import { type Camera, createCamera } from "../../export/browser/camera.ts";
-import { Film, type Filmed } from "../../export/film.ts";
+import type { Replay } from "../../composition/replay.ts";
+import { Film } from "../../export/film.ts";
 import type { Shot } from "../../render/shot.ts";
 import type { Composition } from "../../composition/composition.ts";
 import { Surface } from "../../render/surface.ts";
 
 /** One export, as the dialog hands it to a format. */
 export interface Task {
-  /** The show as it stood when the dialog opened. */
+  /** A copy of what was on screen when the export began. */
   readonly origin: Composition;
   readonly form: FormData;
   /** The file's name without its ending. */
@@ -22,9 +23,9 @@ export interface Task {
 /** Makes and saves a file, and gives the words to tell the artist; none if they canceled. */
 export type Exporter = (task: Task) => Promise<string | undefined>;
 
-/** Films a show on a surface of its own, so that the live piece is not disturbed. */
+/** Films a replay on a surface of its own, so that the live piece is not disturbed. */
 export async function withCamera<Result>(
-  origin: Filmed,
+  origin: Replay,
   shot: Shot,
   use: (camera: Camera, film: Film) => Promise<Result>,
 ): Promise<Result> {

@@ -4,7 +4,7 @@ import { VideoFileEncoder } from "../../export/browser/video-encoder.ts";
 import { countFrames, readFps, type Shot } from "../../render/shot.ts";
 import { describeSpeed } from "../../math/duration.ts";
 import { Run } from "../../sketch/run/run.ts";
-import { lastingDesk } from "../../composition/globals.ts";
+import { lastingGlobals } from "../../composition/globals.ts";
 import { Replay } from "../../composition/replay.ts";
 import { Composition } from "../../composition/composition.ts";
 import { soundScore } from "../../composition/sound/score.ts";
@@ -26,7 +26,7 @@ function film(
   const origin =
     form.get("from") === "now"
       ? now
-      : new Composition(new Run(run.top(), run.sketches, run.library), lastingDesk(now.desk));
+      : new Composition(new Run(run.top(), run.sketches, run.library), lastingGlobals(now.globals));
   return withCamera(new Replay(origin, soundScore(features)), shot, async (camera, film) => {
     await wind(film, 0, { signal, onProgress: (share) => show(share, "Playing up to the first frame") });
     const since = performance.now();
@@ -40,7 +40,12 @@ function film(
 
 /** A film, streamed to disk. After a failure, the frames recorded until then are kept if they can be. */
 export const exportVideo: Exporter = async (task) => {
-  const { form, canceled, show } = task;
+  const { form, canceled, show, origin } = task;
+  const { values } = origin.run;
+  if (values.source === "live" || values["source.second"] === "live")
+    throw new Error(
+      "A video is drawn frame by frame, which a camera cannot wait for. Record a take under Perform, and render that.",
+    );
   const fps = readFps(String(form.get("fps")));
   const frames = countFrames(Number(form.get("seconds")), fps);
   const shot = {

@@ -63,11 +63,11 @@ export class Kit {
     folder.element.firstElementChild!.addEventListener("click", open, { once: true, capture: true });
   }
 
-  /** The control for one of the desk's settings. */
+  /** The control for one of the globals settings. */
   deskField(folder: FolderApi, key: string, declared: Param): void {
     const label = declared.label ?? labelOf(key.split(".").at(-1)!);
     const field = addField(folder, key, { ...declared, label }, this.options);
-    this.watch((state) => field.show({ ...state, values: state.desk }));
+    this.watch((state) => field.show({ ...state, values: state.globals }));
   }
 
   /** The control for one of the rig's settings. */

@@ -1,7 +1,7 @@
 import type { Param } from "../../sketch/params/param.ts";
 import { paramsOf } from "../../sketch/params/settings.ts";
 import { CUE_KEYS } from "../../composition/cue.ts";
-import { binOf, deskParams, isDeskKey } from "../../composition/globals.ts";
+import { binOf, globalParams, isGlobalKey } from "../../composition/globals.ts";
 import { LFOS } from "../../composition/modulators/lfo.ts";
 import { SOUND_ROUTES } from "../../composition/modulators/sound.ts";
 import { button, element } from "../dom.ts";
@@ -13,15 +13,15 @@ const isPlayable = (declared: Param): boolean => faderValue(declared, 0) !== und
 
 /** All that a knob or a pad can be given now. */
 function learnable(kit: Kit): Options {
-  const { desk } = kit.state;
+  const { globals } = kit.state;
   const { sketches } = kit.options;
-  const used = [...LFOS, ...SOUND_ROUTES].filter((slot) => desk[`${slot}.target`]);
+  const used = [...LFOS, ...SOUND_ROUTES].filter((slot) => globals[`${slot}.target`]);
   const keys = [
     ..."blackout freeze cue=next tempo timeline.playing timeline.seek=0".split(" "),
-    ...CUE_KEYS.filter((key) => desk[key]).map((key) => key.replace(".", "=")),
-    ...binOf(desk["bin.pictures"]).map((_, i) => `bin=${i + 1}`),
-    ...Object.keys(desk).filter(
-      (key) => used.some((slot) => key.startsWith(`${slot}.`)) && isPlayable(deskParams[key]),
+    ...CUE_KEYS.filter((key) => globals[key]).map((key) => key.replace(".", "=")),
+    ...binOf(globals["bin.pictures"]).map((_, i) => `bin=${i + 1}`),
+    ...Object.keys(globals).filter(
+      (key) => used.some((slot) => key.startsWith(`${slot}.`)) && isPlayable(globalParams[key]),
     ),
     ...Object.keys(kit.sketch.presets ?? {}).map((name) => `preset=${name}`),
     ...[...sketches.keys()].map((id) => `piece=${id}`),
@@ -61,7 +61,7 @@ export function createLearner(kit: Kit): HTMLElement {
     const touched = key ?? action;
     if (!learning || !touched) return;
     const params = paramsOf(kit.sketch);
-    const declared = isDeskKey(touched) ? deskParams[touched] : params[touched];
+    const declared = isGlobalKey(touched) ? globalParams[touched] : params[touched];
     if (!touched.includes("=") && !(declared && isPlayable(declared))) return;
     if (event.type !== "focusin") {
       event.preventDefault();

@@ -1,5 +1,6 @@
 import type { Command, Report } from "../../live/link.ts";
-import type { Handover, ShowCopy } from "../../live/commands/command-handler.ts";
+import type { SavedScene } from "../../formats/scene/scene-file.ts";
+import type { Handover } from "../../live/commands/command-handler.ts";
 
 /** Held by the output window, of which a browser has one. */
 export const OUTPUT_LOCK = "somscape-output";
@@ -16,7 +17,7 @@ export type ToControls =
   | { readonly type: "hello" }
   | { readonly type: "handover"; readonly handover: Handover }
   | { readonly type: "preview"; readonly picture: ImageBitmap }
-  | { readonly type: "copy"; readonly copy: ShowCopy }
+  | { readonly type: "copy"; readonly copy: SavedScene }
   | { readonly type: "key"; readonly key: KeyboardEventInit };
 
 /** Listens on one channel, and gives the way to post on another. Only pages of this origin can reach either. */

@@ -102,7 +102,7 @@ export async function startOutput(picture: HTMLElement, sketches: Sketches): Pro
       return bitmap.close();
     }
     await handler.settled();
-    if (message.type === "copy") return post({ type: "copy", copy: handler.copy() });
+    if (message.type === "copy") return post({ type: "copy", copy: handler.capture({ camera: true }) });
     const saving = save?.();
     leave();
     await saving;

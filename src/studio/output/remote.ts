@@ -2,7 +2,8 @@ import type { Command, Link, Report } from "../../live/link.ts";
 import { claim, isHeld } from "../../live/locks.ts";
 import type { Display, OutputWindow } from "../perform/output.ts";
 import { connectAsControls, CONTROLS_LOCK, OUTPUT_LOCK, type ToControls } from "./channel.ts";
-import type { Handover, CommandHandler, ShowCopy } from "../../live/commands/command-handler.ts";
+import type { SavedScene } from "../../formats/scene/scene-file.ts";
+import type { Handover, CommandHandler } from "../../live/commands/command-handler.ts";
 
 /** How long a window that has closed may take to get its last message through. */
 const GRACE_MS = 2000;
@@ -28,7 +29,7 @@ export class Remote implements Link, OutputWindow {
   /** Keeps commands behind a handover that is on its way. */
   #sending: Promise<void> | undefined;
   #onReturn?: (handover: Handover | Promise<Handover>) => void;
-  #onCopy?: (copy: ShowCopy) => void;
+  #onCopy?: (copy: SavedScene) => void;
   #previewAt = -Infinity;
 
   constructor(private readonly options: RemoteOptions) {
@@ -76,9 +77,9 @@ export class Remote implements Link, OutputWindow {
     else this.options.handler.send(command);
   }
 
-  /** The show as it stands, wherever it is playing. */
-  async copy(): Promise<ShowCopy> {
-    if (!this.isOpen) return this.options.handler.copy();
+  /** What is on screen, wherever it is playing. */
+  async copy(): Promise<SavedScene> {
+    if (!this.isOpen) return this.options.handler.capture({ camera: true });
     this.#post({ type: "copy" });
     return new Promise((resolve) => (this.#onCopy = resolve));
   }

@@ -1,7 +1,8 @@
 import type { FolderApi, ListInputBindingApi } from "tweakpane";
 import type { MediaParam, Param, Value } from "../../sketch/params/param.ts";
 import { button, element, iconButton } from "../dom.ts";
-import { type Link, type MediaEntry, newGesture, type PlayerState } from "../../live/link.ts";
+import { type Link, newGesture, type PlayerState } from "../../live/link.ts";
+import type { MediaEntry } from "../../sources/media.ts";
 
 /** What a control needs from around it. */
 export interface FieldContext {

@@ -17,7 +17,7 @@ export function createBin({ link, messages }: PerformContext): HTMLElement {
   let state: PlayerState;
   let shown: string | undefined;
   const thumbnails = new Map<string, HTMLCanvasElement>();
-  const ids = (): string[] => binOf(state.desk["bin.pictures"]);
+  const ids = (): string[] => binOf(state.globals["bin.pictures"]);
   const put = (list: readonly string[], media?: readonly Media[], gesture?: number): void =>
     link.send({ type: "set", values: { "bin.pictures": [...new Set(list)].join(" ") }, media, gesture });
 

@@ -1,4 +1,4 @@
-import { type Cue, CUES, MAX_CROSSFADE, readCue, writeCue } from "../../composition/cue.ts";
+import { type Cue, CUES, MAX_CROSSFADE, readCue } from "../../composition/cue.ts";
 import { findSketch } from "../../sketch/sketch.ts";
 import { button, element, iconButton } from "../dom.ts";
 import { icon } from "../icons.ts";
@@ -11,7 +11,7 @@ const SECONDS = 4;
 /** The bank of cues: a row for each one that is stored, and a button that stores another. */
 export function createCues({ link, sketches }: PerformContext): HTMLElement {
   let state: PlayerState;
-  const textOf = (number: number): string => String(state.desk[`cue.${number}`]);
+  const textOf = (number: number): string => String(state.globals[`cue.${number}`]);
   const put = (number: number, text: string): void =>
     link.send({ type: "set", values: { [`cue.${number}`]: text } });
 
@@ -39,7 +39,7 @@ export function createCues({ link, sketches }: PerformContext): HTMLElement {
       name,
       element("label", {}, seconds, "s"),
       iconButton("store", `Store the present look in cue ${number}`, () =>
-        put(number, writeCue(sketches, state, cue())),
+        link.send({ type: "store", cue: number, name: cue().name, seconds: cue().seconds }),
       ),
       iconButton("close", `Remove cue ${number}`, () => {
         put(number, "");
@@ -75,7 +75,7 @@ export function createCues({ link, sketches }: PerformContext): HTMLElement {
     const plain = (source ? `${title}, ${source}` : title).slice(0, 56);
     const taken = rows.map((_, i) => textOf(i + 1) && readCue(textOf(i + 1)).name);
     const name = [plain, ...rows.map((_, i) => `${plain} ${i + 2}`)].find((each) => !taken.includes(each))!;
-    put(firstEmpty(), writeCue(sketches, state, { name, seconds: SECONDS }));
+    link.send({ type: "store", cue: firstEmpty(), name, seconds: SECONDS });
   };
   const add = button(store, { class: "worded wide" }, icon("store"), "Store this look");
   const next = button(

@@ -1,5 +1,5 @@
 import type { FolderApi } from "tweakpane";
-import { deskParams } from "../../composition/globals.ts";
+import { globalParams } from "../../composition/globals.ts";
 import type { Sketches } from "../../sketch/sketch.ts";
 import { frameParams } from "../../sketch/view.ts";
 import type { Actions } from "../controls/actions.ts";
@@ -35,7 +35,7 @@ export function createPerformSection(context: PerformContext): HTMLElement {
   onState(link, (state) => master.show(state));
   const buttons = (["blackout", "freeze", "scatter"] as const).map((name) => {
     const made = actionButton(link, actions, name, actions[name].label);
-    if (name in deskParams) onState(link, ({ desk }) => (made.ariaPressed = String(desk[name])));
+    if (name in globalParams) onState(link, ({ globals }) => (made.ariaPressed = String(globals[name])));
     return made;
   });
   addToFolder(section, element("div", { class: "switches" }, ...buttons));
@@ -52,10 +52,10 @@ function keepStatus(section: FolderApi, { link, venue }: PerformContext): void {
   const status = addStatus(section);
   const words: Record<string, string | false | undefined> = {};
   const say = (news: typeof words): void => status(Object.values(Object.assign(words, news)));
-  onState(link, ({ desk, values }) =>
+  onState(link, ({ globals, values }) =>
     say({
-      dark: (desk.blackout === true && "blackout") || (values.master === 0 && "master at 0"),
-      still: desk.freeze === true && "frozen",
+      dark: (globals.blackout === true && "blackout") || (values.master === 0 && "master at 0"),
+      still: globals.freeze === true && "frozen",
     }),
   );
   venue.watch(() =>

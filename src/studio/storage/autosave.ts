@@ -1,6 +1,7 @@
 import { createStore, delMany, get, getMany, keys, promisifyRequest } from "idb-keyval";
 import { claim } from "../../live/locks.ts";
-import type { SavedScene } from "../../formats/scene/scene-file.ts";
+import type { Choices } from "../../live/commands/choices.ts";
+import { type SavedScene, upgradeSavedScene } from "../../formats/scene/scene-file.ts";
 import type { Media } from "../../sources/media.ts";
 
 /** Where a tab had got to. Its files are stored apart, once each, and are found by id. */
@@ -9,6 +10,7 @@ export interface Sitting {
   /** The page's query at the time. */
   readonly query: string;
   readonly playing: boolean;
+  readonly choices?: Choices;
 }
 
 /** The small record that stands for a sitting or a file, so that tidying reads none of the large ones. */
@@ -42,8 +44,11 @@ async function labels(kind: "sitting" | "file"): Promise<(Label & { id: string }
 export const findStoredFile = (id: string): Promise<Media | undefined> =>
   get<Media>(`file/${id}`, store).catch(() => undefined);
 
-const readSitting = async (slot?: string | null): Promise<Sitting | undefined> =>
-  slot ? get<Sitting>(`sitting/${slot}`, store) : undefined;
+async function readSitting(slot?: string | null): Promise<Sitting | undefined> {
+  const sitting = slot ? await get<Sitting>(`sitting/${slot}`, store) : undefined;
+  if (!sitting || !("events" in sitting.saved.scene)) return sitting;
+  return { ...sitting, saved: upgradeSavedScene(sitting.saved as Parameters<typeof upgradeSavedScene>[0]) };
+}
 
 /** The last sitting that any tab stored. */
 export const latestSitting = async (): Promise<Sitting | undefined> =>
@@ -76,10 +81,11 @@ export class Autosave {
   }
 
   /** Stores a sitting. It asks for all its writes at once, so that they are made even as the page closes. */
-  async save({ saved, ...rest }: Sitting): Promise<void> {
+  async save({ saved, chosenMedia, ...rest }: Sitting & { chosenMedia: readonly Media[] }): Promise<void> {
     const time = Date.now();
-    const files = saved.media.map(({ id }) => id);
-    const fresh = saved.media.filter(({ id }) => !this.#files.includes(id));
+    const used = [...saved.media, ...chosenMedia];
+    const files = used.map(({ id }) => id);
+    const fresh = used.filter(({ id }) => !this.#files.includes(id));
     await store("readwrite", (table) => {
       for (const media of fresh) {
         table.put(media, `file/${media.id}`);

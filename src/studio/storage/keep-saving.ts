@@ -1,5 +1,4 @@
 import { onState } from "../../live/link.ts";
-import { saveShow } from "../../formats/scene/saved.ts";
 import { messageOf } from "../../math/message.ts";
 import type { CommandHandler } from "../../live/commands/command-handler.ts";
 import type { Player } from "../../live/player/player.ts";
@@ -23,7 +22,7 @@ export function keepSaving(
     if (handler.away) return;
     try {
       await autosave.save({
-        saved: saveShow(player.composition, whole),
+        ...handler.work({ state: whole }),
         query: query(),
         playing: player.playing,
       });

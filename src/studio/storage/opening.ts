@@ -1,10 +1,11 @@
 import { readQuery } from "../controls/url.ts";
 import { createScene, type Scene } from "../../sketch/run/scene.ts";
 import { defaultValues, paramsOf } from "../../sketch/params/settings.ts";
-import { Composition } from "../../composition/composition.ts";
+import type { Composition } from "../../composition/composition.ts";
 import { findSketch } from "../../sketch/sketch.ts";
 import { messageOf } from "../../math/message.ts";
 import type { Handover } from "../../live/commands/command-handler.ts";
+import { openScene } from "../../media/open-scene.ts";
 import type { MediaLoader } from "../../media/media-loader.ts";
 import { type Autosave, latestSitting } from "./autosave.ts";
 
@@ -39,7 +40,7 @@ export async function openingShow(
   const agrees = location.search === "" || location.search === last?.query;
   if (last && (agrees || (last.own && navigation?.type === "reload"))) {
     try {
-      const show = await loader.resume(last.saved);
+      const show = await openScene(loader, { saved: last.saved, warn: complain });
       // After a reload the address can only be ahead of the autosave, by the last change or two.
       if (!agrees) catchUp(show, await sceneInUrl(loader, complain));
       return { show, playing: last.playing || !last.own };
@@ -48,12 +49,11 @@ export async function openingShow(
     }
   }
   // Cues and the bin are an evening's work, which following a link must not wipe.
-  const begin = async (scene: Scene) => ({
-    show: await loader
-      .resume({ scene, media: [], desk: last?.saved.desk })
-      .catch(async () => new Composition(await loader.start(scene))),
-    playing: true,
-  });
+  const begin = async ({ piece, seed, values }: Scene) => {
+    const settings = { ...values, piece, seed };
+    const withCues = openScene(loader, { settings: { ...settings, ...last?.saved.globals } });
+    return { show: await withCues.catch(() => openScene(loader, { settings })), playing: true };
+  };
   try {
     return await begin(await sceneInUrl(loader, complain));
   } catch (error) {
@@ -65,11 +65,16 @@ export async function openingShow(
 /** What to go on from when no window is left to hand the show over. */
 export async function lastAutosaved(loader: MediaLoader): Promise<Handover> {
   const show = await latestSitting()
-    .then((last) => loader.resume(last!.saved))
-    .catch(async () => new Composition(await loader.start(createScene(loader.sketches))));
+    .then((last) => openScene(loader, { saved: last!.saved }))
+    .catch(() => openScene(loader));
   return { snapshot: show.snapshot(), media: [], playing: true, changes: [[], []] };
 }
 
 function catchUp(show: Composition, { piece, seed, values }: Scene): void {
-  show.set({ ...values, piece, ...(seed !== show.run.seed && { seed }) });
+  const { run } = show;
+  // Setting a key to the value that it has would take it off its keyframes.
+  const changed = Object.entries(values).filter(
+    ([key, value]) => piece !== run.piece || value !== run.values[key],
+  );
+  show.set({ ...Object.fromEntries(changed), piece, ...(seed !== run.seed && { seed }) });
 }

@@ -33,14 +33,14 @@ export class KeyEditor {
         (key) => last?.piece === state.piece && state.values[key] !== last.values[key],
       );
       if (moved.length === 1 && this.declared(moved[0])) this.target = moved[0];
-      if (this.gesture === undefined) this.tracks = readTracks(state.desk["timeline.keys"]);
+      if (this.gesture === undefined) this.tracks = readTracks(state.globals["timeline.keys"]);
       last = state;
       onChange();
     });
   }
 
   get length(): number {
-    return Number(this.kit.state.desk["timeline.length"]);
+    return Number(this.kit.state.globals["timeline.length"]);
   }
 
   get frame(): Keyframe | undefined {

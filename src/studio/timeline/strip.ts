@@ -65,7 +65,7 @@ export class Strip {
   toggle(): void {
     const shown = !(this.#element.hidden = !this.#element.hidden);
     // Out of sight, a paused timeline would be a riddle.
-    if (!shown && !this.kit.state.desk["timeline.playing"]) this.kit.set({ "timeline.playing": true });
+    if (!shown && !this.kit.state.globals["timeline.playing"]) this.kit.set({ "timeline.playing": true });
     this.#draw();
     this.onToggle(shown);
   }

@@ -31,14 +31,14 @@ export function createToolbar(
     input.addEventListener("blur", () => show());
     return input;
   };
-  const desk = (key: string) => kit.state.desk[`timeline.${key}`];
+  const globals = (key: string) => kit.state.globals[`timeline.${key}`];
   const rewind = iconButton("rewind", "Back to the start", () =>
-    kit.set({ "timeline.seek": 0, "timeline.playing": desk("playing") }),
+    kit.set({ "timeline.seek": 0, "timeline.playing": globals("playing") }),
   );
   const play = iconButton("play", "Play the timeline", () =>
-    kit.set({ "timeline.playing": !desk("playing") }),
+    kit.set({ "timeline.playing": !globals("playing") }),
   );
-  const loop = iconButton("loop", "Loop", () => kit.set({ "timeline.loop": !desk("loop") }));
+  const loop = iconButton("loop", "Loop", () => kit.set({ "timeline.loop": !globals("loop") }));
   const length = typed("Length in seconds", (text) => kit.set({ "timeline.length": text }));
   const [target, fillTarget] = menu("What to add a keyframe for", (key) => (editor.target = key));
   const adder = button(
@@ -56,12 +56,12 @@ export function createToolbar(
   const chosen = element("div", { class: "chosen" }, value, ease, remove);
 
   function show(): void {
-    const playing = desk("playing") === true && desk("keys") !== "";
+    const playing = globals("playing") === true && globals("keys") !== "";
     const label = playing ? "Pause the timeline" : "Play the timeline";
     if (play.ariaLabel !== label) play.replaceChildren(icon(playing ? "pause" : "play"));
     play.ariaLabel = play.title = label;
-    play.disabled = desk("keys") === "";
-    loop.ariaPressed = String(desk("loop"));
+    play.disabled = globals("keys") === "";
+    loop.ariaPressed = String(globals("loop"));
     const options: Options = [["", "Parameter…"], ...targets(kit, isKeyable), ["cue", nameOf(kit, "cue")]];
     fillTarget(options, options.some(([key]) => key === editor.target) ? editor.target : "");
     const { frame, selected } = editor;

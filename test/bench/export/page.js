@@ -12,6 +12,8 @@ import { Run } from "../../../src/sketch/run/run.ts";
 import { createScene, sceneMediaIds } from "../../../src/sketch/run/scene.ts";
 import { Surface } from "../../../src/render/surface.ts";
 import light from "./light-sketch.js";
+import { Replay } from "../../../src/composition/replay.ts";
+import { Composition } from "../../../src/composition/composition.ts";
 
 const sketches = new Map([...pieces, ["light", light]]);
 const upload = (name, body, position = 0) =>
@@ -35,7 +37,10 @@ window.bench = {
     shot = given;
     const scene = createScene(sketches, { piece });
     const media = await Promise.all(sceneMediaIds(sketches, scene).map(loadBundled));
-    film = new Film(new Run(scene, sketches, new Map(media.map((each) => [each.id, each]))), shot);
+    film = new Film(
+      new Replay(new Composition(new Run(scene, sketches, new Map(media.map((each) => [each.id, each]))))),
+      shot,
+    );
     camera = createCamera(film, await Surface.create(shot));
     await wind(film, 0);
     checkpoint = film.checkpoint(0);

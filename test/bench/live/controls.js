@@ -5,7 +5,7 @@ import { toBuffer } from "osc-min";
 import { sketches } from "../../../sketches/index.ts";
 import { relayOsc } from "../../../src/inputs/osc/node/relay.ts";
 import { serve } from "../../../src/server/server.ts";
-import { openTake, replay } from "../../helpers/takes.js";
+import { eventsIn, openTake, replay } from "../../helpers/takes.js";
 import { quantile, withRig } from "./rig.js";
 
 const TRIES = 30;
@@ -99,7 +99,8 @@ export const flood = (options) =>
 
     const take = await openTake(readFileSync(await download.path()));
     const events = [];
-    await replay(take, sketches, ({ tick }) => events.push(...take.eventsAt(tick)));
+    await replay(take, sketches);
+    events.push(...(await eventsIn(take)));
     const beats = events.flatMap(({ value }) => value.beat ?? []);
     const fader = events.filter(({ key }) => key === "yarn");
     console.log(

@@ -11,7 +11,7 @@ import { writeSceneFile } from "../../../src/formats/scene/scene-file.ts";
 import { createScene } from "../../../src/sketch/run/scene.ts";
 import { writeCue } from "../../../src/composition/cue.ts";
 import { writeTracks } from "../../../src/composition/modulators/keyframes.ts";
-import { saveShow } from "../../../src/formats/scene/saved.ts";
+import { captureScene } from "../../../src/formats/scene/capture.ts";
 import { Composition } from "../../../src/composition/composition.ts";
 import { library } from "../../helpers/library.js";
 
@@ -24,7 +24,7 @@ async function cost(work, times = 1) {
 }
 
 const scene = createScene(sketches, { piece: "weave", side: 16 });
-const showWith = (desk) => new Composition(new Run(scene, sketches, library), desk);
+const showWith = (globals) => new Composition(new Run(scene, sketches, library), globals);
 
 /** Four tracks that share this many keyframes over ten minutes. */
 const keyframes = (count, nudge = 0) =>
@@ -65,7 +65,7 @@ async function timeDesk() {
 
 async function timePlaylists(folder) {
   const pictures = "panda kingfisher terrace astronaut".split(" ");
-  const saved = saveShow(showWith({ "bin.pictures": pictures.join(" ") }));
+  const saved = captureScene(showWith({ "bin.pictures": pictures.join(" ") }));
   writeFileSync(
     join(folder, "a.scene"),
     writeSceneFile({ ...saved, media: pictures.map((id) => library.get(id)) }),

@@ -2,25 +2,25 @@ import fc from "fast-check";
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { expect, test } from "vitest";
 import { pngChunk, SCENE_CHUNK, sceneInPng } from "../../../src/formats/scene/png-chunks.ts";
-import { resumeRun } from "../../../src/formats/scene/resume.ts";
 import { readSceneFile, writeSceneFile } from "../../../src/formats/scene/scene-file.ts";
-import { saveShow } from "../../../src/formats/scene/saved.ts";
+import { captureScene } from "../../../src/formats/scene/capture.ts";
 import { Composition } from "../../../src/composition/composition.ts";
 import { sketches, start } from "../../helpers/sketches.js";
 import { paintPicture } from "../../helpers/library.js";
 import { blows, check, damaged, expectResultOrCause, scratched, scratches } from "./damage.js";
+import { resume } from "../../helpers/scenes.js";
 
 const picture = paintPicture("mine", 4, 3, (x) => [60 * x, 0, 90]);
 const show = new Composition(start({ source: "mine" }, new Map([["mine", picture]])));
 show.step();
 show.set({ speed: 2, tempo: 90, "bin.pictures": "mine", "lfo.1.target": "speed" });
-const saved = saveShow(show);
+const saved = captureScene(show);
 const file = writeSceneFile(saved);
 
 /** Opens a scene as the studio does, and plays on. */
 function play(bytes) {
   const read = readSceneFile(bytes, "a.scene");
-  const opened = new Composition(resumeRun(read, sketches), read.desk, read.clock);
+  const opened = resume(read, sketches);
   opened.step();
   opened.moment();
   return opened;

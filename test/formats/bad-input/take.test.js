@@ -2,19 +2,19 @@ import { decode } from "@msgpack/msgpack";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Film } from "../../../src/export/film.ts";
-import { saveShow } from "../../../src/formats/scene/saved.ts";
 import { Composition } from "../../../src/composition/composition.ts";
-import { HEAD, readHead, START, writeRecord } from "../../../src/formats/take/format.ts";
+import { headSize, readHead, START, writeRecord } from "../../../src/formats/take/format.ts";
 import { sketches, start } from "../../helpers/sketches.js";
 import { paintPicture } from "../../helpers/library.js";
 import { openTake, recordTake } from "../../helpers/takes.js";
 import { blows, check, damaged, expectResultOrCause, scratched, scratches } from "./damage.js";
+import { reopen } from "../../helpers/scenes.js";
 
 const picture = paintPicture("mine", 4, 3, (x) => [60 * x, 0, 90]);
 const MOVES = {
   2: (show) => show.set({ speed: 3, tempo: 90 }),
   4: (show) => show.frame(picture.bytes),
-  6: (show) => show.open(saveShow(show)),
+  6: (show) => reopen(show),
   8: (show) => show.restate(),
   50: (show) => show.set({ piece: "other", crossfade: 1 }),
   55: (show) => show.set({ speed: 7, crossfade: 1 }),
@@ -29,7 +29,7 @@ const bytes = await recordTake(
 const records = [];
 for (let at = START.length; at < bytes.length;) {
   const { kind, tick, length } = readHead(bytes, at);
-  const body = new Uint8Array(bytes.subarray(at + HEAD, (at += HEAD + length)));
+  const body = new Uint8Array(bytes.subarray(at + headSize(), (at += headSize() + length)));
   records.push({ kind, tick, content: kind === "snapshot" ? body : decode(body) });
 }
 

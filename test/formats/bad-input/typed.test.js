@@ -14,7 +14,7 @@ import { readQuery } from "../../../src/studio/controls/url.ts";
 import { readPage, readPrint } from "../../../src/export/paper.ts";
 import { checkSize, EVEN } from "../../../src/render/shot.ts";
 import { createScene } from "../../../src/sketch/run/scene.ts";
-import { deskParams, splitDesk } from "../../../src/composition/globals.ts";
+import { globalParams, splitGlobals } from "../../../src/composition/globals.ts";
 import { Composition } from "../../../src/composition/composition.ts";
 import { temporaryFolder } from "../../helpers/command.js";
 import { sketches, start } from "../../helpers/sketches.js";
@@ -94,7 +94,7 @@ test.each([
 
 const key = fc.oneof(
   fc.constantFrom("piece", "seed", "preset", "source", "speed", "ink", "look", "kick"),
-  fc.constantFrom(...Object.keys(deskParams)),
+  fc.constantFrom(...Object.keys(globalParams)),
   typed,
 );
 const settings = fc.array(fc.tuple(key, fc.oneof(typed, fc.constantFrom("other", "fast", "2"))), {
@@ -105,8 +105,8 @@ test("any --set is played, or is refused with a cause", async () => {
   await check(
     fc.asyncProperty(settings, async (pairs) => {
       await expectResultOrCause(() => {
-        const [desk, rest] = splitDesk(readSettings({ set: pairs.map((each) => each.join("=")) }));
-        const show = new Composition(start(rest), desk);
+        const [globals, rest] = splitGlobals(readSettings({ set: pairs.map((each) => each.join("=")) }));
+        const show = new Composition(start(rest), globals);
         show.step();
       });
     }),

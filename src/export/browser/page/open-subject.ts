@@ -1,26 +1,24 @@
-import { importAs } from "../../../media/import/index.ts";
-import { USE_CPU } from "../../../sketch/run/fallback.ts";
-import type { Subject } from "../../renderer.ts";
-import type { Values } from "../../../sketch/params/param.ts";
-import { resumeRun } from "../../../formats/scene/resume.ts";
-import { Run } from "../../../sketch/run/run.ts";
-import { readSceneFile, type SavedScene } from "../../../formats/scene/scene-file.ts";
-import { checkScene, createScene, type Scene, sceneMediaIds } from "../../../sketch/run/scene.ts";
-import { paramsOf, readValues } from "../../../sketch/params/settings.ts";
+import type { Composition } from "../../../composition/composition.ts";
 import { cuesOf } from "../../../composition/cue.ts";
-import { splitDesk } from "../../../composition/globals.ts";
+import { splitGlobals } from "../../../composition/globals.ts";
 import { Replay } from "../../../composition/replay.ts";
-import { showMediaIds } from "../../../formats/scene/saved.ts";
-import { Composition } from "../../../composition/composition.ts";
-import { findSketch, type Sketch } from "../../../sketch/sketch.ts";
-import { Take } from "../../../formats/take/take.ts";
 import { soundScore } from "../../../composition/sound/score.ts";
-import { lacking, unseal } from "../../../formats/scene/withheld.ts";
-import { GpuRefusal, needGpu } from "../../../som/backend.ts";
-import type { Media } from "../../../sources/media.ts";
-import { loadShaperFor } from "../../../sources/text/shaper.ts";
+import type { Warn } from "../../../formats/scene/fit.ts";
+import { readSceneFile } from "../../../formats/scene/scene-file.ts";
+import { Take } from "../../../formats/take/take.ts";
 import { catalog, openCatalog } from "../../../media/catalog.ts";
 import { gpuSettled } from "../../../media/gpu.ts";
+import { importAs } from "../../../media/import/index.ts";
+import { MediaLoader } from "../../../media/media-loader.ts";
+import { openScene, WithheldFiles } from "../../../media/open-scene.ts";
+import type { Values } from "../../../sketch/params/param.ts";
+import { paramsOf, readValues } from "../../../sketch/params/settings.ts";
+import { USE_CPU } from "../../../sketch/run/fallback.ts";
+import { createScene } from "../../../sketch/run/scene.ts";
+import { findSketch, type Sketch } from "../../../sketch/sketch.ts";
+import { GpuRefusal, needGpu } from "../../../som/backend.ts";
+import type { Media } from "../../../sources/media.ts";
+import type { Subject } from "../../renderer.ts";
 import { post } from "./command-link.ts";
 
 const { sketches } = catalog;
@@ -54,87 +52,52 @@ async function importFiles(sketch: Sketch, settings: Values, library: Map<string
   return imported;
 }
 
-async function loadMissing(ids: readonly string[], library: Map<string, Media>): Promise<void> {
-  const missing = ids.filter((id) => !library.has(id));
-  for (const media of await Promise.all(missing.map((id) => catalog.load(id)))) library.set(media.id, media);
+/** Says which flags give a still the files that it was saved without. */
+function askForFiles(error: unknown): never {
+  if (!(error instanceof WithheldFiles)) throw error;
+  const asks = error.files.map(
+    ({ kind, key }) =>
+      `the very ${kind} that it was made from, with ${key === "source" ? "--source " : `--set ${key}=`}FILE`,
+  );
+  throw new Error(`This still does not carry its files. Give it ${asks.join(", and ")}.`);
 }
 
-/** Refuses a still that was saved without a file which is needed, and which no flag has given. */
-function checkWithheld(saved: SavedScene, library: Map<string, Media>, needed: Scene): void {
-  const ids = sceneMediaIds(sketches, needed);
-  const asks = lacking(saved, library)
-    .filter(({ id }) => ids.includes(id))
-    .map(
-      ({ kind, key }) =>
-        `the very ${kind} that it was made from, with ${key === "source" ? "--source " : `--set ${key}=`}FILE`,
-    );
-  if (asks.length > 0)
-    throw new Error(`This still does not carry its files. Give it ${asks.join(", and ")}.`);
-}
-
-/** The saved moment itself, however long it takes to replay. */
-function savedMoment(saved: SavedScene, library: Map<string, Media>): Run {
-  const resumed = resumeRun(saved, sketches, library);
-  if (resumed.tick === saved.scene.tick) return resumed;
-  const run = new Run(saved.scene, sketches, library);
-  run.seek(saved.scene.tick);
-  return run;
-}
-
-async function openTake({ name, size }: NonNullable<Subject["take"]>): Promise<Replay> {
+async function openTake({ name, size }: NonNullable<Subject["take"]>, warn: Warn): Promise<Replay> {
   const read = async (from: number, to: number): Promise<Uint8Array> =>
     new Uint8Array(await (await post("take", { from, to })).arrayBuffer());
   const take = await Take.open({ name, size, read });
   if (take.onGpu) needGpu();
+  if (take.warning) warn(take.warning);
   return take.play(sketches);
 }
 
-/** Whether a show's piece, or any of its cues, asks for the GPU. */
-export function usesGpu({ run, desk }: Composition): boolean {
-  return [run, ...cuesOf(desk)].some(({ values }) => values.backend === "gpu");
+/** Whether a composition's piece, or any of its cues, asks for the GPU. */
+export function usesGpu({ run, globals }: Composition): boolean {
+  return [run, ...cuesOf(globals)].some(({ values }) => values.backend === "gpu");
 }
 
-/** The show that filming starts from, with its score if it has one. Every kind of input to `render` ends here. */
-export async function openSubject(subject: Subject): Promise<Replay> {
+/** What filming starts from. Every kind of input to `render` ends here. */
+export async function openSubject(subject: Subject, warn: Warn): Promise<Replay> {
   await Promise.all([openCatalog(), gpuSettled]);
-  if (subject.take) return openTake(subject.take);
-  const { sceneFile } = subject;
-  const [desk, settings] = splitDesk(subject.settings);
-  const read = sceneFile && readSceneFile(sceneFile.bytes, sceneFile.name);
-  const fault = catalog.faults.get(String(settings.piece ?? read?.scene.piece));
+  if (subject.take) return openTake(subject.take, warn);
+  const { sceneFile, carryOn } = subject;
+  const saved = sceneFile && readSceneFile(sceneFile.bytes, sceneFile.name);
+  const [globals, typed] = splitGlobals(subject.settings);
+  const piece = typed.piece ?? saved?.scene.piece;
+  const fault = catalog.faults.get(String(piece));
   if (fault) throw new Error(fault);
-  await loadShaperFor(Object.values({ ...read?.desk, ...desk }));
-  const library = new Map(read?.media.map((media) => [media.id, media]));
-  await loadMissing(read?.withheld?.map(({ id }) => id).filter(isListed) ?? [], library);
-  const show = new Composition(
-    await openRun({ ...subject, settings }, read, library),
-    { ...read?.desk, ...desk },
-    subject.carryOn ? read?.clock : undefined,
-  );
-  if (show.run.fallback) throw new GpuRefusal(`${show.run.fallback} ${USE_CPU}`);
-  if (usesGpu(show)) needGpu();
-  await loadMissing(showMediaIds(show), library);
-  return new Replay(show, subject.sound && soundScore(subject.sound));
-}
-
-async function openRun(
-  { settings: typed, carryOn }: Subject,
-  read: SavedScene | undefined,
-  library: Map<string, Media>,
-): Promise<Run> {
-  const saved = read && { ...read, scene: checkScene(sketches, read.scene) };
-  const sketch = findSketch(sketches, createScene(sketches, typed, saved?.scene).piece);
-  const settings = await importFiles(sketch, typed, library);
-  const scene = createScene(sketches, settings, saved?.scene);
-  await loadShaperFor([scene, saved?.scene].flatMap((each) => Object.values(each?.values ?? {})));
-  await loadShaperFor(saved?.scene.events.map(({ value }) => value) ?? []);
-  if (saved) checkWithheld(saved, library, carryOn ? saved.scene : scene);
-  await loadMissing(sceneMediaIds(sketches, scene), library);
-  if (!saved || !carryOn) return new Run(scene, sketches, library);
-
-  await loadMissing(sceneMediaIds(sketches, saved.scene), library);
-  if (saved.scene.values.backend === "gpu" && scene.values.backend === "gpu") needGpu();
-  const run = savedMoment(unseal(saved, library), library);
-  run.set(settings);
-  return run;
+  const loader = new MediaLoader(sketches);
+  await loader.add(saved?.media ?? []);
+  const sketch = findSketch(sketches, createScene(sketches, piece ? { piece } : {}).piece);
+  const settings = { ...globals, ...(await importFiles(sketch, typed, loader.library)) };
+  const composition = await openScene(loader, {
+    saved,
+    settings,
+    fromTop: !carryOn,
+    patient: true,
+    warn,
+  }).catch(askForFiles);
+  if (composition.run.fallback) throw new GpuRefusal(`${composition.run.fallback} ${USE_CPU}`);
+  if (usesGpu(composition)) needGpu();
+  return new Replay(composition, subject.sound && soundScore(subject.sound));
 }

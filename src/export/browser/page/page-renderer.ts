@@ -13,7 +13,7 @@ import type { FrameFormat, Opened, Renderer, Still, Subject, VideoEncoding } fro
 import type { Shot } from "../../../render/shot.ts";
 import { writeSceneFile } from "../../../formats/scene/scene-file.ts";
 import type { Replay } from "../../../composition/replay.ts";
-import { saveShow } from "../../../formats/scene/saved.ts";
+import { captureScene } from "../../../formats/scene/capture.ts";
 import { Sources } from "../../../sketch/source/sources.ts";
 import { hashOf } from "../../../sketch/run/state.ts";
 import { Take } from "../../../formats/take/take.ts";
@@ -47,17 +47,18 @@ export class PageRenderer implements Renderer {
   #read: PixelReader | undefined;
 
   async open(subject: Subject): Promise<Opened> {
-    const { show, score } = (this.#origin = await openSubject(subject));
-    const { run } = show;
+    const warnings: string[] = [];
+    const { composition, score } = (this.#origin = await openSubject(subject, (text) => warnings.push(text)));
+    const { run } = composition;
     const take = score instanceof Take ? score : undefined;
-    this.#onGpu = take ? take.onGpu : usesGpu(show);
+    this.#onGpu = take ? take.onGpu : usesGpu(composition);
     if (subject.take?.limited) this.#screen = new Screen();
     const isSavedMoment = subject.sceneFile && subject.carryOn && run.tick > 0;
     return {
       // The sketch's own code counts, so that frames from before and after an edit are never joined.
       identity: JSON.stringify([
         run.scene(),
-        show.hash(),
+        composition.hash(),
         subject.sound && hashOf(subject.sound),
         isSketchVersion(run.sketch) && run.sketch.hash,
         take && catalog.status.versions,
@@ -67,7 +68,7 @@ export class PageRenderer implements Renderer {
           .map(String),
       ]),
       stillAt: take ? (take.end - take.start) / TICK_RATE : isSavedMoment ? 0 : secondsToCool(run.values, 0),
-      warnings: new Sources(run.library).warnings(run.values),
+      warnings: [...warnings, ...new Sources(run.library).warnings(run.values)],
       inexact: !take && this.#onGpu,
     };
   }
@@ -108,7 +109,7 @@ export class PageRenderer implements Renderer {
   }
 
   async save(): Promise<Uint8Array> {
-    return writeSceneFile(saveShow(this.#origin.show));
+    return writeSceneFile(captureScene(this.#origin.composition));
   }
 
   async decode(name: string, bytes: Uint8Array): Promise<Uint8Array> {

@@ -2,10 +2,11 @@ import { stat } from "node:fs/promises";
 import { basename } from "node:path";
 import type { Value, Values } from "../../../sketch/params/param.ts";
 import type { Entry, Inputs, LineupFile } from "../../lineup.ts";
-import { checkScene, createScene } from "../../../sketch/run/scene.ts";
+import { createScene } from "../../../sketch/run/scene.ts";
 import { paramsOf, readValues } from "../../../sketch/params/settings.ts";
-import { readDeskValue, splitDesk } from "../../../composition/globals.ts";
-import { needsOf, withoutPast } from "../../../formats/scene/needs.ts";
+import { readGlobals, splitGlobals } from "../../../composition/globals.ts";
+import { needsOf } from "../../../formats/scene/capture.ts";
+import { fitCues, fitScene } from "../../../formats/scene/fit.ts";
 import { findSketch, type Sketch, type Sketches } from "../../../sketch/sketch.ts";
 import { type Item, pathIn } from "./playlist.ts";
 import type { Scenes } from "./scenes.ts";
@@ -55,12 +56,12 @@ async function takeOutFiles(
 }
 
 /** Refuses a camera that the show may not open, and warns of sound that it will not hear. */
-function checkInputs(subject: string, values: Values, desk: Values, { inputs, warn }: EntryContext): void {
+function checkInputs(subject: string, values: Values, globals: Values, { inputs, warn }: EntryContext): void {
   if (!inputs?.camera && [values.source, values["source.second"]].includes("live"))
     throw new Error(
       'Its source is the camera. Allow that with --camera default, or with "camera: default" under a playlist\'s "inputs".',
     );
-  if (!inputs?.sound && Object.keys(desk).some((key) => /^sound\.\d/.test(key) && desk[key] !== ""))
+  if (!inputs?.sound && Object.keys(globals).some((key) => /^sound\.\d/.test(key) && globals[key] !== ""))
     warn(`"${subject}" is set to follow sound, and will hear none. Add --sound default.`);
 }
 
@@ -73,15 +74,14 @@ export async function readEntry(item: Item, context: EntryContext): Promise<Entr
   if (/\.take$/i.test(subject))
     throw new Error("A take cannot be shown. Render it to a video, or save a scene in the studio.");
   const saved = isScene ? await scenes.read(path, subject) : undefined;
-  const [ownDesk, own] = splitDesk(item.settings);
-  const desk = Object.fromEntries(
-    Object.entries(ownDesk).map(([key, value]) => [key, readDeskValue(sketches, key, value)]),
-  );
+  const [ownGlobals, own] = splitGlobals(item.settings);
+  const globals = readGlobals(sketches, ownGlobals);
   const { source, ...others } = own;
   const asksWatched = String(source).toLowerCase() === "watched";
   if (asksWatched && !watch) throw new Error('"source: watched" needs a folder. Name one with "watch".');
   const typed: Values = { ...(asksWatched ? others : own), ...(!saved && { piece: subject }) };
-  const base = saved && checkScene(sketches, saved.scene);
+  const base = saved && fitScene(sketches, saved.scene, context.warn);
+  const savedGlobals = { ...saved?.globals, ...fitCues(sketches, saved?.globals ?? {}, context.warn) };
   const scene = createScene(sketches, typed, base);
   const sketch = findSketch(sketches, scene.piece);
   const { piece: _piece, seed, preset, ...given } = typed;
@@ -98,15 +98,13 @@ export async function readEntry(item: Item, context: EntryContext): Promise<Entr
   if (carryOn && Object.keys(own).some((key) => !saved?.withheld?.some((file) => file.key === key)))
     throw new Error('With "continue" a scene plays as it was saved, so it takes no other settings.');
 
-  // A site is public, so a scene goes without the files that were only tried in it.
-  const present = base && withoutPast(sketches, base);
-  const played = { scene: carryOn ? present! : scene, desk: { ...saved?.desk, ...desk } };
-  checkInputs(subject, played.scene.values, played.desk, context);
+  const played = { scene: carryOn ? base! : scene, globals: { ...savedGlobals, ...globals } };
+  checkInputs(subject, played.scene.values, played.globals, context);
   const needs = needsOf(sketches, played);
   const media = saved?.media.filter(({ id }) => needs.media.includes(id)) ?? [];
   const trimmed = saved && {
     ...saved,
-    scene: present!,
+    scene: base!,
     media,
     ...(!carryOn && { snapshot: undefined, withheld: undefined }),
   };
@@ -126,7 +124,7 @@ export async function readEntry(item: Item, context: EntryContext): Promise<Entr
     scene: trimmed && keep(scenes.write(path, trimmed)),
     carryOn,
     settings,
-    desk,
+    globals,
     files,
     watched: asksWatched || (isFree && (watch === "all" || (watch === "pieces" && !saved))),
     seconds,

@@ -1,0 +1,77 @@
+import type { Raster } from "../sources/source.ts";
+import type { Params, Values } from "../sketch/params/param.ts";
+import { paramsOf } from "../sketch/params/settings.ts";
+import type { Moment } from "../sketch/run/moment.ts";
+import { Run } from "../sketch/run/run.ts";
+import { morphedValues, type Morphs, type Progress, shareOf, startMorphs, stepMorphs } from "./morph.ts";
+
+/** A crossfade from another run, and the values that were laid over that run's own as it left. */
+export interface Fade extends Progress {
+  readonly from: Run;
+  readonly driven: Values;
+}
+
+/** One piece on screen: its run, the parameters that are gliding to new values, and any run that is fading out. */
+export class Layer {
+  constructor(
+    public run: Run,
+    public morphs: Morphs = {},
+    public fade?: Fade,
+  ) {}
+
+  get runs(): Run[] {
+    return this.fade ? [this.run, this.fade.from] : [this.run];
+  }
+
+  get params(): Params {
+    return paramsOf(this.run.sketch);
+  }
+
+  /** Where the gliding parameters are now. */
+  get morphed(): Values {
+    return morphedValues(this.morphs, this.params, this.run.values);
+  }
+
+  /** Takes what `Run.plan` does, over some ticks, and gives the keys that it set. `driven` is as for `replace`. */
+  set(settings: Values, ticks: number, driven: () => Values): string[] {
+    const { run, morphs } = this;
+    const { scene, changes } = run.plan(settings);
+    const keys = Object.keys(changes);
+    if (scene)
+      this.replace(new Layer(new Run(scene, run.sketches, run.library, undefined, run)), ticks, driven);
+    else {
+      const from = ticks > 0 && { ...run.values, ...this.morphed };
+      run.set(changes);
+      for (const key of keys) delete morphs[key];
+      if (from) Object.assign(morphs, startMorphs(this.params, from, changes, ticks));
+    }
+    return keys;
+  }
+
+  /** Cuts or fades to another layer's contents. `driven` gives the values that the present run is to leave with. */
+  replace(next: Layer, ticks: number, driven: () => Values): void {
+    // Two pieces show at most, so the fainter one of an unfinished crossfade is dropped.
+    const brighter = (): Pick<Fade, "from" | "driven"> =>
+      this.fade && shareOf(this.fade) < 0.5 ? this.fade : { from: this.run, driven: driven() };
+    this.fade = ticks > 0 ? { ...brighter(), done: 0, ticks } : next.fade;
+    [this.run, this.morphs] = [next.run, next.morphs];
+  }
+
+  /** Lays values over those that were set, and gives the `live` source its frame. */
+  drive(values: Values, live?: Raster): void {
+    this.run.drive(values, live);
+    this.fade?.from.drive(this.fade.driven, live);
+  }
+
+  /** Moves on by one tick. While `frozen`, only glides and the fade do. */
+  step(frozen: boolean): void {
+    if (!frozen) for (const run of this.runs) run.advance();
+    stepMorphs(this.morphs);
+    if (this.fade && ++this.fade.done >= this.fade.ticks) this.fade = undefined;
+  }
+
+  moment(): Moment {
+    const { run, fade } = this;
+    return { ...run.moment(), ...(fade && { fade: { from: fade.from.moment(), share: shareOf(fade) } }) };
+  }
+}

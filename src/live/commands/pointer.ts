@@ -1,0 +1,25 @@
+import type { Values } from "../../sketch/params/param.ts";
+import type { Command } from "../link.ts";
+import type { Player } from "../player/player.ts";
+import { panFractal } from "./pan.ts";
+
+const round = (place: number): number => Number(place.toFixed(4));
+
+/** The settings that a press or a pan on the picture stands for, if any. */
+export function pointerSettings(
+  player: Player,
+  command: Extract<Command, { type: "press" | "pan" }>,
+): Values | void {
+  const { sketch, state, values, source, heat, time } = player.composition.moment();
+  if (command.type === "pan") {
+    const [from, to] = [player.pointAt(command.from), player.pointAt(command.to)];
+    return from && to && panFractal(player.run.values, source.bounds, from, to, command.zoom);
+  }
+  const pointer = player.pointAt(command.at);
+  if (!pointer) return;
+  player.hover(command.at);
+  if (sketch.press)
+    return sketch.press(state, { params: values, source, heat, time, pointer, dragging: command.dragging });
+  if ("brush.down" in values)
+    return { "brush.down": true, "brush.x": round(pointer.x), "brush.y": round(pointer.y) };
+}

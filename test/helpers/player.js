@@ -1,0 +1,68 @@
+import { vi } from "vitest";
+import { CommandHandler } from "../../src/live/commands/command-handler.ts";
+import { STATE_MS } from "../../src/live/commands/reporter.ts";
+import { Player } from "../../src/live/player/player.ts";
+import { MediaLoader } from "../../src/media/media-loader.ts";
+import { openScene } from "../../src/media/open-scene.ts";
+import { createView } from "../../src/sketch/view.ts";
+import { readWorkingPng } from "../../src/sources/picture.ts";
+import { library } from "./library.js";
+
+/** Stands in for the Web Worker that decodes stored pictures, which Node lacks. */
+class DecodingWorker {
+  postMessage({ stored }) {
+    queueMicrotask(() => this.onmessage({ data: { raster: readWorkingPng(stored) } }));
+  }
+  terminate() {}
+}
+
+/** A loader that has the bundled font, and finds the `stored` files. */
+export function createLoader(sketches, stored = []) {
+  vi.stubGlobal("Worker", DecodingWorker);
+  const loader = new MediaLoader(sketches, async (id) => stored.find((file) => file.id === id));
+  loader.library.set("spartan", library.get("spartan"));
+  return loader;
+}
+
+/** A player and its handler on a screen whose frames the test turns. Everything on the link is cloned on its way. */
+export async function startStudio(sketches, { choices, stored, ...opening } = {}) {
+  let onFrame;
+  let now = 0;
+  vi.stubGlobal("requestAnimationFrame", (callback) => (onFrame = callback));
+  vi.stubGlobal("devicePixelRatio", 1);
+  vi.stubGlobal(
+    "ResizeObserver",
+    class {
+      observe() {}
+    },
+  );
+  const canvas = { parentElement: { clientWidth: 160, clientHeight: 90 }, addEventListener() {} };
+  const draw = vi.fn(async ({ sketch, state, values, stage }, { pointer }) => {
+    sketch.draw(null, state, { params: values, pointer });
+    return createView(16 / 9, stage, values);
+  });
+  const loader = createLoader(sketches, stored);
+  const player = new Player(
+    await openScene(loader, opening),
+    { canvas, draw, resize: (size) => Object.assign(canvas, size) },
+    { canvas, present: () => true },
+  );
+  const handler = new CommandHandler(player, loader, choices);
+  const seen = { problems: [], states: 0 };
+  handler.listen((report) => {
+    const { type, state, text } = structuredClone(report);
+    if (type === "state") Object.assign(seen, { state, states: seen.states + 1 });
+    if (type === "problem") seen.problems.push(text);
+  });
+  async function frames(count, hertz = 60) {
+    for (let i = 0; i < count; i++) await onFrame((now += 1000 / hertz));
+  }
+  async function send(...commands) {
+    for (const command of commands)
+      handler.send(structuredClone(typeof command === "string" ? { type: command } : command));
+    await handler.settled();
+    await new Promise((resolve) => setTimeout(resolve, STATE_MS + 1));
+  }
+  await frames(1);
+  return { player, handler, loader, draw, seen, frames, send };
+}
