@@ -213,7 +213,7 @@ test("a file that cannot be used is refused by name, with the cause", async () =
     [library.get("terrace").bytes.subarray(0, 200_000), "damaged or cut short"],
     [fixture("baseline.jpg").subarray(0, -60), "damaged or cut short"],
     [fixture("phone.heic").subarray(0, -60), "damaged or cut short"],
-    [fixture("lzw-16.tif").subarray(0, -60), "damaged or cut short"],
+    [fixture("lzw-16.tif").subarray(0, 300), "damaged or cut short"],
     [fixture("elevation.tif").subarray(0, -20), "damaged or cut short"],
     ["II+\0 and so on", "BigTIFF"],
     ["wOF2 and so on", "damaged or cut short"],

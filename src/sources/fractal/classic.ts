@@ -12,7 +12,7 @@ function escapeHeight(real: number, imaginary: number): number {
     y = x4 * y + y4 * x + imaginary;
     x = x5 + real;
     if (x * x + y * y > 4) return step;
-    // An orbit that comes back to the very same point never escapes.
+    // An orbit that returns to exactly the same point is periodic, and never escapes.
     if (x === seenX && y === seenY) break;
     if (step % 12 === 0) {
       seenX = x;

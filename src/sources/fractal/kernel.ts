@@ -23,5 +23,5 @@ interface Kernel extends Record<Global, WebAssembly.Global> {
   paint(width: number): void;
 }
 
-/** All fractals share one, because a memory for each would soon use up a browser's address space. */
+/** All fractals share one instance: each WebAssembly memory reserves gigabytes of address space. */
 export const kernel = new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports as unknown as Kernel;

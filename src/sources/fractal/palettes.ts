@@ -1,6 +1,6 @@
 import { gradient, toRgb, type Lab } from "../../math/color.ts";
 
-/** Each runs from the far plain up to the rim, which is its middle color, and down to the crater's floor. */
+/** Each runs from far outside the set, through its boundary (the middle color), to its deep interior. */
 export const PALETTES = {
   ember: ["#101c3f", "#153e6e", "#1b7f95", "#7fcdb8", "#fff3d1", "#ffb743", "#ee5a2b", "#a5173f", "#3a0d3d"],
   glacier: [

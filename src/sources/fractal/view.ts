@@ -16,7 +16,7 @@ export interface Fractal {
   readonly reach: number;
   /** Which terrain. */
   readonly seed: number;
-  /** The view: how far from its home, how much nearer, and turned by how many degrees. */
+  /** The pan from the view of the whole set, the magnification, and the rotation in degrees. */
   readonly x: number;
   readonly y: number;
   readonly zoom: number;
@@ -24,7 +24,7 @@ export interface Fractal {
   readonly palette: Palette;
   /** The most pixels along the long side, up to 2048. */
   readonly detail: number;
-  /** How far the shape strays, from 0 to 1, and where it is on its round, in turns. */
+  /** How far the shape drifts, from 0 to 1, and where it is in its cycle, from 0 to 1. */
   readonly drift: number;
   readonly phase: number;
 }
@@ -66,11 +66,11 @@ const HOMES: Record<Fractal["kind"], readonly Home[]> = {
 export interface View {
   /** The length of the frame's long side. */
   readonly span: number;
-  /** Points from the frame's left edge to its right, a share `down` of the way from its top. */
+  /** Points from the frame's left edge to its right, at a height `down` from 0 (the top) to 1. */
   rowAt(this: void, down: number, points: number): Row;
 }
 
-/** The middle of the view that shows a whole set in a frame, and the length there of the frame's long side. */
+/** The home view, which shows the whole set: its center, and the length of the frame's long side in it. */
 export function homeOf(
   { kind, power }: Pick<Fractal, "kind" | "power">,
   frame: Bounds,

@@ -1,6 +1,6 @@
 import type { Font } from "harfbuzzjs";
 import { type Contour, outline } from "./outline.ts";
-import { type Run, shape, visualOrder } from "./shape.ts";
+import { isJoined, type Run, shape, visualOrder } from "./shape.ts";
 
 /** How lines sit under one another. */
 export const ALIGNMENTS = ["center", "left", "right"] as const;
@@ -17,6 +17,8 @@ export interface Type {
 /** From one baseline to the next, and about how tall a line's ink is, in ems. */
 const LEADING = 1.05;
 const INK = 0.75;
+/** Arabic and the Indic scripts reach far above and below the line. */
+const JOINED_LEADING = 1.45;
 
 /** Text split at its line breaks, real or typed as \n, with accents composed and single spaces. */
 const paragraphsOf = (text: string): string[] =>
@@ -65,10 +67,11 @@ function wrap(runs: readonly Run[], spacing: number, measure: number): Run[][] {
  */
 export function layOut({ words, font, align, spacing }: Type, aspect: number): Contour[] {
   const paragraphs = paragraphsOf(words).map((paragraph) => shape(paragraph, font, spacing));
+  const leading = isJoined(words) ? JOINED_LEADING : LEADING;
   const widest = (lines: readonly Run[][]): number =>
     Math.max(...lines.map((line) => widthOf(line, spacing)));
   const extent = (lines: readonly Run[][]): number =>
-    Math.max(widest(lines) / aspect, (lines.length - 1) * LEADING + INK);
+    Math.max(widest(lines) / aspect, (lines.length - 1) * leading + INK);
 
   let lines = paragraphs;
   if (paragraphs.length === 1) {
@@ -82,7 +85,7 @@ export function layOut({ words, font, align, spacing }: Type, aspect: number): C
     return visualOrder(line).flatMap(({ glyphs, width }) => {
       const start = left;
       left += width + spacing;
-      return glyphs.flatMap(({ id, x, y }) => outline(font, id, start + x, row * LEADING + y));
+      return glyphs.flatMap(({ id, x, y }) => outline(font, id, start + x, row * leading + y));
     });
   });
 }

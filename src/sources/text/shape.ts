@@ -31,6 +31,8 @@ const scripts = (names: string): RegExp[] =>
 const JOINED = scripts("Arabic Syriac Nko Mandaic Adlam Mongolian Devanagari Bengali Gurmukhi Tibetan");
 /** A word is split where it goes from one of these to another, or to any other script. */
 const SCRIPTS = [...JOINED, ...scripts("Latin Greek Cyrillic Hebrew Han Hiragana Katakana Hangul Thai")];
+/** Whether some text is in one of the joined scripts. */
+export const isJoined = (text: string): boolean => JOINED.some((script) => script.test(text));
 const NO_SCRIPT = /[\p{Script=Common}\p{Script=Inherited}]/u;
 
 /** Off unless a script needs them, so that spacing parts every letter: "fi" is two letters. */
@@ -75,7 +77,7 @@ function shapeRun(text: string, start: number, end: number, level: number, font:
 
   const { upem } = font.face;
   const isSpace = letters === " ";
-  const between = JOINED.some((script) => script.test(letters)) ? 0 : spacing;
+  const between = isJoined(letters) ? 0 : spacing;
   const positions = buffer.getGlyphPositions();
   let width = 0;
   const glyphs = buffer.getGlyphInfos().map(({ codepoint: id, cluster }, i, infos) => {

@@ -10,13 +10,13 @@ const ROW = 2064 * 4;
 export const PALETTE_SIZE = 1024;
 
 export const palette = memory.data(PALETTE_SIZE * 4, 16);
-/** What `trace` and `shade` leave for one row of points. */
+/** The output of `trace` for one row of points. */
 export const counts = memory.data(ROW, 16);
 export const nearests = memory.data(ROW, 16);
-/** What `paint` leaves for one row of pixels. */
+/** The output of `paint` for one row of pixels. */
 export const heights = memory.data(ROW, 16);
 export const pixels = memory.data(ROW, 16);
-/** Heights and places along the palette, for the two rows of points last shaded. */
+/** Heights and palette positions of the last two rows of points that were shaded. */
 let upper = memory.data(2 * ROW, 16);
 let lower = memory.data(2 * ROW, 16);
 
@@ -41,9 +41,9 @@ function nextRow(): void {
 }
 
 /**
- * Turns the traced row into relief. The ground climbs with the escape count from `lowest`, is halfway up `halfway`
- * counts later, and reaches the rim at `steps`. A crater as wide as `reach` is cut into it by the orbit's nearest
- * distance to 0. That distance runs on across the rim, so the heights do too.
+ * Turns the traced row into heights. The height rises with the escape count: it is 0 at `lowest`, about a half at
+ * `lowest + halfway`, and 1 at `steps`, the set's boundary. It is then lowered where the orbit comes within `reach`
+ * of 0, which hollows out the interior. That distance is continuous across the boundary, so the heights are too.
  */
 export function shade(points: i32, lowest: f32, halfway: f32, steps: f32, reach: f32): void {
   nextRow();

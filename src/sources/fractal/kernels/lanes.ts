@@ -29,7 +29,7 @@ export function squaredLength(x: v128, y: v128): v128 {
   return add(mul(x, x), mul(y, y));
 }
 
-/** Holds lanes from 0 to 1. NaN becomes 0. */
+/** Clamps lanes to 0 … 1. NaN becomes 0. */
 export function saturate(x: v128): v128 {
   return f32x4.pmin(all(1), f32x4.pmax(all(0), x));
 }

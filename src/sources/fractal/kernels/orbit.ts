@@ -10,7 +10,7 @@ let perDoubling: f32 = 1;
 let steps = 0;
 let offsetX: f32 = 0;
 let offsetY: f32 = 0;
-let settled: f32 = 0;
+let cycleTolerance: f32 = 0;
 /** How many steps were taken since `setOrbit`, four points at a time. A step of a fractional power costs three. */
 export let work = 0;
 
@@ -24,10 +24,10 @@ export function setOrbit(isJulia: bool, isShip: bool, p: f32, limit: i32, x: f32
   steps = limit;
   offsetX = x;
   offsetY = y;
-  settled = near * near;
+  cycleTolerance = near * near;
 }
 
-/** Four points on their way. */
+/** The orbits of four points, one in each SIMD lane. */
 @unmanaged
 class Orbits {
   x: v128;
@@ -44,8 +44,8 @@ class Orbits {
 }
 
 /**
- * How many fours go in step. One orbit must wait for each of its own multiplications, so the processor is kept busy
- * by taking them in turns. This many fit in its nearest cache.
+ * How many `Orbits` are iterated together. Each multiplication in an orbit depends on the one before, so
+ * interleaving independent orbits keeps the processor's pipeline full. This many fit in the L1 cache.
  */
 export const BATCH = 64;
 const RECORD = offsetof<Orbits>();
@@ -73,7 +73,7 @@ export function begin(place: i32, pointX: v128, pointY: v128): void {
 
 /**
  * Follows z ← zᵖ + c from the batch's first `length` places. Stores the smooth escape counts, which are `steps` for
- * points that stay, and how near to 0 the orbits came.
+ * points that never escape, and how near to 0 the orbits came.
  */
 export function follow(length: i32, counts: usize, nearests: usize): void {
   const whole = <f32>(<i32>power) == power ? <i32>power : 0;
@@ -101,10 +101,10 @@ export function follow(length: i32, counts: usize, nearests: usize): void {
   }
 }
 
-/** Takes the queue one step on, and gives how many are left in it. `whole` is the power, or 0 for a fractional one. */
+/** Iterates each queued orbit once, and gives how many still run. `whole` is the power, or 0 for a fractional one. */
 function advance(waiting: i32, whole: i32, remember: bool): i32 {
   const topBit = 1 << (31 - clz(whole));
-  const near = all(settled);
+  const near = all(cycleTolerance);
   const folded = ship;
   let left = 0;
   for (let i = 0; i < waiting; i++) {
@@ -140,7 +140,7 @@ function advance(waiting: i32, whole: i32, remember: bool): i32 {
     // Lanes that have stopped go on computing, and are ignored.
     const ran = orbits.running;
     const last = v128.bitselect(size, orbits.last, ran);
-    // Brent's cycle test: an orbit that comes back to where it was has settled, and stays.
+    // Brent's cycle test: an orbit that comes back to where it was is periodic, and never escapes.
     const moving = f32x4.gt(squaredLength(sub(x, orbits.seenX), sub(y, orbits.seenY)), near);
     const running = v128.and(ran, v128.and(moving, f32x4.le(size, all(ESCAPED))));
     orbits.x = x;

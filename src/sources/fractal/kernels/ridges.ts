@@ -5,7 +5,7 @@ let octaves: f32 = 0;
 let driftX: f32 = 0;
 let driftY: f32 = 0;
 
-/** The last of a fractional number of octaves fades in. Each octave drifts its own way. */
+/** The last of a fractional number of octaves fades in. The octaves are rotated, so each drifts in another direction. */
 export function setRidges(seedValue: i32, octaveCount: f32, x: f32, y: f32): void {
   seed = seedValue;
   octaves = octaveCount;

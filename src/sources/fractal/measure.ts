@@ -1,8 +1,8 @@
 import { kernel, type Row } from "./kernel.ts";
 
-/** What a coarse look at a view says about it. */
-export interface Survey {
-  /** The levels that fit the relief to what is in view, as the kernel's `shade` takes them. */
+/** Statistics of a view, from a coarse grid of its points. */
+interface ViewStatistics {
+  /** The arguments of the kernel's `shade` that stretch the heights over what is in view. */
   readonly lowest: number;
   readonly halfway: number;
   readonly reach: number;
@@ -13,8 +13,8 @@ export interface Survey {
 /** Points along each side. */
 const SIDE = 64;
 
-/** Follows a coarse grid of orbits. It takes means where it can, since they move smoothly as the view does. */
-export function survey(steps: number, rowAt: (down: number, points: number) => Row): Survey {
+/** Iterates a coarse grid of points. It uses means, which change smoothly with the view, where extremes would jump. */
+export function measureView(steps: number, rowAt: (down: number, points: number) => Row): ViewStatistics {
   const counts = new Float32Array(kernel.memory.buffer, kernel.counts.value, SIDE);
   const nearests = new Float32Array(kernel.memory.buffer, kernel.nearests.value, SIDE);
   const escaped: number[] = [];
@@ -23,7 +23,7 @@ export function survey(steps: number, rowAt: (down: number, points: number) => R
     kernel.trace(...rowAt(row / (SIDE - 1), SIDE));
     counts.forEach((count, i) => {
       if (count < steps) escaped.push(count);
-      // The longest orbits in view set the crater's width.
+      // The longest orbits count most, so `reach` fits the set's interior if any is in view.
       const weight = (count * count * count * count) / (steps * steps * steps * steps);
       squares += weight * nearests[i] * nearests[i];
       weights += weight;
