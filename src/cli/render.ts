@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { MAX_DPI } from "../export/paper.ts";
 import { MAX_SECONDS } from "../render/shot.ts";
-import { addSettingOptions, between, type SettingOptions } from "./flags.ts";
+import { addSettingOptions, between, repeated, type SettingOptions } from "./flags.ts";
 
 /** The flags of `somscape render`. Sizes, rates and ranges are as typed: each format reads them its own way. */
 export interface RenderOptions extends SettingOptions {
@@ -28,6 +28,7 @@ export interface RenderOptions extends SettingOptions {
   readonly farm?: string;
   readonly farmCommand?: string;
   readonly split?: number;
+  readonly browserFlag?: readonly string[];
   readonly quiet?: boolean;
 }
 
@@ -94,6 +95,7 @@ export function addRenderCommand(program: Command): void {
       "only write this many jobs for a cluster, in FILE.jobs",
       between(1, 10_000, "whole number"),
     )
+    .option("--browser-flag <flag>", "for the browser; may be repeated", repeated)
     .option("-q, --quiet", "show no progress")
     .action(async (input: string, options: RenderOptions) =>
       (await import("../export/node/index.ts")).render(input, options),

@@ -1,4 +1,13 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Browser, LaunchOptions } from "playwright-core";
+import {
+  choosesGraphics,
+  type Graphics,
+  type GraphicsKind,
+  graphicsSetups,
+  kindOfGraphics,
+  probeGraphics,
+} from "./graphics.ts";
 import { BROWSER, needProgram } from "./programs.ts";
 
 /** With these the browser can reach nothing but this machine. */
@@ -8,9 +17,6 @@ export const OFFLINE = [
   "--no-proxy-server",
   "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
 ];
-
-/** On Windows, the browser takes a laptop's slower GPU whatever a page asks for. */
-export const FAST_GPU = "--force_high_performance_gpu";
 
 /** Flags under which a headless browser may find WebGPU: a graphics card on Linux, and an emulation anywhere. */
 export const WEBGPU = {
@@ -24,8 +30,13 @@ export const WEBGPU = {
   ],
 };
 
-/** Starts the installed Chrome, Chromium or Edge: headless and offline, unless `options` say otherwise. */
-export async function launchBrowser({ args = [], ...options }: LaunchOptions = {}): Promise<Browser> {
+/** The browser starts, but cannot draw as it was asked to. */
+export class NoGraphics extends Error {}
+
+/** A faulty driver can hang instead of failing. */
+const PROBE_MS = 60_000;
+
+async function start({ args = [], ...options }: LaunchOptions): Promise<Browser> {
   const executablePath = needProgram(BROWSER, "Drawing");
   // Loading it takes half a second, which a mistyped flag should not wait for.
   const { chromium } = await import("playwright-core");
@@ -40,4 +51,37 @@ export async function launchBrowser({ args = [], ...options }: LaunchOptions = {
       { cause },
     );
   });
+}
+
+async function probe(browser: Browser): Promise<Graphics | undefined> {
+  const page = await browser.newPage();
+  const name = await page.evaluate(probeGraphics);
+  await page.close();
+  return name === undefined ? undefined : { kind: kindOfGraphics(name), name };
+}
+
+/**
+ * Starts the installed Chrome, Chromium or Edge, headless and offline unless `options` say otherwise. It uses the
+ * fastest graphics that draw correctly, or only graphics of the given `kind`.
+ */
+export async function launchBrowser({
+  kind,
+  args = [],
+  ...options
+}: LaunchOptions & { kind?: GraphicsKind } = {}): Promise<Browser & { graphics: Graphics }> {
+  for (const setup of graphicsSetups(args)) {
+    if (kind && setup.kind && setup.kind !== kind) continue;
+    const env = { ...process.env, ...setup.env };
+    const browser = await start({ ...options, env, args: [...setup.args, ...args] });
+    const probing = probe(browser).catch(() => undefined);
+    const graphics = await Promise.race([probing, sleep(PROBE_MS, undefined, { ref: false })]);
+    if (graphics && graphics.kind === (kind ?? setup.kind ?? graphics.kind))
+      return Object.assign(browser, { graphics });
+    await browser.close();
+  }
+  const how = kind ? ` using ${kind}, as the rest of this film does` : "";
+  const advice = args.some(choosesGraphics)
+    ? "Check its flags"
+    : `Update it, or set ${BROWSER.setting} to another`;
+  throw new NoGraphics(`The browser cannot draw with WebGL 2${how}. ${advice}.`);
 }

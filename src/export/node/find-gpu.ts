@@ -1,5 +1,6 @@
 import type { Subject } from "../renderer.ts";
-import { WEBGPU } from "../../server/browser.ts";
+import { NoGraphics, WEBGPU } from "../../server/browser.ts";
+import { mayHaveGpu } from "../../server/graphics.ts";
 import { NoGpu, type Page } from "./page.ts";
 
 /** Browser flags to try, and whether the piece is moved to the CPU. */
@@ -11,7 +12,7 @@ interface Way {
 
 const WAYS: readonly Way[] = [
   { args: [] },
-  ...(process.platform === "linux" ? [{ args: WEBGPU.hardware }] : []),
+  ...(process.platform === "linux" && mayHaveGpu() ? [{ args: WEBGPU.hardware }] : []),
   { args: [], onCpu: true, warning: "There is no GPU here, so the piece runs on the CPU, at its full size." },
   { args: WEBGPU.software, warning: "There is no GPU here, so WebGPU runs in software, which is very slow." },
 ];
@@ -39,7 +40,8 @@ export function findingGpu(
         first = i;
         return page;
       } catch (error) {
-        if (!(error instanceof NoGpu) || i === WAYS.length - 1) throw error;
+        const tryNext = error instanceof NoGpu || (error instanceof NoGraphics && args.length > 0);
+        if (!tryNext || i === WAYS.length - 1) throw error;
       }
     }
   };

@@ -5,6 +5,7 @@ import { describeSeconds } from "../../math/duration.ts";
 import { messageOf } from "../../math/message.ts";
 import { describeFailure } from "../../server/failure.ts";
 import { stockFor } from "../../server/folder/folder.ts";
+import { describeGraphics, type GraphicsKind } from "../../server/graphics.ts";
 import { checkOutput } from "../../server/output.ts";
 import type { RenderOptions } from "../../cli/render.ts";
 import { farm } from "./farm/farm.ts";
@@ -52,13 +53,21 @@ export async function runJob(
   const stop = new AbortController();
   const interrupt = (): void => stop.abort(new Error("Interrupted."));
   const pages: Promise<Page>[] = [];
+  // The first browser's kind of graphics draws the whole film: the others round and smooth edges differently.
+  let kind: GraphicsKind | undefined;
   const start = findingGpu(
-    (chosen, args) => openPage(chosen, progress, stop.signal, inputs, args),
+    (chosen, args) =>
+      openPage(chosen, progress, stop.signal, inputs, {
+        kind,
+        args: [...args, ...(options.browserFlag ?? [])],
+      }),
     (text) => progress.warn(text),
   );
   const open = async (chosen = subject): Promise<Page> => {
     const first = pages.push(start(chosen)) === 1;
     const page = await pages.at(-1)!;
+    kind = page.graphics.kind;
+    if (first) progress.note(describeGraphics(page.graphics));
     if (first) for (const warning of page.opened.warnings) progress.warn(warning);
     if (page.opened.inexact && options.frames && !delegate) {
       throw new Error(

@@ -6,7 +6,8 @@ import { buffer } from "node:stream/consumers";
 import { decode, encode } from "@msgpack/msgpack";
 import type { Answer, Opened, Renderer, Subject } from "../renderer.ts";
 import type { TakeFile } from "../../formats/take/reader.ts";
-import { FAST_GPU, launchBrowser } from "../../server/browser.ts";
+import { launchBrowser } from "../../server/browser.ts";
+import type { Graphics, GraphicsKind } from "../../server/graphics.ts";
 import type { Stock } from "../../server/folder/folder.ts";
 import { stockRoutes } from "../../server/folder/routes.ts";
 import { readInput } from "../../server/input.ts";
@@ -19,6 +20,7 @@ export type Write = (body: Readable, at: number) => Promise<void>;
 /** A browser of its own with the subject open in it. */
 export interface Page {
   readonly opened: Opened;
+  readonly graphics: Graphics;
   call<Method extends keyof Renderer>(
     method: Method,
     ...args: Parameters<Renderer[Method]>
@@ -45,7 +47,7 @@ export async function openPage(
   progress: Progress,
   signal: AbortSignal,
   { take, stock }: Inputs,
-  args: readonly string[] = [],
+  { args = [], kind }: { args?: readonly string[]; kind?: GraphicsKind } = {},
 ): Promise<Page> {
   const failed = new AbortController();
   const die = (): void =>
@@ -104,19 +106,21 @@ export async function openPage(
     },
   });
   const launching = launchBrowser({
-    args: ["--enable-gpu", FAST_GPU, "--js-flags=--expose-gc", ...args],
+    kind,
+    args: ["--js-flags=--expose-gc", ...args],
     handleSIGINT: false,
     handleSIGTERM: false,
     handleSIGHUP: false,
   });
   const close = async (): Promise<void> =>
     void (await Promise.allSettled([launching.then((browser) => browser.close()), served.close()]));
-  const timer = setTimeout(
-    () => failed.abort(new Error("The browser did not open the page. Is it up to date?")),
-    START_MS,
-  );
+  let timer: NodeJS.Timeout | undefined;
   try {
     const browser = (await launching).on("disconnected", die);
+    timer = setTimeout(
+      () => failed.abort(new Error("The browser did not open the page. Is it up to date?")),
+      START_MS,
+    );
     const session = await browser.newBrowserCDPSession();
     // Playwright copies every request of a page that it opens itself, which triples the cost of sending a frame.
     await Promise.all([
@@ -124,7 +128,12 @@ export async function openPage(
       session.send("Target.createTarget", { url: `${served.url}render.html#${secret}` }),
     ]);
     clearTimeout(timer);
-    return Object.assign(page, { opened: await call("open", subject), call, close });
+    return Object.assign(page, {
+      opened: await call("open", subject),
+      graphics: browser.graphics,
+      call,
+      close,
+    });
   } catch (error) {
     clearTimeout(timer);
     await close();

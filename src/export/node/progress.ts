@@ -58,6 +58,10 @@ export class Progress {
     this.#bar.update({ status });
   }
 
+  note(message: string): void {
+    if (!this.quiet) console.error(message);
+  }
+
   /** Something that the artist should know, even when they asked for quiet. */
   warn(message: string): void {
     console.error(message);
@@ -66,6 +70,6 @@ export class Progress {
   /** Takes the bar away, and leaves a last line if there is one. */
   stop(message?: string): void {
     this.#bar.stop();
-    if (message && !this.quiet) console.error(message);
+    if (message) this.note(message);
   }
 }

@@ -3,7 +3,8 @@ import { rm } from "node:fs/promises";
 import type { Readable, Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Inputs } from "../lineup.ts";
-import { FAST_GPU, OFFLINE } from "../../server/browser.ts";
+import { OFFLINE } from "../../server/browser.ts";
+import { FAST_GPU } from "../../server/graphics.ts";
 import type { Work } from "./silence.ts";
 
 /** Nothing may come between the visitor and the picture, and nothing may slow the page down. */

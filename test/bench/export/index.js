@@ -56,7 +56,7 @@ function psnr(name, judged) {
 }
 
 async function measure(url, piece, shot) {
-  const browser = await launchBrowser({ args: ["--enable-gpu"] });
+  const browser = await launchBrowser();
   try {
     const session = await browser.newBrowserCDPSession();
     const cpu = async () =>

@@ -3,7 +3,7 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { sketches } from "../../../sketches/index.ts";
-import { FAST_GPU, launchBrowser, WEBGPU } from "../../../src/server/browser.ts";
+import { launchBrowser, WEBGPU } from "../../../src/server/browser.ts";
 import { serve } from "../../../src/server/server.ts";
 import { buildPage } from "../../helpers/build-page.js";
 import { measureMap, measurePiece } from "./page.js";
@@ -22,7 +22,8 @@ const percent = (share) => `${(100 * share).toFixed(2)}%`;
 
 async function openAdapter(url) {
   for (const args of [[], WEBGPU.hardware, WEBGPU.software]) {
-    const browser = await launchBrowser({ args: ["--enable-gpu", FAST_GPU, ...args] });
+    const browser = await launchBrowser({ args }).catch(() => {});
+    if (!browser) continue;
     const page = await browser.newPage();
     await page.goto(url);
     const adapter = await page.evaluate(() =>

@@ -27,7 +27,7 @@ function instrument(size) {
 /** Plays a piece in the output window, with the studio as its remote, for as long as `use` takes. */
 export async function withRig({ size, light }, use, served = undefined) {
   const server = served ?? (await serve());
-  const browser = await launchBrowser({ args: ["--enable-gpu"] });
+  const browser = await launchBrowser();
   try {
     const [width, height] = size.split("x").map(Number);
     const context = await browser.newContext({ viewport: { width: 800, height: 500 } });

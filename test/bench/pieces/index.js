@@ -56,7 +56,7 @@ const median = (times, key) => times.map((time) => time[key]).sort((a, b) => a -
 
 const only = process.argv.slice(2);
 const served = await serve({ root: await buildPage("test/fixtures/stage") });
-const browser = await launchBrowser({ args: ["--enable-gpu"] });
+const browser = await launchBrowser();
 try {
   const rows = {};
   let drawnBy;

@@ -7,7 +7,7 @@ import { runJob } from "../index.ts";
 import { partOf, readJobFile } from "./job-file.ts";
 
 /** `somscape part`: renders one job, from its snapshot. */
-export async function part(path: string, { quiet }: { quiet?: boolean }): Promise<void> {
+export async function part(path: string, local: { quiet?: boolean; browserFlag?: string[] }): Promise<void> {
   const {
     somscapeJob,
     work,
@@ -23,7 +23,12 @@ export async function part(path: string, { quiet }: { quiet?: boolean }): Promis
     throw new Error(`Rename "${path}": its part would replace it.`);
   // The whole's name only picks the format and names the frames.
   const scratch = await mkdtemp(join(tmpdir(), "somscape-"));
-  const options = { ...flags, output: join(scratch, basename(flags.output)), frames: `${from}:${to}`, quiet };
+  const options = {
+    ...flags,
+    output: join(scratch, basename(flags.output)),
+    frames: `${from}:${to}`,
+    ...local,
+  };
   const subject = { settings: {}, sceneFile: { name: basename(path), bytes: scene }, carryOn: true, sound };
   try {
     await runJob(

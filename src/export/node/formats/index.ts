@@ -15,7 +15,18 @@ const BY_EXTENSION: Readonly<Record<string, Format>> = {
   ".svg": svgStill,
 };
 
-const COMMON_FLAGS = ["folder", "output", "source", "preset", "seed", "backend", "set", "continue", "quiet"];
+const COMMON_FLAGS = [
+  "folder",
+  "output",
+  "source",
+  "preset",
+  "seed",
+  "backend",
+  "set",
+  "continue",
+  "browserFlag",
+  "quiet",
+];
 
 /** The format that the output's name picks. A flag that it would ignore is refused. */
 export function chooseFormat(options: RenderOptions): Format {
