@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { Recent } from "../sources/recent.ts";
 import type { Values } from "../sketch/params/param.ts";
 import { createScene, type Scene, sceneMediaIds } from "../sketch/run/scene.ts";
 import { paramsOf } from "../sketch/params/settings.ts";
@@ -40,7 +41,11 @@ export function writeCue(
   return JSON.stringify({ name, seconds, piece, seed, values: cued(sketch, values) });
 }
 
-export function readCue(text: string): Cue {
+const parsed = new Recent<Cue>(2 * CUES);
+
+export const readCue = (text: string): Cue => parsed.get([text], () => parseCue(text));
+
+function parseCue(text: string): Cue {
   try {
     return cueSchema.parse(JSON.parse(text));
   } catch {

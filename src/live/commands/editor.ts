@@ -1,6 +1,7 @@
 import { HELD } from "../../composition/actions.ts";
 import { nextCue } from "../../composition/cue.ts";
 import { globalMediaIds, globalParams, isGlobalKey } from "../../composition/globals.ts";
+import { readTracks } from "../../composition/modulators/keyframes.ts";
 import { captureScene, type CaptureOptions } from "../../formats/scene/capture.ts";
 import { fitCues, fitScene } from "../../formats/scene/fit.ts";
 import { resumeScene } from "../../formats/scene/resume.ts";
@@ -119,16 +120,18 @@ export class Editor {
       const changed = Object.entries(before).filter(
         ([key, was]) => key !== HELD && was !== now[key] && lasts(key),
       );
-      const tookTrack =
-        before[HELD] !== now[HELD] && composition.globals["timeline.keys"] && Object.keys(changes).length > 0;
-      if (changed.length === 0 && !tookTrack) return undefined;
+      // Setting a value to what it was can still take it off its keyframes, and setting keyframes puts it back.
+      const movedTracks = before[HELD] !== now[HELD] && Object.keys(settings).some(lasts);
+      if (changed.length === 0 && !movedTracks) return undefined;
       return { choices, values: { ...Object.fromEntries(changed), [HELD]: before[HELD] } };
     };
   }
 
   #values(): Values {
     const { run, globals, timeline } = this.player.composition;
-    return { ...run.values, ...globals, [HELD]: timeline.held.join(" ") };
+    const tracks = readTracks(globals["timeline.keys"]);
+    const held = timeline.held.filter((key) => Object.hasOwn(tracks, key));
+    return { ...run.values, ...globals, [HELD]: held.sort().join(" ") };
   }
 
   /** Its files stay in the library. */

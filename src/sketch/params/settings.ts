@@ -64,6 +64,7 @@ const RESERVED = "piece seed preset blackout freeze tempo beat cue bin crossfade
 /** Groups that are tuned to a piece, and so do not carry over to the next. */
 const TUNING = /^(sample\.|heat\.|brush\.|reheat$|scatter$|backend$)/;
 
+const defaults = new WeakMap<Sketch, Values>();
 const declarations = new WeakMap<Sketch, Params>();
 
 /** Every parameter of a piece: its own, then the shared ones with its defaults. */
@@ -114,12 +115,13 @@ export function fittingValues(sketch: Sketch, values: Values): Values {
 }
 
 /** All of a piece's values at their defaults. */
-export const defaultValues = (sketch: Sketch): Values => defaultsOf(paramsOf(sketch));
+export const defaultValues = (sketch: Sketch): Values =>
+  defaults.get(sketch) ?? defaults.set(sketch, defaultsOf(paramsOf(sketch))).get(sketch)!;
 
 /** The values that differ from the piece's defaults: all that a URL needs. */
 export function changedValues(sketch: Sketch, values: Values): Values {
-  const defaults = defaultValues(sketch);
-  return Object.fromEntries(Object.entries(values).filter(([key, value]) => value !== defaults[key]));
+  const usual = defaultValues(sketch);
+  return Object.fromEntries(Object.entries(values).filter(([key, value]) => value !== usual[key]));
 }
 
 /** What choosing a preset sets: its values, and the default of whatever another preset might have changed. */
