@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { CODEC_NAMES, FORMATS } from "../export/formats.ts";
 import { MAX_DPI } from "../export/paper.ts";
 import { MAX_SECONDS } from "../render/shot.ts";
 import { addSettingOptions, between, repeated, type SettingOptions } from "./flags.ts";
@@ -32,6 +33,9 @@ export interface RenderOptions extends SettingOptions {
   readonly quiet?: boolean;
 }
 
+const codecsWith = (trait: "takesBitrate" | "alpha"): string =>
+  CODEC_NAMES.filter((name) => FORMATS[name][trait]).join(", ");
+
 export function addRenderCommand(program: Command): void {
   const command = program.command("render");
   command
@@ -55,8 +59,8 @@ export function addRenderCommand(program: Command): void {
     .option("--at <s>", "the moment of a still, or where a video starts", between(0, MAX_SECONDS))
     .option("--loop", "make the end lead into the start without a seam")
     .option("--frames <A:B>", "only these frames of the whole, from 0, with B left out")
-    .option("--codec <name>", "one of h264, x264, cbr, hevc, vp9, prores, prores4444 or hap")
-    .option("--bitrate <Mbit/s>", "for h264, x264, cbr and vp9", between(0.1, 240))
+    .option("--codec <name>", `one of ${CODEC_NAMES.join(", ")}`)
+    .option("--bitrate <Mbit/s>", `for ${codecsWith("takesBitrate")}`, between(0.1, 240))
     .option("--audio <file>", "a soundtrack, which the piece moves to")
     .option(
       "--supersample <n>",
@@ -73,7 +77,7 @@ export function addRenderCommand(program: Command): void {
         .argParser(between(1, 64, "whole number")),
     )
     .option("--allow-flashes", "render a take without the flash limiter")
-    .option("--transparent", "leave out the ground color (PNG, prores4444, hap)")
+    .option("--transparent", `leave out the ground color (PNG, ${codecsWith("alpha")})`)
     .option("--dpi <n>", "a still's pixels to the inch (default for paper: 300)", between(1, MAX_DPI))
     .option("--bleed <length>", "extend a print past its trim on every side, such as 3mm")
     .option("--embed-source", "put your own picture, font or table in the scene that a PNG carries")

@@ -1,4 +1,5 @@
 import type { Values } from "../sketch/params/param.ts";
+import type { CodecName, FrameFormat } from "./formats.ts";
 import type { Print } from "./paper.ts";
 import type { Shot, Size } from "../render/shot.ts";
 
@@ -29,14 +30,11 @@ export interface Opened {
 
 /** Video that the browser encodes by itself. */
 export interface VideoEncoding {
-  readonly container: "mp4" | "webm";
+  readonly codec: CodecName;
   /** Bits a second. Without it, enough for fine lines. */
   readonly bitrate?: number;
   readonly comment?: string;
 }
-
-/** Frames one by one: straight RGBA, Rec. 709 planes, or PNG files. */
-export type FrameFormat = "rgba" | "yuv420p" | "png";
 
 export interface PngStill {
   readonly print: Print;

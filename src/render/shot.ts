@@ -1,6 +1,3 @@
-import { pow } from "../math/portable.ts";
-import { clamp } from "../math/scalar.ts";
-
 /** A size in pixels. */
 export interface Size {
   readonly width: number;
@@ -34,13 +31,6 @@ export const MAX_SIDE = 8192;
 /** Six hours. */
 export const MAX_SECONDS = 21_600;
 export const MAX_FPS = 240;
-/** Seconds between key frames. Each renews the encoder's noise, which shows if it comes often. */
-export const KEY_SECONDS = 4;
-
-/** 4:2:0 color is kept for squares of four pixels. */
-export const EVEN: SizeRule = { multiple: 2, maxPixels: 8192 * 4352 };
-/** The most that browsers' H.264 encoders take: level 5.2. */
-export const BROWSER_H264: SizeRule = { multiple: 2, maxPixels: 4096 * 2304 };
 
 const NAMED_SIZES: Readonly<Record<string, string>> = {
   "720p": "1280x720",
@@ -108,13 +98,4 @@ export function checkSize(size: Size, format: string, rule: SizeRule, advice = "
   throw new Error(
     `${format} cannot be ${size.width}x${size.height}: ${cause}. The nearest size that works is ${width}x${height}.${advice}`,
   );
-}
-
-/**
- * Bits a second that keep fine colored lines clean: 44 million at 1080p and 30 frames a second. Lines are
- * wider in a larger frame, and faster frames differ less, so neither costs in proportion.
- */
-export function bitrateFor({ width, height, fps }: Shot): number {
-  const bits = 44e6 * pow((width * height) / (1920 * 1080), 0.6) * Math.sqrt(fps / 30);
-  return Math.round(clamp(bits, 2e6, 200e6));
 }

@@ -44,7 +44,7 @@ const IN_THE_CODE = {
   "A frame": each("render/shot", "MIN_SIDE", "MAX_SIDE"),
   "A video": [constant("render/shot", "MAX_SECONDS") / 3600, constant("render/shot", "MAX_FPS")],
   "A GIF": [
-    constant("export/node/formats/gif", "MAX_FPS"),
+    constant("export/formats", "MAX_GIF_FPS"),
     constant("studio/export/video-formats", "MAX_GIF_PIXELS") / 1e6,
   ],
   "A print": [

@@ -4,7 +4,8 @@ import { describe, expect, test } from "vitest";
 import { orderParts } from "../../src/export/node/part-file.ts";
 import { missingRanges } from "../../src/export/node/parts.ts";
 import { Film } from "../../src/export/film.ts";
-import { BROWSER_H264, checkSize, EVEN, readFps, readSize } from "../../src/render/shot.ts";
+import { FORMATS } from "../../src/export/formats.ts";
+import { checkSize, readFps, readSize } from "../../src/render/shot.ts";
 import { describeSpeed } from "../../src/math/duration.ts";
 import { Run } from "../../src/sketch/run/run.ts";
 import { createScene } from "../../src/sketch/run/scene.ts";
@@ -104,15 +105,17 @@ describe("a shot", () => {
   });
 
   test("is refused at a size that the codec cannot take, with one that it can", () => {
-    expect(() => checkSize({ width: 101, height: 75 }, "MP4", EVEN)).toThrow(/divide by 2.*102x76/);
-    expect(() => checkSize({ width: 4096, height: 4096 }, "MP4", BROWSER_H264)).toThrow(
+    expect(() => checkSize({ width: 101, height: 75 }, "MP4", FORMATS.x264.sizes)).toThrow(
+      /divide by 2.*102x76/,
+    );
+    expect(() => checkSize({ width: 4096, height: 4096 }, "MP4", FORMATS.h264.sizes)).toThrow(
       /too large.*3072x3072/,
     );
     const side = fc.integer({ min: 1, max: 20_000 });
     const property = fc.property(
       side,
       side,
-      fc.constantFrom(EVEN, BROWSER_H264, { multiple: 4 }),
+      fc.constantFrom(FORMATS.x264.sizes, FORMATS.h264.sizes, { multiple: 4 }),
       (width, height, rule) => {
         let size = { width, height };
         try {

@@ -11,28 +11,32 @@ import {
   WebMOutputFormat,
 } from "mediabunny";
 import type { VideoEncoding } from "../renderer.ts";
-import { bitrateFor, KEY_SECONDS, type Shot } from "../../render/shot.ts";
+import type { Shot } from "../../render/shot.ts";
+import { bitrateFor, FORMATS, KEY_SECONDS } from "../formats.ts";
 import { addAudioTrack } from "./audio-track.ts";
 import { type Canvas, type PixelReader, REC_709 } from "./pixels.ts";
 
-const CODECS = { mp4: "avc", webm: "vp9" } as const;
 const CHUNK_BYTES = 1 << 20;
 
 /** Out of 63. Held to a bitrate instead, the browser's VP9 sharpens and softens three times a second. */
 const VP9_QUANTIZER = 22;
 
-function qualityOf(shot: Shot, { container, bitrate }: VideoEncoding): Quality {
+function qualityOf(shot: Shot, { codec, bitrate }: VideoEncoding): Quality {
   if (bitrate) return new Quality({ bitrate });
   return new Quality({
     bitrate: bitrateFor(shot),
-    quantizer: container === "webm" ? VP9_QUANTIZER : undefined,
+    quantizer: codec === "vp9" ? VP9_QUANTIZER : undefined,
   });
 }
 
-/** Whether this browser can encode a shot in the container's codec. */
+/** Whether this browser can encode a shot. */
 export function canEncode(shot: Shot, encoding: VideoEncoding): Promise<boolean> {
   const { width, height } = shot;
-  return canEncodeVideo(CODECS[encoding.container], { width, height, quality: qualityOf(shot, encoding) });
+  return canEncodeVideo(FORMATS[encoding.codec].browser!, {
+    width,
+    height,
+    quality: qualityOf(shot, encoding),
+  });
 }
 
 /** Encodes H.264 in MP4 or VP9 in WebM with the browser's own encoder, and writes the file out as it grows. */
@@ -53,11 +57,13 @@ export class VideoFileEncoder extends FrameEncoder {
     this.#output = new Output({
       // Room kept for the index at the front lets a player start at once, with nothing held in memory.
       format:
-        encoding.container === "mp4" ? new Mp4OutputFormat({ fastStart: "reserve" }) : new WebMOutputFormat(),
+        FORMATS[encoding.codec].containers[0] === "mp4"
+          ? new Mp4OutputFormat({ fastStart: "reserve" })
+          : new WebMOutputFormat(),
       target: new StreamTarget(new WritableStream({ write }), { chunked: true, chunkSize: CHUNK_BYTES }),
     });
     this.#source = new VideoSampleSource({
-      codec: CODECS[encoding.container],
+      codec: FORMATS[encoding.codec].browser!,
       quality: qualityOf(shot, encoding),
       keyFrameInterval: KEY_SECONDS,
       onEncodedPacket: () => this.#packets++,

@@ -11,7 +11,7 @@ import {
   WebMOutputFormat,
 } from "mediabunny";
 import { withFile, writeWhole } from "../../server/output.ts";
-import { CODECS, type Container } from "./codecs.ts";
+import { type Container, FORMATS } from "../formats.ts";
 import { asFile, runFfmpeg } from "./ffmpeg.ts";
 import { orderParts, type PartFile, readPartFile, withVideo, writeTag } from "./part-file.ts";
 import { soundtrackArgs } from "./soundtrack.ts";
@@ -26,7 +26,7 @@ export interface Destination {
   readonly signal?: AbortSignal;
 }
 
-const FORMATS = {
+const MUXERS = {
   mp4: () => new Mp4OutputFormat({ fastStart: "reserve" }),
   mov: () => new MovOutputFormat({ fastStart: "reserve" }),
   webm: () => new WebMOutputFormat(),
@@ -42,7 +42,7 @@ function copyPackets(
   return withFile(whole.path, async (write) => {
     const stream = new WritableStream({ write: ({ data, position }) => write(data, position) });
     const output = new Output({
-      format: FORMATS[container](),
+      format: MUXERS[container](),
       target: new StreamTarget(stream, { chunked: true, chunkSize: 1 << 20 }),
     });
     let track: { source: EncodedVideoPacketSource; decoderConfig: VideoDecoderConfig } | undefined;
@@ -102,7 +102,7 @@ export async function concatenate(given: readonly PartFile[], destination: Desti
   const whole = { ...parts[0], to: parts.at(-1)!.to };
   const between = `${scratch}.${process.pid}.join`;
   // ProRes and HAP, which ffmpeg made, are joined by it too.
-  const byFfmpeg = CODECS[whole.codec].containers[0] === "mov";
+  const byFfmpeg = FORMATS[whole.codec].containers[0] === "mov";
 
   const make = async (temporary: string): Promise<void> => {
     if (!byFfmpeg) await copyPackets(parts, { ...whole, path: audio ? between : temporary }, destination);

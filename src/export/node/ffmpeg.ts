@@ -3,18 +3,6 @@ import { once } from "node:events";
 import type { Writable } from "node:stream";
 import { FFMPEG, findProgram, needProgram } from "../../server/programs.ts";
 
-/** Rec. 709 in studio range, as the stream is tagged. */
-export const REC_709 = [
-  "-color_primaries",
-  "bt709",
-  "-color_trc",
-  "bt709",
-  "-colorspace",
-  "bt709",
-  "-color_range",
-  "tv",
-];
-
 /** ffmpeg before version 7 ends well after failing to write a file's last bytes. */
 const WRITE_FAILURE = /No space left|Error (writing|closing)/i;
 const KEPT_CHARACTERS = 4000;

@@ -2,7 +2,7 @@ import { access, constants, mkdir } from "node:fs/promises";
 import { dirname, extname, resolve } from "node:path";
 import { cannotRead, describeFailure } from "../../server/failure.ts";
 import { checkOutput } from "../../server/output.ts";
-import { type Codec, CODECS } from "./codecs.ts";
+import { FORMATS } from "../formats.ts";
 import { concatenate } from "./concatenate.ts";
 import { orderParts, type PartFile, readPartFile } from "./part-file.ts";
 import { checkSoundtrack } from "./soundtrack.ts";
@@ -36,7 +36,7 @@ export async function join(paths: readonly string[], { output, audio, partial }:
   const parts = orderParts(given);
   if (!partial) checkEnds(parts);
 
-  const { title, containers }: Codec = CODECS[parts[0].codec];
+  const { title, containers } = FORMATS[parts[0].codec];
   const container = containers.find((each) => `.${each}` === extname(output).toLowerCase());
   if (!container)
     throw new Error(`These parts are ${title}, so "${output}" must end in .${containers.join(" or .")}.`);

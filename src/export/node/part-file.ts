@@ -1,7 +1,7 @@
 import { FilePathSource, Input, Logging, LogLevel, MP4, QTFF, WEBM } from "mediabunny";
 import * as z from "zod/mini";
 import { MAX_FPS } from "../../render/shot.ts";
-import { type CodecName, CODECS } from "./codecs.ts";
+import { CODEC_NAMES } from "../formats.ts";
 
 // It reads the tags and the frame count of a HAP file, but warns that it cannot decode one.
 Logging.level = LogLevel.Errors;
@@ -11,7 +11,7 @@ const schema = z.object({
   somscape: z.literal(1),
   /** The same for all parts of one scene, shot and codec. */
   work: z.string(),
-  codec: z.enum(Object.keys(CODECS) as CodecName[]),
+  codec: z.enum(CODEC_NAMES),
   fps: z.number().check(z.gte(1), z.lte(MAX_FPS)),
   /** The length of the whole. */
   frames: count,

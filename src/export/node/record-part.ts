@@ -1,10 +1,9 @@
-import { buffer } from "node:stream/consumers";
 import { once } from "node:events";
-import type { VideoEncoding } from "../renderer.ts";
-import type { Shot } from "../../render/shot.ts";
+import { buffer } from "node:stream/consumers";
 import { withFile } from "../../server/output.ts";
-import type { Codec } from "./codecs.ts";
-import { asFile, REC_709, runFfmpeg } from "./ffmpeg.ts";
+import type { FrameFormat } from "../formats.ts";
+import type { VideoEncoding } from "../renderer.ts";
+import { asFile, runFfmpeg } from "./ffmpeg.ts";
 import type { Page } from "./page.ts";
 import type { Range } from "./shot-options.ts";
 
@@ -21,19 +20,16 @@ export function recordInBrowser(
   });
 }
 
-/** Has the page send a range of frames to ffmpeg. `output` is the rest of its command line, before the path. */
+/** Has the page send a range of frames to ffmpeg. `args` is its command line, before the path. */
 export function recordWithFfmpeg(
   page: Page,
   { from, to }: Range,
   path: string,
-  { width, height, fps }: Shot,
-  input: NonNullable<Codec["ffmpeg"]>["input"],
-  output: readonly string[],
+  input: FrameFormat,
+  args: readonly string[],
   signal: AbortSignal,
 ): Promise<void> {
-  const frames = ["-f", "rawvideo", "-pix_fmt", input, "-s", `${width}x${height}`, "-framerate", String(fps)];
-  const tags = input === "yuv420p" ? REC_709 : [];
-  return runFfmpeg([...frames, ...tags, "-i", "pipe:0", ...output, asFile(path)], signal, (pipe) => {
+  return runFfmpeg([...args, asFile(path)], signal, (pipe) => {
     page.write = async (body) => {
       // If the pipe breaks, ffmpeg's end reports why.
       body.pipe(pipe, { end: false });

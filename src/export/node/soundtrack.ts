@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { FFMPEG, needProgram } from "../../server/programs.ts";
-import type { Container } from "./codecs.ts";
+import type { Container } from "../formats.ts";
 import { asFile, runFfmpeg } from "./ffmpeg.ts";
 
 const ENCODERS: Readonly<Record<Container, readonly string[]>> = {

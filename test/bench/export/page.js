@@ -7,7 +7,7 @@ import { toPng } from "../../../src/export/browser/png.ts";
 import { record, wind } from "../../../src/export/browser/record.ts";
 import { VideoFileEncoder } from "../../../src/export/browser/video-encoder.ts";
 import { Film } from "../../../src/export/film.ts";
-import { bitrateFor } from "../../../src/render/shot.ts";
+import { bitrateFor } from "../../../src/export/formats.ts";
 import { Run } from "../../../src/sketch/run/run.ts";
 import { createScene, sceneMediaIds } from "../../../src/sketch/run/scene.ts";
 import { Surface } from "../../../src/render/surface.ts";
@@ -63,7 +63,7 @@ window.bench = {
   async encode() {
     const encoder = new VideoFileEncoder(
       shot,
-      { container: "mp4" },
+      { codec: "h264" },
       async (frame) => planes[frame],
       async () => {},
     );
@@ -74,7 +74,7 @@ window.bench = {
   async somscape() {
     film.restore(checkpoint);
     const write = ({ data, position }) => upload("somscape.mp4", data, position);
-    const encoder = new VideoFileEncoder(shot, { container: "mp4" }, yuvReader(shot), write);
+    const encoder = new VideoFileEncoder(shot, { codec: "h264" }, yuvReader(shot), write);
     await record(camera, 0, shot.frames, encoder);
     await encoder.save();
   },

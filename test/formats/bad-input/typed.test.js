@@ -4,15 +4,15 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
 import { readSettings } from "../../../src/cli/flags.ts";
-import { chooseCodec } from "../../../src/export/node/codecs.ts";
-import { chooseFormat } from "../../../src/export/node/formats/index.ts";
+import { chooseCodec, FORMATS } from "../../../src/export/formats.ts";
+import { chooseFormat } from "../../../src/export/node/outputs/index.ts";
 import { readRange, readShot } from "../../../src/export/node/shot-options.ts";
 import { readEntry } from "../../../src/kiosk/node/playlist/entry.ts";
 import { readPlaylist } from "../../../src/kiosk/node/playlist/playlist.ts";
 import { Scenes } from "../../../src/kiosk/node/playlist/scenes.ts";
 import { readQuery } from "../../../src/studio/controls/url.ts";
 import { readPage, readPrint } from "../../../src/export/paper.ts";
-import { checkSize, EVEN } from "../../../src/render/shot.ts";
+import { checkSize } from "../../../src/render/shot.ts";
 import { createScene } from "../../../src/sketch/run/scene.ts";
 import { globalParams, splitGlobals } from "../../../src/composition/globals.ts";
 import { Composition } from "../../../src/composition/composition.ts";
@@ -73,7 +73,7 @@ test.each([
     "--size of a film",
     (size) => {
       const shot = readShot({ size });
-      checkSize(shot, "A film", EVEN);
+      checkSize(shot, "A film", FORMATS.x264.sizes);
       return isCount(shot.width * shot.height);
     },
   ],

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { KEY_SECONDS } from "../../../render/shot.ts";
+import { KEY_SECONDS } from "../../formats.ts";
 import { clamp } from "../../../math/scalar.ts";
 import { needProgram } from "../../../server/programs.ts";
 import type { Delegate, Job, Plan } from "../job.ts";

@@ -2,7 +2,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { writeWhole } from "../../../server/output.ts";
-import { chooseFormat } from "../formats/index.ts";
+import { chooseFormat } from "../outputs/index.ts";
 import { runJob } from "../index.ts";
 import { partOf, readJobFile } from "./job-file.ts";
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { checkSize, EVEN, fits, type Shot } from "../../../render/shot.ts";
-import { chooseCodec, type Codec, type CodecName, CODECS, type Container } from "../codecs.ts";
+import { checkSize, fits, type Shot } from "../../../render/shot.ts";
+import { chooseCodec, type CodecName, type Container, ffmpegArgs, FORMATS } from "../../formats.ts";
 import { concatenate } from "../concatenate.ts";
 import { hasEncoder, needEncoder } from "../ffmpeg.ts";
 import type { Format, Job } from "../job.ts";
@@ -11,12 +11,10 @@ import { recordInBrowser, recordWithFfmpeg } from "../record-part.ts";
 import { describeShot, FILM_FLAGS, readRange, readShot } from "../shot-options.ts";
 import { checkSoundtrack } from "../soundtrack.ts";
 
-const browserContainer = (name: CodecName): "mp4" | "webm" => (name === "vp9" ? "webm" : "mp4");
-
 function checkCodec(name: CodecName, shot: Shot): void {
-  const { title, sizes, ffmpeg }: Codec = CODECS[name];
+  const { title, sizes, ffmpeg } = FORMATS[name];
   if (ffmpeg) needEncoder(ffmpeg.encoder, title);
-  checkSize(shot, title, name === "h264" ? EVEN : sizes);
+  checkSize(shot, title, name === "h264" ? FORMATS.x264.sizes : sizes);
   if (!fits(shot, sizes) && !hasEncoder("libx264"))
     checkSize(shot, title, sizes, " With ffmpeg installed, it goes up to 8K.");
 }
@@ -29,14 +27,10 @@ async function settleCodec(
   page: Page,
   job: Job,
 ): Promise<CodecName> {
-  const { title, sizes, ffmpeg }: Codec = CODECS[name];
+  const { title, sizes, ffmpeg } = FORMATS[name];
   if (ffmpeg) return name;
   if (name === "h264" && shot.loop && !job.options.codec && hasEncoder("libx264")) return "x264";
-  if (
-    fits(shot, sizes) &&
-    (await page.call("canEncode", shot, { container: browserContainer(name), bitrate }))
-  )
-    return name;
+  if (fits(shot, sizes) && (await page.call("canEncode", shot, { codec: name, bitrate }))) return name;
   const cannot = `This browser cannot encode ${title} at ${shot.width}x${shot.height}`;
   if (name !== "h264") throw new Error(`${cannot}. Try a smaller size, or an .mp4.`);
   needEncoder("libx264", `${cannot}, so that`);
@@ -60,7 +54,7 @@ export const video = (container: Container): Format => ({
 
     const first = await job.openPage();
     const name = await settleCodec(asked, shot, bitrate, first, job);
-    const { title, ffmpeg, containers }: Codec = CODECS[name];
+    const { title, ffmpeg, containers } = FORMATS[name];
     const work = nameWork(first, shot, name, bitrate);
     await renderInParts(job, first, {
       shot,
@@ -69,11 +63,16 @@ export const video = (container: Container): Format => ({
       async record(page, part, path) {
         const comment = writeTag({ work, codec: name, fps: shot.fps, frames: shot.frames, ...part });
         if (ffmpeg) {
-          const flags = `-c:v ${ffmpeg.encoder} ${ffmpeg.flags(shot, bitrate)} -f ${containers[0]}`;
-          const args = [...flags.split(" "), "-metadata", `comment=${comment}`];
-          await recordWithFfmpeg(page, part, path, shot, ffmpeg.input, args, signal);
+          const args = [
+            ...ffmpegArgs(FORMATS[name], shot, bitrate),
+            "-f",
+            containers[0],
+            "-metadata",
+            `comment=${comment}`,
+          ];
+          await recordWithFfmpeg(page, part, path, ffmpeg.input, args, signal);
         } else {
-          await recordInBrowser(page, part, path, { container: browserContainer(name), bitrate, comment });
+          await recordInBrowser(page, part, path, { codec: name, bitrate, comment });
         }
         await readPartFile(path);
       },

@@ -1,6 +1,7 @@
 import { link, mkdir, readdir, rename, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { checkSize } from "../../../render/shot.ts";
+import { FORMATS } from "../../formats.ts";
 import type { Format } from "../job.ts";
 import { nameWork, renderInParts } from "../parts.ts";
 import { describeShot, FILM_FLAGS, readRange, readShot } from "../shot-options.ts";
@@ -29,7 +30,7 @@ export const pngFrames: Format = {
   async render(job) {
     const shot = readShot(job.options);
     const range = readRange(job.options, shot);
-    checkSize(shot, "A frame", { multiple: 1 });
+    checkSize(shot, FORMATS.png.title, FORMATS.png.sizes);
     const folder = dirname(job.output);
     const nameOf = (frame: number): string => numbered(basename(job.output), frame);
 

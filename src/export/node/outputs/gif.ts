@@ -2,16 +2,13 @@ import { join } from "node:path";
 import { checkSize } from "../../../render/shot.ts";
 import { writeWhole } from "../../../server/output.ts";
 import { FFMPEG, needProgram } from "../../../server/programs.ts";
+import { ffmpegArgs, FORMATS, MAX_GIF_FPS } from "../../formats.ts";
 import { listForFfmpeg } from "../concatenate.ts";
 import { asFile, runFfmpeg } from "../ffmpeg.ts";
 import type { Format } from "../job.ts";
 import { nameWork, renderInParts } from "../parts.ts";
 import { recordWithFfmpeg } from "../record-part.ts";
 import { describeShot, FILM_FLAGS, readRange, readShot } from "../shot-options.ts";
-
-/** A GIF counts hundredths of a second, and players slow down any frame shorter than two. */
-const MAX_FPS = 50;
-const LOSSLESS = ["-c:v", "utvideo", "-pix_fmt", "gbrp", "-f", "nut"];
 
 /** An animated GIF, with one palette chosen from all its frames so that colors do not flicker. */
 export const gif: Format = {
@@ -20,9 +17,11 @@ export const gif: Format = {
     const { options, output, signal } = job;
     const shot = readShot(options, { size: "640x360", fps: "25" });
     const range = readRange(options, shot);
-    if (shot.fps > MAX_FPS)
-      throw new Error(`A GIF cannot play faster than ${MAX_FPS} frames a second. Use --fps ${MAX_FPS}.`);
-    checkSize(shot, "A GIF", { multiple: 1, maxPixels: 3840 * 2160 });
+    if (shot.fps > MAX_GIF_FPS)
+      throw new Error(
+        `A GIF cannot play faster than ${MAX_GIF_FPS} frames a second. Use --fps ${MAX_GIF_FPS}.`,
+      );
+    checkSize(shot, FORMATS.gif.title, FORMATS.gif.sizes);
     needProgram(FFMPEG, "A GIF");
 
     const first = await job.openPage();
@@ -30,7 +29,8 @@ export const gif: Format = {
       shot,
       range,
       work: nameWork(first, shot, "gif"),
-      record: (page, part, path) => recordWithFfmpeg(page, part, path, shot, "rgba", LOSSLESS, signal),
+      record: (page, part, path) =>
+        recordWithFfmpeg(page, part, path, "rgba", [...ffmpegArgs(FORMATS.gif, shot), "-f", "nut"], signal),
       // Two passes, since one would hold every frame in memory until the palette is known.
       async finish(parts, folder) {
         const frames = await listForFfmpeg(parts, join(folder, "list"));

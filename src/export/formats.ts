@@ -1,32 +1,62 @@
-import type { FrameFormat } from "../renderer.ts";
-import { bitrateFor, BROWSER_H264, EVEN, KEY_SECONDS, type Shot, type SizeRule } from "../../render/shot.ts";
-import { clamp } from "../../math/scalar.ts";
-import { REC_709 } from "./ffmpeg.ts";
+// The one table of video and frame formats, which `somscape render` and the Record dialog both read.
+// To add a codec, add an entry to CODECS.
+
+import { pow } from "../math/portable.ts";
+import { clamp } from "../math/scalar.ts";
+import type { Shot, SizeRule } from "../render/shot.ts";
 
 export type Container = "mp4" | "webm" | "mov";
 
-/** A way to encode video. */
-export interface Codec {
+/** Frames one by one: straight RGBA, Rec. 709 planes, or PNG files. */
+export type FrameFormat = "rgba" | "yuv420p" | "png";
+
+/** One way to store a film. */
+export interface Format {
   readonly title: string;
-  /** The files it can go in. Its parts are of the first kind. */
-  readonly containers: readonly Container[];
   readonly sizes: SizeRule;
   readonly takesBitrate?: boolean;
   readonly alpha?: boolean;
-  /** What ffmpeg is fed and told. Without this, the browser encodes. */
+  /** Set if the browser encodes it, to Mediabunny's name for the codec. */
+  readonly browser?: "avc" | "vp9";
+  /** Set if ffmpeg encodes it. */
   readonly ffmpeg?: {
     readonly encoder: string;
     readonly input: FrameFormat;
     /** Separated by spaces. */
-    flags(shot: Shot, bitrate?: number): string;
+    flags(this: void, shot: Shot, bitrate?: number): string;
   };
 }
 
+export interface Codec extends Format {
+  /** The file endings that it can have. Parts use the first. */
+  readonly containers: readonly Container[];
+}
+
+/** Seconds between key frames. Each changes the encoder's noise, which shows if it happens often. */
+export const KEY_SECONDS = 4;
+/** A GIF counts hundredths of a second, and players slow down any frame shorter than two. */
+export const MAX_GIF_FPS = 50;
+
+/** 4:2:0 keeps one color for each square of four pixels. */
+const EVEN: SizeRule = { multiple: 2, maxPixels: 8192 * 4352 };
+/** The most that browsers' H.264 encoders take: level 5.2. */
+const BROWSER_H264: SizeRule = { multiple: 2, maxPixels: 4096 * 2304 };
+
 /** Bits a second that hardware players commonly take, at 1080p and above it. */
 const [PLAYER_HD, PLAYER_4K] = [20e6, 60e6];
-const TAGS = REC_709.join(" ");
+/** Rec. 709 in studio range. */
+const TAGS = "-color_primaries bt709 -color_trc bt709 -colorspace bt709 -color_range tv";
 
-/** Left to itself, ffmpeg converts by Rec. 601. */
+/**
+ * Bits a second that keep fine colored lines clean: 44 million at 1080p and 30 frames a second. Lines are
+ * wider in a larger frame, and faster frames differ less, so neither costs in proportion.
+ */
+export function bitrateFor({ width, height, fps }: Shot): number {
+  const bits = 44e6 * pow((width * height) / (1920 * 1080), 0.6) * Math.sqrt(fps / 30);
+  return Math.round(clamp(bits, 2e6, 200e6));
+}
+
+/** By default, ffmpeg converts by Rec. 601. */
 const toYuv = (format: string): string =>
   "-vf scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_inp," +
   `setparams=color_primaries=bt709:color_trc=bt709:colorspace=bt709:range=tv -pix_fmt ${format} ${TAGS}`;
@@ -48,9 +78,15 @@ function constantBitrate(shot: Shot, chosen?: number): string {
   return `${x264(shot, ":filler=1")} -b:v ${bits} -maxrate ${bits} -bufsize ${Math.round(bits / 4)}`;
 }
 
-export const CODECS = {
-  h264: { title: "H.264", containers: ["mp4", "mov"], sizes: BROWSER_H264, takesBitrate: true },
-  vp9: { title: "VP9", containers: ["webm"], sizes: EVEN, takesBitrate: true },
+const CODECS = {
+  h264: {
+    title: "H.264",
+    containers: ["mp4", "mov"],
+    sizes: BROWSER_H264,
+    takesBitrate: true,
+    browser: "avc",
+  },
+  vp9: { title: "VP9", containers: ["webm"], sizes: EVEN, takesBitrate: true, browser: "vp9" },
   x264: {
     title: "H.264",
     containers: ["mp4", "mov"],
@@ -116,6 +152,27 @@ export const CODECS = {
 } as const satisfies Record<string, Codec>;
 
 export type CodecName = keyof typeof CODECS;
+export const CODEC_NAMES = Object.keys(CODECS) as CodecName[];
+
+export const FORMATS: Readonly<Record<CodecName, Codec> & Record<"gif" | "png", Format>> = {
+  ...CODECS,
+  png: { title: "A frame", sizes: { multiple: 1 }, alpha: true },
+  gif: {
+    title: "A GIF",
+    sizes: { multiple: 1, maxPixels: 3840 * 2160 },
+    // Its parts are lossless, since the palette is chosen from all the frames at the end.
+    ffmpeg: { encoder: "utvideo", input: "rgba", flags: () => "-pix_fmt gbrp" },
+  },
+};
+
+/** ffmpeg's flags to read raw frames from standard input and encode them. The output's `-f` and path follow. */
+export function ffmpegArgs({ ffmpeg }: Format, shot: Shot, bitrate?: number): string[] {
+  const { encoder, input, flags } = ffmpeg!;
+  const frames = `-f rawvideo -pix_fmt ${input} -s ${shot.width}x${shot.height} -framerate ${shot.fps}`;
+  return `${frames}${input === "yuv420p" ? ` ${TAGS}` : ""} -i pipe:0 -c:v ${encoder} ${flags(shot, bitrate)}`.split(
+    " ",
+  );
+}
 
 const DEFAULTS: Readonly<Record<Container, CodecName>> = { mp4: "h264", webm: "vp9", mov: "prores" };
 const ALIASES: Readonly<Record<string, CodecName>> = {
@@ -135,9 +192,9 @@ export function chooseCodec(
   const named = Object.hasOwn(ALIASES, typed) ? ALIASES[typed] : typed;
   const name = (typed === "prores" && options.transparent ? "prores4444" : named) as CodecName;
   if (!Object.hasOwn(CODECS, name))
-    throw new Error(`There is no codec "${options.codec}". Choose from ${Object.keys(CODECS).join(", ")}.`);
+    throw new Error(`There is no codec "${options.codec}". Choose from ${CODEC_NAMES.join(", ")}.`);
 
-  const codec: Codec = CODECS[name];
+  const codec = FORMATS[name];
   if (!codec.containers.includes(container))
     throw new Error(`${codec.title} goes in a .${codec.containers[0]} file, not .${container}.`);
   if (options.transparent && !codec.alpha)
