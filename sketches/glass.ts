@@ -1,87 +1,85 @@
 import {
+  brighten,
   columns,
   cutPanes,
   defineSketch,
   fanPanes,
   follow,
-  gridWeights,
   latticeFor,
   lerp,
   logLerp,
+  lookUnder,
+  openingWeights,
   Outline,
+  paintSparks,
   param,
   refit,
   ringPath,
+  shownPoints,
+  smoothstep,
+  startUnder,
+  startUnfolding,
   TAU,
+  unfold,
+  UNFOLDING_DEFAULTS,
+  unfoldingParams,
 } from "somscape";
-import { leadWidths, scatter } from "./glass/cut.ts";
-import { ripples, shine } from "./glass/light.ts";
+import { leadWidths, part, scatter, widen } from "./glass/cut.ts";
+import { cutEdges, halos, ripples, shine } from "./glass/light.ts";
+import { presets } from "./glass/presets.ts";
+import { gather, split, startSplits } from "./glass/splits.ts";
 
 // Each node is x, y and an OKLab color, which counts for this much: enough to cut panes along the picture's edges.
 const DIMENSIONS = 5;
 const COLOR = 0.08;
+const share = { min: 0, max: 1 };
 
 export default defineSketch({
   title: "Glass",
-  about: "Each node cuts a pane of stained glass, and the lead thickens where their colors part.",
+  about: "Shards of glass spread from a cluster, and split wherever the picture has more to show.",
   params: {
-    lead: param.number(1, {
-      min: 0,
-      max: 3,
+    ...unfoldingParams({ opening: "spiral", twist: 0.15, drift: 0.2, strikes: 0.5 }),
+    merge: param.number(0.5, {
+      ...share,
       featured: true,
-      help: "How heavy the lead is between unlike panes.",
+      help: "How readily like neighbors stay one pane. At 0 each node has its own.",
     }),
-    jewel: param.number(0.75, {
-      min: 0,
-      max: 1.5,
-      featured: true,
-      help: "How deep and how varied the glass's colors are.",
+    gaps: param.number(0.6, { ...share, help: "From a leaded window to shards that float apart." }),
+    lead: param.number(0.6, { min: 0, max: 3, help: "How heavy the lead is between unlike panes." }),
+    jewel: param.number(0.75, { min: 0, max: 1.5, help: "How deep and how varied the glass's colors are." }),
+    backlight: param.number(1, {
+      ...share,
+      help: "From glass of chance tints to the picture's own colors, lit from behind.",
     }),
-    shatter: param.number(0.5, {
-      min: 0,
-      max: 1,
-      featured: true,
-      help: "From a honeycomb to broken shards.",
+    shatter: param.number(0.3, { ...share, help: "From a honeycomb to broken shards." }),
+    sun: param.number(0.6, { ...share, help: "How strongly the sun shines through as it passes." }),
+    ripple: param.number(0.65, {
+      ...share,
+      help: "How roughly the glass was rolled. It shows where there are no gaps.",
     }),
-    sun: param.number(0.6, {
-      min: 0,
-      max: 1,
-      featured: true,
-      help: "How strongly the sun shines through as it passes.",
-    }),
-    ripple: param.number(0.65, { min: 0, max: 1, help: "How roughly the glass was rolled." }),
-    round: param.number(0, { min: 0, max: 1, help: "From a square window to a round one." }),
-    side: param.int(50, {
+    round: param.number(0, { ...share, help: "From a square window to a round one." }),
+    side: param.int(72, {
       min: 8,
       max: 120,
       scale: "log",
       restart: true,
-      help: "Panes across a square picture.",
+      help: "Nodes across a square picture.",
     }),
     ground: param.color("#0b0a0c", { help: "The lead, and the wall." }),
   },
-  defaults: { source: "kingfisher", "sample.by": "edges", "sample.floor": 0.05, "sample.contrast": 2 },
-  presets: {
-    window: {},
-    rose: { round: 1, jewel: 1, shatter: 0.2, "source.crop": "1:1", "fractal.zoom": 0.92 },
-    slab: { side: 26, lead: 1.9, jewel: 1.1, shatter: 0.9, ripple: 0.9, sun: 1 },
-    honeycomb: {
-      side: 40,
-      shatter: 0,
-      lead: 1.3,
-      jewel: 0.3,
-      sun: 0.1,
-      ripple: 0,
-      ground: "#f3eee3",
-      "sample.floor": 0.6,
-      "frame.fit": "fit",
-      "frame.margin": 0.07,
-    },
+  defaults: {
+    source: "kingfisher",
+    "sample.by": "edges",
+    "sample.floor": 0.035,
+    "sample.contrast": 2,
+    ...UNFOLDING_DEFAULTS,
   },
+  presets,
 
-  setup({ params, source, random, createSom }) {
+  setup(context) {
+    const { params, source, random, createSom } = context;
     const lattice = latticeFor(source.bounds, params.side);
-    const weights = gridWeights(lattice, source.bounds, [0.6 * COLOR, 0, 0]);
+    const weights = openingWeights(context, lattice, [0.6 * COLOR, 0, 0], { color: COLOR });
     const som = createSom({ ...lattice, topology: "hex", dimensions: DIMENSIONS, weights });
     return {
       som,
@@ -90,41 +88,66 @@ export default defineSketch({
       colors: columns(weights, DIMENSIONS, 2, 3, 1 / COLOR),
       // No two pieces of glass are alike. Each has four chance numbers of its own.
       quirks: new Float32Array(4 * som.size).map(() => random.range(-1, 1)),
+      under: startUnder(som.size),
+      splits: startSplits(lattice, params.merge),
+      unfolding: startUnfolding(context, lattice),
     };
   },
 
-  step(state, { params, source, random, heat }) {
-    const { som, sites, colors } = state;
+  step(state, context) {
+    const { params, source, heat, tick } = context;
+    const { som, sites, under, unfolding } = state;
     state.bounds = refit(som, state.bounds, source.bounds);
-    const radius = logLerp(lerp(0.5, 0.15, params.shatter), params.side / 17, heat);
-    const rows = source.samples(random, Math.ceil(som.size / logLerp(2, 8, heat)), {
-      position: 1,
-      color: COLOR,
-    });
-    const error = som.train(rows, { epochs: 1, radius, rate: 0.04 });
+    // Merged panes average their nodes, so these can learn from fewer samples.
+    const count = Math.ceil(som.size / (logLerp(2, 8, heat) * (1 + 8 * params.merge)));
+    const radius = logLerp(lerp(0.5, 0.15, params.shatter) + 0.5 * params.merge, params.side / 17, heat);
+    const rate = 0.04 * (1 + 3 * params.merge);
+    const error = unfold(unfolding, som, context, { count, radius, rate }, { color: COLOR });
+
     const weights = som.weights();
+    const colors = columns(weights, DIMENSIONS, 2, 3, 1 / COLOR);
+    const warmth = Math.max(heat, unfolding.loose);
+    lookUnder(sites, source, tick, under);
+    follow(colors, under.colors, params.backlight * smoothstep(0.62, 0.2, warmth));
+    // Tumbling shards keep the picture that they had.
+    if (unfolding.tumbled > 0.8) follow(state.colors, colors, 0.05);
     follow(sites, columns(weights, DIMENSIONS, 0, 2), 0.05);
-    follow(colors, columns(weights, DIMENSIONS, 2, 3, 1 / COLOR), 0.05);
+    split(state, params.merge, warmth);
     return error;
   },
 
-  draw(_p, { som, sites, colors, quirks }, { params, paint, view, cycle }) {
-    const { stage } = view;
+  draw(_p, state, { params, paint, view, cycle }) {
+    const { som, unfolding } = state;
+    const shown = shownPoints(state.sites, unfolding, params);
+    const stage = widen(shown, view.stage);
     const size = Math.sqrt((stage.width * stage.height) / som.size);
-    const outline = new Outline(stage, params.round);
     const day = TAU * cycle(40);
-    const cut = scatter(sites, som, quirks, size, params.shatter, day);
-    const panes = cutPanes(cut, outline);
+    const glass = gather({ ...state, sites: scatter(shown, som, state.quirks, size, params.shatter, day) });
+    brighten(glass.colors, params.backlight);
+    const outline = new Outline(stage, params.round);
+    const panes = cutPanes(glass.sites, outline);
     const fans = fanPanes(panes);
-    const light = shine(fans, colors, quirks, params, stage, day);
-    const width = leadWidths(panes, cut, colors, size, params.lead);
-    const rim = outline.trace(0.005);
+    const gaps = lerp(params.gaps, 1, smoothstep(0.08, 0.5, unfolding.loose));
+    part(fans, glass, size, gaps);
+    const light = shine(fans, glass, params, stage, day, unfolding.loose);
 
     const color = params.ground;
+    const glints = params.ripple * smoothstep(0.2, 0, gaps);
+    const width = leadWidths(panes, glass, size, params.lead * (1 - gaps));
+    const rim = outline.trace(0.005);
     paint.background(color);
     paint.mesh({ points: fans.points, triangles: fans.triangles, color: light, pen: "glass" });
-    if (params.ripple > 0) paint.field(ripples(params.ripple, stage, outline.radius));
+    if (gaps > 0) paint.lines(cutEdges(fans, panes, glass, light, day, gaps));
+    if (glints > 0) paint.field(ripples(glints, stage, outline.radius));
     paint.lines({ points: panes.seams, paths: panes.paths, width, color, pen: "lead" });
-    paint.lines({ points: rim, paths: [ringPath(rim.length / 2)], width: 0.004, color, pen: "lead" });
+    paint.lines({
+      points: rim,
+      paths: [ringPath(rim.length / 2)],
+      width: 0.004 * (1 - gaps),
+      color,
+      pen: "lead",
+    });
+    if (params.backlight > 0) paint.dots(halos(glass, size, params.backlight));
+    paintSparks(paint, unfolding, params);
   },
 });

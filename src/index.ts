@@ -37,7 +37,7 @@ export { project } from "./toolkit/geometry/camera.ts";
 export type { Orbit, Projection } from "./toolkit/geometry/camera.ts";
 export { cellAt, cellCenter, fitCells } from "./toolkit/geometry/cells.ts";
 export type { Cells } from "./toolkit/geometry/cells.ts";
-export { hem, lie } from "./toolkit/geometry/cloth.ts";
+export { hem, lie, pleat } from "./toolkit/geometry/cloth.ts";
 export { createDye, soak, tint } from "./toolkit/geometry/dye.ts";
 export type { Dye } from "./toolkit/geometry/dye.ts";
 export { fanPanes } from "./toolkit/geometry/fans.ts";
@@ -53,6 +53,8 @@ export {
   rowPaths,
 } from "./toolkit/geometry/lattice.ts";
 export type { Lattice } from "./toolkit/geometry/lattice.ts";
+export { lookUnder, startUnder } from "./toolkit/geometry/look-under.ts";
+export type { Under } from "./toolkit/geometry/look-under.ts";
 export { stir, tack, tighten } from "./toolkit/geometry/net.ts";
 export { Outline } from "./toolkit/geometry/outline.ts";
 export { cutPanes } from "./toolkit/geometry/panes.ts";
@@ -70,6 +72,16 @@ export {
 export { lightSheet } from "./toolkit/geometry/sheet-light.ts";
 export type { Lighting } from "./toolkit/geometry/sheet-light.ts";
 export { cellsFor, growSheet, trainSheet } from "./toolkit/geometry/sheets.ts";
+export { brighten, saturate } from "./toolkit/brighten.ts";
+export { paintSparks, shownPoints } from "./toolkit/unfolding/show.ts";
+export {
+  openingWeights,
+  startUnfolding,
+  unfold,
+  UNFOLDING_DEFAULTS,
+  unfoldingParams,
+} from "./toolkit/unfolding/unfolding.ts";
+export type { Unfolding } from "./toolkit/unfolding/unfolding.ts";
 
 export { Board, FACES, SLIDE, THEMES } from "./toolkit/slides/board.ts";
 export { tileField } from "./toolkit/tiles.ts";

@@ -1,4 +1,4 @@
-import { atan2, type Lattice, lerp, type Outline, sin, TAU } from "somscape";
+import { atan2, clamp, type Lattice, lerp, type Outline, sin, TAU } from "somscape";
 
 /** The share of a lattice's side, at each end, that is let out into a skirt. */
 const HEM = 0.14;
@@ -63,4 +63,23 @@ export function lift(points: Float32Array, heights: Float32Array, air: number, p
     space[3 * i + 2] = heights[i] + air * (0.06 + 0.04 * wave);
   }
   return space;
+}
+
+/**
+ * Holds a `loose` sheet up in the air, in place. As that falls to about a third the sheet drops, its middle first,
+ * and the air under it rolls once as `phase` runs from 0 to 2π.
+ */
+export function fall(space: Float32Array, { width, height }: Lattice, loose: number, phase: number): void {
+  if (loose < 0.2) return;
+  const across = new Float32Array(width).map((_, x) => sin((5.5 * x) / width + phase));
+  for (let y = 0, at = 2; y < height; y++) {
+    const v = y / height - 0.5;
+    const down = sin(4.5 * v - phase);
+    for (let x = 0; x < width; x++, at += 3) {
+      const u = x / width - 0.5;
+      const dropped = clamp((0.8 - loose - 0.35 * (u * u + v * v)) / 0.42);
+      const aloft = 1 - dropped * dropped * (3 - 2 * dropped);
+      space[at] += aloft * (0.17 + 0.13 * across[x] * down + 0.2 * u * down);
+    }
+  }
 }

@@ -1,4 +1,14 @@
-import { cos, type Lattice, lerp, lie, type Panes, sin, smoothstep } from "somscape";
+import { type Bounds, cos, type Fans, type Lattice, lerp, lie, type Panes, sin, smoothstep } from "somscape";
+import type { Glass } from "./splits.ts";
+
+/** The window is the stage, unless that is too thin to hold a pane. Then it is widened, and the sites with it, in place. */
+export function widen(sites: Float32Array, stage: Bounds): Bounds {
+  const [width, height] = [stage.width, stage.height].map((side) => Math.max(side, 1 / 16));
+  if (width === stage.width && height === stage.height) return stage;
+  const stretch = [width / stage.width, height / stage.height];
+  for (let i = 0; i < sites.length; i++) sites[i] = 0.5 + stretch[i & 1] * (sites[i] - 0.5);
+  return { left: 0.5 - width / 2, top: 0.5 - height / 2, width, height };
+}
 
 /**
  * Sites knocked out of line by their quirks: most where panes are larger than `size`, and little along edges. Each
@@ -35,8 +45,7 @@ function distance(rows: Float32Array, length: number, a: number, b: number): num
 /** The lead's width at each end of each seam: wider between unlike colors, and narrower between small panes. */
 export function leadWidths(
   { sides }: Panes,
-  sites: Float32Array,
-  colors: Float32Array,
+  { sites, colors }: Glass,
   size: number,
   amount: number,
 ): Float32Array {
@@ -47,4 +56,18 @@ export function leadWidths(
     widths[i] = widths[i + 1] = amount * room * lerp(0.085, 0.24, contrast);
   }
   return widths;
+}
+
+/** Draws each pane in toward its site, in place, until at an `amount` of 1 they are loose shards with dark between. */
+export function part({ points, owners }: Fans, { sites, sides }: Glass, size: number, amount: number): void {
+  if (amount === 0) return;
+  for (let i = 0; i < owners.length; i++) {
+    const pane = owners[i];
+    const dx = points[2 * i] - sites[2 * pane];
+    const dy = points[2 * i + 1] - sites[2 * pane + 1];
+    const away = (amount * Math.sqrt(dx * dx + dy * dy)) / (0.85 * size * sides[pane]);
+    const taken = 1 - 1 / Math.sqrt(1 + away * away);
+    points[2 * i] -= taken * dx;
+    points[2 * i + 1] -= taken * dy;
+  }
 }

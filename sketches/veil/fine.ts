@@ -15,6 +15,7 @@ import {
   weightsOf,
 } from "somscape";
 import { GAUZE, PLACE } from "./gauze.ts";
+import { PLAIN } from "./presets.ts";
 
 /** The radius when hot, as a share of the fineness. */
 const HOT = 1 / 36;
@@ -58,8 +59,10 @@ export default defineSketch({
     ground: param.color("#06070c"),
   },
   presets: {
-    smoke: { net: "rows", ink: 1.3, color: "#e4ecff", "sample.floor": 0.012, "frame.margin": 0 },
+    smoke: { ...PLAIN, net: "rows", ink: 1.3, color: "#e4ecff", "sample.floor": 0.012, "frame.margin": 0 },
     sumi: {
+      ...PLAIN,
+      "sample.floor": 0.004,
       billow: 0.022,
       wisp: 4.5,
       ink: 2,

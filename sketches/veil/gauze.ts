@@ -13,7 +13,7 @@ float threads(float level) {
   float slope = length(vec2(dFdx(level), dFdy(level)));
   vec3 pitch = vec3(0.23, 1, 3.1);
   vec3 waves = cos(6.2831853 * pitch * level + 2.0 * sin(level * vec3(0.53, 0.9, 2.3)));
-  waves = 1.0 + vec3(0.35, 0.8, 0.8) * waves * smoothstep(0.42, 0.15, slope * pitch);
+  waves = 1.0 + vec3(0.35, 0.8, 0.8) * waves * (1.0 - smoothstep(0.15, 0.42, slope * pitch));
   return waves.x * waves.y * waves.z;
 }
 

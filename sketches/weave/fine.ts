@@ -15,6 +15,7 @@ import {
   trainSheet,
   weightsOf,
 } from "somscape";
+import { PLAIN } from "./presets.ts";
 import { PLACE, SILK } from "./silk.ts";
 
 /** The radius when hot, as a share of the fineness. */
@@ -60,8 +61,17 @@ export default defineSketch({
     ground: param.color("#0b0a0e"),
   },
   presets: {
-    liquid: { fold: 0.14, likeness: 0.4, relief: 1, "sample.floor": 0.025, "sample.contrast": 2 },
-    crepe: { fold: 0.3, slack: 0.007, crease: 3.5, likeness: 0.1, relief: 0.9, "sample.floor": 0.15 },
+    liquid: { ...PLAIN, fold: 0.14, likeness: 0.4, relief: 1, "sample.floor": 0.025, "sample.contrast": 2 },
+    crepe: {
+      ...PLAIN,
+      "sample.contrast": 1,
+      fold: 0.3,
+      slack: 0.007,
+      crease: 3.5,
+      likeness: 0.1,
+      relief: 0.9,
+      "sample.floor": 0.15,
+    },
   },
 
   setup(context) {

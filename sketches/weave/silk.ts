@@ -14,7 +14,7 @@ vec3 place(vec2 uv) {
 export const SILK = `
 /** From -1 to 1 across threads at whole levels, and 0 where they are too fine for the pixels. */
 float rib(float level) {
-  return sin(6.2831853 * level) * smoothstep(0.45, 0.2, length(vec2(dFdx(level), dFdy(level))));
+  return sin(6.2831853 * level) * (1.0 - smoothstep(0.2, 0.45, length(vec2(dFdx(level), dFdy(level)))));
 }
 
 vec4 shade(vec2 uv, vec2 p) {
@@ -34,7 +34,7 @@ vec4 shade(vec2 uv, vec2 p) {
   color = vec3(0.12 + 0.86 * color.x, 1.15 * color.yz) * pow(vec3(lit), relief * vec3(0.46 - 0.3 * color.x, 0.08, 0.08));
   // A thread mirrors light in a cone, so the sheen runs across the weft (Kajiya and Kay).
   float along = dot(normalize(across), halfway), mirror = max(dot(normal, halfway), 0.0);
-  float sheen = open * (pow(1.0 - along * along, 40.0) * pow(mirror, 10.0) + 0.25 * pow(1.0 - normal.z, 3.0));
+  float sheen = open * (pow(max(1.0 - along * along, 0.0), 40.0) * pow(mirror, 10.0) + 0.25 * pow(max(1.0 - normal.z, 0.0), 3.0));
   color += relief * sheen * vec3(0.13 + 0.12 * sin(3.14 * color.x), 0.05 * color.yz);
   return vec4(color, under.w);
 }`;

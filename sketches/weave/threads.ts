@@ -1,44 +1,139 @@
-import { type Bounds, clamp, columns, type Lattice, lerp, lie, type Lines, toLab } from "somscape";
+import {
+  type Bounds,
+  brighten,
+  cellTriangles,
+  clamp,
+  cos,
+  type Lattice,
+  lerp,
+  lie,
+  type Lines,
+  type Mesh,
+  saturate,
+  sin,
+  smoothstep,
+  toLab,
+  type Unfolding,
+} from "somscape";
+import type { Dyed } from "./colors.ts";
+import { fray } from "./fringe.ts";
+import { alongRows, stitchLattice } from "./stitches.ts";
 
 /** What the threads are made of. */
-interface Yarn {
+interface Yarn extends Readonly<Record<"yarn" | "relief" | "luster" | "hem" | "strikes", number>> {
   readonly cloth: string;
-  readonly yarn: number;
-  readonly relief: number;
   readonly ground: string;
 }
 
+/** A cloth at one moment. */
+interface Cloth extends Dyed {
+  readonly som: Lattice;
+  readonly unfolding: Unfolding;
+  readonly points: Float32Array;
+  /** Each node's height. */
+  readonly folds: Float32Array;
+  /** The direction of the light that the threads mirror, as an angle. */
+  readonly sun: number;
+}
+
+/** One set of threads, whose points lie on `lattice`. */
+type Threads = Lines & { readonly lattice: Lattice; readonly opacity: Float32Array };
+
+/** At each node, from -0.5 where its row or column lies across the light to 0.5 where it lies along it. */
+function sheensOf({ som: { width, height }, points, sun }: Cloth, rows: boolean): Float32Array {
+  const [sunX, sunY] = [cos(sun), sin(sun)];
+  const sheens = new Float32Array(width * height);
+  for (let y = 0, node = 0; y < height; y++) {
+    for (let x = 0; x < width; x++, node++) {
+      const a = 2 * (node - (rows ? Math.min(x, 1) : width * Math.min(y, 1)));
+      const b = 2 * (node + (rows ? Math.min(width - 1 - x, 1) : width * Math.min(height - 1 - y, 1)));
+      const dx = points[b] - points[a];
+      const dy = points[b + 1] - points[a + 1];
+      const along = dx * sunX + dy * sunY;
+      sheens[node] = (along * along) / (dx * dx + dy * dy + 1e-12) - 0.5;
+    }
+  }
+  return sheens;
+}
+
 /** Lights a cloth, and gives the way to make either set of its threads. Woven, they cross over at every second node. */
-export function spin(
-  { points, colors, opacities: opacity }: Record<"points" | "colors" | "opacities", Float32Array>,
-  lattice: Lattice,
-  stage: Bounds,
-  { cloth, yarn, relief, ground }: Yarn,
-): (set: "weft" | "warp") => Lines {
+export function spin(state: Cloth, stage: Bounds, params: Yarn): (set: "weft" | "warp") => Threads {
+  const { som, points, colors, unfolding } = state;
+  const { cloth, yarn, relief, luster, hem, strikes, ground } = params;
+  const { width: across, height: down } = som;
   // Light colors stand proud of dark ones.
-  const heights = columns(colors, 3, 0, 1, 0.15);
-  const { rowGap, columnGap, light } = lie(points, heights, lattice);
+  const heights = state.folds.slice();
+  for (let node = 0; node < heights.length; node++)
+    heights[node] +=
+      lerp(0.15, 0.012, luster) * colors[3 * node] + 0.016 * strikes * unfolding.strikes.heights[node];
+  const { rowGap, columnGap, light } = lie(points, heights, som);
   // Threads are never dyed so like the ground that they vanish.
-  const [darkest, lightest] = toLab(ground)[0] < 0.5 ? [0.1, 1] : [0.08, 0.74];
-  const woven = cloth === "woven";
-  const gap = stage.width / lattice.width;
+  const onDark = toLab(ground)[0] < 0.5;
+  const [darkest, lightest] = onDark ? [0.1, 1] : [0.08, 0.74];
+  const gap = stage.width / across;
+  const [narrowest, widest] = [lerp(0.45, 0.25, luster) * gap, lerp(1.1, 1.6, luster) * gap];
+  const tip = lerp(1, 0.15, luster * (1 - hem));
+  // Loose silk is fine, even and vivid.
+  const airy = luster * smoothstep(0.12, 0.6, unfolding.loose);
+  const opacities = state.opacities.slice();
+  for (let node = 0; node < opacities.length; node++) opacities[node] = Math.max(opacities[node], airy);
 
   return (set) => {
-    const [gaps, parity] = set === "weft" ? [rowGap, 0] : [columnGap, 1];
-    const color = colors.slice();
-    const width = new Float32Array(heights.length);
-    const depths = new Float32Array(heights.length);
-    for (let row = 0, node = 0; row < lattice.height; row++) {
-      for (let column = 0, end = lattice.width; column < end; column++, node++) {
-        const beneath = woven ? (column + row + parity) & 1 : 0;
-        const shade = 1 + 0.3 * relief * light[node] - 0.2 * yarn * beneath;
-        color[3 * node] = lerp(darkest, lightest, color[3 * node]) * shade;
-        color[3 * node + 1] *= shade;
-        color[3 * node + 2] *= shade;
-        width[node] = yarn * clamp(gaps[node], 0.45 * gap, 1.1 * gap);
+    const weft = set === "weft";
+    const [gaps, parity, woven] = [weft ? rowGap : columnGap, Number(!weft), Number(cloth === "woven")];
+    const [shades, widths, depths] = [0, 1, 2].map(() => new Float32Array(heights.length));
+    for (let y = 0, node = 0; y < down; y++) {
+      for (let x = 0; x < across; x++, node++) {
+        const beneath = (x + y + parity) & woven;
+        const atEnd = weft ? x === 0 || x === across - 1 : y === 0 || y === down - 1;
+        shades[node] = 1 + lerp(0.3, 0.8, luster) * relief * light[node] - 0.2 * yarn * beneath * (1 - airy);
+        widths[node] = yarn * clamp(gaps[node], narrowest, widest) * (atEnd ? tip : 1);
         depths[node] = 0.5 - heights[node] + 0.01 * beneath;
       }
     }
-    return { points, color, opacity, width, depths, smooth: true, round: Math.min(1, 1.2 * yarn) };
+    const stitched = weft && luster > 0 && cloth !== "cells";
+    const along = (values: Float32Array, each = 1): Float32Array =>
+      stitched ? alongRows(values, som, each) : values;
+    const color = (stitched ? state.stitches : colors).slice();
+    brighten(color, luster);
+    saturate(color, airy);
+    const [shade, width, sheen] = [along(shades), along(widths), along(sheensOf(state, weft))];
+    const fine = gap * (weft ? 0.3 : 0.08);
+    for (let i = 0, at = 0; i < shade.length; i++, at += 3) {
+      const swell = weft ? 0.6 + 0.9 * (onDark ? color[at] : 1 - color[at]) : 0.42;
+      width[i] = lerp(width[i] * lerp(1, swell, luster), fine, airy);
+      const gleam = luster * Math.max(0, sheen[i]);
+      color[at] = lerp(darkest, lightest, color[at]) * shade[i] + 0.9 * gleam * gleam * gleam;
+      // Like shot silk, it changes hue with the way that its threads lie.
+      const turn = 1.4 * airy * sheen[i];
+      const a = color[at + 1];
+      color[at + 1] = shade[i] * (a - turn * color[at + 2]);
+      color[at + 2] = shade[i] * (color[at + 2] + turn * a);
+    }
+    const fringe = cloth === "cells" ? 0 : 1.3 * gap * (1 - hem) * (1 - airy);
+    return {
+      lattice: stitched ? stitchLattice(som) : som,
+      points: along(fray(points, som, weft, fringe), 2),
+      opacity: along(opacities),
+      depths: along(depths),
+      smooth: !stitched,
+      round: Math.min(1, 1.2 * yarn),
+      color,
+      width,
+    };
   };
+}
+
+/** The light between the threads, in the weft's colors. It adds up where the cloth lies over itself. */
+export function lining(
+  weft: Threads,
+  points: Float32Array,
+  { som, unfolding }: Pick<Cloth, "som" | "unfolding">,
+  luster: number,
+): Mesh {
+  const strength = luster * lerp(0.34, 0.22, smoothstep(0, 0.5, unfolding.loose));
+  const opacity = weft.opacity.slice();
+  for (let i = 0; i < opacity.length; i++) opacity[i] *= strength;
+  const triangles = cellTriangles(weft.lattice);
+  return { points: alongRows(points, som, 2), color: weft.color, opacity, triangles, blend: "glow" };
 }

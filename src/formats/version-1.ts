@@ -7,9 +7,18 @@ import type { Values } from "../sketch/params/param.ts";
 export const ADDED_SINCE_1: Readonly<Record<string, Values>> = {
   alphabet: {},
 
-  drape: {},
+  drape: { opening: "grid", drift: 0, strikes: 0, upright: 0, silk: 0, "source.auto": 0, "source.toning": 0 },
 
-  glass: {},
+  glass: {
+    opening: "grid",
+    drift: 0,
+    strikes: 0,
+    merge: 0,
+    gaps: 0,
+    backlight: 0,
+    "source.auto": 0,
+    "source.toning": 0,
+  },
 
   lesson: {},
 
@@ -25,7 +34,7 @@ export const ADDED_SINCE_1: Readonly<Record<string, Values>> = {
 
   valley: {},
 
-  veil: {},
+  veil: { opening: "grid", drift: 0, strikes: 0, light: 0, folds: 0, "source.auto": 0, "source.toning": 0 },
 
-  weave: {},
+  weave: { opening: "grid", drift: 0, strikes: 0, luster: 0, hem: 1, "source.auto": 0, "source.toning": 0 },
 };

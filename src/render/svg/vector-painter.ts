@@ -1,4 +1,4 @@
-import type { Lines, Mesh, Painter } from "../../sketch/painter.ts";
+import type { Dots, Lines, Mesh, Painter } from "../../sketch/painter.ts";
 import type { Color } from "../../math/color.ts";
 
 /** A painter that draws nothing, and keeps the marks that have a vector form. */
@@ -22,12 +22,14 @@ export class VectorPainter implements Painter {
     this.strokes.push(structuredClone(lines));
   }
 
+  /** A glowing mesh is light between other marks, and is left out. */
   mesh(mesh: Mesh): void {
-    this.fills.push(structuredClone(mesh));
+    if (mesh.blend !== "glow") this.fills.push(structuredClone(mesh));
   }
 
-  dots(): void {
-    this.raster = true;
+  /** So are soft, glowing dots over other marks. */
+  dots({ blend, soft }: Dots): void {
+    this.raster ||= this.empty || blend !== "glow" || !soft;
   }
 
   lattice(): void {

@@ -1,3 +1,4 @@
+import { cos, sin } from "../../math/portable.ts";
 import type { Bounds } from "../../sources/source.ts";
 import type { Lattice } from "./lattice.ts";
 
@@ -66,4 +67,41 @@ export function lie(points: Float32Array, heights: Float32Array, { width, height
     }
   }
   return { rowGap, columnGap, light };
+}
+
+/**
+ * Gathers a lattice into soft folds that run down its columns, and gives their height at each node, in source
+ * units. Points move in place, as if seen from a little below. The folds roll once as `phase` runs from 0 to 2π.
+ */
+export function pleat(
+  points: Float32Array,
+  { width, height }: Lattice,
+  depth: number,
+  phase: number,
+): Float32Array {
+  const heights = new Float32Array(width * height);
+  if (depth === 0) return heights;
+  const side = Math.sqrt(width * height);
+  for (const [pitch, slant, size, turns] of [
+    [13, 7, 1, 1],
+    [31, -9, 0.42, -1],
+    [58, 14, 0.16, 2],
+  ]) {
+    // The sine of a sum is made of its parts' sines and cosines, so a wave needs none for each node.
+    const angles = new Float32Array(width).map(
+      (_, x) => (pitch * x) / side + sin((0.37 * pitch * x) / side + pitch),
+    );
+    const [sines, cosines] = [angles.map(sin), angles.map(cos)];
+    for (let y = 0, node = 0; y < height; y++) {
+      const shift = (slant * y) / side + 1.3 * sin((6 * y) / side + pitch - phase) + turns * phase;
+      const amount = depth * size * (0.7 + 0.3 * sin((5 * y) / side + slant + phase));
+      const [a, b] = [amount * cos(shift), amount * sin(shift)];
+      for (let x = 0; x < width; x++, node++) heights[node] += a * sines[x] + b * cosines[x];
+    }
+  }
+  for (let node = 0; node < heights.length; node++) {
+    points[2 * node] -= 0.1 * heights[node];
+    points[2 * node + 1] -= 0.26 * heights[node];
+  }
+  return heights;
 }

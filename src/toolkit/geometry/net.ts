@@ -1,4 +1,5 @@
 import { sin } from "../../math/portable.ts";
+import { lerp } from "../../math/scalar.ts";
 import type { Bounds } from "../../sources/source.ts";
 import type { Lattice } from "./lattice.ts";
 
@@ -36,12 +37,19 @@ export function tighten(
 
 /**
  * Hangs a lattice's border from pins, in place: about `pins` to a side, and at least its corners. They stand just
- * outside the bounds, which the border touches as it curves in between them.
+ * outside the bounds, which the border touches as it curves in between them. It goes `amount` of the way.
  */
-export function tack(points: Float32Array, { width, height }: Lattice, bounds: Bounds, pins: number): void {
+export function tack(
+  points: Float32Array,
+  { width, height }: Lattice,
+  bounds: Bounds,
+  pins: number,
+  amount = 1,
+): void {
   const size = [bounds.width, bounds.height];
   const depth = (SAG * Math.min(...size)) / Math.max(1.5, pins - 1);
   const low = [bounds.left - depth, bounds.top - depth];
+  const move = (at: number, to: number): void => void (points[at] = lerp(to, points[at], 1 - amount));
   const side = (along: number, far: number, first: number, step: number, count: number): void => {
     const across = 1 - along;
     const spans = Math.max(1, Math.round((pins - 1) * Math.sqrt(size[along] / size[across])));
@@ -50,8 +58,8 @@ export function tack(points: Float32Array, { width, height }: Lattice, bounds: B
       const t = i / (count - 1);
       const swag = (t * spans) % 1;
       const inward = 4 * depth * swag * (1 - swag);
-      points[at + along] = low[along] + t * (size[along] + 2 * depth);
-      points[at + across] = low[across] + (far ? size[across] + 2 * depth - inward : inward);
+      move(at + along, low[along] + t * (size[along] + 2 * depth));
+      move(at + across, low[across] + (far ? size[across] + 2 * depth - inward : inward));
     }
   };
   side(0, 0, 0, 1, width);

@@ -1,0 +1,119 @@
+// A block of the lattice is one pane until it splits in two, and its halves split in turn: a k-d tree.
+
+import { clamp, columns, type Lattice, lerp, logLerp, smoothstep } from "somscape";
+
+/** Every block of a lattice, each before its halves. A block's first half is the next block. */
+interface Tree extends Lattice {
+  /** Each block's second half, or 0 for a block of one node. */
+  readonly second: Uint32Array;
+  /** Its first node, and how many it has. */
+  readonly node: Uint32Array;
+  readonly count: Uint32Array;
+}
+
+let cached: Tree | undefined;
+
+function treeOf({ width, height }: Lattice): Tree {
+  if (cached?.width === width && cached.height === height) return cached;
+  const [second, node, count] = [0, 1, 2].map(() => new Uint32Array(2 * width * height - 1));
+  let next = 0;
+  const divide = (x: number, y: number, across: number, down: number): void => {
+    const block = next++;
+    node[block] = y * width + x;
+    count[block] = across * down;
+    if (count[block] === 1) return;
+    // Cuts are a little off center, so that panes do not line up.
+    const cut = (length: number): number =>
+      clamp(Math.round(length * (0.36 + 0.28 * ((block * 0.618) % 1))), 1, length - 1);
+    const [left, top] = across >= down ? [cut(across), 0] : [0, cut(down)];
+    divide(x, y, left || across, top || down);
+    second[block] = next;
+    divide(x + left, y + top, across - left, down - top);
+  };
+  divide(0, 0, width, height);
+  return (cached = { width, height, second, node, count });
+}
+
+/** The glass at each node, and how far each block has split, from 0 to 1. */
+interface Sheet extends Record<"sites" | "colors" | "quirks" | "splits", Float32Array> {
+  readonly som: Lattice;
+}
+
+/** Each pane's x and y, its OKLab color, its four chance numbers, and its side in nodes. */
+export type Glass = Readonly<Record<"sites" | "colors" | "quirks" | "sides", Float32Array>>;
+
+/** Each block's mean of some values, which have `each` numbers a node. */
+function means({ second, node, count }: Tree, values: Float32Array, each: number): Float32Array {
+  const all = new Float32Array(each * second.length);
+  for (let block = second.length - 1; block >= 0; block--) {
+    const other = second[block];
+    const share = count[other] / count[block];
+    for (let k = 0, at = each * block; k < each; k++, at++)
+      all[at] = other ? lerp(all[at + each], all[each * other + k], share) : values[each * node[block] + k];
+  }
+  return all;
+}
+
+/** Some forty panes, or one for each node if none merge. */
+export const startSplits = (lattice: Lattice, merge: number): Float32Array =>
+  Float32Array.from(treeOf(lattice).count, (count) =>
+    Number(merge === 0 || count > (lattice.width * lattice.height) / 40),
+  );
+
+/** Moves each block a little toward splitting if it is large or its colors differ, and toward joining if not. */
+export function split({ som, colors, splits }: Sheet, merge: number, heat: number): void {
+  const tree = treeOf(som);
+  const { second, count } = tree;
+  const mean = means(tree, colors, 3);
+  const limit = merge * merge * logLerp(0.05, 0.12, heat);
+  // Hot colors hardly differ, so it is size that counts then.
+  const bySize = lerp(150, 3500, smoothstep(0.1, 0.6, heat)) / (count[0] * count[0]);
+  const errors = new Float32Array(second.length);
+  for (let block = second.length - 1; block >= 0; block--) {
+    const other = second[block];
+    if (!other) continue;
+    let gap = 0;
+    for (let k = 0; k < 3; k++) {
+      const step = mean[3 * block + 3 + k] - mean[3 * other + k];
+      gap += (k ? 3 : 1) * step * step;
+    }
+    // Ward's formula for a block's squared error, from those of its halves.
+    errors[block] =
+      errors[block + 1] + errors[other] + (gap * count[block + 1] * count[other]) / count[block];
+    // A block that has split stays so a little longer, so that none flickers.
+    const apart =
+      errors[block] + bySize * count[block] * count[block] >= limit * (splits[block] > 0.5 ? 0.7 : 1);
+    splits[block] = clamp(splits[block] + (apart ? 0.02 : -0.02));
+  }
+}
+
+/** The numbers that `Glass` has for each pane. */
+const ROW = 10;
+
+/** The panes that there are now. Two halves start at their block's site and color, and part as it splits. */
+export function gather({ som, sites, colors, quirks, splits }: Sheet): Glass {
+  const tree = treeOf(som);
+  const { second, node, count } = tree;
+  const [places, tints] = [means(tree, sites, 2), means(tree, colors, 3)];
+  const rows = new Float32Array(ROW * (count[0] + 1));
+  let end = 0;
+  // A block's row is written at the end, over its parent's. `joined` is how much of the parent's it keeps.
+  const visit = (block: number, joined: number): void => {
+    const put = (at: number, value: number): void =>
+      void (rows[end + at] = lerp(value, rows[end + at], joined));
+    for (let k = 0; k < 2; k++) put(k, places[2 * block + k]);
+    for (let k = 0; k < 3; k++) put(2 + k, tints[3 * block + k]);
+    for (let k = 0; k < 4; k++) put(5 + k, quirks[4 * node[block] + k]);
+    put(9, Math.sqrt(count[block]));
+    if (!second[block] || splits[block] < 0.01) return void (end += ROW);
+    const kept = smoothstep(1, 0, splits[block]);
+    const row = kept > 0 && rows.slice(end, end + ROW);
+    visit(block + 1, kept);
+    if (row) rows.set(row, end);
+    visit(second[block], kept);
+  };
+  visit(0, 0);
+  const pick = (first: number, each: number): Float32Array =>
+    columns(rows.subarray(0, end), ROW, first, each);
+  return { sites: pick(0, 2), colors: pick(2, 3), quirks: pick(5, 4), sides: pick(9, 1) };
+}
