@@ -16,7 +16,13 @@ const pictures = [
   paintPicture("tall", 20, 60, () => [90, 90, 90]),
 ];
 const library = new Map([...bundled, ...pictures.map((picture) => [picture.id, picture])]);
-const SMALL = { thread: { nodes: 1500 }, veil: { side: 24 }, drape: { side: 24 }, glass: { side: 12 } };
+const SMALL = {
+  thread: { nodes: 1500 },
+  weave: { side: 24 },
+  veil: { side: 24 },
+  drape: { side: 24 },
+  glass: { side: 12 },
+};
 
 function play(piece, settings, ticks) {
   const scene = createScene(sketches, { piece, "heat.cooling": 1, ...SMALL[piece], ...settings });
@@ -29,7 +35,7 @@ function marksOf(run) {
   const { sketch, state, values, source, heat, time, stage } = run.moment();
   const marks = [];
   const keep = (mark) => marks.push(mark);
-  const paint = { background() {}, field() {}, lines: keep, mesh: keep };
+  const paint = { background() {}, field() {}, dots() {}, lines: keep, mesh: keep };
   const view = createView(16 / 9, stage, values);
   sketch.draw(null, state, { params: values, source, heat, time, view, paint, cycle: () => 0 });
   return marks;
@@ -56,7 +62,11 @@ describe.each(Object.keys(SMALL))("%s", (piece) => {
   });
 
   test("leaves no node behind when the source changes proportions", () => {
-    const run = play(piece, { source: "halves", "source.crop": "none" }, 90);
+    const run = play(
+      piece,
+      { source: "halves", "source.crop": "none", ...(piece !== "thread" && { opening: "grid" }) },
+      90,
+    );
     run.set({ source: "tall" });
     run.seek(300);
     const { som, ring } = run.moment().state;
@@ -76,7 +86,7 @@ test("thread is one closed line, with most of its nodes and its widest strokes i
 });
 
 test("veil gathers on the dark half and keeps its corners pinned", () => {
-  const [{ points }] = marksOf(play("veil", { source: "halves", "sample.by": "darkness" }, 300));
+  const [{ points }] = marksOf(play("veil", { source: "halves", "sample.by": "darkness", pins: 4 }, 400));
   expect(points.filter((x, i) => i % 2 === 0 && x < 0.5).length).toBeGreaterThan(0.6 * 24 * 24);
   expect(points[0]).toBeLessThan(0);
   expect(points.at(-2)).toBeGreaterThan(1);
