@@ -1,4 +1,4 @@
-import { playing, type Recording, withTape } from "../som/tape.ts";
+import { replayBmus, type BmuRecorder, withBmuLog } from "../som/bmu-log.ts";
 import type { Library } from "../sources/media.ts";
 import { ticksOf } from "../sketch/clock.ts";
 import type { Values } from "../sketch/params/param.ts";
@@ -25,8 +25,8 @@ export class Composition {
   onEvents?: (events: readonly LogEvent[], media: readonly string[]) => void;
   /** The number of the cue that it last went to. It is for the controls, and no part of the state. */
   lastCue?: number;
-  /** Hears the winners of whatever trains on the GPU. As a `winners` event, they make another GPU train alike. */
-  recording?: Recording;
+  /** Records the BMUs of whatever trains on the GPU. As a `winners` event, they make another GPU train alike. */
+  bmuRecorder?: BmuRecorder;
   #winners: Uint8Array | undefined;
   #layer: Layer;
   #state: CompositionState;
@@ -165,9 +165,9 @@ export class Composition {
   step(): void {
     this.flush();
     this.#drive();
-    const tape = this.#winners ? playing(this.#winners) : this.recording;
+    const log = this.#winners ? replayBmus(this.#winners) : this.bmuRecorder;
     this.#winners = undefined;
-    withTape(tape, () => {
+    withBmuLog(log, () => {
       this.#layer.step(this.globals.freeze === true);
       for (const settings of stepState(this.#state, this.#layer.params)) this.#set(settings);
     });

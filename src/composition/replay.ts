@@ -1,5 +1,5 @@
 import { gpuInUse } from "../som/backend.ts";
-import { Recording } from "../som/tape.ts";
+import { BmuRecorder } from "../som/bmu-log.ts";
 import { TICK_RATE } from "../sketch/clock.ts";
 import { GPU_LOST, USE_CPU } from "../sketch/run/fallback.ts";
 import { keepMoment, mixMoments, type Moment } from "../sketch/run/moment.ts";
@@ -87,13 +87,13 @@ export class Replay {
 
   /** Plays on to a tick, and adds the winners on the way to `found`. */
   async recordWinners(tick: number, found: Winners): Promise<void> {
-    const recording = (this.composition.recording = new Recording());
+    const bmuRecorder = (this.composition.bmuRecorder = new BmuRecorder());
     while (this.tick + 1 <= tick) {
       this.step();
-      const winners = await recording.cut();
+      const winners = await bmuRecorder.cut();
       if (winners) found.set(this.tick - 1, winners);
     }
-    this.composition.recording = undefined;
+    this.composition.bmuRecorder = undefined;
   }
 
   /** The moment at a tick, which may have a fraction. To go back, it plays again from the `origin` snapshot. */

@@ -1,6 +1,6 @@
 import type { Composition } from "../composition/composition.ts";
 import { needsOf } from "../formats/scene/capture.ts";
-import { resumeSnapshot } from "../formats/scene/resume.ts";
+import { resumeSnapshot, settingsIn } from "../formats/scene/resume.ts";
 import type { SavedScene } from "../formats/scene/scene-file.ts";
 import { messageOf } from "../math/message.ts";
 import { namesFile, type Params, type Values } from "../sketch/params/param.ts";
@@ -8,8 +8,12 @@ import type { Sketches } from "../sketch/sketch.ts";
 import type { Media, MediaEntry } from "../sources/media.ts";
 import { loadShaper, loadShaperFor } from "../sources/text/shaper.ts";
 import { catalog } from "./catalog.ts";
-import { gpuSettled } from "./gpu.ts";
+import { loadGpuFor } from "./gpu.ts";
 import { preparePicture } from "./import/index.ts";
+
+/** Loads the parts of somscape that only some settings need. A cue may call for them in the middle of a tick. */
+const loadCodeFor = (values: Values): Promise<unknown> =>
+  Promise.all([loadShaperFor, loadGpuFor].map((load) => load(Object.values(values))));
 
 /** Loads files into the one library that all of a page's runs share. */
 export class MediaLoader {
@@ -44,7 +48,7 @@ export class MediaLoader {
 
   /** Fetches every file that some values name, and gives the keys of those that are nowhere to be found. */
   async fetchFor(params: Params, values: Values): Promise<string[]> {
-    await loadShaperFor(Object.values(values));
+    await loadCodeFor(values);
     const named = Object.entries(values).filter(([key, value]) => namesFile(params[key], value));
     const found = await Promise.all(named.map(([, id]) => this.fetch(String(id))));
     return named.filter((_, i) => !found[i]).map(([key]) => key);
@@ -53,8 +57,7 @@ export class MediaLoader {
   /** Fetches all that a scene and its globals need in order to play. */
   async load(needs: Pick<SavedScene, "scene" | "globals">): Promise<void> {
     await Promise.all([
-      gpuSettled,
-      loadShaperFor(Object.values({ ...needs.scene.values, ...needs.globals })),
+      loadCodeFor({ ...needs.scene.values, ...needs.globals }),
       ...needsOf(this.sketches, needs).media.map((id) => this.fetch(id)),
     ]);
   }
@@ -76,7 +79,7 @@ export class MediaLoader {
   async restore(snapshot: Uint8Array, media: readonly Media[]): Promise<Composition> {
     const fresh = media.filter(({ id }) => !this.library.has(id));
     for (const file of fresh) this.library.set(file.id, file);
-    await Promise.all([gpuSettled, loadShaper()]);
+    await Promise.all([loadShaper(), ...settingsIn(snapshot).map(loadCodeFor)]);
     const composition = resumeSnapshot(snapshot, this.sketches, this.library);
     const used = fresh.filter(({ id, kind }) => kind === "picture" && composition.mediaIds.includes(id));
     await Promise.all(used.map(preparePicture));

@@ -10,7 +10,7 @@ import { Composition } from "../../src/composition/composition.ts";
 import { needGpu, setGpu } from "../../src/som/backend.ts";
 import { toBand } from "../../src/som/gpu/bands.ts";
 import { Som } from "../../src/som/index.ts";
-import { playing, Recording } from "../../src/som/tape.ts";
+import { replayBmus, BmuRecorder } from "../../src/som/bmu-log.ts";
 import { eventsIn, openTake, recordTake, replay } from "../helpers/takes.js";
 
 const SMALL = { piece: "weave", side: 16, source: "fractal" };
@@ -64,12 +64,12 @@ test("a film fails where a cue would fall back", () => {
   expect(() => film.moment(8)).toThrow("--backend cpu");
 });
 
-test("a tape plays back the winners of each update in turn, up to the largest map's last node", async () => {
+test("a BMU log plays back the winners of each update in turn, up to the largest map's last node", async () => {
   const updates = [Uint32Array.of(0, 255, 256), Uint32Array.of(4_194_303, 65_536)];
-  const recording = new Recording();
-  for (const winners of updates) recording.record(Promise.resolve(winners));
-  const tape = playing(await recording.cut());
-  expect([tape.play(3), tape.play(2), tape.play(1), recording.cut()]).toEqual([
+  const bmuRecorder = new BmuRecorder();
+  for (const winners of updates) bmuRecorder.record(Promise.resolve(winners));
+  const log = replayBmus(await bmuRecorder.cut());
+  expect([log.play(3), log.play(2), log.play(1), bmuRecorder.cut()]).toEqual([
     ...updates,
     undefined,
     undefined,

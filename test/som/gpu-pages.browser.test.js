@@ -44,12 +44,25 @@ describe("the studio with WebGPU", () => {
     args: [...WEBGPU.software, "--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"],
   });
 
-  test("moves a piece to the GPU by its control, and a scene keeps the choice and the weights", async () => {
+  test("loads TypeGPU only when a control moves a piece to the GPU, and a scene keeps the choice and the weights", async () => {
     const { page, errors } = await studio.open("?side=16", LAPTOP);
+    const gpuScripts = () =>
+      page.evaluate(async () => {
+        const urls = performance.getEntriesByType("resource").map(({ name }) => name);
+        const scripts = urls
+          .filter((url) => url.endsWith(".js"))
+          .map(async (url) => (await fetch(url)).text());
+        return (await Promise.all(scripts)).filter(
+          (code) => code.includes("createComputePipeline") && code.includes("tgpu"),
+        ).length;
+      });
+    await playsOn(page);
+    expect(await gpuScripts()).toBe(0);
     await openFolders(page, "Piece");
     await rowOf(page, "backend").locator("select").selectOption({ index: 1 });
     await expectSoon(() => queryOf(page)).toMatchObject({ backend: "gpu" });
     await playsOn(page);
+    expect(await gpuScripts()).toBeGreaterThan(0);
     await page.locator("body").evaluate(() => document.activeElement.blur());
     await page.keyboard.press("Space");
     const saved = await saveScene(page);

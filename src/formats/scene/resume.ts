@@ -71,6 +71,13 @@ export function resumeSnapshot(snapshot: Uint8Array, sketches: Sketches, library
   );
 }
 
+/** The settings in a snapshot: its globals, and the values of each of its runs. */
+export function settingsIn(snapshot: Uint8Array): Values[] {
+  const { state, layers } = upgradeSnapshot(decodeState(snapshot));
+  const runs = layers.flatMap(({ run, fade }) => (fade ? [run, fade.from] : [run]));
+  return [state.globals, ...runs.map(({ scene }) => scene.values)];
+}
+
 function withClock(composition: Composition, { clock }: SavedScene): Composition {
   if (clock)
     composition.set({

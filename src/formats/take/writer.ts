@@ -1,6 +1,6 @@
 import { bytesToHex } from "@noble/hashes/utils";
 import { gpuInUse } from "../../som/backend.ts";
-import { Recording } from "../../som/tape.ts";
+import { BmuRecorder } from "../../som/bmu-log.ts";
 import { TICK_RATE } from "../../sketch/clock.ts";
 import type { Run } from "../../sketch/run/run.ts";
 import type { Composition } from "../../composition/composition.ts";
@@ -18,7 +18,7 @@ export class TakeWriter {
   readonly #media: Set<string>;
   /** Records in order. One that is still on its way from the GPU is empty. */
   readonly #records: Uint8Array[][] = [];
-  readonly #recording = new Recording();
+  readonly #bmuRecorder = new BmuRecorder();
   #arriving: Promise<unknown> = Promise.resolve();
   #reached = -1;
   #since = { ticks: 0, work: 0 };
@@ -34,7 +34,7 @@ export class TakeWriter {
     this.#media = new Set(stored);
     this.#last = { run: composition.run, fallback: composition.run.fallback, losses: gpuInUse()?.losses };
     composition.flush();
-    composition.recording = this.#recording;
+    composition.bmuRecorder = this.#bmuRecorder;
     composition.onEvents = (events, media) => {
       this.#addMedia(media);
       this.#add(
@@ -56,7 +56,7 @@ export class TakeWriter {
   /** Call after each step, with the milliseconds that it took. */
   stepped(work: number): void {
     const { tick, run, onGpu } = this.composition;
-    const winners = this.#recording.cut();
+    const winners = this.#bmuRecorder.cut();
     if (winners) this.#addWinners(tick - 1, winners);
     const last = this.#last;
     this.#last = { run, fallback: run.fallback, losses: gpuInUse()?.losses };
@@ -93,7 +93,7 @@ export class TakeWriter {
   /** Stops listening to the composition, and gives the last bytes. */
   close(): Uint8Array[] {
     const bytes = [...this.drain(), ...this.#records.splice(0).flat()];
-    this.composition.onEvents = this.composition.recording = undefined;
+    this.composition.onEvents = this.composition.bmuRecorder = undefined;
     return bytes;
   }
 

@@ -11,6 +11,8 @@ import type { Media } from "../../sources/media.ts";
 import { HotReload } from "../hot-reload/hot-reload.ts";
 import type { Command, Link, Report } from "../link.ts";
 import type { Player } from "../player/player.ts";
+import { loadGpu } from "../../media/gpu.ts";
+import { gpuInUse } from "../../som/backend.ts";
 import type { Recording } from "../takes/recorder.ts";
 import { Takes } from "../takes/takes.ts";
 import { type Choices, chosenMediaIds, NO_CHOICES, updateChoices } from "./choices.ts";
@@ -34,6 +36,8 @@ export interface Handover {
   readonly choices?: Choices;
   readonly cue?: number;
   readonly recording?: Recording;
+  /** Whether WebGPU was open, so that the undo history may need it. */
+  readonly gpu?: boolean;
 }
 
 /** The player's end of the link: it carries out commands, in order wherever that matters, and reports. */
@@ -123,6 +127,7 @@ export class CommandHandler implements Link {
       choices,
       cue: player.composition.lastCue,
       recording: this.#takes.handOver(),
+      gpu: gpuInUse() !== undefined,
     };
   }
 
@@ -131,7 +136,8 @@ export class CommandHandler implements Link {
     this.#queue.add(async () => {
       const { player } = this;
       try {
-        const { snapshot, media, playing, changes, choices = NO_CHOICES, cue, recording } = await coming;
+        const { snapshot, media, playing, changes, choices = NO_CHOICES, cue, recording, gpu } = await coming;
+        if (gpu) await loadGpu();
         player.composition = await this.loader.restore(snapshot, media);
         player.composition.lastCue = cue;
         player.playing = playing;

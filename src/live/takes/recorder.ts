@@ -87,7 +87,7 @@ export class Recorder {
 
   #halt(): void {
     clearInterval(this.#timer);
-    this.show.onEvents = this.show.recording = undefined;
+    this.show.onEvents = this.show.bmuRecorder = undefined;
     this.#ended.abort();
   }
 

@@ -8,6 +8,7 @@ import { takeFileOf } from "../../formats/take/reader.ts";
 import { Take } from "../../formats/take/take.ts";
 import { messageOf } from "../../math/message.ts";
 import { clamp } from "../../math/scalar.ts";
+import { loadGpu } from "../../media/gpu.ts";
 import { needGpu } from "../../som/backend.ts";
 import { storageCause } from "../storage-cause.ts";
 import type { Player } from "../player/player.ts";
@@ -104,7 +105,7 @@ export class Takes {
   }
 
   async #watch(take: Take): Promise<void> {
-    if (take.onGpu) needGpu();
+    if (take.onGpu) await loadGpu().then(needGpu);
     if (take.warning) this.complain(take.warning);
     this.#watched = { take, replay: await take.play(this.loader.sketches) };
     this.player.playing = true;

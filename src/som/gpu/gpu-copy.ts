@@ -4,7 +4,7 @@ import type { Net, NetState } from "../net.ts";
 import type { Pixels } from "../pixels.ts";
 import type { TrainingPlan } from "../plan.ts";
 import type { Rows } from "../rows.ts";
-import { runningTape } from "../tape.ts";
+import { activeBmuLog } from "../bmu-log.ts";
 import { PACKED_BYTES } from "./canvas-transfer.ts";
 import { loadPixels } from "./load-pixels.ts";
 import { updateMap, bufferSizes } from "./update.ts";
@@ -75,7 +75,7 @@ export class DeviceCopy implements GpuCopy {
       const map = this.#upload();
       // A progress callback may use other maps, which share the buffer of rows.
       if (update.rows || onProgress) device.write("rows", update.rows ?? rows.values);
-      updateMap(map, update, rows, runningTape());
+      updateMap(map, update, rows, activeBmuLog());
       [this.#ahead, this.#version] = [true, {}];
       if (++this.#updates % BACKUP_EVERY === 0) this.#backUp(map);
       map.context.throttle();

@@ -1,7 +1,7 @@
 import { d } from "typegpu";
 import type { Config } from "../config.ts";
 import type { Rows } from "../rows.ts";
-import type { Tape } from "../tape.ts";
+import type { BmuLog } from "../bmu-log.ts";
 import { measureBand, toBand } from "./bands.ts";
 import type { Shader } from "./device.ts";
 import type { MapBuffers } from "./map-buffers.ts";
@@ -46,13 +46,13 @@ export function updateMap(
   map: MapBuffers,
   update: MapUpdate,
   range: Pick<Rows, "low" | "high">,
-  tape?: Tape,
+  log?: BmuLog,
 ): void {
   const { context, config, shape, weights } = map;
   const { device } = context;
   const { width, height, dimensions, wrap } = config;
   const { count } = update;
-  const known = tape?.play?.(count);
+  const known = log?.play?.(count);
   const winners = known ? device.write("winners", known) : findBmus(map, count, update.budget);
 
   const needs = bufferSizes(config, update);
@@ -87,5 +87,5 @@ export function updateMap(
   );
   sweep(BLUR, down.cells, across.taps);
   sweep(BLEND, height, down.taps);
-  tape?.record?.(device.readLater(winners, 4 * count).then((bytes) => new Uint32Array(bytes)));
+  log?.record?.(device.readLater(winners, 4 * count).then((bytes) => new Uint32Array(bytes)));
 }

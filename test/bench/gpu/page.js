@@ -59,7 +59,7 @@ export async function measureMap({ width, height, batch }) {
     };
   };
   const heard = [];
-  window.withTape({ record: (winners) => heard.push(winners) }, () =>
+  window.withBmuLog({ record: (winners) => heard.push(winners) }, () =>
     Som.load(saved, "gpu").train(few, { epochs: 1, radius: 4, rate: 1e-9, shuffle: false }),
   );
   const grid = { ...pixels, width: 160, height: 90 };

@@ -7,7 +7,7 @@ import type { Warn } from "../../../formats/scene/fit.ts";
 import { readSceneFile } from "../../../formats/scene/scene-file.ts";
 import { Take } from "../../../formats/take/take.ts";
 import { catalog, openCatalog } from "../../../media/catalog.ts";
-import { gpuSettled } from "../../../media/gpu.ts";
+import { loadGpu } from "../../../media/gpu.ts";
 import { importAs } from "../../../media/import/index.ts";
 import { MediaLoader } from "../../../media/media-loader.ts";
 import { openScene, WithheldFiles } from "../../../media/open-scene.ts";
@@ -66,7 +66,7 @@ async function openTake({ name, size }: NonNullable<Subject["take"]>, warn: Warn
   const read = async (from: number, to: number): Promise<Uint8Array> =>
     new Uint8Array(await (await post("take", { from, to })).arrayBuffer());
   const take = await Take.open({ name, size, read });
-  if (take.onGpu) needGpu();
+  if (take.onGpu) await loadGpu().then(needGpu);
   if (take.warning) warn(take.warning);
   return take.play(sketches);
 }
@@ -78,7 +78,7 @@ export function usesGpu({ run, globals }: Composition): boolean {
 
 /** What filming starts from. Every kind of input to `render` ends here. */
 export async function openSubject(subject: Subject, warn: Warn): Promise<Replay> {
-  await Promise.all([openCatalog(), gpuSettled]);
+  await openCatalog();
   if (subject.take) return openTake(subject.take, warn);
   const { sceneFile, carryOn } = subject;
   const saved = sceneFile && readSceneFile(sceneFile.bytes, sceneFile.name);
