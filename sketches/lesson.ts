@@ -1,11 +1,23 @@
-import { Board, defineSketch, SLIDE, smoothstep, THEMES, TICK_RATE } from "somscape";
+import {
+  Board,
+  defineSketch,
+  fitCells,
+  movePoints,
+  SLIDE,
+  smoothstep,
+  THEMES,
+  TICK_RATE,
+  uprightStage,
+  within,
+} from "somscape";
 import { captionCloud, paintCloud, startCloud, stepCloud } from "./lesson/cloud.ts";
 import { drawColumn, pressColumn } from "./lesson/column.ts";
 import { captionGrid, paintGrid } from "./lesson/draw-grid.ts";
 import { showGrid, startGrid, stepGrid } from "./lesson/grid.ts";
-import { CARDS } from "./lesson/pages.ts";
+import { pressKey } from "./lesson/keys.ts";
+import { layoutOf, WIDE } from "./lesson/layout.ts";
 import { params } from "./lesson/params.ts";
-import { drawPuzzle, startPuzzle, stepPuzzle } from "./lesson/puzzle.ts";
+import { drawPuzzle, PLACES, startPuzzle, stepPuzzle } from "./lesson/puzzle.ts";
 
 const TURN_SECONDS = 0.45;
 
@@ -14,6 +26,7 @@ export default defineSketch({
   about: "How a self-organizing map works, one playable page at a time.",
   usesSource: false,
   stage: () => SLIDE,
+  uprightStage,
   defaults: { "frame.fit": "fit", "frame.margin": 0 },
   params,
   presets: {
@@ -56,21 +69,31 @@ export default defineSketch({
 
   draw(p, { grid, puzzle, cloud, turned }, { params, paint, view, pointer }) {
     const { page } = params;
+    const layout = layoutOf(view.stage);
     const theme = THEMES[params.theme];
     paint.background(theme.ground);
-    if (page === "cloud") paintCloud(paint, cloud, theme);
-    else if (page !== "hand") paintGrid(paint, grid);
+    if (page === "cloud") paintCloud(paint, cloud, theme, layout);
+    else if (page !== "hand") paintGrid(paint, grid, layout);
 
     const board = new Board(p, view, theme);
-    drawColumn(board, params, smoothstep(0, 1, turned), pointer);
-    if (page === "hand") drawPuzzle(board, puzzle, pointer);
-    else if (page === "cloud") captionCloud(board, cloud);
-    else captionGrid(board, grid, params, pointer);
+    drawColumn(board, params, layout, smoothstep(0, 1, turned), pointer);
+    if (page === "hand") drawPuzzle(board, puzzle, layout, params.cursor, pointer);
+    else if (page === "cloud") captionCloud(board, cloud, layout, params.cursor);
+    else captionGrid(board, grid, params, layout, pointer);
   },
 
-  press(_state, { params, pointer: { x, y }, dragging }) {
-    const set = pressColumn(params, { x, y }, dragging);
-    if (set || x < CARDS.left || (params.page !== "hand" && params.page !== "cloud")) return set;
+  press(_state, { params, stage, pointer, dragging }) {
+    const layout = layoutOf(stage);
+    const set = pressColumn(params, layout, pointer, dragging);
+    if (set || !within(layout.field, pointer, 24) || (params.page !== "hand" && params.page !== "cloud"))
+      return set;
+    const [drawn, stored] =
+      params.page === "hand"
+        ? [fitCells(PLACES, layout.arena).bounds, PLACES.bounds]
+        : [layout.field, WIDE.field];
+    const [x, y] = movePoints(Float32Array.of(pointer.x, pointer.y), drawn, stored);
     return dragging ? { dragX: x, dragY: y, dragged: true } : { downX: x, downY: y, pressed: true };
   },
+
+  key: pressKey,
 });

@@ -1,41 +1,56 @@
 import {
   Board,
+  type Bounds,
   cellAt,
   cellCenter,
+  clamp,
   defineSketch,
   drawWidgets,
   encodeTableMap,
   extent,
   type Point,
   pressWidgets,
+  rowNodesCsv,
   SLIDE,
+  uprightStage,
+  type Values,
   type Widget,
 } from "somscape";
 import { drawHeading } from "./table/heading.ts";
-import { describeNode, describeTraining, placeVisitor } from "./table/inspector.ts";
+import { describeNode } from "./table/inspector.ts";
 import { captionMap } from "./table/key.ts";
+import { type Layout, layoutOf } from "./table/layout.ts";
 import { followStudy, startLook, THEME } from "./table/look.ts";
-import { mapsOf, paintMap } from "./table/map.ts";
+import { mapsOf, paintMap, shownColumns } from "./table/map.ts";
+import { openTable } from "./table/open.ts";
 import { type Params, params, VIEWS } from "./table/params.ts";
+import { describeRows, placeNewRow } from "./table/rows.ts";
 import { learn, restart, startStudy, type Study, survey } from "./table/study.ts";
+import { describeTraining } from "./table/training.ts";
 
-const tabs = ({ view }: Params): Widget[] =>
+const tabs = ({ view }: Params, first: Bounds): Widget[] =>
   VIEWS.map((name, i) => ({
     kind: "button",
     label: name[0].toUpperCase() + name.slice(1),
-    bounds: { left: 878 + 132 * i, top: 62, width: 124, height: 46 },
+    bounds: { ...first, left: first.left + (first.width + 8) * i },
     on: name === view,
     sets: { view: name },
   }));
 
-const nodeAt = (study: Study, params: Params, pointer?: Point): number =>
-  pointer ? Math.max(...mapsOf(study, params).map((cells) => cellAt(cells, pointer))) : -1;
+const nodeAt = (study: Study, params: Params, layout: Layout, pointer?: Point): number =>
+  pointer ? Math.max(...mapsOf(study, params, layout).map((cells) => cellAt(cells, pointer))) : -1;
+
+const middleOf = ({ width, height }: Params): number =>
+  Math.floor(height / 2) * width + Math.floor(width / 2);
+
+const withoutEnding = (name: string): string => name.replace(/\.\w+$/, "");
 
 export default defineSketch({
   title: "Table",
   about: "Your own numbers as a map: rows that are alike end up side by side.",
   usesSource: false,
   stage: () => SLIDE,
+  uprightStage,
   defaults: { "frame.fit": "fit", "frame.margin": 0 },
   params,
   presets: {
@@ -59,42 +74,64 @@ export default defineSketch({
     return study.quantization;
   },
 
-  draw(p, { study, look }, { params, paint, view, pointer, time }) {
+  draw(p, { study, look }, { params, library, paint, view, pointer, time }) {
     const { som, hits } = study;
+    const layout = layoutOf(view.stage);
     paint.background(THEME.ground);
-    paintMap(paint, study, look, params);
+    paintMap(paint, study, look, params, layout);
 
     const board = new Board(p, view, THEME);
-    drawHeading(board, study, params, time);
-    drawWidgets(board, tabs(params), pointer);
-    captionMap(board, study, look, params);
+    drawHeading(board, study, params, layout, time);
+    drawWidgets(board, tabs(params, layout.tabs), pointer);
+    captionMap(board, study, look, params, layout);
 
-    // The node to describe: under the pointer, or the typed row's, or the one clicked, or at last the busiest.
-    const visitor = placeVisitor(study, params);
-    const chosen = [nodeAt(study, params, pointer), visitor.node ?? -1, params.node].find(
+    // The node to describe: under the pointer, or the typed row's, or the chosen one, or else the busiest.
+    const table = openTable(params, library);
+    const newRow = placeNewRow(study, table, params.row);
+    const chosen = [nodeAt(study, params, layout, pointer), newRow.node ?? -1, params.node].find(
       (node) => node >= 0 && node < som.size,
     );
-    const middle = Math.floor(som.height / 2) * som.width + Math.floor(som.width / 2);
-    const node = chosen ?? (study.progress < 1 ? middle : hits.indexOf(extent(hits)[1]));
-    const maps = mapsOf(study, params);
+    const node = chosen ?? (study.progress < 1 ? middleOf(params) : hits.indexOf(extent(hits)[1]));
+    const maps = mapsOf(study, params, layout);
     for (const cells of maps) board.ring(cells, node, maps.length > 1 ? 2 : 3);
-    if (visitor.node !== undefined) {
-      const { x, y } = cellCenter(maps[0], visitor.node);
-      board.ring(maps[0], visitor.node);
+    if (newRow.node !== undefined) {
+      const { x, y } = cellCenter(maps[0], newRow.node);
+      board.ring(maps[0], newRow.node);
       if (maps.length === 1) board.tag("new row", { x, y: y - 0.58 * maps[0].pitch - 22 });
     }
-    describeNode(board, study, look, params, node, visitor);
-    describeTraining(board, study, params);
+    const shown = shownColumns(study, params, layout);
+    describeNode(board, study, look, layout, { node, shown, rows: describeRows(study, table, node), newRow });
+    describeTraining(board, study, params, layout);
   },
 
-  press({ study }, { params, pointer, dragging }) {
-    return pressWidgets(tabs(params), pointer, dragging) ?? { node: nodeAt(study, params, pointer) };
+  press({ study }, { params, stage, pointer, dragging }) {
+    const layout = layoutOf(stage);
+    return (
+      pressWidgets(tabs(params, layout.tabs), pointer, dragging) ?? {
+        node: nodeAt(study, params, layout, pointer),
+      }
+    );
+  },
+
+  key(params, { x, y }): Values {
+    const { width, height, node, view } = params;
+    if (x === 0 && y === 0) return { view: VIEWS[(VIEWS.indexOf(view) + 1) % VIEWS.length] };
+    if (node < 0) return { node: middleOf(params) };
+    return {
+      node:
+        clamp(Math.floor(node / width) + y, 0, height - 1) * width + clamp((node % width) + x, 0, width - 1),
+    };
   },
 
   files: {
     "Save the map": ({ study }) => ({
-      name: `${study.name.replace(/\.\w+$/, "")}.map.json`,
+      name: `${withoutEnding(study.name)}.map.json`,
       bytes: encodeTableMap(study),
+    }),
+    "Save each row's node": ({ study }, { params, library }) => ({
+      name: `${withoutEnding(study.name)}.nodes.csv`,
+      // The byte-order mark tells Excel that this is UTF-8.
+      bytes: new TextEncoder().encode(["\ufeff", ...rowNodesCsv(study, openTable(params, library))].join("")),
     }),
   },
 });

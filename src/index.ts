@@ -29,6 +29,8 @@ export { param } from "./sketch/params/param.ts";
 export type { Value, Values, ValuesOf } from "./sketch/params/param.ts";
 export { defineSketch } from "./sketch/sketch.ts";
 export type { DrawContext, Point, Sketch, Sketches, StepContext } from "./sketch/sketch.ts";
+export { Question } from "./math/question.ts";
+export { rowNodesCsv } from "./formats/row-nodes.ts";
 export { encodeTableMap, labelNodes, radiusRange, rateRange } from "./formats/table-map.ts";
 export * from "./toolkit/table-views.ts";
 export type { View } from "./sketch/view.ts";
@@ -83,7 +85,8 @@ export {
 } from "./toolkit/unfolding/unfolding.ts";
 export type { Unfolding } from "./toolkit/unfolding/unfolding.ts";
 
-export { Board, FACES, SLIDE, THEMES } from "./toolkit/slides/board.ts";
+export { Board, FACES, THEMES } from "./toolkit/slides/board.ts";
+export { isUpright, layoutParam, movePoints, SLIDE, uprightStage } from "./toolkit/slides/layout.ts";
 export { tileField } from "./toolkit/tiles.ts";
 export { drawWidgets, pressWidgets, within } from "./toolkit/slides/widgets.ts";
 export type { Widget } from "./toolkit/slides/widgets.ts";

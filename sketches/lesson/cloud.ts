@@ -2,12 +2,14 @@
 
 import {
   type Board,
+  cellCenter,
   columnPaths,
   cos,
   follow,
   gradient,
   logLerp,
   mixColors,
+  movePoints,
   type Painter,
   type Random,
   rowPaths,
@@ -16,9 +18,12 @@ import {
   type THEMES,
   within,
 } from "somscape";
+import { drawCaption } from "./column.ts";
+import { type Layout, WIDE } from "./layout.ts";
 import type { Context, Params } from "./params.ts";
+import { PLACES, SIDE } from "./puzzle.ts";
 
-const FIELD = { left: 630, top: 70, width: 900, height: 720 };
+const FIELD = WIDE.field;
 const CENTER = { x: FIELD.left + FIELD.width / 2, y: FIELD.top + FIELD.height / 2 };
 const POINTS = 2400;
 const COOLING_TICKS = 540;
@@ -93,9 +98,13 @@ export function stepCloud(cloud: Cloud, context: Context): void {
 
 export function paintCloud(
   paint: Painter,
-  { som, knots, shown }: Cloud,
+  cloud: Cloud,
   theme: (typeof THEMES)[keyof typeof THEMES],
+  { field }: Layout,
 ): void {
+  const { som } = cloud;
+  const [knots, shown] = [cloud.knots, cloud.shown].map((points) => movePoints(points, FIELD, field));
+  const scale = Math.sqrt(field.width / FIELD.width);
   // A node's color tells its place in the lattice, so that folds show.
   const color = new Float32Array(3 * som.size);
   const [top, bottom] = [0, 1].map((): [number, number, number] => [0, 0, 0]);
@@ -105,8 +114,8 @@ export function paintCloud(
     BOTTOM(x, bottom);
     color.set(mixColors(top, bottom, y), 3 * node);
   }
-  const weight = Math.sqrt(18 / som.width);
-  paint.dots({ points: shown, color: theme.ink, size: 4.4, opacity: 0.38, pen: "points" });
+  const weight = scale * Math.sqrt(18 / som.width);
+  paint.dots({ points: shown, color: theme.ink, size: 4.4 * scale, opacity: 0.38, pen: "points" });
   paint.lines({
     points: knots,
     paths: [...rowPaths(som), ...columnPaths(som)],
@@ -117,7 +126,12 @@ export function paintCloud(
   paint.dots({ points: knots, color, size: 8 * weight, pen: "nodes" });
 }
 
-export function captionCloud(board: Board, cloud: Cloud): void {
+export function captionCloud(board: Board, cloud: Cloud, layout: Layout, cursor: number): void {
+  if (cursor >= 0 && cursor < SIDE * SIDE) {
+    const spout = cellCenter(PLACES, cursor);
+    const [x, y] = movePoints(Float32Array.of(spout.x, spout.y), FIELD, layout.field);
+    board.circle({ x, y }, 22, { line: 3 });
+  }
   const words = `The range narrows by itself: ${radiusOf(cloud).toFixed(1)} nodes`;
-  board.text(words, CENTER.x, 832, { color: board.theme.muted, align: "center" });
+  drawCaption(board, words, layout.field, layout);
 }

@@ -1,62 +1,56 @@
 // The controls in the picture. Each sets the same parameters as the panel does.
 
-import type { Values, Widget } from "somscape";
+import type { Bounds, Values, Widget } from "somscape";
 import { CHANNELS, PIGMENTS } from "./grid.ts";
-import { CARDS, PAGE_NAMES, PAGES, reached, type Tool } from "./pages.ts";
+import type { Layout } from "./layout.ts";
+import { PAGE_NAMES, PAGES, reached, type Tool } from "./pages.ts";
 import { type Params, params as declared, SHAPES } from "./params.ts";
 
-export const COLUMN = { left: 70, width: 490 };
-export const INPUT_TOP = 90;
 const [BUTTON, SLIDER, GAP] = [48, 66, 10];
-const TOOLS_END = 752;
 
 type Button = readonly [label: string, sets: Values, on?: boolean];
-/** A row of controls: its height, and its widgets given its top. */
-type Row = readonly [height: number, place: (top: number) => Widget[]];
+/** A row of controls: its height, and its widgets given its place. */
+type Row = readonly [height: number, place: (bounds: Bounds) => Widget[]];
 
 const capital = (word: string): string => word[0].toUpperCase() + word.slice(1);
 
+/** One of `count` equal parts of a row. */
+function part(row: Bounds, count: number, i: number, gap: number): Bounds {
+  const width = (row.width + gap) / count - gap;
+  return { ...row, left: row.left + i * (width + gap), width };
+}
+
 function buttons(...row: Button[]): Row {
-  const width = (COLUMN.width + GAP) / row.length - GAP;
-  const bounds = (top: number, i: number) => ({
-    left: COLUMN.left + i * (width + GAP),
-    top,
-    width,
-    height: BUTTON,
-  });
   return [
     BUTTON,
-    (top) => row.map(([label, sets, on], i) => ({ kind: "button", label, sets, on, bounds: bounds(top, i) })),
+    (bounds) =>
+      row.map(([label, sets, on], i) => ({
+        kind: "button",
+        label,
+        sets,
+        on,
+        bounds: part(bounds, row.length, i, GAP),
+      })),
   ];
 }
 
 function slider(label: string, key: "size" | "range" | "rate" | "net", params: Params): Row {
   return [
     SLIDER,
-    (top) => [
-      {
-        kind: "slider",
-        label,
-        key,
-        range: declared[key],
-        value: params[key],
-        bounds: { ...COLUMN, top, height: SLIDER },
-      },
-    ],
+    (bounds) => [{ kind: "slider", label, key, range: declared[key], value: params[key], bounds }],
   ];
 }
 
 function swatches({ input, color: picked }: Params): Row {
-  const pitch = (COLUMN.width - BUTTON) / (PIGMENTS.length - 1);
-  const swatch = (top: number, color: string, i: number): Widget => ({
+  const swatch = (row: Bounds, color: string, i: number): Widget => ({
     kind: "swatch",
     label: color,
     color,
     on: input === "picked" && color === picked,
     sets: { input: "picked", color },
-    bounds: { left: COLUMN.left + i * pitch, top, width: BUTTON, height: BUTTON },
+    bounds: { ...row, left: row.left + (i * (row.width - BUTTON)) / (PIGMENTS.length - 1), width: BUTTON },
   });
-  return [BUTTON, (top) => PIGMENTS.map((color, i) => swatch(top, color, i))];
+  return [BUTTON, (row) => PIGMENTS.map((color, i) => swatch(row, color, i))];
 }
 
 function rowsOf(tool: Tool, params: Params): Row[] {
@@ -105,27 +99,32 @@ function rowsOf(tool: Tool, params: Params): Row[] {
   }
 }
 
-/** The present page's tools, which stand on a common baseline, and its channel checkboxes. */
-export function toolsOf(params: Params): Widget[] {
+/** The present page's tools, stacked up from a common baseline, and its channel checkboxes. */
+export function toolsOf(params: Params, { column, cards, input, toolsBottom, upright }: Layout): Widget[] {
   const { page } = params;
-  let top = TOOLS_END + 14;
-  const tools = PAGES[page].tools
-    .flatMap((tool) => rowsOf(tool, params))
+  const rows = PAGES[page].tools.flatMap((tool) => rowsOf(tool, params));
+  // On an upright page, two sliders share a row.
+  if (upright && rows[1]?.[0] === SLIDER) {
+    const pair = rows.splice(0, 2);
+    rows.unshift([SLIDER, (row) => pair.flatMap(([, place], i) => place(part(row, 2, i, 3 * GAP)))]);
+  }
+  let top = toolsBottom + 14;
+  const tools = rows
     .toReversed()
-    .flatMap(([height, place]) => place((top -= height + 14)));
+    .flatMap(([height, place]) => place({ ...column, top: (top -= height + 14), height }));
   if (!reached(page, "input") || reached(page, "hand")) return tools;
   const checks = CHANNELS.map((channel, i): Widget => ({
     kind: "check",
     label: channel,
     on: params[channel],
     sets: { [channel]: !params[channel] },
-    bounds: { ...CARDS, top: INPUT_TOP + 200 + 36 * i, height: 36 },
+    bounds: { ...cards, top: input.top + 46 + input.swatch + input.step * i, height: input.step },
   }));
   return [...tools, ...checks];
 }
 
 /** Previous and next. After the last page comes the first. */
-export function pagerOf({ page }: Params): Widget[] {
+export function pagerOf({ page }: Params, { column, pagerTop }: Layout): Widget[] {
   const at = PAGE_NAMES.indexOf(page);
   const turn = (label: string, to: number, left: number, on: boolean): Widget[] =>
     to < 0
@@ -136,12 +135,12 @@ export function pagerOf({ page }: Params): Widget[] {
             label,
             on,
             sets: { page: PAGE_NAMES[to % PAGE_NAMES.length] },
-            bounds: { left, top: 800, width: 156, height: BUTTON },
+            bounds: { left, top: pagerTop, width: 156, height: BUTTON },
           },
         ];
   const last = at === PAGE_NAMES.length - 1;
   return [
-    ...turn("← Previous", at - 1, COLUMN.left, false),
-    ...turn(last ? "Start over" : "Next →", at + 1, COLUMN.left + COLUMN.width - 156, true),
+    ...turn("← Previous", at - 1, column.left, false),
+    ...turn(last ? "Start over" : "Next →", at + 1, column.left + column.width - 156, true),
   ];
 }

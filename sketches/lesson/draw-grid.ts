@@ -6,36 +6,37 @@ import {
   cos,
   sin,
   type Lab,
+  movePoints,
   type Painter,
   type Point,
   TAU,
   tileField,
   within,
 } from "somscape";
-import { INPUT_TOP } from "./controls.ts";
+import { drawCaption } from "./column.ts";
 import { cellsOf, CHANNELS, compare, type Grid, inputOf, isRunning, seesColor, tilesOf } from "./grid.ts";
-import { ARENA, CARDS, reached } from "./pages.ts";
+import type { Layout } from "./layout.ts";
+import { reached } from "./pages.ts";
 import type { Params } from "./params.ts";
-
-const RIGHT = CARDS.left + CARDS.width;
-const NODE_TOP = 436;
 
 const labOf = ([lightness, a, b]: Float32Array): Lab => [lightness, a, b];
 
-export function paintGrid(paint: Painter, grid: Grid): void {
-  paint.field(tileField(cellsOf(grid), grid.tiles));
+export function paintGrid(paint: Painter, grid: Grid, layout: Layout): void {
+  paint.field(tileField(cellsOf(grid, layout), grid.tiles));
   if (grid.previews.some((size, i) => i % 4 === 3 && size > 0.01))
-    paint.field(tileField(cellsOf(grid), grid.previews));
+    paint.field(tileField(cellsOf(grid, layout), grid.previews));
 }
 
 /** The marks on the grid, and the cards beside it. */
-export function captionGrid(board: Board, grid: Grid, params: Params, pointer?: Point): void {
+export function captionGrid(board: Board, grid: Grid, params: Params, layout: Layout, pointer?: Point): void {
   const { page } = params;
+  const { cards, input } = layout;
   const { muted } = board.theme;
-  const cells = cellsOf(grid);
+  const cells = cellsOf(grid, layout);
   const { bmu, weights, differences, distances, pulls } = compare(grid, params);
   const hovered = pointer ? cellAt(cells, pointer) : -1;
-  const focus = { x: grid.focus[0], y: grid.focus[1] };
+  const [focusX, focusY] = movePoints(grid.focus.subarray(0, 2), cellsOf(grid).bounds, cells.bounds);
+  const focus = { x: focusX, y: focusY };
   const won = reached(page, "winner") && seesColor(params) && !isRunning(params);
   const calm = !isRunning(params);
 
@@ -54,33 +55,39 @@ export function captionGrid(board: Board, grid: Grid, params: Params, pointer?: 
   }
 
   const middle = Math.floor(grid.som.height / 2) * grid.som.width;
-  const node = hovered >= 0 ? hovered : won ? bmu : middle;
+  const node =
+    [hovered, params.cursor].find((each) => each >= 0 && each < grid.som.size) ?? (won ? bmu : middle);
   if (node !== bmu || !won) board.ring(cells, node, 2.5);
 
   const card = (title: string, top: number, color: Lab, height: number): void => {
-    board.text(title, CARDS.left, top + 20, { size: 28, title: true });
-    board.box({ ...CARDS, top: top + 36, height }, { color }, 16);
+    board.text(title, cards.left, top + 20, { size: 28, title: true });
+    board.box({ ...cards, top: top + 36, height }, { color }, 16);
   };
   const figure = (name: string, value: number, y: number): void => {
-    board.text(name, CARDS.left, y, { size: 20, color: muted });
-    board.text(value.toFixed(2), RIGHT, y, { size: 20, align: "right" });
+    board.text(name, cards.left, y, { size: 20, color: muted });
+    board.text(value.toFixed(2), cards.left + cards.width, y, { size: 20, align: "right" });
   };
   if (reached(page, "input")) {
-    card("Input", INPUT_TOP, labOf(grid.swatch), 154);
+    card("Input", input.top, labOf(grid.swatch), input.swatch);
     inputOf(grid, params).forEach(
-      (value, i) => calm && params[CHANNELS[i]] && figure("", value, INPUT_TOP + 225 + 36 * i),
+      (value, i) =>
+        calm &&
+        params[CHANNELS[i]] &&
+        figure("", value, input.top + 53 + input.swatch + input.step * (i + 0.5)),
     );
   }
-  const top = page === "nodes" ? INPUT_TOP : NODE_TOP;
+  const top = page === "nodes" ? input.top : layout.node.top;
+  const { swatch, step } = layout.node;
+  const first = top + 40 + swatch + step;
   card(
     won && node === bmu ? "BMU" : "Node",
     top,
     labOf(calm ? tilesOf(weights.subarray(3 * node, 3 * node + 3), params) : grid.tiles.subarray(4 * node)),
-    110,
+    swatch,
   );
   CHANNELS.forEach(
     (channel, i) =>
-      (page === "nodes" || params[channel]) && figure(channel, weights[3 * node + i], top + 180 + 30 * i),
+      (page === "nodes" || params[channel]) && figure(channel, weights[3 * node + i], first + step * i),
   );
   const measures = [
     ["difference", differences, "similarity"],
@@ -89,7 +96,7 @@ export function captionGrid(board: Board, grid: Grid, params: Params, pointer?: 
   ] as const;
   measures.forEach(
     ([name, values, from], i) =>
-      calm && reached(page, from) && figure(name, values[node], top + 282 + 30 * i),
+      calm && reached(page, from) && figure(name, values[node], first + step * (i + 3.4)),
   );
 
   const steps = Math.round(grid.steps);
@@ -103,7 +110,7 @@ export function captionGrid(board: Board, grid: Grid, params: Params, pointer?: 
     page !== "nodes" && !seesColor(params)
       ? "With no channel ticked, there is nothing to learn"
       : footer[page === "channels" ? "repeat" : page];
-  board.text(words ?? "", ARENA.left + ARENA.width / 2, 832, { color: muted, align: "center" });
+  drawCaption(board, words ?? "", layout.arena, layout);
 }
 
 /** A dotted circle, where it crosses the grid. */

@@ -14,7 +14,8 @@ import {
   Som,
   toRgb,
 } from "somscape";
-import { ARENA, reached } from "./pages.ts";
+import { WIDE } from "./layout.ts";
+import { reached } from "./pages.ts";
 import { MAX_SIZE, type Context, type Params } from "./params.ts";
 
 export const CHANNELS = ["red", "green", "blue"] as const;
@@ -29,7 +30,7 @@ export const PIGMENTS = [
   "#e58ac0",
 ];
 
-const TICKS_A_STEP = { ten: 9, run: 4 };
+const TICKS_PER_STEP = { ten: 9, run: 4 };
 
 export type Grid = ReturnType<typeof startGrid>;
 
@@ -40,7 +41,7 @@ export function randomColor(random: Random): number[] {
 }
 
 /** Rows of hexagons lie closer together, so it takes more of them to make a square. */
-const rowsFor = (size: number, lattice: Params["lattice"]): number =>
+export const rowsFor = (size: number, lattice: Params["lattice"]): number =>
   lattice === "hex" ? Math.round(1.155 * size + 0.2) : size;
 
 const randomWeights = (random: Random): Float32Array =>
@@ -78,9 +79,9 @@ export function startGrid({ params, random }: Context) {
       .slice(3 * middle, 3 * middle + 3)
       .map((weight) => 0.96 * weight),
     steps: 0,
-    /** Steps still to take, of ten. */
+    /** How many of the ten steps are still to come. */
     queued: 0,
-    /** On show: the tiles, the previews inside them, the input, and the BMU's place and range. */
+    /** What is drawn: the tiles, the previews inside them, the input, and the BMU's place and range. */
     tiles: new Float32Array(0),
     previews: new Float32Array(0),
     swatch: new Float32Array(4),
@@ -88,7 +89,7 @@ export function startGrid({ params, random }: Context) {
   };
 }
 
-export const cellsOf = ({ som }: Grid): Cells => fitCells(som, ARENA);
+export const cellsOf = ({ som }: Grid, { arena } = WIDE): Cells => fitCells(som, arena);
 
 /** The input's red, green and blue. */
 export function inputOf({ drawn }: Grid, { input, color }: Params): number[] {
@@ -142,8 +143,8 @@ export function stepGrid(grid: Grid, { params, random, tick }: Context): void {
     Object.assign(grid, { som: createMap(grid.start, params), steps: 0, queued: 0 });
   if (params.ten) grid.queued += 10;
 
-  const queued = grid.queued > 0 && tick % TICKS_A_STEP.ten === 0;
-  const running = isRunning(params) && tick % TICKS_A_STEP.run === 0;
+  const queued = grid.queued > 0 && tick % TICKS_PER_STEP.ten === 0;
+  const running = isRunning(params) && tick % TICKS_PER_STEP.run === 0;
   const steps = Number(params.step) + Number(queued) + Number(running);
   if (queued) grid.queued--;
   for (let i = 0; i < steps && seesColor(params); i++) {
@@ -156,7 +157,7 @@ export function stepGrid(grid: Grid, { params, random, tick }: Context): void {
   showGrid(grid, params, 0.14);
 }
 
-/** Moves what is on show a share of the way to what the page calls for. */
+/** Eases what is drawn a share of the way to what the page calls for. */
 export function showGrid(grid: Grid, params: Params, share: number): void {
   const { page } = params;
   const { bmu, weights, differences, distances, pulls, next } = compare(grid, params);
@@ -184,7 +185,7 @@ export function showGrid(grid: Grid, params: Params, share: number): void {
   const { x, y } = cellCenter(cellsOf(grid), bmu);
   follow(grid.tiles, tiles, share);
   follow(grid.previews, previews, share);
-  // Inputs that come many a second would flash.
+  // While inputs come many times a second the swatch eases slowly, or it would flash.
   follow(
     grid.swatch,
     tilesOf(inputOf(grid, params), params),

@@ -83,7 +83,3 @@ export const PAGE_NAMES = Object.keys(PAGES) as PageName[];
 /** Whether a page comes at or after another. */
 export const reached = (page: PageName, other: PageName): boolean =>
   PAGE_NAMES.indexOf(page) >= PAGE_NAMES.indexOf(other);
-
-/** Where the grid, the puzzle or the cloud is drawn, and the column of cards beside it. */
-export const ARENA = { left: 850, top: 90, width: 680, height: 690 };
-export const CARDS = { left: 630, width: 160 };

@@ -1,4 +1,4 @@
-import { param, TOPOLOGIES, type Values, type StepContext, type ValuesOf } from "somscape";
+import { layoutParam, param, TOPOLOGIES, type Values, type StepContext, type ValuesOf } from "somscape";
 import { PAGE_NAMES, type PageName, PAGES, reached, type Tool } from "./pages.ts";
 
 export const MAX_SIZE = 24;
@@ -11,7 +11,7 @@ const onPages = (test: (page: PageName) => boolean) => ({
 const withTool = (...tools: Tool[]) =>
   onPages((page) => PAGES[page].tools.some((tool) => tools.includes(tool)));
 const withInput = onPages((page) => reached(page, "input") && !reached(page, "hand"));
-/** Set by the pointer on the picture, and kept off the panel. */
+/** Set by the pointer or the keys, and kept off the panel. */
 const byPointer = { when: () => false };
 
 export const params = {
@@ -77,6 +77,13 @@ export const params = {
   shape: param.choice("ring", SHAPES, { ...withTool("shapes"), help: "The cloud of points." }),
   net: param.int(18, { ...withTool("net"), min: 3, max: 40, help: "Nodes across the net." }),
   theme: param.choice("paper", ["paper", "night"], { help: "A light page or a dark one." }),
+  layout: layoutParam,
+  cursor: param.int(-1, {
+    ...byPointer,
+    min: -1,
+    max: 2 * MAX_SIZE * MAX_SIZE,
+    help: "The tile that the arrow keys are on.",
+  }),
   downX: param.number(0, {
     ...byPointer,
     min: 0,

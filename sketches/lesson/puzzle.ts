@@ -7,15 +7,17 @@ import {
   colorTiles,
   fitCells,
   follow,
+  movePoints,
   type Point,
   type Random,
 } from "somscape";
+import { drawCaption } from "./column.ts";
 import { randomColor } from "./grid.ts";
-import { ARENA, CARDS } from "./pages.ts";
+import { type Layout, WIDE } from "./layout.ts";
 import type { Context } from "./params.ts";
 
-const SIDE = 5;
-export const PLACES = fitCells({ width: SIDE, height: SIDE, topology: "square" }, ARENA);
+export const SIDE = 5;
+export const PLACES = fitCells({ width: SIDE, height: SIDE, topology: "square" }, WIDE.arena);
 const ALL = Array.from({ length: SIDE * SIDE }, (_, place) => place);
 /** Each pair of places that share an edge. */
 const SEAMS = ALL.flatMap((place) => [
@@ -108,12 +110,21 @@ export function stepPuzzle(puzzle: Puzzle, context: Context): void {
   follow(puzzle.points, placeTiles(order), 0.14);
 }
 
-export function drawPuzzle(board: Board, puzzle: Puzzle, pointer?: Point): void {
-  const { colors, order, points, grip } = puzzle;
+export function drawPuzzle(
+  board: Board,
+  puzzle: Puzzle,
+  layout: Layout,
+  cursor: number,
+  pointer?: Point,
+): void {
+  const { colors, order, grip } = puzzle;
+  const places = fitCells(PLACES, layout.arena);
+  const points = movePoints(puzzle.points, PLACES.bounds, places.bounds);
+  const scale = places.pitch / PLACES.pitch;
   const tiles = colorTiles(colors, 3);
-  const hovered = pointer ? cellAt(PLACES, pointer) : -1;
+  const hovered = pointer ? cellAt(places, pointer) : -1;
   for (const [a, b] of SEAMS) {
-    const [from, to] = [cellCenter(PLACES, a), cellCenter(PLACES, b)];
+    const [from, to] = [cellCenter(places, a), cellCenter(places, b)];
     const [x, y, dx, dy] = [
       (from.x + to.x) / 2,
       (from.y + to.y) / 2,
@@ -127,21 +138,22 @@ export function drawPuzzle(board: Board, puzzle: Puzzle, pointer?: Point): void 
           { x: x - dx, y: y - dy },
           { x: x + dx, y: y + dy },
         ],
-        { line: 0.5 + 8 * gap * gap },
+        { line: 0.5 + 8 * scale * gap * gap },
       ),
     );
   }
   order.forEach((tile, place) => {
-    const side = PLACES.pitch * (place === grip[HELD] ? 0.7 : place === hovered ? 0.9 : 0.85);
+    const side = places.pitch * (place === grip[HELD] ? 0.7 : place === hovered ? 0.9 : 0.85);
     const bounds = {
       left: points[2 * tile] - side / 2,
       top: points[2 * tile + 1] - side / 2,
       width: side,
       height: side,
     };
-    board.box(bounds, { color: [tiles[4 * tile], tiles[4 * tile + 1], tiles[4 * tile + 2]] }, 16);
+    board.box(bounds, { color: [tiles[4 * tile], tiles[4 * tile + 1], tiles[4 * tile + 2]] }, 16 * scale);
   });
-  if (grip[HELD] >= 0) board.circle(cellCenter(PLACES, grip[HELD]), 9, { color: board.theme.ground });
+  if (cursor in ALL) board.ring(places, cursor);
+  if (grip[HELD] >= 0) board.circle(cellCenter(places, grip[HELD]), 9, { color: board.theme.ground });
 
   const scores = [
     ["Now", scoreOf(puzzle)],
@@ -149,16 +161,24 @@ export function drawPuzzle(board: Board, puzzle: Puzzle, pointer?: Point): void 
     ["The map's", puzzle.rival],
   ] as const;
   scores.forEach(([name, score], i) => {
-    board.text(name, CARDS.left, 150 + 136 * i, { color: board.theme.muted });
-    board.text(Number.isFinite(score) ? score.toFixed(2) : "?", CARDS.left, 210 + 136 * i, {
-      size: 62,
-      title: true,
+    board.text(name, layout.cards.left, layout.arena.top + 60 + (layout.upright ? 110 : 136) * i, {
+      color: board.theme.muted,
     });
+    board.text(
+      Number.isFinite(score) ? score.toFixed(2) : "?",
+      layout.cards.left,
+      layout.arena.top + 120 + (layout.upright ? 110 : 136) * i,
+      {
+        size: 62,
+        title: true,
+      },
+    );
   });
-  board.text(
+  drawCaption(
+    board,
     "The score is the mean difference between neighbors: lower is better",
-    ARENA.left + ARENA.width / 2,
-    832,
-    { size: 20, color: board.theme.muted, align: "center" },
+    layout.arena,
+    layout,
+    20,
   );
 }

@@ -11,23 +11,32 @@ import {
   gradient,
   type Lab,
   labelColor,
+  type Point,
   RAMPS,
   unscale,
 } from "somscape";
-import { cellsOf, hasNames, type Look, MAP, THEME } from "./look.ts";
+import type { Layout } from "./layout.ts";
+import { cellsOf, hasNames, type Look, THEME } from "./look.ts";
 import { planeCells, planeOf, shownColumns } from "./map.ts";
 import type { Params } from "./params.ts";
 import type { Study } from "./study.ts";
 
-const KEY_Y = 846;
+/** Where the key's colors start, and the x that they must end by. */
+type Spot = Point & { readonly right: number };
 
-export function captionMap(board: Board, study: Study, look: Look, params: Params): void {
+export function captionMap(board: Board, study: Study, look: Look, params: Params, layout: Layout): void {
   const { columns, labels, hits } = study;
-  const cells = cellsOf(study);
-  const say = (words: string): number =>
-    board.text(words, MAP.left, KEY_Y, { size: 21, color: THEME.muted, room: MAP.width });
+  const cells = cellsOf(study, layout);
+  const { map, keyY, upright } = layout;
+  const say = (words: string, lines = 1): Spot => {
+    const lettering = { size: 21, color: THEME.muted, room: map.width };
+    board.paragraph(words, map.left, keyY, lettering, upright ? lines : 1);
+    const right = map.left + map.width;
+    if (upright) return { x: map.left, y: keyY + 32, right: right - 40 };
+    return { x: map.left + board.measure(words, lettering) + 40, y: keyY, right };
+  };
   const onTiles = (size: number, linesOf: (node: number) => string[]): void => {
-    for (let node = 0; node < hits.length && size >= 10; node++) {
+    for (let node = 0; node < hits.length && size >= layout.smallest; node++) {
       const { x, y } = cellCenter(cells, node);
       const lettering = {
         size,
@@ -42,9 +51,9 @@ export function captionMap(board: Board, study: Study, look: Look, params: Param
   };
 
   if (params.view === "planes") {
-    const maps = planeCells(study, params);
+    const maps = planeCells(study, params, layout);
     board.faded(look.fades[0], () =>
-      shownColumns(study, params).forEach((column, i) => {
+      shownColumns(study, params, layout).forEach((column, i) => {
         const { left, top, width } = maps[i].bounds;
         const [from, to] = extent(planeOf(study, look, column)).map((end) =>
           briefly(unscale(end, columns[column])),
@@ -69,7 +78,7 @@ export function captionMap(board: Board, study: Study, look: Look, params: Param
       extent(look.distances).map(briefly),
     );
   } else if (params.view === "hits") {
-    say(`A tile's area is the number of rows that its node wins: at most ${briefly(extent(hits)[1])}`);
+    say(`A tile's area is the number of rows that its node wins: at most ${briefly(extent(hits)[1])}`, 2);
     const size = Math.min(20, 0.3 * cells.pitch);
     const fits = (node: number): boolean =>
       look.tiles[4 * node + 3] * cells.pitch > size * (0.5 + 0.6 * String(hits[node]).length);
@@ -82,16 +91,17 @@ export function captionMap(board: Board, study: Study, look: Look, params: Param
       columns.slice(0, 3).map(({ name }, i) => [channels[i], name]),
     );
   } else if (!labels) {
-    say("This table has no column of text to use as labels, so the tiles show their colors");
+    say("This table has no column of text to use as labels, so the tiles show their colors", 2);
   } else if (hasNames(study)) {
     const size = Math.min(16, cells.pitch / 5.5);
     const names = Array.from(hits, (): string[] => []);
     for (const row of study.watched) names[study.homes[row]].push(labels.values[labels.codes[row]] ?? "");
     const most = Math.max(1, Math.floor((0.7 * cells.pitch) / (1.25 * size)));
     say(
-      size >= 10
+      size >= layout.smallest
         ? "Rows by name, on their nodes' weights as color"
         : "Point at a node for its rows, or make the grid smaller to see their names",
+      2,
     );
     onTiles(size, (node) => names[node].slice(0, most));
   } else {
@@ -109,29 +119,33 @@ export function captionMap(board: Board, study: Study, look: Look, params: Param
 
 function drawRamp(
   board: Board,
-  after: number,
+  { x: start, y }: Spot,
   ramp: keyof typeof RAMPS,
   [low, high]: readonly string[],
 ): void {
-  const left = MAP.left + after + 110;
+  const left = start + 70;
   const [colors, color]: [ReturnType<typeof gradient>, Lab] = [gradient(RAMPS[ramp]), [0, 0, 0]];
   for (let i = 0; i < 12; i++) {
     colors(i / 11, color);
-    board.box({ left: left + 15 * i, top: KEY_Y - 15, width: 13, height: 16 }, { color }, 3);
+    board.box({ left: left + 15 * i, top: y - 15, width: 13, height: 16 }, { color }, 3);
   }
-  board.text(low, left - 12, KEY_Y, { size: 21, align: "right" });
-  board.text(high, left + 190, KEY_Y, { size: 21 });
+  board.text(low, left - 12, y, { size: 21, align: "right" });
+  board.text(high, left + 190, y, { size: 21 });
 }
 
-function drawSwatches(board: Board, after: number, swatches: readonly (readonly [Color, string])[]): void {
-  let x = MAP.left + after + 40;
+function drawSwatches(
+  board: Board,
+  { x: start, y, right }: Spot,
+  swatches: readonly (readonly [Color, string])[],
+): void {
+  let x = start;
   for (const [i, [color, name]] of swatches.entries()) {
     const left = swatches.length - i;
-    if (x + Math.min(board.measure(name), 200) + (left > 1 ? 130 : 26) > MAP.left + MAP.width + 40) {
-      board.text(`+ ${left} more`, x, KEY_Y, { size: 21, color: THEME.muted });
+    if (x + Math.min(board.measure(name), 200) + (left > 1 ? 130 : 26) > right + 40) {
+      board.text(`+ ${left} more`, x, y, { size: 21, color: THEME.muted });
       return;
     }
-    board.circle({ x: x + 8, y: KEY_Y - 7 }, 8, { color });
-    x += 56 + board.text(name, x + 26, KEY_Y, { size: 21, room: 200 });
+    board.circle({ x: x + 8, y: y - 7 }, 8, { color });
+    x += 56 + board.text(name, x + 26, y, { size: 21, room: 200 });
   }
 }

@@ -1,4 +1,4 @@
-// What is on show. It follows the study at a distance, so that nothing jumps.
+// The values that are drawn. They ease toward those of the study, so that nothing jumps.
 
 import {
   cellCenter,
@@ -14,17 +14,18 @@ import {
   sin,
   THEMES,
 } from "somscape";
+import { WIDE } from "./layout.ts";
 import type { Params } from "./params.ts";
 import type { Study } from "./study.ts";
 
-export const MAP = { left: 70, top: 190, width: 880, height: 600 };
 export const THEME = THEMES.night;
 
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
 export type Look = ReturnType<typeof startLook>;
 
-export const cellsOf = ({ som }: Study): Cells => fitCells(som, MAP, 0);
+export const cellsOf = ({ som }: Study, { map, upright } = WIDE): Cells =>
+  fitCells(som, map, upright ? 0.5 : 0);
 
 /** With a label to nearly every row, labels are names rather than classes. */
 export const hasNames = ({ labels, lines }: Study): boolean =>
@@ -39,6 +40,7 @@ export function startLook(study: Study, params: Params) {
     weights,
     distances,
     tiles: tilesOf(study, params, weights, distances),
+    /** The dots, on the wide page. */
     points: placeDots(study),
     /** How far the planes have replaced the map, and how strongly the dots show. */
     fades: Float32Array.of(Number(params.view === "planes"), Number(showsDots(params, study))),
@@ -76,7 +78,7 @@ function tilesOf(study: Study, params: Params, weights: Float32Array, distances:
   return tiles;
 }
 
-/** The watched rows, each on its node like a seed in a sunflower. */
+/** The watched rows, spread over their nodes: in a ring if they are few, or else in a golden-angle spiral. */
 function placeDots(study: Study): Float32Array {
   const { watched, homes, som } = study;
   const cells = cellsOf(study);

@@ -1,4 +1,4 @@
-// The left of the picture: the map in each of its views.
+// The map in each of its views.
 
 import {
   type Cells,
@@ -8,34 +8,35 @@ import {
   fitCells,
   labelColor,
   mixColors,
+  movePoints,
   type Painter,
   rampTiles,
   tileField,
   toLab,
 } from "somscape";
-import { cellsOf, hasNames, type Look, MAP, THEME } from "./look.ts";
+import type { Layout } from "./layout.ts";
+import { cellsOf, hasNames, type Look, THEME } from "./look.ts";
 import type { Params } from "./params.ts";
 import type { Study } from "./study.ts";
 
-/** The most columns that are shown at once. */
-const SHOWN = 16;
 const CAPTION = 34;
 
-/** The columns on show, by index. */
-export function shownColumns({ columns }: Study, { firstColumn }: Params): number[] {
-  const first = clamp(firstColumn - 1, 0, Math.max(0, columns.length - SHOWN));
-  return columns.slice(first, first + SHOWN).map((_, i) => first + i);
+/** The columns that are drawn, by index. */
+export function shownColumns({ columns }: Study, { firstColumn }: Params, layout: Layout): number[] {
+  const first = clamp(firstColumn - 1, 0, Math.max(0, columns.length - layout.columns));
+  return columns.slice(first, first + layout.columns).map((_, i) => first + i);
 }
 
 /** One small map a column, in the arrangement that makes them largest. */
-export function planeCells(study: Study, params: Params): Cells[] {
-  const shown = shownColumns(study, params);
+export function planeCells(study: Study, params: Params, layout: Layout): Cells[] {
+  const shown = shownColumns(study, params, layout);
+  const { map } = layout;
   const arrange = (across: number): Cells[] => {
-    const [width, height] = [(MAP.width + 22) / across, (MAP.height + 16) / Math.ceil(shown.length / across)];
+    const [width, height] = [(map.width + 22) / across, (map.height + 16) / Math.ceil(shown.length / across)];
     return shown.map((_, i) => {
       const [left, top] = [
-        MAP.left + (i % across) * width,
-        MAP.top + Math.floor(i / across) * height + CAPTION,
+        map.left + (i % across) * width,
+        map.top + Math.floor(i / across) * height + CAPTION,
       ];
       return fitCells(
         study.som,
@@ -50,22 +51,22 @@ export function planeCells(study: Study, params: Params): Cells[] {
     .reduce((best, next) => (next[0].pitch > best[0].pitch ? next : best));
 }
 
-/** One column's weight at every node, as it is on show. */
+/** One column's weight at every node, as it is drawn. */
 export const planeOf = ({ som }: Study, { weights }: Look, column: number): Float32Array =>
   takeColumns(weights, som.dimensions, column, 1);
 
 /** The maps that the pointer can be on. */
-export const mapsOf = (study: Study, params: Params): Cells[] =>
-  params.view === "planes" ? planeCells(study, params) : [cellsOf(study)];
+export const mapsOf = (study: Study, params: Params, layout: Layout): Cells[] =>
+  params.view === "planes" ? planeCells(study, params, layout) : [cellsOf(study, layout)];
 
-export function paintMap(paint: Painter, study: Study, look: Look, params: Params): void {
+export function paintMap(paint: Painter, study: Study, look: Look, params: Params, layout: Layout): void {
   const { som, watched, labels } = study;
   const [planes, dots] = look.fades;
-  const cells = cellsOf(study);
+  const cells = cellsOf(study, layout);
   if (planes < 0.99) paint.field(tileField(cells, look.tiles, 1 - planes));
   if (planes > 0.01) {
-    const maps = planeCells(study, params);
-    shownColumns(study, params).forEach((column, i) => {
+    const maps = planeCells(study, params, layout);
+    shownColumns(study, params, layout).forEach((column, i) => {
       const plane = planeOf(study, look, column);
       paint.field(tileField(maps[i], rampTiles(plane, "value", extent(plane)), planes));
     });
@@ -81,12 +82,13 @@ export function paintMap(paint: Painter, study: Study, look: Look, params: Param
     ),
   );
   const size = Math.min(14, cells.pitch * clamp(0.2 * Math.sqrt(som.size / watched.length), 0.04, 0.34));
+  const points = movePoints(look.points, cellsOf(study).bounds, cells.bounds);
   paint.dots({
-    points: look.points,
+    points,
     color: THEME.ground,
     size: 1.3 * size,
     opacity: 0.5 * dots,
     pen: "halos",
   });
-  paint.dots({ points: look.points, color, size, opacity: dots, pen: "rows" });
+  paint.dots({ points, color, size, opacity: dots, pen: "rows" });
 }

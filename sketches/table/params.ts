@@ -1,7 +1,8 @@
-import { METRICS, param, TOPOLOGIES, type StepContext, type ValuesOf } from "somscape";
+import { layoutParam, METRICS, param, TOPOLOGIES, type StepContext, type ValuesOf } from "somscape";
 
 export const VIEWS = ["colors", "u-matrix", "planes", "hits", "labels"] as const;
 const training = { restart: true, featured: true };
+const reading = { restart: true, belongsTo: "data" };
 
 export const params = {
   data: param.media("wines", {
@@ -9,7 +10,7 @@ export const params = {
     accepts: "table",
     options: ["wines", "irises", "colors"],
     label: "table",
-    help: "Rows of numbers: a sample, a CSV file, or rows that you paste.",
+    help: "Rows of numbers: a sample, a CSV or XLSX file, or rows that you paste.",
   }),
   view: param.choice("labels", VIEWS, { featured: true, help: "What the tiles show." }),
   width: param.int(14, { ...training, min: 1, max: 48, help: "Nodes across the map." }),
@@ -40,16 +41,39 @@ export const params = {
   }),
   row: param.text("", {
     featured: true,
+    belongsTo: "data",
     label: "new row",
     help: "Type a row, with commas between its numbers and ? for any you do not know, and see where it lands.",
   }),
   again: param.trigger({ featured: true, label: "train again", help: "Trains from new random weights." }),
   topology: param.choice("hex", TOPOLOGIES, { restart: true, help: "Square tiles or hexagons." }),
   label: param.text("", {
-    restart: true,
+    ...reading,
     label: "label column",
     help: "The name or number of a column to use as labels, even if it holds numbers.",
   }),
+  ignore: param.text("", {
+    ...reading,
+    label: "leave out",
+    help: "The names or numbers of columns to leave out, with commas between them.",
+  }),
+  learnIds: param.boolean(false, {
+    ...reading,
+    label: "learn IDs",
+    help: "Trains on columns that only number or identify the rows, too.",
+  }),
+  header: param.text("", {
+    ...reading,
+    label: "header line",
+    help: 'The number of the line that names the columns, or "none". Empty finds it.',
+  }),
+  separator: param.choice("auto", ["auto", "comma", "semicolon", "tab", "space"], {
+    ...reading,
+    help: "What stands between the cells.",
+  }),
+  decimal: param.choice("auto", ["auto", "point", "comma"], { ...reading, help: "The decimal mark." }),
+  encoding: param.text("", { ...reading, help: "The file's encoding, such as windows-1252, if not UTF-8." }),
+  layout: layoutParam,
   seconds: param.number(10, {
     min: 0.5,
     max: 120,
@@ -60,11 +84,16 @@ export const params = {
     help: "Shows each row as a dot on its node.",
     when: ({ view }) => view === "labels" || view === "u-matrix",
   }),
-  firstColumn: param.int(1, { min: 1, max: 256, help: "In a wide table, the first column to show." }),
+  firstColumn: param.int(1, {
+    belongsTo: "data",
+    min: 1,
+    max: 256,
+    help: "In a wide table, the first column to show.",
+  }),
   node: param.int(-1, {
     min: -1,
     max: 48 * 48 - 1,
-    help: "The node to describe, which a click on the map sets. At -1 it is the busiest.",
+    help: "The node to describe, which a click or an arrow key sets. At -1 it is the busiest.",
   }),
 };
 

@@ -2,52 +2,26 @@
 
 import {
   clamp,
-  count,
   labelCodes,
   labelNodes,
   logLerp,
   measureColumns,
   radiusRange,
   rateRange,
-  readTable,
   scaleRows,
   TICK_RATE,
 } from "somscape";
-// The CSS color names, Fisher's irises and Forina's wines: see media/CREDITS.md.
-import colors from "./colors.csv?raw";
-import irises from "./irises.csv?raw";
+import { openTable } from "./open.ts";
 import type { Context, Params } from "./params.ts";
-import wines from "./wines.csv?raw";
 
-const SAMPLES: Readonly<Record<string, string>> = { colors, irises, wines };
-const LIMITS = { bytes: 10_000_000, numbers: 500_000, columns: 256 };
-/** Rows × nodes × columns to get through in a tick. */
+/** The most work in a tick, as rows × nodes × columns. */
 const WORK = 2_000_000;
-/** The most rows that are followed as dots, and measured while the map trains. */
+/** The most rows that are drawn as dots, and that the errors are measured on while the map trains. */
 const WATCHED = 2000;
-const TICKS_A_SURVEY = 5;
+const SURVEY_INTERVAL = 5;
 const CURVE_POINTS = 120;
 
 export type Study = ReturnType<typeof startStudy>;
-
-function openTable({ params, library }: Context) {
-  const file = library.get(params.data);
-  const content = file?.bytes ?? SAMPLES[params.data];
-  if (content === undefined)
-    throw new Error(`The table "${params.data}" is not at hand. Choose its file again.`);
-  const check = (size: number, noun: keyof typeof LIMITS): void => {
-    if (size <= LIMITS[noun]) return;
-    const [has, limit] = [size, LIMITS[noun]].map((n) => count(n, noun.slice(0, -1)));
-    throw new Error(
-      `The table has ${has}, and this piece takes ${limit}. \`somscape train\` takes far more.`,
-    );
-  };
-  check(content.length, "bytes");
-  const table = readTable(content, { label: params.label.trim() });
-  check(table.values.length, "numbers");
-  check(table.columns.length, "columns");
-  return { table, name: file?.name ?? params.data };
-}
 
 /** The chosen rows of a flat table. */
 function gather(rows: Float32Array, width: number, chosen: Uint32Array): Float32Array {
@@ -57,8 +31,8 @@ function gather(rows: Float32Array, width: number, chosen: Uint32Array): Float32
 }
 
 export function startStudy(context: Context) {
-  const { table, name } = openTable(context);
-  const { width, height, topology, metric } = context.params;
+  const table = openTable(context.params, context.library);
+  const { data, width, height, topology, metric } = context.params;
   const columns = measureColumns(table);
   const som = context.createSom({ width, height, topology, metric, dimensions: columns.length });
   const pace = clamp(
@@ -69,7 +43,7 @@ export function startStudy(context: Context) {
   const watching = Math.min(table.rows, WATCHED, Math.max(pace, 200));
   const stretch = (i: number): number => Math.floor((i * table.rows) / watching);
   return {
-    name,
+    name: context.library.get(data)?.name ?? data,
     som,
     columns,
     named: table.named,
@@ -80,12 +54,12 @@ export function startStudy(context: Context) {
     /** The most rows to learn in a tick. */
     pace,
     order: table.lines.map((_, row) => row),
-    /** One row at random from each stretch: even steps could miss a group in a table whose groups take turns. */
+    /** A stratified sample of the rows: taking every nth could miss a group, if the groups alternate. */
     watched: Uint32Array.from(
       { length: watching },
       (_, i) => stretch(i) + context.random.int(stretch(i + 1) - stretch(i)),
     ),
-    /** How far through the time for training, and how many rows have been learned. */
+    /** The share of the training time that has passed, and the number of rows learned. */
     clock: 0,
     learned: 0,
     progress: 0,
@@ -127,7 +101,7 @@ export function learn(study: Study, { params, random, tick }: Context): void {
   som.train(gather(study.rows, som.dimensions, chosen), { epochs: 1, shuffle: false, rate, radius });
   study.learned += chosen.length;
   study.progress = study.learned / total;
-  if (study.learned === total || tick % TICKS_A_SURVEY === 0) survey(study);
+  if (study.learned === total || tick % SURVEY_INTERVAL === 0) survey(study);
 }
 
 /** The rate and the radius at this point in the training. */

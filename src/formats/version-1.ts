@@ -20,13 +20,13 @@ export const ADDED_SINCE_1: Readonly<Record<string, Values>> = {
     "source.toning": 0,
   },
 
-  lesson: {},
+  lesson: { layout: "wide" },
 
   palette: {},
 
   stain: {},
 
-  table: {},
+  table: { layout: "wide", learnIds: true },
 
   thread: {},
 

@@ -51,6 +51,8 @@ export type Command = { readonly gesture?: number } &
     | { readonly type: "hover"; readonly at?: Spot }
     | { readonly type: "press"; readonly at: Spot; readonly dragging: boolean }
     | { readonly type: "release" }
+    /** An arrow key as a step across and down, or Enter as no step, for the piece's own `key`. */
+    | { readonly type: "key"; readonly step: Spot }
     /** Asks for one of the files that the piece offers. */
     | { readonly type: "file"; readonly label: string }
     /** Moves the fractal so that what lay at `from` lies at `to`, `zoom` times as large. */
@@ -74,6 +76,12 @@ export interface PlayerState extends CatalogStatus {
   readonly media: readonly MediaEntry[];
 }
 
+/** A refused command again, with one of the answers that would settle it. */
+export interface Remedy {
+  readonly label: string;
+  readonly command: Command;
+}
+
 /** What the player tells the controls. */
 export type Report =
   | { readonly type: "state"; readonly state: PlayerState }
@@ -85,7 +93,8 @@ export type Report =
       readonly timeline: Playhead;
       readonly take?: TakeProgress;
     }
-  | { readonly type: "problem"; readonly text: string }
+  /** Each of a problem's `remedies` is a command to offer on a button. */
+  | { readonly type: "problem"; readonly text: string; readonly remedies?: readonly Remedy[] }
   | { readonly type: "file"; readonly file: SketchFile }
   | { readonly type: "peeked"; readonly media: Media }
   | { readonly type: "saved"; readonly saved: SavedScene };

@@ -1,3 +1,5 @@
+import { messageOf } from "./message.ts";
+
 /** One way to settle a question: the words for its button, and the options or parameters that it sets. */
 export interface Answer {
   readonly label: string;
@@ -14,14 +16,16 @@ export class Question extends Error {
   }
 }
 
-/** A question's message, then its answers as the flags that `flag` writes. */
-export function withFlags(
-  { message, answers }: Question,
-  flag: (key: string, value: string) => string,
-): string {
-  const flags = answers.map(({ label, values }) => {
-    const written = Object.entries(values).map(([key, value]) => flag(key, value));
-    return `\n  ${written.join(" ").padEnd(26)} ${label}`;
+/** The question that an error is, or that caused it. */
+export function questionIn(error: unknown): Question | undefined {
+  return error instanceof Question ? error : error instanceof Error ? questionIn(error.cause) : undefined;
+}
+
+/** An error's message and, if it is a question, its answers as the flags that `flag` writes. */
+export function messageWithFlags(error: unknown, flag: (key: string, value: string) => string): string {
+  const lines = questionIn(error)?.answers.map(({ label, values }) => {
+    const flags = Object.entries(values).map(([key, value]) => flag(key, value));
+    return `\n  ${flags.join(" ").padEnd(28)} ${label}`;
   });
-  return `${message} To choose, give one of these:${flags.join("")}`;
+  return messageOf(error) + (lines?.length ? ` To choose, give one of these:${lines.join("")}` : "");
 }

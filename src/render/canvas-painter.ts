@@ -123,8 +123,8 @@ export class CanvasPainter implements Painter {
   }
 
   #scope({ inputs = {}, bounds }: Pick<Field, "inputs" | "bounds">): Scope {
-    const { moment, frame } = this.#setup;
-    return { inputs, bounds: bounds ?? moment.stage, layers: moment.source.layers, frame };
+    const { moment, view, frame } = this.#setup;
+    return { inputs, bounds: bounds ?? view.stage, layers: moment.source.layers, frame };
   }
 
   #draw(draw: (layer: GlLayer) => void): void {

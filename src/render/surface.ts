@@ -1,9 +1,9 @@
 import P5 from "p5";
 import type { Size } from "./shot.ts";
-import type { Moment } from "../sketch/run/moment.ts";
+import { type Moment, viewOf } from "../sketch/run/moment.ts";
 import type { Painter } from "../sketch/painter.ts";
 import type { Point } from "../sketch/sketch.ts";
-import { createView, type View } from "../sketch/view.ts";
+import type { View } from "../sketch/view.ts";
 import type { Raster } from "../sources/source.ts";
 import { CanvasPainter } from "./canvas-painter.ts";
 import { copyOf, crossfade, dim } from "./faders.ts";
@@ -83,9 +83,9 @@ export class Surface {
     const { p } = this;
     const { width, height } = this.canvas;
     const tile = options.tile ?? { of: { width, height }, x: 0, y: 0 };
-    const view = createView(tile.of.width / tile.of.height, moment.stage, moment.values);
+    const view = viewOf(moment, tile.of.width / tile.of.height);
     const frame = createFrame(view, { width, height }, tile);
-    const { sketch, state, values: params, source, heat, time } = moment;
+    const { sketch, state, values: params, source, library, heat, time } = moment;
     const paint = options.painter ?? this.#painter;
     const cycle = (seconds: number): number => phase(moment, seconds);
 
@@ -95,7 +95,17 @@ export class Surface {
       try {
         p.translate(-tile.x, -tile.y);
         p.scale(tile.of.width / view.width);
-        sketch.draw(p, state, { params, source, heat, time, view, paint, cycle, pointer: options.pointer });
+        sketch.draw(p, state, {
+          params,
+          source,
+          library,
+          heat,
+          time,
+          view,
+          paint,
+          cycle,
+          pointer: options.pointer,
+        });
         this.#painter.flush();
       } finally {
         p.pop();

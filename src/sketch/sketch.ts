@@ -39,6 +39,8 @@ export interface StepContext<P extends Params = Params> extends Context<P> {
 /** What `draw` gets. */
 export interface DrawContext<P extends Params = Params> extends Context<P> {
   readonly view: View;
+  /** The scene's files, by the ids that media parameters hold. */
+  readonly library: Library;
   /** Draws thousands of marks in one call. */
   readonly paint: Painter;
   /** Runs from 0 to 1 every `seconds`, over and over. In a loop the period is fitted so that it closes. */
@@ -69,6 +71,8 @@ export interface Sketch<P extends Params = Params, State = unknown> {
   isFine?(params: ValuesOf<P>): boolean;
   /** The rectangle to frame, if not the source's. */
   stage?(params: ValuesOf<P>): Bounds | undefined;
+  /** The rectangle to frame instead where the frame is taller than it is wide, as on a phone. */
+  uprightStage?(params: ValuesOf<P>): Bounds | undefined;
   /** Makes the state: plain objects and arrays of numbers, text, typed arrays and maps. */
   setup(context: StepContext<P>): State;
   /** Moves the state on by one tick. It may return an error, for the studio's graph. */
@@ -76,12 +80,18 @@ export interface Sketch<P extends Params = Params, State = unknown> {
   /** Draws the state without changing it. It may run many times a tick, or not at all. */
   draw(p: P5, state: State, context: DrawContext<P>): void;
   /** Files that can be saved from the state, each under the words for its button. */
-  readonly files?: { readonly [label: string]: { make(state: State): SketchFile }["make"] };
+  readonly files?: {
+    readonly [label: string]: {
+      make(state: State, context: Pick<DrawContext<P>, "params" | "library">): SketchFile;
+    }["make"];
+  };
   /** Turns a click or a drag on the picture into parameter changes, in place of the brush. */
   press?(
     state: State,
-    context: Context<P> & { readonly pointer: Point; readonly dragging: boolean },
+    context: Context<P> & { readonly stage: Bounds; readonly pointer: Point; readonly dragging: boolean },
   ): Values | void;
+  /** Turns a key into parameter changes. An arrow key is a `step` of 1 across or down, and Enter is no step. */
+  key?(params: ValuesOf<P>, step: Point): Values | void;
 }
 
 /** Sketches by id. */

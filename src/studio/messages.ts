@@ -35,6 +35,15 @@ export class Messages {
     const remove = this.#show(text, "message question", LONG_MS, [agree]);
   }
 
+  /** Says what is ambiguous, with a button for each way to settle it. It stays until it is answered or replaced. */
+  choose(text: string, choices: readonly (readonly [label: string, accept: () => void])[]): void {
+    this.#list.querySelector(".choices")?.parentElement!.remove();
+    const buttons = choices.map(([label, accept]) => button(() => (accept(), remove()), {}, label));
+    const remove = this.#show(text, "message question", undefined, [
+      element("div", { class: "choices" }, ...buttons),
+    ]);
+  }
+
   /** Asks something, and stays until it is answered. Dismissing it says no. */
   ask(text: string, yes: string): Promise<boolean> {
     return new Promise((answer) => {

@@ -1,18 +1,17 @@
 import { createReadStream } from "node:fs";
 import { access, constants, realpath, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { messageOf } from "../math/message.ts";
-import { Question, withFlags } from "../math/question.ts";
+import { messageWithFlags } from "../math/question.ts";
 import { workbookAsCsv } from "../media/import/workbook.ts";
 import { readTable } from "../sources/table/read.ts";
 import { checkTableSize, type Table, type TableOptions } from "../sources/table/table.ts";
 import { describeFailure } from "../server/failure.ts";
 import { writeWhole } from "../server/output.ts";
 
-function reasonOf(error: unknown): string {
-  if (error instanceof Question) return withFlags(error, (key, value) => `--${key} ${value}`);
-  return (error as NodeJS.ErrnoException).syscall ? `${describeFailure(error)}.` : messageOf(error);
-}
+const reasonOf = (error: unknown): string =>
+  (error as NodeJS.ErrnoException).syscall
+    ? `${describeFailure(error)}.`
+    : messageWithFlags(error, (key, value) => `--${key} ${value}`);
 
 /** Does something with a file, and puts the file's name before any error. */
 export async function aboutFile<Result>(path: string, use: () => Promise<Result>): Promise<Result> {

@@ -82,6 +82,7 @@ test("a refusal names its cause and harms no file", async () => {
     ["train iris.csv -o link.csv", "already uses that file"],
     ["classify map iris.csv -o map", "already uses that file"],
     ["train bad.csv -o map", "bad.csv: Line 3, column 2 (b)"],
+    ["train bad.csv", "--ignore 2"],
     ["train iris.csv --grid 5000x5000", "limit is 1024"],
     ["train iris.csv -o new --plot nowhere/a.png", "no such file or folder"],
     ["classify map other.csv", 'no column "sepal_length"'],
@@ -99,7 +100,7 @@ test("render gives the table piece a file", async () => {
   const { run } = workplace({ "good.csv": "a,b\n1,2\n3,4", "bad.csv": "a,b\n1,2\n3,x\n4,5" });
   const render = (file) => run(`render table --set data=${file} --size 160x90 --at 0.1 -o table.png`);
   expect((await render("good.csv")).code).toBe(0);
-  expect((await render("bad.csv")).stderr).toContain("Line 3, column 2 (b)");
+  expect((await render("bad.csv")).stderr).toMatch(/Line 3, column 2 \(b\)[^]*--set ignore=2/);
 });
 
 test("rows pasted into the studio become a map that classify reads", async () => {
@@ -123,5 +124,32 @@ test("rows pasted into the studio become a map that classify reads", async () =>
   ]);
   await download.saveAs(join(cwd, "map"));
   expect(records((await run("classify map new.csv")).stdout)[0].label).toBe("horse");
+  expect(errors).toEqual([]);
+});
+
+test("on a phone, a workbook and an ambiguous table open, fill the width, and take taps and keys", async () => {
+  const { page, errors } = await studio.open("", { viewport: { width: 390, height: 750 } });
+  const fetched = [];
+  page.on("request", (request) => fetched.push(request.url()));
+  const give = (name, buffer) =>
+    page.locator("body > input[type=file]").first().setInputFiles({ name, buffer, mimeType: "text/plain" });
+  const shows = (name) => page.locator("option:checked", { hasText: name }).waitFor({ state: "attached" });
+  await page.locator("[data-action=fill][aria-pressed=true]").waitFor({ state: "attached" });
+  await give("trees.xlsx", readFileSync(new URL("../fixtures/trees.xlsx", import.meta.url)));
+  await shows("trees.xlsx");
+  await give("mine.csv", Buffer.from("x;name\n1.065;Zoë\n980;Bo", "latin1"));
+  await page.getByRole("button", { name: '"Zoë" (windows-1252)' }).click();
+  await page.getByRole("button", { name: "It is 1065" }).click();
+  await shows("mine.csv");
+
+  // The fourth tab of the upright page, which is 560 by 970 units and fits between the top and the dock.
+  const { x, y, width, height } = await page.locator(".stage").boundingBox();
+  const scale = Math.min(width / 560, height / 970);
+  expect(20 * scale).toBeGreaterThan(13);
+  await page.mouse.click(x + width / 2 + (384 - 280) * scale, y + height / 2 + (177 - 485) * scale);
+  await shows("hits");
+  await page.keyboard.press("Enter");
+  await shows("labels");
+  expect(fetched.join()).not.toContain("harfbuzz");
   expect(errors).toEqual([]);
 });

@@ -50,9 +50,11 @@ export async function startStudio(sketches, { choices, stored, ...opening } = {}
   const handler = new CommandHandler(player, loader, choices);
   const seen = { problems: [], states: 0 };
   handler.listen((report) => {
-    const { type, state, text } = structuredClone(report);
+    const { type, state, text, remedies, file } = structuredClone(report);
     if (type === "state") Object.assign(seen, { state, states: seen.states + 1 });
     if (type === "problem") seen.problems.push(text);
+    if (remedies) seen.remedies = remedies;
+    if (type === "file") seen.file = file;
   });
   async function frames(count, hertz = 60) {
     for (let i = 0; i < count; i++) await onFrame((now += 1000 / hertz));

@@ -1,10 +1,13 @@
+import { SLIDE, uprightStage } from "somscape";
 import { describe, expect, test } from "vitest";
 import lesson from "../../sketches/lesson.ts";
 import { pagerOf, toolsOf } from "../../sketches/lesson/controls.ts";
 import { compare } from "../../sketches/lesson/grid.ts";
+import { layoutOf } from "../../sketches/lesson/layout.ts";
 import { PLACES, scoreOf } from "../../sketches/lesson/puzzle.ts";
 import table from "../../sketches/table.ts";
-import { placeVisitor } from "../../sketches/table/inspector.ts";
+import { openTable } from "../../sketches/table/open.ts";
+import { describeRows, placeNewRow } from "../../sketches/table/rows.ts";
 import { cellAt, cellCenter, fitCells } from "../../src/toolkit/geometry/cells.ts";
 import { Run } from "../../src/sketch/run/run.ts";
 import { createScene } from "../../src/sketch/run/scene.ts";
@@ -12,19 +15,25 @@ import { decodeTableMap } from "../../src/formats/table-map.ts";
 
 const sketches = new Map(Object.entries({ table, lesson }));
 const file = (id, text) => [id, { id, name: `${id}.csv`, kind: "table", bytes: Buffer.from(text) }];
-const library = new Map([file("bad", "a,b\n1,2\n3,oops\n5,6"), file("tiny", "7")]);
+const library = new Map([
+  file("bad", "a,b\n1,2\n3,oops\n5,6"),
+  file("tiny", "7"),
+  file("named", "name,x,kind\nAda,1,a\nBo,2,a\nCy,3,b"),
+  file("classes", "x,kind\n1,a\n2,a\n3,b\n4,a"),
+  file("bare", "x\n1\n2"),
+]);
 const start = (piece, values) => new Run(createScene(sketches, { piece, ...values }), sketches, library);
 const stateOf = (run) => run.moment().state;
 
-function press(run, pointer, dragging = false) {
-  run.set(run.sketch.press(stateOf(run), { params: run.values, pointer, dragging }) ?? {});
+function press(run, pointer, dragging = false, stage = SLIDE) {
+  run.set(run.sketch.press(stateOf(run), { params: run.values, stage, pointer, dragging }) ?? {});
   run.step();
 }
 
+const widgetsOf = (params, stage) => [pagerOf, toolsOf].flatMap((list) => list(params, layoutOf(stage)));
+
 function click(run, label, across = 0.5) {
-  const { bounds } = [...pagerOf(run.values), ...toolsOf(run.values)].find(
-    (widget) => widget.label === label,
-  );
+  const { bounds } = widgetsOf(run.values, SLIDE).find((widget) => widget.label === label);
   press(run, { x: bounds.left + across * bounds.width, y: bounds.top + bounds.height / 2 });
 }
 
@@ -47,7 +56,11 @@ describe("table", () => {
     expect(study.learned).toBe(run.values.epochs * 150);
     expect(study.quantization).toBeLessThan(0.1);
     expect(study.hits.reduce((sum, hit) => sum + hit)).toBe(150);
-    expect(study.labels.values[study.codes[placeVisitor(study, run.values).node]]).toBe("setosa");
+    expect(
+      study.labels.values[
+        study.codes[placeNewRow(study, openTable(run.values, library), run.values.row).node]
+      ],
+    ).toBe("setosa");
 
     const saved = decodeTableMap(table.files["Save the map"](stateOf(run)).bytes);
     expect(saved.som.weights()).toEqual(study.som.weights());
@@ -55,11 +68,17 @@ describe("table", () => {
     expect(saved.som.classify([[1, 0.5, 1, 1]])).toEqual(["virginica"]);
   });
 
-  test("refuses a bad table by line and column, and keeps the one it has", () => {
-    const run = start("table");
-    const before = run.hash();
-    expect(() => run.set({ data: "bad" })).toThrow(/Line 3, column 2/);
-    expect(run.hash()).toBe(before);
+  test("refuses a bad table by line and column", () => {
+    expect(() => start("table", { data: "bad" })).toThrow(/Line 3, column 2/);
+  });
+
+  test.each([
+    ["named", "Wins 3 rows: Ada, Bo, Cy."],
+    ["classes", "Wins 4 rows: a (3), b (1)."],
+    ["bare", "Wins 2 rows, on lines 2, 3."],
+  ])("names a node's rows in a %s table", (data, words) => {
+    const run = start("table", { data, width: 1, height: 1 });
+    expect(describeRows(stateOf(run).study, openTable(run.values, library), 0)).toBe(words);
   });
 
   test.each(table.params.metric.options)("learns even one number on one node by the %s metric", (metric) => {
@@ -121,6 +140,35 @@ describe("lesson", () => {
     click(run, "Let a map try");
     expect(scoreOf(puzzle)).toBeLessThan(0.75 * shuffled);
     expect(new Set(puzzle.order).size).toBe(25);
+  });
+
+  test("on a phone, every control lies on the page, clear of the others and of the picture", () => {
+    const stage = uprightStage({ layout: "auto" });
+    const overlap = (a, b) =>
+      a.left < b.left + b.width &&
+      b.left < a.left + a.width &&
+      a.top < b.top + b.height &&
+      b.top < a.top + a.height;
+    for (const page of lesson.params.page.options) {
+      const boxes = [
+        layoutOf(stage).arena,
+        ...widgetsOf(start("lesson", { page }).values, stage).map(({ bounds }) => bounds),
+      ];
+      for (const box of boxes) {
+        expect(box.left + box.width <= stage.width && box.top + box.height <= stage.height, page).toBe(true);
+        expect(
+          boxes.filter((other) => overlap(box, other)),
+          page,
+        ).toEqual([box]);
+      }
+    }
+  });
+
+  test("on a phone, a tap on two tiles swaps those two", () => {
+    const [run, stage] = [start("lesson", { page: "hand" }), uprightStage({ layout: "auto" })];
+    const places = fitCells(PLACES, layoutOf(stage).arena);
+    for (const place of [0, 24]) press(run, cellCenter(places, place), false, stage);
+    expect([stateOf(run).puzzle.order[0], stateOf(run).puzzle.order[24]]).toEqual([24, 0]);
   });
 
   test("the net settles onto the cloud", () => {

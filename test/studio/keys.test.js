@@ -3,9 +3,9 @@ import { sketches } from "../../sketches/index.ts";
 import { createActions } from "../../src/studio/controls/actions.ts";
 
 test("no two actions share a key", () => {
-  const keys = Object.values(createActions({ send() {}, listen() {} }, sketches, {})).flatMap(
-    (action) => action.keys,
-  );
+  // A piece that takes the arrow keys has them in place of the fractal.
+  const { pan: _pan, ...actions } = createActions({ send() {}, listen() {} }, sketches, {});
+  const keys = Object.values(actions).flatMap((action) => action.keys);
   expect(keys.length).toBeGreaterThan(30);
   expect(keys.filter((key, i) => keys.indexOf(key) !== i)).toEqual([]);
 });

@@ -1,7 +1,6 @@
 import type { Film } from "../film.ts";
 import { outerSize, type Print } from "../paper.ts";
-import { keepMoment, type Moment } from "../../sketch/run/moment.ts";
-import { createView } from "../../sketch/view.ts";
+import { keepMoment, type Moment, viewOf } from "../../sketch/run/moment.ts";
 import { createCamera, type Easel, MAX_TILE } from "./camera.ts";
 import { rgbaReader } from "./pixels.ts";
 
@@ -37,8 +36,9 @@ function spans(length: number, bleed: number, longest: number, mirrored: boolean
  * Whether the picture ends at the trim or within the bleed, across and down, as one that fills the frame does.
  * There is then nothing further to draw, and the bleed mirrors the edge so that no bare ground shows at a cut.
  */
-function runsOut({ stage, values, library }: Moment, { width, height, bleed }: Print): boolean[] {
-  const { visible } = createView(width / height, stage, values);
+function runsOut(moment: Moment, { width, height, bleed }: Print): boolean[] {
+  const { values, library } = moment;
+  const { stage, visible } = viewOf(moment, width / height);
   const beyond = [stage.width - visible.width, stage.height - visible.height];
   const pixels = beyond.map((length) => (length / 2) * (width / visible.width));
   return pixels.map((reach) => library.has(String(values.background)) || (reach > -1 && reach < bleed));

@@ -20,6 +20,7 @@ import { BRUSH_UP, captureAtRest, Editor } from "./editor.ts";
 import { type Changes, History } from "./history.ts";
 import { pointerSettings } from "./pointer.ts";
 import { isStreamed, Queue } from "./queue.ts";
+import { remediesFor } from "./remedies.ts";
 import { Reporter } from "./reporter.ts";
 
 /** These commands bring the live composition back, in place of a take that is being watched. */
@@ -192,7 +193,9 @@ export class CommandHandler implements Link {
     switch (command.type) {
       case "set":
         if (command.media?.length && (await this.#supply(command.media))) return;
-        return loader.tryOut(command.media ?? [], () => this.#set(command.values, command));
+        return loader
+          .tryOut(command.media ?? [], () => this.#set(command.values, command))
+          .catch((error: unknown) => this.#reporter.problem(messageOf(error), remediesFor(error, command)));
       case "store": {
         const { look, run: shown } = player.onScreen;
         const cue = writeCue(loader.sketches, { ...shown.scene(), values: look }, command);
@@ -221,10 +224,14 @@ export class CommandHandler implements Link {
       case "save":
         return this.#reporter.report({ type: "saved", saved: this.capture() });
       case "file": {
-        const { sketch, state } = player.onScreen.run;
-        return this.#reporter.report({ type: "file", file: sketch.files![command.label](state) });
+        const { sketch, state, values: params, library } = player.onScreen.run;
+        return this.#reporter.report({
+          type: "file",
+          file: sketch.files![command.label](state, { params, library }),
+        });
       }
       case "press":
+      case "key":
       case "pan": {
         const settings = pointerSettings(player, command);
         return settings ? this.#set(settings, command) : undefined;

@@ -14,6 +14,7 @@ import { createScene, pressedKeys } from "../../sketch/run/scene.ts";
 import { findSketch } from "../../sketch/sketch.ts";
 import type { Player } from "../player/player.ts";
 import { type Choices, chosenValues, NO_CHOICES, updateChoices } from "./choices.ts";
+import { fileSettings } from "./file-settings.ts";
 import { type Change, History } from "./history.ts";
 
 /** The values that the pointer sets while it is down, as they are once it is lifted. */
@@ -71,10 +72,10 @@ export class Editor {
   /** Makes a change whose files are loaded. */
   set(asked: Values, { gesture, live }: SetOptions = {}): void {
     const { composition, run } = this.player;
-    const chosen = ("piece" in asked || "preset" in asked) && this.#chosenFor(asked);
+    const chosen = "piece" in asked || "preset" in asked ? this.#chosenFor(asked) : {};
     // The log gets the cue's number, so that a replay need not know which cue came before.
     const cue = asked.cue === "next" && { cue: nextCue(composition.globals, composition.lastCue) };
-    const settings = { ...chosen, ...asked, ...cue };
+    const settings = { ...chosen, ...fileSettings(run, chosen, asked), ...asked, ...cue };
     const undo = live || this.history.covers(gesture) ? undefined : this.#wayBackFrom(settings);
     composition.set(settings);
     const change = undo?.();

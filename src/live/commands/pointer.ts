@@ -5,12 +5,17 @@ import { panFractal } from "./pan.ts";
 
 const round = (place: number): number => Number(place.toFixed(4));
 
-/** The settings that a press or a pan on the picture stands for, if any. */
+/** The settings that a press, a pan or a key on the picture stands for, if any. */
 export function pointerSettings(
   player: Player,
-  command: Extract<Command, { type: "press" | "pan" }>,
+  command: Extract<Command, { type: "press" | "pan" | "key" }>,
 ): Values | void {
   const { sketch, state, values, source, heat, time } = player.composition.moment();
+  if (command.type === "key") {
+    // What the keys choose would not show while the pointer rests on something else.
+    player.hover(undefined);
+    return sketch.key?.(player.run.values, command.step);
+  }
   if (command.type === "pan") {
     const [from, to] = [player.pointAt(command.from), player.pointAt(command.to)];
     return from && to && panFractal(player.run.values, source.bounds, from, to, command.zoom);
@@ -18,8 +23,8 @@ export function pointerSettings(
   const pointer = player.pointAt(command.at);
   if (!pointer) return;
   player.hover(command.at);
-  if (sketch.press)
-    return sketch.press(state, { params: values, source, heat, time, pointer, dragging: command.dragging });
+  const context = { params: values, source, heat, time, pointer, dragging: command.dragging };
+  if (sketch.press) return sketch.press(state, { ...context, stage: player.view!.stage });
   if ("brush.down" in values)
     return { "brush.down": true, "brush.x": round(pointer.x), "brush.y": round(pointer.y) };
 }

@@ -1,4 +1,4 @@
-import type { Report } from "../link.ts";
+import type { Remedy, Report } from "../link.ts";
 import { describeFallback } from "../../sketch/run/fallback.ts";
 import type { Values } from "../../sketch/params/param.ts";
 import type { Run } from "../../sketch/run/run.ts";
@@ -37,11 +37,11 @@ export class Reporter {
   }
 
   /** Says what went wrong, and then the state, which puts a refused control back. */
-  problem(text: string): void {
+  problem(text: string, remedies?: readonly Remedy[]): void {
     const at = performance.now();
     if (text !== this.#problem.text || at - this.#problem.at > PROBLEM_MS) {
       this.#problem = { text, at };
-      this.report({ type: "problem", text });
+      this.report({ type: "problem", text, remedies });
     }
     this.changed();
   }

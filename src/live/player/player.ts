@@ -127,6 +127,11 @@ export class Player {
     this.#hover = spot;
   }
 
+  /** The view that was last drawn. */
+  get view(): View | undefined {
+    return this.#view;
+  }
+
   /** A place on the picture in source units, as it was last drawn. */
   pointAt({ x, y }: Spot): Point | undefined {
     const visible = this.#view?.visible;

@@ -14,6 +14,8 @@ export interface ParamOptions {
   readonly help?: string;
   /** Changing it starts the piece again, because `setup` reads it. */
   readonly restart?: boolean;
+  /** The media parameter whose file this describes. The studio keeps it under a preset, and resets it for a new file. */
+  readonly belongsTo?: string;
   /** One of the few controls that show before any folder is opened. */
   readonly featured?: boolean;
   /** The control shows only while this is true. */

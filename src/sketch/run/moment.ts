@@ -6,6 +6,7 @@ import type { Bounds, Source } from "../../sources/source.ts";
 import type { Values } from "../params/param.ts";
 import type { Sketch } from "../sketch.ts";
 import { isRecord } from "./state.ts";
+import { createView, type View } from "../view.ts";
 
 /** All that drawing one frame needs. */
 export interface Moment {
@@ -94,4 +95,9 @@ export function mixMoments(a: Moment, b: Moment, t: number): Moment {
         fade: { from: mixMoments(a.fade.from, b.fade.from, t), share: lerp(a.fade.share, b.fade.share, t) },
       }),
   };
+}
+
+/** How a moment is placed in a frame of the given proportions. */
+export function viewOf({ sketch, stage, values }: Moment, aspect: number): View {
+  return createView(aspect, (aspect < 1 && sketch.uprightStage?.(values)) || stage, values);
 }

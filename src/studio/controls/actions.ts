@@ -216,6 +216,15 @@ export function createActions(link: Link, sketches: Sketches, page: PageActions)
     },
     help: { group: "View", label: "Help", keys: ["?"], icon: "help", run: () => page.showHelp() },
 
+    navigate: {
+      group: "In the lesson or a table",
+      label: "Move about, and choose",
+      keys: ["arrowleft", "arrowright", "arrowup", "arrowdown", "enter"],
+      shown: "← → ↑ ↓ Enter",
+      repeats: true,
+      enabled: ({ piece }) => !!findSketch(sketches, piece).key,
+      run: (_, key) => link.send({ type: "key", step: { x: [-1, 1][key] ?? 0, y: [-1, 1][key - 2] ?? 0 } }),
+    },
     pan: {
       group: "On a fractal",
       label: "Pan",

@@ -44,7 +44,14 @@ export function mountControls(options: ControlsOptions): void {
     state = reported;
     body.classList.toggle("beside", findSketch(sketches, state.piece).press !== undefined);
   });
-  link.listen((report) => report.type === "problem" && messages.problem(report.text));
+  link.listen((report) => {
+    if (report.type !== "problem") return;
+    if (!report.remedies?.length) return messages.problem(report.text);
+    messages.choose(
+      report.text,
+      report.remedies.map(({ label, command }) => [label, () => link.send(command)]),
+    );
+  });
 
   const files = new Files(link, sketches, () => state, messages);
   const pointer = new Pointer(stage, link, sketches);
@@ -111,7 +118,11 @@ export function mountControls(options: ControlsOptions): void {
   link.send({ type: "report" });
   if (!options.firstVisit) return;
   // The first piece is wide, and would be a strip across an upright screen.
-  if (stage.clientHeight > stage.clientWidth) link.send({ type: "set", values: { "frame.fit": "fill" } });
+  let fills = stage.clientHeight > stage.clientWidth;
+  onState(link, ({ values }) => {
+    if (fills && "source" in values) link.send({ type: "set", values: { "frame.fit": "fill" } });
+    fills = false;
+  });
   const invitation = matchMedia("(pointer: fine)").matches
     ? "Drop a photo of your own anywhere on the page."
     : "Try it with a photo of your own.";

@@ -45,7 +45,8 @@ function isTaken(target: Element, key: string): boolean {
   if (target.matches("textarea, input:not([type=checkbox], [type=range])")) return !/^mod\+[so]$/.test(key);
   if (target.matches("select")) return !key.startsWith("mod+");
   return (
-    target !== document.body && (key === " " ? target.matches("button, input") : key.startsWith("arrow"))
+    target !== document.body &&
+    (/^( |enter)$/.test(key) ? target.matches("button, input, a, summary") : key.startsWith("arrow"))
   );
 }
 
@@ -61,8 +62,10 @@ export function listenToKeys(actions: readonly Action[], state: () => PlayerStat
     // What Shift makes of a digit depends on the layout, so that goes by the key's place.
     const byPlace = typed.length === 1 && !actions.some(({ keys }) => keys.includes(typed));
     const key = byPlace ? event.code.toLowerCase() : typed;
-    const action = actions.find(({ keys }) => keys.includes(key));
-    if (!action || isTaken(target, key) || (!action.eager && action.enabled?.(state()) === false)) return;
+    const action = actions.find(
+      ({ keys, eager, enabled }) => keys.includes(key) && (eager || enabled?.(state()) !== false),
+    );
+    if (!action || isTaken(target, key)) return;
     event.preventDefault();
     if (action.repeats || !event.repeat) action.run(state(), action.keys.indexOf(key));
   });

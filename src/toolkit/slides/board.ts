@@ -9,9 +9,6 @@ import type { Bounds } from "../../sources/source.ts";
 /** The bundled faces, for `p.textFont`. */
 export const FACES = { text: "somscape-text", title: "somscape-title" } as const;
 
-/** A 16:9 stage, for a piece that is laid out like a slide. */
-export const SLIDE: Bounds = { left: 0, top: 0, width: 1600, height: 900 };
-
 /** The colors of a board, from its ground to its strongest ink. */
 export interface Theme {
   readonly ground: string;

@@ -1,7 +1,7 @@
 import { decode, encode } from "@msgpack/msgpack";
 import { refusalIn } from "../../../sketch/run/fallback.ts";
 import type { Answer, Call } from "../../renderer.ts";
-import { messageOf } from "../../../math/message.ts";
+import { messageWithFlags } from "../../../math/question.ts";
 import { gpuInUse } from "../../../som/backend.ts";
 import { post } from "./command-link.ts";
 import { PageRenderer } from "./page-renderer.ts";
@@ -16,7 +16,10 @@ async function answer({ method, args }: Call): Promise<Answer> {
     await renderer.confirm();
     return { value };
   } catch (error) {
-    return { error: messageOf(error), noGpu: !!refusalIn(error) && !gpuInUse() };
+    return {
+      error: messageWithFlags(error, (key, value) => `--set ${key}=${value}`),
+      noGpu: !!refusalIn(error) && !gpuInUse(),
+    };
   }
 }
 
