@@ -152,7 +152,10 @@ export function drawPuzzle(
     };
     board.box(bounds, { color: [tiles[4 * tile], tiles[4 * tile + 1], tiles[4 * tile + 2]] }, 16 * scale);
   });
-  if (cursor in ALL) board.ring(places, cursor);
+  if (cursor in ALL) {
+    board.circle(cellCenter(places, cursor), 0.28 * places.pitch, { color: board.theme.ground, line: 9 });
+    board.circle(cellCenter(places, cursor), 0.28 * places.pitch, { line: 4 });
+  }
   if (grip[HELD] >= 0) board.circle(cellCenter(places, grip[HELD]), 9, { color: board.theme.ground });
 
   const scores = [

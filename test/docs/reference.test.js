@@ -11,7 +11,7 @@ const code = (text) => (text === "" ? "" : `\`${cell(text)}\``);
 /** The pieces that have more to read than their parameters. */
 const MORE = {
   lesson:
-    "Each page has its controls in the picture too, so it plays with the panel hidden. Link to one with `?piece=lesson&page=range`.",
+    "Each page has its controls in the picture too, so it plays with the panel hidden. Link to one with `?piece=lesson&page=range`. Left and right turn the page, and up and down walk through the nodes. In the puzzle and the cloud, Enter starts a cursor that the arrows move, and then clicks; a step off the edge puts it away.",
   table: "[Tables](tables.md) explains the views and the files that it reads.",
 };
 const KINDS = { boolean: "true or false", trigger: "a press" };

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { SLIDE, uprightStage } from "somscape";
 import { describe, expect, test } from "vitest";
 import lesson from "../../sketches/lesson.ts";
@@ -12,6 +13,9 @@ import { cellAt, cellCenter, fitCells } from "../../src/toolkit/geometry/cells.t
 import { Run } from "../../src/sketch/run/run.ts";
 import { createScene } from "../../src/sketch/run/scene.ts";
 import { decodeTableMap } from "../../src/formats/table-map.ts";
+import { sceneInPng } from "../../src/formats/scene/png-chunks.ts";
+import { readSceneFile } from "../../src/formats/scene/scene-file.ts";
+import { resume } from "../helpers/scenes.js";
 
 const sketches = new Map(Object.entries({ table, lesson }));
 const file = (id, text) => [id, { id, name: `${id}.csv`, kind: "table", bytes: Buffer.from(text) }];
@@ -66,6 +70,18 @@ describe("table", () => {
     expect(saved.som.weights()).toEqual(study.som.weights());
     expect(saved.columns[0]).toEqual({ name: "sepal length", min: 4.3, max: 7.9 });
     expect(saved.som.classify([[1, 0.5, 1, 1]])).toEqual(["virginica"]);
+  });
+
+  test("a released scene that trained on pandas' header and index opens, and trains again, as it did", async () => {
+    const still = new Blob([
+      readFileSync(new URL("../fixtures/version-1/pandas-table.png", import.meta.url)),
+    ]);
+    const saved = readSceneFile(await sceneInPng(still, "still"), "still");
+    const { run } = resume(saved, sketches);
+    expect([run.tick, run.state.study.lines.length, run.state.study.columns.length]).toEqual([60, 4, 4]);
+    const again = new Run(createScene(sketches, { ...run.values, piece: "table" }), sketches, run.library);
+    again.seek(60);
+    expect(again.state.study.som.weights()).toEqual(run.state.study.som.weights());
   });
 
   test("refuses a bad table by line and column", () => {
