@@ -2,6 +2,7 @@ import { fileURLToPath } from "node:url";
 import typegpu from "unplugin-typegpu/vite";
 import { defineConfig } from "vitest/config";
 import { assemblyScript } from "./src/build/assemblyscript.ts";
+import { devStudio } from "./src/build/dev-studio.ts";
 import { offlineP5 } from "./src/build/offline-p5.ts";
 import { packageFiles } from "./src/build/package-files.ts";
 import { pageInputs, pages } from "./src/build/pages.ts";
@@ -24,6 +25,7 @@ export default defineConfig({
     offlineP5(),
     pages(path(".")),
     sketchRuntime(path("src/index.ts")),
+    devStudio(),
     packageFiles(),
     workerLicenses(["exifr", "image-size", "libheif-js", "pako", "utif2"]),
   ],

@@ -5,9 +5,9 @@ import { EMPTY_LISTING, LISTING_FILE } from "../formats/listing.ts";
  * Gives the pages what an artist's sketches need of them: `entry` as `somscape.js`, which shares its code with the
  * pages, and a listing for when no folder is served.
  */
-export function sketchRuntime(entry: string): Plugin[] {
+export function sketchRuntime(entry: string): Plugin {
   const source = JSON.stringify(EMPTY_LISTING);
-  const built: Plugin = {
+  return {
     name: "sketch-runtime",
     apply: "build",
     applyToEnvironment: ({ name }) => name === "client",
@@ -16,11 +16,4 @@ export function sketchRuntime(entry: string): Plugin[] {
       this.emitFile({ type: "asset", fileName: LISTING_FILE, source });
     },
   };
-  const served: Plugin = {
-    name: "empty-listing",
-    configureServer({ middlewares }) {
-      middlewares.use(`/${LISTING_FILE}`, (_request, response) => response.end(source));
-    },
-  };
-  return [built, served];
 }

@@ -25,7 +25,12 @@ export interface Listing {
   readonly media: readonly ListedMedia[];
   /** An event stream that sends each new listing. */
   readonly changes?: string;
+  /** The path of the folder in which the studio's server keeps the pages' work. */
+  readonly work?: string;
 }
+
+/** In this header a page repeats `work`, to say which folder its request is for. */
+export const WORK_HEADER = "somscape-work";
 
 export const EMPTY_LISTING: Listing = { pieces: [], media: [] };
 

@@ -1,12 +1,12 @@
 import { causeOf } from "../math/message.ts";
 import type { ControllerState } from "./controller-state.ts";
 import type { Note } from "./bus.ts";
-import type { InputSettingsView } from "./settings.ts";
+import type { InputSettings } from "./settings.ts";
 
 /** What an input has around it. */
 export interface InputContext {
   readonly controller: ControllerState;
-  readonly rig: InputSettingsView;
+  readonly inputs: InputSettings;
   /** Aborts when the input must let its device go. */
   readonly signal: AbortSignal;
   post(note: Note): void;
@@ -21,7 +21,7 @@ export interface Input {
   /** The subject of a sentence, such as "The camera". */
   readonly title: string;
   /** Whatever it must be opened again for, or nothing while it is not wanted. */
-  wanted(context: Pick<InputContext, "controller" | "rig">): unknown[] | false;
+  wanted(context: Pick<InputContext, "controller" | "inputs">): unknown[] | false;
   open(context: InputContext): Promise<void>;
 }
 

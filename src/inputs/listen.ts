@@ -8,7 +8,7 @@ import { sound } from "./sound/input.ts";
 import { ControllerState } from "./controller-state.ts";
 import { joinBus } from "./bus.ts";
 import { type Input, reasonOf } from "./input.ts";
-import { InputSettings, type InputSettingsView } from "./settings.ts";
+import { type InputSettings, storedInputs } from "./settings.ts";
 
 const INPUTS: Readonly<Record<keyof InputStatus, Input>> = { midi, osc, sound, camera };
 const LOCK = "somscape-inputs";
@@ -28,7 +28,7 @@ export function listenToInputs(
   link: Link,
   sketches: Sketches,
   defers = async () => false,
-  rig: InputSettingsView = new InputSettings(),
+  inputs: InputSettings = storedInputs,
 ): void {
   const controller = new ControllerState(link, sketches);
   const opened = new Map<keyof InputStatus, Opened>();
@@ -56,13 +56,13 @@ export function listenToInputs(
     };
     opened.set(name, now);
     INPUTS[name]
-      .open({ controller, rig, signal, post, fail, status: (words) => signal.aborted || say(name, words) })
+      .open({ controller, inputs, signal, post, fail, status: (words) => signal.aborted || say(name, words) })
       .catch(fail);
   }
 
   function update(retry = false): void {
     for (const name of Object.keys(INPUTS) as (keyof InputStatus)[]) {
-      const asked = holding && INPUTS[name].wanted({ controller, rig });
+      const asked = holding && INPUTS[name].wanted({ controller, inputs });
       const wanted = asked ? JSON.stringify(asked) : undefined;
       const last = opened.get(name);
       if (wanted === last?.wanted && !(retry && last?.reason)) continue;
@@ -96,7 +96,7 @@ export function listenToInputs(
     if (!holding) request(steal);
   };
 
-  rig.watch(update);
+  inputs.watch(update);
   onState(link, () => update());
   navigator.mediaDevices.addEventListener("devicechange", () => update(true));
   addEventListener("focus", take);

@@ -1,9 +1,12 @@
 import * as z from "zod/mini";
 import { mappingSchema } from "../formats/mappings.ts";
+import { storedSettings, storeSettings, watchSettings } from "../live/work/settings.ts";
 
-/** A stored file: its name, its length, and when it was stored. */
+/** A stored file: its name, its media type, its length, and when it was stored. */
 const file = z.catch(
-  z.optional(z.object({ name: z.string(), seconds: z.number(), stored: z.number() })),
+  z.optional(
+    z.object({ name: z.string(), type: z.optional(z.string()), seconds: z.number(), stored: z.number() }),
+  ),
   undefined,
 );
 
@@ -26,54 +29,30 @@ const schema = z.object({
 
 export type InputValues = z.infer<typeof schema>;
 
-// The number is the version of what is stored.
-const KEY = "somscape-rig-1";
-
-/** The settings as they are stored now. */
-export function loadInputValues(): InputValues {
-  try {
-    return schema.parse(JSON.parse(localStorage.getItem(KEY)!));
-  } catch {
-    return schema.parse({});
-  }
-}
-
-/** A rig as the inputs see it. */
-export interface InputSettingsView {
-  readonly settings: InputValues;
+/** The chosen devices and the MIDI mappings. */
+export interface InputSettings {
+  readonly values: InputValues;
+  /** Calls `watcher` now, and after each change in any window. */
   watch(watcher: () => void): void;
   set(changes: Partial<InputValues>): void;
 }
 
-/** A rig that is given, and neither stored nor changed. Whatever it does not name is off. */
-export const fixedInputSettings = (given: Partial<InputValues>): InputSettingsView => ({
-  settings: schema.parse({ camera: "off", ...given }),
+/** Settings that are given, and neither stored nor changed. A device that they do not name is off. */
+export const fixedInputSettings = (given: Partial<InputValues>): InputSettings => ({
+  values: schema.parse({ camera: "off", ...given }),
   watch: (watcher) => watcher(),
   set() {},
 });
 
-/** The devices of a venue and their mappings. The browser keeps them, apart from scenes, for all its windows. */
-export class InputSettings implements InputSettingsView {
-  settings = loadInputValues();
-  readonly #watchers: (() => void)[] = [];
+let checked: { stored: object; values: InputValues } | undefined;
 
-  constructor() {
-    addEventListener("storage", ({ key }) => {
-      if (key !== KEY) return;
-      this.settings = loadInputValues();
-      for (const watcher of this.#watchers) watcher();
-    });
-  }
-
-  /** Calls `watcher` now, and after each change in any window. */
-  watch(watcher: () => void): void {
-    this.#watchers.push(watcher);
-    watcher();
-  }
-
-  set(changes: Partial<InputValues>): void {
-    localStorage.setItem(KEY, JSON.stringify({ ...loadInputValues(), ...changes }));
-    // The browser tells only the other windows.
-    dispatchEvent(new StorageEvent("storage", { key: KEY }));
-  }
-}
+/** The studio's settings, which the work folder keeps apart from scenes. */
+export const storedInputs: InputSettings = {
+  get values() {
+    const stored = storedSettings("inputs");
+    if (checked?.stored !== stored) checked = { stored, values: schema.parse(stored) };
+    return checked.values;
+  },
+  watch: (watcher) => watchSettings("inputs", watcher),
+  set: (changes) => void storeSettings("inputs", changes),
+};

@@ -1,13 +1,13 @@
-import { createStore, get, set } from "idb-keyval";
-import type { InputSettings } from "./settings.ts";
+import { readFile, writeFiles } from "../live/work/files.ts";
+import { storedInputs } from "./settings.ts";
 
-type Slot = "soundFile" | "videoFile";
+type FileKey = "soundFile" | "videoFile";
 
-const store = createStore("somscape-rig-1", "files");
+export const inputFilePath = (key: FileKey): string => `inputs/${key === "soundFile" ? "sound" : "video"}`;
 
-/** Keeps a sound or video file, in place of the last, where whichever window is playing can read it. */
-export async function keepRigFile(rig: InputSettings, slot: Slot, file: File): Promise<void> {
-  const kind = slot === "soundFile" ? "audio" : "video";
+/** Puts a sound or video file in the work folder, in place of the last, and makes it the input. */
+export async function storeInputFile(key: FileKey, file: File): Promise<void> {
+  const kind = key === "soundFile" ? "audio" : "video";
   const trial = document.createElement(kind);
   trial.src = URL.createObjectURL(file);
   await new Promise((resolve) => (trial.onloadedmetadata = trial.onerror = resolve));
@@ -16,17 +16,16 @@ export async function keepRigFile(rig: InputSettings, slot: Slot, file: File): P
     const safe = kind === "audio" ? "WAV, FLAC or MP3" : "H.264 MP4 or a WebM";
     throw new Error(`This browser cannot play "${file.name}" as ${kind}. Convert it to ${safe}.`);
   }
-  await set(slot, file, store);
-  const stored = {
-    name: file.name,
-    seconds: Number.isFinite(trial.duration) ? trial.duration : 0,
-    stored: Date.now(),
-  };
-  rig.set({ [slot]: stored, ...(kind === "audio" ? { sound: "file", soundBegan: 0 } : { camera: "file" }) });
+  await writeFiles({ path: inputFilePath(key), contents: file });
+  const seconds = Number.isFinite(trial.duration) ? trial.duration : 0;
+  storedInputs.set({
+    [key]: { name: file.name, type: file.type, seconds, stored: Date.now() },
+    ...(kind === "audio" ? { sound: "file", soundBegan: 0 } : { camera: "file" }),
+  });
 }
 
-export async function rigFile(slot: Slot): Promise<File> {
-  const file = await get<File>(slot, store);
-  if (!file) throw new Error("the browser no longer has the file. Choose it again");
-  return file;
+export async function readInputFile(key: FileKey): Promise<File> {
+  const [blob, label] = [await readFile(inputFilePath(key)), storedInputs.values[key]];
+  if (!blob || !label) throw new Error("the work folder no longer has the file. Choose it again");
+  return new File([blob], label.name, { type: label.type });
 }

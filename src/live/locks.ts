@@ -1,13 +1,16 @@
-/** Takes a lock among this site's pages, unless it is taken, and gives the way to let it go. A page's end does too. */
-export function claim(name: string, mode: LockMode = "exclusive"): Promise<(() => void) | undefined> {
+/** Waits for a lock among this site's pages, and gives the way to release it. A page's end releases it too. */
+export function hold(name: string, options: LockOptions = {}): Promise<() => void> {
   return new Promise((resolve, reject) => {
-    const hold = (lock: Lock | null): Promise<void> | void =>
-      lock ? new Promise((release) => resolve(release)) : resolve(undefined);
-    navigator.locks.request(name, { ifAvailable: true, mode }, hold).catch(reject);
+    navigator.locks
+      .request(name, options, () => new Promise<void>((release) => resolve(release)))
+      .catch(reject);
   });
 }
 
-export async function isHeld(name: string): Promise<boolean> {
+/** The rest of each held lock's name that starts with `prefix`. */
+export async function heldLocks(prefix: string): Promise<string[]> {
   const { held = [] } = await navigator.locks.query();
-  return held.some((lock) => lock.name === name);
+  return held.flatMap(({ name = "" }) => (name.startsWith(prefix) ? name.slice(prefix.length) : []));
 }
+
+export const isHeld = async (name: string): Promise<boolean> => (await heldLocks(name)).includes("");

@@ -1,4 +1,4 @@
-import { open, rename, rm, stat } from "node:fs/promises";
+import { type FileHandle, open, rename, rm, stat } from "node:fs/promises";
 
 /** Has `make` write a file or folder under a temporary name, which becomes `path` only once it is whole. */
 export async function writeWhole(
@@ -30,11 +30,13 @@ export async function withFile(
   use: (write: (bytes: Uint8Array, position: number) => Promise<void>) => Promise<void>,
 ): Promise<void> {
   const file = await open(path, "w");
-  await use(async (bytes, position) => {
-    // A disk that is filling up takes part of a write, and reports the error only with the next.
-    for (let done = 0; done < bytes.length;)
-      done += (await file.write(bytes, done, undefined, position + done)).bytesWritten;
-  }).finally(() => file.close());
+  await use((bytes, position) => writeAt(file, bytes, position)).finally(() => file.close());
+}
+
+export async function writeAt(file: FileHandle, bytes: Uint8Array, position: number): Promise<void> {
+  // A disk that is filling up takes part of a write, and reports the error only with the next.
+  for (let done = 0; done < bytes.length;)
+    done += (await file.write(bytes, done, undefined, position + done)).bytesWritten;
 }
 
 /** Refuses an output that is a folder, or one of the render's own inputs. */

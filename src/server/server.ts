@@ -47,6 +47,24 @@ export const privateHeaders = (type: string): Record<string, string> => ({
   "cross-origin-resource-policy": "same-origin",
 });
 
+/** Answers one of this site's own requests with its route, or else with `otherwise`. */
+export async function respond(
+  routes: Readonly<Record<string, Route>>,
+  request: IncomingMessage,
+  response: ServerResponse,
+  otherwise: () => void,
+): Promise<void> {
+  try {
+    if (!isOwnRequest(request)) return void response.writeHead(403).end("Only somscape's own pages may ask.");
+    const url = new URL(request.url ?? "/", `http://${request.headers.host}`);
+    const route = routes[`${request.method} ${url.pathname}`];
+    await (route ? route(request, response, url) : otherwise());
+  } catch (error) {
+    if (!response.headersSent) response.writeHead(500, { "content-type": "text/plain; charset=utf-8" });
+    response.end(messageOf(error));
+  }
+}
+
 /** Serves the built pages to this machine only. */
 export async function serve({
   port = 0,
@@ -55,18 +73,9 @@ export async function serve({
 }: ServeOptions = {}): Promise<Served> {
   if (!existsSync(root)) throw new Error(`${root} is missing. Build it with: npm run build`);
   const files = sirv(root, { dev: true, etag: true });
-  const server = createServer(async (request, response) => {
-    try {
-      if (!isOwnRequest(request))
-        return void response.writeHead(403).end("Only somscape's own pages may ask.");
-      const url = new URL(request.url ?? "/", `http://${request.headers.host}`);
-      const route = routes[`${request.method} ${url.pathname}`];
-      await (route ? route(request, response, url) : files(request, response));
-    } catch (error) {
-      if (!response.headersSent) response.writeHead(500, { "content-type": "text/plain; charset=utf-8" });
-      response.end(messageOf(error));
-    }
-  });
+  const server = createServer((request, response) =>
+    respond(routes, request, response, () => files(request, response)),
+  );
 
   await once(server.listen(port, "127.0.0.1"), "listening").catch((error: NodeJS.ErrnoException) => {
     if (error.code !== "EADDRINUSE") throw error;

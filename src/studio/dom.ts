@@ -54,7 +54,7 @@ export function fileInput(attributes: Attributes, onFiles: (files: File[]) => vo
 }
 
 /** A page is never told when a download ends, so its source is kept for this long. */
-export const DOWNLOAD_MS = 10 * 60_000;
+const DOWNLOAD_MS = 10 * 60_000;
 
 /** Hands a file to the browser's downloads. */
 export function download(blob: Blob, name: string): void {

@@ -1,12 +1,12 @@
-import { type Link, onState } from "../live/link.ts";
+import { onState } from "../live/link.ts";
 import type { Messages } from "./messages.ts";
-import type { OutputWindow } from "./perform/output.ts";
+import type { SharedPlayer } from "./output/shared-player.ts";
 import type { Listing } from "../formats/listing.ts";
 import { catalog } from "../media/catalog.ts";
 import { standIn } from "../media/sketch-version.ts";
 
 /** Sends each change in the artist's folder to the player, and shows faults until they are mended. Call it before the controls listen. */
-export function followFolder(link: Link & OutputWindow, messages: Messages): void {
+export function followFolder(link: SharedPlayer, messages: Messages): void {
   const { changes } = catalog.listing;
   if (!changes) return;
   const shown = new Map<string, () => void>();
@@ -22,8 +22,8 @@ export function followFolder(link: Link & OutputWindow, messages: Messages): voi
 
   let queue = Promise.resolve();
   let latest: Listing | undefined;
-  // The studio's own player hears nothing while an output window plays.
-  link.watch((open) => !open && latest && link.send({ type: "revise", listing: latest }));
+  // This window's own player hears nothing while another one plays.
+  link.watch(() => link.isOwner && latest && link.send({ type: "revise", listing: latest }));
   new EventSource(changes).onmessage = ({ data }: MessageEvent<string>) => {
     const listing = JSON.parse(data) as Listing;
     queue = queue.then(async () => {

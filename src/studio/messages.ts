@@ -19,12 +19,17 @@ export class Messages {
     return this.#show(text, "message", NOTE_MS);
   }
 
+  /** Says what has happened, and stays until it is dismissed. */
+  notice(text: string): void {
+    this.#show(text, "message");
+  }
+
   /** Says what went wrong, for long enough to read. */
   problem(text: string): void {
     this.#show(text, "message problem", LONG_MS);
   }
 
-  /** Says what is wrong with a sketch, until the function it returns is called. */
+  /** Says what is wrong, until the function it returns is called. */
   fault(text: string): () => void {
     return this.#show(text, "message problem fault");
   }

@@ -1,23 +1,22 @@
-import { mountControls } from "./controls/controls.ts";
-import { element } from "./dom.ts";
-import { isHeld } from "../live/locks.ts";
-import { Messages } from "./messages.ts";
-import { offerToCarryOn } from "./perform/takes.ts";
+import { onState } from "../live/link.ts";
+import { heldLocks, isHeld } from "../live/locks.ts";
 import { OutputSettings } from "../live/output/settings.ts";
-import type { Sketches } from "../sketch/sketch.ts";
+import { keepSending } from "../live/work/files.ts";
 import { messageOf } from "../math/message.ts";
-import { Screen } from "../render/screen.ts";
-import { Surface } from "../render/surface.ts";
-import { OUTPUT_LOCK } from "./output/channel.ts";
-import { type Handover, CommandHandler } from "../live/commands/command-handler.ts";
-import { Player } from "../live/player/player.ts";
 import { openScene } from "../media/open-scene.ts";
-import { MediaLoader } from "../media/media-loader.ts";
-import { Autosave, findStoredFile } from "./storage/autosave.ts";
+import type { Sketches } from "../sketch/sketch.ts";
+import { mountControls } from "./controls/controls.ts";
 import { followFolder } from "./follow-folder.ts";
+import { Messages } from "./messages.ts";
+import { linkOutputWindow } from "./output/output-window.ts";
+import { showPreviews } from "./output/preview.ts";
+import { OUTPUT_LOCK } from "./output/session.ts";
+import { offerToCarryOn } from "./perform/takes.ts";
+import { startPlayer } from "./start-player.ts";
 import { keepSaving } from "./storage/keep-saving.ts";
-import { lastAutosaved, openingShow } from "./storage/opening.ts";
-import { Remote } from "./output/remote.ts";
+import { retryWaiting } from "./storage/waiting.ts";
+
+const PRELOAD_MS = 1000;
 
 const gallery = import.meta.glob<string>("../../media/gallery/*.jpg", {
   query: "?url",
@@ -28,49 +27,55 @@ const thumbnails = new Map(
   Object.entries(gallery).map(([path, url]) => [path.replace(/^.*\/|\.jpg$/g, ""), url]),
 );
 
+/** Shows why the work is not reaching the disk, for as long as that lasts. */
+function showSending(messages: Messages): void {
+  let shown: { problem: string; remove(): void } | undefined;
+  keepSending((problem) => {
+    if (problem === shown?.problem) return;
+    shown?.remove();
+    shown = problem ? { problem, remove: messages.fault(problem) } : undefined;
+    if (!problem) messages.note("All your work is on disk again.");
+  });
+}
+
 /** Starts the studio in `stage`: a player, and the controls linked to it. */
 export async function startStudio(stage: HTMLElement, sketches: Sketches): Promise<void> {
   const messages = new Messages();
-  const bare = location.search === "";
   const complain = (text: string): void => messages.problem(text);
-  const loader = new MediaLoader(sketches, findStoredFile);
-
-  async function open() {
-    const autosave = await Autosave.open().catch(() => {
-      complain("This browser keeps nothing between visits. Save the scene before you reload.");
-    });
-    return { autosave, ...(await openingShow(loader, autosave?.last, complain)) };
-  }
-  const [{ autosave, show, playing }, surface, outputIsOpen] = await Promise.all([
-    open(),
-    Surface.create({ width: 1, height: 1 }),
-    isHeld(OUTPUT_LOCK),
-  ]);
-  const screen = new Screen();
-  const preview = element("canvas", { class: "preview" });
-  stage.append(screen.canvas);
-  const player = new Player(show, surface, screen);
-  player.playing = playing;
-  const handler = new CommandHandler(player, loader, autosave?.last?.choices);
-  if (autosave) keepSaving(autosave, player, handler, complain);
-
-  function recover(): Promise<Handover> {
-    complain("The output window has gone. The piece goes on here, from its last autosave.");
-    void offerToCarryOn(link, messages);
-    return lastAutosaved(loader);
-  }
-  const link = new Remote({ handler, preview, recover });
-  if (outputIsOpen) await link.join();
-  link.watch((open) => {
-    document.body.classList.toggle("remote", open);
-    if (!open) return preview.remove();
-    stage.append(preview);
-    autosave?.lend();
+  // A page that Back restores from memory has given up its locks.
+  addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+  const { work, loader, player, handler, link } = await startPlayer({
+    parent: stage,
+    sketches,
+    // Each entry in the tab's history has its own session, so Back returns to the work that was left.
+    session: (await heldLocks(`${OUTPUT_LOCK}/`)).at(0) ?? history.state?.session,
+    complain,
+    onRecover() {
+      complain("The window that was playing has gone. The piece goes on here, from its last autosave.");
+      void offerToCarryOn(link, messages);
+    },
   });
-  const venue = new OutputSettings();
-  venue.watch(() => {
-    screen.limited = venue.values.limiter === true;
-    stage.style.setProperty("--aspect", String(venue.size.width / venue.size.height));
+  void link.run();
+  const { session, awaited } = work;
+  let saving = false;
+  function startSaving(): void {
+    if (saving) return;
+    saving = true;
+    history.replaceState({ session }, "");
+    keepSaving(session, player, handler, complain);
+  }
+  // A piece that only stands in for the awaited one is not work until the artist changes it.
+  if (awaited) history.replaceState({ session: awaited.session }, "");
+  else startSaving();
+  onState(link, ({ canUndo, recording }) => (canUndo || recording) && startSaving());
+  showSending(messages);
+  showPreviews(link, stage);
+
+  const outputSettings = new OutputSettings();
+  outputSettings.watch(() => {
+    const { values, size } = outputSettings;
+    player.screen.limited = values.limiter === true;
+    stage.style.setProperty("--aspect", String(size.width / size.height));
   });
 
   async function openExport(kind: "video" | "still"): Promise<void> {
@@ -78,17 +83,27 @@ export async function startStudio(stage: HTMLElement, sketches: Sketches): Promi
     await openExportDialog({
       copy: async () => openScene(loader, { saved: await link.copy() }),
       kind,
-      notify: (text) => messages.note(text),
+      messages,
       onBusy: (busy) => (player.suspended = busy || handler.away),
     });
   }
-  const onExport = (kind: "video" | "still"): void =>
-    void openExport(kind).catch((error: unknown) => complain(messageOf(error)));
   followFolder(link, messages);
-  const firstVisit = bare && !autosave?.last;
-  mountControls({ link, sketches, stage, thumbnails, messages, venue, output: link, firstVisit, onExport });
+  retryWaiting(link, loader, messages, awaited);
+  mountControls({
+    link,
+    sketches,
+    stage,
+    thumbnails,
+    messages,
+    outputSettings,
+    output: linkOutputWindow(link, session),
+    firstVisit: location.search === "" && work.isFirst === true,
+    onExport: (kind) => void openExport(kind).catch((error: unknown) => complain(messageOf(error))),
+  });
   void import("../inputs/listen.ts").then(({ listenToInputs }) =>
     listenToInputs(link, sketches, () => isHeld(OUTPUT_LOCK)),
   );
   void offerToCarryOn(link, messages);
+  // Loaded ahead of need, the dialogs still open if the server stops.
+  setTimeout(() => import("./export/index.ts").catch(() => {}), PRELOAD_MS);
 }

@@ -72,10 +72,7 @@ const IN_THE_CODE = {
     ...each("live/commands/history", "MAX_CHANGES", "MAX_STATES"),
     constant("live/commands/history", "MAX_BYTES") / MiB,
   ],
-  "The autosave": [
-    constant("studio/storage/autosave", "MAX_SITTINGS"),
-    constant("studio/storage/autosave", "MAX_FILE_BYTES") / MiB,
-  ],
+  Autosaves: each("server/work/prune", "KEPT_AUTOSAVES", "KEPT_DAYS"),
   "A scene whose trained map no longer fits its piece": [
     constant("formats/scene/resume", "MAX_REPLAY") / TICK_RATE,
   ],

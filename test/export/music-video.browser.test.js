@@ -6,6 +6,7 @@ import { inputSays, writeDrums } from "../helpers/inputs.js";
 import { FLAT, workshop } from "../helpers/render.js";
 import { useStudio } from "../helpers/studio.js";
 import { decodeFrames, meanColor, probe } from "../helpers/video.js";
+import { savedRecording } from "../helpers/work.js";
 
 const studio = useStudio();
 const redsOf = (file) => decodeFrames(file).map((frame) => meanColor(frame)[0]);
@@ -25,11 +26,11 @@ test("a render is as long as its soundtrack and lights up on each drum, even by 
 
 test("the studio plays a sound file, and records the same music video as the command makes of its scene", async () => {
   const { path, render } = workshop();
-  const init = () => delete window.showSaveFilePicker;
-  const { page, errors } = await studio.open("?piece=weave&side=16&master=0", { ...LAPTOP, init });
+  const { page, errors } = await studio.open("?piece=weave&side=16&master=0", LAPTOP);
   await playsOn(page, 1);
   await page.keyboard.press("Space");
-  for (const name of [/^Inputs/, /^Sound/]) await page.locator(".rig .tp-fldv_b", { hasText: name }).click();
+  for (const name of [/^Inputs/, /^Sound/])
+    await page.locator(".inputs .tp-fldv_b", { hasText: name }).click();
   await page.locator('[accept="audio/*"]').setInputFiles(writeDrums(path("drums.wav"), 1.5, 0.5));
   await page.getByLabel("Sound 1 moves").selectOption("master");
   const playing = inputSays(page, "sound", /Playing drums.wav/);
@@ -42,16 +43,13 @@ test("the studio plays a sound file, and records the same music video as the com
   const dialog = page.getByRole("dialog");
   for (const [name, value] of Object.entries({ width: "96", height: "64" }))
     await dialog.locator(`[name=${name}]`).fill(value);
-  const [download] = await Promise.all([
-    page.waitForEvent("download"),
-    dialog.getByRole("button", { name: "Record" }).click(),
-  ]);
-  await download.saveAs(path("studio.mp4"));
+  await dialog.getByRole("button", { name: "Record" }).click();
+  const { path: video } = await savedRecording(page);
   await render("song.scene --size 96x64 --audio drums.wav -o command.mp4");
-  const [recorded, rendered] = [redsOf(path("studio.mp4")), redsOf(path("command.mp4"))];
+  const [recorded, rendered] = [redsOf(video), redsOf(path("command.mp4"))];
   expect([recorded.length, rendered.length]).toEqual([45, 45]);
   expect(recorded[32]).toBeGreaterThan(recorded[10] + 2);
   expect(Math.max(...recorded.map((red, frame) => Math.abs(red - rendered[frame])))).toBeLessThan(1);
-  expect(Number(probe(path("studio.mp4")).audio.duration)).toBeCloseTo(1.5, 0);
+  expect(Number(probe(video).audio.duration)).toBeCloseTo(1.5, 0);
   expect(errors).toEqual([]);
 });

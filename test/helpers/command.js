@@ -16,7 +16,7 @@ export function temporaryFolder() {
 export function somscape(args, { cwd, env } = {}) {
   let child;
   const ended = new Promise((resolve) => {
-    const options = { cwd, env: { ...process.env, ...env } };
+    const options = { cwd, env: { ...process.env, SOMSCAPE_WORK: temporaryFolder(), ...env } };
     child = execFile(
       process.execPath,
       [join(PACKAGE_ROOT, "dist/cli.js"), ...args],

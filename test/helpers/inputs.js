@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { toBuffer } from "osc-min";
 import { onTestFinished } from "vitest";
 import { FFMPEG, needProgram } from "../../src/server/programs.ts";
+import { setSettings } from "./perform.js";
 
 /** Stands in for Web MIDI, which does not start without a sound system. Give it to `addInitScript`. */
 export function fakeMidi() {
@@ -47,12 +48,7 @@ export const mapping = (number, target, more) => ({
 });
 
 /** Sets up devices as the Inputs folder would, such as `{ midi: true, mappings, sound: "default" }`. */
-export const setRig = (page, changes) =>
-  page.evaluate((changes) => {
-    const key = "somscape-rig-1";
-    localStorage.setItem(key, JSON.stringify({ ...JSON.parse(localStorage.getItem(key)), ...changes }));
-    dispatchEvent(new StorageEvent("storage", { key }));
-  }, changes);
+export const setInputs = (page, changes) => setSettings(page, "inputs", changes);
 
 /** Waits until an input says how it is: `"osc"` matches `/Listening/` once packets would arrive. Any window may ask. */
 export const inputSays = (page, name, pattern) =>

@@ -2,12 +2,22 @@ import { readFileSync } from "node:fs";
 import { LAPTOP } from "./controls.js";
 
 /** A studio whose output window is quick to draw. */
-export const ON_STAGE = {
-  ...LAPTOP,
-  init: () => {
-    if (location.protocol === "http:") localStorage["somscape-venue-1"] ??= '{"size":"160x90"}';
-  },
-};
+export const ON_STAGE = { ...LAPTOP, output: { size: "160x90" } };
+
+/** Changes the "inputs" or "output" settings of a profile's open windows, as another of its windows would. */
+export const setSettings = (page, group, values) =>
+  page.evaluate(
+    async ([group, values]) => {
+      const { work } = await (await fetch("catalog.json")).json();
+      const headers = { "somscape-work": encodeURIComponent(work) };
+      for (const [key, value] of Object.entries(values)) {
+        const url = `work/file?path=settings/${group}.${key}.json&time=${Date.now()}`;
+        await fetch(url, { method: "PUT", headers, body: JSON.stringify(value) });
+      }
+      new BroadcastChannel("somscape-settings").postMessage([group, values]);
+    },
+    [group, values],
+  );
 
 export const buttonOf = (page, name) => page.getByRole("button", { name, exact: true });
 

@@ -11,9 +11,10 @@ import {
   mapping,
   oscSender,
   sendMidi,
-  setRig,
+  setInputs,
   writeVisitor,
 } from "../helpers/inputs.js";
+import { setSettings } from "../helpers/perform.js";
 import { useStudio } from "../helpers/studio.js";
 import { decodeFrames, meanColor } from "../helpers/video.js";
 
@@ -27,7 +28,7 @@ beforeAll(async () => ({ port } = await relayOsc(studio.served, { port: 0, compl
 const shows = (page, key) => expectSoon(async () => (await queryOf(page))[key]);
 async function unfold(page, ...names) {
   for (const name of names)
-    await page.locator(".rig .tp-fldv_b", { hasText: new RegExp(`^${name}`) }).press("Enter");
+    await page.locator(".inputs .tp-fldv_b", { hasText: new RegExp(`^${name}`) }).press("Enter");
 }
 async function openPaused(options) {
   const opened = await studio.open(LIGHT, { ...LAPTOP, ...options });
@@ -64,7 +65,7 @@ test("a knob is learned by touch, outlasts a reload and a replugging, and stays 
   await page.getByRole("button", { name: "Save mappings" }).press("Enter");
   await page.getByRole("button", { name: "Forget CC 21 for Heat" }).press("Enter");
   await page.getByText("CC 21, channel 1").waitFor({ state: "detached" });
-  await page.locator('.rig [accept=".json"]').setInputFiles(await (await saving).path());
+  await page.locator('.inputs [accept=".json"]').setInputFiles(await (await saving).path());
   await page.getByText("CC 21, channel 1").waitFor();
   expect(errors).toEqual([]);
 });
@@ -78,8 +79,8 @@ test("OSC drives the studio and its mistakes show; with the controls closed, it 
   await page.getByText('There is no OSC address "/somscape/nothing"').waitFor();
   await shows(page, "heat.level").toBe("1");
 
-  await setRig(page, { midi: true, mappings: [mapping(7, "master")] });
-  await page.evaluate(() => localStorage.setItem("somscape-venue-1", '{"size":"160x90"}'));
+  await setInputs(page, { midi: true, mappings: [mapping(7, "master")] });
+  await setSettings(page, "output", { size: "160x90" });
   for (const name of ["Perform", "Output"])
     await page.locator(".tp-fldv_b", { hasText: name }).press("Enter");
   const opening = context.waitForEvent("page");

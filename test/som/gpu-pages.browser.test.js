@@ -16,6 +16,7 @@ import {
 import { SMALL, workshop } from "../helpers/render.js";
 import { useStudio } from "../helpers/studio.js";
 import { decodeFrames } from "../helpers/video.js";
+import { autosavesIn } from "../helpers/work.js";
 
 const FINE = "?piece=weave&fine=true&backend=gpu";
 
@@ -97,6 +98,26 @@ describe("the studio with WebGPU", () => {
     const { page, errors } = await studio.open(query, { viewport: { width: 200, height: 120 }, init });
     await page.waitForFunction(() => window.mapped === "1920×1080", null, { timeout: 120_000 });
     expect(errors).toEqual([]);
+  });
+
+  test("keeps the map of a playing piece, and a later change, through a crash", async () => {
+    const { page, context, work } = await studio.open("?side=16&backend=gpu", {
+      viewport: { width: 200, height: 120 },
+    });
+    await expect.poll(() => autosavesIn(work)[0]?.snapshot, { timeout: 120_000 }).toBeDefined();
+    await page.keyboard.press("m");
+    await expectSoon(() => autosavesIn(work)[0].query).toContain("frame.fit=fill");
+    const { tick } = autosavesIn(work)[0].scene;
+    const devtools = await context.newCDPSession(page);
+    await Promise.all([page.waitForEvent("crash"), void devtools.send("Page.crash").catch(() => {})]);
+
+    const again = await context.newPage();
+    await again.goto(studio.url);
+    const { scene } = await saveScene(again);
+    expect(tick).toBeGreaterThan(0);
+    expect(scene.tick).toBeGreaterThanOrEqual(tick);
+    expect(scene.values).toMatchObject({ backend: "gpu", "frame.fit": "fill" });
+    expect(await again.locator(".problem").allTextContents()).toEqual([]);
   });
 
   test("plays on when the device is lost", async () => {

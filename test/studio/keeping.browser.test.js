@@ -50,7 +50,6 @@ test("two tabs each keep their own work, and a different URL wins over the autos
   const { page, context } = await openWorked();
   const mine = await saveScene(page);
   await expectSoon(() => queryOf(page)).toHaveProperty("fold");
-  // A window opened by script starts with a copy of this tab's session, as a duplicated tab does.
   const [other] = await Promise.all([
     context.waitForEvent("page"),
     page.evaluate(() => void open(location.href)),
@@ -88,33 +87,4 @@ test("a saved scene opens in a clean profile with its picture, and undo closes i
   expect((await saveScene(page)).bytes.equals(saved.bytes)).toBe(true);
   await page.keyboard.press("Control+z");
   expect((await saveScene(page)).bytes.equals(before.bytes)).toBe(true);
-});
-
-test("the work of closed tabs is dropped, oldest first", async () => {
-  const { page } = await studio.open("?side=16", { viewport: { width: 200, height: 200 } });
-  const stored = () =>
-    page.evaluate(async () => {
-      const result = (request) =>
-        new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
-      const database = await result(indexedDB.open("somscape-1"));
-      return result(database.transaction("autosave").objectStore("autosave").getAllKeys());
-    });
-  const slots = [];
-  for (let visit = 0; visit < 10; visit++) {
-    await page.locator(".dock").waitFor();
-    slots.push(await page.evaluate(() => sessionStorage.getItem("somscape-slot")));
-    await expectSoon(stored).toContain(`sitting/${slots.at(-1)}`);
-    if (visit === 9) break;
-    // With its session forgotten, the page comes back as a new tab would.
-    await page.evaluate(() => sessionStorage.clear());
-    await page.reload();
-  }
-  expect(new Set(slots).size).toBe(10);
-  const sittings = async () => (await stored()).filter((key) => key.startsWith("sitting/"));
-  await expectSoon(sittings).toEqual(
-    slots
-      .slice(-7)
-      .map((slot) => `sitting/${slot}`)
-      .sort(),
-  );
 });

@@ -1,6 +1,8 @@
 import { decode } from "fast-png";
 import { expect, test } from "vitest";
 import { sketches } from "../../sketches/index.ts";
+import { outputParams } from "../../src/live/output/params.ts";
+import { defaultsOf } from "../../src/sketch/params/param.ts";
 import { Run } from "../../src/sketch/run/run.ts";
 import { createScene } from "../../src/sketch/run/scene.ts";
 import { Composition } from "../../src/composition/composition.ts";
@@ -22,21 +24,20 @@ import {
   ON_STAGE,
   openOutput,
   openPerform,
+  playsFor,
   press,
   saveTake,
+  setSettings,
   takeReaches,
 } from "../helpers/perform.js";
+import { joinSession } from "../helpers/session.js";
 import { useStudio } from "../helpers/studio.js";
 
 const studio = useStudio();
 const LIGHT = "?piece=weave&side=16&source=fractal&fractal.detail=240";
 
-/** Changes the venue's settings as another window would. */
-const setVenue = (page, values) =>
-  page.evaluate(
-    (more) => (localStorage["somscape-venue-1"] = JSON.stringify({ size: "160x90", ...more })),
-    values,
-  );
+const setOutput = (page, values) =>
+  setSettings(page, "output", { ...defaultsOf(outputParams), size: "160x90", ...values });
 
 async function pixelsOf(page, ...places) {
   const { data, width, height, channels } = decode(await page.screenshot());
@@ -101,6 +102,65 @@ test("a take runs unbroken through opening the output, closing the controls, rel
   expect(errors).toEqual([]);
 });
 
+test("with two studio tabs, a key acts once, one tab downloads, and one plays on after the output closes", async () => {
+  const { page, context, errors } = await studio.open(LIGHT, ON_STAGE);
+  await openPerform(page, "Cues", "Takes");
+  for (const seed of [1, 2, 3]) {
+    await press(page, "Store this look");
+    await expectSoon(async () => (await saveScene(page)).globals).toHaveProperty([`cue.${seed}`]);
+  }
+  const output = await openOutput(page);
+  const other = await context.newPage();
+  await other.goto(studio.url);
+  await openPerform(other, "Takes");
+  await press(other, "Record a take");
+  await takeReaches(page, 1);
+  await output.keyboard.press("g");
+  await takeReaches(page, 2);
+  await output.close({ runBeforeUnload: true });
+  const remotes = () => Promise.all([page, other].map((tab) => tab.locator("body.remote").count()));
+  await expectSoon(remotes).toEqual([0, 1]);
+  await playsFor(other, 1);
+  await other.keyboard.press("g");
+
+  const downloads = [];
+  page.on("download", (download) => downloads.push(download));
+  await saveScene(other);
+  // The piece goes to the tab that is used, and outlives the other.
+  await other.evaluate(() => dispatchEvent(new Event("focus")));
+  await expectSoon(remotes).toEqual([1, 0]);
+  await playsFor(page, 0);
+  await other.close({ runBeforeUnload: true });
+  await page.locator("body:not(.remote)").waitFor();
+  await playsFor(page, 0);
+  expect(downloads).toEqual([]);
+
+  const take = await openTake(await saveTake(page));
+  await replay(take, sketches);
+  const cues = (await eventsIn(take)).flatMap(({ key, value }) =>
+    key === "cue" ? value : (value.cue ?? []),
+  );
+  expect(cues).toEqual([1, 2]);
+  expect(take.end - take.start).toBeGreaterThan(6 * 60);
+  expect([await page.locator(".problem").allTextContents(), errors]).toEqual([[], []]);
+});
+
+test("the Record dialog opens even if the output window dies before it answers", async () => {
+  const { page, context } = await studio.open(LIGHT, ON_STAGE);
+  const output = await openOutput(page);
+  await page.locator("body.remote").waitFor();
+  const devtools = await context.newCDPSession(output);
+  await devtools.send("Debugger.enable");
+  await Promise.all([
+    new Promise((resolve) => devtools.once("Debugger.paused", resolve)),
+    devtools.send("Debugger.pause"),
+  ]);
+  await page.keyboard.press("v");
+  void devtools.send("Page.crash").catch(() => {});
+  await page.getByRole("dialog", { name: "Record a video" }).waitFor();
+  expect(await page.locator(".problem").textContent()).toContain("The window that was playing has gone");
+});
+
 test("after the output window crashes, the take carries on from within a second of where it was", async () => {
   const { page, context } = await studio.open(LIGHT, ON_STAGE);
   const output = await openOutput(page);
@@ -135,12 +195,12 @@ test("flip, pin, black level and the test card change the output, and are in no 
   const CORNERS = [0.2, 0.8].flatMap((y) => [0.2, 0.8].map((x) => [x, y]));
 
   await shows(CORNERS, QUARTERS);
-  await setVenue(page, { mirror: true });
+  await setOutput(page, { mirror: true });
   await shows(
     CORNERS,
     [1, 0, 3, 2].map((i) => QUARTERS[i]),
   );
-  await setVenue(page, { upsideDown: true, corners: "0.5 0 1 0 1 1 0.5 1" });
+  await setOutput(page, { upsideDown: true, corners: "0.5 0 1 0 1 1 0.5 1" });
   await shows(
     [
       [0.2, 0.2],
@@ -149,10 +209,10 @@ test("flip, pin, black level and the test card change the output, and are in no 
     ],
     [[0, 0, 0], QUARTERS[2], QUARTERS[1]],
   );
-  await setVenue(page, { black: 0.2 });
+  await setOutput(page, { black: 0.2 });
   await page.keyboard.press("x");
   await shows([[0.5, 0.5]], [[51, 51, 51]]);
-  await setVenue(page, { testCard: true });
+  await setOutput(page, { testCard: true });
   await shows([[0.5, 0.29]], [[0, 255, 0]]);
   expect((await saveScene(page)).bytes.equals(before.bytes)).toBe(true);
   expect(await output.evaluate(() => getComputedStyle(document.body).cursor)).toBe("none");
@@ -164,9 +224,11 @@ test("whatever makes the picture flash, the screen does so three times a second 
   await press(page, "Store this look");
   const output = await openOutput(page);
 
-  // Any page of the site can change the venue, and this one asks for no previews.
+  // Any page of the site can change the output settings, and this one asks for no previews.
   await page.route("**/blank", (route) => route.fulfill({ body: "" }));
   await page.goto(`${studio.url}blank`);
+
+  await output.evaluate(joinSession);
 
   /** Turns each frame by hand, a sixtieth of a second on, with a change every third, and reads the screen. */
   const measure = (changes) =>
@@ -178,17 +240,15 @@ test("whatever makes the picture flash, the screen does so three times a second 
           ready(async () => (await next((now += 1000 / 60)), now))
         );
       });
-      const [down, up] = ["output", "controls"].map((name) => new BroadcastChannel(`somscape-to-${name}`));
       const screen = document.querySelector("canvas").getContext("2d");
       const samples = [];
       for (let frame = 0; frame < 66; frame++) {
         if (frame % 3 === 0) {
-          down.postMessage({
-            type: "command",
-            command: { type: "set", values: changes[(frame / 3) % 2], live: true },
-          });
-          down.postMessage({ type: "command", command: { type: "save" } });
-          await new Promise((done) => (up.onmessage = ({ data }) => data.report?.type === "saved" && done()));
+          window.send({ type: "set", values: changes[(frame / 3) % 2], live: true });
+          window.send({ type: "save" });
+          await new Promise(
+            (done) => (window.channel.onmessage = ({ data }) => data.report?.type === "saved" && done()),
+          );
         }
         const time = await window.turn();
         const greens = screen.getImageData(0, 0, 160, 90).data.filter((_, i) => i % 4 === 1);
@@ -211,7 +271,7 @@ test("whatever makes the picture flash, the screen does so three times a second 
     expect(flashes, JSON.stringify(changes)).toBeLessThanOrEqual(3);
     expect(flashes, JSON.stringify(changes)).toBeGreaterThanOrEqual(2);
   }
-  await setVenue(page, { limiter: false });
+  await setOutput(page, { limiter: false });
   expect(mostFlashes(await measure(BLACKOUT))).toBeGreaterThan(8);
 });
 

@@ -6,7 +6,15 @@ import { sketches } from "../../sketches/index.ts";
 import { relayOsc } from "../../src/inputs/osc/node/relay.ts";
 import { eventsIn, openTake, replay } from "../helpers/takes.js";
 import { PHOTO, queryOf, showsFile } from "../helpers/controls.js";
-import { fakeDevices, fakeMidi, inputSays, mapping, oscSender, sendMidi, setRig } from "../helpers/inputs.js";
+import {
+  fakeDevices,
+  fakeMidi,
+  inputSays,
+  mapping,
+  oscSender,
+  sendMidi,
+  setInputs,
+} from "../helpers/inputs.js";
 import {
   buttonOf,
   ON_STAGE,
@@ -40,7 +48,7 @@ test("a set played with MIDI, OSC, a microphone and a camera, through a reload o
   await buttonOf(page, "photo.jpg").waitFor();
   const output = await openOutput(page);
   const mappings = [mapping(21, "heat.level"), mapping(36, "cue=1", { kind: "note" })];
-  await setRig(page, { midi: true, mappings, sound: "default" });
+  await setInputs(page, { midi: true, mappings, sound: "default" });
   await inputSays(output, "osc", /Listening/);
   await press(page, "Record a take");
   await buttonOf(page, "Stop the take").waitFor();

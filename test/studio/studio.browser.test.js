@@ -18,6 +18,7 @@ import {
 } from "../helpers/controls.js";
 import { useStudio } from "../helpers/studio.js";
 import { decodeFrames, difference, meanColor, probe } from "../helpers/video.js";
+import { savedRecording } from "../helpers/work.js";
 
 const studio = useStudio();
 const weave = paramsOf(sketches.get("weave"));
@@ -31,10 +32,7 @@ async function openPaused(query = "", options = LAPTOP) {
 }
 
 test("a dropped photo and a moved slider come out as an MP4 of distinct frames in the photo's colors", async () => {
-  const { page, errors, foreign } = await studio.open("?side=48&heat.cooling=1", {
-    ...LAPTOP,
-    init: () => (window.showSaveFilePicker = undefined),
-  });
+  const { page, errors, foreign } = await studio.open("?side=48&heat.cooling=1", LAPTOP);
   await giveFile(page, "photo.jpg", PHOTO);
   await showsFile(page, "photo.jpg");
   await dragSlider(page, "yarn", [0.6, 1]);
@@ -46,12 +44,9 @@ test("a dropped photo and a moved slider come out as an MP4 of distinct frames i
   for (const [name, value] of Object.entries({ width, height, seconds: 2 }))
     await dialog.locator(`[name=${name}]`).fill(String(value));
   await dialog.locator("[name=fps]").selectOption("24");
-  const [download] = await Promise.all([
-    page.waitForEvent("download", { timeout: 200_000 }),
-    dialog.getByRole("button", { name: "Record" }).click(),
-  ]);
+  await dialog.getByRole("button", { name: "Record" }).click();
 
-  const file = await download.path();
+  const { path: file } = await savedRecording(page);
   expect(probe(file).video).toMatchObject({
     codec_name: "h264",
     width,

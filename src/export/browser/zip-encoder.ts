@@ -8,12 +8,12 @@ export class ZipEncoder extends FrameEncoder {
   readonly #files: WritableStreamDefaultWriter<File>;
   readonly #written: Promise<void>;
 
-  constructor(write: (bytes: Uint8Array<ArrayBuffer>) => Promise<void>) {
+  constructor(write: (bytes: Uint8Array) => Promise<void>) {
     super({});
     // Room for one frame lets the next be drawn while this one is written.
     const { readable, writable } = new TransformStream<File, File>({}, undefined, { highWaterMark: 1 });
     this.#files = writable.getWriter();
-    this.#written = makeZip(readable).pipeTo(new WritableStream({ write }));
+    this.#written = makeZip(readable).pipeTo(new WritableStream({ write: (bytes) => write(bytes) }));
     // A failure surfaces with the next frame.
     this.#written.catch(() => {});
   }

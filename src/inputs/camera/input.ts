@@ -1,6 +1,6 @@
 import { capture, load } from "../devices.ts";
 import { type Input, isStepping, onAbort } from "../input.ts";
-import { rigFile } from "../stored-files.ts";
+import { readInputFile } from "../stored-files.ts";
 import { FrameGrabber } from "./frames.ts";
 
 /** The small frames a second that a map learns from, and a take stores. */
@@ -14,7 +14,7 @@ const CAPTURES = {
 /** A camera or a video file. It is on only while the `live` source is in use. */
 export const camera: Input = {
   title: "The camera",
-  wanted({ controller: { state }, rig: { settings } }) {
+  wanted({ controller: { state }, inputs: { values: settings } }) {
     const isLive = state?.values.source === "live" || state?.values["source.second"] === "live";
     return (
       isLive &&
@@ -26,8 +26,8 @@ export const camera: Input = {
     );
   },
   async open(context) {
-    const { controller, rig, signal } = context;
-    const isFile = rig.settings.camera === "file";
+    const { controller, inputs, signal } = context;
+    const isFile = inputs.values.camera === "file";
     const onGpu = controller.state?.values.backend === "gpu";
     const { size, rate } = CAPTURES[onGpu ? "gpu" : "cpu"];
     const video = Object.assign(document.createElement("video"), {
@@ -35,8 +35,8 @@ export const camera: Input = {
       loop: true,
       playsInline: true,
     });
-    if (isFile) load(video, await rigFile("videoFile"), context);
-    else video.srcObject = await capture("video", rig.settings.camera, size, context);
+    if (isFile) load(video, await readInputFile("videoFile"), context);
+    else video.srcObject = await capture("video", inputs.values.camera, size, context);
     const grabber = new FrameGrabber(video);
     let frames = 0;
     // Inputs run in the window that shows the piece, whose timers keep time for as long as it steps.
@@ -44,7 +44,7 @@ export const camera: Input = {
       if (!isStepping(controller)) return video.pause();
       if (video.paused) video.play().catch(() => {});
       if (video.readyState < video.HAVE_CURRENT_DATA) return;
-      const mirror = !isFile && rig.settings.mirror;
+      const mirror = !isFile && inputs.values.mirror;
       const bytes = frames++ % (rate / LOGGED_RATE) === 0 ? grabber.small(mirror) : undefined;
       controller.link.send({ type: "frame", bytes, sharp: onGpu ? grabber.sharp(mirror) : undefined });
     }, 1000 / rate);

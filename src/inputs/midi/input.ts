@@ -15,16 +15,16 @@ const nameOf = (port: MIDIPort): string => (port.name ?? "MIDI").replace(/^\d+- 
 
 /** Learns mappings and plays them. */
 function mapMoves(
-  { controller, rig, signal }: InputContext,
+  { controller, inputs, signal }: InputContext,
   mapper: Mapper,
 ): (device: string, move: Move) => void {
   let target: string | undefined;
   let fresh: { control: string; values: number[] } | undefined;
   const post = joinBus((note) => note.type === "learn" && (target = note.target), signal);
   const keep = (mapping: Mapping): void =>
-    rig.set({
+    inputs.set({
       mappings: [
-        ...rig.settings.mappings.filter((other) => controlOf(other) !== controlOf(mapping)),
+        ...inputs.values.mappings.filter((other) => controlOf(other) !== controlOf(mapping)),
         mapping,
       ],
     });
@@ -41,7 +41,7 @@ function mapMoves(
       target = undefined;
       return post({ type: "learned" });
     }
-    let mapping = rig.settings.mappings.find((each) => controlOf(each) === control);
+    let mapping = inputs.values.mappings.find((each) => controlOf(each) === control);
     if (!mapping) return;
     if (fresh?.control === control && fresh.values.push(value) <= WATCHED) {
       const mode = guessMode(fresh.values);
@@ -55,9 +55,9 @@ function mapMoves(
 /** Every MIDI device that is plugged in, now or later. */
 export const midi: Input = {
   title: "MIDI",
-  wanted: ({ rig }) => rig.settings.midi && [],
+  wanted: ({ inputs }) => inputs.values.midi && [],
   async open(context) {
-    const { controller, rig, signal, post, status } = context;
+    const { controller, inputs, signal, post, status } = context;
     if (!navigator.requestMIDIAccess) throw new Error("this browser has none. Use Chrome, Edge or Firefox");
     const access = await navigator.requestMIDIAccess().catch((cause: Error) => {
       if (cause.name !== "InvalidStateError") throw cause;
@@ -76,7 +76,7 @@ export const midi: Input = {
       if ("value" in message) return hearMove(nameOf(port), message);
       if (port.id !== leader.port && timeStamp - leader.at > CLOCK_SILENCE)
         leader = { ...leader, port: port.id, clock: new Clock() };
-      if (port.id !== leader.port || !rig.settings.followClock) return;
+      if (port.id !== leader.port || !inputs.values.followClock) return;
       leader.at = timeStamp;
       const values = leader.clock.hear(message, timeStamp, Number(controller.value("tempo")));
       if (Object.keys(values).length > 0) controller.set(values);

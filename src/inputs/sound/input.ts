@@ -2,7 +2,7 @@ import { SILENCE, soundValues } from "../../composition/modulators/sound.ts";
 import { Analyzer, type Heard } from "../../composition/sound/analyzer.ts";
 import { capture, load } from "../devices.ts";
 import { type Input, type InputContext, onAbort } from "../input.ts";
-import { rigFile } from "../stored-files.ts";
+import { readInputFile } from "../stored-files.ts";
 import tapUrl from "./tap.ts?worker&url";
 
 /** What a browser does to a voice for a call would flatten music. */
@@ -24,14 +24,14 @@ async function whenAllowed(audio: AudioContext, { signal, post }: InputContext):
 
 async function playFile(audio: AudioContext, context: InputContext): Promise<AudioNode> {
   const player = new Audio();
-  load(player, await rigFile("soundFile"), context);
-  const { rig, signal } = context;
-  const stop = (): void => rig.set({ soundBegan: 0 });
+  load(player, await readInputFile("soundFile"), context);
+  const { inputs, signal } = context;
+  const stop = (): void => inputs.set({ soundBegan: 0 });
   const source = audio.createMediaElementSource(player);
   source.connect(audio.destination);
   await new Promise((resolve) => player.addEventListener("canplay", resolve, { signal }));
   await whenAllowed(audio, context);
-  const gone = (Date.now() - rig.settings.soundBegan) / 1000;
+  const gone = (Date.now() - inputs.values.soundBegan) / 1000;
   if (gone >= player.duration) stop();
   // Taken up in another window, it goes on from where it has got to.
   else if (gone > 1) player.currentTime = gone;
@@ -42,7 +42,7 @@ async function playFile(audio: AudioContext, context: InputContext): Promise<Aud
 }
 
 async function listen(audio: AudioContext, context: InputContext): Promise<AudioNode> {
-  const stream = await capture("audio", context.rig.settings.sound, UNTREATED, context);
+  const stream = await capture("audio", context.inputs.values.sound, UNTREATED, context);
   await whenAllowed(audio, context);
   return audio.createMediaStreamSource(stream);
 }
@@ -50,12 +50,12 @@ async function listen(audio: AudioContext, context: InputContext): Promise<Audio
 /** A microphone, a line in or a file. */
 export const sound: Input = {
   title: "The sound",
-  wanted: ({ rig: { settings } }) =>
+  wanted: ({ inputs: { values: settings } }) =>
     settings.sound === "file"
       ? settings.soundBegan > 0 && [settings.soundBegan]
       : settings.sound !== "off" && [settings.sound],
   async open(context) {
-    const { controller, rig, signal, post } = context;
+    const { controller, inputs, signal, post } = context;
     const audio = new AudioContext({ latencyHint: "interactive" });
     let [ticks, peak, loudest] = [0, 0, SILENCE];
     let silent = false;
@@ -69,7 +69,7 @@ export const sound: Input = {
       post({ type: "meter", heard: SILENCE, peak: 0 });
     });
     await audio.audioWorklet.addModule(tapUrl);
-    const source = await (rig.settings.sound === "file" ? playFile : listen)(audio, context);
+    const source = await (inputs.values.sound === "file" ? playFile : listen)(audio, context);
     const tap = new AudioWorkletNode(audio, "tap", {
       numberOfOutputs: 0,
       channelCount: 1,
@@ -86,7 +86,7 @@ export const sound: Input = {
     });
     tap.port.onmessage = ({ data }: MessageEvent<Float32Array>) => {
       if (signal.aborted) return;
-      const gain = 10 ** (rig.settings.gain / 20);
+      const gain = 10 ** (inputs.values.gain / 20);
       const samples = data.map((sample) => sample * gain);
       for (const sample of samples) peak = Math.max(peak, Math.abs(sample));
       analyzer.push(samples);

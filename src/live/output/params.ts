@@ -36,7 +36,7 @@ export function readCorners(text: Value): Point[] {
   return corners;
 }
 
-/** Checks a venue setting from outside. With `hold`, a number is held to its range. */
+/** Checks an output setting from outside. With `hold`, a number is held to its range. */
 export function readOutputValue(key: string, given: Value, hold = true): Value {
   const value = readValue(key, outputParams[key as keyof typeof outputParams], given, hold);
   if (key === "corners") readCorners(value);

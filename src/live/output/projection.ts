@@ -15,14 +15,14 @@ function pin({ width, height }: Size, [p, q, r, s]: readonly Spot[]): string {
   return `matrix3d(${[...across, ...down, 0, 0, 1, 0, p.x, p.y, 0, 1].join()})`;
 }
 
-/** Keeps a player's size, place on the display, black level and limiter as a venue has them. */
+/** Keeps a player's size, place on the display, black level and limiter as the output settings have them. */
 export function followOutputSettings(
-  venue: Pick<OutputSettings, "size" | "corners" | "values" | "watch">,
+  settings: Pick<OutputSettings, "size" | "corners" | "values" | "watch">,
   player: Player,
   picture: HTMLElement,
 ): void {
   const place = (): void => {
-    const { size, corners, values } = venue;
+    const { size, corners, values } = settings;
     const scale = Math.min(innerWidth / size.width, innerHeight / size.height);
     const places = corners.map(({ x, y }) => ({
       x: innerWidth / 2 + (x - 0.5) * size.width * scale,
@@ -38,10 +38,10 @@ export function followOutputSettings(
     player.screen.canvas.style.opacity = String(1 - Number(values.black));
   };
   addEventListener("resize", place);
-  venue.watch(() => {
-    player.size = venue.size;
-    player.cover = venue.values.testCard ? drawTestCard(venue.size) : undefined;
-    player.screen.limited = venue.values.limiter === true;
+  settings.watch(() => {
+    player.size = settings.size;
+    player.cover = settings.values.testCard ? drawTestCard(settings.size) : undefined;
+    player.screen.limited = settings.values.limiter === true;
     player.changed();
     place();
   });

@@ -1,26 +1,26 @@
 import { concatBytes } from "@noble/hashes/utils";
-import { storePart, TAKE_LOCK, type TakeLabel } from "./take-store.ts";
+import { storePart, TAKE_LOCK, takeId, type TakeLabel } from "./take-store.ts";
 import type { Composition } from "../../composition/composition.ts";
 import { TakeWriter } from "../../formats/take/writer.ts";
 
 /** With the time that a write takes, this keeps what a crash can cost under a second. */
 const STORE_MS = 400;
 
-/** A take that is to go on from where it has brought a show. */
+/** What another page needs to go on recording a take. */
 export interface Recording {
   readonly label: TakeLabel;
   /** The ids of the files that it holds. */
   readonly stored: readonly string[];
   /** Its last parts, which may not have been written. Writing one twice does no harm. */
-  readonly unsure: readonly (readonly [TakeLabel, Uint8Array])[];
+  readonly pending: readonly (readonly [TakeLabel, Uint8Array])[];
 }
 
-/** Writes a take to the browser's storage as it is played. */
+/** Writes a take to the work folder as it is played. */
 export class Recorder {
   #label: TakeLabel;
   readonly #start: number;
   readonly #writer: TakeWriter;
-  readonly #unsure = new Map<TakeLabel, Uint8Array>();
+  readonly #pending = new Map<TakeLabel, Uint8Array>();
   readonly #timer = setInterval(() => this.#store(this.#writer.drain()), STORE_MS);
   readonly #ended = new AbortController();
   #writing: Promise<unknown> = Promise.resolve();
@@ -32,15 +32,8 @@ export class Recorder {
     private readonly onFailure: (error: unknown) => void,
     from?: Recording,
   ) {
-    const fresh = {
-      id: crypto.randomUUID(),
-      began: Date.now(),
-      ticks: 0,
-      bytes: 0,
-      parts: 0,
-      finished: false,
-    };
-    this.#label = from?.label ?? fresh;
+    const began = Date.now();
+    this.#label = from?.label ?? { id: takeId(began), began, ticks: 0, bytes: 0, finished: false };
     this.#start = show.tick - this.#label.ticks;
     try {
       this.#writer = new TakeWriter(show, from?.stored);
@@ -50,7 +43,7 @@ export class Recorder {
     }
     const ended = new Promise((resolve) => this.#ended.signal.addEventListener("abort", resolve));
     void navigator.locks.request(TAKE_LOCK + this.#label.id, () => ended);
-    for (const [label, part] of from?.unsure ?? []) this.#write(label, part);
+    for (const [label, part] of from?.pending ?? []) this.#write(label, part);
     this.#store(this.#writer.drain());
   }
 
@@ -82,7 +75,7 @@ export class Recorder {
   handOver(): Recording {
     this.#store(this.#writer.close());
     this.#halt();
-    return { label: this.#label, stored: this.#writer.stored, unsure: [...this.#unsure] };
+    return { label: this.#label, stored: this.#writer.stored, pending: [...this.#pending] };
   }
 
   #halt(): void {
@@ -101,23 +94,16 @@ export class Recorder {
   #store(pieces: readonly Uint8Array[], finished = false): void {
     if (pieces.length === 0 && !finished) return;
     const part = concatBytes(...pieces);
-    const { bytes, parts } = this.#label;
-    this.#label = {
-      ...this.#label,
-      ticks: this.ticks,
-      bytes: bytes + part.length,
-      parts: parts + 1,
-      finished,
-    };
+    this.#label = { ...this.#label, ticks: this.ticks, bytes: this.#label.bytes + part.length, finished };
     this.#write(this.#label, part);
   }
 
   /** One part after another, so that a write that fails leaves no gap before a later one. */
   #write(label: TakeLabel, part: Uint8Array): void {
-    this.#unsure.set(label, part);
+    this.#pending.set(label, part);
     this.#writing = this.#writing
-      .then(() => this.#failed || storePart(label, part))
-      .then(() => this.#unsure.delete(label))
+      .then(() => (this.#failed ? undefined : storePart(label, part)))
+      .then(() => this.#pending.delete(label))
       .catch((error: unknown) => this.#fail(error));
   }
 }

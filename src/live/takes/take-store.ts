@@ -1,75 +1,70 @@
-import { createStore, promisifyRequest, update } from "idb-keyval";
+import * as z from "zod/mini";
+import { TAKE_EXTENSION } from "../../formats/take/format.ts";
 import { isHeld } from "../locks.ts";
+import { deleteFiles, jsonFile, listFiles, readFile, writeFiles } from "../work/files.ts";
+import { heldPaths } from "../work/outbox.ts";
 
-/** A take in the browser's storage. */
-export interface TakeLabel {
-  readonly id: string;
-  /** When it was begun, as `Date.now` has it. */
-  readonly began: number;
-  readonly ticks: number;
-  readonly bytes: number;
-  /** How many parts it is stored in. */
-  readonly parts: number;
+/** The JSON file beside a take in the work folder. */
+const takeLabel = z.object({
+  /** The name of both files, without the extension. */
+  id: z.string(),
+  /** When it was begun, in Unix milliseconds. */
+  began: z.number(),
+  ticks: z.number(),
+  bytes: z.number(),
   /** False until the artist stops it. */
-  readonly finished: boolean;
-}
+  finished: z.boolean(),
+});
+
+export type TakeLabel = z.infer<typeof takeLabel>;
 
 /** Held, with a take's id after it, by the page that is recording that take. */
 export const TAKE_LOCK = "somscape-take/";
 
-// The number is the version of what is stored.
-const store = createStore("somscape-takes-1", "takes");
-const LABELS = (): IDBKeyRange => IDBKeyRange.bound(["label"], ["label", []]);
-const partsOf = (id: string): IDBKeyRange => IDBKeyRange.bound(["part", id, 0], ["part", id, Infinity]);
+export const takePath = (id: string): string => `takes/${id}${TAKE_EXTENSION}`;
+const labelPath = (id: string): string => `takes/${id}.json`;
 
-const read = <Item>(range: IDBKeyRange): Promise<Item[]> =>
-  store("readonly", (table) => promisifyRequest(table.getAll(range)));
-
-function write(change: (table: IDBObjectStore) => void): Promise<unknown> {
-  return store("readwrite", (table) => {
-    change(table);
-    table.transaction.commit();
-    return promisifyRequest(table.transaction);
-  });
+/** A take's name: the local time, and enough of a UUID to tell apart two that began in one second. */
+export function takeId(began: number, uuid: string = crypto.randomUUID()): string {
+  const local = new Date(began - new Date(began).getTimezoneOffset() * 60_000).toISOString();
+  return `set-${local.slice(0, 19).replaceAll(":", "").replace("T", "-")}-${uuid.slice(0, 4)}`;
 }
 
 /** Stores a take's last part with the label that counts it, both or neither. */
-export const storePart = (label: TakeLabel, part: Uint8Array): Promise<unknown> =>
-  write((table) => {
-    table.put(part, ["part", label.id, label.parts - 1]);
-    table.put(label, ["label", label.id]);
-  });
+export const storePart = (label: TakeLabel, part: Uint8Array): Promise<void> =>
+  writeFiles(
+    { path: takePath(label.id), contents: part, end: label.bytes, more: !label.finished },
+    jsonFile(labelPath(label.id), label),
+  );
 
 /** Marks a take that was cut short as one to leave as it is. */
-export const finishTake = (id: string): Promise<void> =>
-  update<TakeLabel>(["label", id], (label) => ({ ...label!, finished: true }), store);
+export const finishTake = (label: TakeLabel): Promise<void> =>
+  storePart({ ...label, finished: true }, new Uint8Array());
 
-export const deleteTake = (id: string): Promise<unknown> =>
-  write((table) => {
-    table.delete(partsOf(id));
-    table.delete(["label", id]);
-  });
+export const deleteTake = (id: string): Promise<void> => deleteFiles(takePath(id), labelPath(id));
 
-/** Every stored take, newest first. */
-export const listTakes = async (): Promise<TakeLabel[]> =>
-  (await read<TakeLabel>(LABELS())).sort((a, b) => b.began - a.began);
-
-/** The newest take that was never stopped and that no page is recording. */
-export async function findInterrupted(): Promise<TakeLabel | undefined> {
-  for (const label of await listTakes())
-    if (!label.finished && !(await isHeld(TAKE_LOCK + label.id))) return label;
+/** Every take in the work folder, newest first. */
+export async function listTakes(): Promise<TakeLabel[]> {
+  const files = await listFiles("takes");
+  return Object.values(files)
+    .flatMap((json) => takeLabel.safeParse(json).data ?? [])
+    .filter(({ id }) => id + TAKE_EXTENSION in files)
+    .sort((a, b) => b.began - a.began);
 }
 
-/** A take's file. The browser keeps a large blob outside the page's memory. */
-export async function loadTake({ id, began, parts }: TakeLabel): Promise<File> {
-  const blobs: Blob[] = [];
-  for (let first = 0; first < parts; first += 100) {
-    const range = IDBKeyRange.bound(["part", id, first], ["part", id, first + 99]);
-    blobs.push(new Blob(await read<BlobPart>(range)));
-  }
-  const local = new Date(began - new Date(began).getTimezoneOffset() * 60_000);
-  return new File(
-    blobs,
-    `set-${local.toISOString().slice(0, 19).replaceAll(":", "").replace("T", "-")}.take`,
-  );
+/**
+ * The newest take that was never stopped and that no page is recording. Only the browser that began a take can know
+ * that, and so only it holds the parts and offers to carry on.
+ */
+export async function findInterrupted(): Promise<TakeLabel | undefined> {
+  const own = await heldPaths();
+  for (const label of await listTakes())
+    if (!label.finished && own.includes(takePath(label.id)) && !(await isHeld(TAKE_LOCK + label.id)))
+      return label;
+}
+
+export async function loadTake({ id }: TakeLabel): Promise<File> {
+  const blob = await readFile(takePath(id));
+  if (!blob) throw new Error(`The work folder no longer has ${takePath(id)}.`);
+  return new File([blob], id + TAKE_EXTENSION);
 }

@@ -6,11 +6,10 @@ import { lastingGlobals } from "../../composition/globals.ts";
 import { VERSION } from "../../formats/take/format.ts";
 import { takeFileOf } from "../../formats/take/reader.ts";
 import { Take } from "../../formats/take/take.ts";
-import { messageOf } from "../../math/message.ts";
+import { causeOf, messageOf } from "../../math/message.ts";
 import { clamp } from "../../math/scalar.ts";
 import { loadGpu } from "../../media/gpu.ts";
 import { needGpu } from "../../som/backend.ts";
-import { storageCause } from "../storage-cause.ts";
 import type { Player } from "../player/player.ts";
 import { Recorder, type Recording } from "./recorder.ts";
 import type { MediaLoader } from "../../media/media-loader.ts";
@@ -67,8 +66,10 @@ export class Takes {
     player.composition = resumed;
     player.playing = true;
     // Records cannot be added to a take of an earlier version, so that one goes on in a new file.
-    if (take.version < VERSION) await finishTake(label.id);
-    this.record(take.version < VERSION ? undefined : { label, stored: [...take.library.keys()], unsure: [] });
+    if (take.version < VERSION) await finishTake(label);
+    this.record(
+      take.version < VERSION ? undefined : { label, stored: [...take.library.keys()], pending: [] },
+    );
     // Cues and the like that were stored since the take was cut short are kept.
     resumed.set(
       Object.fromEntries(Object.entries(since).filter(([key, value]) => value !== resumed.globals[key])),
@@ -79,9 +80,7 @@ export class Takes {
   record(from?: Recording): void {
     const onFailure = (error: unknown): void => {
       this.#recorder = undefined;
-      this.complain(
-        `The take has stopped: ${storageCause(error)}. What it had is kept, and the piece plays on.`,
-      );
+      this.complain(`The take has stopped: ${causeOf(error)}. What it had is kept, and the piece plays on.`);
     };
     this.#recorder = new Recorder(this.player.composition, onFailure, from);
   }

@@ -6,8 +6,8 @@ import { type Listing, LISTING_FILE } from "../../formats/listing.ts";
 import { privateHeaders, type Route } from "../server.ts";
 import type { Folder, Stock } from "./folder.ts";
 
-/** Looking, unlike the system's notices, works on any drive and with any editor's way of saving. */
-const LOOK_MS = 100;
+/** The folder is polled: `fs.watch` misses changes on network drives, and some editors' way of saving. */
+const POLL_MS = 100;
 const CHANGES = "own/changes";
 
 function listingOf({ pieces, media }: Stock): Listing {
@@ -30,7 +30,10 @@ const begin = (response: ServerResponse, type: string): ServerResponse =>
  * Routes for `serve` that offer the pages a folder's sketches and media. A request can only pick from what `look`
  * lists: it never names a path.
  */
-export function stockRoutes(look: () => Stock | Promise<Stock>, changes?: string): Record<string, Route> {
+export function stockRoutes(
+  look: () => Stock | Promise<Stock>,
+  more: Partial<Listing> = {},
+): Record<string, Route> {
   const bundled =
     (type: string, text: (code: string, map: string, hash: string) => string): Route =>
     async (_request, response, { search }) => {
@@ -40,7 +43,7 @@ export function stockRoutes(look: () => Stock | Promise<Stock>, changes?: string
     };
   return {
     [`GET /${LISTING_FILE}`]: async (_request, response) => {
-      const listing = { ...listingOf(await look()), changes };
+      const listing = { ...listingOf(await look()), ...more };
       begin(response, "application/json").end(JSON.stringify(listing));
     },
     "GET /own/sketch.js": bundled(
@@ -57,12 +60,12 @@ export function stockRoutes(look: () => Stock | Promise<Stock>, changes?: string
 }
 
 /** As `stockRoutes`, and each page that asks is told of every change in the folder. */
-export function watchedRoutes(folder: Folder): Record<string, Route> {
+export function watchedRoutes(folder: Folder, more: Partial<Listing> = {}): Record<string, Route> {
   return {
-    ...stockRoutes(() => folder.look(), CHANGES),
+    ...stockRoutes(() => folder.look(), { ...more, changes: CHANGES }),
     async [`GET /${CHANGES}`](_request, response) {
       begin(response, "text/event-stream");
-      for (let last = ""; !response.closed; await sleep(LOOK_MS)) {
+      for (let last = ""; !response.closed; await sleep(POLL_MS)) {
         const listing = JSON.stringify(listingOf(await folder.look()));
         if (listing !== last) response.write(`data: ${(last = listing)}\n\n`);
       }

@@ -25,7 +25,7 @@ export interface ControlsOptions {
   /** Picture URLs by piece. */
   readonly thumbnails: ReadonlyMap<string, string>;
   readonly messages: Messages;
-  readonly venue: OutputSettings;
+  readonly outputSettings: OutputSettings;
   readonly output: OutputWindow;
   /** Whether this browser has never had the studio open. */
   readonly firstVisit: boolean;

@@ -53,7 +53,7 @@ export function keepUrl(link: Link, sketches: Sketches): void {
   const write = (): void => {
     waiting = query !== location.search;
     if (!waiting) return;
-    history.replaceState(null, "", query);
+    history.replaceState(history.state, "", query);
     setTimeout(write, MIN_GAP_MS);
   };
   onState(link, (state) => {

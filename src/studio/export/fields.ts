@@ -4,6 +4,9 @@ import type { Size } from "../../render/shot.ts";
 /** The long side of a frame in the piece's own proportions. */
 const LONG_SIDE = 1920;
 const [FIRST_SIZE, FIRST_PAPER] = ["1080p", "A3"];
+const MILLIMETERS: Readonly<Record<string, number>> = { mm: 1, cm: 10, in: 25.4 };
+/** By unit, where "" is pixels. */
+const DECIMALS: Readonly<Record<string, number>> = { "": 0, mm: 1, cm: 2, in: 3 };
 const GIF = { side: 640, fps: "25" };
 
 /** One of a form's fields. Selects and buttons have all that is asked of it. */
@@ -35,10 +38,14 @@ export function linkFields(form: HTMLFormElement): (shape: Size) => void {
   const [own] = preset.options;
   const named = (name: string): HTMLOptionElement => [...preset.options].find(({ text }) => text === name)!;
   let [upright, chosen] = [false, false];
+  /** The unit that the sides are in. */
+  let sidesUnit = "";
+  /** The fields as they were before a GIF or an SVG changed them. */
+  let before: [HTMLInputElement | HTMLSelectElement, string][] = [];
   if (unit) {
     const papers = Object.entries(PAPERS).map(([name, sides]) => new Option(name, `${sides.join("x")}xmm`));
     preset.lastElementChild!.before(...papers);
-    width.step = height.step = "any";
+    for (const side of [width, height]) Object.assign(side, { step: "any", min: "0.01" });
   }
 
   function take(option: HTMLOptionElement): void {
@@ -47,7 +54,7 @@ export function linkFields(form: HTMLFormElement): (shape: Size) => void {
     const [across, down, units = ""] = option.value.split("x");
     // Paper lies the way that the piece does.
     [width.value, height.value] = units && !upright ? [down, across] : [across, down];
-    if (unit) unit.value = units;
+    if (unit) unit.value = sidesUnit = units;
   }
   function findPreset(): void {
     const sides = [width.value, height.value];
@@ -55,18 +62,30 @@ export function linkFields(form: HTMLFormElement): (shape: Size) => void {
     preset.value = (unit?.value ? [...sides.sort((a, b) => +a - +b), unit.value] : sides).join("x");
     preset.value ||= "";
   }
+  function convertSides(): void {
+    const millimeters = (name: string): number =>
+      MILLIMETERS[name] ?? 25.4 / (field(form, "dpi").valueAsNumber || 300);
+    const ratio = millimeters(sidesUnit) / millimeters((sidesUnit = unit!.value));
+    for (const side of [width, height])
+      side.valueAsNumber = Number((side.valueAsNumber * ratio).toFixed(DECIMALS[sidesUnit]));
+    findPreset();
+  }
   function suitFormat(): void {
-    if (format.value === "svg" && !unit!.value) take(named(FIRST_PAPER));
-    if (format.value !== "gif") return;
+    const needsPaper = format.value === "svg" && !unit!.value;
+    if (!needsPaper && format.value !== "gif") return;
+    before = [width, height, unit ?? field(form, "fps")].map((input) => [input, input.value]);
+    if (needsPaper) return take(named(FIRST_PAPER));
     field(form, "fps").value = GIF.fps;
     const size = { width: width.valueAsNumber, height: height.valueAsNumber };
     if (!(Math.max(size.width, size.height) > GIF.side)) return;
     [width.valueAsNumber, height.valueAsNumber] = scaled(size, GIF.side);
     findPreset();
   }
-  /** Going back from a GIF must not leave a video at a GIF's size. */
   function suggest(): void {
-    if (!chosen) take(upright ? own : named(FIRST_SIZE));
+    for (const [input, value] of before.splice(0)) input.value = value;
+    sidesUnit = unit?.value ?? "";
+    if (chosen) findPreset();
+    else take(upright ? own : named(FIRST_SIZE));
     suitFormat();
   }
 
@@ -75,7 +94,8 @@ export function linkFields(form: HTMLFormElement): (shape: Size) => void {
     change();
   };
   preset.onchange = choosing(() => take(preset.selectedOptions[0]));
-  for (const side of [width, height, ...(unit ? [unit] : [])]) side.oninput = choosing(findPreset);
+  for (const side of [width, height]) side.oninput = choosing(findPreset);
+  if (unit) unit.oninput = choosing(convertSides);
   turn.onclick = () => {
     [width.value, height.value] = [height.value, width.value];
     width.dispatchEvent(new Event("input", { bubbles: true }));

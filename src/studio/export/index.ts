@@ -1,5 +1,6 @@
 import type { Composition } from "../../composition/composition.ts";
 import { messageOf } from "../../math/message.ts";
+import type { Messages } from "../messages.ts";
 import "./dialog.css";
 import markup from "./dialog.html?raw";
 import { field, linkFields } from "./fields.ts";
@@ -13,8 +14,7 @@ export interface ExportRequest {
   /** Gives a copy of what is on screen now. */
   copy(this: void): Promise<Composition>;
   readonly kind: "video" | "still";
-  /** Tells the artist that a file was saved. */
-  notify(this: void, message: string): void;
+  readonly messages: Messages;
   /** True while the live piece should wait. */
   onBusy(this: void, busy: boolean): void;
 }
@@ -54,7 +54,7 @@ function show(form: HTMLFormElement, share?: number, status = "", keepable = fal
 }
 
 /** Opens the dialog that records a video or saves a still of a piece. */
-export async function openExportDialog({ copy, kind, notify, onBusy }: ExportRequest): Promise<void> {
+export async function openExportDialog({ copy, kind, messages, onBusy }: ExportRequest): Promise<void> {
   const opening = await copy();
   if (document.querySelector("dialog.export[open]")) return;
   if (!dialogs.has(kind)) dialogs.set(kind, createDialog(kind));
@@ -88,7 +88,7 @@ export async function openExportDialog({ copy, kind, notify, onBusy }: ExportReq
     try {
       const message = await KINDS[kind].exporter(await task());
       if (message || canceled.aborted) dialog.close();
-      if (message) notify(message);
+      if (message) messages[kind === "video" ? "notice" : "note"](message);
     } catch (error) {
       alert.textContent = messageOf(error);
     } finally {

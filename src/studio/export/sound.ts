@@ -1,5 +1,5 @@
-import { rigFile } from "../../inputs/stored-files.ts";
-import { loadInputValues } from "../../inputs/settings.ts";
+import { readInputFile } from "../../inputs/stored-files.ts";
+import { storedInputs } from "../../inputs/settings.ts";
 import { analyze, SAMPLE_RATE } from "../../composition/sound/score.ts";
 
 /** The browser decodes a whole file at once, into about 23 MB a minute. */
@@ -22,7 +22,7 @@ function* mono(samples: AudioBuffer, gain: number): Generator<Float32Array> {
 
 /** Offers the sound file that the Inputs section has, if any. One that is new to the form also sets the length. */
 export function offerSoundtrack(form: HTMLFormElement): void {
-  const { sound, soundFile } = loadInputValues();
+  const { sound, soundFile } = storedInputs.values;
   const file = sound === "file" ? soundFile : undefined;
   for (const part of form.querySelectorAll<HTMLElement>("[data-sound]")) part.hidden = !file;
   form.querySelector<HTMLInputElement>("[name=sound]")!.disabled = !file;
@@ -35,8 +35,8 @@ export function offerSoundtrack(form: HTMLFormElement): void {
 
 /** That file, heard at its gain. */
 export async function readSoundtrack(): Promise<Soundtrack> {
-  const { soundFile, gain } = loadInputValues();
-  const file = await rigFile("soundFile");
+  const { soundFile, gain } = storedInputs.values;
+  const file = await readInputFile("soundFile");
   if (soundFile!.seconds > MAX_MINUTES * 60)
     throw new Error(
       `"${file.name}" is over ${MAX_MINUTES} minutes long. Save the scene, and use somscape render --audio.`,

@@ -16,6 +16,8 @@ export interface Task {
   readonly canceled: AbortSignal;
   /** Aborts when they cancel, or stop to keep what there is. */
   readonly stopped: AbortSignal;
+  /** Ends a video after this many frames. */
+  readonly frames?: number;
   /** Shows a share from 0 to 1. Once `keepable`, the artist may stop early. */
   show(this: void, share: number, status: string, keepable?: boolean): void;
 }

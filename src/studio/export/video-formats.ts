@@ -4,40 +4,53 @@ import { yuvReader } from "../../export/browser/pixels.ts";
 import { canEncode, VideoFileEncoder } from "../../export/browser/video-encoder.ts";
 import { ZipEncoder } from "../../export/browser/zip-encoder.ts";
 import { type CodecName, FORMATS } from "../../export/formats.ts";
-import { checkSize, type Shot } from "../../render/shot.ts";
-import type { DiskFile } from "./disk.ts";
+import { request, ServerGone } from "../../live/work/request.ts";
+import { checkSize, fits, type Shot } from "../../render/shot.ts";
+import type { RecordingFile } from "./recording-file.ts";
+import { ServerEncoder } from "./server-encoder.ts";
 
-/** One kind of file that the Record dialog makes. */
-interface VideoFormat {
-  readonly mime: string;
-  /** Refuses a shot that the format or this browser cannot take. */
-  check(shot: Shot): void | Promise<void>;
-  create(shot: Shot, file: DiskFile): FrameEncoder;
+/** How a recording is encoded. */
+export interface Encoding {
+  readonly extension: string;
+  create(this: void, file: RecordingFile): FrameEncoder;
 }
 
 /** A GIF is made in memory, at up to a byte a pixel. */
 const MAX_GIF_PIXELS = 400e6;
 
-function encoded(codec: CodecName, title: string, other: string): VideoFormat {
+async function byFfmpeg(codec: CodecName, shot: Shot, sound: boolean): Promise<Encoding> {
+  const { title, sizes, containers } = FORMATS[codec];
+  const refuse = (): never => {
+    throw new Error(
+      `ffmpeg makes this ${title}, and needs the studio's server. Start that again, or choose WebM.`,
+    );
+  };
+  checkSize(shot, title, sizes);
+  await request("GET encoder", { codec }).catch((error) =>
+    error instanceof ServerGone ? refuse() : Promise.reject(error),
+  );
   return {
-    mime: `video/${FORMATS[codec].containers[0]}`,
-    async check(shot) {
-      checkSize(
-        shot,
-        title,
-        FORMATS[codec].sizes,
-        codec === "h264" ? " WebM and somscape render go up to 8K." : "",
-      );
-      if (await canEncode(shot, { codec })) return;
-      throw new Error(
-        `This browser cannot encode ${title} at ${shot.width}x${shot.height}. Try ${other}, PNG frames or a smaller size.`,
-      );
-    },
-    create: (shot, file) => new VideoFileEncoder(shot, { codec }, yuvReader(shot), file.write),
+    extension: containers[0],
+    create: ({ id }) => new ServerEncoder(id ?? refuse(), { codec, shot, sound }),
   };
 }
 
-function checkGif(shot: Shot): void {
+/** As in `somscape render`, H.264 comes from ffmpeg where the browser cannot make it. */
+async function byBrowser(codec: "h264" | "vp9", shot: Shot, sound: boolean): Promise<Encoding> {
+  const { title, sizes, containers } = FORMATS[codec];
+  if (fits(shot, sizes) && (await canEncode(shot, { codec }))) {
+    const create: Encoding["create"] = ({ write }) =>
+      new VideoFileEncoder(shot, { codec }, yuvReader(shot), ({ data, position }) => write(data, position));
+    return { extension: containers[0], create };
+  }
+  if (codec === "h264") return byFfmpeg("x264", shot, sound);
+  checkSize(shot, title, sizes);
+  throw new Error(
+    `This browser cannot encode WebM at ${shot.width}x${shot.height}. Try MP4 or a smaller size.`,
+  );
+}
+
+function asGif(shot: Shot): Encoding {
   checkSize(shot, FORMATS.gif.title, FORMATS.gif.sizes);
   if (100 % shot.fps > 0)
     throw new Error("A GIF counts time in hundredths of a second. Choose 25 or 50 frames/s.");
@@ -46,16 +59,23 @@ function checkGif(shot: Shot): void {
     throw new Error(
       `At this size a GIF may have ${most} frames. Make it smaller or shorter, or use somscape render.`,
     );
+  return { extension: "gif", create: ({ write }) => new GifFileEncoder(shot.fps, write) };
 }
 
-/** By the file's ending. */
-export const VIDEO_FORMATS: Readonly<Record<string, VideoFormat>> = {
-  mp4: encoded("h264", "MP4", "WebM"),
-  webm: encoded("vp9", "WebM", "MP4"),
-  gif: { mime: "image/gif", check: checkGif, create: ({ fps }, file) => new GifFileEncoder(fps, file.write) },
-  zip: {
-    mime: "application/zip",
-    check: (shot) => checkSize(shot, FORMATS.png.title, FORMATS.png.sizes),
-    create: (_, file) => new ZipEncoder(file.write),
-  },
+function asZip(shot: Shot): Encoding {
+  checkSize(shot, FORMATS.png.title, FORMATS.png.sizes);
+  return { extension: "zip", create: ({ write }) => new ZipEncoder(write) };
+}
+
+/** By the dialog's name for it. Each refuses a shot that it cannot take. */
+export const VIDEO_FORMATS: Readonly<
+  Record<string, (shot: Shot, sound: boolean) => Encoding | Promise<Encoding>>
+> = {
+  mp4: (shot, sound) => byBrowser("h264", shot, sound),
+  webm: (shot, sound) => byBrowser("vp9", shot, sound),
+  prores: (shot, sound) => byFfmpeg(shot.transparent ? "prores4444" : "prores", shot, sound),
+  hap: (shot, sound) => byFfmpeg("hap", shot, sound),
+  hevc: (shot, sound) => byFfmpeg("hevc", shot, sound),
+  gif: asGif,
+  zip: asZip,
 };

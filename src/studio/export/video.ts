@@ -8,8 +8,9 @@ import { lastingGlobals } from "../../composition/globals.ts";
 import { Replay } from "../../composition/replay.ts";
 import { Composition } from "../../composition/composition.ts";
 import { soundScore } from "../../composition/sound/score.ts";
-import { storageCause } from "../../live/storage-cause.ts";
-import { createVideoFile } from "./disk.ts";
+import { ServerGone } from "../../live/work/request.ts";
+import { causeOf } from "../../math/message.ts";
+import { createDiskFile, createDownload, type RecordingFile } from "./recording-file.ts";
 import { readSoundtrack } from "./sound.ts";
 import { type Exporter, readPicture, type Task, withCamera } from "./task.ts";
 import { VIDEO_FORMATS } from "./video-formats.ts";
@@ -17,7 +18,7 @@ import { VIDEO_FORMATS } from "./video-formats.ts";
 const BLUR_MOMENTS = 8;
 
 function film(
-  { origin: now, form, stopped: signal, show }: Task,
+  { origin: now, form, stopped: signal, show, frames }: Task,
   shot: Shot,
   encoder: FrameEncoder,
   features: Uint8Array = new Uint8Array(),
@@ -34,56 +35,78 @@ function film(
       const speed = describeSpeed(done, shot.frames - done, (performance.now() - since) / 1000);
       show(done / shot.frames, `Frame ${done} of ${shot.frames}, ${speed}`, true);
     };
-    return record(camera, 0, shot.frames, encoder, { signal, onProgress });
+    return record(camera, 0, frames ?? shot.frames, encoder, { signal, onProgress });
   });
 }
 
-/** A film, streamed to disk. After a failure, the frames recorded until then are kept if they can be. */
-export const exportVideo: Exporter = async (task) => {
-  const { form, canceled, show, origin } = task;
-  const { values } = origin.run;
-  if (values.source === "live" || values["source.second"] === "live")
-    throw new Error(
-      "A video is drawn frame by frame, which a camera cannot wait for. Record a take under Perform, and render that.",
-    );
+/** Records into a file. After a failure, the frames recorded until then are kept if they can be. */
+async function recordInto(
+  file: RecordingFile,
+  task: Task,
+  shot: Shot,
+  encoder: FrameEncoder,
+): Promise<string | undefined> {
+  let failure: unknown;
+  let place: string | undefined;
+  try {
+    const sound = task.form.has("sound") ? await readSoundtrack() : undefined;
+    if (sound && encoder instanceof VideoFileEncoder) await encoder.addSound(sound.samples);
+    await film(task, shot, encoder, sound?.features).catch((error) => (failure = error));
+    if (encoder.frames > 0 && !task.canceled.aborted) {
+      await encoder.save();
+      place = await file.keep();
+    }
+  } catch (error) {
+    failure ??= error;
+  }
+  if (!place)
+    await encoder
+      .dispose()
+      .finally(file.discard)
+      .catch(() => {});
+  const { frames } = encoder;
+  if (failure) {
+    const kept = place ? ` The first ${frames} frames are in ${place}.` : "";
+    throw new Error(`Recording failed: ${causeOf(failure)}.${kept}`, { cause: failure });
+  }
+  const broken = shot.loop && frames < shot.frames ? " It was stopped early, so it does not loop." : "";
+  return place && `Saved ${place}: ${frames} frames.${broken}`;
+}
+
+function readShot(form: FormData): Shot {
   const fps = readFps(String(form.get("fps")));
   const frames = countFrames(Number(form.get("seconds")), fps);
-  const shot = {
+  return {
     ...readPicture(form),
     fps,
     frames,
     loop: form.has("loop"),
     blur: form.has("blur") ? BLUR_MOMENTS : 1,
   };
-  const ending = String(form.get("format"));
-  const format = VIDEO_FORMATS[ending];
-  await format.check(shot);
-  const file = await createVideoFile(task.stem, ending, format.mime);
-  if (!file) return undefined;
+}
 
-  show(0, "Starting");
-  const encoder = format.create(shot, file);
-  let failure: Error | undefined;
-  let kept = false;
-  try {
-    const sound = form.has("sound") ? await readSoundtrack() : undefined;
-    if (sound && encoder instanceof VideoFileEncoder) await encoder.addSound(sound.samples);
-    await film(task, shot, encoder, sound?.features).catch((error) => (failure = error));
-    if (encoder.frames > 0 && !canceled.aborted) {
-      await encoder.save();
-      await file.keep();
-      kept = true;
-    }
-  } catch (error) {
-    failure ??= error as Error;
-  }
-  if (!kept)
-    await encoder
-      .dispose()
-      .finally(file.discard)
-      .catch(() => {});
-  if (!failure) return kept ? `Saved ${file.name}: ${encoder.frames} frames.` : undefined;
-  throw new Error(
-    `Recording failed: ${storageCause(failure)}.${kept ? ` The first ${encoder.frames} frames are in ${file.name}.` : ""}`,
+/** A film, streamed to the work folder. If the server stops, the film is drawn again as a download. */
+export const exportVideo: Exporter = async (task) => {
+  const { values } = task.origin.run;
+  if (values.source === "live" || values["source.second"] === "live")
+    throw new Error(
+      "A video is drawn frame by frame, which a camera cannot wait for. Record a take under Perform, and render that.",
+    );
+  const shot = readShot(task.form);
+  const { extension, create } = await VIDEO_FORMATS[String(task.form.get("format"))](
+    shot,
+    task.form.has("sound"),
   );
+  task.show(0, "Starting");
+  let first: FrameEncoder | undefined;
+  try {
+    const file = await createDiskFile(task.stem, extension);
+    return await recordInto(file, task, shot, (first = create(file)));
+  } catch (error) {
+    if (task.canceled.aborted) return undefined;
+    if (![error, (error as Error).cause].some((each) => each instanceof ServerGone)) throw error;
+  }
+  const file = createDownload(task.stem, extension);
+  const again = task.stopped.aborted ? { ...task, stopped: task.canceled, frames: first?.frames } : task;
+  return recordInto(file, again, shot, create(file));
 };

@@ -9,7 +9,7 @@ import type { Messages } from "../messages.ts";
 import { addField, type FieldContext, labelOf } from "../panel/field.ts";
 import { addFolder, addStatus, addToFolder, createPane } from "../panel/folder.ts";
 import { joinBus, type Note } from "../../inputs/bus.ts";
-import { InputSettings, type InputValues } from "../../inputs/settings.ts";
+import { storedInputs, type InputValues } from "../../inputs/settings.ts";
 
 export interface SectionOptions extends FieldContext {
   readonly sketches: Sketches;
@@ -18,7 +18,7 @@ export interface SectionOptions extends FieldContext {
 
 /** What the folders of the Inputs and Animate sections are made with. */
 export class Kit {
-  readonly rig = new InputSettings();
+  readonly inputs = storedInputs;
   readonly #bus = new EventTarget();
   readonly post = joinBus((note) => this.#bus.dispatchEvent(new MessageEvent(note.type, { data: note })));
   state!: PlayerState;
@@ -51,7 +51,7 @@ export class Kit {
 
   /** A closed section of the panel, and the way to say a few words beside its title. */
   section(parent: HTMLElement, name: string): [FolderApi, (words: (string | false)[]) => void] {
-    const container = parent.appendChild(element("div", { class: "perform rig" }));
+    const container = parent.appendChild(element("div", { class: "perform inputs" }));
     const folder = addFolder(createPane(container), name);
     return [folder, addStatus(folder)];
   }
@@ -70,14 +70,14 @@ export class Kit {
     this.watch((state) => field.show({ ...state, values: state.globals }));
   }
 
-  /** The control for one of the rig's settings. */
+  /** The control for one of the input settings. */
   rigField(folder: FolderApi, key: keyof InputValues, declared: Param): void {
-    const { rig } = this;
+    const { inputs } = this;
     const field = addField(folder, key, declared, {
       ...this.options,
-      link: { send: (command) => command.type === "set" && rig.set(command.values), listen() {} },
+      link: { send: (command) => command.type === "set" && inputs.set(command.values), listen() {} },
     });
-    rig.watch(() => field.show({ ...this.state, values: rig.settings as unknown as Values }));
+    inputs.watch(() => field.show({ ...this.state, values: inputs.values as unknown as Values }));
   }
 
   /** A line that says how an input is, or else what `idle` gives. After a failure it offers another try. */

@@ -5,25 +5,25 @@ import type { Kit } from "./kit.ts";
 const NAME = "mappings.json";
 
 /** The buttons that take the mappings out of this browser, and bring them into another. */
-export function createMappingsFile({ rig, options: { messages }, complain }: Kit): HTMLElement {
+export function createMappingsFile({ inputs, options: { messages }, complain }: Kit): HTMLElement {
   async function load(file: File): Promise<void> {
     const bytes = new Uint8Array(await file.slice(0, MAX_MAPPINGS_BYTES + 1).arrayBuffer());
     const mappings = readMappings(bytes, file.name);
     const question = `Replace the mappings in this browser with those in ${file.name}?`;
-    if (rig.settings.mappings.length === 0 || (await messages.ask(question, "Replace")))
-      rig.set({ midi: true, mappings });
+    if (inputs.values.mappings.length === 0 || (await messages.ask(question, "Replace")))
+      inputs.set({ midi: true, mappings });
   }
 
   const input = fileInput({ accept: ".json" }, ([file]) => load(file).catch(complain));
   const save = button(
     () => {
-      download(new Blob([writeMappings(rig.settings.mappings)], { type: "application/json" }), NAME);
+      download(new Blob([writeMappings(inputs.values.mappings)], { type: "application/json" }), NAME);
       messages.note(`Saved ${NAME}. An unattended show takes it as --midi ${NAME}`);
     },
     {},
     "Save mappings",
   );
-  rig.watch(() => (save.disabled = rig.settings.mappings.length === 0));
+  inputs.watch(() => (save.disabled = inputs.values.mappings.length === 0));
   return element(
     "div",
     { class: "switches" },

@@ -3,7 +3,7 @@ import { paramsOf } from "../../sketch/params/settings.ts";
 import { element, fileInput, iconButton } from "../dom.ts";
 import { labelOf } from "../panel/field.ts";
 import type { Kit } from "./kit.ts";
-import { keepRigFile } from "../../inputs/stored-files.ts";
+import { storeInputFile } from "../../inputs/stored-files.ts";
 
 export type Options = (readonly [value: string, text: string])[];
 
@@ -49,11 +49,11 @@ export function devicePicker(
   first: Options,
   onChoice = (): void => {},
 ): HTMLElement {
-  const { rig } = kit;
-  const [kind, slot] =
+  const { inputs } = kit;
+  const [kind, fileKey] =
     key === "sound" ? (["audio", "soundFile"] as const) : (["video", "videoFile"] as const);
   const [select, fill] = menu(`${labelOf(key)} input`, (value) => {
-    rig.set({ [key]: value });
+    inputs.set({ [key]: value });
     onChoice();
   });
   const show = async (): Promise<void> => {
@@ -61,18 +61,18 @@ export function devicePicker(
     const devices = (await navigator.mediaDevices.enumerateDevices()).filter(
       (device) => device.kind === `${kind}input` && device.label && device.deviceId !== "default",
     );
-    const { [key]: chosen, [slot]: file } = rig.settings;
+    const { [key]: chosen, [fileKey]: file } = inputs.values;
     const options: Options = [...first, ...devices.map(({ deviceId, label }) => [deviceId, label] as const)];
     if (file) options.push(["file", file.name]);
     if (!options.some(([value]) => value === chosen)) options.push([chosen, "Not plugged in"]);
     fill(options, chosen);
   };
-  rig.watch(show);
+  inputs.watch(show);
   kit.hear("status", show);
   navigator.mediaDevices.addEventListener("devicechange", show);
 
   const input = fileInput({ accept: `${kind}/*` }, ([file]) =>
-    keepRigFile(rig, slot, file).then(onChoice, kit.complain),
+    storeInputFile(fileKey, file).then(onChoice, kit.complain),
   );
   const choose = iconButton("plus", `Choose a ${key === "sound" ? key : kind} file`, () => input.click());
   return row("Input", select, choose, input);

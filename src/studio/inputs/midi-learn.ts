@@ -48,7 +48,7 @@ export function createLearner(kit: Kit): HTMLElement {
   }
   function turn(on: boolean): void {
     learning = on;
-    if (on) kit.rig.set({ midi: true });
+    if (on) kit.inputs.set({ midi: true });
     parts.hidden = !on;
     toggle.textContent = on ? "Done" : "Learn";
     toggle.ariaPressed = String(on);

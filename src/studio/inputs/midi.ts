@@ -32,7 +32,7 @@ function createMapping(kit: Kit, mapping: Mapping, replace: (...others: Mapping[
 
 /** MIDI: on or off, learning, and the mappings so far. */
 export function fillMidi(folder: FolderApi, kit: Kit): void {
-  const { rig } = kit;
+  const { inputs } = kit;
   kit.rigField(
     folder,
     "midi",
@@ -44,15 +44,15 @@ export function fillMidi(folder: FolderApi, kit: Kit): void {
   addToFolder(folder, createLearner(kit));
   const list = element("ol", { class: "mappings", "aria-label": "Mappings" });
   let listed = "";
-  rig.watch(() => {
-    const { mappings } = rig.settings;
+  inputs.watch(() => {
+    const { mappings } = inputs.values;
     if (listed === (listed = JSON.stringify(mappings))) return;
     const controls = (): HTMLElement[] => [
       ...list.querySelectorAll<HTMLElement>("select:not([hidden]), button"),
     ];
     const focused = controls().indexOf(document.activeElement as HTMLElement);
     const replace = (i: number, others: Mapping[]): void =>
-      rig.set({ mappings: mappings.toSpliced(i, 1, ...others) });
+      inputs.set({ mappings: mappings.toSpliced(i, 1, ...others) });
     list.replaceChildren(
       ...mappings.map((mapping, i) => createMapping(kit, mapping, (...others) => replace(i, others))),
     );

@@ -35,13 +35,13 @@ function createMeter(kit: Kit): HTMLElement {
 
 /** Where the sound comes from, and what it moves. */
 export function fillSound(folder: FolderApi, kit: Kit): void {
-  const { rig } = kit;
+  const { inputs } = kit;
   const first = [["off", "Off"] as const, ["default", "Default input"] as const];
   addToFolder(folder, devicePicker(kit, "sound", first));
   const play = button(
     () => {
-      const starts = rig.settings.soundBegan === 0;
-      rig.set({ soundBegan: starts ? Date.now() : 0 });
+      const starts = inputs.values.soundBegan === 0;
+      inputs.set({ soundBegan: starts ? Date.now() : 0 });
       if (starts) kit.set({ "timeline.seek": 0, "timeline.playing": true, beat: 0 });
     },
     { class: "worded wide", title: "The timeline and the beat start with it, as they do in a render." },
@@ -49,10 +49,10 @@ export function fillSound(folder: FolderApi, kit: Kit): void {
   addToFolder(folder, element("div", { class: "stack" }, play));
   const meter = createMeter(kit);
   addToFolder(folder, meter);
-  rig.watch(() => {
-    play.parentElement!.hidden = rig.settings.sound !== "file";
-    play.textContent = rig.settings.soundBegan ? "Stop" : "Play from the top";
-    meter.hidden = rig.settings.sound === "off";
+  inputs.watch(() => {
+    play.parentElement!.hidden = inputs.values.sound !== "file";
+    play.textContent = inputs.values.soundBegan ? "Stop" : "Play from the top";
+    meter.hidden = inputs.values.sound === "off";
   });
   const help = "Decibels. Raise it until the bars answer to the music, and not to the hush.";
   kit.rigField(folder, "gain", param.int(0, { ...GAINS, when: ({ sound }) => sound !== "off", help }));

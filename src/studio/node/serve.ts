@@ -2,16 +2,17 @@ import { createHash } from "node:crypto";
 import open from "open";
 import type { OscFlags } from "../../cli/flags.ts";
 import { findFolder } from "../../server/folder/find.ts";
-import { Folder } from "../../server/folder/folder.ts";
-import { watchedRoutes } from "../../server/folder/routes.ts";
 import { pointAtTypes } from "../../server/folder/types.ts";
 import { serve, type Served, type ServeOptions } from "../../server/server.ts";
+import { prune } from "../../server/work/prune.ts";
+import { WorkFolder, workRoot } from "../../server/work/work-folder.ts";
+import { studioRoutes } from "./routes.ts";
 
-/** A browser keeps its autosave for each port apart, so the studio returns to the same one whenever it can. */
+/** The studio returns to the same port whenever it can, so that open pages and bookmarks find it again. */
 const FIRST_PORT = 5757;
 const TRIES = 20;
 
-/** So each folder has an autosave of its own. Browsers refuse no port in this range. */
+/** Each folder has a port of its own. Browsers refuse no port in this range. */
 const portOf = (root: string): number =>
   17_000 + (createHash("sha256").update(root).digest().readUInt16BE() % 4000);
 
@@ -32,7 +33,9 @@ export async function studio(
 ): Promise<void> {
   const place = findFolder(named);
   if (place) await pointAtTypes(place.root);
-  const routes = place && watchedRoutes(new Folder(place));
+  const work = new WorkFolder(workRoot(place?.root));
+  await prune(work).catch(() => {});
+  const routes = studioRoutes(work, place);
   const served = await (options.port === undefined
     ? serveFrom(place ? portOf(place.root) : FIRST_PORT, routes)
     : serve({ port: options.port, routes }));
@@ -42,7 +45,7 @@ export async function studio(
     (await (
       await import("../../inputs/osc/node/relay.ts")
     ).relayOsc(served, { port: options.osc, host: options.oscHost }));
-  console.log(`The studio is at ${url} (Ctrl+C stops it)`);
+  console.log(`The studio is at ${url} (Ctrl+C stops it)\nYour work is kept in ${work.root}`);
   if (osc) console.log(osc.description);
   if (options.open)
     await open(url).catch(() => console.error("Could not start a browser: open that address in one."));

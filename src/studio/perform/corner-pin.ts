@@ -14,11 +14,11 @@ const ARROWS: Readonly<Record<string, Spot>> = {
 };
 
 /** The four-corner pin: drag a corner, or move it a pixel at a time with the arrows. */
-export function createCornerPin(venue: OutputSettings): HTMLElement {
+export function createCornerPin(settings: OutputSettings): HTMLElement {
   function move(corner: number, { x, y }: Spot): void {
-    const corners = venue.corners.with(corner, { x: clamp(x), y: clamp(y) });
+    const corners = settings.corners.with(corner, { x: clamp(x), y: clamp(y) });
     try {
-      venue.set({
+      settings.set({
         corners: corners
           .flatMap((each) => [each.x, each.y].map((share) => Number(share.toFixed(5))))
           .join(" "),
@@ -49,8 +49,8 @@ export function createCornerPin(venue: OutputSettings): HTMLElement {
       if (!way) return;
       event.preventDefault();
       const [{ x, y }, { width, height }, pixels] = [
-        venue.corners[corner],
-        venue.size,
+        settings.corners[corner],
+        settings.size,
         event.shiftKey ? 10 : 1,
       ];
       move(corner, { x: x + (pixels * way.x) / width, y: y + (pixels * way.y) / height });
@@ -58,10 +58,10 @@ export function createCornerPin(venue: OutputSettings): HTMLElement {
     return handle;
   });
   const unpinned = outputParams.corners.default;
-  const reset = button(() => venue.set({ corners: unpinned }), {}, "Unpin");
+  const reset = button(() => settings.set({ corners: unpinned }), {}, "Unpin");
   const pad = element("div", { class: "pad" }, outline, element("span", {}, "Corner pin"), reset, ...handles);
-  venue.watch(() => {
-    const { corners, size, values } = venue;
+  settings.watch(() => {
+    const { corners, size, values } = settings;
     pad.style.aspectRatio = String(clamp(size.width / size.height, 1, 3));
     outline.firstElementChild!.setAttribute("d", `M${corners.map(({ x, y }) => `${x} ${y}`).join("L")}z`);
     corners.forEach(({ x, y }, i) =>

@@ -61,19 +61,21 @@ function createOpener({ output, messages }: PerformContext): HTMLElement {
   return element("div", {}, closed, opened);
 }
 
-/** Fills the Output folder: the window itself, and the venue's settings. */
+/** Fills the Output folder: the window itself, and its settings. */
 export function addOutput(folder: FolderApi, context: PerformContext): void {
-  const { venue, messages } = context;
+  const { outputSettings, messages } = context;
   const set = (values: Values): void => {
     try {
-      venue.set(values);
+      outputSettings.set(values);
     } catch (error) {
       messages.problem(messageOf(error));
     }
   };
   // A control takes a new value only once its own change has been handled.
   const show = (): void =>
-    queueMicrotask(() => fields.forEach((field) => field.show({ values: venue.values } as PlayerState)));
+    queueMicrotask(() =>
+      fields.forEach((field) => field.show({ values: outputSettings.values } as PlayerState)),
+    );
   const link: Link = {
     listen() {},
     send(command) {
@@ -86,6 +88,6 @@ export function addOutput(folder: FolderApi, context: PerformContext): void {
   const fields = Object.entries(listed).map(([key, declared]) =>
     addField(folder, key, declared, { ...context, link }),
   );
-  addToFolder(folder, createCornerPin(venue));
-  venue.watch(show);
+  addToFolder(folder, createCornerPin(outputSettings));
+  outputSettings.watch(show);
 }

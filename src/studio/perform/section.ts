@@ -20,7 +20,7 @@ export interface PerformContext extends FieldContext {
   readonly sketches: Sketches;
   readonly actions: Actions;
   readonly messages: Messages;
-  readonly venue: OutputSettings;
+  readonly outputSettings: OutputSettings;
   readonly output: OutputWindow;
 }
 
@@ -48,7 +48,7 @@ export function createPerformSection(context: PerformContext): HTMLElement {
 }
 
 /** Says beside the title whatever would puzzle an artist who had closed the section. */
-function keepStatus(section: FolderApi, { link, venue }: PerformContext): void {
+function keepStatus(section: FolderApi, { link, outputSettings }: PerformContext): void {
   const status = addStatus(section);
   const words: Record<string, string | false | undefined> = {};
   const say = (news: typeof words): void => status(Object.values(Object.assign(words, news)));
@@ -58,10 +58,10 @@ function keepStatus(section: FolderApi, { link, venue }: PerformContext): void {
       still: globals.freeze === true && "frozen",
     }),
   );
-  venue.watch(() =>
+  outputSettings.watch(() =>
     say({
-      card: venue.values.testCard === true && "test card",
-      limiter: !venue.values.limiter && "no limiter",
+      card: outputSettings.values.testCard === true && "test card",
+      limiter: !outputSettings.values.limiter && "no limiter",
     }),
   );
   link.listen((report) => {

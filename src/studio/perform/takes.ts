@@ -32,7 +32,7 @@ export async function offerToCarryOn(link: Link, messages: Messages): Promise<vo
   const text = `The take of ${dateOf(label)} was cut short at ${lengthOf(label.ticks)}.`;
   if (await messages.ask(text, "Carry on from there"))
     link.send({ type: "take", action: "carry on", id: label.id });
-  else if ((await findInterrupted())?.id === label.id) await finishTake(label.id);
+  else if ((await findInterrupted())?.id === label.id) await finishTake(label);
 }
 
 /** The slider that moves about in a take being watched. */
@@ -55,7 +55,7 @@ function createScrubber(link: Link): HTMLElement {
   return scrubber;
 }
 
-/** The record button, and the takes that this browser has. */
+/** The record button, and the takes in the work folder. */
 export function createTakes({ link, messages }: PerformContext): HTMLElement {
   let recording: string | undefined;
   const list = element("ol");
@@ -71,7 +71,7 @@ export function createTakes({ link, messages }: PerformContext): HTMLElement {
       messages.note(`Saved ${file.name}. To make a video of it: somscape render ${file.name} -o set.mp4`);
     };
     const remove = async (): Promise<void> => {
-      if (await messages.ask(`Delete ${name} from this browser?`, "Delete"))
+      if (await messages.ask(`Delete ${name} from the work folder?`, "Delete"))
         await deleteTake(label.id).then(refresh);
     };
     const facts = `${lengthOf(label.ticks)} · ${Math.ceil(label.bytes / 1e6)} MB`;
@@ -90,11 +90,9 @@ export function createTakes({ link, messages }: PerformContext): HTMLElement {
   }
 
   const words = element("span");
-  const toggle = (): void => {
-    link.send({ type: "take", action: recording ? "stop" : "record" });
-    // Asks the browser not to clear its storage when the disk runs short.
-    if (!recording) void navigator.storage.persist();
-  };
+  const toggle = (): void => link.send({ type: "take", action: recording ? "stop" : "record" });
+  // Another studio may have added a take.
+  addEventListener("focus", refresh);
   const record = button(toggle, { class: "worded wide" }, icon("record"), words);
   onState(link, (state) => {
     if (recording === state.recording && words.textContent) return;

@@ -1,46 +1,95 @@
-import { onState } from "../../live/link.ts";
-import { messageOf } from "../../math/message.ts";
+import { DEFAULT_GLOBALS } from "../../composition/globals.ts";
+import { type SavedScene, writeSceneFile } from "../../formats/scene/scene-file.ts";
 import type { CommandHandler } from "../../live/commands/command-handler.ts";
+import { onState } from "../../live/link.ts";
 import type { Player } from "../../live/player/player.ts";
-import type { Autosave } from "./autosave.ts";
+import { writeFiles } from "../../live/work/files.ts";
+import { messageOf } from "../../math/message.ts";
+import { clamp } from "../../math/scalar.ts";
+import type { Values } from "../../sketch/params/param.ts";
+import { writeQuery } from "../controls/url.ts";
+import { labelFile, mediaFile, mediaPath, scenePath } from "./autosave.ts";
 
 const AFTER_CHANGE_MS = 500;
-/** What a crash of the browser can cost. */
-const WHILE_PLAYING_MS = 10_000;
+/** While the piece plays, its state is saved this often: more rarely if it is large, as on the GPU. */
+const [LEAST_GAP_MS, MOST_GAP_MS, BYTES_PER_MS] = [10_000, 60_000, 500];
+/** Media are written again after this long, well before the server would prune them. */
+const REWRITE_MS = 24 * 60 * 60 * 1000;
 
-/** Autosaves soon after each change, now and then while playing, and as the page is left. It gives the way to save now. */
+const settingsOf = ({ scene, globals }: SavedScene): Values => ({
+  ...scene.values,
+  ...DEFAULT_GLOBALS,
+  ...globals,
+});
+
+/** Autosaves soon after each change, now and then while playing, and as the page is left. */
 export function keepSaving(
-  autosave: Autosave,
+  session: string,
   player: Player,
   handler: CommandHandler,
   complain: (text: string) => void,
-  query = (): string => location.search,
-): () => Promise<void> {
-  let timer = 0;
+): void {
+  /** When each media file was written, by its contents. */
+  const written = new WeakMap<Uint8Array, number>();
+  /** The last save that held the state. */
+  let whole: { run: unknown; settings: Values; due: number } | undefined;
   let failing = false;
-  const save = async (whole = true): Promise<void> => {
-    if (handler.away) return;
+
+  async function write(state: boolean): Promise<void> {
+    const [time, { run, playing }] = [Date.now(), player];
+    const { saved, choices, chosenMedia } = handler.work({ state });
+    const media = [...new Set([...saved.media, ...chosenMedia])];
+    const fresh = media.filter(({ bytes }) => time - (written.get(bytes) ?? 0) > REWRITE_MS);
+    const writes = fresh.map(mediaFile);
+    const settings = settingsOf(saved);
+    let later: Values | undefined;
+    if (!state && whole?.run === run) {
+      later = Object.fromEntries(
+        Object.entries(settings).filter(([key, value]) => value !== whole!.settings[key]),
+      );
+    } else {
+      const contents = writeSceneFile({ ...saved, media: [] });
+      writes.push({ path: scenePath(session), contents });
+      whole = { run, settings, due: time + clamp(contents.length / BYTES_PER_MS, LEAST_GAP_MS, MOST_GAP_MS) };
+    }
+    const query = writeQuery(run.sketches, run);
+    const label = {
+      session,
+      time,
+      query,
+      playing,
+      choices,
+      later,
+      media: media.map(({ id }) => mediaPath(id)),
+    };
+    await writeFiles(...writes, labelFile(label));
+    for (const { bytes } of fresh) written.set(bytes, time);
+  }
+
+  async function save(state: boolean): Promise<void> {
+    if (handler.away) return void (whole = undefined);
     try {
-      await autosave.save({
-        ...handler.work({ state: whole }),
-        query: query(),
-        playing: player.playing,
-      });
+      await write(state);
       failing = false;
     } catch (error) {
       if (!failing) complain(`Could not autosave: ${messageOf(error)} Save the scene to keep it.`);
       failing = true;
+      // A state that cannot be stored must not cost the settings and the cues too.
+      await write(false).catch(() => {});
     }
-  };
-  // Reading weights back from the GPU would stall the picture, so while they move only the settings are kept.
-  const saveInPassing = (): Promise<void> => save(!(player.playing && player.run.onGpu));
+  }
+
+  let timer = 0;
   onState(handler, () => {
     clearTimeout(timer);
-    timer = window.setTimeout(saveInPassing, AFTER_CHANGE_MS);
+    // Reading weights back from the GPU stalls the picture, so there a change saves only the settings.
+    timer = window.setTimeout(() => save(!(player.playing && player.run.onGpu)), AFTER_CHANGE_MS);
   });
-  setInterval(() => player.playing && !document.hidden && saveInPassing(), WHILE_PLAYING_MS);
-  document.addEventListener("visibilitychange", () => document.hidden && save());
+  setInterval(
+    () => player.playing && !document.hidden && whole && Date.now() >= whole.due && save(true),
+    1000,
+  );
+  document.addEventListener("visibilitychange", () => document.hidden && save(true));
   // This comes before the next page starts to load, as `pagehide` may not.
-  addEventListener("beforeunload", () => save());
-  return () => save();
+  addEventListener("beforeunload", () => save(true));
 }

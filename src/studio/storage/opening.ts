@@ -1,80 +1,142 @@
-import { readQuery } from "../controls/url.ts";
-import { createScene, type Scene } from "../../sketch/run/scene.ts";
-import { defaultValues, paramsOf } from "../../sketch/params/settings.ts";
 import type { Composition } from "../../composition/composition.ts";
-import { findSketch } from "../../sketch/sketch.ts";
-import { messageOf } from "../../math/message.ts";
+import type { SavedScene } from "../../formats/scene/scene-file.ts";
+import type { Choices } from "../../live/commands/choices.ts";
 import type { Handover } from "../../live/commands/command-handler.ts";
-import { openScene } from "../../media/open-scene.ts";
+import { isHeld } from "../../live/locks.ts";
+import { writeFiles } from "../../live/work/files.ts";
+import { messageOf } from "../../math/message.ts";
 import type { MediaLoader } from "../../media/media-loader.ts";
-import { type Autosave, latestSitting } from "./autosave.ts";
+import { openScene } from "../../media/open-scene.ts";
+import type { Values } from "../../sketch/params/param.ts";
+import { paramsOf } from "../../sketch/params/settings.ts";
+import { findSketch } from "../../sketch/sketch.ts";
+import { readQuery } from "../controls/url.ts";
+import { OWNER_LOCK, requestTurn, type Turn } from "../output/session.ts";
+import { type Autosave, labelFile, listAutosaves, readAutosave } from "./autosave.ts";
 
 type Complain = (text: string) => void;
 
-/** The scene that the URL asks for, less whatever in it cannot be used. */
-async function sceneInUrl(loader: MediaLoader, complain: Complain): Promise<Scene> {
+/** What a page starts with. */
+export interface Opened {
+  readonly session: string;
+  /** Missing if another window is playing the session. */
+  readonly turn?: Turn;
+  readonly composition: Composition;
+  readonly playing: boolean;
+  readonly choices?: Choices;
+  /** Whether the work folder has no autosave. */
+  readonly isFirst?: boolean;
+  /** An autosave that could not be opened, for which the composition stands in. */
+  readonly awaited?: Autosave;
+}
+
+/** An autosave's composition. It throws where a scene file would start again without its trained map. */
+export async function openAutosave(
+  loader: MediaLoader,
+  autosave: Autosave,
+  warn?: Complain,
+): Promise<Composition> {
+  const saved = await readAutosave(autosave);
+  const warnings: string[] = [];
+  const composition = await openScene(loader, {
+    saved,
+    settings: autosave.later,
+    warn: (text) => warnings.push(text),
+  });
+  if (composition.run.tick !== saved.scene.tick)
+    throw new Error(
+      composition.run.fallback ?? `Its trained map does not fit ${composition.run.sketch.title}.`,
+    );
+  if (warn) warnings.forEach(warn);
+  return composition;
+}
+
+/** The settings in the URL, less whatever in it cannot be used. */
+async function settingsInUrl(loader: MediaLoader, complain: Complain): Promise<Values> {
   const { settings, problems } = readQuery(loader.sketches, location);
   problems.forEach(complain);
-  const scene = createScene(loader.sketches, settings);
-  const sketch = findSketch(loader.sketches, scene.piece);
-  const values = { ...scene.values };
-  for (const key of await loader.fetchFor(paramsOf(sketch), values)) {
+  const missing = await loader.fetchFor(
+    paramsOf(findSketch(loader.sketches, String(settings.piece))),
+    settings,
+  );
+  for (const key of missing) {
     complain(
-      `This browser does not have the file that the address names (${key}=${values[key]}). Drop the file here, or open a saved scene, which carries its files.`,
+      `The work folder does not have the file that the address names (${key}=${settings[key]}). Drop the file here, or open a saved scene, which carries its files.`,
     );
-    values[key] = defaultValues(sketch)[key];
   }
-  return { ...scene, values };
+  return Object.fromEntries(Object.entries(settings).filter(([key]) => !missing.includes(key)));
 }
 
-/**
- * What the page starts with. It carries on from the autosave unless the URL asks for something else,
- * and whatever fails falls back on the next best thing.
- */
-export async function openingShow(
+/** A piece from its start, with the cues and the bin of the last work, which following a link must not wipe. */
+async function begin(loader: MediaLoader, settings: Values, last?: SavedScene): Promise<Composition> {
+  const withCues = openScene(loader, { settings: { ...settings, ...last?.globals } });
+  return withCues.catch(() => openScene(loader, { settings }));
+}
+
+/** What a session has got to, or else the default piece. */
+const openSession = (loader: MediaLoader, autosave?: Autosave): Promise<Composition> =>
+  autosave ? openAutosave(loader, autosave).catch(() => openScene(loader)) : openScene(loader);
+
+/** It carries on from an autosave unless the URL asks for something else. Whatever fails falls back on the next best. */
+async function openAlone(
   loader: MediaLoader,
-  last: Autosave["last"],
+  own: Autosave | undefined,
+  last: Autosave | undefined,
   complain: Complain,
-): Promise<{ show: Composition; playing: boolean }> {
-  const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-  const agrees = location.search === "" || location.search === last?.query;
-  if (last && (agrees || (last.own && navigation?.type === "reload"))) {
+) {
+  const resumes = last && (own || location.search === "" || location.search === last.query);
+  if (resumes) {
     try {
-      const show = await openScene(loader, { saved: last.saved, warn: complain });
-      // After a reload the address can only be ahead of the autosave, by the last change or two.
-      if (!agrees) catchUp(show, await sceneInUrl(loader, complain));
-      return { show, playing: last.playing || !last.own };
+      const composition = await openAutosave(loader, last, complain);
+      if (last.waiting) await writeFiles(labelFile({ ...last, waiting: false }));
+      return { composition, playing: last.playing || !own, ...(own && { session: own.session }) };
     } catch (error) {
-      complain(`Could not carry on from last time: ${messageOf(error)}`);
+      complain(
+        `Could not carry on from last time: ${messageOf(error)} That work is kept until it can be opened.`,
+      );
+      await writeFiles(labelFile({ ...last, waiting: true }));
     }
   }
-  // Cues and the bin are an evening's work, which following a link must not wipe.
-  const begin = async ({ piece, seed, values }: Scene) => {
-    const settings = { ...values, piece, seed };
-    const withCues = openScene(loader, { settings: { ...settings, ...last?.saved.globals } });
-    return { show: await withCues.catch(() => openScene(loader, { settings })), playing: true };
-  };
+  const saved = last && (await readAutosave(last).catch(() => undefined));
+  const awaited = resumes && saved ? last : undefined;
   try {
-    return await begin(await sceneInUrl(loader, complain));
+    if (awaited) return { composition: await openScene(loader, { saved, fromTop: true }), awaited };
+    return { composition: await begin(loader, await settingsInUrl(loader, complain), saved) };
   } catch (error) {
-    complain(`Could not open this address: ${messageOf(error)}`);
-    return begin(createScene(loader.sketches));
+    if (!resumes) complain(`Could not open this address: ${messageOf(error)}`);
+    return { composition: await begin(loader, {}, saved), awaited };
   }
 }
 
-/** What to go on from when no window is left to hand the show over. */
-export async function lastAutosaved(loader: MediaLoader): Promise<Handover> {
-  const show = await latestSitting()
-    .then((last) => openScene(loader, { saved: last!.saved }))
-    .catch(() => openScene(loader));
-  return { snapshot: show.snapshot(), media: [], playing: true, changes: [[], []] };
+/** Joins or carries on a `known` session. Any other work gets a new session, and so overwrites no autosave. */
+export async function openWork(
+  loader: MediaLoader,
+  known: string | undefined,
+  complain: Complain,
+): Promise<Opened> {
+  const autosaves = await listAutosaves();
+  const own = autosaves.find(({ session }) => session === known);
+  if (known && (await isHeld(OWNER_LOCK + known)))
+    return { session: known, composition: await openSession(loader, own), playing: true };
+  const last = own ?? autosaves.at(0);
+  const opened = {
+    session: crypto.randomUUID(),
+    playing: true,
+    ...(await openAlone(loader, own, last, complain)),
+  };
+  const turn = await requestTurn(opened.session, { ifAvailable: true });
+  return { ...opened, turn, choices: last?.choices, isFirst: !last };
 }
 
-function catchUp(show: Composition, { piece, seed, values }: Scene): void {
-  const { run } = show;
-  // Setting a key to the value that it has would take it off its keyframes.
-  const changed = Object.entries(values).filter(
-    ([key, value]) => piece !== run.piece || value !== run.values[key],
-  );
-  show.set({ ...Object.fromEntries(changed), piece, ...(seed !== run.seed && { seed }) });
+/** What to go on from when the window that was playing has died. */
+export async function lastAutosaved(loader: MediaLoader, session: string): Promise<Handover> {
+  const autosave = (await listAutosaves()).find((each) => each.session === session);
+  const snapshot = (await openSession(loader, autosave)).snapshot();
+  return {
+    snapshot,
+    media: [],
+    playing: autosave?.playing ?? true,
+    changes: [[], []],
+    choices: autosave?.choices,
+  };
 }

@@ -1,19 +1,15 @@
 import { launchBrowser } from "../../../src/server/browser.ts";
 import { serve } from "../../../src/server/server.ts";
+import { joinSession } from "../../helpers/session.js";
 
 export const quantile = (numbers, share) =>
   numbers.toSorted((a, b) => a - b)[Math.min(numbers.length - 1, Math.floor(share * numbers.length))];
 
 /** Runs in every page. In the output window it lists each frame's start and length in `frameLog`. */
-function instrument(size) {
+function instrument() {
   if (location.protocol !== "http:") return;
   window.clock = () => performance.timeOrigin + performance.now();
-  if (!location.pathname.endsWith("output.html")) {
-    localStorage.setItem("somscape-venue-1", JSON.stringify({ size }));
-    const channel = new BroadcastChannel("somscape-to-output");
-    window.send = (command) => channel.postMessage({ type: "command", command });
-    return;
-  }
+  if (!location.pathname.endsWith("output.html")) return;
   window.frameLog = [];
   const request = requestAnimationFrame;
   window.requestAnimationFrame = (callback) =>
@@ -32,16 +28,19 @@ export async function withRig({ size, light }, use, served = undefined) {
     const [width, height] = size.split("x").map(Number);
     const context = await browser.newContext({ viewport: { width: 800, height: 500 } });
     context.setDefaultTimeout(300_000);
-    await context.addInitScript(instrument, size);
+    await context.addInitScript(instrument);
     const studio = await context.newPage();
     await studio.goto(`${server.url}?${new URLSearchParams({ piece: "weave", ...light })}`);
     for (const name of ["Perform", "Output"]) await studio.getByRole("button", { name, exact: true }).click();
+    await studio.locator('[data-key="size"] input').fill(size);
+    await studio.keyboard.press("Enter");
     const [output] = await Promise.all([
       context.waitForEvent("page"),
       studio.getByText("Open the output window").click(),
     ]);
     await output.setViewportSize({ width, height });
     await output.waitForFunction(() => window.frameLog.length > 30, null, { polling: 200 });
+    await studio.evaluate(joinSession);
     const send = (command) => studio.evaluate((command) => window.send(command), command);
     const session = await context.newCDPSession(output);
     await session.send("Performance.enable", { timeDomain: "threadTicks" });

@@ -17,7 +17,7 @@ function perform(cues) {
     set(moves[beats++ % 3]);
   }, 5000);
   window.problems = [];
-  new BroadcastChannel("somscape-to-controls").onmessage = ({ data: { report } }) => {
+  window.channel.onmessage = ({ data: { report } }) => {
     if (report?.type === "progress") window.ticks = report.take?.ticks;
     if (report?.type === "problem") window.problems.push(report.text);
   };

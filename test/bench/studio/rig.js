@@ -21,8 +21,6 @@ export async function createRig(browser, url) {
   async function newPage() {
     const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
     page.setDefaultTimeout(600_000);
-    // Without a save dialog, a recording is downloaded.
-    await page.addInitScript(() => delete window.showSaveFilePicker);
     return page;
   }
 

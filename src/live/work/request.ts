@@ -1,0 +1,41 @@
+import { WORK_HEADER } from "../../formats/listing.ts";
+import { catalog } from "../../media/catalog.ts";
+
+/** A server that has not begun to answer in this time, and a millisecond for each 2 kB sent, has hung. */
+const ANSWER_MS = 20_000;
+
+/** The studio's server cannot be reached. */
+export class ServerGone extends Error {
+  constructor() {
+    super("The studio's server has stopped.");
+  }
+}
+
+let listed: string | undefined;
+
+/** The work folder's path, as the page first heard it. A page that a plain web server offers has none. */
+export const workPath = (): string | undefined => (listed ??= catalog.listing.work);
+
+/** Asks the server something about the work folder, such as `"GET file"`. */
+export async function request(
+  route: string,
+  query: Record<string, string | number>,
+  body?: Blob | Uint8Array,
+  patience = ANSWER_MS + (body instanceof Blob ? body.size : (body?.length ?? 0)) / 2000,
+): Promise<Response> {
+  const folder = workPath();
+  if (!folder) throw new ServerGone();
+  const [method, path] = route.split(" ");
+  const hung = new AbortController();
+  const timer = setTimeout(() => hung.abort(), patience);
+  const response = await fetch(`work/${path}?${new URLSearchParams(query as Record<string, string>)}`, {
+    method,
+    body: body as BodyInit,
+    headers: { [WORK_HEADER]: encodeURIComponent(folder) },
+    signal: hung.signal,
+  }).catch(() => undefined);
+  clearTimeout(timer);
+  if (response?.ok) return response;
+  // Any other status comes from something else that has taken the port.
+  throw response?.status === 500 ? new Error(await response.text()) : new ServerGone();
+}

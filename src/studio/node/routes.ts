@@ -1,0 +1,17 @@
+import type { Place } from "../../server/folder/find.ts";
+import { Folder, NO_STOCK } from "../../server/folder/folder.ts";
+import { stockRoutes, watchedRoutes } from "../../server/folder/routes.ts";
+import type { Route } from "../../server/server.ts";
+import { workRoutes } from "../../server/work/routes.ts";
+import type { WorkFolder } from "../../server/work/work-folder.ts";
+import { encoderRoutes } from "./encoder.ts";
+
+/** All that the studio's server adds to the built pages: a work folder, and the artist's folder if there is one. */
+export function studioRoutes(work: WorkFolder, place?: Place): Record<string, Route> {
+  const listed = { work: work.root };
+  return {
+    ...(place ? watchedRoutes(new Folder(place), listed) : stockRoutes(() => NO_STOCK, listed)),
+    ...workRoutes(work),
+    ...encoderRoutes(work),
+  };
+}

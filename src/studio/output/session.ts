@@ -1,0 +1,80 @@
+import type { SavedScene } from "../../formats/scene/scene-file.ts";
+import type { Handover } from "../../live/commands/command-handler.ts";
+import type { Command, Report } from "../../live/link.ts";
+import { hold } from "../../live/locks.ts";
+
+// A session is one piece of work with one autosave. A studio tab, its duplicates and its output window share it.
+// Exactly one of those windows, the owner, plays it. They find each other by Web Locks and talk over a
+// BroadcastChannel, so any of them can close or crash.
+
+/** Held by the output window, of which a browser has one. It also holds this name with "/" and its session. */
+export const OUTPUT_LOCK = "somscape-output";
+/** Held, with a session after it, by the owner. The other studio tabs wait in line for it. */
+export const OWNER_LOCK = "somscape-owner/";
+/** Held, with a session after it, until the owner has handed the piece over. */
+const PLAYER_LOCK = "somscape-player/";
+
+/** One window's time as the owner. */
+export interface Turn {
+  readonly id: string;
+  readonly since: number;
+  /** Resolves once the last owner has handed over or died, with the way to say the same to the next. */
+  readonly free: Promise<() => void>;
+  /** Resolves when another window steals the lock. */
+  readonly lost: Promise<unknown>;
+}
+
+/** Asks to be a session's owner. It gives nothing if the request is aborted, or with `ifAvailable` is refused. */
+export function requestTurn(session: string, options: LockOptions): Promise<Turn | undefined> {
+  return new Promise((resolve) => {
+    const lost: Promise<unknown> = navigator.locks
+      .request(OWNER_LOCK + session, options, (lock) => {
+        if (!lock) return resolve(undefined);
+        resolve({ id: crypto.randomUUID(), since: Date.now(), free: hold(PLAYER_LOCK + session), lost });
+        return new Promise<void>(() => {});
+      })
+      .catch(() => resolve(undefined));
+  });
+}
+
+/** What the owner tells the other windows about itself. */
+export interface Owner extends Pick<Turn, "id" | "since"> {
+  readonly isOutput: boolean;
+  readonly hidden: boolean;
+}
+
+/** A `turn` is a turn's id. `from` and `to` are windows' ids, and a message without `to` is for all of them. */
+export type Message = { readonly from: string; readonly to?: string } & (
+  | { readonly type: "hello" | "want preview" | "want copy" }
+  | { readonly type: "owner"; readonly owner: Owner }
+  | { readonly type: "command"; readonly turn: string; readonly command: Command }
+  | { readonly type: "report"; readonly report: Report }
+  | { readonly type: "handover"; readonly turn: string; readonly handover: Handover }
+  | { readonly type: "preview"; readonly picture: ImageBitmap }
+  | { readonly type: "copy"; readonly copy: SavedScene }
+  | { readonly type: "key"; readonly key: KeyboardEventInit }
+);
+
+type Unsigned<Each = Message> = Each extends Message
+  ? Omit<Each, "from"> & { readonly from?: string }
+  : never;
+
+/** This window's end of a session's channel. */
+export class Channel {
+  readonly id = crypto.randomUUID();
+  readonly #channel: BroadcastChannel;
+
+  constructor(session: string) {
+    this.#channel = new BroadcastChannel(`somscape-session/${session}`);
+  }
+
+  post(message: Unsigned): void {
+    this.#channel.postMessage({ from: this.id, ...message });
+  }
+
+  listen(listener: (message: Message) => void): void {
+    this.#channel.addEventListener("message", ({ data }: MessageEvent<Message>) => {
+      if ((data.to ?? this.id) === this.id) listener(data);
+    });
+  }
+}

@@ -1,0 +1,54 @@
+import { CommandHandler } from "../live/commands/command-handler.ts";
+import { Player } from "../live/player/player.ts";
+import { openSettings } from "../live/work/settings.ts";
+import { messageOf } from "../math/message.ts";
+import { MediaLoader } from "../media/media-loader.ts";
+import { Screen } from "../render/screen.ts";
+import { Surface } from "../render/surface.ts";
+import type { Sketches } from "../sketch/sketch.ts";
+import { sendPreviews } from "./output/preview.ts";
+import { SharedPlayer } from "./output/shared-player.ts";
+import { findStoredFile } from "./storage/autosave.ts";
+import { moveOldWork } from "./storage/migrate.ts";
+import { lastAutosaved, openWork } from "./storage/opening.ts";
+
+interface PlayerOptions {
+  /** The element that shows the picture. */
+  readonly parent: HTMLElement;
+  readonly sketches: Sketches;
+  /** Without one, the page begins a new session. */
+  readonly session?: string;
+  readonly isOutput?: boolean;
+  complain(this: void, text: string): void;
+  /** Called when this window goes on from the autosave, because the one that was playing has died. */
+  onRecover?(this: void): void;
+}
+
+/** What the studio and the output window have in common: the work, a player for it, and the link between windows. */
+export async function startPlayer({
+  parent,
+  sketches,
+  session,
+  isOutput,
+  complain,
+  onRecover,
+}: PlayerOptions) {
+  const loader = new MediaLoader(sketches, findStoredFile);
+  async function open() {
+    await openSettings();
+    await moveOldWork((error) =>
+      complain(`Could not move this browser's work to the disk: ${messageOf(error)}`),
+    );
+    return openWork(loader, session, complain);
+  }
+  const [work, surface] = await Promise.all([open(), Surface.create({ width: 1, height: 1 })]);
+  const screen = new Screen();
+  parent.append(screen.canvas);
+  const player = new Player(work.composition, surface, screen);
+  player.playing = work.playing;
+  const handler = new CommandHandler(player, loader, work.choices);
+  const recover = () => (onRecover?.(), lastAutosaved(loader, work.session));
+  const link = new SharedPlayer({ session: work.session, turn: work.turn, handler, isOutput, recover });
+  sendPreviews(link, screen);
+  return { work, loader, player, handler, link };
+}
