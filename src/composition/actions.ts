@@ -3,7 +3,7 @@ import type { Run } from "../sketch/run/run.ts";
 import { CUES, cueSettings, MAX_CROSSFADE, readCue } from "./cue.ts";
 import { BIN_SIZE, binOf } from "./globals.ts";
 
-/** Keys that do something, and hold no value. */
+/** Keys that trigger an action and store no value. */
 export const actionParams = {
   cue: param.int(1, { min: 1, max: CUES, help: "Goes to the cue with this number." }),
   bin: param.int(1, { min: 1, max: BIN_SIZE, help: "Makes the bin's picture with this number the source." }),
@@ -15,15 +15,19 @@ export const actionParams = {
   }),
 };
 
-/** Undo sets this to the keys that were off their keyframes, with spaces between. */
+/** Sets which keys ignore their keyframes, as a list with spaces between. Undo and saved scenes use it. */
 export const HELD = "timeline.held";
 
-/** The number that an action was given. A beat or a crossfade out of range is held to it. */
+/** Validates an action's number. A beat or a crossfade is clamped to its range. */
 export const readAction = (key: keyof typeof actionParams, given: Value): number =>
   Number(readValue(key, actionParams[key], given, key === "beat" || key === "crossfade"));
 
-/** Reads the actions among some settings. `piece` is the rest, with what any cue or bin number stands for. */
-export function spellOut({ cue, bin, beat, [HELD]: held, ...others }: Values, globals: Values, run: Run) {
+/** Separates the actions from some settings. `piece` is the rest, plus the values of any cue or bin number. */
+export function expandActions(
+  { cue, bin, beat, [HELD]: held, ...others }: Values,
+  globals: Values,
+  run: Run,
+) {
   const number = cue === undefined ? undefined : readAction("cue", cue);
   const { crossfade = 0, ...piece }: Values = {
     ...(number && settingsOfCue(number, globals, run)),

@@ -7,21 +7,21 @@ import { Run } from "../sketch/run/run.ts";
 import { sceneMediaIds } from "../sketch/run/scene.ts";
 import { decodeState, encodeState, hashOf } from "../sketch/run/state.ts";
 import type { Sketches } from "../sketch/sketch.ts";
-import { readAction, spellOut } from "./actions.ts";
+import { readAction, expandActions } from "./actions.ts";
 import { nextFeed, rasterOfFeed, sharpenFeed } from "./feed.ts";
 import { globalMediaIds, passingGlobals, readGlobals, splitGlobals } from "./globals.ts";
 import { Layer } from "./layer.ts";
 import { Log, type LogEvent } from "./log.ts";
 import { type Playhead, playheadOf, type TimelineState } from "./modulators/timeline.ts";
 import { restoreLayer, type StoredComposition, storeLayer } from "./snapshot.ts";
-import { type CompositionState, drivenValues, startState, stepState, touch } from "./state.ts";
+import { type CompositionState, drivenValues, startState, stepState, notifyModulators } from "./state.ts";
 
 /**
  * All that is on screen: piece after piece, under global parameters that outlast them. Its state at its own
  * ever-rising tick is a pure function of its start, its media and one log of events.
  */
 export class Composition {
-  /** Hears the log, one tick's events at a time, with the files that they used. While nobody listens, nothing is kept. */
+  /** Receives each tick's events, and the ids of the files that they used. Without it, nothing is logged. */
   onEvents?: (events: readonly LogEvent[], media: readonly string[]) => void;
   /** The number of the cue that it last went to. It is for the controls, and no part of the state. */
   lastCue?: number;
@@ -79,7 +79,7 @@ export class Composition {
     return this.#state.globals;
   }
 
-  /** The piece's values as they show, with glides and keyframes. LFOs and sound move about these. */
+  /** The piece's values with morphs and keyframes applied, but without LFOs and sound. */
   get look(): Values {
     return { ...this.run.values, ...drivenValues(this.#state, this.#layer, ["timeline"]) };
   }
@@ -105,7 +105,7 @@ export class Composition {
 
   /** What `set` would do to the piece. */
   plan(settings: Values): ReturnType<Run["plan"]> {
-    return this.run.plan(spellOut(splitGlobals(settings)[1], this.globals, this.run).piece);
+    return this.run.plan(expandActions(splitGlobals(settings)[1], this.globals, this.run).piece);
   }
 
   /** Gives the `live` source its next frame, a sharper picture to draw from, or both. */
@@ -115,8 +115,8 @@ export class Composition {
   }
 
   /**
-   * Cuts or crossfades to another composition, which is used up. This one keeps its tick, its camera and
-   * its passing globals, such as a blackout.
+   * Cuts or crossfades to another composition, which must not be used afterward. This one keeps its tick, its camera
+   * frame and its transient globals, such as a blackout.
    */
   open(other: Composition, crossfade = 0): void {
     const value = this.onEvents && encodeState({ snapshot: other.snapshot(), crossfade });
@@ -126,15 +126,15 @@ export class Composition {
     if (value) this.#append("open", value);
   }
 
-  /** Logs the whole state, which no replay could work out after a step that threw halfway. */
-  restate(): void {
+  /** Logs the whole state, for a change that a replay could not repeat, such as a step that threw halfway. */
+  logState(): void {
     if (this.onEvents) this.#append("state", this.snapshot());
   }
 
   /** Cuts to a run that was made outside the log, as one under an edited sketch is. */
   adopt(run: Run): void {
     this.#layer = new Layer(run);
-    this.restate();
+    this.logState();
   }
 
   /** Carries out a logged event. A replay is this and `step`, in the log's order. */
@@ -155,7 +155,7 @@ export class Composition {
     if (this.onEvents) this.#append(key, value);
   }
 
-  /** Passes on the events of this tick so far. Stepping does so too. */
+  /** Sends this tick's events so far to `onEvents`. Stepping does so too. */
   flush(): void {
     const { events, media } = this.#log.drain();
     if (events.length > 0) this.onEvents?.(events, media);
@@ -209,12 +209,12 @@ export class Composition {
     const state = this.#state;
     const [given, rest] = splitGlobals(settings);
     const globals = readGlobals(this.run.sketches, given);
-    const { piece, crossfade, cue, beat, held } = spellOut(rest, this.globals, this.run);
+    const { piece, crossfade, cue, beat, held } = expandActions(rest, this.globals, this.run);
     const keys =
       Object.keys(piece).length > 0 ? this.#layer.set(piece, ticksOf(crossfade), this.#driven) : [];
-    touch(state, keys, this.#layer.params);
+    notifyModulators(state, keys, this.#layer.params);
     if (Object.keys(globals).length > 0) state.globals = { ...state.globals, ...globals };
-    touch(state, Object.keys(globals), this.#layer.params);
+    notifyModulators(state, Object.keys(globals), this.#layer.params);
     if (held) (state.modulators.timeline as TimelineState).held = held;
     state.beat = beat ?? state.beat;
     this.lastCue = cue ?? this.lastCue;

@@ -20,15 +20,15 @@ const cueSchema = z.object({
   values: z.record(z.string(), valueSchema),
 });
 
-/** A look to come back to, and the seconds it takes to get there. */
+/** A stored look, and the seconds that the change to it takes. */
 export type Cue = z.infer<typeof cueSchema>;
 
 /** A cue leaves the master fader, the brush and buttons alone. */
-function cued(sketch: Sketch, values: Values): Values {
+function cueValues(sketch: Sketch, values: Values): Values {
   const params = paramsOf(sketch);
-  const stays = (key: string): boolean =>
+  const isLeftOut = (key: string): boolean =>
     /^(master|brush\.(down|x|y))$/.test(key) || params[key].kind === "trigger";
-  return Object.fromEntries(Object.entries(values).filter(([key]) => !stays(key)));
+  return Object.fromEntries(Object.entries(values).filter(([key]) => !isLeftOut(key)));
 }
 
 /** A cue for some settings, as the text that a key such as `cue.1` holds. It has every value, so a changed default does not change it. */
@@ -38,7 +38,7 @@ export function writeCue(
   { name, seconds }: Pick<Cue, "name" | "seconds">,
 ): string {
   const sketch = findSketch(sketches, piece);
-  return JSON.stringify({ name, seconds, piece, seed, values: cued(sketch, values) });
+  return JSON.stringify({ name, seconds, piece, seed, values: cueValues(sketch, values) });
 }
 
 const parsed = new Recent<Cue>(2 * CUES);
@@ -65,7 +65,7 @@ export const cueScene = (sketches: Sketches, { piece, seed, values }: Cue): Scen
 export function cueSettings(sketches: Sketches, cue: Cue, from: Pick<Scene, "seed">): Values {
   const { piece, seed, values } = cueScene(sketches, cue);
   return {
-    ...cued(findSketch(sketches, piece), values),
+    ...cueValues(findSketch(sketches, piece), values),
     piece,
     ...(seed !== from.seed && { seed }),
     crossfade: cue.seconds,
@@ -82,7 +82,7 @@ export function nextCue(globals: Values, after = 0): number {
   );
 }
 
-const slot: GlobalParam = {
+const cueParam: GlobalParam = {
   kind: "text",
   default: "",
   read(text, sketches) {
@@ -93,4 +93,4 @@ const slot: GlobalParam = {
 };
 
 /** Each of these keys is empty or holds a cue. */
-export const cueParams = Object.fromEntries(CUE_KEYS.map((key) => [key, slot]));
+export const cueParams = Object.fromEntries(CUE_KEYS.map((key) => [key, cueParam]));

@@ -2,7 +2,7 @@ import { motionOf } from "../sources/motion.ts";
 import { readWorkingPng } from "../sources/picture.ts";
 import type { Raster } from "../sources/source.ts";
 
-/** The frames of a camera or a video, as far as the `live` source needs them. Plain data. */
+/** The latest frame of a camera or a video, and how much each pixel has moved. Plain data. */
 export interface Feed {
   readonly frame: Uint8Array;
   readonly motion: Uint8Array;

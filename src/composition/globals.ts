@@ -31,7 +31,7 @@ export const DEFAULT_GLOBALS: Values = defaultsOf(globalParams);
 
 export const isGlobalKey = (key: string): boolean => Object.hasOwn(globalParams, key);
 
-/** Checks globals from outside, and holds numbers to their ranges. */
+/** Validates globals from outside, and clamps numbers to their ranges. */
 export function readGlobals(sketches: Sketches, given: Values): Values {
   const read = ([key, value]: [string, Value]): [string, Value] => {
     if (!isGlobalKey(key)) throw new Error(`There is no setting "${key}".`);
@@ -61,7 +61,7 @@ export function lastingGlobals(globals: Values): Values {
   );
 }
 
-/** The globals that belong to the moment, such as a blackout or a sound level. */
+/** The globals that a scene leaves out, such as a blackout or a sound level. */
 export const passingGlobals = (globals: Values): Values =>
   Object.fromEntries(Object.entries(globals).filter(([key]) => globalParams[key].passing));
 

@@ -5,13 +5,13 @@ import type { Moment } from "../sketch/run/moment.ts";
 import { Run } from "../sketch/run/run.ts";
 import { morphedValues, type Morphs, type Progress, shareOf, startMorphs, stepMorphs } from "./morph.ts";
 
-/** A crossfade from another run, and the values that were laid over that run's own as it left. */
+/** A crossfade from another run. `driven` holds the modulated values that it had when the fade began. */
 export interface Fade extends Progress {
   readonly from: Run;
   readonly driven: Values;
 }
 
-/** One piece on screen: its run, the parameters that are gliding to new values, and any run that is fading out. */
+/** One piece on screen: its run, the parameters that are morphing to new values, and any run that is fading out. */
 export class Layer {
   constructor(
     public run: Run,
@@ -27,12 +27,12 @@ export class Layer {
     return paramsOf(this.run.sketch);
   }
 
-  /** Where the gliding parameters are now. */
+  /** The present values of the morphing parameters. */
   get morphed(): Values {
     return morphedValues(this.morphs, this.params, this.run.values);
   }
 
-  /** Takes what `Run.plan` does, over some ticks, and gives the keys that it set. `driven` is as for `replace`. */
+  /** Applies settings (see `Run.plan`) over some ticks, and returns the keys that it set. */
   set(settings: Values, ticks: number, driven: () => Values): string[] {
     const { run, morphs } = this;
     const { scene, changes } = run.plan(settings);
@@ -48,7 +48,7 @@ export class Layer {
     return keys;
   }
 
-  /** Cuts or fades to another layer's contents. `driven` gives the values that the present run is to leave with. */
+  /** Cuts or fades to another layer's contents. `driven` gives the modulated values for the run that fades out. */
   replace(next: Layer, ticks: number, driven: () => Values): void {
     // Two pieces show at most, so the fainter one of an unfinished crossfade is dropped.
     const brighter = (): Pick<Fade, "from" | "driven"> =>
@@ -57,13 +57,13 @@ export class Layer {
     [this.run, this.morphs] = [next.run, next.morphs];
   }
 
-  /** Lays values over those that were set, and gives the `live` source its frame. */
+  /** Overrides some values for the next step or drawing, and gives the `live` source its frame. */
   drive(values: Values, live?: Raster): void {
     this.run.drive(values, live);
     this.fade?.from.drive(this.fade.driven, live);
   }
 
-  /** Moves on by one tick. While `frozen`, only glides and the fade do. */
+  /** Moves on by one tick. While `frozen`, only the morphs and the fade do. */
   step(frozen: boolean): void {
     if (!frozen) for (const run of this.runs) run.advance();
     stepMorphs(this.morphs);

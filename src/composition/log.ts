@@ -16,25 +16,25 @@ export interface LogEvent {
 export class Log {
   #events: LogEvent[] = [];
   #media = new Set<string>();
-  /** Where each key's event is, among those since the last one whose order matters. */
-  readonly #places = new Map<string, number>();
+  /** The index of each key's event, counting only events since the last `append`. */
+  readonly #indexes = new Map<string, number>();
 
-  /** Adds settings that were made in a piece with these `params`. A key that only holds a value keeps its last one. */
+  /** Logs settings for a piece with these `params`. A plain parameter that is set twice keeps only its last value. */
   set(tick: number, settings: Values, params: Params): void {
     const isPlain = (key: string): boolean =>
       isGlobalKey(key) ? !RELEASING_KEYS.includes(key) : Object.hasOwn(params, key) && !params[key].restart;
     if (!Object.keys(settings).every(isPlain)) return this.append({ tick, key: "go", value: settings });
     for (const [key, value] of Object.entries(settings)) {
-      const place = this.#places.get(key) ?? this.#events.length;
-      this.#places.set(key, place);
-      this.#events[place] = { tick, key, value };
+      const index = this.#indexes.get(key) ?? this.#events.length;
+      this.#indexes.set(key, index);
+      this.#events[index] = { tick, key, value };
     }
   }
 
   /** Adds an event whose effect depends on those before it. */
   append(event: LogEvent): void {
     this.#events.push(event);
-    this.#places.clear();
+    this.#indexes.clear();
   }
 
   /** Notes files that are in use. One may be replaced again within the tick, and a replay still needs it. */
@@ -42,10 +42,10 @@ export class Log {
     for (const id of ids) this.#media.add(id);
   }
 
-  /** Hands over all that it has. */
+  /** Returns its contents, and empties itself. */
   drain(): { events: LogEvent[]; media: string[] } {
     const drained = { events: this.#events.splice(0), media: [...this.#media] };
-    this.#places.clear();
+    this.#indexes.clear();
     this.#media.clear();
     return drained;
   }

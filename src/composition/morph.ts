@@ -3,13 +3,13 @@ import { smoothstep } from "../math/scalar.ts";
 import type { Params, Value, Values } from "../sketch/params/param.ts";
 import { between } from "../sketch/params/slider.ts";
 
-/** How far something has got, in ticks. */
+/** How many ticks of a morph or a fade are done. */
 export interface Progress {
   done: number;
   readonly ticks: number;
 }
 
-/** Parameters on their way. Each already holds its goal; this is where it set out from. */
+/** The parameters that are morphing, each with its starting value. The run already holds the final ones. */
 export type Morphs = Record<string, Progress & { readonly from: Value }>;
 
 /** From 0 to 1, easing in and out. */

@@ -9,9 +9,9 @@ import { Composition } from "./composition.ts";
 export interface Score {
   /** Carries out the events of the tick that a composition is at. */
   apply(composition: Composition): void;
-  /** The score as it goes with a film whose first frame is at this tick. */
+  /** This score, aligned with a film whose first frame is at this tick. */
   filmedFrom?(tick: number): Score;
-  /** A snapshot that the composition must take on as it reaches this tick, since no replay would make it exactly. */
+  /** A snapshot to restore on reaching this tick, because it holds GPU weights that a replay cannot repeat. */
   weightsAt?(tick: number): Uint8Array | undefined;
   /** Throws if a composition that has just stepped is not in the state that it should be. */
   check?(composition: Composition): void;
@@ -44,7 +44,7 @@ export class Replay {
     return this.composition.tick;
   }
 
-  /** Where a live piece would fall back on the CPU or on older weights, this throws: it would be another work. */
+  /** If the GPU fails, this throws. A live piece would fall back on the CPU, but that gives another picture. */
   step(): void {
     const { composition, score, tick } = this;
     try {
@@ -112,7 +112,7 @@ export class Replay {
     const { moment } = this.#before;
     if (tick === whole) return moment;
     const next = this.composition.moment();
-    // Nothing lies between the two sides of a cut.
+    // The two sides of a cut cannot be mixed.
     return next.sketch === moment.sketch && next.time >= moment.time
       ? mixMoments(moment, next, tick - whole)
       : moment;

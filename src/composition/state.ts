@@ -46,12 +46,12 @@ export function stepState(state: CompositionState, params: Params): Values[] {
 }
 
 /** Tells the modulators which keys have just been set. */
-export function touch(state: CompositionState, keys: readonly string[], params: Params): void {
+export function notifyModulators(state: CompositionState, keys: readonly string[], params: Params): void {
   for (const [name, modulator] of Object.entries(MODULATORS))
-    for (const key of keys) modulator.touch?.(state.modulators[name], key, contextOf(state, params));
+    for (const key of keys) modulator.onSet?.(state.modulators[name], key, contextOf(state, params));
 }
 
-/** The values that glides, and then the named modulators, lay over those that were set in a layer. */
+/** The values that a layer's morphs, and then the named modulators, put in place of those that were set. */
 export function drivenValues(state: CompositionState, layer: Layer, names = Object.keys(MODULATORS)): Values {
   const { params, run } = layer;
   const context = contextOf(state, params);

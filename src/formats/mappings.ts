@@ -26,7 +26,7 @@ const body = z.object({ mappings: z.array(mappingSchema) });
 export const writeMappings = (mappings: readonly Mapping[]): string =>
   `${JSON.stringify({ format: FORMAT, version: VERSION, mappings }, null, 2)}\n`;
 
-/** Reads that file. Give it no more than the first `MAX_MAPPINGS_BYTES` and one. */
+/** Reads that file. The caller need pass only its first `MAX_MAPPINGS_BYTES` + 1 bytes. */
 export function readMappings(bytes: Uint8Array, name: string): Mapping[] {
   const refusal = (cause: string): Error =>
     new Error(`"${name}" ${cause}. Save the mappings again in the studio, under Inputs, MIDI.`);

@@ -21,7 +21,7 @@ export interface History {
   readonly events: readonly { readonly tick: number; readonly key: string; readonly value: Value }[];
 }
 
-/** Values with all that they leave unsaid filled in, so that a built-in piece plays as it did. */
+/** Fills in each missing value as version 1 had it, so that a built-in piece plays as it did. */
 export function upgradeValues(piece: string, values: Values): Values {
   const old = PIECES.get(piece);
   if (!old) return values;
@@ -52,7 +52,7 @@ export function upgradeCues(globals: Values): Values {
 
 /** The pieces with their old defaults and presets, for a log whose events name a piece or a preset. */
 export function asInVersion1(sketches: Sketches): Sketches {
-  const aged = ([piece, sketch]: [string, Sketch]): [string, Sketch] => {
+  const withOldDefaults = ([piece, sketch]: [string, Sketch]): [string, Sketch] => {
     const old = PIECES.get(piece);
     // An artist's own sketch, which has a hash, may have taken a built-in piece's id.
     if (!old || "hash" in sketch) return [piece, sketch];
@@ -63,10 +63,10 @@ export function asInVersion1(sketches: Sketches): Sketches {
     const defaults = fittingValues(sketch, upgradeValues(piece, {}));
     return [piece, { ...sketch, defaults, presets: Object.fromEntries(presets) }];
   };
-  return new Map([...sketches].map(aged));
+  return new Map([...sketches].map(withOldDefaults));
 }
 
-/** The values inside a version 1 world. Without our codec, decoding passes over its maps. */
+/** The values inside a version 1 world. Decoding without our codec skips its maps. */
 export const valuesInWorld = (world: Uint8Array): Values | undefined =>
   (decode(world, { maxArrayLength: world.length }) as { values?: Values }).values;
 

@@ -16,8 +16,8 @@ export interface TableMap {
 const FORMAT = "somscape-map";
 const VERSION = 1;
 
-const Stamp = z.object({ format: z.literal(FORMAT), version: z.number() });
-const Body = z.object({
+const header = z.object({ format: z.literal(FORMAT), version: z.number() });
+const body = z.object({
   columns: z.array(z.object({ name: z.string(), min: z.number(), max: z.number() })),
   named: z.boolean(),
   som: z.string(),
@@ -56,18 +56,18 @@ export function decodeTableMap(bytes: Uint8Array): TableMap {
     "This is not a map file, or it is cut short. `somscape train TABLE -o MAP` writes one.",
     () => {
       const parsed: unknown = JSON.parse(new TextDecoder().decode(bytes));
-      Stamp.parse(parsed);
+      header.parse(parsed);
       return parsed;
     },
   );
-  const { version } = Stamp.parse(json);
+  const { version } = header.parse(json);
   if (version !== VERSION) {
     throw new Error(
       `This map is in format ${version}, but this somscape reads format ${VERSION}. Update somscape.`,
     );
   }
   return explain("This map file is damaged. Use another copy, or train the map again.", () => {
-    const { columns, named, som: saved } = Body.parse(json);
+    const { columns, named, som: saved } = body.parse(json);
     const som = Som.load(fromBase64(saved));
     if (columns.length !== som.dimensions || columns.some(({ min, max }) => min > max)) {
       throw new Error("Its columns do not fit its map.");

@@ -1,5 +1,5 @@
 import type { InputStatus } from "../kiosk/status.ts";
-import type { Heard } from "../composition/sound/analyzer.ts";
+import type { Features } from "../composition/sound/analyzer.ts";
 
 /** What passes between the Inputs folder and the inputs, which may be in another window. */
 export type Note =
@@ -8,7 +8,7 @@ export type Note =
   | { readonly type: "learned" | "ask" | "retry" }
   | { readonly type: "status"; readonly status: InputStatus }
   /** `peak` is the highest sample since the last note, where 1 clips. */
-  | { readonly type: "meter"; readonly heard: Heard; readonly peak: number }
+  | { readonly type: "meter"; readonly features: Features; readonly peak: number }
   | { readonly type: "problem"; readonly text: string };
 
 /** Listens to every other end of the bus, and gives the way to post to them. */

@@ -2,18 +2,17 @@ import { type Param, param, type Value, type Values } from "../sketch/params/par
 import { paramsOf } from "../sketch/params/settings.ts";
 import { globalParams, isGlobalKey } from "../composition/globals.ts";
 import { findSketch, type Sketches } from "../sketch/sketch.ts";
-import { positionOf } from "../sketch/params/slider.ts";
+import { positionOf, valueAt } from "../sketch/params/slider.ts";
 import { clamp } from "../math/scalar.ts";
 import { type Link, onState, type PlayerState } from "../live/link.ts";
-import { valueAt } from "../sketch/params/scale.ts";
 
-/** A report trails the values that were sent by no more than this many. */
-const MAX_UNSEEN = 512;
+/** The most values of one key that are remembered while waiting for the player to report them. */
+const MAX_PENDING = 512;
 
-/** The show as a controller sees it. Reports come late, so it also counts what it has sent since. */
+/** The player's state for MIDI and OSC. Reports arrive late, so values sent since the last one override it. */
 export class ControllerState {
   state?: PlayerState;
-  readonly #unseen = new Map<string, Value[]>();
+  readonly #pending = new Map<string, Value[]>();
 
   constructor(
     readonly link: Link,
@@ -22,10 +21,10 @@ export class ControllerState {
     onState(link, (state) => {
       const before = this.state;
       this.state = state;
-      for (const [key, sent] of this.#unseen) {
+      for (const [key, sent] of this.#pending) {
         const seen = sent.indexOf(valueIn(state, key)!);
         const overruled = seen < 0 && before && valueIn(state, key) !== valueIn(before, key);
-        if (overruled || sent.at(-1) === valueIn(state, key)) this.#unseen.delete(key);
+        if (overruled || sent.at(-1) === valueIn(state, key)) this.#pending.delete(key);
         else sent.splice(0, seen);
       }
     });
@@ -40,14 +39,14 @@ export class ControllerState {
   }
 
   value(key: string): Value | undefined {
-    return this.#unseen.get(key)?.at(-1) ?? (this.state && valueIn(this.state, key));
+    return this.#pending.get(key)?.at(-1) ?? (this.state && valueIn(this.state, key));
   }
 
   set(values: Values): void {
     for (const [key, value] of Object.entries(values)) {
       const kind = this.declared(key)?.kind;
       if (kind && kind !== "trigger")
-        this.#unseen.set(key, [...(this.#unseen.get(key) ?? []).slice(-MAX_UNSEEN), value]);
+        this.#pending.set(key, [...(this.#pending.get(key) ?? []).slice(-MAX_PENDING), value]);
     }
     this.link.send({ type: "set", values, live: true });
   }
@@ -56,7 +55,7 @@ export class ControllerState {
 const valueIn = ({ piece, values, globals }: PlayerState, key: string): Value | undefined =>
   key === "piece" ? piece : isGlobalKey(key) ? globals[key] : values[key];
 
-/** What a fader sets from a place on its travel, from 0 to 1. Colors, words and files have no such places. */
+/** The value at a fader's position, from 0 to 1. Colors, text and files have none. */
 export function faderValue(declared: Param, place: number): Value | undefined {
   if ("min" in declared) return valueAt(declared, place);
   if (declared.kind === "boolean" || declared.kind === "trigger") return place >= 0.5;

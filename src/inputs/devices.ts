@@ -12,15 +12,15 @@ async function findDevice(kind: "audio" | "video", wanted: string): Promise<stri
   throw new Error(`it is not plugged in. These are: ${named.map(({ label }) => label).join("; ")}`);
 }
 
-/** Opens a microphone or a camera until the input's end. */
+/** Opens a microphone or a camera, until the signal aborts. */
 export async function capture(
   kind: "audio" | "video",
   device: string,
-  wishes: MediaTrackConstraints,
+  constraints: MediaTrackConstraints,
   { signal, fail, status }: InputContext,
 ): Promise<MediaStream> {
   const exactly = device !== "default" && { deviceId: { exact: await findDevice(kind, device) } };
-  const stream = await navigator.mediaDevices.getUserMedia({ [kind]: { ...wishes, ...exactly } });
+  const stream = await navigator.mediaDevices.getUserMedia({ [kind]: { ...constraints, ...exactly } });
   const [track] = stream.getTracks();
   onAbort(signal, () => track.stop());
   signal.throwIfAborted();
@@ -29,7 +29,7 @@ export async function capture(
   return stream;
 }
 
-/** Gives a player a file until the input's end. */
+/** Loads a file into a media element, until the signal aborts. */
 export function load(player: HTMLMediaElement, file: File, { signal, fail, status }: InputContext): void {
   const url = (player.src = URL.createObjectURL(file));
   player.addEventListener("error", () => fail(new Error(`"${file.name}" is damaged`)), { signal });

@@ -1,4 +1,4 @@
-import { leveled, measure, MEASURED, type Survey } from "../sketch/source/densities.ts";
+import { leveled, measure, MEASURED, type Sampling } from "../sketch/source/densities.ts";
 import type { Values } from "../sketch/params/param.ts";
 import { finenessParam } from "../sketch/fine.ts";
 import { Run } from "../sketch/run/run.ts";
@@ -10,82 +10,82 @@ import { cropped } from "../sources/bounds.ts";
 import { leveledCopies } from "../sources/levels.ts";
 import type { Media } from "../sources/media.ts";
 import { keepRaster, pinPictures, rasterOf } from "../sources/picture.ts";
-import type { Order, Readied } from "./preload-worker.ts";
+import type { PreloadRequest, PreloadResult } from "./preload-worker.ts";
 
 /** Work starts once the settings have stood still for this many frames. */
 const QUIET = 20;
 
 type Job = () => void | Promise<true>;
 
-/** The different ways in which some looks sample a picture, in an order that does not depend on theirs. */
-function surveysOf(looks: readonly Values[]): Survey[] {
+/** The distinct sampling settings of some looks, sorted so that equal lists compare equal. */
+function samplingsOf(looks: readonly Values[]): Sampling[] {
   const texts = looks.map((look) => JSON.stringify(look, [...MEASURED]));
-  return [...new Set(texts)].sort().map((text) => JSON.parse(text) as Survey);
+  return [...new Set(texts)].sort().map((text) => JSON.parse(text) as Sampling);
 }
 
 /**
- * Keeps the bin and the cues ready, so that going to one costs a frame nothing: their pictures decoded, measured for
- * sampling and on the graphics device. It decodes and measures on another thread, and does the rest a little each frame.
+ * Decodes, measures and uploads the pictures of the bin and the cues ahead of time, so that changing to one drops no
+ * frame. Decoding and measuring run in a worker, and the rest is done one job a frame.
  */
 export class Preloader {
   #seen: unknown[] = [];
   #quiet = 0;
   #jobs: Job[] = [];
   #decoding = false;
-  /** The surveys that each picture has had, by its bytes. */
-  #surveyed = new WeakMap<Uint8Array, string>();
-  #rehearsed = new Set<string>();
+  /** The sampling settings that each picture has been measured for, by its bytes. */
+  #measured = new WeakMap<Uint8Array, string>();
+  #warmed = new Set<string>();
 
   constructor(private readonly surface: Surface) {}
 
   /** Await it after each frame. It says whether it may have drawn on the surface. */
-  async frame(show: Composition): Promise<boolean> {
-    const { globals, run } = show;
+  async frame(composition: Composition): Promise<boolean> {
+    const { globals, run } = composition;
     const seen = [
       run.sketch,
       ...MEASURED.map((key) => run.values[key]),
       ...["bin.pictures", ...CUE_KEYS].map((key) => globals[key]),
     ];
     if (seen.some((part, i) => part !== this.#seen[i])) [this.#seen, this.#quiet, this.#jobs] = [seen, 0, []];
-    if (++this.#quiet === QUIET) this.#jobs = [() => void (this.#jobs = this.#plan(show))];
+    if (++this.#quiet === QUIET) this.#jobs = [() => void (this.#jobs = this.#plan(composition))];
     if (this.#decoding) return false;
     const job = this.#jobs.shift();
     try {
       return (await job?.()) === true;
     } catch {
-      // What cannot be used says so when it is chosen.
+      // A cue or a picture that fails here reports its error when it is chosen.
       return true;
     }
   }
 
-  #prepare(picture: Media, surveys: readonly Survey[]): void {
+  #prepare(picture: Media, samplings: readonly Sampling[]): void {
     const worker = new Worker(new URL("./preload-worker.ts", import.meta.url), { type: "module" });
     const done = (): void => {
       worker.terminate();
       this.#decoding = false;
     };
     worker.onerror = (event) => (event.preventDefault(), done());
-    worker.onmessage = ({ data }: MessageEvent<Readied>) => {
+    worker.onmessage = ({ data }: MessageEvent<PreloadResult>) => {
       done();
       keepRaster(picture, data.raster);
       const raster = rasterOf(picture);
-      surveys.forEach((survey, i) => {
+      samplings.forEach((sampling, i) => {
         const adjusted = leveled(
           raster,
-          survey,
+          sampling,
           data.adjusted[i] === data.raster ? raster : data.adjusted[i],
         );
-        measure(adjusted, cropped(survey["source.crop"], raster), survey, data.measures[i]);
+        measure(adjusted, cropped(sampling["source.crop"], raster), sampling, data.measures[i]);
       });
-      this.#surveyed.set(picture.bytes, JSON.stringify(surveys));
+      this.#measured.set(picture.bytes, JSON.stringify(samplings));
     };
     this.#decoding = true;
-    worker.postMessage({ bytes: picture.bytes, surveys } satisfies Order);
+    worker.postMessage({ bytes: picture.bytes, samplings } satisfies PreloadRequest);
   }
 
-  /** Plays one tick of a cue and draws it, unseen, which compiles its code and its shaders. */
-  async #rehearse(cue: string, { sketches, library }: Run): Promise<true> {
-    this.#rehearsed.add(cue);
+  /** Steps and draws a cue once, off screen, which compiles its code and its shaders. */
+  async #warmUp(cue: string, { sketches, library }: Run): Promise<true> {
+    this.#warmed.add(cue);
     const scene = cueScene(sketches, readCue(cue));
     // A fine form's code and shaders are the same at any size.
     const values = sketches.get(scene.piece)!.isFine?.(scene.values)
@@ -103,23 +103,23 @@ export class Preloader {
       .flatMap((id) => library.get(id) ?? [])
       .filter(({ kind }) => kind === "picture");
     const cues = CUE_KEYS.map((key) => String(globals[key])).filter(Boolean);
-    this.#rehearsed = new Set(cues.filter((cue) => this.#rehearsed.has(cue)));
+    this.#warmed = new Set(cues.filter((cue) => this.#warmed.has(cue)));
     const looks = [run.values, ...cues.map((cue) => cueScene(sketches, readCue(cue)).values)].filter(
       (look) => "source" in look,
     );
     const bin = binOf(globals["bin.pictures"]);
     const undecoded = pinPictures(pictures);
     const preparing = pictures.flatMap((picture) => {
-      const surveys = surveysOf(
+      const samplings = samplingsOf(
         looks.filter(({ source }) => source === picture.id || bin.includes(picture.id)),
       );
       const isReady =
-        !undecoded.includes(picture) && this.#surveyed.get(picture.bytes) === JSON.stringify(surveys);
-      return isReady ? [] : () => this.#prepare(picture, surveys);
+        !undecoded.includes(picture) && this.#measured.get(picture.bytes) === JSON.stringify(samplings);
+      return isReady ? [] : () => this.#prepare(picture, samplings);
     });
     return [
       ...preparing,
-      ...cues.filter((cue) => !this.#rehearsed.has(cue)).map((cue) => () => this.#rehearse(cue, run)),
+      ...cues.filter((cue) => !this.#warmed.has(cue)).map((cue) => () => this.#warmUp(cue, run)),
       ...pictures.map((picture) => () => {
         for (const raster of leveledCopies(rasterOf(picture))) this.surface.preload(raster);
       }),

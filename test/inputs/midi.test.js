@@ -15,7 +15,7 @@ function mapped(target, mode = "pickup", status = 0xb0) {
   const play = (...values) => {
     for (const value of values) {
       const move = read(status, 7, value);
-      const settings = mapper.hear({ device: "Knobs", ...move, target, mode }, move);
+      const settings = mapper.receive({ device: "Knobs", ...move, target, mode }, move);
       if (settings) rig.controller.set(settings);
     }
     return rig.show.run.values[target];
@@ -54,7 +54,7 @@ test("any bytes on any mapping set at most one value, which the show takes as it
   const mapper = new Mapper(controller);
   const plays = fc.property(message, targets, modes, (bytes, target, mode) => {
     const move = read(...bytes);
-    const settings = move?.top && mapper.hear({ device: "", ...move, target, mode }, move);
+    const settings = move?.top && mapper.receive({ device: "", ...move, target, mode }, move);
     if (!settings) return;
     controller.set(settings);
     expect(settings).toEqual({ [target]: { ...show.run.values, ...show.globals }[target] });
@@ -119,7 +119,7 @@ test("an uneven clock gives its tempo, and the beat from its start or song posit
   let [tempo, pulse] = [120, 0];
   const pulses = (count) =>
     Array.from({ length: count }, () => {
-      const settings = clock.hear(
+      const settings = clock.receive(
         { kind: "pulse" },
         (pulse * 60_000) / 128 / 24 + (pulse++ % 5) * 0.4,
         tempo,
@@ -129,12 +129,12 @@ test("an uneven clock gives its tempo, and the beat from its start or song posit
     }).filter((beat) => beat !== undefined);
   expect(pulses(200)).toEqual([]);
   expect(tempo).toBeCloseTo(128, 0);
-  clock.hear(read(0xfa));
+  clock.receive(read(0xfa));
   expect(pulses(49)).toEqual([0, 1, 2]);
-  clock.hear(read(0xfc));
+  clock.receive(read(0xfc));
   expect(pulses(48)).toEqual([]);
-  clock.hear(read(0xf2, 32, 0));
-  clock.hear(read(0xfb));
+  clock.receive(read(0xf2, 32, 0));
+  clock.receive(read(0xfb));
   expect(pulses(25)).toEqual([8, 9]);
 });
 

@@ -1,11 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { sketches } from "../../sketches/index.ts";
-import { nudge, valueAt } from "../../src/sketch/params/scale.ts";
 import { readQuery, writeQuery } from "../../src/studio/controls/url.ts";
 import { createScene } from "../../src/sketch/run/scene.ts";
 import { paramsOf } from "../../src/sketch/params/settings.ts";
-import { positionOf } from "../../src/sketch/params/slider.ts";
+import { nudge, positionOf, valueAt } from "../../src/sketch/params/slider.ts";
 import { param } from "../../src/index.ts";
 
 const read = (query) => readQuery(sketches, new URL(`http://127.0.0.1/${query}`));

@@ -7,7 +7,7 @@ import { route, slotParams, slotsOf } from "./routing.ts";
 
 export const LFOS = slotsOf("lfo");
 
-const chance = (cycle: number, i: number): number => 2 * new Random(cycle * LFOS.length + i).next() - 1;
+const randomLevel = (cycle: number, i: number): number => 2 * new Random(cycle * LFOS.length + i).next() - 1;
 
 /** Each goes from -1 to 1, but for the pulse, which only rises. `phase` is from 0 to 1. */
 const SHAPES = {
@@ -16,12 +16,13 @@ const SHAPES = {
   ramp: (phase) => 2 * phase - 1,
   square: (phase) => (phase < 0.5 ? 1 : -1),
   pulse: (phase) => (1 - phase) * (1 - phase) * (1 - phase),
-  steps: (_, cycle, i) => chance(cycle, i),
-  wander: (phase, cycle, i) => lerp(chance(cycle, i), chance(cycle + 1, i), smoothstep(0, 1, phase)),
+  steps: (_, cycle, i) => randomLevel(cycle, i),
+  wander: (phase, cycle, i) =>
+    lerp(randomLevel(cycle, i), randomLevel(cycle + 1, i), smoothstep(0, 1, phase)),
 } satisfies Record<string, (phase: number, cycle: number, i: number) => number>;
 
 const LENGTHS = ["1/4", "1/3", "1/2", "1", "2", "3", "4", "6", "8", "12", "16", "32", "64", "128", "256"];
-/** The beat is a sum of many ticks, and may fall this far short of a whole number that it has reached. */
+/** The beat is a floating-point sum, so it can fall this far short of a whole number. */
 const ROUNDING = 1e-7;
 
 function cyclesOf(slot: string, { globals, beat }: ModulationContext): number {

@@ -1,11 +1,11 @@
 import type { Param, Params, Values } from "../../sketch/params/param.ts";
 import type { Sketches } from "../../sketch/sketch.ts";
 
-/** A setting of the show itself, which outlasts any piece. */
+/** A parameter of the composition itself, which outlasts any piece. */
 export type GlobalParam = Param & {
-  /** It belongs to the moment, as a sound level does: scenes leave it out, and it reports no change. */
+  /** Scenes and undo leave it out, as they do a sound level or a blackout. */
   readonly passing?: boolean;
-  /** Checks structured text, of any length, in place of the usual reading. It throws, or gives the text to keep. */
+  /** Validates structured text of any length, in place of `readValue`. It throws, or returns the text to store. */
   readonly read?: (text: string, sketches: Sketches) => string;
   /** The ids of the files that a value names. */
   readonly mediaIds?: (text: string, sketches: Sketches) => string[];
@@ -13,7 +13,7 @@ export type GlobalParam = Param & {
 
 /** What a modulator may look at. */
 export interface ModulationContext {
-  /** The show's own settings, the modulator's among them. */
+  /** The composition's own parameters, including the modulator's. */
   readonly globals: Values;
   /** The present piece's declarations. */
   readonly params: Params;
@@ -27,13 +27,13 @@ export interface Modulator<State = unknown> {
   readonly params: Readonly<Record<string, GlobalParam>>;
   /** Its state: plain data, which snapshots and hashes cover. */
   start(): State;
-  /** Hears each key that an event sets, the globals or the piece's, just after it is set. */
-  touch?(state: State, key: string, context: ModulationContext): void;
-  /** Moves on by one tick, after the piece has. What it returns is set as if by hand, but not logged: a cue, say. */
+  /** Called with each key that an event sets, a global or the piece's, just after it is set. */
+  onSet?(state: State, key: string, context: ModulationContext): void;
+  /** Moves on by one tick, after the piece has. It may return settings to apply without logging, such as a cue. */
   step?(state: State, context: ModulationContext): Values | void;
   /**
-   * The piece's values to use in place of some of `values`, changing nothing. Numbers are held to range; keys
-   * that the piece lacks, or that would start it again, are passed over.
+   * Returns values that override some of `values`, and changes nothing. Numbers are then clamped, and keys that the
+   * piece lacks, or that would restart it, are ignored.
    */
   drive(state: State, values: Values, context: ModulationContext): Values | void;
 }

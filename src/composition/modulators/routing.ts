@@ -1,5 +1,5 @@
 import { param, type Params, type Value, type Values } from "../../sketch/params/param.ts";
-import { pushed } from "../../sketch/params/slider.ts";
+import { offsetValue } from "../../sketch/params/slider.ts";
 
 /** A modulator's numbered slots, such as "lfo.1" to "lfo.6". */
 export const slotsOf = (name: string): string[] => [1, 2, 3, 4, 5, 6].map((number) => `${name}.${number}`);
@@ -20,16 +20,13 @@ export function slotParams(slots: readonly string[], depth: number, more: Params
   );
 }
 
-/**
- * The values that some slots push to, each by its `signal` times its depth. A button is pressed once each time
- * that its slot `strikes`.
- */
+/** Offsets each slot's target by its `signal` times its depth. A button is pressed whenever `fires` is true. */
 export function route(
   slots: readonly string[],
   values: Values,
   { globals, params }: { globals: Values; params: Params },
   signal: (slot: string, i: number) => number,
-  strikes: (slot: string, i: number) => boolean,
+  fires: (slot: string, i: number) => boolean,
 ): Values {
   const moved: Record<string, Value> = {};
   slots.forEach((slot, i) => {
@@ -37,9 +34,9 @@ export function route(
     if (!Object.hasOwn(params, key)) return;
     const depth = Number(globals[`${slot}.depth`]);
     const share =
-      params[key].kind === "trigger" ? Number(depth !== 0 && strikes(slot, i)) : depth * signal(slot, i);
+      params[key].kind === "trigger" ? Number(depth !== 0 && fires(slot, i)) : depth * signal(slot, i);
     if (share !== 0)
-      moved[key] = pushed(params[key], Object.hasOwn(moved, key) ? moved[key] : values[key], share);
+      moved[key] = offsetValue(params[key], Object.hasOwn(moved, key) ? moved[key] : values[key], share);
   });
   return moved;
 }

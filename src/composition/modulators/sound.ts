@@ -1,17 +1,17 @@
 import { exp } from "../../math/portable.ts";
 import { TICK_RATE } from "../../sketch/clock.ts";
 import { param, type Values } from "../../sketch/params/param.ts";
-import { BANDS, FEATURES, type Heard } from "../sound/analyzer.ts";
+import { BANDS, FEATURES, type Features } from "../sound/analyzer.ts";
 import type { GlobalParam, Modulator } from "./modulator.ts";
 import { route, slotParams, slotsOf } from "./routing.ts";
 
 export const SOUND_ROUTES = slotsOf("sound");
-export const SILENCE: Heard = new Uint8Array(FEATURES.length);
+export const SILENCE: Features = new Uint8Array(FEATURES.length);
 
 /** What to set for one tick of sound. An onset is never unset, so that none is lost between two ticks. */
-export function soundValues(heard: Heard): Values {
-  const bands = BANDS.map((band, i) => [`sound.${band}`, heard[i] / 255]);
-  return { ...Object.fromEntries(bands), ...(heard[BANDS.length] > 0 && { "sound.onset": true }) };
+export function soundValues(features: Features): Values {
+  const bands = BANDS.map((band, i) => [`sound.${band}`, features[i] / 255]);
+  return { ...Object.fromEntries(bands), ...(features[BANDS.length] > 0 && { "sound.onset": true }) };
 }
 
 const signal: GlobalParam = { ...param.number(0, { min: 0, max: 1 }), passing: true };
@@ -28,8 +28,8 @@ const routes = slotParams(SOUND_ROUTES, 0.3, {
   }),
 });
 
-/** With nothing set up, the bass warms any piece, which builds over bars, and swells it, which shows each beat. */
-const READY = {
+/** The default routes: the bass raises the heat, which builds over bars, and zooms in a little on each beat. */
+const DEFAULT_ROUTES = {
   "sound.1.target": "heat.level",
   "sound.1.depth": 0.5,
   "sound.2.target": "frame.margin",
@@ -39,7 +39,7 @@ const READY = {
 const inputOf = (slot: string, globals: Values): number =>
   Number(globals[`sound.${globals[`${slot}.from`]}`]);
 /** A button is pressed as its feature rises past this. */
-const STRIKE = 0.6;
+const THRESHOLD = 0.6;
 
 /** Sound moving parameters. Its state is each route's envelope. */
 export const sound: Modulator<number[]> = {
@@ -48,7 +48,7 @@ export const sound: Modulator<number[]> = {
     "sound.onset": { ...param.trigger(), passing: true },
     ...routes,
     ...Object.fromEntries(
-      Object.entries(READY).map(([key, value]) => [key, { ...routes[key], default: value }]),
+      Object.entries(DEFAULT_ROUTES).map(([key, value]) => [key, { ...routes[key], default: value }]),
     ),
   },
   start: () => SOUND_ROUTES.map(() => 0),
@@ -66,7 +66,7 @@ export const sound: Modulator<number[]> = {
       values,
       context,
       (slot, i) => Math.max(envelopes[i], input(slot)),
-      (slot, i) => input(slot) >= STRIKE && envelopes[i] < STRIKE / 2,
+      (slot, i) => input(slot) >= THRESHOLD && envelopes[i] < THRESHOLD / 2,
     );
   },
 };

@@ -6,9 +6,9 @@ import type { Modulator } from "./modulator.ts";
 export interface TimelineState {
   /** The playhead, in ticks. */
   position: number;
-  /** The parameters that the hand has taken from the timeline. */
+  /** The keys that ignore their keyframes, because the artist has set them since. */
   held: string[];
-  /** Whether it has just gone to a cue, which sets every parameter and is no hand. */
+  /** Whether it has just gone to a cue, whose keys must not count as set by the artist. */
   cueing: boolean;
 }
 
@@ -18,7 +18,7 @@ export const RELEASING_KEYS = ["timeline.seek", "timeline.keys", "timeline.playi
 /** Whether a parameter can have keyframes. Pictures and whatever starts a piece again go by cues. */
 export const isKeyable = ({ kind, restart }: Param): boolean => !restart && kind !== "media";
 
-/** Where the timeline is, and the keys that the hand has taken from it. */
+/** Where the timeline is, and the keys that ignore their keyframes. */
 export interface Playhead {
   readonly seconds: number;
   readonly held: readonly string[];
@@ -56,7 +56,7 @@ export const timeline: Modulator<TimelineState> = {
     },
   },
   start: () => ({ position: 0, held: [], cueing: false }),
-  touch(state, key, { globals, params }) {
+  onSet(state, key, { globals, params }) {
     if (key === "timeline.seek") state.position = ticksOf(Number(globals[key]));
     if (RELEASING_KEYS.includes(key)) state.held = [];
     else if (Object.hasOwn(params, key) && !state.cueing && !state.held.includes(key)) state.held.push(key);

@@ -9,19 +9,19 @@ export const FEATURES = [...BANDS, "onset"] as const;
 export const GAINS = { min: -24, max: 36 };
 
 /** One tick of sound: a byte for each of `FEATURES`. An onset is 0 or 255. */
-export type Heard = Uint8Array;
+export type Features = Uint8Array;
 
 /** Where the low band ends and the high one begins, in hertz. */
 const [LOW, HIGH] = [160, 2500];
-/** Each band counts against its own recent peak, but never against less than these RMS values, so a hush stays one. */
+/** Each band is scaled by its recent peak, but by no less than these RMS values, so that near silence stays low. */
 const FLOORS = [0.03, 0.03, 0.02, 0.008];
-/** Nor against less than this share of the whole sound's peak, so that what leaks into a band stays small. */
+/** The scale is also at least this share of the whole sound's peak, so that leakage into a band stays low. */
 const LEAK = 0.12;
 /** A peak falls by a factor of e in 12 seconds, and the average follows in half a second. */
 const [PEAK_FALL, AVERAGE_PACE] = [exp(-1 / (12 * TICK_RATE)), 2 / TICK_RATE];
 /**
- * An onset is a band's rise over its last few ticks, well clear of its average, and not too soon after another.
- * The low band is narrow, so mere noise sways it further.
+ * An onset is a band's rise over its last few ticks, well above its average, and not too soon after another. The low
+ * band is narrow and so noisier, and needs a wider margin.
  */
 const ONSET = { rise: 0.16, ticks: 3, clear: [1.5, 2, 1.5, 1.5], gap: 6 };
 
@@ -67,7 +67,7 @@ export class Analyzer {
 
   constructor(
     private readonly sampleRate: number,
-    private readonly onTick: (heard: Heard) => void,
+    private readonly onTick: (features: Features) => void,
   ) {
     const filter = (passes: "low" | "high", hertz: number): Filter => new Filter(passes, hertz / sampleRate);
     // The last takes out any constant offset, which cheap inputs have.
@@ -98,8 +98,8 @@ export class Analyzer {
   }
 
   #tick(): void {
-    const heard = new Uint8Array(FEATURES.length);
-    let struck = false;
+    const features = new Uint8Array(FEATURES.length);
+    let isOnset = false;
     this.#bands.forEach((band, i) => {
       const power = this.#energy[i] / this.#count;
       // One tick is shorter than a cycle of the deepest bass, so two are averaged.
@@ -107,15 +107,15 @@ export class Analyzer {
       band.before = power;
       band.peak = Math.max(rms, band.peak * PEAK_FALL);
       const full = Math.max(band.peak, band.floor, LEAK * this.#bands[0].peak);
-      heard[i] = Math.round(255 * clamp(rms / full));
-      struck ||= rms - Math.max(...band.recent) > ONSET.rise * full && rms > ONSET.clear[i] * band.average;
+      features[i] = Math.round(255 * clamp(rms / full));
+      isOnset ||= rms - Math.max(...band.recent) > ONSET.rise * full && rms > ONSET.clear[i] * band.average;
       band.average += (rms - band.average) * AVERAGE_PACE;
       band.recent = [rms, ...band.recent].slice(0, ONSET.ticks);
     });
-    if (++this.#sinceOnset > ONSET.gap && struck) [heard[BANDS.length], this.#sinceOnset] = [255, 0];
+    if (++this.#sinceOnset > ONSET.gap && isOnset) [features[BANDS.length], this.#sinceOnset] = [255, 0];
     this.#energy.fill(0);
     this.#count = 0;
     this.#clock -= this.sampleRate;
-    this.onTick(heard);
+    this.onTick(features);
   }
 }

@@ -5,24 +5,24 @@ import { Analyzer, FEATURES } from "./analyzer.ts";
 /** The rate that a file is decoded at for analysis. */
 export const SAMPLE_RATE = 48_000;
 
-/** A whole recording's features, tick after tick, from its mono samples. */
+/** A whole recording's frames, tick after tick, from its mono samples. */
 export async function analyze(
   chunks: AsyncIterable<Float32Array> | Iterable<Float32Array>,
 ): Promise<Uint8Array> {
-  const features: number[] = [];
-  const analyzer = new Analyzer(SAMPLE_RATE, (heard) => features.push(...heard));
+  const frames: number[] = [];
+  const analyzer = new Analyzer(SAMPLE_RATE, (features) => frames.push(...features));
   for await (const samples of chunks) analyzer.push(samples);
-  return Uint8Array.from(features);
+  return Uint8Array.from(frames);
 }
 
-/** The events that a recording would make if it were heard live from a film's first frame, with silence around it. */
-export function soundScore(features: Uint8Array, start = 0): Score {
+/** The events that a recording would make as live input from the tick `start`, with silence before and after. */
+export function soundScore(frames: Uint8Array, start = 0): Score {
   return {
     apply(composition) {
       const at = (composition.tick - start) * FEATURES.length;
-      const heard = at >= 0 && at < features.length ? features.subarray(at, at + FEATURES.length) : SILENCE;
-      composition.set(soundValues(heard));
+      const features = at >= 0 && at < frames.length ? frames.subarray(at, at + FEATURES.length) : SILENCE;
+      composition.set(soundValues(features));
     },
-    filmedFrom: (tick) => soundScore(features, tick),
+    filmedFrom: (tick) => soundScore(frames, tick),
   };
 }

@@ -7,7 +7,7 @@ import type { Scene } from "../../sketch/run/scene.ts";
 import { isRecord } from "../../sketch/run/state.ts";
 import { findSketch, type Sketches } from "../../sketch/sketch.ts";
 
-/** Hears a sentence about something that could not be opened as it was saved. */
+/** Receives a message about something that could not be opened as it was saved. */
 export type Warn = (text: string) => void;
 
 function fitValues(sketches: Sketches, piece: string, values: Values, warn?: Warn): Values {

@@ -88,7 +88,7 @@ function withClock(composition: Composition, { clock }: SavedScene): Composition
   return composition;
 }
 
-/** The composition in a scene's snapshot. The scene's own settings count, since they can be read and edited. */
+/** The composition in a scene's snapshot. The settings come from scene.json, which a user may have edited. */
 function fromSnapshot(saved: SavedScene, sketches: Sketches, library: Library): Composition {
   const { scene, globals = {}, snapshot } = saved;
   if (isVersion1(snapshot!)) {

@@ -96,14 +96,14 @@ export function readSceneFile(bytes: Uint8Array, name: string): SavedScene {
   const refuse = (cause: string): never => {
     throw new Error(`${name} ${cause}.`);
   };
-  const refuseStranger = (): never =>
+  const refuseUnknown = (): never =>
     refuse("is not a somscape scene, or is cut short. Use a file that the studio saved");
   const refuseDamage = (cause: string): never => refuse(`is damaged: ${cause}. Use another copy`);
 
   const zip = unzip(bytes, MAX_SCENE_BYTES);
   if (zip === "too large")
     return refuse(`unpacks to more than the ${MAX_SCENE_BYTES >> 20} MB that a scene may hold`);
-  if (zip === "unreadable") return refuseStranger();
+  if (zip === "unreadable") return refuseUnknown();
   const { files, damaged } = zip;
   if (damaged.join() === "snapshot")
     refuse("is damaged in its trained map. Use another copy, or open it as a zip and delete its snapshot");
@@ -114,9 +114,9 @@ export function readSceneFile(bytes: Uint8Array, name: string): SavedScene {
   try {
     json = JSON.parse(strFromU8(files[MANIFEST]));
   } catch {
-    refuseStranger();
+    refuseUnknown();
   }
-  const { version } = header.safeParse(json).data ?? refuseStranger();
+  const { version } = header.safeParse(json).data ?? refuseUnknown();
   if (version > VERSION) refuse("was saved by a newer somscape: update to open it");
 
   const parsed = manifest.safeParse(json);

@@ -14,7 +14,7 @@ import type { SavedScene, Withheld } from "./scene-file.ts";
 
 const NONCE = 24;
 
-/** What identifies the file that a picture was decoded from, and tells nothing of its digest. */
+/** A hash that identifies a picture's original file without revealing its digest, which is the key. */
 const originOf = ({ digest }: Media): string | undefined => digest && idOf(utf8ToBytes(digest));
 
 /** Browsers decode a photo differently, so the key comes from the photo's own file wherever that is known. */

@@ -13,7 +13,7 @@ export const START: Uint8Array = concatBytes(SIGNATURE, Uint8Array.of(VERSION));
 /** The bytes of a head. Version 1 had no checksums. */
 export const headSize = (version = VERSION): number => (version < 2 ? 9 : 17);
 
-/** A kind's place in this list is its number in the file. `weights` is a snapshot that a replay must go on from. */
+/** A kind's index in this list is its number in the file. `weights` is a snapshot that a replay must restore. */
 const KINDS = [undefined, "media", "snapshot", "events", "hash", "reached", "weights"] as const;
 export type Kind = NonNullable<(typeof KINDS)[number]>;
 

@@ -25,7 +25,7 @@ export interface Segment {
   readonly at: number;
 }
 
-/** A scan reads little after it has skipped a snapshot, and twice as much each time that this falls short. */
+/** The scan reads a small block after each snapshot, and doubles the size with each further read. */
 const [LEAST_READ, MOST_READ] = [16 * 1024, 2 * 1024 * 1024];
 /** A take has a record at least every second, so a longer gap than this is a damaged tick. */
 const MAX_GAP = 60 * TICK_RATE;
@@ -121,14 +121,14 @@ export class TakeReader {
   async #scanRecords(fileSize: number): Promise<void> {
     const { file, segments } = this;
     const size = headSize(this.version);
-    let ahead: { at: number; bytes: Uint8Array } = { at: 0, bytes: new Uint8Array(0) };
-    let reach = LEAST_READ;
+    let block: { at: number; bytes: Uint8Array } = { at: 0, bytes: new Uint8Array(0) };
+    let blockSize = LEAST_READ;
     for (let at = this.size; at + size <= fileSize; at = this.size) {
-      if (at + size > ahead.at + ahead.bytes.length) {
-        ahead = { at, bytes: await file.read(at, at + reach) };
-        reach = Math.min(2 * reach, MOST_READ);
+      if (at + size > block.at + block.bytes.length) {
+        block = { at, bytes: await file.read(at, at + blockSize) };
+        blockSize = Math.min(2 * blockSize, MOST_READ);
       }
-      const head = readHead(ahead.bytes, at - ahead.at, this.version);
+      const head = readHead(block.bytes, at - block.at, this.version);
       const { kind, tick, length } = head;
       const [from, to] = [at + size, at + size + length];
       if (this.version < 2 && (to > fileSize || (!kind && tick === 0 && length === 0))) return;
@@ -137,12 +137,12 @@ export class TakeReader {
       if (!kind || (misplaced && segments.length > 0)) this.refuseDamage(`after tick ${this.end}`);
       if (to > fileSize) return;
       const body = async (): Promise<Uint8Array> =>
-        to <= ahead.at + ahead.bytes.length
-          ? ahead.bytes.slice(from - ahead.at, to - ahead.at)
+        to <= block.at + block.bytes.length
+          ? block.bytes.slice(from - block.at, to - block.at)
           : file.read(from, to);
       if (isState) {
         segments.push({ head, at: from });
-        reach = LEAST_READ;
+        blockSize = LEAST_READ;
       }
       if (kind === "media") {
         const media = this.#parse(kind, head, await body());

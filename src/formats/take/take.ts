@@ -82,7 +82,7 @@ export class Take extends TakeReader implements Score {
     const { tick } = segment.head;
     if (tick <= after) return undefined;
     const snapshot = await this.readSnapshot(segment);
-    // A composition that believed itself at another tick could be stepped without end.
+    // With a wrong tick in the snapshot, a seek might never end.
     return tickOfSnapshot(snapshot) === tick ? snapshot : this.refuseDamage(`at tick ${tick}`);
   }
 

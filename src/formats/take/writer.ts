@@ -19,7 +19,7 @@ export class TakeWriter {
   /** Records in order. One that is still on its way from the GPU is empty. */
   readonly #records: Uint8Array[][] = [];
   readonly #bmuRecorder = new BmuRecorder();
-  #arriving: Promise<unknown> = Promise.resolve();
+  #pending: Promise<unknown> = Promise.resolve();
   #reached = -1;
   #since = { ticks: 0, work: 0 };
   /** At the last step: the piece, why it was on the CPU, and how many GPUs had been lost. */
@@ -61,23 +61,23 @@ export class TakeWriter {
     const last = this.#last;
     this.#last = { run, fallback: run.fallback, losses: gpuInUse()?.losses };
     // A replay on a machine that has a GPU would not fall back.
-    if (run.fallback && (run !== last.run || !last.fallback)) this.composition.restate();
+    if (run.fallback && (run !== last.run || !last.fallback)) this.composition.logState();
     this.#since.ticks++;
     this.#since.work += work;
-    // A replay cannot make the weights that a piece is set up with on the GPU, nor those that a lost one goes back to.
-    const unforeseen = run.onGpu && (run !== last.run || this.#last.losses !== last.losses);
-    if (unforeseen || this.#isSnapshotDue()) this.#snapshot();
+    // A replay cannot repeat GPU weights from a setup, or from the recovery of a lost GPU, so they are stored.
+    const mustStore = run.onGpu && (run !== last.run || this.#last.losses !== last.losses);
+    if (mustStore || this.#isSnapshotDue()) this.#snapshot();
     if (onGpu || tick % TICK_RATE > 0) return;
     // The platform hashes off this thread, where `hashOf` would hold up a frame.
     const digest = crypto.subtle.digest("SHA-256", this.composition.fingerprint() as BufferSource);
-    this.#arriving = Promise.all([digest, this.#arriving]).then(([sum]) =>
+    this.#pending = Promise.all([digest, this.#pending]).then(([sum]) =>
       this.#add("hash", tick, bytesToHex(new Uint8Array(sum, 0, HASH_BYTES))),
     );
   }
 
   /** Waits for hashes and winners that are on their way. */
   async settled(): Promise<void> {
-    await this.#arriving;
+    await this.#pending;
   }
 
   /** The bytes since the last call, which bring the take up to the present, or to the last tick the GPU has done. */
@@ -104,7 +104,7 @@ export class TakeWriter {
   #addWinners(tick: number, winners: Promise<Uint8Array>): void {
     const record: Uint8Array[] = [];
     this.#records.push(record);
-    this.#arriving = Promise.all([winners, this.#arriving]).then(([bytes]) =>
+    this.#pending = Promise.all([winners, this.#pending]).then(([bytes]) =>
       record.push(...writeRecord("events", tick, [["winners", bytes]])),
     );
   }

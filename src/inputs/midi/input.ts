@@ -47,7 +47,7 @@ function mapMoves(
       const mode = guessMode(fresh.values);
       if (mode && mode !== mapping.mode) keep((mapping = { ...mapping, mode }));
     }
-    const values = mapper.hear(mapping, move);
+    const values = mapper.receive(mapping, move);
     if (values) controller.set(values);
   };
 }
@@ -78,7 +78,7 @@ export const midi: Input = {
         leader = { ...leader, port: port.id, clock: new Clock() };
       if (port.id !== leader.port || !inputs.values.followClock) return;
       leader.at = timeStamp;
-      const values = leader.clock.hear(message, timeStamp, Number(controller.value("tempo")));
+      const values = leader.clock.receive(message, timeStamp, Number(controller.value("tempo")));
       if (Object.keys(values).length > 0) controller.set(values);
     }
 

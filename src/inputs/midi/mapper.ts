@@ -1,7 +1,7 @@
 import type { Param, Value, Values } from "../../sketch/params/param.ts";
 import { type ControllerState, faderPlace, faderValue } from "../controller-state.ts";
 import type { Mapping } from "../../formats/mappings.ts";
-import { nudge } from "../../sketch/params/scale.ts";
+import { nudge } from "../../sketch/params/slider.ts";
 import type { Move } from "./message.ts";
 
 /** The steps that an endless encoder means by a value, in each of the three ways that makers count them. */
@@ -25,7 +25,7 @@ function stepped(declared: Param, now: Value, steps: number): Value | undefined 
 
 /** Turns the moves of mapped controls into settings. */
 export class Mapper {
-  /** Where each control was last heard, from 0 to 1. */
+  /** Each control's last position, from 0 to 1. */
   readonly #places = new Map<string, number>();
 
   constructor(private readonly controller: Pick<ControllerState, "declared" | "value">) {}
@@ -36,7 +36,7 @@ export class Mapper {
   }
 
   /** What one move sets, if anything. */
-  hear(mapping: Mapping, move: Move): Values | undefined {
+  receive(mapping: Mapping, move: Move): Values | undefined {
     const place = move.value / move.top;
     const before = this.#places.get(controlOf(mapping));
     this.#places.set(controlOf(mapping), place);
@@ -72,7 +72,7 @@ export class Mapper {
   }
 }
 
-/** Soft takeover: a knob moves a value only if it had it already, or has just met it. */
+/** Soft takeover: a knob moves a value only if it last set that value, or has just passed it. */
 function reaches(declared: Param, now: Value, from: number, to: number): boolean {
   const place = faderPlace(declared, now);
   return (

@@ -1,4 +1,4 @@
-import { OSC, type OscChange, type OscNews } from "./protocol.ts";
+import { OSC, type OscChange, type OscUpdate } from "./protocol.ts";
 import type { Value, Values } from "../../sketch/params/param.ts";
 import { messageOf } from "../../math/message.ts";
 import { type ControllerState, faderValue } from "../controller-state.ts";
@@ -6,8 +6,8 @@ import { type Input, onAbort } from "../input.ts";
 
 const RETRY_MS = 1000;
 
-/** Where this page's server takes OSC, if it does. Asking the socket itself would log an error on any other host. */
-function oscPlace(): string | undefined {
+/** The server's OSC address, if it has one. Just trying the socket would log an error on any other server. */
+function oscAddress(): string | undefined {
   const [page] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
   return page.serverTiming.find(({ name }) => name === OSC)?.description;
 }
@@ -43,9 +43,9 @@ export function settingsOf(
 /** OSC, as the command's server passes it on. */
 export const osc: Input = {
   title: "OSC",
-  wanted: ({ controller }) => oscPlace() !== undefined && controller.state !== undefined && [],
+  wanted: ({ controller }) => oscAddress() !== undefined && controller.state !== undefined && [],
   async open({ controller, signal, post, status }) {
-    const hear = ({ changes, problem }: OscNews): void => {
+    const receive = ({ changes, problem }: OscUpdate): void => {
       if (problem) post({ type: "problem", text: problem });
       for (const change of changes) {
         try {
@@ -59,8 +59,8 @@ export const osc: Input = {
     let socket: WebSocket;
     const connect = (): void => {
       socket = new WebSocket(`ws://${location.host}/${OSC}`);
-      socket.addEventListener("open", () => status(`Listening on ${oscPlace()}.`), { signal });
-      socket.addEventListener("message", ({ data }) => hear(JSON.parse(data)), { signal });
+      socket.addEventListener("open", () => status(`Listening on ${oscAddress()}.`), { signal });
+      socket.addEventListener("message", ({ data }) => receive(JSON.parse(data)), { signal });
       socket.addEventListener("close", retry, { signal });
     };
     const retry = (): void => {

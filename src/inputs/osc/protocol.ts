@@ -11,8 +11,8 @@ export interface OscChange {
   readonly faders?: Readonly<Record<string, number>>;
 }
 
-/** What one packet came to. */
-export interface OscNews {
+/** The changes in one packet, or what was wrong with it. */
+export interface OscUpdate {
   readonly changes: readonly OscChange[];
   readonly problem?: string;
 }

@@ -1,5 +1,5 @@
 import { SILENCE, soundValues } from "../../composition/modulators/sound.ts";
-import { Analyzer, type Heard } from "../../composition/sound/analyzer.ts";
+import { Analyzer, type Features } from "../../composition/sound/analyzer.ts";
 import { capture, load } from "../devices.ts";
 import { type Input, type InputContext, onAbort } from "../input.ts";
 import { readInputFile } from "../stored-files.ts";
@@ -59,14 +59,14 @@ export const sound: Input = {
     const audio = new AudioContext({ latencyHint: "interactive" });
     let [ticks, peak, loudest] = [0, 0, SILENCE];
     let silent = false;
-    const send = (heard: Heard): void => {
-      if (silent !== (silent = heard.every((level) => level === 0)) || !silent)
-        controller.link.send({ type: "set", values: soundValues(heard), live: true });
+    const send = (features: Features): void => {
+      if (silent !== (silent = features.every((level) => level === 0)) || !silent)
+        controller.link.send({ type: "set", values: soundValues(features), live: true });
     };
     onAbort(signal, () => {
       void audio.close();
       send(SILENCE);
-      post({ type: "meter", heard: SILENCE, peak: 0 });
+      post({ type: "meter", features: SILENCE, peak: 0 });
     });
     await audio.audioWorklet.addModule(tapUrl);
     const source = await (inputs.values.sound === "file" ? playFile : listen)(audio, context);
@@ -77,11 +77,11 @@ export const sound: Input = {
     });
     source.connect(tap);
 
-    const analyzer = new Analyzer(audio.sampleRate, (heard) => {
-      send(heard);
-      loudest = loudest.map((level, i) => Math.max(level, heard[i]));
+    const analyzer = new Analyzer(audio.sampleRate, (features) => {
+      send(features);
+      loudest = loudest.map((level, i) => Math.max(level, features[i]));
       if (++ticks % TICKS_A_METER > 0) return;
-      post({ type: "meter", heard: loudest, peak });
+      post({ type: "meter", features: loudest, peak });
       [peak, loudest] = [0, SILENCE];
     });
     tap.port.onmessage = ({ data }: MessageEvent<Float32Array>) => {

@@ -3,7 +3,7 @@
 declare const AudioWorkletProcessor: new () => { readonly port: MessagePort };
 declare function registerProcessor(name: string, processor: unknown): void;
 
-/** Samples a message: about half a tick. */
+/** The samples in each message: about half a tick. */
 const BATCH = 384;
 
 registerProcessor(

@@ -1,4 +1,4 @@
-// What the artist chose follows them from piece to piece and outlasts a preset. What a preset chose does neither.
+// The artist's own choice of source and framing carries over to other pieces and presets. A preset's does not.
 
 import { namesFile, type Values } from "../../sketch/params/param.ts";
 import {
@@ -28,7 +28,7 @@ export const NO_CHOICES: Choices = { shared: {}, pieces: {} };
 const followedKeys = (sketch: Sketch): string[] =>
   carriedKeys(sketch).filter((key) => sketch.usesSource !== false || key !== "frame.fit");
 
-/** The choices once a run has these values. The keys of `given` were set by hand; a cue or a scene may have set others. */
+/** The choices once a run has these values. The artist set the keys of `given`; a cue or a scene may set others. */
 export function updateChoices(choices: Choices, { piece, sketch, values }: Run, given: Values = {}): Choices {
   const [params, shared] = [paramsOf(sketch), { ...choices.shared }];
   const presets = Object.values(sketch.presets ?? {});
@@ -56,7 +56,7 @@ export function chosenValues(choices: Choices, run: Run, { piece = run.piece, pr
   const named = Object.entries(sketch.presets ?? {}).find(
     ([name]) => name.toLowerCase() === String(preset).trim().toLowerCase(),
   );
-  const unaided = {
+  const otherwise = {
     ...(isNew ? { ...defaults, ...carriedValues(run.sketch, sketch, run.values) } : run.values),
     ...reset,
   };
@@ -68,7 +68,7 @@ export function chosenValues(choices: Choices, run: Run, { piece = run.piece, pr
     );
   return {
     ...(isNew && preset === undefined && fittingValues(sketch, choices.pieces[String(piece)] ?? {})),
-    ...Object.fromEntries(wanted.filter(([key, value]) => value !== unaided[key])),
+    ...Object.fromEntries(wanted.filter(([key, value]) => value !== otherwise[key])),
   };
 }
 

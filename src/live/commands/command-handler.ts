@@ -23,8 +23,8 @@ import { isStreamed, Queue } from "./queue.ts";
 import { remediesFor } from "./remedies.ts";
 import { Reporter } from "./reporter.ts";
 
-/** These commands bring the live composition back, in place of a take that is being watched. */
-const HANDS_ON = ["set", "restart", "open", "undo", "redo"];
+/** These commands end the watching of a take, and return to the live composition. */
+const EDITS = ["set", "restart", "open", "undo", "redo"];
 
 type OpenCommand = Extract<Command, { type: "open" }>;
 
@@ -88,7 +88,7 @@ export class CommandHandler implements Link {
 
   send(command: Command): void {
     if (command.type === "hover") return this.player.hover(command.at);
-    if (this.#queue.letsPass(command, paramsOf(this.player.run.sketch))) return this.#carryOutNow(command);
+    if (this.#queue.canRunNow(command, paramsOf(this.player.run.sketch))) return this.#carryOutNow(command);
     this.#queue.add(async () => {
       this.#begin(command);
       await this.#carryOut(command);
@@ -152,7 +152,7 @@ export class CommandHandler implements Link {
   }
 
   #begin(command: Command): void {
-    if (!isStreamed(command) && HANDS_ON.includes(command.type)) this.#takes.stopWatching();
+    if (!isStreamed(command) && EDITS.includes(command.type)) this.#takes.stopWatching();
   }
 
   #end(command: Command): void {
@@ -166,7 +166,7 @@ export class CommandHandler implements Link {
     try {
       this.#begin(command);
       if (command.type === "set") this.#editor.set(command.values, command);
-      // Frames would pile up in a composition that is waiting.
+      // A composition that is not stepping would log every frame at one tick.
       else if (command.type === "frame" && !this.player.suspended && !this.player.replay)
         this.player.composition.frame(command.bytes, command.sharp);
       this.#end(command);
@@ -175,7 +175,7 @@ export class CommandHandler implements Link {
     }
   }
 
-  /** What has just finished may have replaced the piece, or the whole composition, that these were set in. */
+  /** Sets urgent values again after a job that they overtook, which may have replaced the piece. */
   #setAgain(values: Values): void {
     const now = { ...this.player.run.values, ...this.player.composition.globals };
     if (this.player.replay || Object.keys(values).some((key) => now[key] !== values[key]))
@@ -254,7 +254,7 @@ export class CommandHandler implements Link {
     if (command.paused) this.player.playing = false;
   }
 
-  /** Whether a waiting still takes these files. After a wrong one it goes on waiting. */
+  /** Whether these are files that the waiting still needs. If not, it goes on waiting. */
   async #supply(files: readonly Media[]): Promise<boolean> {
     const waiting = this.#waiting;
     if (!waiting) return false;

@@ -27,7 +27,7 @@ interface SetOptions {
   readonly live?: boolean;
 }
 
-/** As `captureScene`, with no stroke left unfinished. */
+/** As `captureScene`, but with the brush lifted. */
 export function captureAtRest(composition: Composition, options?: CaptureOptions): SavedScene {
   const { scene, ...saved } = captureScene(composition, options);
   return {
@@ -76,7 +76,7 @@ export class Editor {
     // The log gets the cue's number, so that a replay need not know which cue came before.
     const cue = asked.cue === "next" && { cue: nextCue(composition.globals, composition.lastCue) };
     const settings = { ...chosen, ...fileSettings(run, chosen, asked), ...asked, ...cue };
-    const undo = live || this.history.covers(gesture) ? undefined : this.#wayBackFrom(settings);
+    const undo = live || this.history.covers(gesture) ? undefined : this.#prepareUndo(settings);
     composition.set(settings);
     const change = undo?.();
     if (change) this.history.record(change, gesture);
@@ -94,7 +94,7 @@ export class Editor {
 
   /** Makes the composition as it stands a step of the undo history. */
   remember(): void {
-    this.history.record(this.#whole());
+    this.history.record(this.#captureAll());
   }
 
   travel(direction: "undo" | "redo"): void {
@@ -106,12 +106,12 @@ export class Editor {
     return chosenValues(this.choices, this.player.run, asked);
   }
 
-  /** Call what this returns once the settings are made. A restart, a button or a stroke is undone with the map. */
-  #wayBackFrom(settings: Values): () => Change | undefined {
+  /** Call the result after the settings are made, for the undo step. A restart, a button or a stroke stores the map. */
+  #prepareUndo(settings: Values): () => Change | undefined {
     const { composition, run } = this.player;
     const { scene, changes } = composition.plan(settings);
     if (scene || changes["brush.down"] || pressedKeys(run.sketch, changes).length > 0) {
-      const whole = this.#whole();
+      const whole = this.#captureAll();
       return () => whole;
     }
     const [before, { choices }] = [this.#values(), this];
@@ -135,8 +135,8 @@ export class Editor {
     return { ...run.values, ...globals, [HELD]: held.sort().join(" ") };
   }
 
-  /** Its files stay in the library. */
-  #whole(): Change {
+  /** An undo step that holds the whole scene. Its files stay in the library. */
+  #captureAll(): Change {
     const { choices, player } = this;
     try {
       return { choices, saved: { ...captureAtRest(player.composition), media: [] } };
@@ -146,7 +146,7 @@ export class Editor {
     }
   }
 
-  /** Makes a change, and gives its opposite. The sketch may have been edited since, or a controller may have left it. */
+  /** Applies an undo step, and returns the step that reverses it. The sketch or the piece may have changed since. */
   #revert(change: Change): Change {
     const { composition, run } = this.player;
     const { sketches, library } = this.loader;
@@ -158,7 +158,7 @@ export class Editor {
         scene: fitScene(sketches, scene),
         globals: { ...globals, ...fitCues(sketches, globals) },
       };
-      opposite = this.#whole();
+      opposite = this.#captureAll();
       composition.open(resumeScene(saved, sketches, library));
     } else {
       const now = this.#values();

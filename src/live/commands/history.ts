@@ -2,7 +2,7 @@ import type { Values } from "../../sketch/params/param.ts";
 import type { SavedScene } from "../../formats/scene/scene-file.ts";
 import type { Choices } from "./choices.ts";
 
-/** A way back: some values to set again or, for a change that touched the map itself, all that was there. */
+/** One undo step: values to set again or, if the change altered the map itself, the whole earlier scene. */
 export type Change = { readonly choices: Choices } & (
   { readonly values: Values } | { readonly saved: SavedScene }
 );
@@ -43,12 +43,12 @@ export class History {
     return this.#future.length > 0;
   }
 
-  /** Whether a gesture already has a whole state to go back to, and so needs no other. */
+  /** Whether this gesture's undo step already holds a whole scene, and so needs nothing more. */
   covers(gesture?: number): boolean {
     return gesture !== undefined && gesture === this.#gesture && "saved" in (this.#past.at(-1) ?? {});
   }
 
-  /** Notes the way back from a change. Within one gesture, it is the way back to the gesture's start. */
+  /** Adds an undo step. The steps of one gesture merge into one, which returns to its start. */
   record(change: Change, gesture?: number): void {
     const past = this.#past;
     const last = gesture !== undefined && gesture === this.#gesture ? past.at(-1) : undefined;

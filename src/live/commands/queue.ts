@@ -3,13 +3,13 @@ import type { Params, Values } from "../../sketch/params/param.ts";
 import { globalParams, isGlobalKey } from "../../composition/globals.ts";
 import { RELEASING_KEYS } from "../../composition/modulators/timeline.ts";
 
-/** What a performer reaches for when something has gone wrong. */
+/** These never wait behind a file that is loading. */
 const URGENT = ["blackout", "freeze", "master"];
 
 const keysOf = (command?: Command): string[] | undefined =>
   command?.type === "set" ? Object.keys(command.values) : undefined;
 
-/** Whether a command is one of those that keep coming with no hand on the controls, as a sound's level does. */
+/** Whether a command is part of a continuous signal, such as a sound level, the beat or a camera frame. */
 export function isStreamed(command: Command): boolean {
   const isSignal = (key: string): boolean =>
     key === "beat" ||
@@ -17,17 +17,17 @@ export function isStreamed(command: Command): boolean {
   return keysOf(command)?.every(isSignal) ?? command.type === "frame";
 }
 
-/** Work in order, and the rule for which commands need not wait behind one that is loading a file. */
+/** Runs commands in order, and decides which may overtake one that is loading a file. */
 export class Queue {
   #last = Promise.resolve();
   /** Work that is not a command is `undefined`. */
   readonly #waiting: (Command | undefined)[] = [];
-  /** For each urgent key that has gone ahead, the work that was then waiting and the value that it must not undo. */
+  /** For each urgent key that has overtaken jobs: how many of them are left, and the value to restore after each. */
   readonly #ahead = new Map<string, { jobs: number; values: Values }>();
 
   /** `restore` is given the urgent values again after each job that they overtook. */
   constructor(
-    private readonly complain: (error: unknown) => void,
+    private readonly onError: (error: unknown) => void,
     private readonly restore: (values: Values) => void,
   ) {}
 
@@ -40,13 +40,13 @@ export class Queue {
     this.#waiting.push(command);
     this.#last = this.#last
       .then(work)
-      .catch(this.complain)
+      .catch(this.onError)
       .finally(() => this.#finish())
       .catch(console.error);
   }
 
   /** Whether to carry out a command now, ahead of any that wait. `params` are the present piece's. */
-  letsPass(command: Command, params: Params): boolean {
+  canRunNow(command: Command, params: Params): boolean {
     if (command.type !== "set") return command.type === "frame";
     // Only text can name a file, a piece or a preset.
     if (this.#waiting.length === 0)

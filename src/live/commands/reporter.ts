@@ -14,11 +14,11 @@ export const STATE_MS = 40;
 const PROGRESS_MS = 100;
 const PROBLEM_MS = 500;
 
-/** Tells the controls how the player is, at a pace that does not depend on how fast commands come. */
+/** Reports the player's state to the controls, at a limited rate however fast commands come. */
 export class Reporter {
   readonly listeners: ((report: Report) => void)[] = [];
-  #resting = false;
-  #owed = false;
+  #throttled = false;
+  #pending = false;
   #values?: Values;
   #progressAt = -Infinity;
   #problem = { text: "", at: -Infinity };
@@ -48,12 +48,12 @@ export class Reporter {
 
   /** Reports the state now or, if it has just done so, soon. */
   changed(): void {
-    this.#owed = this.#resting;
-    if (this.#resting) return;
-    this.#resting = true;
+    this.#pending = this.#throttled;
+    if (this.#throttled) return;
+    this.#throttled = true;
     setTimeout(() => {
-      this.#resting = false;
-      if (this.#owed) this.changed();
+      this.#throttled = false;
+      if (this.#pending) this.changed();
     }, STATE_MS);
     this.#reportState();
   }

@@ -3,21 +3,21 @@ import { gpuInUse } from "../../som/backend.ts";
 
 /** Past this many ticks a frame, the piece slows down instead. */
 export const MAX_TICKS = 6;
-/** The share of the lead or lag that is forgiven each frame. */
+/** The share of the fractional remainder that is dropped each frame. */
 const LEAK = 0.03;
 
 /**
- * Turns frame times into whole ticks. Forgiving a little of the remainder holds it far from the point where it
- * rounds the other way, so a screen near 60 or 120 Hz keeps one cadence in spite of jitter.
+ * Turns frame times into whole ticks. Shrinking the remainder keeps it away from the rounding threshold, so a screen
+ * near 60 or 120 Hz gets a steady number of ticks a frame in spite of jitter.
  */
 export class Pacer {
-  #owed = 0;
+  #remainder = 0;
 
   /** How many ticks are due after a frame that took this many milliseconds. */
   ticksAfter(elapsed: number): number {
-    const due = this.#owed + (elapsed * TICK_RATE) / 1000;
+    const due = this.#remainder + (elapsed * TICK_RATE) / 1000;
     const ticks = Math.floor(due + 0.5);
-    this.#owed = (due - ticks) * (1 - LEAK);
+    this.#remainder = (due - ticks) * (1 - LEAK);
     return Math.min(ticks, MAX_TICKS);
   }
 }

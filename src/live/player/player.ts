@@ -15,7 +15,7 @@ import { canvasSize, Governor } from "./resolution.ts";
 /** Once a frame's ticks have taken this many milliseconds, the piece slows down rather than freeze the page. */
 const STEP_BUDGET = 24;
 
-/** A point that tells when it is read, so that a piece that ignores the pointer is not redrawn for it. */
+/** A point that calls `onRead` when it is read, so that a piece that ignores the pointer is not redrawn for it. */
 function watchReads(point: Point, onRead: () => void): Point {
   return new Proxy(point, {
     get(target, key) {
@@ -28,11 +28,11 @@ function watchReads(point: Point, onRead: () => void): Point {
 /** Plays a composition live: it draws on a surface, for a screen that fills its parent. It has no controls of its own. */
 export class Player {
   playing = true;
-  /** Leaves the machine to something else, such as an export. */
+  /** Stops stepping and drawing, as during an export. */
   suspended = false;
   /** Draws at exactly this size, however slow that is and whatever the screen's. */
   size?: Size;
-  /** Goes on the screen in place of the composition, which plays on. Call `changed` after setting it. */
+  /** Shown in place of the composition, which plays on. Call `changed` after setting it. */
   cover?: OffscreenCanvas;
   /** Plays in place of the composition, which waits. */
   replay?: Replay;
@@ -104,7 +104,7 @@ export class Player {
     try {
       this.#composition.step();
     } catch (error) {
-      this.#composition.restate();
+      this.#composition.logState();
       throw error;
     }
     this.onStep?.(performance.now() - start);
@@ -161,7 +161,7 @@ export class Player {
   };
 
   #govern(elapsed: number, stepping: number): void {
-    // What one piece could not keep up with says nothing about the next.
+    // Each piece starts again at full resolution.
     if (this.#governed !== this.run.sketch) this.#governor = new Governor();
     this.#governed = this.run.sketch;
     this.#governor.observe(elapsed, stepping);
@@ -180,7 +180,7 @@ export class Player {
 
   async #draw(time: number): Promise<void> {
     const { surface } = this;
-    // A paused picture is there to be looked at, and has time for every pixel.
+    // A paused picture is always drawn at full resolution.
     const size =
       this.size ?? canvasSize(this.#box, devicePixelRatio, this.playing ? this.#governor.share : 1);
     if (!this.#stale && size.width === surface.canvas.width && size.height === surface.canvas.height)

@@ -8,9 +8,9 @@ const MIN_PIXELS = 960 * 540;
 /** Frames slower than this, in milliseconds, lower the resolution; those under `SMOOTH` may raise it. */
 const SLOW = 26;
 const SMOOTH = 18;
-/** A verdict needs this many milliseconds and frames. */
+/** Each decision is based on at least this many milliseconds and frames. */
 const [WINDOW, FRAMES] = [700, 5];
-const MAX_PATIENCE = 64;
+const MAX_BACKOFF = 64;
 
 /** The canvas for a box of CSS pixels. `share` is the part of its pixels that the machine has time to draw. */
 export function canvasSize({ width, height }: Size, pixelRatio: number, share = 1): Size {
@@ -25,43 +25,43 @@ export class Governor {
   share = 1;
   #frames: number[] = [];
   #span = 0;
-  /** How things stood before the last cut, to take it back if it did not help. */
+  /** The share and the frame time before the last reduction, to undo it if it did not help. */
   #before?: { share: number; time: number };
-  /** Above 0, the verdicts to sit out. Below it, how many in a row have been smooth. */
-  #rest = 0;
-  #patience = 8;
+  /** Above 0, how many decisions to skip. Below 0, how many windows in a row have been smooth. */
+  #cooldown = 0;
+  #backoff = 8;
 
   /** Takes one frame's length, and how much of it went on ticks, which no resolution would shorten. */
   observe(elapsed: number, stepping: number): void {
     this.#frames.push(elapsed - stepping);
     this.#span += elapsed;
     if (this.#span < WINDOW || this.#frames.length < FRAMES) return;
-    this.#judge(this.#frames.sort((a, b) => a - b)[this.#frames.length >> 1]);
+    this.#adjust(this.#frames.sort((a, b) => a - b)[this.#frames.length >> 1]);
     this.#frames = [];
     this.#span = 0;
   }
 
-  /** Each change that fails doubles the wait before the next, so that the size does not hunt. */
+  /** Each change that fails doubles the wait before the next, so that the size does not oscillate. */
   #wait(): number {
-    return (this.#patience = Math.min(2 * this.#patience, MAX_PATIENCE));
+    return (this.#backoff = Math.min(2 * this.#backoff, MAX_BACKOFF));
   }
 
-  #judge(time: number): void {
+  #adjust(time: number): void {
     const before = this.#before;
     this.#before = undefined;
     if (before && time > 0.9 * before.time) {
-      // Something else sets the pace: the floor on the size, a battery saver, or the count of marks.
+      // The size is not what limits the frame rate: it may be a battery saver, or the number of marks.
       this.share = before.share;
-      this.#rest = this.#wait();
-    } else if (this.#rest > 0) {
-      this.#rest--;
+      this.#cooldown = this.#wait();
+    } else if (this.#cooldown > 0) {
+      this.#cooldown--;
     } else if (time > SLOW) {
       this.#before = { share: this.share, time };
-      if (this.#rest < -this.#patience) this.#wait();
-      this.#rest = 0;
+      if (this.#cooldown < -this.#backoff) this.#wait();
+      this.#cooldown = 0;
       this.share *= clamp(SMOOTH / time, 0.25, 0.6);
-    } else if (this.share < 1 && time < SMOOTH && --this.#rest < -this.#patience) {
-      // It climbs on for as long as the frames stay smooth.
+    } else if (this.share < 1 && time < SMOOTH && --this.#cooldown < -this.#backoff) {
+      // The share keeps rising while the frames stay smooth.
       this.share = Math.min(1, this.share * 1.6);
     }
   }

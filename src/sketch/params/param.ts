@@ -102,10 +102,10 @@ const WORDS: Readonly<Record<string, boolean>> = {
 };
 
 /**
- * Reads a value as typed in a URL or a flag, or stored in a file. A number outside its range is refused,
- * unless `hold` asks for the nearest end, as a live control wants.
+ * Reads a value as typed in a URL or a flag, or stored in a file. A number outside its range is refused, or with
+ * `clamps` moved to the nearest end.
  */
-export function readValue(key: string, declared: Param, given: Value, hold = false): Value {
+export function readValue(key: string, declared: Param, given: Value, clamps = false): Value {
   const text = String(given).trim();
   const word = text.toLowerCase();
   const refuse = (wanted: string): never => {
@@ -117,9 +117,9 @@ export function readValue(key: string, declared: Param, given: Value, hold = fal
       const { min, max } = declared;
       const whole = declared.kind === "int";
       const number = text === "" ? NaN : Number(text);
-      const held = clamp(whole ? Math.round(number) : number, min, max);
-      const fits = Number.isFinite(number) && (hold || held === number);
-      return fits ? held : refuse(`a ${whole ? "whole " : ""}number from ${min} to ${max}`);
+      const clamped = clamp(whole ? Math.round(number) : number, min, max);
+      const fits = Number.isFinite(number) && (clamps || clamped === number);
+      return fits ? clamped : refuse(`a ${whole ? "whole " : ""}number from ${min} to ${max}`);
     }
     case "boolean":
     case "trigger":
@@ -145,6 +145,6 @@ export function defaultsOf(params: Params): Values {
   return Object.fromEntries(Object.entries(params).map(([key, declared]) => [key, declared.default]));
 }
 
-/** Whether a value names a file: it is a media parameter's, and none of its words. */
+/** Whether a value is a file's id: it belongs to a media parameter, and is not one of its `options`. */
 export const namesFile = (declared: Param | undefined, value: Value): boolean =>
   declared?.kind === "media" && !declared.options.includes(String(value));

@@ -84,24 +84,24 @@ export function paramsOf(sketch: Sketch): Params {
   return all;
 }
 
-function readAgainst(params: Params, title: string, given: Values, hold = false): Values {
+function readAgainst(params: Params, title: string, given: Values, clamps = false): Values {
   const read = ([typed, value]: [string, Value]): [string, Value] => {
     const key = Object.hasOwn(params, typed)
       ? typed
       : Object.keys(params).find((known) => known.toLowerCase() === typed.toLowerCase());
     if (!key)
       throw new Error(`${title} has no parameter "${typed}". \`somscape list\` shows the ones it has.`);
-    return [key, readValue(key, params[key], value, hold)];
+    return [key, readValue(key, params[key], value, clamps)];
   };
   return Object.fromEntries(Object.entries(given).map(read));
 }
 
-/** Checks values as typed or stored against a piece's declarations. With `hold`, numbers are held to range. */
-export function readValues(sketch: Sketch, given: Values, hold = false): Values {
-  return readAgainst(paramsOf(sketch), sketch.title, given, hold);
+/** Validates typed or stored values against a piece's declarations. With `clamps`, numbers are clamped. */
+export function readValues(sketch: Sketch, given: Values, clamps = false): Values {
+  return readAgainst(paramsOf(sketch), sketch.title, given, clamps);
 }
 
-/** Those of some values that a sketch still takes, held to its ranges. */
+/** The values that a sketch still accepts, clamped to its ranges. The rest are dropped. */
 export function fittingValues(sketch: Sketch, values: Values): Values {
   const params = paramsOf(sketch);
   const fit = ([key, value]: [string, Value]): [string, Value][] => {
@@ -146,7 +146,7 @@ export function presetValues(sketch: Sketch, name: string): Values {
 export const carriedKeys = (sketch: Sketch): string[] =>
   Object.keys(sharedParamsFor(sketch)).filter((key) => !TUNING.test(key));
 
-/** The values that one piece hands on to the next: those of its `carriedKeys` that are not at their defaults. */
+/** The values that carry over to another piece: those of its `carriedKeys` that are not at their defaults. */
 export function carriedValues(from: Sketch, to: Sketch, values: Values): Values {
   const keys = carriedKeys(to);
   return Object.fromEntries(

@@ -14,15 +14,33 @@ export function between({ scale, kind }: NumberParam, from: number, to: number, 
   return kind === "int" ? Math.round(exact) : exact;
 }
 
-/** Whether `pushed` can move a parameter of this kind. */
+/** The value at a position along a slider, rounded to about three digits. */
+export function valueAt(declared: NumberParam, position: number): number {
+  const { min, max, scale, kind } = declared;
+  if (position <= 0 || position >= 1) return position <= 0 ? min : max;
+  const exact = between(declared, min, max, position);
+  const magnitude = Math.floor(log(scale === "log" ? exact : (max - min) / 2) / Math.LN10);
+  const digits = kind === "int" ? 0 : clamp(2 - magnitude, 0, 20);
+  return clamp(Number(exact.toFixed(digits)), min, max);
+}
+
+/** The value some hundredths of the slider further on. A whole number moves by at least one. */
+export function nudge(declared: NumberParam, value: number, hundredths: number): number {
+  const moved = valueAt(declared, positionOf(declared, value) + hundredths / 100);
+  return declared.kind === "int" && moved === value
+    ? clamp(value + Math.sign(hundredths), declared.min, declared.max)
+    : moved;
+}
+
+/** Whether `offsetValue` can move a parameter of this kind. */
 export const isMovable = ({ kind, restart }: Param): boolean =>
   !restart && kind !== "text" && kind !== "media";
 
 /**
- * A value pushed by a share of its whole travel, from -1 to 1. A number moves along its slider, a choice down its
- * list and a color around the hues. A switch flips, and a button is held, past a quarter.
+ * A value offset by a share of its range, from -1 to 1. A number moves along its slider, a choice down its list and a
+ * color around the hues. Above a quarter, a switch flips and a button is pressed.
  */
-export function pushed(declared: Param, value: Value, share: number): Value {
+export function offsetValue(declared: Param, value: Value, share: number): Value {
   if (share === 0) return value;
   switch (declared.kind) {
     case "number":

@@ -7,7 +7,7 @@ export function refusalIn(error: unknown): GpuRefusal | undefined {
   return error instanceof Error ? refusalIn(error.cause) : undefined;
 }
 
-/** The advice that follows a refusal where nothing falls back. */
+/** The advice for a GPU error in a render or a replay, which cannot fall back on the CPU. */
 export const USE_CPU = "Set the back end to cpu (--backend cpu).";
 
 export const GPU_LOST = "The GPU was lost, and the map with it. Try again, with a smaller map if it recurs.";

@@ -21,7 +21,7 @@ export interface Moment {
   readonly time: number;
   /** In a crossfade: the piece that is leaving, and how much of the picture is this one's, from 0 to 1. */
   readonly fade?: { readonly from: Moment; readonly share: number };
-  /** In a loop: its length, the time that its cycles open at, and how far into it this moment is. */
+  /** In a loop: its length, the time at which it starts, and how far into it this moment is. */
   readonly loop?: { readonly seconds: number; readonly opens: number; readonly at: number };
 }
 

@@ -54,7 +54,7 @@ export class Run {
     this.#world = snapshot instanceof Uint8Array ? decodeWorld(snapshot) : (snapshot ?? this.#start());
   }
 
-  /** All that moves on from tick to tick, to read. */
+  /** Everything that changes from tick to tick. Do not modify it. */
   get world(): Readonly<World> {
     return this.#world;
   }
@@ -84,8 +84,8 @@ export class Run {
   }
 
   /**
-   * Reads settings: parameters, which are held to their ranges, and `piece`, `seed` and `preset`. It gives the
-   * values to change and, if the piece must start again for them, the scene for a new run.
+   * Reads settings: parameters, which are clamped to their ranges, and `piece`, `seed` and `preset`. It returns the
+   * values to change and, if they restart the piece, the scene for a new run.
    */
   plan({ piece, seed, preset, ...given }: Values): { changes: Values; scene?: Scene } {
     const id = String(piece ?? this.piece);
@@ -116,7 +116,7 @@ export class Run {
     this.#values = values;
   }
 
-  /** Lays values over the set ones, and gives the `live` source its pixels, until the next call. Nothing is logged. */
+  /** Overrides some values, and gives the `live` source its pixels, until the next call. Nothing is logged. */
   drive(values: Values, live?: Raster): void {
     this.#driven = Object.keys(values).length > 0 ? values : undefined;
     this.#live = live;

@@ -63,7 +63,7 @@ extensionCodec.register({
   decode: () => null,
 });
 
-/** The library hands back a type that it does not know, which would fail only when the state was next stored. */
+/** MessagePack decodes an unknown type as `ExtData`, which would fail only at the next save. This refuses it. */
 const knownOnly: ExtensionCodecType<undefined> = {
   tryToEncode: () => null,
   decode(bytes, type) {

@@ -6,7 +6,7 @@ import type { Values } from "../params/param.ts";
 import { findSharedParts, joinSharedParts, type SharedPart } from "./shared-parts.ts";
 import { decodeState, encodeState } from "./state.ts";
 
-/** Everything that moves on from tick to tick. A run's snapshot is this, encoded. */
+/** Everything that changes from tick to tick. A run's snapshot is this, encoded. */
 export interface World {
   tick: number;
   random: Random;
@@ -20,7 +20,7 @@ export interface World {
   between?: { readonly lag: number; readonly state?: unknown };
 }
 
-/** A world as bytes. Which of its objects are one and the same may be left out, since equal states can differ in that. */
+/** A world as bytes. `withSharing` also records which objects are held in two places, which a hash must not. */
 export function encodeWorld(world: World, withSharing: boolean): Uint8Array {
   const { tick, random, heat, stage, sourceName, state, between } = world;
   const shared = findSharedParts(state);
@@ -43,7 +43,7 @@ export function decodeWorld(bytes: Uint8Array): World {
   return world;
 }
 
-/** What `sourceName` holds: a change in it is a new picture, to which the map must migrate. */
+/** Identifies the picture that some values choose. When this changes, the map reheats to learn the new one. */
 export function nameSource(values: Values): string {
   return ["source", "source.crop", "fractal.kind", "text.words"].map((key) => values[key]).join();
 }

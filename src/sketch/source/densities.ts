@@ -33,24 +33,24 @@ export interface Measures {
 }
 
 type Settings = ValuesOf<typeof sourceParams>;
-export type Survey = Pick<Settings, (typeof MEASURED)[number]>;
+export type Sampling = Pick<Settings, (typeof MEASURED)[number]>;
 
 const stagesOf = (raster: Raster): Stages =>
   stages.get(raster) ?? stages.set(raster, new Stages()).get(raster)!;
 
 /** A raster at the source's levels, or what is `known` of that. Either way the result is kept. */
-export function leveled(raster: Raster, survey: Survey, known?: Raster): Raster {
-  const [auto, toning, black, white, gamma] = LEVELS.map((key) => survey[key]);
+export function leveled(raster: Raster, sampling: Sampling, known?: Raster): Raster {
+  const [auto, toning, black, white, gamma] = LEVELS.map((key) => sampling[key]);
   return withLevels(raster, { auto, toning, black, white, gamma }, known);
 }
 
 /** Measures a raster, or takes what is `known` of the same pixels. Either way the result is kept. */
-export function measure(raster: Raster, frame: Bounds, survey: Survey, known?: Measures): Measures {
-  const by = survey["sample.by"];
-  const local = by === "even" ? 0 : survey["sample.local"];
+export function measure(raster: Raster, frame: Bounds, sampling: Sampling, known?: Measures): Measures {
+  const by = sampling["sample.by"];
+  const local = by === "even" ? 0 : sampling["sample.local"];
   const kept = stagesOf(raster);
   // Fitted, the least stir in a still room would count as much as a dancer.
-  const auto = by === "even" || by === "motion" ? 0 : survey["sample.auto"];
+  const auto = by === "even" || by === "motion" ? 0 : sampling["sample.auto"];
   const tones = kept.tones.get(
     [frame.width, frame.height, by, auto],
     () => known?.tones ?? fitTones(tonesOf(raster, frame, by), auto),

@@ -12,13 +12,13 @@ import { Tapper } from "./tap.ts";
 /** What the keyboard can ask of the Animate section. */
 export type AnimateActions = Record<"tap" | "timeline" | "keyframe", () => void>;
 
-/** Puts a dot by each control that moves by itself, since its slider shows only where the hand left it. */
+/** Puts a dot by each modulated control, since its slider shows only the value that the artist set. */
 function markDriven(kit: Kit): void {
-  let hearing = false;
+  let hasSound = false;
   const mark = (): void => {
     if (!kit.state) return;
     const { globals } = kit.state;
-    const slots = hearing ? [...LFOS, ...SOUND_ROUTES] : LFOS;
+    const slots = hasSound ? [...LFOS, ...SOUND_ROUTES] : LFOS;
     const keys = [
       ...slots.map((slot) => globals[`${slot}.target`]),
       ...Object.keys(readTracks(globals["timeline.keys"])),
@@ -28,7 +28,7 @@ function markDriven(kit: Kit): void {
   };
   kit.watch(mark);
   kit.hear("status", ({ status }) => {
-    hearing = status.sound?.startsWith("Off:") === false;
+    hasSound = status.sound?.startsWith("Off:") === false;
     mark();
   });
 }

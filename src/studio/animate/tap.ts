@@ -9,7 +9,7 @@ export class Tapper {
   #times: number[] = [];
   #beat = 0;
 
-  /** What to set for a tap at a time in milliseconds, while the show is at about this beat. */
+  /** The settings for a tap at a time in milliseconds, when the composition is at about this beat. */
   tap(time: number, beat: number): Values {
     const goesOn = time - this.#times.at(-1)! <= PAUSE_MS;
     const times = (this.#times = goesOn ? [...this.#times.slice(1 - TAPS), time] : [time]);

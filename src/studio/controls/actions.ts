@@ -36,7 +36,7 @@ export function createActions(link: Link, sketches: Sketches, page: PageActions)
   const presetsOf = ({ piece }: PlayerState): string[] =>
     Object.keys(findSketch(sketches, piece).presets ?? {});
   const pans = (state: PlayerState): boolean => canPan(sketches, state);
-  // Short enough to note down.
+  // A seed of at most six digits is easy to write down.
   const newSeed = (): number => seedParam.default + 1 + Math.floor(Math.random() * 999_998);
 
   return {

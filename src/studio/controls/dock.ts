@@ -34,7 +34,7 @@ export function actionButton(
   return made;
 }
 
-/** The bar along the bottom: the piece, the transport, the error, and the ways out. */
+/** The bar along the bottom: the piece, the transport, the error graph, and the export and view buttons. */
 export function createDock(link: Link, sketches: Sketches, actions: Actions): HTMLElement {
   const buttons = (...names: (keyof Actions)[]): HTMLButtonElement[] =>
     names.map((name) => actionButton(link, actions, name));

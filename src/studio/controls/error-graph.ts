@@ -25,7 +25,7 @@ export function createErrorGraph(link: Link): HTMLElement {
     if (error > 0) logs = [...logs.slice(1 - POINTS), Math.log(error)];
 
     const top = Math.max(...logs);
-    // A floor on the range keeps a settled map's noise from looking like a storm.
+    // A minimum range keeps a settled map's small noise from filling the graph.
     const range = Math.max(top - Math.min(...logs), 1);
     const place = (log: number, i: number): string =>
       `${((WIDTH * i) / Math.max(logs.length - 1, 30)).toFixed(1)} ${(2 + ((HEIGHT - 4) * (top - log)) / range).toFixed(1)}`;

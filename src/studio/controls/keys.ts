@@ -15,7 +15,7 @@ export interface Action {
   readonly repeats?: boolean;
   /** Whether there is anything for it to do. */
   readonly enabled?: (state: PlayerState) => boolean;
-  /** Its key works even while it seems disabled, since the reported state lags behind a quick hand. */
+  /** Its key works even while it seems disabled, since the reported state can lag behind quick typing. */
   readonly eager?: boolean;
   /** `key` is the place in `keys` of the one that was pressed. */
   run(state: PlayerState, key: number): void;
@@ -59,7 +59,7 @@ export function listenToKeys(actions: readonly Action[], state: () => PlayerStat
     if (document.querySelector("dialog[open]")) return;
     if (event.key === "Escape") return target.blur();
     const typed = nameOf(event);
-    // What Shift makes of a digit depends on the layout, so that goes by the key's place.
+    // Shift and a digit types a different character on each layout, so that is matched by the key's `code`.
     const byPlace = typed.length === 1 && !actions.some(({ keys }) => keys.includes(typed));
     const key = byPlace ? event.code.toLowerCase() : typed;
     const action = actions.find(
@@ -70,12 +70,12 @@ export function listenToKeys(actions: readonly Action[], state: () => PlayerStat
     if (action.repeats || !event.repeat) action.run(state(), action.keys.indexOf(key));
   });
 
-  // A control used by pointer lets go of the keyboard, or Space would press it again rather than pause.
-  const letGo = (selector: string) => (event: Event) => {
+  // A control that is used by pointer gives up the focus, or Space would press it again rather than pause.
+  const blurOn = (selector: string) => (event: Event) => {
     const control = (event.target as Element).closest<HTMLElement>(selector);
     if (pointing && !control?.closest("dialog")) control?.blur();
   };
   addEventListener("pointerdown", () => (pointing = true), true);
-  addEventListener("click", letGo("button, [type=checkbox]"), true);
-  addEventListener("change", letGo("select"), true);
+  addEventListener("click", blurOn("button, [type=checkbox]"), true);
+  addEventListener("change", blurOn("select"), true);
 }

@@ -2,7 +2,7 @@ import type { Sketch, Sketches } from "../../sketch/sketch.ts";
 import { button, dialog, element } from "../dom.ts";
 import { type Link, onState } from "../../live/link.ts";
 
-/** The wall of pieces. `thumbnails` holds picture URLs by piece; the function returned opens it. */
+/** The dialog for choosing a piece. `thumbnails` holds picture URLs by piece; the function returned opens it. */
 export function createPicker(
   link: Link,
   sketches: Sketches,

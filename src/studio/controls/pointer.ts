@@ -29,7 +29,7 @@ export class Pointer {
     stage.addEventListener("pointerdown", (event) => this.#down(event));
     stage.addEventListener("pointermove", (event) => this.#move(event));
     stage.addEventListener("lostpointercapture", (event) => this.#up(event));
-    // A lifted finger leaves too, but what it tapped should stay pointed at.
+    // Lifting a finger also fires this, but the hover should stay on what was tapped.
     stage.addEventListener(
       "pointerleave",
       (event) => event.pointerType !== "touch" && link.send({ type: "hover" }),

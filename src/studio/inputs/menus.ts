@@ -7,7 +7,7 @@ import { storeInputFile } from "../../inputs/stored-files.ts";
 
 export type Options = (readonly [value: string, text: string])[];
 
-/** A `select` that tells its choices, and the way to fill it and show one. */
+/** A `select` that reports each choice, and a function that sets its options and its value. */
 export function menu(
   label: string,
   onChoice: (value: string) => void,
@@ -27,7 +27,7 @@ export function menu(
 export const row = (label: string, ...controls: Node[]): HTMLElement =>
   element("div", { class: "pair" }, element("span", {}, label), element("div", {}, ...controls));
 
-/** A key's name away from its folder: "fractal.zoom" as "Fractal zoom", and "cue=3" as "Cue 3". */
+/** A key's full name: "fractal.zoom" as "Fractal zoom", and "cue=3" as "Cue 3". */
 export function nameOf(kit: Kit, key: string): string {
   const label = kit.state && paramsOf(kit.sketch)[key]?.label;
   const named = label && (!key.includes(".") || label === key.split(".")[0]);

@@ -28,7 +28,7 @@ function createMeter(kit: Kit): HTMLElement {
     peak.ariaValueNow = share.toFixed(2);
     peak.style.setProperty("--level", String(share));
     peak.classList.toggle("clips", note.peak >= 1);
-    bars.forEach((bar, i) => bar.style.setProperty("--level", String(note.heard[i] / 255)));
+    bars.forEach((bar, i) => bar.style.setProperty("--level", String(note.features[i] / 255)));
   });
   return meter;
 }

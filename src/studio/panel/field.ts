@@ -4,7 +4,7 @@ import { button, element, iconButton } from "../dom.ts";
 import { type Link, newGesture, type PlayerState } from "../../live/link.ts";
 import type { MediaEntry } from "../../sources/media.ts";
 
-/** What a control needs from around it. */
+/** What a control needs from the page. */
 export interface FieldContext {
   readonly link: Link;
   /** Asks for a file for a media parameter. */

@@ -33,7 +33,7 @@ export function addToFolder(folder: FolderApi, content: HTMLElement): void {
   row.replaceChildren(content);
 }
 
-/** Makes room beside a folder's title, and gives the way to say a few words there. */
+/** Adds a status beside a folder's title, and returns a function that sets its words. */
 export function addStatus(folder: FolderApi): (words: readonly (string | false | undefined)[]) => void {
   const status = folder.element.firstElementChild!.appendChild(element("span", { class: "status" }));
   return (words) => {

@@ -14,10 +14,9 @@ import {
 } from "@tweakpane/core";
 import type { TpPluginBundle } from "tweakpane";
 import type { NumberParam } from "../../sketch/params/param.ts";
-import { positionOf } from "../../sketch/params/slider.ts";
+import { nudge, positionOf, valueAt } from "../../sketch/params/slider.ts";
 import { clamp } from "../../math/scalar.ts";
 import { withPoint } from "../../math/numbers.ts";
-import { nudge, valueAt } from "../../sketch/params/scale.ts";
 
 /** How many hundredths of the slider each key moves. */
 const KEYS: Readonly<Record<string, number>> = {
@@ -78,7 +77,7 @@ const plugin: InputBindingPlugin<number, number, BaseInputParams & { declared: N
     value.emitter.on("change", announce);
     announce();
 
-    // A seed is a name, with no more or less to slide between: it is typed, or counted up and down.
+    // A seed's range is too wide for a slider, so it gets only the text field and the arrow keys.
     const counted = max - min > 1e9;
     const step = (amount: number): number =>
       counted ? value.rawValue + amount : nudge(declared, value.rawValue, amount);

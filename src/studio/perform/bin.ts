@@ -5,12 +5,12 @@ import { button, element, fileInput, iconButton } from "../dom.ts";
 import { icon } from "../icons.ts";
 import { ACCEPTS, importFile } from "../../media/import/index.ts";
 import { newGesture, onState, type PlayerState } from "../../live/link.ts";
-import { handFocusOn } from "./focus.ts";
+import { moveFocus } from "./focus.ts";
 import type { PerformContext } from "./section.ts";
 
 const THUMBNAIL = 144;
 /** How many pictures are read at once. A large one takes a thread, and some hundreds of megabytes. */
-const LANES = 2;
+const PARALLEL_READS = 2;
 
 /** The bin: pictures that are kept ready, each one click from being the source. */
 export function createBin({ link, messages }: PerformContext): HTMLElement {
@@ -44,7 +44,7 @@ export function createBin({ link, messages }: PerformContext): HTMLElement {
       );
     const reads: Promise<Media | undefined>[] = [];
     for (const [i, file] of files.slice(0, room).entries())
-      reads.push(Promise.resolve(reads[i - LANES]).then(() => read(file)));
+      reads.push(Promise.resolve(reads[i - PARALLEL_READS]).then(() => read(file)));
     const [added, gesture] = [[] as string[], newGesture()];
     for (const reading of reads) {
       const picture = await reading;
@@ -73,7 +73,7 @@ export function createBin({ link, messages }: PerformContext): HTMLElement {
       ),
       iconButton("close", `Remove ${name} from the bin`, () => {
         put(ids().filter((other) => other !== id));
-        handFocusOn(tile, choose);
+        moveFocus(tile, choose);
       }),
     );
     return tile;

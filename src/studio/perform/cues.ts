@@ -3,7 +3,7 @@ import { findSketch } from "../../sketch/sketch.ts";
 import { button, element, iconButton } from "../dom.ts";
 import { icon } from "../icons.ts";
 import { onState, type PlayerState } from "../../live/link.ts";
-import { handFocusOn } from "./focus.ts";
+import { moveFocus } from "./focus.ts";
 import type { PerformContext } from "./section.ts";
 
 const SECONDS = 4;
@@ -43,7 +43,7 @@ export function createCues({ link, sketches }: PerformContext): HTMLElement {
       ),
       iconButton("close", `Remove cue ${number}`, () => {
         put(number, "");
-        handFocusOn(row, add);
+        moveFocus(row, add);
       }),
     );
     row.addEventListener("change", () => {

@@ -1,7 +1,7 @@
-/** A row that is about to go gives the keyboard, if it has it, to `heir`. It would otherwise fall back to the page's top. */
-export function handFocusOn(row: Element, heir: HTMLButtonElement): void {
+/** If a row that is being removed has the focus, moves it to `next`. It would otherwise go to the page's top. */
+export function moveFocus(row: Element, next: HTMLButtonElement): void {
   if (!row.contains(document.activeElement)) return;
-  // Whatever made it unusable ends with the row.
-  heir.disabled = false;
-  heir.focus();
+  // The button may be disabled because the list was full, and removing the row makes room.
+  next.disabled = false;
+  next.focus();
 }

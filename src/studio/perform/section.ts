@@ -47,7 +47,7 @@ export function createPerformSection(context: PerformContext): HTMLElement {
   return container;
 }
 
-/** Says beside the title whatever would puzzle an artist who had closed the section. */
+/** Shows beside the title whatever changes the output, such as a blackout, even while the section is closed. */
 function keepStatus(section: FolderApi, { link, outputSettings }: PerformContext): void {
   const status = addStatus(section);
   const words: Record<string, string | false | undefined> = {};

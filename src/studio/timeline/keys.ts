@@ -20,7 +20,7 @@ export class KeyEditor {
   /** The parameter that a new keyframe is for: whichever was touched last. */
   target = "";
   selected?: { readonly key: string; readonly at: number };
-  /** Set through a drag, when reports are behind the hand. */
+  /** Set during a drag, when the player's reports lag behind the pointer. */
   gesture?: number;
 
   constructor(
@@ -53,7 +53,7 @@ export class KeyEditor {
     return Object.hasOwn(params, key) && isKeyable(params[key]) ? params[key] : undefined;
   }
 
-  /** Adds a keyframe for the value that the picture has now: the hand's, if it is `held`, or else the track's. */
+  /** Adds a keyframe with the value on screen: the control's if its key is `held`, or else the track's. */
   add(seconds: number, held: readonly string[]): void {
     const key = this.target;
     const declared = this.declared(key);
@@ -64,7 +64,7 @@ export class KeyEditor {
       frames.length > 0 && !held.includes(key) ? valueOnTrack(frames, declared, seconds) : undefined;
     const now = tracked ?? this.kit.state.values[key] ?? declared.default;
     const value = declared.kind === "trigger" || (typeof now === "number" ? Number(now.toPrecision(6)) : now);
-    // The playhead would otherwise set off with the first keyframe.
+    // The playhead would otherwise start moving as soon as there is a keyframe.
     if (Object.keys(this.tracks).length === 0) this.kit.set({ "timeline.playing": false });
     const at = this.#round(seconds);
     this.selected = { key, at };

@@ -36,7 +36,7 @@ export class Strip {
   #seconds = 0;
   #held: readonly string[] = [];
   #drawn: readonly unknown[] = [];
-  /** While the hand moves the playhead, reports of it are behind. */
+  /** When the artist last moved the playhead. The player's reports are ignored just after that, since they lag. */
   #seekedAt = -Infinity;
 
   constructor(
@@ -64,7 +64,7 @@ export class Strip {
 
   toggle(): void {
     const shown = !(this.#element.hidden = !this.#element.hidden);
-    // Out of sight, a paused timeline would be a riddle.
+    // Closing the timeline resumes it, since the artist could no longer see that it is paused.
     if (!shown && !this.kit.state.globals["timeline.playing"]) this.kit.set({ "timeline.playing": true });
     this.#draw();
     this.onToggle(shown);
@@ -121,7 +121,7 @@ export class Strip {
     this.#seconds = seconds;
     if (this.#element.hidden) return;
     const { length } = this.#editor;
-    // On the strip, every keyframe would inherit it and be styled again.
+    // Set on the strip, this property would be inherited by every keyframe and restyle them all.
     this.#playhead.style.setProperty("--at", String(clamp(seconds / length)));
     this.#clock.textContent = clockOf(Math.min(seconds, length), 1);
     this.#ruler.ariaValueNow = Math.min(seconds, length).toFixed(2);

@@ -13,7 +13,7 @@ export interface ToolbarOptions {
   close(this: void): void;
 }
 
-/** The strip's top row, and the way to bring it up to date. */
+/** The strip's top row, and a function that updates it. */
 export function createToolbar(
   kit: Kit,
   editor: KeyEditor,

@@ -21,7 +21,7 @@ const MAX_DEPTH = 8;
 const ADDRESS =
   /^\/somscape\/(?:(param|fader)\/(\w+(?:[./]\w+)*)|(piece|preset|seed|cue|bin|crossfade|tempo|beat|blackout|freeze))$/;
 
-/** osc-min passes over a bundle's damaged elements in silence, so bundles are opened here. */
+/** osc-min silently skips a bundle's damaged elements, so bundles are unpacked here. */
 function messagesIn(bytes: Buffer, due = 0, depth = 0): Message[] {
   if (!bytes.subarray(0, BUNDLE.length).equals(BUNDLE))
     return [{ ...(fromBuffer(bytes) as Omit<Message, "due">), due }];
@@ -82,7 +82,7 @@ function changeOf(message: Message): OscChange {
   return { faders: { [key]: Number(value) } };
 }
 
-/** A crossfade times the changes that come with it, which so become one. */
+/** Changes that come with a crossfade are merged into one, so that they all fade together. */
 function joinFaded(changes: OscChange[]): OscChange[] {
   if (!changes.some(({ values }) => values?.crossfade !== undefined)) return changes;
   const all = <Part extends keyof OscChange>(part: Part) =>

@@ -2,7 +2,7 @@ import { createSocket, type Socket } from "node:dgram";
 import { once } from "node:events";
 import { isIP } from "node:net";
 import { WebSocketServer } from "ws";
-import { OSC, type OscNews } from "../protocol.ts";
+import { OSC, type OscUpdate } from "../protocol.ts";
 import { isOwnRequest, type Served } from "../../../server/server.ts";
 import { readPacket } from "./packet.ts";
 
@@ -15,7 +15,7 @@ export interface OscOptions {
 
 /** A bundle may ask for a time this far off, and this many may wait. */
 const [MAX_WAIT_MS, MAX_WAITING] = [60_000, 10_000];
-/** The least time between two complaints, so that a stream of bad packets floods nothing. */
+/** The least time between two error messages, so that a stream of bad packets does not flood the log. */
 const COMPLAINT_MS = 500;
 /** A page that falls this many bytes behind has frozen. It is dropped, and connects again when it wakes. */
 const MAX_BACKLOG = 32 << 20;
@@ -53,8 +53,8 @@ export async function relayOsc(
   const bound = udp.address().port;
   // Pages only listen: nothing that they send is read.
   const pages = new WebSocketServer({ noServer: true, maxPayload: 1 });
-  const tell = (news: OscNews): void => {
-    const text = JSON.stringify(news);
+  const broadcast = (update: OscUpdate): void => {
+    const text = JSON.stringify(update);
     for (const page of pages.clients) {
       if (page.bufferedAmount > MAX_BACKLOG) page.terminate();
       else page.send(text);
@@ -65,7 +65,7 @@ export async function relayOsc(
     if (performance.now() - complained < COMPLAINT_MS) return;
     complained = performance.now();
     complain(problem);
-    tell({ changes: [], problem });
+    broadcast({ changes: [], problem });
   };
 
   let waiting = 0;
@@ -75,14 +75,14 @@ export async function relayOsc(
     problems.forEach(report);
     for (const [due, changes] of timed) {
       const wait = due - Date.now();
-      if (wait <= 0) tell({ changes });
+      if (wait <= 0) broadcast({ changes });
       else if (wait > MAX_WAIT_MS)
         report("An OSC bundle timed over a minute ahead was left out. Check the sender's clock.");
       else if (waiting >= MAX_WAITING)
         report(`An OSC bundle was left out: ${MAX_WAITING} are waiting for their time.`);
       else {
         waiting++;
-        setTimeout(() => (waiting--, tell({ changes })), wait).unref();
+        setTimeout(() => (waiting--, broadcast({ changes })), wait).unref();
       }
     }
   });
