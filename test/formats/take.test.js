@@ -113,7 +113,7 @@ test("a take survives a step that threw halfway", async () => {
     });
     expect(() => show.step()).toThrow("a bad step");
     spy.mockRestore();
-    show.restate();
+    show.logState();
   };
   const show = begin();
   const take = await openTake(await recordTake(show, 60, { 20: stumble }));

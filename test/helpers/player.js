@@ -1,4 +1,4 @@
-import { vi } from "vitest";
+import { onTestFinished, vi } from "vitest";
 import { CommandHandler } from "../../src/live/commands/command-handler.ts";
 import { STATE_MS } from "../../src/live/commands/reporter.ts";
 import { Player } from "../../src/live/player/player.ts";
@@ -24,10 +24,12 @@ export function createLoader(sketches, stored = []) {
   return loader;
 }
 
-/** A player and its handler on a screen whose frames the test turns. Everything on the link is cloned on its way. */
+/** A player and its handler, with frames and timers that only the test advances. Whatever crosses the link is cloned. */
 export async function startStudio(sketches, { choices, stored, ...opening } = {}) {
   let onFrame;
   let now = 0;
+  vi.useFakeTimers({ toFake: ["setTimeout", "performance"] });
+  onTestFinished(() => void vi.useRealTimers().unstubAllGlobals());
   vi.stubGlobal("requestAnimationFrame", (callback) => (onFrame = callback));
   vi.stubGlobal("devicePixelRatio", 1);
   vi.stubGlobal(
@@ -63,7 +65,7 @@ export async function startStudio(sketches, { choices, stored, ...opening } = {}
     for (const command of commands)
       handler.send(structuredClone(typeof command === "string" ? { type: command } : command));
     await handler.settled();
-    await new Promise((resolve) => setTimeout(resolve, STATE_MS + 1));
+    await vi.advanceTimersByTimeAsync(STATE_MS);
   }
   await frames(1);
   return { player, handler, loader, draw, seen, frames, send };

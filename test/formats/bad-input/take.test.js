@@ -15,7 +15,7 @@ const MOVES = {
   2: (show) => show.set({ speed: 3, tempo: 90 }),
   4: (show) => show.frame(picture.bytes),
   6: (show) => reopen(show),
-  8: (show) => show.restate(),
+  8: (show) => show.logState(),
   50: (show) => show.set({ piece: "other", crossfade: 1 }),
   55: (show) => show.set({ speed: 7, crossfade: 1 }),
 };
