@@ -9,7 +9,7 @@ import { decodeState, encodeState, hashOf } from "../sketch/run/state.ts";
 import type { Sketches } from "../sketch/sketch.ts";
 import { readAction, expandActions } from "./actions.ts";
 import { nextFeed, rasterOfFeed, sharpenFeed } from "./feed.ts";
-import { globalMediaIds, passingGlobals, readGlobals, splitGlobals } from "./globals.ts";
+import { globalMediaIds, transientGlobals, readGlobals, splitGlobals } from "./globals.ts";
 import { Layer } from "./layer.ts";
 import { Log, type LogEvent } from "./log.ts";
 import { type Playhead, playheadOf, type TimelineState } from "./modulators/timeline.ts";
@@ -122,7 +122,12 @@ export class Composition {
     const value = this.onEvents && encodeState({ snapshot: other.snapshot(), crossfade });
     const { tick, feed, globals } = this.#state;
     this.#layer.replace(other.#layer, ticksOf(readAction("crossfade", crossfade)), this.#driven);
-    this.#state = { ...other.#state, tick, feed, globals: { ...other.globals, ...passingGlobals(globals) } };
+    this.#state = {
+      ...other.#state,
+      tick,
+      feed,
+      globals: { ...other.globals, ...transientGlobals(globals) },
+    };
     if (value) this.#append("open", value);
   }
 

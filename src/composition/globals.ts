@@ -11,8 +11,8 @@ export const binOf = (text: Value): string[] => String(text).split(" ").filter(B
 
 /** The parameters of the composition itself, which outlast any piece. */
 export const globalParams: Readonly<Record<string, GlobalParam>> = {
-  blackout: { ...param.boolean(false, { help: "Shows black, while the piece plays on." }), passing: true },
-  freeze: { ...param.boolean(false, { help: "Holds the piece still. Fades go on." }), passing: true },
+  blackout: { ...param.boolean(false, { help: "Shows black, while the piece plays on." }), transient: true },
+  freeze: { ...param.boolean(false, { help: "Holds the piece still. Fades go on." }), transient: true },
   tempo: param.number(120, { min: 20, max: 300, help: "Beats a minute." }),
   ...cueParams,
   "bin.pictures": {
@@ -53,17 +53,17 @@ export function splitGlobals(settings: Values): [globals: Values, rest: Values] 
 }
 
 /** The globals that a scene keeps. */
-export function lastingGlobals(globals: Values): Values {
+export function persistentGlobals(globals: Values): Values {
   return Object.fromEntries(
     Object.entries(globals).filter(
-      ([key, value]) => value !== DEFAULT_GLOBALS[key] && !globalParams[key].passing,
+      ([key, value]) => value !== DEFAULT_GLOBALS[key] && !globalParams[key].transient,
     ),
   );
 }
 
 /** The globals that a scene leaves out, such as a blackout or a sound level. */
-export const passingGlobals = (globals: Values): Values =>
-  Object.fromEntries(Object.entries(globals).filter(([key]) => globalParams[key].passing));
+export const transientGlobals = (globals: Values): Values =>
+  Object.fromEntries(Object.entries(globals).filter(([key]) => globalParams[key].transient));
 
 /** The id of every file that some globals name. */
 export function globalMediaIds(sketches: Sketches, globals: Values): string[] {

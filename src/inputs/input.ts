@@ -1,16 +1,16 @@
 import { causeOf } from "../math/message.ts";
 import type { ControllerState } from "./controller-state.ts";
-import type { Note } from "./bus.ts";
+import type { InputMessage } from "./bus.ts";
 import type { InputSettings } from "./settings.ts";
 
-/** What an input has around it. */
+/** What an input needs in order to run. */
 export interface InputContext {
   readonly controller: ControllerState;
   readonly inputs: InputSettings;
   /** Aborts when the input must let its device go. */
   readonly signal: AbortSignal;
-  post(note: Note): void;
-  /** Says how it is, in a few words. */
+  post(message: InputMessage): void;
+  /** Reports its state, in a few words. */
   status(words: string): void;
   /** Says that it has lost its device. It is opened again when devices change. */
   fail(error: unknown): void;
@@ -20,7 +20,7 @@ export interface InputContext {
 export interface Input {
   /** The subject of a sentence, such as "The camera". */
   readonly title: string;
-  /** Whatever it must be opened again for, or nothing while it is not wanted. */
+  /** The settings that it depends on, or false while it is not wanted. It is reopened when they change. */
   wanted(context: Pick<InputContext, "controller" | "inputs">): unknown[] | false;
   open(context: InputContext): Promise<void>;
 }
@@ -33,7 +33,7 @@ const REASONS: Readonly<Record<string, string>> = {
   NotReadableError: "another program has it",
 };
 
-/** Why a device cannot be had, with no full stop. */
+/** Why a device could not be opened, with no full stop. */
 export const reasonOf = (error: unknown): string => REASONS[(error as Error).name] ?? causeOf(error);
 
 /** Runs `release` when the signal aborts, or now if it has. */
@@ -42,6 +42,6 @@ export function onAbort(signal: AbortSignal, release: () => void): void {
   else signal.addEventListener("abort", release);
 }
 
-/** Whether the show is stepping. What streams in meanwhile would only pile up in the tick that it stopped on. */
+/** Whether the composition is stepping. Otherwise a stream of events would all be logged at one tick. */
 export const isStepping = ({ state }: ControllerState): boolean =>
   state?.playing === true && !document.hidden;

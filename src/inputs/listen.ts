@@ -1,4 +1,4 @@
-import type { InputStatus } from "../kiosk/status.ts";
+import type { InputStatus } from "./status.ts";
 import type { Sketches } from "../sketch/sketch.ts";
 import { camera } from "./camera/input.ts";
 import { type Link, onState } from "../live/link.ts";
@@ -21,8 +21,8 @@ interface Opened {
 }
 
 /**
- * Listens to the devices for a show. One window at a time has them: the one that last took them, which a window does
- * as it starts and as it gains the focus, unless it `defers` to another. When that one closes, the next takes over.
+ * Opens the input devices for a player. Only the window that holds a lock uses them. A window takes the lock when it
+ * starts or gains the focus, unless `defers` says otherwise, and the next one gets it when that closes.
  */
 export function listenToInputs(
   link: Link,
@@ -38,7 +38,7 @@ export function listenToInputs(
     if (holding && type === "ask") post({ type: "status", status });
     if (type === "retry") update(true);
   });
-  const say = (name: keyof InputStatus, words?: string): void => {
+  const setStatus = (name: keyof InputStatus, words?: string): void => {
     status[name] = words;
     if (holding) post({ type: "status", status });
   };
@@ -50,13 +50,20 @@ export function listenToInputs(
       if (signal.aborted) return;
       now.end.abort();
       const reason = (now.reason = reasonOf(error));
-      say(name, `Off: ${reason}.`);
+      setStatus(name, `Off: ${reason}.`);
       if (reason !== known)
         post({ type: "problem", text: `${INPUTS[name].title} is off: ${reason}. The piece goes on.` });
     };
     opened.set(name, now);
     INPUTS[name]
-      .open({ controller, inputs, signal, post, fail, status: (words) => signal.aborted || say(name, words) })
+      .open({
+        controller,
+        inputs,
+        signal,
+        post,
+        fail,
+        status: (words) => signal.aborted || setStatus(name, words),
+      })
       .catch(fail);
   }
 
@@ -68,7 +75,7 @@ export function listenToInputs(
       if (wanted === last?.wanted && !(retry && last?.reason)) continue;
       last?.end.abort();
       opened.delete(name);
-      say(name);
+      setStatus(name);
       if (wanted) open(name, wanted, wanted === last?.wanted ? last.reason : undefined);
     }
   }

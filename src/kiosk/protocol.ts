@@ -1,4 +1,4 @@
-import type { InputStatus } from "./status.ts";
+import type { InputStatus } from "../inputs/status.ts";
 
 /** Where a show is in its playlist. */
 export interface Place {

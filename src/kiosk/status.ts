@@ -1,3 +1,5 @@
+import type { InputStatus } from "../inputs/status.ts";
+
 /** A fault, when it last happened in milliseconds since 1970, and how many times running. */
 export interface Logged {
   readonly time: number;
@@ -10,9 +12,6 @@ export interface Sample {
   readonly fps: number;
   readonly heap: number;
 }
-
-/** How each input is, in a few words. */
-export type InputStatus = Partial<Record<"midi" | "osc" | "sound" | "camera", string>>;
 
 /** What `somscape show` answers at `status.json`. */
 export interface Status extends Sample {

@@ -75,7 +75,7 @@ export class MediaLoader {
     }
   }
 
-  /** A composition that carries on from another's snapshot and files, with its tick and its passing globals. */
+  /** A composition that carries on from another's snapshot and files, with its tick and its transient globals. */
   async restore(snapshot: Uint8Array, media: readonly Media[]): Promise<Composition> {
     const fresh = media.filter(({ id }) => !this.library.has(id));
     for (const file of fresh) this.library.set(file.id, file);

@@ -4,7 +4,7 @@ import type { Sketches } from "../../sketch/sketch.ts";
 /** A parameter of the composition itself, which outlasts any piece. */
 export type GlobalParam = Param & {
   /** Scenes and undo leave it out, as they do a sound level or a blackout. */
-  readonly passing?: boolean;
+  readonly transient?: boolean;
   /** Validates structured text of any length, in place of `readValue`. It throws, or returns the text to store. */
   readonly read?: (text: string, sketches: Sketches) => string;
   /** The ids of the files that a value names. */

@@ -14,7 +14,7 @@ export function soundValues(features: Features): Values {
   return { ...Object.fromEntries(bands), ...(features[BANDS.length] > 0 && { "sound.onset": true }) };
 }
 
-const signal: GlobalParam = { ...param.number(0, { min: 0, max: 1 }), passing: true };
+const signal: GlobalParam = { ...param.number(0, { min: 0, max: 1 }), transient: true };
 const routes = slotParams(SOUND_ROUTES, 0.3, {
   from: param.choice("low", FEATURES, {
     label: "Follows",
@@ -45,7 +45,7 @@ const THRESHOLD = 0.6;
 export const sound: Modulator<number[]> = {
   params: {
     ...Object.fromEntries(BANDS.map((band) => [`sound.${band}`, signal])),
-    "sound.onset": { ...param.trigger(), passing: true },
+    "sound.onset": { ...param.trigger(), transient: true },
     ...routes,
     ...Object.fromEntries(
       Object.entries(DEFAULT_ROUTES).map(([key, value]) => [key, { ...routes[key], default: value }]),

@@ -48,11 +48,11 @@ export const timeline: Modulator<TimelineState> = {
     "timeline.loop": param.boolean(false, { help: "Starts again at the end." }),
     "timeline.playing": {
       ...param.boolean(true, { help: "Off, the playhead waits while the piece plays on." }),
-      passing: true,
+      transient: true,
     },
     "timeline.seek": {
       ...param.number(0, { min: 0, max: MAX_TIMELINE_SECONDS, help: "Moves the playhead to this second." }),
-      passing: true,
+      transient: true,
     },
   },
   start: () => ({ position: 0, held: [], cueing: false }),

@@ -1,6 +1,6 @@
 import type { Composition } from "../../composition/composition.ts";
 import { cuesOf } from "../../composition/cue.ts";
-import { globalMediaIds, lastingGlobals } from "../../composition/globals.ts";
+import { globalMediaIds, persistentGlobals } from "../../composition/globals.ts";
 import { sceneMediaIds } from "../../sketch/run/scene.ts";
 import type { Sketches } from "../../sketch/sketch.ts";
 import type { SavedScene } from "./scene-file.ts";
@@ -23,7 +23,7 @@ export function captureScene(
   const { run, globals, beat, timeline, mediaIds } = composition;
   return {
     scene: state ? run.scene() : run.top(),
-    globals: lastingGlobals(globals),
+    globals: persistentGlobals(globals),
     clock: { beat, timeline: timeline.seconds, held: timeline.held },
     media: mediaIds.flatMap((id) => run.library.get(id) ?? []),
     snapshot: state

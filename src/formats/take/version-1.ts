@@ -21,7 +21,7 @@ function open(composition: Composition, bytes: Uint8Array): void {
     crossfade,
   );
   if (!globals) return;
-  const lasting = Object.entries(DEFAULT_GLOBALS).filter(([key]) => !globalParams[key].passing);
+  const lasting = Object.entries(DEFAULT_GLOBALS).filter(([key]) => !globalParams[key].transient);
   const times = clock && { beat: clock.beat, "timeline.seek": clock.timeline };
   composition.set({ ...Object.fromEntries(lasting), ...globals, ...times });
 }

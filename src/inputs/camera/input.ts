@@ -39,7 +39,7 @@ export const camera: Input = {
     else video.srcObject = await capture("video", inputs.values.camera, size, context);
     const grabber = new FrameGrabber(video);
     let frames = 0;
-    // Inputs run in the window that shows the piece, whose timers keep time for as long as it steps.
+    // Inputs run in the window that plays the piece, so its timers are not throttled while the piece steps.
     const timer = setInterval(() => {
       if (!isStepping(controller)) return video.pause();
       if (video.paused) video.play().catch(() => {});

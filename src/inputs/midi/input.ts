@@ -20,7 +20,7 @@ function mapMoves(
 ): (device: string, move: Move) => void {
   let target: string | undefined;
   let fresh: { control: string; values: number[] } | undefined;
-  const post = joinBus((note) => note.type === "learn" && (target = note.target), signal);
+  const post = joinBus((message) => message.type === "learn" && (target = message.target), signal);
   const keep = (mapping: Mapping): void =>
     inputs.set({
       mappings: [

@@ -5,9 +5,9 @@ import { type Input, type InputContext, onAbort } from "../input.ts";
 import { readInputFile } from "../stored-files.ts";
 import tapUrl from "./tap.ts?worker&url";
 
-/** What a browser does to a voice for a call would flatten music. */
-const UNTREATED = { echoCancellation: false, noiseSuppression: false, autoGainControl: false };
-const TICKS_A_METER = 3;
+/** The browser's voice processing would flatten music. */
+const UNPROCESSED = { echoCancellation: false, noiseSuppression: false, autoGainControl: false };
+const TICKS_PER_METER = 3;
 
 /** A browser plays sound only once its page has been used. */
 async function whenAllowed(audio: AudioContext, { signal, post }: InputContext): Promise<void> {
@@ -31,10 +31,10 @@ async function playFile(audio: AudioContext, context: InputContext): Promise<Aud
   source.connect(audio.destination);
   await new Promise((resolve) => player.addEventListener("canplay", resolve, { signal }));
   await whenAllowed(audio, context);
-  const gone = (Date.now() - inputs.values.soundBegan) / 1000;
-  if (gone >= player.duration) stop();
-  // Taken up in another window, it goes on from where it has got to.
-  else if (gone > 1) player.currentTime = gone;
+  const elapsed = (Date.now() - inputs.values.soundBegan) / 1000;
+  if (elapsed >= player.duration) stop();
+  // When another window takes over, the file continues from the same place.
+  else if (elapsed > 1) player.currentTime = elapsed;
   signal.throwIfAborted();
   player.addEventListener("ended", stop, { signal });
   await player.play();
@@ -42,7 +42,7 @@ async function playFile(audio: AudioContext, context: InputContext): Promise<Aud
 }
 
 async function listen(audio: AudioContext, context: InputContext): Promise<AudioNode> {
-  const stream = await capture("audio", context.inputs.values.sound, UNTREATED, context);
+  const stream = await capture("audio", context.inputs.values.sound, UNPROCESSED, context);
   await whenAllowed(audio, context);
   return audio.createMediaStreamSource(stream);
 }
@@ -80,7 +80,7 @@ export const sound: Input = {
     const analyzer = new Analyzer(audio.sampleRate, (features) => {
       send(features);
       loudest = loudest.map((level, i) => Math.max(level, features[i]));
-      if (++ticks % TICKS_A_METER > 0) return;
+      if (++ticks % TICKS_PER_METER > 0) return;
       post({ type: "meter", features: loudest, peak });
       [peak, loudest] = [0, SILENCE];
     });

@@ -1,7 +1,8 @@
 import { freemem, totalmem } from "node:os";
 import { TICK_RATE } from "../../sketch/clock.ts";
 import type { Beat, FromPage } from "../protocol.ts";
-import type { InputStatus, Sample, Status } from "../status.ts";
+import type { InputStatus } from "../../inputs/status.ts";
+import type { Sample, Status } from "../status.ts";
 import type { Supervisor } from "./supervisor.ts";
 
 /** Rates are taken over this many beats. */

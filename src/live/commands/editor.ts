@@ -117,12 +117,12 @@ export class Editor {
     const [before, { choices }] = [this.#values(), this];
     return () => {
       const now = this.#values();
-      const lasts = (key: string): boolean => !isGlobalKey(key) || !globalParams[key].passing;
+      const isPersistent = (key: string): boolean => !isGlobalKey(key) || !globalParams[key].transient;
       const changed = Object.entries(before).filter(
-        ([key, was]) => key !== HELD && was !== now[key] && lasts(key),
+        ([key, was]) => key !== HELD && was !== now[key] && isPersistent(key),
       );
       // Setting a value to what it was can still take it off its keyframes, and setting keyframes puts it back.
-      const movedTracks = before[HELD] !== now[HELD] && Object.keys(settings).some(lasts);
+      const movedTracks = before[HELD] !== now[HELD] && Object.keys(settings).some(isPersistent);
       if (changed.length === 0 && !movedTracks) return undefined;
       return { choices, values: { ...Object.fromEntries(changed), [HELD]: before[HELD] } };
     };

@@ -13,7 +13,7 @@ const keysOf = (command?: Command): string[] | undefined =>
 export function isStreamed(command: Command): boolean {
   const isSignal = (key: string): boolean =>
     key === "beat" ||
-    (isGlobalKey(key) && !!globalParams[key].passing && globalParams[key].kind !== "boolean");
+    (isGlobalKey(key) && !!globalParams[key].transient && globalParams[key].kind !== "boolean");
   return keysOf(command)?.every(isSignal) ?? command.type === "frame";
 }
 

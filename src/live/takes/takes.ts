@@ -2,7 +2,7 @@ import type { TakeCommand, TakeProgress } from "../link.ts";
 import { findInterrupted, finishTake, loadTake } from "./take-store.ts";
 import { TICK_RATE } from "../../sketch/clock.ts";
 import type { Replay } from "../../composition/replay.ts";
-import { lastingGlobals } from "../../composition/globals.ts";
+import { persistentGlobals } from "../../composition/globals.ts";
 import { VERSION } from "../../formats/take/format.ts";
 import { takeFileOf } from "../../formats/take/reader.ts";
 import { Take } from "../../formats/take/take.ts";
@@ -61,7 +61,7 @@ export class Takes {
     await replay.seek(take.end);
     take.apply(replay.composition);
     const resumed = await loader.restore(replay.composition.snapshot(), []);
-    const since = lastingGlobals(player.composition.globals);
+    const since = persistentGlobals(player.composition.globals);
     beforeReplacing();
     player.composition = resumed;
     player.playing = true;

@@ -4,7 +4,7 @@ import { VideoFileEncoder } from "../../export/browser/video-encoder.ts";
 import { countFrames, readFps, type Shot } from "../../render/shot.ts";
 import { describeSpeed } from "../../math/duration.ts";
 import { Run } from "../../sketch/run/run.ts";
-import { lastingGlobals } from "../../composition/globals.ts";
+import { persistentGlobals } from "../../composition/globals.ts";
 import { Replay } from "../../composition/replay.ts";
 import { Composition } from "../../composition/composition.ts";
 import { soundScore } from "../../composition/sound/score.ts";
@@ -27,7 +27,7 @@ function film(
   const origin =
     form.get("from") === "now"
       ? now
-      : new Composition(new Run(run.top(), run.sketches, run.library), lastingGlobals(now.globals));
+      : new Composition(new Run(run.top(), run.sketches, run.library), persistentGlobals(now.globals));
   return withCamera(new Replay(origin, soundScore(features)), shot, async (camera, film) => {
     await wind(film, 0, { signal, onProgress: (share) => show(share, "Playing up to the first frame") });
     const since = performance.now();

@@ -1,11 +1,15 @@
 import { MAX_MAPPINGS_BYTES, readMappings, writeMappings } from "../../formats/mappings.ts";
 import { button, download, element, fileInput } from "../dom.ts";
-import type { Kit } from "./kit.ts";
+import type { SectionContext } from "./context.ts";
 
 const NAME = "mappings.json";
 
 /** The buttons that take the mappings out of this browser, and bring them into another. */
-export function createMappingsFile({ inputs, options: { messages }, complain }: Kit): HTMLElement {
+export function createMappingsFile({
+  inputs,
+  options: { messages },
+  showError,
+}: SectionContext): HTMLElement {
   async function load(file: File): Promise<void> {
     const bytes = new Uint8Array(await file.slice(0, MAX_MAPPINGS_BYTES + 1).arrayBuffer());
     const mappings = readMappings(bytes, file.name);
@@ -14,7 +18,7 @@ export function createMappingsFile({ inputs, options: { messages }, complain }: 
       inputs.set({ midi: true, mappings });
   }
 
-  const input = fileInput({ accept: ".json" }, ([file]) => load(file).catch(complain));
+  const input = fileInput({ accept: ".json" }, ([file]) => load(file).catch(showError));
   const save = button(
     () => {
       download(new Blob([writeMappings(inputs.values.mappings)], { type: "application/json" }), NAME);

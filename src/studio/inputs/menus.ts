@@ -2,7 +2,7 @@ import type { Param } from "../../sketch/params/param.ts";
 import { paramsOf } from "../../sketch/params/settings.ts";
 import { element, fileInput, iconButton } from "../dom.ts";
 import { labelOf } from "../panel/field.ts";
-import type { Kit } from "./kit.ts";
+import type { SectionContext } from "./context.ts";
 import { storeInputFile } from "../../inputs/stored-files.ts";
 
 export type Options = (readonly [value: string, text: string])[];
@@ -28,28 +28,28 @@ export const row = (label: string, ...controls: Node[]): HTMLElement =>
   element("div", { class: "pair" }, element("span", {}, label), element("div", {}, ...controls));
 
 /** A key's full name: "fractal.zoom" as "Fractal zoom", and "cue=3" as "Cue 3". */
-export function nameOf(kit: Kit, key: string): string {
-  const label = kit.state && paramsOf(kit.sketch)[key]?.label;
+export function nameOf(context: SectionContext, key: string): string {
+  const label = context.state && paramsOf(context.sketch)[key]?.label;
   const named = label && (!key.includes(".") || label === key.split(".")[0]);
   return labelOf(named ? label : key.replace(/[.=]/g, " ").replace(/^lfo /, "LFO "));
 }
 
 /** The present piece's parameters that pass a test and are in use, by name. */
-export function targets(kit: Kit, test: (declared: Param) => boolean): Options {
-  const { values } = kit.state;
-  return Object.entries(paramsOf(kit.sketch))
+export function targets(context: SectionContext, test: (declared: Param) => boolean): Options {
+  const { values } = context.state;
+  return Object.entries(paramsOf(context.sketch))
     .filter(([, declared]) => test(declared) && declared.when?.(values) !== false)
-    .map(([key]) => [key, nameOf(kit, key)]);
+    .map(([key]) => [key, nameOf(context, key)]);
 }
 
 /** The menu of microphones or cameras, after some `first` options, and a button for a file in their place. */
 export function devicePicker(
-  kit: Kit,
+  context: SectionContext,
   key: "sound" | "camera",
   first: Options,
   onChoice = (): void => {},
 ): HTMLElement {
-  const { inputs } = kit;
+  const { inputs } = context;
   const [kind, fileKey] =
     key === "sound" ? (["audio", "soundFile"] as const) : (["video", "videoFile"] as const);
   const [select, fill] = menu(`${labelOf(key)} input`, (value) => {
@@ -68,11 +68,11 @@ export function devicePicker(
     fill(options, chosen);
   };
   inputs.watch(show);
-  kit.hear("status", show);
+  context.on("status", show);
   navigator.mediaDevices.addEventListener("devicechange", show);
 
   const input = fileInput({ accept: `${kind}/*` }, ([file]) =>
-    storeInputFile(fileKey, file).then(onChoice, kit.complain),
+    storeInputFile(fileKey, file).then(onChoice, context.showError),
   );
   const choose = iconButton("plus", `Choose a ${key === "sound" ? key : kind} file`, () => input.click());
   return row("Input", select, choose, input);

@@ -6,15 +6,15 @@ import { LFOS } from "../../composition/modulators/lfo.ts";
 import { SOUND_ROUTES } from "../../composition/modulators/sound.ts";
 import { button, element } from "../dom.ts";
 import { faderValue } from "../../inputs/controller-state.ts";
-import type { Kit } from "./kit.ts";
+import type { SectionContext } from "./context.ts";
 import { menu, nameOf, type Options, targets } from "./menus.ts";
 
 const isPlayable = (declared: Param): boolean => faderValue(declared, 0) !== undefined;
 
-/** All that a knob or a pad can be given now. */
-function learnable(kit: Kit): Options {
-  const { globals } = kit.state;
-  const { sketches } = kit.options;
+/** Every target that a knob or a pad can be mapped to now. */
+function learnable(context: SectionContext): Options {
+  const { globals } = context.state;
+  const { sketches } = context.options;
   const used = [...LFOS, ...SOUND_ROUTES].filter((slot) => globals[`${slot}.target`]);
   const keys = [
     ..."blackout freeze cue=next tempo timeline.playing timeline.seek=0".split(" "),
@@ -23,32 +23,32 @@ function learnable(kit: Kit): Options {
     ...Object.keys(globals).filter(
       (key) => used.some((slot) => key.startsWith(`${slot}.`)) && isPlayable(globalParams[key]),
     ),
-    ...Object.keys(kit.sketch.presets ?? {}).map((name) => `preset=${name}`),
+    ...Object.keys(context.sketch.presets ?? {}).map((name) => `preset=${name}`),
     ...[...sketches.keys()].map((id) => `piece=${id}`),
   ];
-  return [...targets(kit, isPlayable), ...keys.map((key) => [key, nameOf(kit, key)] as const)];
+  return [...targets(context, isPlayable), ...keys.map((key) => [key, nameOf(context, key)] as const)];
 }
 
 /** The Learn button. While it is on, touching a control on the panel picks it in place of moving it. */
-export function createLearner(kit: Kit): HTMLElement {
+export function createLearner(context: SectionContext): HTMLElement {
   let [learning, target] = [false, ""];
   const hint = element("p", { class: "line", role: "status" });
   const [select, fill] = menu("What to learn", (key) => pick(key));
   const toggle = button(() => turn(!learning), { class: "worded wide" });
   const parts = element("div", { class: "stack" }, select, hint);
 
-  function pick(key: string, news = ""): void {
-    kit.post({ type: "learn", target: (target = key) || undefined });
+  function pick(key: string, prefix = ""): void {
+    context.post({ type: "learn", target: (target = key) || undefined });
     hint.textContent = key
-      ? `Now move a knob or hit a pad for ${nameOf(kit, key)}.`
-      : `${news}Touch a control on this panel.`;
-    fill([["", "Or choose from a list…"], ...learnable(kit)], key);
+      ? `Now move a knob or hit a pad for ${nameOf(context, key)}.`
+      : `${prefix}Touch a control on this panel.`;
+    fill([["", "Or choose from a list…"], ...learnable(context)], key);
     for (const row of document.querySelectorAll<HTMLElement>("[data-key], [data-action]"))
       row.classList.toggle("picked", key !== "" && (row.dataset.key ?? row.dataset.action) === key);
   }
   function turn(on: boolean): void {
     learning = on;
-    if (on) kit.inputs.set({ midi: true });
+    if (on) context.inputs.set({ midi: true });
     parts.hidden = !on;
     toggle.textContent = on ? "Done" : "Learn";
     toggle.ariaPressed = String(on);
@@ -60,7 +60,7 @@ export function createLearner(kit: Kit): HTMLElement {
       (event.target as Element).closest?.<HTMLElement>("[data-key], [data-action]")?.dataset ?? {};
     const touched = key ?? action;
     if (!learning || !touched) return;
-    const params = paramsOf(kit.sketch);
+    const params = paramsOf(context.sketch);
     const declared = isGlobalKey(touched) ? globalParams[touched] : params[touched];
     if (!touched.includes("=") && !(declared && isPlayable(declared))) return;
     if (event.type !== "focusin") {
@@ -73,7 +73,7 @@ export function createLearner(kit: Kit): HTMLElement {
     addEventListener(type, touch, { capture: true, passive: false });
   addEventListener("keydown", ({ key }) => key === "Escape" && learning && turn(false));
   addEventListener("pagehide", () => turn(false));
-  kit.hear("learned", () => learning && pick("", `Learned ${nameOf(kit, target)}. `));
+  context.on("learned", () => learning && pick("", `Learned ${nameOf(context, target)}. `));
   turn(false);
   return element("div", { class: "stack" }, toggle, parts);
 }

@@ -2,16 +2,20 @@ import type { FolderApi } from "tweakpane";
 import { type Mapping, MIDI_MODES } from "../../formats/mappings.ts";
 import { param } from "../../sketch/params/param.ts";
 import { element, iconButton } from "../dom.ts";
-import type { Kit } from "./kit.ts";
+import type { SectionContext } from "./context.ts";
 import { menu, nameOf } from "./menus.ts";
 import { addToFolder } from "../panel/folder.ts";
 import { createMappingsFile } from "./mappings-file.ts";
 import { createLearner } from "./midi-learn.ts";
 
-function createMapping(kit: Kit, mapping: Mapping, replace: (...others: Mapping[]) => void): HTMLElement {
+function createMapping(
+  context: SectionContext,
+  mapping: Mapping,
+  replace: (...others: Mapping[]) => void,
+): HTMLElement {
   const { device, kind, channel, number, target } = mapping;
-  const name = nameOf(kit, target);
-  const control = { control: `CC ${number}`, note: `Note ${number}`, bend: "Bend" }[kind];
+  const name = nameOf(context, target);
+  const control = { control: `CC ${number}`, note: `InputMessage ${number}`, bend: "Bend" }[kind];
   const [mode, fill] = menu(`How ${control} moves ${name}`, (chosen) =>
     replace({ ...mapping, mode: chosen as Mapping["mode"] }),
   );
@@ -31,17 +35,17 @@ function createMapping(kit: Kit, mapping: Mapping, replace: (...others: Mapping[
 }
 
 /** MIDI: on or off, learning, and the mappings so far. */
-export function fillMidi(folder: FolderApi, kit: Kit): void {
-  const { inputs } = kit;
-  kit.rigField(
+export function fillMidi(folder: FolderApi, context: SectionContext): void {
+  const { inputs } = context;
+  context.inputField(
     folder,
     "midi",
     param.boolean(false, { label: "Listen", help: "Hears every MIDI device that is plugged in." }),
   );
   const help = "Takes the tempo and the beat from a device that sends MIDI clock.";
-  kit.rigField(folder, "followClock", param.boolean(true, { when: ({ midi }) => midi === true, help }));
-  kit.statusLine(folder, "midi");
-  addToFolder(folder, createLearner(kit));
+  context.inputField(folder, "followClock", param.boolean(true, { when: ({ midi }) => midi === true, help }));
+  context.statusLine(folder, "midi");
+  addToFolder(folder, createLearner(context));
   const list = element("ol", { class: "mappings", "aria-label": "Mappings" });
   let listed = "";
   inputs.watch(() => {
@@ -54,10 +58,10 @@ export function fillMidi(folder: FolderApi, kit: Kit): void {
     const replace = (i: number, others: Mapping[]): void =>
       inputs.set({ mappings: mappings.toSpliced(i, 1, ...others) });
     list.replaceChildren(
-      ...mappings.map((mapping, i) => createMapping(kit, mapping, (...others) => replace(i, others))),
+      ...mappings.map((mapping, i) => createMapping(context, mapping, (...others) => replace(i, others))),
     );
     if (focused >= 0) (controls()[focused] ?? controls().at(-1))?.focus();
   });
   addToFolder(folder, list);
-  addToFolder(folder, createMappingsFile(kit));
+  addToFolder(folder, createMappingsFile(context));
 }

@@ -5,7 +5,7 @@ import { FEATURES, GAINS } from "../../composition/sound/analyzer.ts";
 import { clamp } from "../../math/scalar.ts";
 import { addSlots } from "../animate/slots.ts";
 import { button, element } from "../dom.ts";
-import type { Kit } from "./kit.ts";
+import type { SectionContext } from "./context.ts";
 import { devicePicker, row } from "./menus.ts";
 import { labelOf } from "../panel/field.ts";
 import { addToFolder } from "../panel/folder.ts";
@@ -14,7 +14,7 @@ import { addToFolder } from "../panel/folder.ts";
 const RANGE = 60;
 
 /** The input's peak, over a bar for each feature. */
-function createMeter(kit: Kit): HTMLElement {
+function createMeter(context: SectionContext): HTMLElement {
   const peak = element("div", {
     class: "peak",
     role: "meter",
@@ -23,39 +23,39 @@ function createMeter(kit: Kit): HTMLElement {
   });
   const bars = FEATURES.map((name) => element("span", {}, labelOf(name)));
   const meter = row("Meter", element("div", { class: "levels" }, peak, ...bars));
-  kit.hear("meter", (note) => {
-    const share = clamp(1 + (20 * Math.log10(note.peak)) / RANGE);
+  context.on("meter", (message) => {
+    const share = clamp(1 + (20 * Math.log10(message.peak)) / RANGE);
     peak.ariaValueNow = share.toFixed(2);
     peak.style.setProperty("--level", String(share));
-    peak.classList.toggle("clips", note.peak >= 1);
-    bars.forEach((bar, i) => bar.style.setProperty("--level", String(note.features[i] / 255)));
+    peak.classList.toggle("clips", message.peak >= 1);
+    bars.forEach((bar, i) => bar.style.setProperty("--level", String(message.features[i] / 255)));
   });
   return meter;
 }
 
 /** Where the sound comes from, and what it moves. */
-export function fillSound(folder: FolderApi, kit: Kit): void {
-  const { inputs } = kit;
+export function fillSound(folder: FolderApi, context: SectionContext): void {
+  const { inputs } = context;
   const first = [["off", "Off"] as const, ["default", "Default input"] as const];
-  addToFolder(folder, devicePicker(kit, "sound", first));
+  addToFolder(folder, devicePicker(context, "sound", first));
   const play = button(
     () => {
       const starts = inputs.values.soundBegan === 0;
       inputs.set({ soundBegan: starts ? Date.now() : 0 });
-      if (starts) kit.set({ "timeline.seek": 0, "timeline.playing": true, beat: 0 });
+      if (starts) context.set({ "timeline.seek": 0, "timeline.playing": true, beat: 0 });
     },
     { class: "worded wide", title: "The timeline and the beat start with it, as they do in a render." },
   );
   addToFolder(folder, element("div", { class: "stack" }, play));
-  const meter = createMeter(kit);
+  const meter = createMeter(context);
   addToFolder(folder, meter);
   inputs.watch(() => {
     play.parentElement!.hidden = inputs.values.sound !== "file";
     play.textContent = inputs.values.soundBegan ? "Stop" : "Play from the top";
     meter.hidden = inputs.values.sound === "off";
   });
-  const help = "Decibels. Raise it until the bars answer to the music, and not to the hush.";
-  kit.rigField(folder, "gain", param.int(0, { ...GAINS, when: ({ sound }) => sound !== "off", help }));
-  kit.statusLine(folder, "sound");
-  addSlots(folder, kit, SOUND_ROUTES, "Let sound move…");
+  const help = "Decibels. Raise it until the bars move with the music, and stay low in silence.";
+  context.inputField(folder, "gain", param.int(0, { ...GAINS, when: ({ sound }) => sound !== "off", help }));
+  context.statusLine(folder, "sound");
+  addSlots(folder, context, SOUND_ROUTES, "Let sound move…");
 }

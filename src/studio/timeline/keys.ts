@@ -10,7 +10,7 @@ import {
 } from "../../composition/modulators/keyframes.ts";
 import { isKeyable } from "../../composition/modulators/timeline.ts";
 import { clamp } from "../../math/scalar.ts";
-import type { Kit } from "../inputs/kit.ts";
+import type { SectionContext } from "../inputs/context.ts";
 
 const CUE = param.int(1, { min: 1, max: CUES });
 
@@ -24,11 +24,11 @@ export class KeyEditor {
   gesture?: number;
 
   constructor(
-    private readonly kit: Kit,
+    private readonly context: SectionContext,
     private readonly onChange: () => void,
   ) {
-    let last = kit.state;
-    kit.watch((state) => {
+    let last = context.state;
+    context.watch((state) => {
       const moved = Object.keys(state.values).filter(
         (key) => last?.piece === state.piece && state.values[key] !== last.values[key],
       );
@@ -40,7 +40,7 @@ export class KeyEditor {
   }
 
   get length(): number {
-    return Number(this.kit.state.globals["timeline.length"]);
+    return Number(this.context.state.globals["timeline.length"]);
   }
 
   get frame(): Keyframe | undefined {
@@ -49,7 +49,7 @@ export class KeyEditor {
 
   declared(key: string): Param | undefined {
     if (key === "cue") return CUE;
-    const params = paramsOf(this.kit.sketch);
+    const params = paramsOf(this.context.sketch);
     return Object.hasOwn(params, key) && isKeyable(params[key]) ? params[key] : undefined;
   }
 
@@ -62,10 +62,10 @@ export class KeyEditor {
     const frames = this.#frames(key);
     const tracked =
       frames.length > 0 && !held.includes(key) ? valueOnTrack(frames, declared, seconds) : undefined;
-    const now = tracked ?? this.kit.state.values[key] ?? declared.default;
+    const now = tracked ?? this.context.state.values[key] ?? declared.default;
     const value = declared.kind === "trigger" || (typeof now === "number" ? Number(now.toPrecision(6)) : now);
     // The playhead would otherwise start moving as soon as there is a keyframe.
-    if (Object.keys(this.tracks).length === 0) this.kit.set({ "timeline.playing": false });
+    if (Object.keys(this.tracks).length === 0) this.context.set({ "timeline.playing": false });
     const at = this.#round(seconds);
     this.selected = { key, at };
     this.#write(key, [...frames, { ...frames.find((frame) => frame.at === at), at, value }]);
@@ -106,7 +106,7 @@ export class KeyEditor {
   #write(key: string, frames: readonly Keyframe[]): void {
     const text = writeTracks({ ...this.tracks, [key]: frames });
     this.tracks = readTracks(text);
-    this.kit.set({ "timeline.keys": text }, this.gesture);
+    this.context.set({ "timeline.keys": text }, this.gesture);
     this.onChange();
   }
 }

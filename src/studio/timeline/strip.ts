@@ -3,7 +3,7 @@ import { clockOf } from "../../math/numbers.ts";
 import "./timeline.css";
 import { clamp } from "../../math/scalar.ts";
 import { element } from "../dom.ts";
-import type { Kit } from "../inputs/kit.ts";
+import type { SectionContext } from "../inputs/context.ts";
 import { nameOf } from "../inputs/menus.ts";
 import { newGesture } from "../../live/link.ts";
 import { KeyEditor } from "./keys.ts";
@@ -40,19 +40,19 @@ export class Strip {
   #seekedAt = -Infinity;
 
   constructor(
-    private readonly kit: Kit,
+    private readonly context: SectionContext,
     private readonly onToggle: (shown: boolean) => void,
   ) {
     const sheet = element("div", { class: "sheet" }, this.#ruler, this.#list, this.#playhead);
     this.#element = element("section", { class: "timeline", "aria-label": "Timeline", hidden: true }, sheet);
-    this.#editor = new KeyEditor(kit, () => this.#draw());
+    this.#editor = new KeyEditor(context, () => this.#draw());
     const options = { clock: this.#clock, add: () => this.addKeyframe(), close: () => this.toggle() };
-    const [toolbar, show] = createToolbar(kit, this.#editor, options);
+    const [toolbar, show] = createToolbar(context, this.#editor, options);
     this.#showToolbar = show;
     this.#element.prepend(toolbar);
     document.querySelector(".dock")!.before(this.#element);
 
-    kit.options.link.listen((report) => {
+    context.options.link.listen((report) => {
       if (report.type !== "progress") return;
       this.#held = report.timeline.held;
       if (performance.now() - this.#seekedAt > 250) this.#place(report.timeline.seconds);
@@ -65,7 +65,8 @@ export class Strip {
   toggle(): void {
     const shown = !(this.#element.hidden = !this.#element.hidden);
     // Closing the timeline resumes it, since the artist could no longer see that it is paused.
-    if (!shown && !this.kit.state.globals["timeline.playing"]) this.kit.set({ "timeline.playing": true });
+    if (!shown && !this.context.state.globals["timeline.playing"])
+      this.context.set({ "timeline.playing": true });
     this.#draw();
     this.onToggle(shown);
   }
@@ -75,7 +76,7 @@ export class Strip {
     try {
       this.#editor.add(this.#seconds, this.#held);
     } catch (error) {
-      this.kit.options.messages.note(messageOf(error));
+      this.context.options.messages.note(messageOf(error));
     }
   }
 
@@ -85,7 +86,7 @@ export class Strip {
     const { tracks, length, selected } = editor;
     this.#showToolbar();
     const hadFocus = this.#list.contains(document.activeElement);
-    const drawn = [tracks, length, this.kit.state.piece];
+    const drawn = [tracks, length, this.context.state.piece];
     if (drawn.some((part, i) => part !== this.#drawn[i])) this.#drawLanes();
     this.#drawn = drawn;
     const chosen = selected && this.#lanes.get(selected.key)?.diamondAt(selected.at);
@@ -103,7 +104,7 @@ export class Strip {
     this.#lanes = new Map(Object.keys(tracks).map((key) => [key, before.get(key) ?? new Lane(key)]));
     for (const [key, lane] of this.#lanes)
       lane.draw(
-        { frames: tracks[key], name: nameOf(this.kit, key), declared: this.#editor.declared(key) },
+        { frames: tracks[key], name: nameOf(this.context, key), declared: this.#editor.declared(key) },
         length,
       );
     const rows = [...this.#lanes.values()].map((lane) => lane.element);
@@ -131,7 +132,7 @@ export class Strip {
   #seek(seconds: number): void {
     this.#seekedAt = performance.now();
     this.#place(Number(clamp(seconds, 0, this.#editor.length).toFixed(2)));
-    this.kit.set({ "timeline.seek": this.#seconds, "timeline.playing": false });
+    this.context.set({ "timeline.seek": this.#seconds, "timeline.playing": false });
   }
 
   #select(target: HTMLElement): void {

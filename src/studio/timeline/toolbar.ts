@@ -2,7 +2,7 @@ import { type Easing, EASINGS } from "../../composition/modulators/keyframes.ts"
 import { isKeyable } from "../../composition/modulators/timeline.ts";
 import { button, element, iconButton } from "../dom.ts";
 import { icon } from "../icons.ts";
-import type { Kit } from "../inputs/kit.ts";
+import type { SectionContext } from "../inputs/context.ts";
 import { menu, nameOf, type Options, targets } from "../inputs/menus.ts";
 import { withPoint } from "../../math/numbers.ts";
 import type { KeyEditor } from "./keys.ts";
@@ -15,7 +15,7 @@ export interface ToolbarOptions {
 
 /** The strip's top row, and a function that updates it. */
 export function createToolbar(
-  kit: Kit,
+  context: SectionContext,
   editor: KeyEditor,
   { clock, add, close }: ToolbarOptions,
 ): [HTMLElement, () => void] {
@@ -25,21 +25,21 @@ export function createToolbar(
       try {
         onChange(withPoint(input.value));
       } catch (error) {
-        kit.complain(error);
+        context.showError(error);
       }
     });
     input.addEventListener("blur", () => show());
     return input;
   };
-  const globals = (key: string) => kit.state.globals[`timeline.${key}`];
+  const globals = (key: string) => context.state.globals[`timeline.${key}`];
   const rewind = iconButton("rewind", "Back to the start", () =>
-    kit.set({ "timeline.seek": 0, "timeline.playing": globals("playing") }),
+    context.set({ "timeline.seek": 0, "timeline.playing": globals("playing") }),
   );
   const play = iconButton("play", "Play the timeline", () =>
-    kit.set({ "timeline.playing": !globals("playing") }),
+    context.set({ "timeline.playing": !globals("playing") }),
   );
-  const loop = iconButton("loop", "Loop", () => kit.set({ "timeline.loop": !globals("loop") }));
-  const length = typed("Length in seconds", (text) => kit.set({ "timeline.length": text }));
+  const loop = iconButton("loop", "Loop", () => context.set({ "timeline.loop": !globals("loop") }));
+  const length = typed("Length in seconds", (text) => context.set({ "timeline.length": text }));
   const [target, fillTarget] = menu("What to add a keyframe for", (key) => (editor.target = key));
   const adder = button(
     add,
@@ -62,7 +62,11 @@ export function createToolbar(
     play.ariaLabel = play.title = label;
     play.disabled = globals("keys") === "";
     loop.ariaPressed = String(globals("loop"));
-    const options: Options = [["", "Parameter…"], ...targets(kit, isKeyable), ["cue", nameOf(kit, "cue")]];
+    const options: Options = [
+      ["", "Parameter…"],
+      ...targets(context, isKeyable),
+      ["cue", nameOf(context, "cue")],
+    ];
     fillTarget(options, options.some(([key]) => key === editor.target) ? editor.target : "");
     const { frame, selected } = editor;
     chosen.hidden = !frame;

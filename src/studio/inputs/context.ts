@@ -1,6 +1,6 @@
 import type { FolderApi } from "tweakpane";
 import type { Param, Values } from "../../sketch/params/param.ts";
-import type { InputStatus } from "../../kiosk/status.ts";
+import type { InputStatus } from "../../inputs/status.ts";
 import { findSketch, type Sketch, type Sketches } from "../../sketch/sketch.ts";
 import { messageOf } from "../../math/message.ts";
 import { button, element } from "../dom.ts";
@@ -8,7 +8,7 @@ import { onState, type PlayerState } from "../../live/link.ts";
 import type { Messages } from "../messages.ts";
 import { addField, type FieldContext, labelOf } from "../panel/field.ts";
 import { addFolder, addStatus, addToFolder, createPane } from "../panel/folder.ts";
-import { joinBus, type Note } from "../../inputs/bus.ts";
+import { joinBus, type InputMessage } from "../../inputs/bus.ts";
 import { storedInputs, type InputValues } from "../../inputs/settings.ts";
 
 export interface SectionOptions extends FieldContext {
@@ -16,16 +16,18 @@ export interface SectionOptions extends FieldContext {
   readonly messages: Messages;
 }
 
-/** What the folders of the Inputs and Animate sections are made with. */
-export class Kit {
+/** The state and the helpers that the Inputs and Animate sections share. */
+export class SectionContext {
   readonly inputs = storedInputs;
   readonly #bus = new EventTarget();
-  readonly post = joinBus((note) => this.#bus.dispatchEvent(new MessageEvent(note.type, { data: note })));
+  readonly post = joinBus((message) =>
+    this.#bus.dispatchEvent(new MessageEvent(message.type, { data: message })),
+  );
   state!: PlayerState;
 
   constructor(readonly options: SectionOptions) {
     onState(options.link, (state) => (this.state = state));
-    this.hear("problem", ({ text }) => options.messages.problem(text));
+    this.on("problem", ({ text }) => options.messages.problem(text));
   }
 
   /** The piece that is playing. */
@@ -33,7 +35,10 @@ export class Kit {
     return findSketch(this.options.sketches, this.state.piece);
   }
 
-  hear<Type extends Note["type"]>(type: Type, listener: (note: Note & { type: Type }) => void): void {
+  on<Type extends InputMessage["type"]>(
+    type: Type,
+    listener: (message: InputMessage & { type: Type }) => void,
+  ): void {
     this.#bus.addEventListener(type, (event) => listener((event as MessageEvent).data));
   }
 
@@ -47,9 +52,9 @@ export class Kit {
     this.options.link.send({ type: "set", values, gesture });
   }
 
-  readonly complain = (error: unknown): void => this.options.messages.problem(messageOf(error));
+  readonly showError = (error: unknown): void => this.options.messages.problem(messageOf(error));
 
-  /** A closed section of the panel, and the way to say a few words beside its title. */
+  /** Adds a closed section to the panel, and returns it with a function that sets its status. */
   section(parent: HTMLElement, name: string): [FolderApi, (words: (string | false)[]) => void] {
     const container = parent.appendChild(element("div", { class: "perform inputs" }));
     const folder = addFolder(createPane(container), name);
@@ -57,21 +62,21 @@ export class Kit {
   }
 
   /** A folder that is filled only once it is opened. */
-  folder(parent: FolderApi, name: string, fill: (folder: FolderApi, kit: Kit) => void): void {
+  folder(parent: FolderApi, name: string, fill: (folder: FolderApi, context: SectionContext) => void): void {
     const folder = addFolder(parent, name);
     const open = (): void => fill(folder, this);
     folder.element.firstElementChild!.addEventListener("click", open, { once: true, capture: true });
   }
 
-  /** The control for one of the globals settings. */
-  deskField(folder: FolderApi, key: string, declared: Param): void {
+  /** The control for a global parameter. */
+  globalField(folder: FolderApi, key: string, declared: Param): void {
     const label = declared.label ?? labelOf(key.split(".").at(-1)!);
     const field = addField(folder, key, { ...declared, label }, this.options);
     this.watch((state) => field.show({ ...state, values: state.globals }));
   }
 
   /** The control for one of the input settings. */
-  rigField(folder: FolderApi, key: keyof InputValues, declared: Param): void {
+  inputField(folder: FolderApi, key: keyof InputValues, declared: Param): void {
     const { inputs } = this;
     const field = addField(folder, key, declared, {
       ...this.options,
@@ -80,7 +85,7 @@ export class Kit {
     inputs.watch(() => field.show({ ...this.state, values: inputs.values as unknown as Values }));
   }
 
-  /** A line that says how an input is, or else what `idle` gives. After a failure it offers another try. */
+  /** A line with an input's status, or else `idle`. After a failure it offers another try. */
   statusLine(folder: FolderApi, name: keyof InputStatus, idle = ""): void {
     const line = element("p", { class: "line" });
     const again = button(() => this.post({ type: "retry" }), {}, "Try again");
@@ -88,7 +93,7 @@ export class Kit {
       line.replaceChildren(...(words ? [words] : []), ...(words.startsWith("Off:") ? [again] : []));
     };
     show();
-    this.hear("status", ({ status }) => show(status[name]));
+    this.on("status", ({ status }) => show(status[name]));
     this.post({ type: "ask" });
     addToFolder(folder, line);
   }
