@@ -1,15 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-
-/** The flags that set a piece or a scene up. */
-export interface SettingOptions {
-  readonly folder?: string;
-  readonly source?: string;
-  readonly preset?: string;
-  readonly seed?: string;
-  readonly backend?: string;
-  readonly set?: readonly string[];
-  readonly continue?: boolean;
-}
+import type { OscFlags } from "../inputs/osc/node/relay.ts";
 
 /** Reads a flag's number. */
 export const between =
@@ -23,6 +13,11 @@ export const between =
 /** Gathers the values of a flag that may be repeated. */
 export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
+export const BROWSER_FLAG = ["--browser-flag <flag>", "for the browser; may be repeated", repeated] as const;
+
+/** Reads a flag's whole number. */
+export const wholeNumber = (min: number, max: number) => between(min, max, "whole number");
+
 /** Declares the flags of `SettingOptions`. */
 export function addSettingOptions(command: Command): Command {
   return command
@@ -35,33 +30,8 @@ export function addSettingOptions(command: Command): Command {
     .option("--continue", "go on from a scene's saved moment, instead of from the top");
 }
 
-/** The settings that `--source`, `--preset`, `--seed`, `--backend` and `--set` give. */
-export function readSettings({
-  source,
-  preset,
-  seed,
-  backend,
-  set = [],
-}: SettingOptions): Record<string, string> {
-  const pairs = set.map((pair) => {
-    const [, key, value] = /^\s*([^=]+?)\s*=(.*)$/s.exec(pair) ?? [];
-    if (!key) throw new Error(`--set takes key=value, not "${pair}".`);
-    return [key, value];
-  });
-  const flags = Object.entries({ source, preset, seed, backend }).filter(([, value]) => value !== undefined);
-  const settings: Record<string, string> = Object.fromEntries([...flags, ...pairs]);
-  const words = /^text:(.*)$/is.exec(settings.source ?? "")?.[1];
-  return words === undefined ? settings : { ...settings, source: "text", "text.words": words };
-}
-
-/** The flags that take OSC. */
-export interface OscFlags {
-  readonly osc?: number;
-  readonly oscHost?: string;
-}
-
 /** Reads a port's number. */
-export const port = between(0, 65_535, "whole number");
+export const port = wholeNumber(0, 65_535);
 
 /** Declares `OscFlags`. */
 export const addOscOptions = (command: Command): Command =>

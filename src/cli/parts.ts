@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { repeated } from "./flags.ts";
+import { BROWSER_FLAG } from "./flags.ts";
 
 /** The commands that go with `render --frames`, `--split` and `--farm`. */
 export function addPartCommands(program: Command): void {
@@ -16,7 +16,7 @@ export function addPartCommands(program: Command): void {
     .command("part")
     .description("render one job from render --split: 3.job makes 3.part")
     .argument("<job>", "a .job file")
-    .option("--browser-flag <flag>", "for the browser; may be repeated", repeated)
+    .option(...BROWSER_FLAG)
     .option("-q, --quiet", "show no progress")
     .action(async (job, options) => (await import("../export/node/farm/part.ts")).part(job, options));
 }

@@ -29,7 +29,7 @@ program
   .description("show the pieces, their presets and their parameters")
   .argument("[folder]", `${FOLDER}, or one piece's id`)
   .option("--json", "print JSON")
-  .action(async (folder, options) => (await import("./list.ts")).list(folder, options));
+  .action(async (folder, options) => (await import("../server/folder/list.ts")).list(folder, options));
 
 program
   .command("new")

@@ -2,36 +2,7 @@ import type { Command } from "commander";
 import { CODEC_NAMES, FORMATS } from "../export/formats.ts";
 import { MAX_DPI } from "../export/paper.ts";
 import { MAX_SECONDS } from "../render/shot.ts";
-import { addSettingOptions, between, repeated, type SettingOptions } from "./flags.ts";
-
-/** The flags of `somscape render`. Sizes, rates and ranges are as typed: each format reads them its own way. */
-export interface RenderOptions extends SettingOptions {
-  readonly output: string;
-  readonly size?: string;
-  readonly fps?: string;
-  readonly seconds?: number;
-  readonly at?: number;
-  readonly loop?: boolean;
-  readonly frames?: string;
-  readonly codec?: string;
-  readonly bitrate?: number;
-  readonly audio?: string;
-  readonly supersample?: number;
-  readonly blur?: number;
-  readonly transparent?: boolean;
-  readonly dpi?: number;
-  readonly bleed?: string;
-  readonly embedSource?: boolean;
-  readonly pens?: number;
-  readonly nib?: number;
-  readonly allowFlashes?: boolean;
-  readonly jobs?: number;
-  readonly farm?: string;
-  readonly farmCommand?: string;
-  readonly split?: number;
-  readonly browserFlag?: readonly string[];
-  readonly quiet?: boolean;
-}
+import { addSettingOptions, between, BROWSER_FLAG, wholeNumber } from "./flags.ts";
 
 const codecsWith = (trait: "takesBitrate" | "alpha"): string =>
   CODEC_NAMES.filter((name) => FORMATS[name][trait]).join(", ");
@@ -62,11 +33,7 @@ export function addRenderCommand(program: Command): void {
     .option("--codec <name>", `one of ${CODEC_NAMES.join(", ")}`)
     .option("--bitrate <Mbit/s>", `for ${codecsWith("takesBitrate")}`, between(0.1, 240))
     .option("--audio <file>", "a soundtrack, which the piece moves to")
-    .option(
-      "--supersample <n>",
-      "draw n times larger each way, and average down",
-      between(1, 4, "whole number"),
-    )
+    .option("--supersample <n>", "draw n times larger each way, and average down", wholeNumber(1, 4))
     .addOption(
       command
         .createOption(
@@ -74,34 +41,24 @@ export function addRenderCommand(program: Command): void {
           "motion blur: the moments to average into each frame, in linear light",
         )
         .preset("8")
-        .argParser(between(1, 64, "whole number")),
+        .argParser(wholeNumber(1, 64)),
     )
     .option("--allow-flashes", "render a take without the flash limiter")
     .option("--transparent", `leave out the ground color (PNG, ${codecsWith("alpha")})`)
     .option("--dpi <n>", "a still's pixels to the inch (default for paper: 300)", between(1, MAX_DPI))
     .option("--bleed <length>", "extend a print past its trim on every side, such as 3mm")
     .option("--embed-source", "put your own picture, font or table in the scene that a PNG carries")
-    .option("--pens <n>", "the most colors in an SVG (default: 8)", between(1, 32, "whole number"))
+    .option("--pens <n>", "the most colors in an SVG (default: 8)", wholeNumber(1, 32))
     .option("--nib <mm>", "the width of an SVG's pens (default: by the lines)", between(0.05, 20))
-    .option(
-      "--jobs <n>",
-      "browsers drawing at once (default: by cores and memory)",
-      between(1, 64, "whole number"),
-    )
+    .option("--jobs <n>", "browsers drawing at once (default: by cores and memory)", wholeNumber(1, 64))
     .addOption(
       command
         .createOption("--farm <hosts>", "render on these machines over ssh, such as studio,2/me@tower")
         .conflicts(["jobs", "split"]),
     )
     .option("--farm-command <command>", "how the hosts' shells start somscape (default: somscape)")
-    .option(
-      "--split <n>",
-      "only write this many jobs for a cluster, in FILE.jobs",
-      between(1, 10_000, "whole number"),
-    )
-    .option("--browser-flag <flag>", "for the browser; may be repeated", repeated)
+    .option("--split <n>", "only write this many jobs for a cluster, in FILE.jobs", wholeNumber(1, 10_000))
+    .option(...BROWSER_FLAG)
     .option("-q, --quiet", "show no progress")
-    .action(async (input: string, options: RenderOptions) =>
-      (await import("../export/node/index.ts")).render(input, options),
-    );
+    .action(async (input, options) => (await import("../export/node/render.ts")).render(input, options));
 }

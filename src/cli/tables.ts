@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { METRICS, TOPOLOGIES } from "../som/options.ts";
-import { between, repeated } from "./flags.ts";
+import { between, repeated, wholeNumber } from "./flags.ts";
 
 /** The most nodes on a side of a table's map. */
 const MAX_GRID = 1024;
@@ -14,8 +14,7 @@ function grid(text: string): number[] {
 }
 
 function withReading(command: Command): Command {
-  const header = (text: string): number | string =>
-    text === "none" ? text : between(1, 1e6, "whole number")(text);
+  const header = (text: string): number | string => (text === "none" ? text : wholeNumber(1, 1e6)(text));
   return command
     .optionsGroup("Reading the table, where the file leaves it open:")
     .option("--label <column>", "the column of labels, by name or number")
@@ -48,10 +47,10 @@ export function addTableCommands(program: Command): void {
     .addOption(
       new Option("--metric <name>", "how rows and nodes are compared").choices(METRICS).default("euclidean"),
     )
-    .option("--epochs <n>", "passes over the rows", between(1, 100_000, "whole number"))
+    .option("--epochs <n>", "passes over the rows", wholeNumber(1, 100_000))
     .option("--rate <r>", "the starting learning rate", between(0.001, 1))
     .option("--radius <r>", "the starting radius in nodes, at most half the grid", between(0, 1e6))
-    .option("--seed <n>", "decides what is left to chance", between(0, 0xffff_ffff, "whole number"), 1);
+    .option("--seed <n>", "decides what is left to chance", wholeNumber(0, 0xffff_ffff), 1);
   withReading(train).action(async (table, options) =>
     (await import("../tables/train.ts")).train(table, options),
   );

@@ -128,7 +128,7 @@ export class Film {
    * Once a frame is reached: a checkpoint from which another machine makes the frames up to `to` as this one would.
    * For a piece on the GPU, that means playing on to there and adding the winners.
    */
-  async handOut(frame: number, to: number, onGpu: boolean): Promise<Uint8Array | undefined> {
+  async jobCheckpoint(frame: number, to: number, onGpu: boolean): Promise<Uint8Array | undefined> {
     const checkpoint = this.checkpoint(frame);
     if (!checkpoint || !onGpu) return checkpoint;
     const found: Winners = new Map();

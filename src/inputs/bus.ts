@@ -1,5 +1,5 @@
-import type { InputStatus } from "./status.ts";
 import type { Features } from "../composition/sound/analyzer.ts";
+import type { InputStatus } from "./status.ts";
 
 /** What passes between the Inputs folder and the inputs, which may be in another window. */
 export type InputMessage =

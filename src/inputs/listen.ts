@@ -1,4 +1,3 @@
-import type { InputStatus } from "./status.ts";
 import type { Sketches } from "../sketch/sketch.ts";
 import { camera } from "./camera/input.ts";
 import { type Link, onState } from "../live/link.ts";
@@ -9,6 +8,7 @@ import { ControllerState } from "./controller-state.ts";
 import { joinBus } from "./bus.ts";
 import { type Input, reasonOf } from "./input.ts";
 import { type InputSettings, storedInputs } from "./settings.ts";
+import type { InputStatus } from "./status.ts";
 
 const INPUTS: Readonly<Record<keyof InputStatus, Input>> = { midi, osc, sound, camera };
 const LOCK = "somscape-inputs";

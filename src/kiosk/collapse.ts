@@ -26,7 +26,7 @@ export class CollapseWatch {
   /** Throws if the map has collapsed. It gives false while that is in doubt. */
   check(run: Run): boolean {
     if (run !== this.#run) [this.#run, this.#since] = [run, undefined];
-    // Looking would mean a read-back, which costs a large map many frames.
+    // Checking would mean a read-back, which costs a large map many frames.
     if (run.onGpu) return true;
     const { state, heat } = run.moment();
     const spreads = mapsIn(state)

@@ -1,6 +1,6 @@
-/** A failure is forgiven after an hour. */
+/** A failure stops counting after an hour. */
 const MEMORY = 3_600_000;
-/** With this many against it, an entry is skipped. */
+/** An entry with this many failures is skipped. */
 const LIMIT = 3;
 
 /** Which entries have been failing. It holds only a few times for each. */
@@ -22,7 +22,7 @@ export class Failures {
     return this.count(entry) >= LIMIT;
   }
 
-  /** What another needs to `add`, to know the same. */
+  /** Every failure, in the form that `add` takes, to copy them to a new page. */
   list(): [entry: number, age: number][] {
     return [...this.#times].flatMap(([entry, times]) =>
       times.map((time): [number, number] => [entry, this.now() - time]),

@@ -12,7 +12,7 @@ export interface LineupFile extends Pick<Media, "name" | "kind"> {
   readonly url: string;
 }
 
-/** One turn in a playlist. */
+/** One entry of a playlist. */
 export interface Entry {
   /** A piece's id or a scene file's name. */
   readonly name: string;
@@ -36,7 +36,7 @@ export interface Entry {
 }
 
 /** The devices that a show listens to. Each is "default" or part of a device's name. */
-export interface Inputs {
+export interface ShowInputs {
   readonly sound?: string;
   /** Decibels. */
   readonly gain?: number;
@@ -49,9 +49,9 @@ export interface Inputs {
 export interface Lineup {
   readonly version: typeof LINEUP_VERSION;
   readonly title: string;
-  /** The venue settings that were given. */
+  /** The output settings that were given. */
   readonly screen: Values;
   /** Without this it listens to nothing, not even OSC. */
-  readonly inputs?: Inputs;
+  readonly inputs?: ShowInputs;
   readonly entries: readonly Entry[];
 }

@@ -1,7 +1,7 @@
 import type { InputStatus } from "../inputs/status.ts";
 
 /** Where a show is in its playlist. */
-export interface Place {
+export interface PlaylistPosition {
   readonly entry: number;
   /** How many times the playlist has come round. */
   readonly round: number;
@@ -13,26 +13,26 @@ export interface Place {
 
 /** A moment to come back to. Its files are not in it: they are read again. */
 export interface Checkpoint {
-  readonly place: Place;
+  readonly place: PlaylistPosition;
   /** A hash of the entry and its sketch, since a snapshot fits no other. */
   readonly identity: string;
   readonly snapshot: Uint8Array;
 }
 
 /** A file in the watched folder. Its stamp changes when it does. */
-export interface Watched {
+export interface WatchedFile {
   readonly name: string;
   readonly stamp: string;
 }
 
-/** The page's pulse. */
-export interface Beat {
-  readonly type: "beat";
+/** What the page sends twice a second, to show that it is running. */
+export interface Heartbeat {
+  readonly type: "heartbeat";
   /** Frames drawn and ticks played since the page opened, and its clock in milliseconds. */
   readonly frames: number;
   readonly ticks: number;
   readonly time: number;
-  readonly place: Place;
+  readonly place: PlaylistPosition;
   /** How long the page has been changing entry or picture, in milliseconds. */
   readonly changing: number;
   readonly width: number;
@@ -45,17 +45,17 @@ export interface Beat {
 
 /** What the player page tells `somscape show`. */
 export type FromPage =
-  | Beat
+  | Heartbeat
   | { readonly type: "hello"; readonly graphics: string }
   | { readonly type: "quit" }
   | { readonly type: "starting"; readonly entry: number }
-  | { readonly type: "started"; readonly place: Place; readonly resumed: boolean }
+  | { readonly type: "started"; readonly place: PlaylistPosition; readonly resumed: boolean }
   | { readonly type: "failed"; readonly entry: number; readonly cause: string }
-  /** Trouble that is no piece's fault. If it is `grave`, only a new browser will mend it. */
-  | { readonly type: "trouble"; readonly cause: string; readonly grave?: boolean }
+  /** A problem that no piece caused. If it is `fatal`, the browser must be restarted. */
+  | { readonly type: "trouble"; readonly cause: string; readonly fatal?: boolean }
   | { readonly type: "inputs"; readonly inputs: InputStatus }
   | { readonly type: "checkpoint"; readonly checkpoint: Checkpoint }
-  | { readonly type: "picture"; readonly file: Watched; readonly refusal?: string }
+  | { readonly type: "picture"; readonly file: WatchedFile; readonly refusal?: string }
   | { readonly type: "screenshot"; readonly jpeg: Uint8Array };
 
 /** The first thing that `somscape show` tells a page. */
@@ -64,10 +64,10 @@ export interface Welcome {
   readonly open: boolean;
   readonly checkpoint?: Checkpoint;
   readonly failures: readonly (readonly [entry: number, age: number])[];
-  readonly pictures: readonly Watched[];
+  readonly pictures: readonly WatchedFile[];
 }
 
 export type ToPage =
   | Welcome
-  | { readonly type: "pictures"; readonly pictures: readonly Watched[] }
+  | { readonly type: "pictures"; readonly pictures: readonly WatchedFile[] }
   | { readonly type: "screenshot" };

@@ -1,6 +1,6 @@
 import { FlashLimiter, PROBE } from "./flash-limiter.ts";
 
-type Canvas = HTMLCanvasElement | OffscreenCanvas;
+export type Canvas = HTMLCanvasElement | OffscreenCanvas;
 
 /** The canvas that people see. Every frame reaches it through the flash limiter. */
 export class Screen {

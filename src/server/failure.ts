@@ -23,3 +23,11 @@ export function describeFailure(error: unknown): string {
 /** The error for a file that could not be read. */
 export const cannotRead = (path: string, cause: unknown): Error =>
   new Error(`Cannot read "${path}": ${describeFailure(cause)}.`, { cause });
+
+/** For a `catch`: names the output in an error from the file system, and passes any other on. */
+export const cannotWrite =
+  (path: string) =>
+  (cause: unknown): never => {
+    if (!(cause as NodeJS.ErrnoException).syscall) throw cause;
+    throw new Error(`Cannot write "${path}": ${describeFailure(cause)}.`, { cause });
+  };

@@ -1,4 +1,6 @@
-import { type FileHandle, open, rename, rm, stat } from "node:fs/promises";
+import { access, constants, type FileHandle, open, realpath, rename, rm, stat } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import { cannotWrite } from "./failure.ts";
 
 /** Has `make` write a file or folder under a temporary name, which becomes `path` only once it is whole. */
 export async function writeWhole(
@@ -39,13 +41,36 @@ export async function writeAt(file: FileHandle, bytes: Uint8Array, position: num
     done += (await file.write(bytes, done, undefined, position + done)).bytesWritten;
 }
 
-/** Refuses an output that is a folder, or one of the render's own inputs. */
-export async function checkOutput(output: string, inputs: readonly string[]): Promise<void> {
-  const identify = (path: string) => stat(path, { bigint: true }).catch(() => undefined);
-  const [target, ...others] = await Promise.all([output, ...inputs].map(identify));
-  if (!target) return;
-  if (!target.isFile()) throw new Error(`"${output}" is not a file. Name a file to write.`);
-  if (others.some((other) => other?.ino === target.ino && other.dev === target.dev)) {
-    throw new Error(`"${output}" is also an input, and would be lost. Choose another name.`);
+/** Where a path leads, though its file may not exist yet. */
+export const realPathOf = (path: string): Promise<string> =>
+  realpath(path).catch(async () => join(await realpath(dirname(path)), basename(path)));
+
+/** Refuses, before any work is done, an output that cannot be written or that would replace an input or another output. */
+export async function checkOutputs(
+  inputs: readonly string[],
+  outputs: readonly (string | undefined)[],
+): Promise<void> {
+  const identify = (path: string): Promise<string> =>
+    stat(path, { bigint: true }).then(
+      ({ dev, ino }) => `${dev}:${ino}`,
+      () => realPathOf(path),
+    );
+  // Standard input may be redirected from the very file that is to be written.
+  const taken = await Promise.all(
+    inputs.map((path) => identify(path === "-" ? "/dev/stdin" : path).catch(() => "")),
+  );
+  for (const path of outputs.filter((output) => output !== undefined)) {
+    if (!path) throw new Error("The output's name is empty. Name a file to write.");
+    await realPathOf(path)
+      .then((real) => access(dirname(real), constants.W_OK))
+      .catch(cannotWrite(path));
+    if ((await stat(path).catch(() => undefined))?.isFile() === false)
+      throw new Error(`"${path}" is not a file. Name a file to write.`);
+    const identity = await identify(path);
+    if (taken.includes(identity))
+      throw new Error(
+        `"${path}" is also an input or another output, and would be lost. Choose another name.`,
+      );
+    taken.push(identity);
   }
 }

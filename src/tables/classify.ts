@@ -2,9 +2,10 @@ import { readFile, stat } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import { rowNodesCsv } from "../formats/row-nodes.ts";
 import { decodeTableMap } from "../formats/table-map.ts";
+import { checkOutputs } from "../server/output.ts";
 import { count } from "../sources/table/cells.ts";
 import { TABLE_LIMITS, type TableOptions } from "../sources/table/table.ts";
-import { checkOutputs, loadTable, saveFile, aboutFile } from "./files.ts";
+import { loadTable, saveFile, aboutFile } from "./files.ts";
 
 /** `somscape classify`: writes each row's node on a saved map as CSV. */
 export async function classify(

@@ -2,11 +2,12 @@ import { basename } from "node:path";
 import { SingleBar } from "cli-progress";
 import { encodeTableMap, labelNodes, radiusRange, rateRange } from "../formats/table-map.ts";
 import { clamp } from "../math/scalar.ts";
+import { checkOutputs } from "../server/output.ts";
 import { type Metric, Som, type Topology, type TrainOptions } from "../som/index.ts";
 import { count } from "../sources/table/cells.ts";
 import type { TableOptions } from "../sources/table/table.ts";
 import { measureColumns, scaleRows } from "../sources/table/scaling.ts";
-import { checkOutputs, loadTable, saveFile } from "./files.ts";
+import { loadTable, saveFile } from "./files.ts";
 
 interface Flags extends TableOptions {
   readonly output?: string;

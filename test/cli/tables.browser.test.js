@@ -79,8 +79,8 @@ test("a refusal names its cause and harms no file", async () => {
   writeFileSync(join(cwd, "newer"), map.replace('"version": 1', '"version": 2'));
   const before = readdirSync(cwd);
   for (const [line, message] of [
-    ["train iris.csv -o link.csv", "already uses that file"],
-    ["classify map iris.csv -o map", "already uses that file"],
+    ["train iris.csv -o link.csv", "is also an input"],
+    ["classify map iris.csv -o map", "is also an input"],
     ["train bad.csv -o map", "bad.csv: Line 3, column 2 (b)"],
     ["train bad.csv", "--ignore 2"],
     ["train iris.csv --grid 5000x5000", "limit is 1024"],

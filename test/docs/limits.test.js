@@ -33,8 +33,8 @@ const IN_THE_CODE = {
   "A playlist": [constant("kiosk/node/playlist/playlist", "MAX_BYTES") / KiB],
   "MIDI mappings": [constant("formats/mappings", "MAX_MAPPINGS_BYTES") / MiB],
   "A watched folder": [
-    constant("kiosk/node/watched", "MAX_WATCHED"),
-    constant("kiosk/node/watched", "MAX_BYTES") / MiB,
+    constant("kiosk/node/folder-poller", "MAX_WATCHED"),
+    constant("kiosk/node/folder-poller", "MAX_BYTES") / MiB,
   ],
   "A soundtrack in the studio": each("studio/export/sound", "MAX_MINUTES"),
   "A table for `train` or `classify`": [table.bytes / 1e6, table.lines, table.columns, table.cells],

@@ -4,7 +4,6 @@ import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "n
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { sketches } from "../../sketches/index.ts";
-import { readSettings } from "../../src/cli/flags.ts";
 import { program } from "../../src/cli/program.ts";
 import { FFMPEG, needProgram } from "../../src/server/programs.ts";
 import { PACKAGE_ROOT } from "../../src/server/server.ts";
@@ -14,6 +13,7 @@ import { writeSceneFile } from "../../src/formats/scene/scene-file.ts";
 import { createScene } from "../../src/sketch/run/scene.ts";
 import { readGlobals, splitGlobals } from "../../src/composition/globals.ts";
 import { writeRecord } from "../../src/formats/take/format.ts";
+import { readSettings } from "../../src/server/setting-flags.ts";
 import { paintPicture } from "../helpers/library.js";
 import { somscape, temporaryFolder } from "../helpers/command.js";
 

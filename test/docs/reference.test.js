@@ -1,7 +1,7 @@
 import { format, resolveConfig } from "prettier";
 import { expect, test } from "vitest";
 import { sketches } from "../../sketches/index.ts";
-import { rangeOf } from "../../src/cli/list.ts";
+import { rangeOf } from "../../src/server/folder/list.ts";
 import { sharedParams } from "../../src/sketch/params/settings.ts";
 
 const FILE = "docs/pieces.md";

@@ -78,7 +78,7 @@ export class RunningShow {
     return answer.result;
   }
 
-  /** Runs a function in the page, where `somscape` is the conductor. */
+  /** Runs a function in the page, where `somscape` is the playlist player. */
   async evaluate(run, ...args) {
     const expression = `(${run})(...${JSON.stringify(args)})`;
     const { result, exceptionDetails } = await this.call("Runtime.evaluate", {

@@ -40,7 +40,7 @@ test("a show hears the devices that it was given, and may have no others", async
   await oscSender(Number(/port (\d+)/.exec(inputs.osc)[1])).send("/somscape/param/fold", 0.75);
   await show.until(() => show.evaluate(() => somscape.player.run.values.fold === 0.75));
   await show.evaluate(() => somscape.player.composition.set({ blackout: true }));
-  await show.evaluate(() => somscape.onNews({ type: "checkpoint", checkpoint: somscape.save() }));
+  await show.evaluate(() => somscape.onMessage({ type: "checkpoint", checkpoint: somscape.save() }));
   await show.playing();
   await show.stop();
 

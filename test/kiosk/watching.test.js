@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { browserArguments } from "../../src/kiosk/node/kiosk-browser.ts";
-import { Silence } from "../../src/kiosk/node/silence.ts";
+import { HangTimer } from "../../src/kiosk/node/hang-timer.ts";
 import { CollapseWatch } from "../../src/kiosk/collapse.ts";
 import { Failures } from "../../src/kiosk/failures.ts";
 import { start } from "../helpers/sketches.js";
@@ -12,22 +12,22 @@ test.each([
   ["a page that gets nothing", { page: 0, graphics: 0, idle: 0 }, 1],
   ["a browser that will not answer on a busy machine", { page: 0, graphics: 0, idle: 0, mute: true }, 10],
   ["a slow frame that is still being drawn", { page: 0, graphics: 1, idle: 7 }, 1],
-])("ten silent seconds of %s are charged fairly", (_, { page, graphics, idle, mute }, charged) => {
+])("ten silent seconds of %s are charged fairly", (_, { page, graphics, idle, mute }, seconds) => {
   const at = (time) => ({
     time,
     mute,
     idle: idle * time,
     used: { page: page * time, graphics: graphics * time },
   });
-  const silence = new Silence(at(0));
+  const silence = new HangTimer(at(0));
   for (let time = 0.25; time <= 10; time += 0.25) silence.add(at(time));
-  expect(silence.charged).toBeCloseTo(charged, 6);
+  expect(silence.seconds).toBeCloseTo(seconds, 6);
 });
 
 test("a night asleep is not held against the page", () => {
-  const silence = new Silence({ time: 0, idle: 0 });
+  const silence = new HangTimer({ time: 0, idle: 0 });
   silence.add({ time: 30_000, idle: 30_000 });
-  expect(silence.charged).toBe(1);
+  expect(silence.seconds).toBe(1);
 });
 
 test("three failures skip an entry, until the first is an hour old", () => {

@@ -80,7 +80,7 @@ test.each([false, true])("another GPU makes a job's frames as this one would (lo
       () => new window.capture.Film(run, { width: 8, height: 8, fps: 6, frames: 8, at: 0, loop }),
     );
     for (const _ of lead.reach(1));
-    const checkpoints = [lead.checkpoint(1), await lead.handOut(1, 7, true)].reverse();
+    const checkpoints = [lead.checkpoint(1), await lead.jobCheckpoint(1, 7, true)].reverse();
     return others.map((film, i) => {
       film.restore(checkpoints[i]);
       jog(film.run);

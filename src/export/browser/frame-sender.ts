@@ -1,5 +1,6 @@
 import { FrameEncoder } from "ccapture.js";
-import type { Canvas, PixelReader } from "./pixels.ts";
+import type { Canvas } from "../../render/screen.ts";
+import type { PixelReader } from "./pixels.ts";
 
 /** Passes frames on one by one, in order. One travels while the next is drawn. */
 export class FrameSender extends FrameEncoder {

@@ -1,7 +1,6 @@
+import type { Canvas } from "../../render/screen.ts";
 import type { Size } from "../../render/shot.ts";
 import bytes from "./kernels/yuv.ts?wasm";
-
-export type Canvas = HTMLCanvasElement | OffscreenCanvas;
 
 /** Reads canvases of one size. What it gives is good until the next call. */
 export type PixelReader = (canvas: Canvas) => Promise<Uint8Array<ArrayBuffer>>;
@@ -13,7 +12,7 @@ export const REC_709: VideoColorSpaceInit = {
   fullRange: false,
 };
 
-interface Kernel {
+interface YuvKernel {
   readonly memory: WebAssembly.Memory;
   convert(pixels: number, planes: number, width: number, height: number, blueFirst: boolean): void;
 }
@@ -21,15 +20,15 @@ interface Kernel {
 const PAGE = 65_536;
 const kernelModule = new WebAssembly.Module(bytes);
 
-/** Reads Rec. 709 4:2:0 planes. Left to themselves, browsers convert by Rec. 601 or in full range. */
+/** Reads Rec. 709 4:2:0 planes. By default, browsers convert by Rec. 601 or in full range. */
 export function yuvReader({ width, height }: Size): PixelReader {
-  const kernel = new WebAssembly.Instance(kernelModule).exports as unknown as Kernel;
+  const kernel = new WebAssembly.Instance(kernelModule).exports as unknown as YuvKernel;
   const area = width * height;
   kernel.memory.grow(Math.ceil((area * 5.5) / PAGE));
   const pixels = new Uint8Array(kernel.memory.buffer, 0, area * 4);
   const planes = new Uint8Array(kernel.memory.buffer, area * 4, area * 1.5);
   return async (canvas) => {
-    // A VideoFrame gives the canvas's bytes as they lie, where getImageData allocates and converts.
+    // A VideoFrame gives the canvas's bytes unconverted, where getImageData allocates and converts.
     const frame = new VideoFrame(canvas, { timestamp: 0 });
     try {
       const blueFirst = frame.format?.startsWith("BGR") ?? false;

@@ -1,4 +1,4 @@
-import type { Canvas } from "./pixels.ts";
+import type { Canvas } from "../../render/screen.ts";
 
 /** A canvas as a PNG file. The pixels are taken at once, so the canvas may be drawn on meanwhile. */
 export function toPng(canvas: Canvas): Promise<Blob> {

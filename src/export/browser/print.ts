@@ -1,11 +1,11 @@
 import type { Film } from "../film.ts";
 import { outerSize, type Print } from "../paper.ts";
 import { keepMoment, type Moment, viewOf } from "../../sketch/run/moment.ts";
-import { createCamera, type Easel, MAX_TILE } from "./camera.ts";
+import { createFrameDrawer, type DrawTarget, MAX_TILE } from "./frame-drawer.ts";
 import { rgbaReader } from "./pixels.ts";
 
 /** A stretch of a print's rows or columns. It starts `from` pixels into the trim, and may be laid down reversed. */
-interface Span {
+interface Strip {
   readonly from: number;
   readonly count: number;
   readonly mirrored?: boolean;
@@ -14,7 +14,7 @@ interface Span {
 /** The pixels held at once: a band is as high as this allows, and a 4K still is one band. */
 const BAND_PIXELS = 3840 * 2160;
 
-function cut(from: number, length: number, longest: number): Span[] {
+function cut(from: number, length: number, longest: number): Strip[] {
   return Array.from({ length: Math.ceil(length / longest) }, (_, i) => ({
     from: from + i * longest,
     count: Math.min(longest, length - i * longest),
@@ -22,8 +22,8 @@ function cut(from: number, length: number, longest: number): Span[] {
 }
 
 /** The trim is cut the same way with any bleed, so its pixels do not depend on the bleed. */
-function spans(length: number, bleed: number, longest: number, mirrored: boolean): Span[] {
-  const margin = (outside: number, inside: number): Span[] =>
+function strips(length: number, bleed: number, longest: number, mirrored: boolean): Strip[] {
+  const margin = (outside: number, inside: number): Strip[] =>
     mirrored
       ? cut(inside, bleed, longest)
           .map((span) => ({ ...span, mirrored }))
@@ -48,7 +48,7 @@ function runsOut(moment: Moment, { width, height, bleed }: Print): boolean[] {
 export async function* drawPrint(
   film: Film,
   print: Print,
-  easel: Easel,
+  target: DrawTarget,
   onTile: (share: number) => Promise<void>,
 ): AsyncGenerator<Uint8Array> {
   const { supersample = 1, transparent = false } = film.shot;
@@ -58,25 +58,25 @@ export async function* drawPrint(
   const moment = (frame: number): Moment =>
     moments.get(frame) ?? moments.set(frame, keepMoment(film.moment(frame))).get(frame)!;
 
-  async function drawTile(column: Span, row: Span): Promise<Uint32Array> {
+  async function drawTile(column: Strip, row: Strip): Promise<Uint32Array> {
     const size = { width: column.count, height: row.count };
     const of = { width: print.width * supersample, height: print.height * supersample };
-    const shifted: Easel = {
-      canvas: easel.canvas,
-      resize: (to) => easel.resize(to),
+    const shifted: DrawTarget = {
+      canvas: target.canvas,
+      resize: (to) => target.resize(to),
       draw(shown, { tile, ...options }) {
         const [x, y] = [column.from * supersample + (tile?.x ?? 0), row.from * supersample + (tile?.y ?? 0)];
-        return easel.draw(shown, { ...options, tile: { of, x, y } });
+        return target.draw(shown, { ...options, tile: { of, x, y } });
       },
     };
-    const camera = createCamera({ shot: { ...film.shot, ...size }, moment }, shifted);
-    return new Uint32Array((await rgbaReader(size, transparent)(await camera(0))).buffer);
+    const draw = createFrameDrawer({ shot: { ...film.shot, ...size }, moment }, shifted);
+    return new Uint32Array((await rgbaReader(size, transparent)(await draw(0))).buffer);
   }
 
   const [across, down] = runsOut(moment(0), print);
   const bandHeight = Math.min(MAX_TILE, 2 * Math.floor(BAND_PIXELS / print.width / 2));
-  const columns = spans(print.width, print.bleed, MAX_TILE, across);
-  const rows = spans(print.height, print.bleed, bandHeight, down);
+  const columns = strips(print.width, print.bleed, MAX_TILE, across);
+  const rows = strips(print.height, print.bleed, bandHeight, down);
   let drawn = 0;
   for (const row of rows) {
     const band = new Uint32Array(width * row.count);

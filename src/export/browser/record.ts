@@ -1,18 +1,18 @@
 import { type FrameEncoder, FrameWrap, nextTask } from "ccapture.js";
 import type { Film } from "../film.ts";
-import type { Camera } from "./camera.ts";
+import type { FrameDrawer } from "./frame-drawer.ts";
 
-interface Watch {
+interface WorkOptions {
   /** Ends the work early, without an error. */
   readonly signal?: AbortSignal;
-  /** Called a few times a second with the share wound, or with the number of frames recorded. */
+  /** Called a few times a second with the share of a seek that is done, or with the number of frames recorded. */
   readonly onProgress?: (done: number) => void;
 }
 
 const REPORT_MS = 100;
 
 /** Reports progress and lets the page handle clicks, but not so often that it costs time. */
-function pacer({ onProgress }: Watch): (done: number) => Promise<void> {
+function throttledProgress({ onProgress }: WorkOptions): (done: number) => Promise<void> {
   let last = performance.now();
   return async (done) => {
     if (performance.now() - last < REPORT_MS) return;
@@ -23,12 +23,12 @@ function pacer({ onProgress }: Watch): (done: number) => Promise<void> {
 }
 
 /** Plays a film on to a frame, without drawing and without freezing the page. */
-export async function wind(film: Film, frame: number, watch: Watch = {}): Promise<void> {
-  const pace = pacer(watch);
+export async function seekFilm(film: Film, frame: number, options: WorkOptions = {}): Promise<void> {
+  const report = throttledProgress(options);
   await film.approach(frame);
   for (const share of film.reach(frame)) {
-    await pace(share);
-    if (watch.signal?.aborted) return;
+    await report(share);
+    if (options.signal?.aborted) return;
   }
   await film.load(frame);
 }
@@ -38,22 +38,22 @@ export async function wind(film: Film, frame: number, watch: Watch = {}): Promis
  * The caller then saves the encoder's file or disposes of it.
  */
 export async function record(
-  camera: Camera,
+  draw: FrameDrawer,
   from: number,
   to: number,
   encoder: FrameEncoder,
-  watch: Watch = {},
+  options: WorkOptions = {},
 ): Promise<number> {
-  const pace = pacer(watch);
+  const report = throttledProgress(options);
   const wrap = new FrameWrap({ ...encoder.params, encoder });
   // FrameWrap would otherwise only log a failure, and ignore the frames that follow.
   wrap.on("error", (error) => {
     throw error;
   });
   await wrap.start();
-  for (let frame = from; frame < to && !watch.signal?.aborted; frame++) {
-    await wrap.capture(await camera(frame));
-    await pace(wrap.frameCount);
+  for (let frame = from; frame < to && !options.signal?.aborted; frame++) {
+    await wrap.capture(await draw(frame));
+    await report(wrap.frameCount);
   }
   await wrap.stop();
   return wrap.frameCount;

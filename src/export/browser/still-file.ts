@@ -3,16 +3,16 @@ import { strToU8 } from "fflate";
 import { rgbaReader } from "./pixels.ts";
 import { streamPng } from "./png-stream.ts";
 import { drawPrint } from "./print.ts";
-import { wind } from "./record.ts";
+import { seekFilm } from "./record.ts";
 import type { Replay } from "../../composition/replay.ts";
 import { Film } from "../film.ts";
 import { describePrint, outerSize } from "../paper.ts";
-import type { Plot, PngStill, Still } from "../renderer.ts";
+import type { PngStill, Still } from "../protocol.ts";
 import { writeSceneFile } from "../../formats/scene/scene-file.ts";
 import { captureForStill } from "../../formats/scene/withheld.ts";
 import { createFrame } from "../../render/frame.ts";
 import { Surface } from "../../render/surface.ts";
-import { toDrawing } from "../../render/svg/drawing.ts";
+import { type Plot, toDrawing } from "../../render/svg/drawing.ts";
 import { VectorPainter } from "../../render/svg/vector-painter.ts";
 import { describeDrawing, writeSvg } from "../../render/svg/write.ts";
 import { bundledMedia } from "../../media/bundled-media.ts";
@@ -84,7 +84,10 @@ export async function writeStill(origin: Replay, still: Still, sink: StillSink):
     // A piece with no vector form is refused before the wait for its moment.
     if ("page" in still) await record(new Film(origin, { ...shot, at: 0 }), still, surface);
     const film = new Film(origin, shot);
-    await wind(film, 0, { signal: sink.signal, onProgress: (share) => sink.onProgress("playing", share) });
+    await seekFilm(film, 0, {
+      signal: sink.signal,
+      onProgress: (share) => sink.onProgress("playing", share),
+    });
     sink.signal?.throwIfAborted();
     sink.onProgress("drawing", 0);
     return await ("page" in still

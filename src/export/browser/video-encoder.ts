@@ -10,11 +10,12 @@ import {
   VideoSampleSource,
   WebMOutputFormat,
 } from "mediabunny";
-import type { VideoEncoding } from "../renderer.ts";
+import type { Canvas } from "../../render/screen.ts";
+import type { VideoEncoding } from "../protocol.ts";
 import type { Shot } from "../../render/shot.ts";
 import { bitrateFor, FORMATS, KEY_SECONDS } from "../formats.ts";
 import { addAudioTrack } from "./audio-track.ts";
-import { type Canvas, type PixelReader, REC_709 } from "./pixels.ts";
+import { type PixelReader, REC_709 } from "./pixels.ts";
 
 const CHUNK_BYTES = 1 << 20;
 

@@ -1,6 +1,6 @@
 import { FrameEncoder } from "ccapture.js";
 import { makeZip } from "client-zip";
-import type { Canvas } from "./pixels.ts";
+import type { Canvas } from "../../render/screen.ts";
 import { toPng } from "./png.ts";
 
 /** Writes each frame as a numbered PNG in one zip, which goes out as it grows and may be of any size. */

@@ -63,18 +63,13 @@ function copyPackets(
           );
         }
         const start = await video.getFirstTimestamp();
-        const packets = new EncodedPacketSink(video);
-        for (
-          let packet = await packets.getFirstPacket();
-          packet;
-          packet = await packets.getNextPacket(packet)
-        ) {
+        for await (const packet of new EncodedPacketSink(video).packets()) {
           signal?.throwIfAborted();
           const frame = part.from - whole.from + Math.round((packet.timestamp - start) * fps);
           await track.source.add(packet.clone({ timestamp: frame / fps, duration: 1 / fps }), track);
         }
       }).catch((cause: unknown) => {
-        // That is how the library refuses what it has read.
+        // Mediabunny throws these for malformed data.
         if (!(cause instanceof TypeError || cause instanceof RangeError)) throw cause;
         throw new Error(`"${part.path}" is damaged. Render it again.`, { cause });
       });
@@ -93,13 +88,14 @@ export async function listForFfmpeg(paths: readonly string[], list: string): Pro
 }
 
 /**
- * Joins video parts into one file without encoding them again. Gaps, overlaps and parts of different works are
+ * Joins video parts into one file without encoding them again. Gaps, overlaps and parts of different films are
  * refused, and an existing file is replaced only by one with every frame in it.
  */
 export async function concatenate(given: readonly PartFile[], destination: Destination): Promise<void> {
   const { path, container, audio, scratch = path, signal } = destination;
   const parts = orderParts(given);
   const whole = { ...parts[0], to: parts.at(-1)!.to };
+  const paths = parts.map((part) => part.path);
   const between = `${scratch}.${process.pid}.join`;
   // ProRes and HAP, which ffmpeg made, are joined by it too.
   const byFfmpeg = FORMATS[whole.codec].containers[0] === "mov";
@@ -107,28 +103,13 @@ export async function concatenate(given: readonly PartFile[], destination: Desti
   const make = async (temporary: string): Promise<void> => {
     if (!byFfmpeg) await copyPackets(parts, { ...whole, path: audio ? between : temporary }, destination);
     if (byFfmpeg || audio) {
-      const video = byFfmpeg
-        ? await listForFfmpeg(
-            parts.map((part) => part.path),
-            between,
-          )
-        : ["-i", asFile(between)];
+      const video = byFfmpeg ? await listForFfmpeg(paths, between) : ["-i", asFile(between)];
       const sound = audio ? soundtrackArgs(audio, container, (whole.to - whole.from) / whole.fps) : [];
       // Each frame is given its own time anew, since the list rounds each part's length.
       const timing = byFfmpeg ? ["-bsf:v", `setts=ts=round(N/${whole.fps}/TB)`] : [];
       const layout = container === "mp4" ? ["-movflags", "+faststart"] : [];
-      const output = [
-        "-map",
-        "0:v",
-        "-c:v",
-        "copy",
-        ...timing,
-        ...layout,
-        "-metadata",
-        `comment=${writeTag(whole)}`,
-        "-f",
-        container,
-      ];
+      const tag = ["-metadata", `comment=${writeTag(whole)}`];
+      const output = ["-map", "0:v", "-c:v", "copy", ...timing, ...layout, ...tag, "-f", container];
       await runFfmpeg([...video, ...sound, ...output, asFile(temporary)], signal);
     }
     await readPartFile(temporary);

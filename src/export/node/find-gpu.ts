@@ -1,16 +1,16 @@
-import type { Subject } from "../renderer.ts";
+import type { RenderSubject } from "../protocol.ts";
 import { NoGraphics, WEBGPU } from "../../server/browser.ts";
 import { mayHaveGpu } from "../../server/graphics.ts";
-import { NoGpu, type Page } from "./page.ts";
+import { NoGpu, type RenderPage } from "./page.ts";
 
 /** Browser flags to try, and whether the piece is moved to the CPU. */
-interface Way {
+interface Attempt {
   readonly args: readonly string[];
   readonly onCpu?: boolean;
   readonly warning?: string;
 }
 
-const WAYS: readonly Way[] = [
+const ATTEMPTS: readonly Attempt[] = [
   { args: [] },
   ...(process.platform === "linux" && mayHaveGpu() ? [{ args: WEBGPU.hardware }] : []),
   { args: [], onCpu: true, warning: "There is no GPU here, so the piece runs on the CPU, at its full size." },
@@ -18,20 +18,20 @@ const WAYS: readonly Way[] = [
 ];
 
 /**
- * Gives a way of opening pages that finds WebGPU if their subject needs it. The first page tries each way in turn,
+ * Gives a function that opens pages, and finds WebGPU if their subject needs it. The first page makes each attempt in turn,
  * and later ones start from the one that worked.
  */
-export function findingGpu(
-  open: (subject: Subject, args: readonly string[]) => Promise<Page>,
+export function withWebGpuSearch(
+  open: (subject: RenderSubject, args: readonly string[]) => Promise<RenderPage>,
   warn: (text: string) => void,
-): (subject: Subject) => Promise<Page> {
+): (subject: RenderSubject) => Promise<RenderPage> {
   let first = 0;
   return async (subject) => {
     // Stored weights need the back end that they were made on, and a flag is obeyed.
     const mayMove =
       !subject.take && !(subject.sceneFile && subject.carryOn) && !("backend" in subject.settings);
     for (let i = first; ; i++) {
-      const { args, onCpu, warning } = WAYS[i];
+      const { args, onCpu, warning } = ATTEMPTS[i];
       if (onCpu && !mayMove) continue;
       try {
         const settings = { ...subject.settings, ...(onCpu && { backend: "cpu" }) };
@@ -41,7 +41,7 @@ export function findingGpu(
         return page;
       } catch (error) {
         const tryNext = error instanceof NoGpu || (error instanceof NoGraphics && args.length > 0);
-        if (!tryNext || i === WAYS.length - 1) throw error;
+        if (!tryNext || i === ATTEMPTS.length - 1) throw error;
       }
     }
   };

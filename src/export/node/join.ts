@@ -1,7 +1,7 @@
 import { access, constants, mkdir } from "node:fs/promises";
 import { dirname, extname, resolve } from "node:path";
-import { cannotRead, describeFailure } from "../../server/failure.ts";
-import { checkOutput } from "../../server/output.ts";
+import { cannotRead, cannotWrite } from "../../server/failure.ts";
+import { checkOutputs } from "../../server/output.ts";
 import { FORMATS } from "../formats.ts";
 import { concatenate } from "./concatenate.ts";
 import { orderParts, type PartFile, readPartFile } from "./part-file.ts";
@@ -25,7 +25,8 @@ function checkEnds(parts: readonly PartFile[]): void {
 
 /** `somscape join`. */
 export async function join(paths: readonly string[], { output, audio, partial }: JoinOptions): Promise<void> {
-  await checkOutput(output, [...paths, audio ?? ""]);
+  await mkdir(dirname(output), { recursive: true }).catch(cannotWrite(output));
+  await checkOutputs([...paths, audio ?? ""], [output]);
   const given: PartFile[] = [];
   for (const path of paths) {
     await access(path, constants.R_OK).catch((cause) => {
@@ -41,12 +42,6 @@ export async function join(paths: readonly string[], { output, audio, partial }:
   if (!container)
     throw new Error(`These parts are ${title}, so "${output}" must end in .${containers.join(" or .")}.`);
   if (audio) await checkSoundtrack(audio, container);
-  try {
-    await mkdir(dirname(output), { recursive: true });
-    await concatenate(parts, { path: resolve(output), container, audio });
-  } catch (error) {
-    if (!(error as NodeJS.ErrnoException).syscall) throw error;
-    throw new Error(`Cannot write "${output}": ${describeFailure(error)}.`, { cause: error });
-  }
+  await concatenate(parts, { path: resolve(output), container, audio }).catch(cannotWrite(output));
   console.error(`Wrote ${output}: ${parts.at(-1)!.to - parts[0].from} frames, ${title}.`);
 }

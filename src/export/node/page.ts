@@ -4,7 +4,7 @@ import type { ServerResponse } from "node:http";
 import type { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { decode, encode } from "@msgpack/msgpack";
-import type { Answer, Opened, Renderer, Subject } from "../renderer.ts";
+import type { CallResult, SubjectInfo, PageApi, RenderSubject } from "../protocol.ts";
 import type { TakeFile } from "../../formats/take/reader.ts";
 import { launchBrowser } from "../../server/browser.ts";
 import type { Graphics, GraphicsKind } from "../../server/graphics.ts";
@@ -12,26 +12,26 @@ import type { Stock } from "../../server/folder/folder.ts";
 import { stockRoutes } from "../../server/folder/routes.ts";
 import { readInput } from "../../server/input.ts";
 import { type Route, serve } from "../../server/server.ts";
-import type { Progress } from "./progress.ts";
+import type { ProgressBar } from "./progress.ts";
 
 /** Takes what a page records: a file's bytes at a position, or a frame by its number. */
 export type Write = (body: Readable, at: number) => Promise<void>;
 
 /** A browser of its own with the subject open in it. */
-export interface Page {
-  readonly opened: Opened;
+export interface RenderPage {
+  readonly opened: SubjectInfo;
   readonly graphics: Graphics;
-  call<Method extends keyof Renderer>(
+  call<Method extends keyof PageApi>(
     method: Method,
-    ...args: Parameters<Renderer[Method]>
-  ): Promise<Awaited<ReturnType<Renderer[Method]>>>;
+    ...args: Parameters<PageApi[Method]>
+  ): Promise<Awaited<ReturnType<PageApi[Method]>>>;
   /** Where its output goes for now. */
   write?: Write;
   close(): Promise<void>;
 }
 
 /** What a page may fetch, beyond the files that its settings name. */
-export interface Inputs {
+export interface PageFiles {
   readonly take?: TakeFile;
   readonly stock: Stock;
 }
@@ -43,12 +43,12 @@ const START_MS = 60_000;
 
 /** Starts a browser on the headless page. Calls fail as soon as the page dies or `signal` aborts. */
 export async function openPage(
-  subject: Subject,
-  progress: Progress,
+  subject: RenderSubject,
+  progress: ProgressBar,
   signal: AbortSignal,
-  { take, stock }: Inputs,
+  { take, stock }: PageFiles,
   { args = [], kind }: { args?: readonly string[]; kind?: GraphicsKind } = {},
-): Promise<Page> {
+): Promise<RenderPage> {
   const failed = new AbortController();
   const die = (): void =>
     failed.abort(
@@ -61,7 +61,7 @@ export async function openPage(
   const answered = async (): Promise<unknown> => {
     const [answer] = (await once(requests, "answer", { signal: ended }).catch(() =>
       ended.throwIfAborted(),
-    )) as [Answer];
+    )) as [CallResult];
     if ("error" in answer) throw new (answer.noGpu ? NoGpu : Error)(answer.error);
     return answer.value;
   };
@@ -69,9 +69,9 @@ export async function openPage(
     const value = answered();
     waiting.end(encode({ method, args }, { ignoreUndefined: true }));
     return value;
-  }) as Page["call"];
+  }) as RenderPage["call"];
 
-  const page: Pick<Page, "write"> = {};
+  const page: Pick<RenderPage, "write"> = {};
   const number = (url: URL, key: string): number => Number(url.searchParams.get(key));
   const routes: Record<string, Route> = {
     alive: (_request, response) => void response.on("close", die),
@@ -90,7 +90,7 @@ export async function openPage(
         () => void response.end(),
         (error) => failed.abort(error),
       ),
-    wound: (_request, response, url) => void response.end(progress.wound(number(url, "share"))),
+    seeking: (_request, response, url) => void response.end(progress.seeking(number(url, "share"))),
     drawn: (_request, response, url) => void response.end(progress.drawn(number(url, "share"))),
     recorded: (_request, response, url) =>
       void response.end(progress.recorded(number(url, "from"), number(url, "frames"))),

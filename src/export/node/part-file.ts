@@ -60,7 +60,7 @@ export async function readPartFile(path: string): Promise<PartFile> {
   return { ...found.tag, path };
 }
 
-/** Puts parts in order, and refuses a gap, an overlap or a part of another work. */
+/** Puts parts in order, and refuses a gap, an overlap or a part of another film. */
 export function orderParts(parts: readonly PartFile[]): PartFile[] {
   const ordered = parts.toSorted((a, b) => a.from - b.from);
   for (const [i, part] of ordered.slice(1).entries()) {

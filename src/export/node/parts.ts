@@ -6,10 +6,10 @@ import { version } from "../../../package.json";
 import type { Shot } from "../../render/shot.ts";
 import { KEY_SECONDS } from "../formats.ts";
 import { writeWhole } from "../../server/output.ts";
-import type { Job, Plan } from "./job.ts";
-import type { Page } from "./page.ts";
+import type { RenderContext, PartPlan } from "./render-context.ts";
+import type { RenderPage } from "./page.ts";
 import { withPartsFolder } from "./resumable.ts";
-import type { Range } from "./shot-options.ts";
+import type { FrameRange } from "./options.ts";
 
 /** Fewer frames than this are not worth starting another browser for. */
 const MIN_FRAMES = 16;
@@ -17,7 +17,7 @@ const MIN_FRAMES = 16;
 const digest = (facts: unknown): string => createHash("sha256").update(JSON.stringify(facts)).digest("hex");
 
 /** A name that two renders share only if their parts can be joined. */
-export const nameWork = (page: Page, ...settings: unknown[]): string =>
+export const filmIdOf = (page: RenderPage, ...settings: unknown[]): string =>
   digest([version, page.opened.identity, settings]).slice(0, 16);
 
 /** One browser keeps about two cores busy, between drawing and encoding. */
@@ -30,7 +30,11 @@ function countJobs({ width, height }: Shot): number {
 }
 
 /** Cuts what the finished ranges leave open into even parts. */
-export function missingRanges(whole: Range, finished: readonly Range[], longest: number): Range[] {
+export function missingRanges(
+  whole: FrameRange,
+  finished: readonly FrameRange[],
+  longest: number,
+): FrameRange[] {
   const starts = [whole.from, ...finished.map(({ to }) => to)];
   return [...finished.map(({ from }) => from), whole.to].flatMap((end, i) => {
     const count = Math.ceil((end - starts[i]) / longest);
@@ -43,11 +47,11 @@ export function missingRanges(whole: Range, finished: readonly Range[], longest:
 class PartStore {
   constructor(readonly folder: string) {}
 
-  path({ from, to }: Range): string {
+  path({ from, to }: FrameRange): string {
     return join(this.folder, `${from}-${to}`);
   }
 
-  async parts(): Promise<Range[]> {
+  async parts(): Promise<FrameRange[]> {
     const names = (await readdir(this.folder)).filter((name) => /^\d+-\d+$/.test(name));
     return names
       .map((name) => name.split("-").map(Number))
@@ -77,19 +81,24 @@ class PartStore {
   }
 }
 
-async function recordMissing(job: Job, first: Page, plan: Plan, store: PartStore): Promise<void> {
+async function recordMissing(
+  context: RenderContext,
+  first: RenderPage,
+  plan: PartPlan,
+  store: PartStore,
+): Promise<void> {
   const { shot, range } = plan;
   const finished = await store.parts();
   const kept = finished.reduce((sum, { from, to }) => sum + to - from, 0);
   const frames = range.to - range.from - kept;
-  const jobs = job.options.jobs ?? Math.min(countJobs(shot), Math.ceil(frames / MIN_FRAMES));
+  const jobs = context.options.jobs ?? Math.min(countJobs(shot), Math.ceil(frames / MIN_FRAMES));
   // A part starts on a key frame, so none is longer than the time between two.
   const rounds = Math.ceil(frames / (jobs * Math.round(KEY_SECONDS * shot.fps)));
   const queue = frames > 0 ? missingRanges(range, finished, Math.ceil(frames / (jobs * rounds))) : [];
   const unfinished = new Set(queue);
-  job.progress.start(kept + frames, kept);
+  context.progress.start(kept + frames, kept);
 
-  const work = async (opening: Page | Promise<Page>): Promise<void> => {
+  const work = async (opening: RenderPage | Promise<RenderPage>): Promise<void> => {
     const page = await opening;
     for (let part, reached = -1; (part = queue.shift()); reached = part.to) {
       const { from, to } = part;
@@ -97,25 +106,29 @@ async function recordMissing(job: Job, first: Page, plan: Plan, store: PartStore
       if (checkpoint) await store.keep(from, checkpoint, [...unfinished][0].from);
       await writeWhole(store.path(part), (path) => plan.record(page, { from, to }, path));
       unfinished.delete(part);
-      job.progress.recorded(from, to - from);
+      context.progress.recorded(from, to - from);
     }
   };
   const pages = Array.from({ length: Math.min(jobs, queue.length) }, (_, i) =>
-    i === 0 ? first : job.openPage(),
+    i === 0 ? first : context.openPage(),
   );
-  await Promise.all(pages.map((page) => work(page).catch(job.fail)));
-  job.signal.throwIfAborted();
+  await Promise.all(pages.map((page) => work(page).catch(context.fail)));
+  context.signal.throwIfAborted();
   await Promise.all([first, ...pages].map(async (page) => (await page).close()));
 }
 
-/** Renders the parts that an earlier try did not finish, in as many browsers as pays, and puts them together. */
-export async function renderInParts(job: Job, first: Page, plan: Plan): Promise<void> {
-  if (job.delegate) return job.delegate(job, first, plan);
-  const store = new PartStore(`${job.output}.parts-${digest([plan.work, plan.range]).slice(0, 8)}`);
+/** Renders the parts that an earlier try did not finish, in several browsers, and puts them together. */
+export async function renderInParts(
+  context: RenderContext,
+  first: RenderPage,
+  plan: PartPlan,
+): Promise<void> {
+  if (context.distributor) return context.distributor(context, first, plan);
+  const store = new PartStore(`${context.output}.parts-${digest([plan.work, plan.range]).slice(0, 8)}`);
   const hasParts = async (): Promise<boolean> => (await store.parts().catch(() => [])).length > 0;
   await withPartsFolder(store.folder, hasParts, async () => {
-    await recordMissing(job, first, plan, store);
-    job.progress.status("putting the parts together");
+    await recordMissing(context, first, plan, store);
+    context.progress.status("putting the parts together");
     await plan.finish(
       (await store.parts()).map((part) => store.path(part)),
       store.folder,

@@ -2,7 +2,7 @@ import { SingleBar } from "cli-progress";
 import { describeSeconds, describeSpeed } from "../../math/duration.ts";
 
 /** Shows how a render is going on standard error: a bar in a terminal, a line every few seconds in a log. */
-export class Progress {
+export class ProgressBar {
   readonly #bar = new SingleBar({
     format: "{bar} {percentage}%  {status}",
     barsize: 24,
@@ -30,7 +30,7 @@ export class Progress {
     if (!this.quiet) this.#bar.start(total, kept, { status: "starting" });
   }
 
-  wound(share: number): undefined {
+  seeking(share: number): undefined {
     if (this.#recorded > 0) return;
     this.#since = performance.now();
     this.status(`playing up to the first frame: ${Math.round(share * 100)}%`);

@@ -2,15 +2,15 @@ import { once } from "node:events";
 import { buffer } from "node:stream/consumers";
 import { withFile } from "../../server/output.ts";
 import type { FrameFormat } from "../formats.ts";
-import type { VideoEncoding } from "../renderer.ts";
+import type { VideoEncoding } from "../protocol.ts";
 import { asFile, runFfmpeg } from "./ffmpeg.ts";
-import type { Page } from "./page.ts";
-import type { Range } from "./shot-options.ts";
+import type { RenderPage } from "./page.ts";
+import type { FrameRange } from "./options.ts";
 
 /** Has the page encode a range of frames into a file. */
 export function recordInBrowser(
-  page: Page,
-  { from, to }: Range,
+  page: RenderPage,
+  { from, to }: FrameRange,
   path: string,
   encoding: VideoEncoding,
 ): Promise<void> {
@@ -22,8 +22,8 @@ export function recordInBrowser(
 
 /** Has the page send a range of frames to ffmpeg. `args` is its command line, before the path. */
 export function recordWithFfmpeg(
-  page: Page,
-  { from, to }: Range,
+  page: RenderPage,
+  { from, to }: FrameRange,
   path: string,
   input: FrameFormat,
   args: readonly string[],

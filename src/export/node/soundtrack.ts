@@ -12,18 +12,8 @@ const ENCODERS: Readonly<Record<Container, readonly string[]>> = {
 /** ffmpeg's flags for a second input that becomes the sound, cut or padded with silence to the picture's length. */
 export function soundtrackArgs(audio: string, container: Container, seconds: number, input = 1): string[] {
   const fit = `apad,atrim=duration=${seconds.toFixed(6)}`;
-  return [
-    "-i",
-    asFile(resolve(audio)),
-    "-map",
-    `${input}:a:0`,
-    "-af",
-    fit,
-    "-ar",
-    "48000",
-    "-c:a",
-    ...ENCODERS[container],
-  ];
+  const encode = ["-af", fit, "-ar", "48000", "-c:a", ...ENCODERS[container]];
+  return ["-i", asFile(resolve(audio)), "-map", `${input}:a:0`, ...encode];
 }
 
 /** Tries a soundtrack at the start, so that a long render does not fail on it at the end. */

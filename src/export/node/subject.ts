@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { basename } from "node:path";
-import type { Subject } from "../renderer.ts";
+import type { RenderSubject } from "../protocol.ts";
 import type { TakeFile } from "../../formats/take/reader.ts";
-import { readSettings } from "../../cli/flags.ts";
 import { readScene } from "../../server/input.ts";
-import type { RenderOptions } from "../../cli/render.ts";
+import { readSettings } from "../../server/setting-flags.ts";
+import type { RenderOptions } from "./options.ts";
 
 const NO_SCENES = /\.(jpe?g|webp|gif|avif|hei[cf]|bmp|svg|[ct]sv)$/i;
 
@@ -15,7 +15,7 @@ export async function readSubject(
   options: RenderOptions,
   take?: TakeFile,
   piece?: string,
-): Promise<Subject> {
+): Promise<RenderSubject> {
   if (take)
     return {
       settings: {},

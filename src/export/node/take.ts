@@ -6,7 +6,7 @@ import { readFps } from "../../render/shot.ts";
 import { isTake, TAKE_EXTENSION } from "../../formats/take/format.ts";
 import { type TakeFile, takeFileOf } from "../../formats/take/reader.ts";
 import { Take } from "../../formats/take/take.ts";
-import type { RenderOptions } from "../../cli/render.ts";
+import type { RenderOptions } from "./options.ts";
 
 /** The flags that would make it another performance. */
 const REFUSED = ["source", "preset", "seed", "backend", "set", "continue", "loop"] as const;

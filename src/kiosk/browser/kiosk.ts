@@ -9,8 +9,8 @@ import { followOutputSettings } from "../../live/output/projection.ts";
 import { Player } from "../../live/player/player.ts";
 import { canvasSize } from "../../live/player/resolution.ts";
 import { MediaLoader } from "../../media/media-loader.ts";
-import { Conductor } from "./conductor.ts";
-import { fetchFile } from "./stock.ts";
+import { PlaylistPlayer } from "./playlist-player.ts";
+import { fetchFile } from "./open-entry.ts";
 
 async function fetchLineup(): Promise<Lineup> {
   const lineup = JSON.parse(await (await fetchFile(LINEUP_FILE, LINEUP_FILE)).text()) as Lineup;
@@ -19,9 +19,9 @@ async function fetchLineup(): Promise<Lineup> {
   return lineup;
 }
 
-function fitToRoom(given: Values, player: Player, picture: HTMLElement): void {
+function applyOutputSettings(given: Values, player: Player, picture: HTMLElement): void {
   const values = { ...defaultsOf(outputParams), ...given };
-  const venue = {
+  const settings = {
     values,
     corners: readCorners(values.corners),
     get size() {
@@ -33,11 +33,11 @@ function fitToRoom(given: Values, player: Player, picture: HTMLElement): void {
       watcher();
     },
   };
-  followOutputSettings(venue, player, picture);
+  followOutputSettings(settings, player, picture);
 }
 
 /** Makes the bare player in `picture`, from the lineup beside the page. It plays once it is started. */
-export async function createKiosk(picture: HTMLElement, sketches: Sketches): Promise<Conductor> {
+export async function createKiosk(picture: HTMLElement, sketches: Sketches): Promise<PlaylistPlayer> {
   const [lineup, surface] = await Promise.all([fetchLineup(), Surface.create({ width: 1, height: 1 })]);
   document.title = lineup.title;
   const fitted = Object.keys(lineup.screen).length > 0;
@@ -46,13 +46,13 @@ export async function createKiosk(picture: HTMLElement, sketches: Sketches): Pro
   // A site that is served without HTTPS gets no devices, and plays on without them.
   const devices = inputs && isSecureContext ? await import("./inputs.ts") : undefined;
   const loader = new MediaLoader(sketches);
-  const conductor: Conductor = new Conductor(lineup, loader, (show) => {
+  const playlist: PlaylistPlayer = new PlaylistPlayer(lineup, loader, (show) => {
     const screen = new Screen();
     picture.append(screen.canvas);
     const player = new Player(show, surface, screen);
-    if (fitted) fitToRoom(lineup.screen, player, picture);
-    devices?.listen(inputs!, player, loader, (news) => conductor.onNews(news));
+    if (fitted) applyOutputSettings(lineup.screen, player, picture);
+    devices?.listen(inputs!, player, loader, (message) => playlist.onMessage(message));
     return player;
   });
-  return conductor;
+  return playlist;
 }

@@ -2,13 +2,13 @@ import { decode, encode } from "@msgpack/msgpack";
 import type { FromPage, ToPage, Welcome } from "../protocol.ts";
 import { messageOf } from "../../math/message.ts";
 import { keepAwake } from "../../live/output/awake.ts";
-import type { Conductor } from "./conductor.ts";
-import { Tray } from "./tray.ts";
+import type { PlaylistPlayer } from "./playlist-player.ts";
+import { WatchFolder } from "./watch-folder.ts";
 
-type Send = (news: FromPage) => void;
+type Send = (message: FromPage) => void;
 
 /** In milliseconds. */
-const [BEAT, CHECKPOINT, QUIT] = [500, 5000, 5000];
+const [HEARTBEAT_MS, CHECKPOINT, QUIT] = [500, 5000, 5000];
 /** Checkpoints take no more than this share of the page's time, however large the state. */
 const CHECKPOINT_SHARE = 0.005;
 const SCREENSHOT_WIDTH = 1280;
@@ -31,24 +31,24 @@ async function screenshot(source: HTMLCanvasElement): Promise<Uint8Array> {
   );
 }
 
-/** By frames as well as by a timer: on a slow machine, a key that is held down keeps timers from running. */
-function everyBeat(work: () => void): void {
+/** Runs from animation frames as well as from a timer: on a slow machine, a key that is held down keeps timers from running. */
+function everyHeartbeat(work: () => void): void {
   let last = performance.now();
-  const look = (): void => {
-    if (performance.now() - last < BEAT) return;
+  const poll = (): void => {
+    if (performance.now() - last < HEARTBEAT_MS) return;
     last = performance.now();
     work();
   };
   const frame = (): void => {
     requestAnimationFrame(frame);
-    look();
+    poll();
   };
-  setInterval(look, BEAT / 4);
+  setInterval(poll, HEARTBEAT_MS / 4);
   frame();
 }
 
 /** A visitor's touch or key does nothing. Holding Q stops the show. */
-function listenToHands(quit: () => void): void {
+function ignoreVisitorInput(quit: () => void): void {
   for (const type of ["contextmenu", "dragover", "drop", "wheel", "keydown"])
     addEventListener(type, (event) => event.preventDefault(), { passive: false });
   let since = Infinity;
@@ -56,18 +56,18 @@ function listenToHands(quit: () => void): void {
     if (!repeat && (key.toLowerCase() === "q" || code === "KeyQ")) since = performance.now();
   });
   for (const type of ["keyup", "blur"]) addEventListener(type, () => (since = Infinity));
-  everyBeat(() => performance.now() - since > QUIT && quit());
+  everyHeartbeat(() => performance.now() - since > QUIT && quit());
 }
 
-function keepBeating(conductor: Conductor, send: Send): void {
+function sendHeartbeats(playlist: PlaylistPlayer, send: Send): void {
   const isAwake = keepAwake();
   let losses = 0;
-  everyBeat(() => {
-    const { count, place, changing, player } = conductor;
+  everyHeartbeat(() => {
+    const { count, place, changing, player } = playlist;
     const { width = 0, height = 0 } = player?.screen.canvas ?? {};
     const heap = (performance as { memory?: { usedJSHeapSize: number } }).memory?.usedJSHeapSize ?? 0;
     send({
-      type: "beat",
+      type: "heartbeat",
       ...count,
       time: performance.now(),
       place,
@@ -83,14 +83,14 @@ function keepBeating(conductor: Conductor, send: Send): void {
   });
 }
 
-function keepCheckpoints(conductor: Conductor, send: Send): void {
+function keepCheckpoints(playlist: PlaylistPlayer, send: Send): void {
   const take = (): void => {
     const start = performance.now();
     let wait = CHECKPOINT;
     try {
-      const checkpoint = conductor.save();
+      const checkpoint = playlist.save();
       if (checkpoint) send({ type: "checkpoint", checkpoint });
-      else wait = BEAT;
+      else wait = HEARTBEAT_MS;
     } catch (error) {
       send({ type: "trouble", cause: `No checkpoint was taken. ${messageOf(error)}` });
     }
@@ -102,43 +102,43 @@ function keepCheckpoints(conductor: Conductor, send: Send): void {
   setTimeout(take, CHECKPOINT);
 }
 
-function begin(conductor: Conductor, { checkpoint, failures }: Welcome, send: Send): void {
-  for (const [entry, age] of failures) conductor.failures.add(entry, age);
-  conductor.checkpoint = checkpoint;
-  conductor.onNews = (news) =>
+function begin(playlist: PlaylistPlayer, { checkpoint, failures }: Welcome, send: Send): void {
+  for (const [entry, age] of failures) playlist.failures.add(entry, age);
+  playlist.checkpoint = checkpoint;
+  playlist.onMessage = (message) =>
     send(
-      news.type === "failed" && !graphics()
-        ? { type: "trouble", cause: "The graphics device has stopped.", grave: true }
-        : news,
+      message.type === "failed" && !graphics()
+        ? { type: "trouble", cause: "The graphics device has stopped.", fatal: true }
+        : message,
     );
-  conductor.start();
-  keepCheckpoints(conductor, send);
+  playlist.start();
+  keepCheckpoints(playlist, send);
 }
 
-/** Puts the page under `somscape show`, which watches its pulse, keeps its checkpoints and hands it pictures. */
-export function supervise(conductor: Conductor, key: string): void {
+/** Puts the page under `somscape show`, which watches its heartbeat, keeps its checkpoints and hands it pictures. */
+export function supervise(playlist: PlaylistPlayer, key: string): void {
   const socket = new WebSocket(`ws://${location.host}/${encodeURIComponent(key)}`);
   socket.binaryType = "arraybuffer";
-  const send: Send = (news) =>
-    socket.send(encode(news, { ignoreUndefined: true }) as Uint8Array<ArrayBuffer>);
-  let tray: Tray;
+  const send: Send = (sent) =>
+    socket.send(encode(sent, { ignoreUndefined: true }) as Uint8Array<ArrayBuffer>);
+  let folder: WatchFolder;
   socket.onmessage = async ({ data }: MessageEvent<ArrayBuffer>) => {
     const message = decode(data) as ToPage;
-    if (message.type === "pictures") return tray.update(message.pictures);
+    if (message.type === "pictures") return folder.update(message.pictures);
     if (message.type === "screenshot") {
-      const { player } = conductor;
+      const { player } = playlist;
       return player && send({ type: "screenshot", jpeg: await screenshot(player.screen.canvas) });
     }
-    conductor.pictures = tray = new Tray(message.pictures, (file, refusal) =>
+    playlist.pictures = folder = new WatchFolder(message.pictures, (file, refusal) =>
       send({ type: "picture", file, refusal }),
     );
     addEventListener("error", ({ message: cause }) => send({ type: "trouble", cause }));
     addEventListener("unhandledrejection", ({ reason }) =>
       send({ type: "trouble", cause: messageOf(reason) }),
     );
-    listenToHands(() => send({ type: "quit" }));
-    keepBeating(conductor, send);
-    if (message.open) begin(conductor, message, send);
+    ignoreVisitorInput(() => send({ type: "quit" }));
+    sendHeartbeats(playlist, send);
+    if (message.open) begin(playlist, message, send);
     send({ type: "hello", graphics: graphics() ?? "none" });
   };
 }

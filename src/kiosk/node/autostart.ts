@@ -1,7 +1,7 @@
 import { escapeUTF8 } from "entities";
 
 /** What to start at login. */
-export interface Job {
+export interface LoginItem {
   /** The program and its arguments. */
   readonly command: readonly string[];
   readonly folder: string;
@@ -11,14 +11,14 @@ export interface Job {
 interface System {
   /** How to put the file to work. */
   readonly advice: string;
-  write(job: Job): string;
+  write(job: LoginItem): string;
 }
 
 // Each starts the command again if it fails, and leaves it stopped if it was stopped on purpose.
 
 const percents = (text: string): string => text.replaceAll("%", "%%");
 
-function systemd({ command: [program, ...args], folder, environment }: Job): string {
+function systemd({ command: [program, ...args], folder, environment }: LoginItem): string {
   const quote = (text: string): string => `"${percents(text).replace(/["\\]/g, "\\$&")}"`;
   const words = [program, ...args.map((arg) => arg.replaceAll("$", "$$$$"))];
   return [
@@ -42,7 +42,7 @@ function systemd({ command: [program, ...args], folder, environment }: Job): str
   ].join("\n");
 }
 
-function launchd({ command, folder, environment }: Job): string {
+function launchd({ command, folder, environment }: LoginItem): string {
   const string = (text: string): string => `<string>${escapeUTF8(text)}</string>`;
   const variables = Object.entries(environment).map(([name, value]) => `<key>${name}</key>${string(value)}`);
   return `<?xml version="1.0" encoding="UTF-8"?>
@@ -65,7 +65,7 @@ function launchd({ command, folder, environment }: Job): string {
 `;
 }
 
-function windows({ command, folder, environment }: Job): string {
+function windows({ command, folder, environment }: LoginItem): string {
   // A doubled quote is one quote to the program, and keeps cmd.exe from seeing the rest as unquoted.
   const quote = (text: string): string =>
     `"${percents(text)
@@ -104,7 +104,7 @@ export const SYSTEMS = {
 } satisfies Record<string, System>;
 
 /** The file that starts a job at login. */
-export function autostartFile(system: keyof typeof SYSTEMS, job: Job): string {
+export function autostartFile(system: keyof typeof SYSTEMS, job: LoginItem): string {
   const odd = [...job.command, job.folder, ...Object.values(job.environment)].find((text) =>
     /\p{Cc}/u.test(text),
   );

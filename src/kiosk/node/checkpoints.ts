@@ -5,7 +5,7 @@ import { decode, encode } from "@msgpack/msgpack";
 import type { Checkpoint } from "../protocol.ts";
 import { describeFailure } from "../../server/failure.ts";
 import { writeWhole } from "../../server/output.ts";
-import type { Log } from "./log.ts";
+import type { ShowLog } from "./log.ts";
 
 const VERSION = 1;
 const [LATEST, PREVIOUS] = ["latest.checkpoint", "previous.checkpoint"];
@@ -24,11 +24,11 @@ export class Checkpoints {
 
   private constructor(
     private readonly folder: string,
-    private readonly log: Pick<Log, "fault">,
+    private readonly log: Pick<ShowLog, "fault">,
   ) {}
 
   /** Starts from the newest whole checkpoint in a folder, and clears away any write that was cut short. */
-  static async open(folder: string, log: Pick<Log, "fault">): Promise<Checkpoints> {
+  static async open(folder: string, log: Pick<ShowLog, "fault">): Promise<Checkpoints> {
     const checkpoints = new Checkpoints(folder, log);
     for (const name of await readdir(folder))
       if (/^latest\.checkpoint\.\d+\.tmp$/.test(name)) await rm(join(folder, name), { force: true });

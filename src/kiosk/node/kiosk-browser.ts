@@ -2,10 +2,10 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { rm } from "node:fs/promises";
 import type { Readable, Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Inputs } from "../lineup.ts";
+import type { ShowInputs } from "../lineup.ts";
 import { OFFLINE } from "../../server/browser.ts";
 import { FAST_GPU } from "../../server/graphics.ts";
-import type { Work } from "./silence.ts";
+import type { CpuTime } from "./hang-timer.ts";
 
 /** Nothing may come between the visitor and the picture, and nothing may slow the page down. */
 const FLAGS = [
@@ -52,7 +52,7 @@ export interface BrowserOptions {
   readonly windowed?: boolean;
   readonly flags?: readonly string[];
   /** The page may have these devices, and no others. */
-  readonly inputs?: Inputs;
+  readonly inputs?: ShowInputs;
 }
 
 /** The browser's command line. It keeps its sandbox, unless it is run by root, where it cannot. */
@@ -71,7 +71,7 @@ export function browserArguments(
   ];
 }
 
-interface Message {
+interface CdpMessage {
   readonly id?: number;
   readonly method?: string;
   readonly params?: { readonly targetId?: string };
@@ -79,11 +79,11 @@ interface Message {
 }
 
 /**
- * The show's browser. It is spoken to over the DevTools pipe and does not stay attached to its page: a client
+ * The show's browser. It is controlled over the DevTools pipe and does not stay attached to its page: a client
  * makes the browser keep a record of every request and message, which months would fill.
  */
 export class KioskBrowser {
-  /** Gives the last thing that it complained of. */
+  /** Resolves to the last lines of its standard error. */
   readonly exited: Promise<string>;
   /** Settles once the page may have its devices. */
   permitted?: Promise<unknown>;
@@ -116,7 +116,7 @@ export class KioskBrowser {
     (child.stdio[4] as Readable).setEncoding("utf8").on("data", (text: string) => {
       const messages = (unread + text).split("\0");
       unread = messages.pop()!;
-      for (const message of messages) this.#hear(JSON.parse(message) as Message);
+      for (const message of messages) this.#handle(JSON.parse(message) as CdpMessage);
     });
     this.exited = new Promise<string>((resolve) => {
       child.on("error", ({ message }) => resolve(message));
@@ -160,7 +160,7 @@ export class KioskBrowser {
     }
   }
 
-  async work(): Promise<Work> {
+  async cpuTime(): Promise<CpuTime> {
     const answer = await this.#ask<{ processInfo: { type: string; cpuTime: number }[] }>(
       "SystemInfo.getProcessInfo",
     );
@@ -175,7 +175,7 @@ export class KioskBrowser {
     await this.exited;
   }
 
-  #permit(origin: string, { sound, camera, mappings }: Inputs = {}): Promise<unknown> {
+  #permit(origin: string, { sound, camera, mappings }: ShowInputs = {}): Promise<unknown> {
     // Chromium asks for all of MIDI as one permission, with system messages.
     const wanted = [
       sound && { name: "microphone" },
@@ -214,7 +214,7 @@ export class KioskBrowser {
     return new Promise((resolve) => this.#asked.set(id, resolve as (result: unknown) => void));
   }
 
-  #hear({ id = 0, method, params, result }: Message): void {
+  #handle({ id = 0, method, params, result }: CdpMessage): void {
     if (method === "Target.targetCrashed" && !this.#replaced.has(params!.targetId!)) this.onCrash?.();
     this.#asked.get(id)?.(result);
     this.#asked.delete(id);

@@ -9,8 +9,8 @@ const RECENT = 30;
 /** A fault that comes again within this many milliseconds is counted, and not written again. */
 const REPEAT = 60_000;
 
-/** A show's log: a line an event, in files that take turns. */
-export class Log {
+/** A show's log: one line for each event, in rotating files. */
+export class ShowLog {
   /** The newest first, and the last run's too. */
   faults: Logged[] = [];
 
@@ -49,7 +49,7 @@ export class Log {
     return join(this.folder, age === 0 ? "show.log" : `show.${age}.log`);
   }
 
-  /** At once, so that the line before a crash is there to be read. */
+  /** Synchronous, so that the line before a crash is there to be read. */
   #append(line: string): void {
     try {
       const size = statSync(this.#path(0), { throwIfNoEntry: false })?.size ?? 0;

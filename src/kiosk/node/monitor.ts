@@ -1,26 +1,26 @@
 import { freemem, totalmem } from "node:os";
-import { TICK_RATE } from "../../sketch/clock.ts";
-import type { Beat, FromPage } from "../protocol.ts";
 import type { InputStatus } from "../../inputs/status.ts";
+import { TICK_RATE } from "../../sketch/clock.ts";
+import type { Heartbeat, FromPage } from "../protocol.ts";
 import type { Sample, Status } from "../status.ts";
 import type { Supervisor } from "./supervisor.ts";
 
-/** Rates are taken over this many beats. */
+/** Rates are taken over this many heartbeats. */
 const WINDOW = 8;
 const [MINUTE, DAY] = [60_000, 24 * 60];
 /** In milliseconds. */
 const SCREENSHOT_WAIT = 3000;
 
-const rateOf = (key: "frames" | "ticks", from?: Beat, to?: Beat): number =>
+const rateOf = (key: "frames" | "ticks", from?: Heartbeat, to?: Heartbeat): number =>
   from && to && to.time > from.time ? (1000 * (to[key] - from[key])) / (to.time - from.time) : 0;
 
 /** Turns what the page says into what the status page shows. */
 export class Monitor {
   readonly #since = Date.now();
-  #beats: Beat[] = [];
-  #minuteFrom?: Beat;
+  #heartbeats: Heartbeat[] = [];
+  #minuteFrom?: Heartbeat;
   #history: Sample[] = [];
-  #visit: unknown;
+  #session: unknown;
   #inputs: InputStatus = {};
   #shot?: Promise<Uint8Array | undefined>;
   #onShot?: (jpeg?: Uint8Array) => void;
@@ -29,22 +29,22 @@ export class Monitor {
     private readonly supervisor: Supervisor,
     private readonly folder: string,
   ) {
-    supervisor.onNews = (news) => this.#hear(news);
+    supervisor.onMessage = (message) => this.#handle(message);
   }
 
   status(): Status {
-    const { visit, browser, failures, graphics, premises, recovering } = this.supervisor;
-    const { lineup, log, folder } = premises;
-    const beat = visit?.beat;
-    const place = beat?.frames ? beat.place : undefined;
+    const { session, browser, failures, graphics, options, recovering } = this.supervisor;
+    const { lineup, log, folder } = options;
+    const heartbeat = session?.heartbeat;
+    const place = heartbeat?.frames ? heartbeat.place : undefined;
     return {
       version: 1,
       title: lineup.title,
       state: recovering
         ? "recovering"
-        : visit?.open === false
+        : session?.open === false
           ? "closed"
-          : visit?.wasWell
+          : session?.hasDrawn
             ? "playing"
             : "starting",
       since: this.#since,
@@ -58,16 +58,16 @@ export class Monitor {
       })),
       now: place && {
         entry: place.entry,
-        seconds: visit!.starting ? 0 : place.ticks / TICK_RATE,
+        seconds: session!.starting ? 0 : place.ticks / TICK_RATE,
         picture: lineup.entries[place.entry].watched ? place.picture : undefined,
       },
-      frames: beat?.frames ?? 0,
-      fps: rateOf("frames", this.#beats[0], beat),
-      pace: rateOf("ticks", this.#beats[0], beat) / TICK_RATE,
-      heap: beat?.heap ?? 0,
-      size: [beat?.width ?? 0, beat?.height ?? 0],
+      frames: heartbeat?.frames ?? 0,
+      fps: rateOf("frames", this.#heartbeats[0], heartbeat),
+      pace: rateOf("ticks", this.#heartbeats[0], heartbeat) / TICK_RATE,
+      heap: heartbeat?.heap ?? 0,
+      size: [heartbeat?.width ?? 0, heartbeat?.height ?? 0],
       graphics,
-      awake: beat?.awake ?? false,
+      awake: heartbeat?.awake ?? false,
       machine: { free: freemem(), total: totalmem() },
       watched: folder?.pictures.length,
       inputs: this.#inputs,
@@ -78,26 +78,27 @@ export class Monitor {
 
   /** What is on the screen now, as a JPEG, if there is a picture. It is taken only when asked for. */
   async screenshot(): Promise<Uint8Array | undefined> {
-    const { visit } = this.supervisor;
-    if (!visit?.open || !visit.wasWell) return undefined;
+    const { session } = this.supervisor;
+    if (!session?.open || !session.hasDrawn) return undefined;
     return (this.#shot ??= new Promise<Uint8Array | undefined>((resolve) => {
       this.#onShot = resolve;
       AbortSignal.timeout(SCREENSHOT_WAIT).onabort = () => resolve(undefined);
-      visit.send({ type: "screenshot" });
+      session.send({ type: "screenshot" });
     }).finally(() => (this.#shot = undefined)));
   }
 
-  #hear(news: FromPage): void {
-    const { visit } = this.supervisor;
-    if (news.type === "screenshot") this.#onShot?.(news.jpeg);
-    if (news.type === "hello") this.#inputs = {};
-    if (news.type === "inputs") this.#inputs = news.inputs;
-    if (news.type !== "beat") return;
-    if (visit !== this.#visit) [this.#visit, this.#beats, this.#minuteFrom] = [visit, [], news];
-    this.#beats = [...this.#beats, news].slice(-WINDOW);
-    if (!visit!.open || news.time - this.#minuteFrom!.time < MINUTE) return;
-    const fps = Number(rateOf("frames", this.#minuteFrom, news).toFixed(1));
-    this.#history = [...this.#history, { fps, heap: news.heap }].slice(-DAY);
-    this.#minuteFrom = news;
+  #handle(message: FromPage): void {
+    const { session } = this.supervisor;
+    if (message.type === "screenshot") this.#onShot?.(message.jpeg);
+    if (message.type === "hello") this.#inputs = {};
+    if (message.type === "inputs") this.#inputs = message.inputs;
+    if (message.type !== "heartbeat") return;
+    if (session !== this.#session)
+      [this.#session, this.#heartbeats, this.#minuteFrom] = [session, [], message];
+    this.#heartbeats = [...this.#heartbeats, message].slice(-WINDOW);
+    if (!session!.open || message.time - this.#minuteFrom!.time < MINUTE) return;
+    const fps = Number(rateOf("frames", this.#minuteFrom, message).toFixed(1));
+    this.#history = [...this.#history, { fps, heap: message.heap }].slice(-DAY);
+    this.#minuteFrom = message;
   }
 }

@@ -4,8 +4,8 @@ import { pipeline } from "node:stream/promises";
 import { lookup } from "mrmime";
 import { privateHeaders, type Route, STUDIO_ROOT } from "../../server/server.ts";
 import type { Monitor } from "./monitor.ts";
-import type { Site } from "./site.ts";
-import type { WatchedFolder } from "./watched.ts";
+import type { Site } from "./site/gather.ts";
+import type { FolderPoller } from "./folder-poller.ts";
 
 /** Where the player page is, under the status page. */
 export const PLAYER = "play/";
@@ -23,7 +23,7 @@ const sending =
     await (typeof file === "string" ? pipeline(createReadStream(file), response) : response.end(file));
   };
 
-export function showRoutes(site: Site, monitor: Monitor, folder?: WatchedFolder): Record<string, Route> {
+export function showRoutes(site: Site, monitor: Monitor, folder?: FolderPoller): Record<string, Route> {
   const files = [...site.files].map(([name, file]) => [`GET /${PLAYER}${name}`, sending(name, () => file)]);
   return {
     ...Object.fromEntries(files),

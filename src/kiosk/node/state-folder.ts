@@ -7,7 +7,7 @@ import { describeFailure } from "../../server/failure.ts";
 
 const PORT_FILE = "running.port";
 
-/** A folder for each show, in plain sight: a browser that came as a snap cannot use a hidden one. */
+/** A folder for each show. It is not hidden, since a browser installed as a snap cannot use hidden folders. */
 export function defaultStateFolder(input: string): string {
   const name = basename(input, extname(input))
     .replace(/[^\p{L}\p{N}]+/gu, "-")

@@ -8,41 +8,41 @@ import type { FromPage } from "../protocol.ts";
 import { isOwnRequest } from "../../server/server.ts";
 import type { Checkpoints } from "./checkpoints.ts";
 import { type BrowserOptions, KioskBrowser } from "./kiosk-browser.ts";
-import type { Log } from "./log.ts";
-import { type Ending, Visit } from "./visit.ts";
-import type { WatchedFolder } from "./watched.ts";
+import type { ShowLog } from "./log.ts";
+import { type SessionEnd, PageSession } from "./page-session.ts";
+import type { FolderPoller } from "./folder-poller.ts";
 
 /** All that a supervisor works with. */
-export interface Premises {
+export interface SupervisorOptions {
   readonly lineup: Lineup;
   readonly browser: BrowserOptions;
-  readonly log: Log;
+  readonly log: ShowLog;
   readonly checkpoints: Checkpoints;
-  readonly folder?: WatchedFolder;
-  /** The seconds without a frame after which a page is taken for dead. */
+  readonly folder?: FolderPoller;
+  /** The seconds without a frame after which a page counts as hung. */
   readonly patience: number;
   isOpen(this: void): boolean;
 }
 
 /** The longest wait between tries, in seconds, while no picture comes at all. */
-const LONGEST_REST = 30;
+const MAX_BACKOFF = 30;
 
-/** Keeps a picture on the screen: page after page, and browser after browser. */
+/** Keeps the show running, by replacing a page or a browser that crashes or hangs. */
 export class Supervisor {
-  visit?: Visit;
+  session?: PageSession;
   browser?: KioskBrowser;
   graphics = "";
-  /** Hears all that the page says. */
-  onNews?: (news: FromPage) => void;
+  /** Called with each message from the page. */
+  onMessage?: (message: FromPage) => void;
   readonly failures = new Failures(() => performance.now());
   readonly #sockets = new WebSocketServer({ noServer: true, maxPayload: 0 });
   readonly #stopping = new AbortController();
   /** When the picture was lost. */
   #lostAt?: number;
 
-  constructor(readonly premises: Premises) {
-    if (premises.folder)
-      premises.folder.onChange = (pictures) => this.visit?.send({ type: "pictures", pictures });
+  constructor(readonly options: SupervisorOptions) {
+    if (options.folder)
+      options.folder.onChange = (pictures) => this.session?.send({ type: "pictures", pictures });
   }
 
   /** Whether the picture has been lost, and is not yet back. */
@@ -52,16 +52,16 @@ export class Supervisor {
 
   /** Takes the present page's request for a socket, and no other's. */
   upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void {
-    const { visit } = this;
-    const { checkpoints, folder } = this.premises;
-    if (!visit || visit.connected || !isOwnRequest(request) || request.url !== `/${visit.key}`)
+    const { session } = this;
+    const { checkpoints, folder } = this.options;
+    if (!session || session.connected || !isOwnRequest(request) || request.url !== `/${session.key}`)
       return void socket.destroy();
     this.#sockets.handleUpgrade(request, socket, head, async (connection) => {
-      visit.connect(connection);
+      session.connect(connection);
       await this.browser?.permitted;
-      visit.send({
+      session.send({
         type: "welcome",
-        open: visit.open,
+        open: session.open,
         checkpoint: checkpoints.latest,
         failures: this.failures.list(),
         pictures: folder?.pictures ?? [],
@@ -71,63 +71,63 @@ export class Supervisor {
 
   stop(): void {
     this.#stopping.abort();
-    this.visit?.end({});
+    this.session?.end({});
   }
 
   /** Shows the page at this address until it is stopped. It throws only if the first browser will not start. */
   async run(page: string): Promise<void> {
-    const { log } = this.premises;
+    const { log } = this.options;
     const { signal } = this.#stopping;
     try {
       for (let [misses, first] = [0, true]; !signal.aborted; first = false) {
-        const { cause, blamed, grave } = await this.#showPage(page);
-        const visit = this.visit!;
+        const { cause, blamed, fatal } = await this.#showPage(page);
+        const session = this.session!;
         if (!cause) continue;
-        if (first && !visit.connected && !this.browser!.alive)
+        if (first && !session.connected && !this.browser!.alive)
           throw new Error(
             `The browser did not start. It needs a desktop that is logged in.\n${await this.browser!.exited}`.trim(),
           );
-        if (blamed && visit.entry !== undefined) this.#fail(visit.entry, cause);
+        if (blamed && session.entry !== undefined) this.#fail(session.entry, cause);
         else log.fault(cause);
         this.#lostAt ??= performance.now();
-        misses = visit.wasWell ? 0 : misses + 1;
-        // A piece that fails as it starts says nothing against the browser, until it has happened often.
-        if (grave || misses > (blamed ? 3 : 0)) await this.browser!.kill();
+        misses = session.hasDrawn ? 0 : misses + 1;
+        // A piece that fails as it starts does not restart the browser until it has done so four times.
+        if (fatal || misses > (blamed ? 3 : 0)) await this.browser!.kill();
         if (misses > 1 && !blamed)
-          await sleep(1000 * Math.min(2 ** misses / 4, LONGEST_REST), null, { signal }).catch(() => {});
+          await sleep(1000 * Math.min(2 ** misses / 4, MAX_BACKOFF), null, { signal }).catch(() => {});
       }
     } finally {
       await this.browser?.kill();
     }
   }
 
-  async #showPage(page: string): Promise<Ending> {
-    const { isOpen, log } = this.premises;
+  async #showPage(page: string): Promise<SessionEnd> {
+    const { isOpen, log } = this.options;
     const open = isOpen();
-    if (open !== (this.visit?.open ?? true))
+    if (open !== (this.session?.open ?? true))
       log.note(open ? "Opening time." : "Closed until the next opening time.");
-    const visit = new Visit(
+    const session = new PageSession(
       open,
       (each) => this.#patience(each),
-      (news) => this.#hear(news),
+      (message) => this.#handle(message),
     );
-    const url = `${page}?supervisor=${visit.key}`;
-    this.visit = visit;
+    const url = `${page}?supervisor=${session.key}`;
+    this.session = session;
     if (this.browser?.alive) void this.browser.replacePage(url);
-    else this.browser = await KioskBrowser.launch(this.premises.browser, url);
-    visit.watch(this.browser);
+    else this.browser = await KioskBrowser.launch(this.options.browser, url);
+    session.watch(this.browser);
     // So each day also begins with a new page.
-    const clock = setInterval(() => isOpen() === open || visit.end({}), 1000);
-    return visit.ended.finally(() => clearInterval(clock));
+    const clock = setInterval(() => isOpen() === open || session.end({}), 1000);
+    return session.ended.finally(() => clearInterval(clock));
   }
 
   /** Setting a piece up may take a while, and it gets twice as long after each failure. */
-  #patience({ starting, entry = 0 }: Visit): number {
-    return this.premises.patience * (starting ? 1.5 * 2 ** Math.min(this.failures.count(entry), 2) : 1);
+  #patience({ starting, entry = 0 }: PageSession): number {
+    return this.options.patience * (starting ? 1.5 * 2 ** Math.min(this.failures.count(entry), 2) : 1);
   }
 
   #fail(entry: number, cause: string): void {
-    const { lineup, log } = this.premises;
+    const { lineup, log } = this.options;
     const { name } = lineup.entries[entry];
     const skipped = this.failures.skips(entry);
     this.failures.add(entry);
@@ -136,40 +136,40 @@ export class Supervisor {
       log.fault(`${name} keeps failing, so it is skipped for up to an hour.`);
   }
 
-  #hear(news: FromPage): void {
-    const { lineup, log, checkpoints, folder } = this.premises;
-    const visit = this.visit!;
-    switch (news.type) {
-      case "beat":
-        if (this.#lostAt === undefined || (visit.open && visit.starting)) break;
+  #handle(message: FromPage): void {
+    const { lineup, log, checkpoints, folder } = this.options;
+    const session = this.session!;
+    switch (message.type) {
+      case "heartbeat":
+        if (this.#lostAt === undefined || (session.open && session.starting)) break;
         log.note(`Running again after ${((performance.now() - this.#lostAt) / 1000).toFixed(1)} s.`);
         this.#lostAt = undefined;
         break;
       case "hello":
-        this.graphics = news.graphics;
+        this.graphics = message.graphics;
         void this.browser?.hidePointer();
         break;
       case "started":
-        log.note(`${news.resumed ? "Resumed" : "Playing"} ${lineup.entries[news.place.entry].name}.`);
+        log.note(`${message.resumed ? "Resumed" : "Playing"} ${lineup.entries[message.place.entry].name}.`);
         break;
       case "failed":
         this.#lostAt ??= performance.now();
-        this.#fail(news.entry, news.cause);
+        this.#fail(message.entry, message.cause);
         break;
       case "trouble":
-        if (news.grave) visit.end(news);
-        else log.fault(news.cause);
+        if (message.fatal) session.end(message);
+        else log.fault(message.cause);
         break;
       case "checkpoint":
-        checkpoints.keep(news.checkpoint);
+        checkpoints.keep(message.checkpoint);
         break;
       case "picture":
-        if (news.refusal) folder?.refuse(news.file, news.refusal);
-        else log.note(`"${news.file.name}" has joined the show.`);
+        if (message.refusal) folder?.refuse(message.file, message.refusal);
+        else log.note(`"${message.file.name}" has joined the show.`);
         break;
       case "quit":
         this.stop();
     }
-    this.onNews?.(news);
+    this.onMessage?.(message);
   }
 }

@@ -1,9 +1,8 @@
 import { type BoundingBox, clipPolygon, clipPolyline } from "lineclip";
-import type { Plot } from "../../export/renderer.ts";
-import type { Size } from "../shot.ts";
 import { type Lab, toHex, toLab } from "../../math/color.ts";
 import { clamp, lerp } from "../../math/scalar.ts";
 import type { Frame } from "../frame.ts";
+import type { Size } from "../shot.ts";
 import { type Fill, flatten, placeTriangles } from "./fills.ts";
 import { hideBehind } from "./hidden-lines.ts";
 import { checkNib, chooseNib, zigzag } from "./nib.ts";
@@ -21,6 +20,15 @@ import {
   WIDTH,
   withoutRepeats,
 } from "./strokes.ts";
+
+/** An SVG. Lengths are in millimeters. */
+export interface Plot {
+  readonly page: Size;
+  /** The most colors of ink. */
+  readonly pens?: number;
+  /** The pens' width. */
+  readonly nib?: number;
+}
 
 /** A piece as a plotter or a vector editor takes it. All lengths are in millimeters. */
 export interface Drawing extends Size {

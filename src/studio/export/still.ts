@@ -1,7 +1,7 @@
 import { Replay } from "../../composition/replay.ts";
 import { TICK_RATE } from "../../sketch/clock.ts";
 import { readPage, readPrint } from "../../export/paper.ts";
-import type { Still } from "../../export/renderer.ts";
+import type { Still } from "../../export/protocol.ts";
 import { download } from "../dom.ts";
 import { writeStill } from "../../export/browser/still-file.ts";
 import { type Exporter, readPicture } from "./task.ts";

@@ -1,4 +1,4 @@
-import { type Camera, createCamera } from "../../export/browser/camera.ts";
+import { type FrameDrawer, createFrameDrawer } from "../../export/browser/frame-drawer.ts";
 import type { Replay } from "../../composition/replay.ts";
 import { Film } from "../../export/film.ts";
 import type { Shot } from "../../render/shot.ts";
@@ -26,15 +26,15 @@ export interface Task {
 export type Exporter = (task: Task) => Promise<string | undefined>;
 
 /** Films a replay on a surface of its own, so that the live piece is not disturbed. */
-export async function withCamera<Result>(
+export async function withFrameDrawer<Result>(
   origin: Replay,
   shot: Shot,
-  use: (camera: Camera, film: Film) => Promise<Result>,
+  use: (draw: FrameDrawer, film: Film) => Promise<Result>,
 ): Promise<Result> {
   const surface = await Surface.create(shot);
   try {
     const film = new Film(origin, shot);
-    return await use(createCamera(film, surface), film);
+    return await use(createFrameDrawer(film, surface), film);
   } finally {
     surface.dispose();
   }

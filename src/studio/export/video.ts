@@ -1,5 +1,5 @@
 import type { FrameEncoder } from "ccapture.js";
-import { record, wind } from "../../export/browser/record.ts";
+import { record, seekFilm } from "../../export/browser/record.ts";
 import { VideoFileEncoder } from "../../export/browser/video-encoder.ts";
 import { countFrames, readFps, type Shot } from "../../render/shot.ts";
 import { describeSpeed } from "../../math/duration.ts";
@@ -12,7 +12,7 @@ import { ServerGone } from "../../live/work/request.ts";
 import { causeOf } from "../../math/message.ts";
 import { createDiskFile, createDownload, type RecordingFile } from "./recording-file.ts";
 import { readSoundtrack } from "./sound.ts";
-import { type Exporter, readPicture, type Task, withCamera } from "./task.ts";
+import { type Exporter, readPicture, type Task, withFrameDrawer } from "./task.ts";
 import { VIDEO_FORMATS } from "./video-formats.ts";
 
 const BLUR_MOMENTS = 8;
@@ -28,14 +28,14 @@ function film(
     form.get("from") === "now"
       ? now
       : new Composition(new Run(run.top(), run.sketches, run.library), persistentGlobals(now.globals));
-  return withCamera(new Replay(origin, soundScore(features)), shot, async (camera, film) => {
-    await wind(film, 0, { signal, onProgress: (share) => show(share, "Playing up to the first frame") });
+  return withFrameDrawer(new Replay(origin, soundScore(features)), shot, async (draw, film) => {
+    await seekFilm(film, 0, { signal, onProgress: (share) => show(share, "Playing up to the first frame") });
     const since = performance.now();
     const onProgress = (done: number): void => {
       const speed = describeSpeed(done, shot.frames - done, (performance.now() - since) / 1000);
       show(done / shot.frames, `Frame ${done} of ${shot.frames}, ${speed}`, true);
     };
-    return record(camera, 0, frames ?? shot.frames, encoder, { signal, onProgress });
+    return record(draw, 0, frames ?? shot.frames, encoder, { signal, onProgress });
   });
 }
 

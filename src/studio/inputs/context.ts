@@ -1,6 +1,5 @@
 import type { FolderApi } from "tweakpane";
 import type { Param, Values } from "../../sketch/params/param.ts";
-import type { InputStatus } from "../../inputs/status.ts";
 import { findSketch, type Sketch, type Sketches } from "../../sketch/sketch.ts";
 import { messageOf } from "../../math/message.ts";
 import { button, element } from "../dom.ts";
@@ -10,6 +9,7 @@ import { addField, type FieldContext, labelOf } from "../panel/field.ts";
 import { addFolder, addStatus, addToFolder, createPane } from "../panel/folder.ts";
 import { joinBus, type InputMessage } from "../../inputs/bus.ts";
 import { storedInputs, type InputValues } from "../../inputs/settings.ts";
+import type { InputStatus } from "../../inputs/status.ts";
 
 export interface SectionOptions extends FieldContext {
   readonly sketches: Sketches;

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import open from "open";
-import type { OscFlags } from "../../cli/flags.ts";
+import type { OscFlags } from "../../inputs/osc/node/relay.ts";
 import { findFolder } from "../../server/folder/find.ts";
 import { pointAtTypes } from "../../server/folder/types.ts";
 import { serve, type Served, type ServeOptions } from "../../server/server.ts";

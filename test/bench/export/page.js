@@ -1,10 +1,10 @@
 import { CCapture } from "ccapture.js";
 import { sketches as pieces } from "../../../sketches/index.ts";
 import { loadBundled } from "../../../src/media/bundled-media.ts";
-import { createCamera } from "../../../src/export/browser/camera.ts";
+import { createFrameDrawer } from "../../../src/export/browser/frame-drawer.ts";
 import { yuvReader } from "../../../src/export/browser/pixels.ts";
 import { toPng } from "../../../src/export/browser/png.ts";
-import { record, wind } from "../../../src/export/browser/record.ts";
+import { record, seekFilm } from "../../../src/export/browser/record.ts";
 import { VideoFileEncoder } from "../../../src/export/browser/video-encoder.ts";
 import { Film } from "../../../src/export/film.ts";
 import { bitrateFor } from "../../../src/export/formats.ts";
@@ -19,13 +19,13 @@ const sketches = new Map([...pieces, ["light", light]]);
 const upload = (name, body, position = 0) =>
   fetch(`/write?name=${name}&position=${position}`, { method: "POST", body: new Blob([body]) });
 
-let shot, film, checkpoint, camera, canvas, planes;
+let shot, film, checkpoint, draw, canvas, planes;
 
 async function ccapture(name, settings) {
   film.restore(checkpoint);
   const capturer = new CCapture({ format: "mp4", framerate: shot.fps, ...settings });
   await capturer.start();
-  for (let frame = 0; frame < shot.frames; frame++) await capturer.capture(await camera(frame));
+  for (let frame = 0; frame < shot.frames; frame++) await capturer.capture(await draw(frame));
   await capturer.stop();
   await upload(`${name}.mp4`, await capturer.save(() => {}));
 }
@@ -41,13 +41,13 @@ window.bench = {
       new Replay(new Composition(new Run(scene, sketches, new Map(media.map((each) => [each.id, each]))))),
       shot,
     );
-    camera = createCamera(film, await Surface.create(shot));
-    await wind(film, 0);
+    draw = createFrameDrawer(film, await Surface.create(shot));
+    await seekFilm(film, 0);
     checkpoint = film.checkpoint(0);
     const read = yuvReader(shot);
     planes = window.planes = [];
     for (let frame = 0; frame < shot.frames; frame++) {
-      canvas = await camera(frame);
+      canvas = await draw(frame);
       planes.push((await read(canvas)).slice());
       if (judged.includes(frame)) await upload(`${frame}.png`, await toPng(canvas));
     }
@@ -57,7 +57,7 @@ window.bench = {
     film.restore(checkpoint);
     // A canvas puts off its drawing until something takes the picture.
     for (let frame = 0; frame < shot.frames; frame++)
-      new VideoFrame(await camera(frame), { timestamp: 0 }).close();
+      new VideoFrame(await draw(frame), { timestamp: 0 }).close();
   },
 
   async encode() {
@@ -75,7 +75,7 @@ window.bench = {
     film.restore(checkpoint);
     const write = ({ data, position }) => upload("somscape.mp4", data, position);
     const encoder = new VideoFileEncoder(shot, { codec: "h264" }, yuvReader(shot), write);
-    await record(camera, 0, shot.frames, encoder);
+    await record(draw, 0, shot.frames, encoder);
     await encoder.save();
   },
 

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { sketches } from "../../../sketches/index.ts";
 import { Folder } from "../../../src/server/folder/folder.ts";
 import { PACKAGE_ROOT } from "../../../src/server/server.ts";
-import { gatherSite } from "../../../src/kiosk/node/site.ts";
+import { gatherSite } from "../../../src/kiosk/node/site/gather.ts";
 import { Run } from "../../../src/sketch/run/run.ts";
 import { writeSceneFile } from "../../../src/formats/scene/scene-file.ts";
 import { createScene } from "../../../src/sketch/run/scene.ts";

@@ -22,11 +22,11 @@ const changesARow = sketches.size * Math.ceil(CHANGES / ROWS / sketches.size);
 function hurry(batch) {
   const { player } = somscape;
   const soak = (globalThis.soak = { changes: 0, goal: 0 });
-  const [onFrame, onNews] = [player.onFrame, somscape.onNews];
+  const [onFrame, onMessage] = [player.onFrame, somscape.onMessage];
   player.playing = false;
-  somscape.onNews = (news) => {
+  somscape.onMessage = (news) => {
     if (news.type === "started") soak.changes++;
-    onNews(news);
+    onMessage(news);
   };
   player.onFrame = () => {
     onFrame();

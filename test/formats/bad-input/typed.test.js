@@ -3,10 +3,9 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
-import { readSettings } from "../../../src/cli/flags.ts";
 import { chooseCodec, FORMATS } from "../../../src/export/formats.ts";
-import { chooseFormat } from "../../../src/export/node/outputs/index.ts";
-import { readRange, readShot } from "../../../src/export/node/shot-options.ts";
+import { chooseWriter } from "../../../src/export/node/outputs/index.ts";
+import { readRange, readShot } from "../../../src/export/node/options.ts";
 import { readEntry } from "../../../src/kiosk/node/playlist/entry.ts";
 import { readPlaylist } from "../../../src/kiosk/node/playlist/playlist.ts";
 import { Scenes } from "../../../src/kiosk/node/playlist/scenes.ts";
@@ -16,6 +15,7 @@ import { checkSize } from "../../../src/render/shot.ts";
 import { createScene } from "../../../src/sketch/run/scene.ts";
 import { globalParams, splitGlobals } from "../../../src/composition/globals.ts";
 import { Composition } from "../../../src/composition/composition.ts";
+import { readSettings } from "../../../src/server/setting-flags.ts";
 import { temporaryFolder } from "../../helpers/command.js";
 import { sketches, start } from "../../helpers/sketches.js";
 import { blows, check, damaged, expectResultOrCause, scratched, scratches } from "./damage.js";
@@ -83,7 +83,7 @@ test.each([
   ["--fps", (fps) => isCount(readShot({ fps }).frames)],
   ["--frames", (frames) => Object.values(readRange({ frames }, { frames: 100 })).every(isCount)],
   ["--codec", (codec) => typeof chooseCodec("mov", { codec }) === "string"],
-  ["--output", (output) => "render" in chooseFormat({ output })],
+  ["--output", (output) => "render" in chooseWriter({ output })],
 ])("any %s is usable, or is refused with a cause", async (_flag, isUsable) => {
   await check(
     fc.asyncProperty(flag, async (text) => {

@@ -1,6 +1,6 @@
 import { decode, encode } from "@msgpack/msgpack";
 import { refusalIn } from "../../../sketch/run/fallback.ts";
-import type { Answer, Call } from "../../renderer.ts";
+import type { CallResult, Call } from "../../protocol.ts";
 import { messageWithFlags } from "../../../math/question.ts";
 import { gpuInUse } from "../../../som/backend.ts";
 import { post } from "./command-link.ts";
@@ -10,10 +10,10 @@ import { PageRenderer } from "./page-renderer.ts";
 
 const renderer = new PageRenderer();
 
-async function answer({ method, args }: Call): Promise<Answer> {
+async function answer({ method, args }: Call): Promise<CallResult> {
   try {
     const value = await Reflect.apply(renderer[method], renderer, args);
-    await renderer.confirm();
+    await renderer.checkGpu();
     return { value };
   } catch (error) {
     return {
@@ -23,8 +23,8 @@ async function answer({ method, args }: Call): Promise<Answer> {
   }
 }
 
-async function obey(): Promise<never> {
-  for (let last: Answer = {}; ;) {
+async function serveCalls(): Promise<never> {
+  for (let last: CallResult = {}; ;) {
     const response = await post("next", {}, encode(last, { ignoreUndefined: true }));
     last = await answer(decode(await response.arrayBuffer()) as Call);
   }
@@ -32,4 +32,4 @@ async function obey(): Promise<never> {
 
 // Never answered: when this request breaks off, the command knows that the page has died.
 void post("alive");
-void obey();
+void serveCalls();

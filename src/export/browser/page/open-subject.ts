@@ -18,7 +18,7 @@ import { createScene } from "../../../sketch/run/scene.ts";
 import { findSketch, type Sketch } from "../../../sketch/sketch.ts";
 import { GpuRefusal, needGpu } from "../../../som/backend.ts";
 import type { Media } from "../../../sources/media.ts";
-import type { Subject } from "../../renderer.ts";
+import type { RenderSubject } from "../../protocol.ts";
 import { post } from "./command-link.ts";
 
 const { sketches } = catalog;
@@ -62,7 +62,7 @@ function askForFiles(error: unknown): never {
   throw new Error(`This still does not carry its files. Give it ${asks.join(", and ")}.`);
 }
 
-async function openTake({ name, size }: NonNullable<Subject["take"]>, warn: Warn): Promise<Replay> {
+async function openTake({ name, size }: NonNullable<RenderSubject["take"]>, warn: Warn): Promise<Replay> {
   const read = async (from: number, to: number): Promise<Uint8Array> =>
     new Uint8Array(await (await post("take", { from, to })).arrayBuffer());
   const take = await Take.open({ name, size, read });
@@ -77,7 +77,7 @@ export function usesGpu({ run, globals }: Composition): boolean {
 }
 
 /** What filming starts from. Every kind of input to `render` ends here. */
-export async function openSubject(subject: Subject, warn: Warn): Promise<Replay> {
+export async function openSubject(subject: RenderSubject, warn: Warn): Promise<Replay> {
   await openCatalog();
   if (subject.take) return openTake(subject.take, warn);
   const { sceneFile, carryOn } = subject;

@@ -1,16 +1,16 @@
 import type { FrameEncoder } from "ccapture.js";
-import { type Camera, createCamera } from "../camera.ts";
+import { type FrameDrawer, createFrameDrawer } from "../frame-drawer.ts";
 import { FrameSender } from "../frame-sender.ts";
-import { type Canvas, type PixelReader, rgbaReader, yuvReader } from "../pixels.ts";
+import { type PixelReader, rgbaReader, yuvReader } from "../pixels.ts";
 import { toPng } from "../png.ts";
-import { record, wind } from "../record.ts";
+import { record, seekFilm } from "../record.ts";
 import { canEncode, VideoFileEncoder } from "../video-encoder.ts";
 import { importFile } from "../../../media/import/index.ts";
 import { TICK_RATE } from "../../../sketch/clock.ts";
 import { GPU_LOST } from "../../../sketch/run/fallback.ts";
 import { Film, secondsToCool } from "../../film.ts";
 import type { FrameFormat } from "../../formats.ts";
-import type { Opened, Renderer, Still, Subject, VideoEncoding } from "../../renderer.ts";
+import type { SubjectInfo, PageApi, Still, RenderSubject, VideoEncoding } from "../../protocol.ts";
 import type { Shot } from "../../../render/shot.ts";
 import { writeSceneFile } from "../../../formats/scene/scene-file.ts";
 import type { Replay } from "../../../composition/replay.ts";
@@ -18,7 +18,7 @@ import { captureScene } from "../../../formats/scene/capture.ts";
 import { Sources } from "../../../sketch/source/sources.ts";
 import { hashOf } from "../../../sketch/run/state.ts";
 import { Take } from "../../../formats/take/take.ts";
-import { Screen } from "../../../render/screen.ts";
+import { type Canvas, Screen } from "../../../render/screen.ts";
 import { Surface } from "../../../render/surface.ts";
 import { gpuInUse } from "../../../som/backend.ts";
 import { needKind } from "../../../sources/media.ts";
@@ -38,16 +38,16 @@ const write = async (bytes: Uint8Array, at: number): Promise<void> =>
   void (await post("write", { at }, bytes));
 
 /** Films one shot of one subject for the command, a range of frames at a time. */
-export class PageRenderer implements Renderer {
+export class PageRenderer implements PageApi {
   #origin!: Replay;
   /** A take is filmed as its audience saw it, through the flash limiter. */
   #screen: Screen | undefined;
   #onGpu = false;
   #film!: Film;
-  #camera!: Camera;
+  #draw!: FrameDrawer;
   #read: PixelReader | undefined;
 
-  async open(subject: Subject): Promise<Opened> {
+  async open(subject: RenderSubject): Promise<SubjectInfo> {
     const warnings: string[] = [];
     const { composition, score } = (this.#origin = await openSubject(subject, (text) => warnings.push(text)));
     const { run } = composition;
@@ -77,7 +77,7 @@ export class PageRenderer implements Renderer {
   canEncode = canEncode;
 
   /** Throws if the GPU has been lost, since whatever was last made may then be of older weights, or of none. */
-  async confirm(): Promise<void> {
+  async checkGpu(): Promise<void> {
     const gpu = gpuInUse();
     if (!this.#onGpu) return;
     await gpu?.done();
@@ -86,21 +86,21 @@ export class PageRenderer implements Renderer {
 
   async reach(shot: Shot, frame: number, checkpoint?: Uint8Array): Promise<Uint8Array | undefined> {
     this.#film ??= new Film(this.#origin, shot);
-    this.#camera ??= createCamera(this.#film, await Surface.create(shot));
+    this.#draw ??= createFrameDrawer(this.#film, await Surface.create(shot));
     if (checkpoint) this.#film.restore(checkpoint);
-    await wind(this.#film, frame, { onProgress: (share) => void post("wound", { share }) });
+    await seekFilm(this.#film, frame, { onProgress: (share) => void post("seeking", { share }) });
     return this.#film.checkpoint(frame);
   }
 
-  async handOut(shot: Shot, frame: number, to: number): Promise<Uint8Array | undefined> {
+  async jobCheckpoint(shot: Shot, frame: number, to: number): Promise<Uint8Array | undefined> {
     await this.reach(shot, frame);
-    return this.#film.handOut(frame, to, this.#onGpu);
+    return this.#film.jobCheckpoint(frame, to, this.#onGpu);
   }
 
   async record(from: number, to: number, output: VideoEncoding | FrameFormat): Promise<void> {
     const encoder = this.#encoder({ ...this.#film.shot, frames: to - from }, from, output);
     try {
-      await record((frame) => this.#shoot(frame), from, to, encoder, {
+      await record((frame) => this.#drawFrame(frame), from, to, encoder, {
         onProgress: (frames) => void post("recorded", { from, frames }),
       });
       await encoder.save();
@@ -122,13 +122,13 @@ export class PageRenderer implements Renderer {
     let size = 0;
     return writeStill(this.#origin, still, {
       write: (bytes) => write(bytes, (size += bytes.length) - bytes.length),
-      onProgress: (stage, share) => void post(stage === "playing" ? "wound" : "drawn", { share }),
+      onProgress: (stage, share) => void post(stage === "playing" ? "seeking" : "drawn", { share }),
     });
   }
 
-  async #shoot(frame: number): Promise<Canvas> {
+  async #drawFrame(frame: number): Promise<Canvas> {
     await this.#film.load(frame);
-    const canvas = await this.#camera(frame);
+    const canvas = await this.#draw(frame);
     this.#screen?.present(canvas, (1000 * frame) / this.#film.shot.fps);
     return this.#screen?.canvas ?? canvas;
   }

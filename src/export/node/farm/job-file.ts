@@ -2,7 +2,7 @@ import { basename, extname } from "node:path";
 import { decode, encode } from "@msgpack/msgpack";
 import * as z from "zod/mini";
 import { readInput } from "../../../server/input.ts";
-import type { RenderOptions } from "../../../cli/render.ts";
+import type { RenderOptions } from "../options.ts";
 
 /** The flags that decide a frame or its encoding. The scene stands for those that choose the piece. */
 const flags = z.object({
@@ -23,7 +23,7 @@ const bytes = z.custom<Uint8Array>((value) => value instanceof Uint8Array);
 
 const schema = z.object({
   somscapeJob: z.literal([1, 2]),
-  /** From `nameWork`. */
+  /** From `filmIdOf`. */
   work: z.string(),
   options: flags,
   from: z.int(),

@@ -52,7 +52,7 @@ export async function idleHosts(folder: string, hosts: readonly Host[]): Promise
   return hosts.filter(({ login }) => !done.some(([, host]) => host === login));
 }
 
-interface Batch {
+interface ParallelRun {
   readonly folder: string;
   /** Job files in the folder. Parallel resumes by their place in this list. */
   readonly names: readonly string[];
@@ -64,7 +64,14 @@ interface Batch {
 }
 
 /** Has GNU Parallel run the jobs that its log does not show as done, and gives its last complaints. */
-export async function runParallel({ folder, names, hosts, command, signal, onDone }: Batch): Promise<string> {
+export async function runParallel({
+  folder,
+  names,
+  hosts,
+  command,
+  signal,
+  onDone,
+}: ParallelRun): Promise<string> {
   const args = [
     "--plain",
     ["--sshlogin", hosts.map(({ login, slots }) => `${slots}/${login}`).join()],

@@ -2,8 +2,8 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { writeWhole } from "../../../server/output.ts";
-import { chooseFormat } from "../outputs/index.ts";
-import { runJob } from "../index.ts";
+import { chooseWriter } from "../outputs/index.ts";
+import { runRender } from "../render.ts";
 import { partOf, readJobFile } from "./job-file.ts";
 
 /** `somscape part`: renders one job, from its snapshot. */
@@ -31,18 +31,18 @@ export async function part(path: string, local: { quiet?: boolean; browserFlag?:
   };
   const subject = { settings: {}, sceneFile: { name: basename(path), bytes: scene }, carryOn: true, sound };
   try {
-    await runJob(
-      chooseFormat(options),
+    await runRender(
+      chooseWriter(options),
       subject,
       options,
-      async (job, page, plan) => {
+      async (context, page, plan) => {
         // The name in a version 1 job is a hash of that release's code, which no later one can match.
         if (somscapeJob > 1 && plan.work !== work) {
           throw new Error(
             "This machine would not render the same work. Install the same somscape everywhere, and name a --codec that every machine has.",
           );
         }
-        job.progress.start(to - from);
+        context.progress.start(to - from);
         await page.call("reach", plan.shot, from, checkpoint);
         await writeWhole(resolve(partOf(path)), (temporary) => plan.record(page, plan.range, temporary));
         return partOf(path);

@@ -5,16 +5,16 @@ import { FFMPEG, needProgram } from "../../../server/programs.ts";
 import { ffmpegArgs, FORMATS, MAX_GIF_FPS } from "../../formats.ts";
 import { listForFfmpeg } from "../concatenate.ts";
 import { asFile, runFfmpeg } from "../ffmpeg.ts";
-import type { Format } from "../job.ts";
-import { nameWork, renderInParts } from "../parts.ts";
+import type { OutputWriter } from "../render-context.ts";
+import { filmIdOf, renderInParts } from "../parts.ts";
 import { recordWithFfmpeg } from "../record-part.ts";
-import { describeShot, FILM_FLAGS, readRange, readShot } from "../shot-options.ts";
+import { describeShot, FILM_FLAGS, readRange, readShot } from "../options.ts";
 
 /** An animated GIF, with one palette chosen from all its frames so that colors do not flicker. */
-export const gif: Format = {
+export const gif: OutputWriter = {
   flags: FILM_FLAGS,
-  async render(job) {
-    const { options, output, signal } = job;
+  async render(context) {
+    const { options, output, signal } = context;
     const shot = readShot(options, { size: "640x360", fps: "25" });
     const range = readRange(options, shot);
     if (shot.fps > MAX_GIF_FPS)
@@ -24,11 +24,11 @@ export const gif: Format = {
     checkSize(shot, FORMATS.gif.title, FORMATS.gif.sizes);
     needProgram(FFMPEG, "A GIF");
 
-    const first = await job.openPage();
-    await renderInParts(job, first, {
+    const first = await context.openPage();
+    await renderInParts(context, first, {
       shot,
       range,
-      work: nameWork(first, shot, "gif"),
+      work: filmIdOf(first, shot, "gif"),
       record: (page, part, path) =>
         recordWithFfmpeg(page, part, path, "rgba", [...ffmpegArgs(FORMATS.gif, shot), "-f", "nut"], signal),
       // Two passes, since one would hold every frame in memory until the palette is known.
@@ -38,19 +38,8 @@ export const gif: Format = {
         await runFfmpeg([...frames, "-vf", "palettegen", "-c:v", "png", "-f", "image2pipe", palette], signal);
         // Ordered dither stays put from frame to frame, where error diffusion crawls.
         const filter = `[0]setpts=N/${shot.fps}/TB[frames];[frames][1]paletteuse=dither=bayer:bayer_scale=4`;
-        const args = [
-          ...frames,
-          "-f",
-          "png_pipe",
-          "-i",
-          palette,
-          "-lavfi",
-          filter,
-          "-r",
-          String(shot.fps),
-          "-f",
-          "gif",
-        ];
+        const inputs = [...frames, "-f", "png_pipe", "-i", palette];
+        const args = [...inputs, "-lavfi", filter, "-r", String(shot.fps), "-f", "gif"];
         await writeWhole(output, (path) => runFfmpeg([...args, asFile(path)], signal), join(folder, "whole"));
       },
     });

@@ -1,12 +1,12 @@
 import { extname } from "node:path";
-import type { RenderOptions } from "../../../cli/render.ts";
-import type { Format } from "../job.ts";
+import type { OutputWriter } from "../render-context.ts";
+import type { RenderOptions } from "../options.ts";
 import { gif } from "./gif.ts";
 import { isNumbered, pngFrames } from "./png-frames.ts";
 import { pngStill, svgStill } from "./still.ts";
 import { video } from "./video.ts";
 
-const BY_EXTENSION: Readonly<Record<string, Format>> = {
+const BY_EXTENSION: Readonly<Record<string, OutputWriter>> = {
   ".mp4": video("mp4"),
   ".webm": video("webm"),
   ".mov": video("mov"),
@@ -29,7 +29,7 @@ const COMMON_FLAGS = [
 ];
 
 /** The format that the output's name picks. A flag that it would ignore is refused. */
-export function chooseFormat(options: RenderOptions): Format {
+export function chooseWriter(options: RenderOptions): OutputWriter {
   const extension = extname(options.output).toLowerCase();
   const format = extension === ".png" && isNumbered(options.output) ? pngFrames : BY_EXTENSION[extension];
   if (!format) {

@@ -2,9 +2,9 @@ import { link, mkdir, readdir, rename, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { checkSize } from "../../../render/shot.ts";
 import { FORMATS } from "../../formats.ts";
-import type { Format } from "../job.ts";
-import { nameWork, renderInParts } from "../parts.ts";
-import { describeShot, FILM_FLAGS, readRange, readShot } from "../shot-options.ts";
+import type { OutputWriter } from "../render-context.ts";
+import { filmIdOf, renderInParts } from "../parts.ts";
+import { describeShot, FILM_FLAGS, readRange, readShot } from "../options.ts";
 
 const NUMBER = /%(\d{0,2})d/;
 
@@ -25,20 +25,20 @@ export function frameLike(output: string, file: string): string | undefined {
 }
 
 /** One PNG a frame, numbered from 0 as in the whole film. */
-export const pngFrames: Format = {
+export const pngFrames: OutputWriter = {
   flags: [...FILM_FLAGS, "transparent"],
-  async render(job) {
-    const shot = readShot(job.options);
-    const range = readRange(job.options, shot);
+  async render(context) {
+    const shot = readShot(context.options);
+    const range = readRange(context.options, shot);
     checkSize(shot, FORMATS.png.title, FORMATS.png.sizes);
-    const folder = dirname(job.output);
-    const nameOf = (frame: number): string => numbered(basename(job.output), frame);
+    const folder = dirname(context.output);
+    const nameOf = (frame: number): string => numbered(basename(context.output), frame);
 
-    const first = await job.openPage();
-    await renderInParts(job, first, {
+    const first = await context.openPage();
+    await renderInParts(context, first, {
       shot,
       range,
-      work: nameWork(first, shot, "png"),
+      work: filmIdOf(first, shot, "png"),
       async record(page, { from, to }, path) {
         await mkdir(path);
         page.write = async (body, frame) => {

@@ -3,12 +3,12 @@ import { checkSize, fits, type Shot } from "../../../render/shot.ts";
 import { chooseCodec, type CodecName, type Container, ffmpegArgs, FORMATS } from "../../formats.ts";
 import { concatenate } from "../concatenate.ts";
 import { hasEncoder, needEncoder } from "../ffmpeg.ts";
-import type { Format, Job } from "../job.ts";
-import type { Page } from "../page.ts";
+import type { OutputWriter, RenderContext } from "../render-context.ts";
+import type { RenderPage } from "../page.ts";
 import { type PartFile, readPartFile, writeTag } from "../part-file.ts";
-import { nameWork, renderInParts } from "../parts.ts";
+import { filmIdOf, renderInParts } from "../parts.ts";
 import { recordInBrowser, recordWithFfmpeg } from "../record-part.ts";
-import { describeShot, FILM_FLAGS, readRange, readShot } from "../shot-options.ts";
+import { describeShot, FILM_FLAGS, readRange, readShot } from "../options.ts";
 import { checkSoundtrack } from "../soundtrack.ts";
 
 function checkCodec(name: CodecName, shot: Shot): void {
@@ -20,43 +20,45 @@ function checkCodec(name: CodecName, shot: Shot): void {
 }
 
 /** H.264 comes from ffmpeg when the browser cannot make it, and for a loop, whose seam the browser's would mark. */
-async function settleCodec(
+async function pickEncoder(
   name: CodecName,
   shot: Shot,
   bitrate: number | undefined,
-  page: Page,
-  job: Job,
+  page: RenderPage,
+  context: RenderContext,
 ): Promise<CodecName> {
   const { title, sizes, ffmpeg } = FORMATS[name];
   if (ffmpeg) return name;
-  if (name === "h264" && shot.loop && !job.options.codec && hasEncoder("libx264")) return "x264";
+  if (name === "h264" && shot.loop && !context.options.codec && hasEncoder("libx264")) return "x264";
   if (fits(shot, sizes) && (await page.call("canEncode", shot, { codec: name, bitrate }))) return name;
   const cannot = `This browser cannot encode ${title} at ${shot.width}x${shot.height}`;
   if (name !== "h264") throw new Error(`${cannot}. Try a smaller size, or an .mp4.`);
   needEncoder("libx264", `${cannot}, so that`);
-  job.progress.warn(`${cannot}, so ffmpeg does.`);
+  context.progress.warn(`${cannot}, so ffmpeg does.`);
   return "x264";
 }
 
 /** MP4, WebM or QuickTime. */
-export const video = (container: Container): Format => ({
+export const video = (container: Container): OutputWriter => ({
   flags: [...FILM_FLAGS, "codec", "bitrate", "audio", "transparent", "split"],
-  async render(job) {
-    const { options, output, signal } = job;
+  async render(context) {
+    const { options, output, signal } = context;
     const shot = readShot(options);
     const range = readRange(options, shot);
     const asked = chooseCodec(container, options);
     const bitrate = options.bitrate && Math.round(options.bitrate * 1e6);
     checkCodec(asked, shot);
     if (options.audio && (options.frames || options.split))
-      job.progress.warn("Parts move to the sound but do not hold it: give --audio again when joining them.");
+      context.progress.warn(
+        "Parts move to the sound but do not hold it: give --audio again when joining them.",
+      );
     if (options.audio) await checkSoundtrack(options.audio, container);
 
-    const first = await job.openPage();
-    const name = await settleCodec(asked, shot, bitrate, first, job);
+    const first = await context.openPage();
+    const name = await pickEncoder(asked, shot, bitrate, first, context);
     const { title, ffmpeg, containers } = FORMATS[name];
-    const work = nameWork(first, shot, name, bitrate);
-    await renderInParts(job, first, {
+    const work = filmIdOf(first, shot, name, bitrate);
+    await renderInParts(context, first, {
       shot,
       range,
       work,

@@ -101,3 +101,9 @@ export async function relayOsc(
   const reach = /^(127\.|::1$)/.test(host) ? "from this machine only" : "from anyone on the network";
   return { port: bound, description: `It takes OSC on ${host}:${bound}, ${reach}` };
 }
+
+/** The flags that take OSC. */
+export interface OscFlags {
+  readonly osc?: number;
+  readonly oscHost?: string;
+}

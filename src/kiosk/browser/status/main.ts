@@ -1,5 +1,5 @@
-import { element } from "../../../studio/dom.ts";
 import { clockOf } from "../../../math/numbers.ts";
+import { element } from "../../../render/element.ts";
 import type { Status } from "../../status.ts";
 
 // The page at the address that `somscape show` prints. Every name goes into it as text.

@@ -1,7 +1,7 @@
 import { stat } from "node:fs/promises";
 import { basename } from "node:path";
 import type { Value, Values } from "../../../sketch/params/param.ts";
-import type { Entry, Inputs, LineupFile } from "../../lineup.ts";
+import type { Entry, ShowInputs, LineupFile } from "../../lineup.ts";
 import { createScene } from "../../../sketch/run/scene.ts";
 import { paramsOf, readValues } from "../../../sketch/params/settings.ts";
 import { readGlobals, splitGlobals } from "../../../composition/globals.ts";
@@ -21,14 +21,14 @@ export interface EntryContext {
   readonly folder: string;
   /** Whether there is a watched folder, and whether even a scene takes its pictures unasked. */
   readonly watch?: "pieces" | "all";
-  readonly inputs?: Inputs;
+  readonly inputs?: ShowInputs;
   readonly scenes: Scenes;
   keep(file: string | Uint8Array, kind?: LineupFile["kind"]): string;
   /** The ids of the files in the artist's media folder. */
   readonly listed: readonly string[];
-  /** Hears of what will play, but perhaps not as the artist expects. */
+  /** Reports what will play, but perhaps not as the artist expects. */
   warn(text: string): void;
-  /** Hears which pieces the entry uses, and which files that it does not carry. */
+  /** Records the pieces that the entry uses, and the files that it uses but does not carry. */
   need(pieces: readonly string[], media: readonly string[]): void;
 }
 
@@ -65,7 +65,7 @@ function checkInputs(subject: string, values: Values, globals: Values, { inputs,
     warn(`"${subject}" is set to follow sound, and will hear none. Add --sound default.`);
 }
 
-/** Holds an item against its piece and finds its files, so that a mistake shows now and not on opening night. */
+/** Checks an item against its piece and finds its files, so that a mistake shows now and not on opening night. */
 export async function readEntry(item: Item, context: EntryContext): Promise<Entry> {
   const { sketches, folder, watch, scenes, keep, listed, need } = context;
   const { subject, carryOn, seconds, transition, fade } = item;

@@ -4,11 +4,11 @@ const DAY = 24 * 60;
 /** From and to, in minutes since the day's midnight. Hours that run past midnight end above 1,440. */
 export type Span = readonly [from: number, to: number];
 
-/** Opening hours, by the clock on the wall. */
+/** Opening hours, in local time. */
 export interface Hours {
   /** Without one, this machine's. */
   readonly timeZone?: string;
-  /** By a day's name, or by a date such as 2027-12-25, which goes before it. Any other day is closed. */
+  /** By a day's name, or by a date such as 2027-12-25, which overrides it. Any other day is closed. */
   readonly days: Readonly<Record<string, readonly Span[]>>;
 }
 
@@ -78,7 +78,7 @@ export function readTimeZone(name: string): string {
 
 const MINUTE = 60_000;
 
-/** Reads the clock on the wall at any instant, as minutes since 1970 on that clock. */
+/** Reads the local clock at any instant, as minutes since 1970 on that clock. */
 function wallClock(timeZone?: string): (instant: number) => number {
   const format = new Intl.DateTimeFormat("en", { timeZone, timeZoneName: "longOffset" });
   return (instant) => {

@@ -3,11 +3,18 @@ import { basename } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { type Mapping, MAX_MAPPINGS_BYTES, readMappings } from "../../../formats/mappings.ts";
 import { param, readValue } from "../../../sketch/params/param.ts";
-import type { Inputs } from "../../lineup.ts";
+import type { ShowInputs } from "../../lineup.ts";
 import { GAINS } from "../../../composition/sound/analyzer.ts";
+import type { OscFlags } from "../../../inputs/osc/node/relay.ts";
 import { cannotRead } from "../../../server/failure.ts";
-import type { InputOptions } from "../../../cli/show.ts";
-import type { Typed } from "./typed.ts";
+import type { YamlField } from "./yaml-field.ts";
+
+/** The flags that name devices. */
+export interface InputOptions extends OscFlags {
+  readonly sound?: string;
+  readonly camera?: string;
+  readonly midi?: string;
+}
 
 async function readMappingsAt(path: string): Promise<Mapping[]> {
   const bytes = await buffer(createReadStream(path, { end: MAX_MAPPINGS_BYTES })).catch((cause: unknown) => {
@@ -26,7 +33,7 @@ function readDevice(text: string): string {
 }
 
 /** A playlist's `inputs`. `pathOf` finds a file from the playlist's folder. */
-export async function readInputs(typed: Typed, pathOf: (typed: string) => string): Promise<Inputs> {
+export async function readInputs(typed: YamlField, pathOf: (typed: string) => string): Promise<ShowInputs> {
   const fields = typed.fields(["sound", "gain", "camera", "mirror", "midi"], " OSC is the --osc flag.");
   return {
     sound: fields.sound?.text(readDevice),
@@ -38,7 +45,10 @@ export async function readInputs(typed: Typed, pathOf: (typed: string) => string
 }
 
 /** What a show listens to: its flags, over its playlist's inputs. It is nothing if neither asks for any. */
-export async function inputsOf(flags: InputOptions, listed: Inputs = {}): Promise<Inputs | undefined> {
+export async function inputsOf(
+  flags: InputOptions,
+  listed: ShowInputs = {},
+): Promise<ShowInputs | undefined> {
   const given = Object.entries({
     ...listed,
     ...(flags.sound !== undefined && { sound: readDevice(flags.sound) }),
@@ -49,7 +59,7 @@ export async function inputsOf(flags: InputOptions, listed: Inputs = {}): Promis
 }
 
 /** A line that says what a show will open, for before it does. */
-export function describeInputs({ sound, camera, mappings }: Inputs = {}): string | undefined {
+export function describeInputs({ sound, camera, mappings }: ShowInputs = {}): string | undefined {
   const parts = [
     sound && `the sound input "${sound}"`,
     camera && `the camera "${camera}", while the source is live`,

@@ -2,14 +2,14 @@ import { stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, dirname, extname, resolve } from "node:path";
 import { param, readValue, type Values } from "../../../sketch/params/param.ts";
-import { type Entry, type Inputs, TRANSITIONS } from "../../lineup.ts";
+import { type Entry, type ShowInputs, TRANSITIONS } from "../../lineup.ts";
 import { MAX_CROSSFADE } from "../../../composition/cue.ts";
 import { readOutputValue, outputParams } from "../../../live/output/params.ts";
-import { readSettings } from "../../../cli/flags.ts";
 import { readInput } from "../../../server/input.ts";
+import { readSettings } from "../../../server/setting-flags.ts";
 import { type Hours, readDays, readSpans, readTimeZone, type Span } from "./hours.ts";
 import { readInputs } from "./inputs.ts";
-import { Typed } from "./typed.ts";
+import { YamlField } from "./yaml-field.ts";
 
 const VERSION = 1;
 const MAX_BYTES = 256 * 1024;
@@ -30,14 +30,14 @@ const ITEM = ["piece", "scene", "source", "preset", "seed", "set", "continue", .
 type Timing = Pick<Entry, "seconds" | "transition" | "fade">;
 export const DEFAULT_TIMING: Timing = { seconds: 300, transition: "crossfade", fade: 4 };
 
-/** An entry as it was typed, before it is held against its piece. */
+/** An entry as it was typed, before it is checked against its piece. */
 export interface Item extends Timing {
   /** A piece's id, or a scene file's path. */
   readonly subject: string;
   readonly settings: Values;
   readonly carryOn: boolean;
   /** Its place in a playlist, for errors. */
-  readonly typed?: Typed;
+  readonly typed?: YamlField;
 }
 
 export interface Playlist {
@@ -48,7 +48,7 @@ export interface Playlist {
   readonly screen: Values;
   readonly watch?: string;
   readonly hours?: Hours;
-  readonly inputs?: Inputs;
+  readonly inputs?: ShowInputs;
 }
 
 export const isPlaylist = (path: string): boolean => /\.ya?ml(\.txt)?$/i.test(path);
@@ -72,7 +72,7 @@ export function readDuration(text: string, min = 1, max = 365 * 86_400): number 
   return seconds;
 }
 
-function readTiming(fields: Partial<Record<(typeof TIMING)[number], Typed>>, defaults: Timing): Timing {
+function readTiming(fields: Partial<Record<(typeof TIMING)[number], YamlField>>, defaults: Timing): Timing {
   const readTransition = (text: string) =>
     readValue("transition", param.choice("cut", TRANSITIONS), text) as Entry["transition"];
   return {
@@ -82,7 +82,7 @@ function readTiming(fields: Partial<Record<(typeof TIMING)[number], Typed>>, def
   };
 }
 
-function readItem(typed: Typed, timing: Timing): Item {
+function readItem(typed: YamlField, timing: Timing): Item {
   if (typed.isText) return { ...timing, subject: typed.text(), settings: {}, carryOn: false, typed };
   const fields = typed.fields(ITEM, ' Parameters go under "set".');
   const subject = fields.piece ?? fields.scene;
@@ -99,7 +99,7 @@ function readItem(typed: Typed, timing: Timing): Item {
   };
 }
 
-function readHours(typed: Typed, timeZone?: string): Hours {
+function readHours(typed: YamlField, timeZone?: string): Hours {
   if (typed.isText)
     return {
       timeZone,
@@ -125,7 +125,7 @@ export async function readPlaylist(path: string): Promise<Playlist> {
   const [name, folder] = [basename(path), dirname(resolve(path))];
   if (((await stat(path).catch(() => undefined))?.size ?? 0) > MAX_BYTES)
     throw new Error(`${name} is over the limit of ${MAX_BYTES >> 10} kB for a playlist.`);
-  const typed: Typed = Typed.parse(await readInput(path), name);
+  const typed: YamlField = YamlField.parse(await readInput(path), name);
   const version = typed.pairs().find(([key]) => key.toLowerCase() === "version")?.[1];
   if (!version) typed.refuse(`A playlist starts with "version: ${VERSION}".`);
   if (version.text(Number) !== VERSION)

@@ -11,7 +11,7 @@ export class Scenes {
     return this.#read.get([path], async () => readSceneFile(await readScene(path), `"${name}"`));
   }
 
-  /** The bytes of what is left of the file at `path`. They are the same object for the same remains. */
+  /** The bytes of a trimmed copy of the file at `path`. Equal copies are one object, so the site holds one. */
   write(path: string, trimmed: SavedScene): Uint8Array {
     const key = JSON.stringify([
       path,

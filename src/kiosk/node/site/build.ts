@@ -1,7 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { describeFailure } from "../../../server/failure.ts";
-import type { SiteOptions } from "../../../cli/show.ts";
-import { gatherSite, type Site } from "../site.ts";
+import { gatherSite, type Site, type SiteOptions } from "./gather.ts";
 import { noticesFor } from "./notices.ts";
 import { workingCopies } from "./pictures.ts";
 import { writeSite } from "./write.ts";
@@ -14,7 +13,7 @@ const OPENED_AS_FILE = `<script>
   </body>`;
 
 /** Whether the page will never ask for one of its own files: a bundled picture, or the decoder of originals. */
-function isIdle(url: string, { mediaIds }: Site): boolean {
+function isUnused(url: string, { mediaIds }: Site): boolean {
   const picture = /^assets\/(.+)-[\w-]{8}\.png$/.exec(url)?.[1];
   return picture === undefined ? /^assets\/(heic|tiff)-/.test(url) : !mediaIds.has(picture);
 }
@@ -28,7 +27,7 @@ export async function build(input: string, options: SiteOptions & { output: stri
   const [notices, copies] = [await noticesFor(site.root, site.stock), await workingCopies(site.pictures)];
   const files = new Map<string, Uint8Array>();
   for (const [url, file] of [...site.files, ...notices]) {
-    if (isIdle(url, site)) continue;
+    if (isUnused(url, site)) continue;
     files.set(url, typeof file === "string" ? (copies.get(file) ?? (await readFile(file))) : file);
   }
   files.set("index.html", Buffer.from(String(files.get("index.html")).replace("</body>", OPENED_AS_FILE)));

@@ -18,14 +18,14 @@ const STRAY =
   "This line cannot be read. Check its indent, and put text that has a sign such as : [ { & * or ! in quotes.";
 
 /** A part of a YAML file that someone typed. Every value is text, and every error names its line. */
-export class Typed {
+export class YamlField {
   private constructor(
     private readonly node: Node | null,
     private readonly whereIs: (offset: number) => string,
     private readonly offset: number,
   ) {}
 
-  static parse(bytes: Uint8Array, name: string): Typed {
+  static parse(bytes: Uint8Array, name: string): YamlField {
     let text = legacyHookDecode(bytes);
     if (text.includes("\ufffd")) throw new Error(`${name} is not in UTF-8. Save it again as UTF-8 text.`);
     if (text.startsWith("{\\rtf")) throw new Error(`${name} is rich text. Save it again as plain text.`);
@@ -41,7 +41,7 @@ export class Typed {
     const [error] = errors;
     if (error) throw new Error(`${whereIs(error.pos[0])}: ${HINTS[error.code] ?? STRAY}`);
     if (!contents) throw new Error(`${name} is empty.`);
-    return new Typed(contents, whereIs, contents.range[0]);
+    return new YamlField(contents, whereIs, contents.range[0]);
   }
 
   get isText(): boolean {
@@ -74,26 +74,26 @@ export class Typed {
     }
   }
 
-  list(): Typed[] {
+  list(): YamlField[] {
     if (!isSeq(this.node)) this.refuse('A list is needed here, with "- " before each item.');
     return (this.node.items as Node[]).map(
-      (item) => new Typed(item, this.whereIs, item.range?.[0] ?? this.offset),
+      (item) => new YamlField(item, this.whereIs, item.range?.[0] ?? this.offset),
     );
   }
 
   /** Each key and its value, in order. */
-  pairs(): [string, Typed][] {
+  pairs(): [string, YamlField][] {
     if (!isMap(this.node))
       this.refuse('Lines of "key: value" are needed here, with a space after the colon.');
     return this.node.items.map(({ key, value }) => [
       String(key).trim(),
-      new Typed(value as Node | null, this.whereIs, (key as Scalar | null)?.range?.[0] ?? this.offset),
+      new YamlField(value as Node | null, this.whereIs, (key as Scalar | null)?.range?.[0] ?? this.offset),
     ]);
   }
 
   /** The values of some known keys, in any case. Any other key is refused. */
-  fields<Key extends string>(known: readonly Key[], advice = ""): Partial<Record<Key, Typed>> {
-    const fields: Partial<Record<Key, Typed>> = {};
+  fields<Key extends string>(known: readonly Key[], advice = ""): Partial<Record<Key, YamlField>> {
+    const fields: Partial<Record<Key, YamlField>> = {};
     for (const [typed, value] of this.pairs()) {
       const key =
         known.find((each) => each.toLowerCase() === typed.toLowerCase()) ??

@@ -6,20 +6,30 @@ import { BROWSER, needProgram } from "../../server/programs.ts";
 import { PACKAGE_ROOT, serve } from "../../server/server.ts";
 import { autostartFile, SYSTEMS } from "./autostart.ts";
 import { Checkpoints } from "./checkpoints.ts";
-import type { ShowOptions } from "../../cli/show.ts";
 import { openingTest } from "./playlist/hours.ts";
 import { describeInputs } from "./playlist/inputs.ts";
-import { Log } from "./log.ts";
+import { ShowLog } from "./log.ts";
 import { Monitor } from "./monitor.ts";
 import { PLAYER, showRoutes } from "./routes.ts";
-import { gatherSite, type Site } from "./site.ts";
+import { gatherSite, type Site, type SiteOptions } from "./site/gather.ts";
 import { claimStateFolder, defaultStateFolder, markRunning } from "./state-folder.ts";
 import { Supervisor } from "./supervisor.ts";
-import { WatchedFolder } from "./watched.ts";
+import { FolderPoller } from "./folder-poller.ts";
+
+/** The flags of `somscape show`. */
+interface ShowOptions extends SiteOptions {
+  readonly state?: string;
+  readonly port?: number;
+  readonly window?: boolean;
+  readonly patience: number;
+  readonly browserFlag?: readonly string[];
+  readonly check?: boolean;
+  readonly autostart?: "systemd" | "launchd" | "windows";
+}
 
 const DEFAULT_PORT = 5858;
-/** The milliseconds between looks at the watched folder. */
-const LOOK = 1500;
+/** The milliseconds between polls of the watched folder. */
+const POLL_MS = 1500;
 
 function printAutostart(system: keyof typeof SYSTEMS): void {
   const args = process.argv
@@ -35,8 +45,8 @@ function printAutostart(system: keyof typeof SYSTEMS): void {
   console.error(SYSTEMS[system].advice);
 }
 
-async function keepLooking(folder: WatchedFolder): Promise<never> {
-  for (;;) await sleep(LOOK, null, { ref: false }).then(() => folder.look());
+async function keepPolling(folder: FolderPoller): Promise<never> {
+  for (;;) await sleep(POLL_MS, null, { ref: false }).then(() => folder.poll());
 }
 
 async function run(site: Site, state: string, options: ShowOptions): Promise<void> {
@@ -44,11 +54,11 @@ async function run(site: Site, state: string, options: ShowOptions): Promise<voi
   const interrupted = await claimStateFolder(state);
   // The terminal may be gone long before the show is.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
-  const log = new Log(state, (text) => console.error(`somscape: ${text}`));
+  const log = new ShowLog(state, (text) => console.error(`somscape: ${text}`));
   log.note(`Started ${site.lineup.title}.`);
   if (interrupted) log.fault("The last run was cut off, as by a power cut.");
-  const folder = site.watch === undefined ? undefined : new WatchedFolder(site.watch, log);
-  const [checkpoints] = await Promise.all([Checkpoints.open(state, log), folder?.look()]);
+  const folder = site.watch === undefined ? undefined : new FolderPoller(site.watch, log);
+  const [checkpoints] = await Promise.all([Checkpoints.open(state, log), folder?.poll()]);
   const isOpenAt = site.hours ? openingTest(site.hours) : () => true;
   const profile = join(state, "somscape-browser-profile");
   const supervisor = new Supervisor({
@@ -88,7 +98,7 @@ async function run(site: Site, state: string, options: ShowOptions): Promise<voi
     "To stop, hold Q in the show for five seconds, or press Ctrl+C here.",
   ];
   console.log(lines.filter(Boolean).join("\n"));
-  if (folder) void keepLooking(folder);
+  if (folder) void keepPolling(folder);
   try {
     await supervisor.run(served.url + PLAYER);
   } finally {

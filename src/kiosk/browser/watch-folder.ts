@@ -1,22 +1,21 @@
-import type { Watched } from "../protocol.ts";
+import type { WatchedFile } from "../protocol.ts";
 import { messageOf } from "../../math/message.ts";
 import type { Media } from "../../sources/media.ts";
-import type { Pictures } from "./conductor.ts";
-import { fetchMedia } from "./stock.ts";
+import { fetchMedia } from "./open-entry.ts";
 
-const keyOf = ({ name, stamp }: Watched): string => `${stamp} ${name}`;
-/** A change of entry waits for no more refusals than this. */
+const keyOf = ({ name, stamp }: WatchedFile): string => `${stamp} ${name}`;
+/** The most unreadable files to try during one change of entry. */
 const TRIES = 5;
 
 /** The watched folder's pictures, in turn by name, with new ones first. It keeps none of them. */
-export class Tray implements Pictures {
-  #files: readonly Watched[];
-  #fresh: readonly Watched[] = [];
+export class WatchFolder {
+  #files: readonly WatchedFile[];
+  #fresh: readonly WatchedFile[] = [];
 
   /** `report` hears of each new picture that is taken, and of any that is refused. */
   constructor(
-    files: readonly Watched[],
-    private readonly report: (file: Watched, refusal?: string) => void,
+    files: readonly WatchedFile[],
+    private readonly report: (file: WatchedFile, refusal?: string) => void,
   ) {
     this.#files = files;
   }
@@ -26,7 +25,7 @@ export class Tray implements Pictures {
   }
 
   /** Takes what the folder holds now, in order of name. */
-  update(files: readonly Watched[]): void {
+  update(files: readonly WatchedFile[]): void {
     const [known, waiting] = [new Set(this.#files.map(keyOf)), new Set(this.#fresh.map(keyOf))];
     this.#fresh = files.filter((file) => !known.has(keyOf(file)) || waiting.has(keyOf(file)));
     this.#files = files;
@@ -44,7 +43,7 @@ export class Tray implements Pictures {
     return this.#take(() => this.#files.find((file) => file.name === name));
   }
 
-  async #take(choose: () => Watched | undefined): Promise<Media | undefined> {
+  async #take(choose: () => WatchedFile | undefined): Promise<Media | undefined> {
     for (let tries = 0, file; tries < TRIES && (file = choose()); tries++) {
       const picture = await this.#read(file);
       if (picture) return picture;
@@ -52,9 +51,9 @@ export class Tray implements Pictures {
     return undefined;
   }
 
-  async #read(file: Watched): Promise<Media | undefined> {
+  async #read(file: WatchedFile): Promise<Media | undefined> {
     const { name } = file;
-    const isOther = (other: Watched): boolean => keyOf(other) !== keyOf(file);
+    const isOther = (other: WatchedFile): boolean => keyOf(other) !== keyOf(file);
     const isNew = !this.#fresh.every(isOther);
     this.#fresh = this.#fresh.filter(isOther);
     try {

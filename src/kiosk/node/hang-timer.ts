@@ -1,19 +1,19 @@
 import { cpus } from "node:os";
 
 /** The seconds of processor time that the browser has spent on its pages, and on drawing for them. */
-export interface Work {
+export interface CpuTime {
   readonly page: number;
   readonly graphics: number;
 }
 
-/** What the machine had done by some moment, all in seconds. */
-export interface Reading {
+/** The machine's CPU counters at one moment, in seconds. */
+export interface CpuSample {
   readonly time: number;
   /** Summed over its processors. */
   readonly idle: number;
-  /** If the browser has said. */
-  readonly used?: Work;
-  /** Whether it has long been asked and not said, which takes it almost no time however busy the machine. */
+  /** Present if the browser has answered. */
+  readonly used?: CpuTime;
+  /** True if the browser's answer is overdue. Answering takes it almost no time, however busy the machine. */
   readonly mute?: boolean;
 }
 
@@ -22,33 +22,32 @@ const MOST_LENIENT = 10;
 /** A longer gap between readings is the machine asleep, or this process held up. */
 const LONGEST_GAP = 1;
 
-export const readMachine = (): Reading => ({
+export const sampleCpu = (): CpuSample => ({
   time: performance.now() / 1000,
   idle: cpus().reduce((sum, { times }) => sum + times.idle, 0) / 1000,
 });
 
 /**
- * Tells a dead page from a slow one. A silent page is charged only for the time that it used, as a loop does, or
- * could have used, as a deadlock does. Time that other programs took from it is not its fault, and nor is a frame
- * that the graphics process is still hard at work on.
+ * Times a page that draws nothing, to tell a hang from a busy machine. It counts CPU time that the page used (an
+ * endless loop) or left idle (a deadlock), but not time taken by other programs or by the graphics process.
  */
-export class Silence {
-  /** The seconds charged. */
-  charged = 0;
-  #last: Reading;
-  #used: Reading["used"];
+export class HangTimer {
+  /** The seconds counted so far. */
+  seconds = 0;
+  #last: CpuSample;
+  #used: CpuSample["used"];
 
-  constructor(start: Reading) {
+  constructor(start: CpuSample) {
     [this.#last, this.#used] = [start, start.used];
   }
 
-  add(reading: Reading): void {
+  add(reading: CpuSample): void {
     const passed = Math.min(reading.time - this.#last.time, LONGEST_GAP);
-    const since = (key: keyof Work): number =>
+    const since = (key: keyof CpuTime): number =>
       reading.used && this.#used ? Math.max(0, reading.used[key] - this.#used[key]) : 0;
     const isDrawing = since("graphics") > Math.max(since("page"), passed / 4);
     const chance = isDrawing ? 0 : since("page") + reading.idle - this.#last.idle;
-    this.charged += Math.min(passed, Math.max(reading.mute ? passed : chance, passed / MOST_LENIENT));
+    this.seconds += Math.min(passed, Math.max(reading.mute ? passed : chance, passed / MOST_LENIENT));
     this.#last = reading;
     this.#used = reading.used ?? this.#used;
   }

@@ -1,44 +1,44 @@
 import { lstat, readdir } from "node:fs/promises";
 import { join } from "node:path";
-import type { Watched } from "../protocol.ts";
+import type { WatchedFile } from "../protocol.ts";
 import { describeFailure } from "../../server/failure.ts";
-import type { Log } from "./log.ts";
+import type { ShowLog } from "./log.ts";
 
 const MAX_WATCHED = 5000;
 const MAX_BYTES = 256 * 1024 * 1024;
-/** What systems and downloads leave about. */
-const LITTER = /^[.~]|^(thumbs\.db|desktop\.ini|icon\r)$|\.(part|partial|crdownload|download|tmp)$/i;
+/** Hidden, system and half-downloaded files. */
+const IGNORED = /^[.~]|^(thumbs\.db|desktop\.ini|icon\r)$|\.(part|partial|crdownload|download|tmp)$/i;
 
-/** A folder that pictures are dropped in. It is looked at, not listened to, which works on shares and sticks too. */
-export class WatchedFolder {
+/** Polls the watched folder: `fs.watch` misses changes on network drives and USB sticks. */
+export class FolderPoller {
   /** Those that have stopped changing and have not been refused, by name. */
-  pictures: readonly Watched[] = [];
-  onChange?: (pictures: readonly Watched[]) => void;
+  pictures: readonly WatchedFile[] = [];
+  onChange?: (pictures: readonly WatchedFile[]) => void;
   #seen?: ReadonlyMap<string, string>;
   readonly #refused = new Map<string, string>();
   #complaint = "";
 
   constructor(
     readonly path: string,
-    private readonly log: Pick<Log, "fault">,
+    private readonly log: Pick<ShowLog, "fault">,
   ) {}
 
-  /** Where a picture that is on offer lies. No other name has a path. */
+  /** The path of a picture in `pictures`, and nothing for any other name. */
   pathOf(name: string): string | undefined {
     return this.pictures.some((file) => file.name === name) ? join(this.path, name) : undefined;
   }
 
   /** Leaves a file out until it changes. */
-  refuse({ name, stamp }: Watched, cause: string): void {
+  refuse({ name, stamp }: WatchedFile, cause: string): void {
     this.#refused.set(name, stamp);
     this.pictures = this.pictures.filter((file) => file.name !== name || file.stamp !== stamp);
     this.log.fault(`${cause} It is skipped until it changes.`);
   }
 
-  /** A file is offered once two looks have found it the same, or if it is there at the first. */
-  async look(): Promise<void> {
+  /** A file is offered once two polls have found it the same, or if it is there at the first. */
+  async poll(): Promise<void> {
     const seen = new Map<string, string>();
-    const pictures: Watched[] = [];
+    const pictures: WatchedFile[] = [];
     for (const name of await this.#names()) {
       const stats = await lstat(join(this.path, name)).catch(() => undefined);
       if (!stats?.isFile()) continue;
@@ -62,7 +62,7 @@ export class WatchedFolder {
       complaint = `Cannot read the watched folder "${this.path}": ${describeFailure(error)}.`;
       return [];
     });
-    const names = all.filter((name) => !LITTER.test(name)).sort();
+    const names = all.filter((name) => !IGNORED.test(name)).sort();
     if (names.length > MAX_WATCHED)
       complaint = `The watched folder holds over ${MAX_WATCHED} files. Only the last ${MAX_WATCHED} by name are shown.`;
     if (complaint && complaint !== this.#complaint) this.log.fault(complaint);

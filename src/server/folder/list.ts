@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
-import type { Param } from "../sketch/params/param.ts";
-import { paramsOf, sharedParams } from "../sketch/params/settings.ts";
-import { findFolder } from "../server/folder/find.ts";
-import { readFolder } from "../server/folder/folder.ts";
-import { loadSketches } from "../server/folder/load.ts";
+import type { Param } from "../../sketch/params/param.ts";
+import { paramsOf, sharedParams } from "../../sketch/params/settings.ts";
+import { findFolder } from "./find.ts";
+import { readFolder } from "./folder.ts";
+import { loadSketches } from "./load.ts";
 
 /** What a parameter takes, in words. */
 export function rangeOf(declared: Param): string {

@@ -1,22 +1,22 @@
 import { mkdir } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
-import type { Subject } from "../renderer.ts";
+import type { RenderSubject } from "../protocol.ts";
 import { describeSeconds } from "../../math/duration.ts";
 import { messageOf } from "../../math/message.ts";
-import { describeFailure } from "../../server/failure.ts";
+import { cannotWrite, describeFailure } from "../../server/failure.ts";
 import { stockFor } from "../../server/folder/folder.ts";
 import { describeGraphics, type GraphicsKind } from "../../server/graphics.ts";
-import { checkOutput } from "../../server/output.ts";
-import type { RenderOptions } from "../../cli/render.ts";
+import { checkOutputs } from "../../server/output.ts";
 import { farm } from "./farm/farm.ts";
 import { split } from "./farm/split.ts";
-import { findingGpu } from "./find-gpu.ts";
-import { chooseFormat } from "./outputs/index.ts";
+import { withWebGpuSearch } from "./find-gpu.ts";
+import { chooseWriter } from "./outputs/index.ts";
 import { frameLike } from "./outputs/png-frames.ts";
-import { hear } from "./hear.ts";
-import type { Delegate, Format } from "./job.ts";
-import { type Inputs, openPage, type Page } from "./page.ts";
-import { Progress } from "./progress.ts";
+import { withSoundFeatures } from "./sound-features.ts";
+import type { Distributor, OutputWriter } from "./render-context.ts";
+import type { RenderOptions } from "./options.ts";
+import { type PageFiles, openPage, type RenderPage } from "./page.ts";
+import { ProgressBar } from "./progress.ts";
 import { readSubject } from "./subject.ts";
 import { findTake, fitToTake } from "./take.ts";
 
@@ -24,38 +24,41 @@ const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** `somscape render`. */
 export async function render(input: string, flags: RenderOptions): Promise<void> {
-  const format = chooseFormat(flags);
+  const format = chooseWriter(flags);
   const take = await findTake(input);
   const fitted = take ? await fitToTake(take, flags) : flags;
   const { stock, piece } = await stockFor(input, fitted.folder, { beside: true });
-  const [subject, options] = await hear(await readSubject(input, fitted, take, piece), fitted);
+  const [subject, options] = await withSoundFeatures(await readSubject(input, fitted, take, piece), fitted);
   const named = Object.values(subject.settings).map(String);
   const paths = named.map((name) => stock.media.find(({ id }) => id === name)?.path ?? name);
   const inputs = [input, options.audio ?? "", ...paths];
-  for (const output of [options.output, ...inputs.flatMap((path) => frameLike(options.output, path) ?? [])])
-    await checkOutput(output, inputs);
+  await mkdir(dirname(options.output), { recursive: true }).catch(cannotWrite(options.output));
+  await checkOutputs(inputs, [
+    options.output,
+    ...new Set(inputs.flatMap((path) => frameLike(options.output, path) ?? [])),
+  ]);
   if (options.farmCommand && options.farm === undefined) throw new Error("--farm-command needs --farm.");
-  const delegate = options.farm === undefined ? options.split && split : farm(options.farm);
-  await runJob(format, subject, options, delegate || undefined, { take, stock });
+  const distributor = options.farm === undefined ? options.split && split : farm(options.farm);
+  await runRender(format, subject, options, distributor || undefined, { take, stock });
 }
 
 /** Renders a subject, with progress shown, interruptions handled and every browser closed afterward. */
-export async function runJob(
-  format: Format,
-  subject: Subject,
+export async function runRender(
+  format: OutputWriter,
+  subject: RenderSubject,
   options: RenderOptions,
-  delegate: Delegate | undefined,
-  inputs: Inputs,
+  distributor: Distributor | undefined,
+  inputs: PageFiles,
 ): Promise<void> {
   let wrote = options.output;
   const output = resolve(options.output);
-  const progress = new Progress(options.quiet ?? false);
+  const progress = new ProgressBar(options.quiet ?? false);
   const stop = new AbortController();
   const interrupt = (): void => stop.abort(new Error("Interrupted."));
-  const pages: Promise<Page>[] = [];
+  const pages: Promise<RenderPage>[] = [];
   // The first browser's kind of graphics draws the whole film: the others round and smooth edges differently.
   let kind: GraphicsKind | undefined;
-  const start = findingGpu(
+  const start = withWebGpuSearch(
     (chosen, args) =>
       openPage(chosen, progress, stop.signal, inputs, {
         kind,
@@ -63,13 +66,13 @@ export async function runJob(
       }),
     (text) => progress.warn(text),
   );
-  const open = async (chosen = subject): Promise<Page> => {
+  const open = async (chosen = subject): Promise<RenderPage> => {
     const first = pages.push(start(chosen)) === 1;
     const page = await pages.at(-1)!;
     kind = page.graphics.kind;
     if (first) progress.note(describeGraphics(page.graphics));
     if (first) for (const warning of page.opened.warnings) progress.warn(warning);
-    if (page.opened.inexact && options.frames && !delegate) {
+    if (page.opened.inexact && options.frames && !distributor) {
       throw new Error(
         "No two GPUs train alike, so ranges of frames from different machines would not join. " +
           "Use --split or --farm, whose jobs carry the weights.",
@@ -80,7 +83,6 @@ export async function runJob(
 
   for (const name of SIGNALS) process.once(name, interrupt);
   try {
-    await mkdir(dirname(output), { recursive: true });
     const made = await format.render({
       options,
       subject,
@@ -90,7 +92,7 @@ export async function runJob(
       signal: stop.signal,
       fail: (reason) => stop.abort(reason),
       openPage: open,
-      delegate: delegate && (async (...given) => void (wrote = await delegate(...given))),
+      distributor: distributor && (async (...given) => void (wrote = await distributor(...given))),
     });
     progress.stop(`Wrote ${wrote}: ${made}, in ${describeSeconds(process.uptime())}.`);
   } catch (error) {

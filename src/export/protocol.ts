@@ -2,11 +2,12 @@ import type { Values } from "../sketch/params/param.ts";
 import type { CodecName, FrameFormat } from "./formats.ts";
 import type { Print } from "./paper.ts";
 import type { Shot, Size } from "../render/shot.ts";
+import type { Plot } from "../render/svg/drawing.ts";
 
 // What `somscape render` and its page say to each other.
 
 /** What to render. The page fetches any file that a setting names, by the setting's key. */
-export interface Subject {
+export interface RenderSubject {
   /** `piece`, `seed`, `preset` and parameters, as typed. */
   readonly settings: Values;
   readonly sceneFile?: { readonly name: string; readonly bytes: Uint8Array };
@@ -18,7 +19,7 @@ export interface Subject {
   readonly sound?: Uint8Array;
 }
 
-export interface Opened {
+export interface SubjectInfo {
   /** Equal for two subjects only if they play alike. */
   readonly identity: string;
   /** The seconds from the start to the moment that makes the best still. */
@@ -42,25 +43,16 @@ export interface PngStill {
   readonly embedSource?: boolean;
 }
 
-/** An SVG. Lengths are in millimeters. */
-export interface Plot {
-  readonly page: Size;
-  /** The most colors of ink. */
-  readonly pens?: number;
-  /** The pens' width. */
-  readonly nib?: number;
-}
-
 export type Still = (PngStill | Plot) & { readonly shot: Omit<Shot, keyof Size | "frames" | "loop"> };
 
 /** The page's side. It sends its output as it goes: a file's bytes by position, or frames by number. */
-export interface Renderer {
-  open(subject: Subject): Promise<Opened>;
+export interface PageApi {
+  open(subject: RenderSubject): Promise<SubjectInfo>;
   canEncode(shot: Shot, encoding: VideoEncoding): Promise<boolean>;
   /** Plays on to a frame, from the checkpoint if there is one, and gives that frame's checkpoint. */
   reach(shot: Shot, frame: number, checkpoint?: Uint8Array): Promise<Uint8Array | undefined>;
   /** Plays on to a frame, and gives a checkpoint from which any machine makes the same frames up to `to`. */
-  handOut(shot: Shot, frame: number, to: number): Promise<Uint8Array | undefined>;
+  jobCheckpoint(shot: Shot, frame: number, to: number): Promise<Uint8Array | undefined>;
   /** Records from the frame reached up to, but not including, `to`. */
   record(from: number, to: number, output: VideoEncoding | FrameFormat): Promise<void>;
   /** A scene file from which another machine opens the same subject, with `carryOn`. */
@@ -72,8 +64,8 @@ export interface Renderer {
 }
 
 export interface Call {
-  readonly method: keyof Renderer;
+  readonly method: keyof PageApi;
   readonly args: unknown[];
 }
 
-export type Answer = { readonly value?: unknown } | { readonly error: string; readonly noGpu: boolean };
+export type CallResult = { readonly value?: unknown } | { readonly error: string; readonly noGpu: boolean };

@@ -7,10 +7,10 @@ const LIGHT = Float32Array.from({ length: STEPS + 1 }, (_, i) => toLinear(i / ST
 const LEVEL = Uint8ClampedArray.from({ length: STEPS + 1 }, (_, i) => 255 * fromLinear(i / STEPS));
 
 /**
- * One frame gathered from several drawings. Moments add up in linear light, as they do on film. The pixels of a
+ * Averages several drawings into one frame. Moments add up in linear light, as in a camera. The pixels of a
  * supersampled drawing are averaged as levels, as the screen's antialiasing is, so fine lines keep their tone.
  */
-export class Exposure {
+export class FrameAverager {
   /** Light, weighted by opacity, and opacity. */
   readonly #sums: Float32Array;
   readonly #image: ImageData;
@@ -56,7 +56,7 @@ export class Exposure {
   }
 
   /** The average of the moments added, after which the next frame begins. */
-  develop(moments: number): OffscreenCanvas {
+  average(moments: number): OffscreenCanvas {
     const sums = this.#sums;
     const { data } = this.#image;
     const drawn = moments * this.supersample * this.supersample;

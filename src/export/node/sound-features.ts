@@ -2,13 +2,13 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { resolve } from "node:path";
 import { TICK_RATE } from "../../sketch/clock.ts";
-import type { Subject } from "../renderer.ts";
+import type { RenderSubject } from "../protocol.ts";
 import { MAX_SECONDS } from "../../render/shot.ts";
 import { FEATURES } from "../../composition/sound/analyzer.ts";
 import { analyze, SAMPLE_RATE } from "../../composition/sound/score.ts";
 import { FFMPEG, needProgram } from "../../server/programs.ts";
-import type { RenderOptions } from "../../cli/render.ts";
 import { asFile } from "./ffmpeg.ts";
+import type { RenderOptions } from "./options.ts";
 import { checkSoundtrack } from "./soundtrack.ts";
 
 const SAMPLE_BYTES = Float32Array.BYTES_PER_ELEMENT;
@@ -30,8 +30,11 @@ async function* decode(audio: string, seconds: number): AsyncGenerator<Float32Ar
     throw new Error(`Cannot use "${audio}" as the soundtrack: it is damaged part of the way in.`);
 }
 
-/** With `--audio`, the piece hears the file, and lasts as long unless told otherwise. A take has heard its own sound. */
-export async function hear(subject: Subject, options: RenderOptions): Promise<[Subject, RenderOptions]> {
+/** With `--audio`, adds the file's features to the subject, and makes its length the default. A take holds its own. */
+export async function withSoundFeatures(
+  subject: RenderSubject,
+  options: RenderOptions,
+): Promise<[RenderSubject, RenderOptions]> {
   if (!options.audio || subject.take) return [subject, options];
   await checkSoundtrack(options.audio, "mov");
   const sound = await analyze(decode(options.audio, options.seconds ?? MAX_SECONDS));

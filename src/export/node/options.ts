@@ -1,27 +1,44 @@
 import { countFrames, readFps, readSize, type Shot } from "../../render/shot.ts";
-import type { RenderOptions } from "../../cli/render.ts";
+import type { SettingOptions } from "../../server/setting-flags.ts";
+
+/** The flags of `somscape render`. Sizes, rates and ranges are as typed: each format reads them its own way. */
+export interface RenderOptions extends SettingOptions {
+  readonly output: string;
+  readonly size?: string;
+  readonly fps?: string;
+  readonly seconds?: number;
+  readonly at?: number;
+  readonly loop?: boolean;
+  readonly frames?: string;
+  readonly codec?: string;
+  readonly bitrate?: number;
+  readonly audio?: string;
+  readonly supersample?: number;
+  readonly blur?: number;
+  readonly transparent?: boolean;
+  readonly dpi?: number;
+  readonly bleed?: string;
+  readonly embedSource?: boolean;
+  readonly pens?: number;
+  readonly nib?: number;
+  readonly allowFlashes?: boolean;
+  readonly jobs?: number;
+  readonly farm?: string;
+  readonly farmCommand?: string;
+  readonly split?: number;
+  readonly browserFlag?: readonly string[];
+  readonly quiet?: boolean;
+}
 
 /** Frames from `from` up to, but not including, `to`. */
-export interface Range {
+export interface FrameRange {
   readonly from: number;
   readonly to: number;
 }
 
+const SHOT_FLAGS = ["size", "fps", "seconds", "at", "loop", "supersample", "blur"] as const;
 /** The flags that every moving format takes. */
-export const FILM_FLAGS = [
-  "size",
-  "fps",
-  "seconds",
-  "at",
-  "loop",
-  "frames",
-  "supersample",
-  "blur",
-  "allowFlashes",
-  "jobs",
-  "farm",
-  "farmCommand",
-] as const;
+export const FILM_FLAGS = [...SHOT_FLAGS, "frames", "allowFlashes", "jobs", "farm", "farmCommand"] as const;
 
 /** The shot that the flags describe, over a format's own defaults. */
 export function readShot(options: RenderOptions, defaults: Partial<RenderOptions> = {}): Shot {
@@ -41,7 +58,7 @@ export function readShot(options: RenderOptions, defaults: Partial<RenderOptions
 }
 
 /** The frames that `--frames` asks for; either end may be left out. */
-export function readRange({ frames: typed = ":" }: RenderOptions, { frames }: Shot): Range {
+export function readRange({ frames: typed = ":" }: RenderOptions, { frames }: Shot): FrameRange {
   const match = /^\s*(\d*)\s*:\s*(\d*)\s*$/.exec(typed);
   if (!match) throw new Error(`--frames takes A:B, such as 0:300, not "${typed}".`);
   const [from, to] = [Number(match[1]), Number(match[2] || frames)];
@@ -55,5 +72,5 @@ export function readRange({ frames: typed = ":" }: RenderOptions, { frames }: Sh
 }
 
 /** Such as `300 frames at 1920x1080`. */
-export const describeShot = ({ width, height }: Shot, { from, to }: Range): string =>
+export const describeShot = ({ width, height }: Shot, { from, to }: FrameRange): string =>
   `${to - from} frames at ${width}x${height}`;

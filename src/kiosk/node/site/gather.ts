@@ -1,19 +1,23 @@
 import { readdir, readFile } from "node:fs/promises";
 import { basename, extname, join, resolve } from "node:path";
 import type { Manifest } from "vite";
-import { type Entry, type Lineup, LINEUP_FILE, LINEUP_VERSION } from "../lineup.ts";
-import type { Media } from "../../sources/media.ts";
-import { readSettings } from "../../cli/flags.ts";
-import { folderBeside } from "../../server/folder/find.ts";
-import { type Stock, stockFor } from "../../server/folder/folder.ts";
-import { loadSketches } from "../../server/folder/load.ts";
-import { stockFiles } from "../../server/folder/site-files.ts";
-import { STUDIO_ROOT } from "../../server/server.ts";
-import type { SiteOptions } from "../../cli/show.ts";
-import { type EntryContext, readEntry } from "./playlist/entry.ts";
-import { inputsOf } from "./playlist/inputs.ts";
-import { DEFAULT_TIMING, isPlaylist, type Playlist, readPlaylist } from "./playlist/playlist.ts";
-import { Scenes } from "./playlist/scenes.ts";
+import { type Entry, type Lineup, LINEUP_FILE, LINEUP_VERSION } from "../../lineup.ts";
+import type { Media } from "../../../sources/media.ts";
+import { folderBeside } from "../../../server/folder/find.ts";
+import { type Stock, stockFor } from "../../../server/folder/folder.ts";
+import { loadSketches } from "../../../server/folder/load.ts";
+import { stockFiles } from "../../../server/folder/site-files.ts";
+import { STUDIO_ROOT } from "../../../server/server.ts";
+import { readSettings, type SettingOptions } from "../../../server/setting-flags.ts";
+import { type EntryContext, readEntry } from "../playlist/entry.ts";
+import { type InputOptions, inputsOf } from "../playlist/inputs.ts";
+import { DEFAULT_TIMING, isPlaylist, type Playlist, readPlaylist } from "../playlist/playlist.ts";
+import { Scenes } from "../playlist/scenes.ts";
+
+/** The flags that go with a single piece or scene, the devices, and the watched folder. */
+export interface SiteOptions extends InputOptions, SettingOptions {
+  readonly watch?: string;
+}
 
 /** The player page and all that it plays. */
 export interface Site extends Pick<Playlist, "watch" | "hours"> {

@@ -2,7 +2,7 @@ import { TICK_RATE } from "../../sketch/clock.ts";
 import { CollapseWatch } from "../collapse.ts";
 import { Failures } from "../failures.ts";
 import type { Entry, Lineup } from "../lineup.ts";
-import type { Checkpoint, FromPage, Place } from "../protocol.ts";
+import type { Checkpoint, FromPage, PlaylistPosition } from "../protocol.ts";
 import { seedParam } from "../../sketch/run/scene.ts";
 import { paramsOf } from "../../sketch/params/settings.ts";
 import type { Composition } from "../../composition/composition.ts";
@@ -11,24 +11,14 @@ import type { Sketch } from "../../sketch/sketch.ts";
 import { describeFallback } from "../../sketch/run/fallback.ts";
 import { encodeState, hashOf } from "../../sketch/run/state.ts";
 import { messageOf } from "../../math/message.ts";
-import type { Media } from "../../sources/media.ts";
 import { isSketchVersion } from "../../media/sketch-version.ts";
 import type { Player } from "../../live/player/player.ts";
 import type { MediaLoader } from "../../media/media-loader.ts";
-import { openEntry, unloadUnused } from "./stock.ts";
+import { openEntry, unloadUnused } from "./open-entry.ts";
+import type { WatchFolder } from "./watch-folder.ts";
 
-/** The pictures of a watched folder. */
-export interface Pictures {
-  /** Whether one has arrived that has not been shown. */
-  readonly hasNew: boolean;
-  takeNew(): Promise<Media | undefined>;
-  /** The one that follows this name. */
-  next(after?: string): Promise<Media | undefined>;
-  named(name: string): Promise<Media | undefined>;
-}
-
-/** In ticks: how often the map is looked at, and how long a new picture stays before a newer one may follow. */
-const [CHECK_EVERY, DWELL] = [TICK_RATE / 2, 15 * TICK_RATE];
+/** In ticks: how often the map is checked, and how long a new picture stays before a newer one may follow. */
+const [CHECK_EVERY, MIN_SHOWN] = [TICK_RATE / 2, 15 * TICK_RATE];
 /** When every entry keeps failing, the milliseconds between tries. */
 const RETRY = 5000;
 
@@ -45,19 +35,19 @@ const identityOf = (entry: Entry, sketch: Sketch): string =>
     ),
   );
 
-/** Takes a player through a playlist for ever, and round any piece that fails. */
-export class Conductor {
+/** Plays a playlist in a loop, and restores, restarts or skips a piece that fails. */
+export class PlaylistPlayer {
   player?: Player;
-  pictures?: Pictures;
+  pictures?: WatchFolder;
   /** What a failing piece first goes back to. */
   checkpoint?: Checkpoint;
-  onNews: (news: FromPage) => void = () => {};
+  onMessage: (message: FromPage) => void = () => {};
   /** Frames drawn and ticks played. */
   readonly count = { frames: 0, ticks: 0 };
   readonly failures = new Failures(() => performance.now());
 
-  #place: Omit<Place, "ticks"> = { entry: 0, round: 0 };
-  /** The count of ticks when the entry came in, and when the map and the new pictures are next due a look. */
+  #place: Omit<PlaylistPosition, "ticks"> = { entry: 0, round: 0 };
+  /** The count of ticks when the entry came in, and when the map and the new pictures are next checked. */
   readonly #at = { entered: 0, check: 0, arrival: 0 };
   /** The change under way. There is one at a time, and a fault waits for it. */
   #change?: Promise<void>;
@@ -67,14 +57,14 @@ export class Conductor {
   #retries = 0;
   readonly #collapse = new CollapseWatch();
 
-  /** `mount` makes the player, once there is a show for it. */
+  /** `mount` makes the player, once there is a composition for it. */
   constructor(
     readonly lineup: Lineup,
     readonly loader: MediaLoader,
-    private readonly mount: (show: Composition) => Player,
+    private readonly mount: (composition: Composition) => Player,
   ) {}
 
-  get place(): Place {
+  get place(): PlaylistPosition {
     return { ...this.#place, ticks: this.count.ticks - this.#at.entered };
   }
 
@@ -93,7 +83,7 @@ export class Conductor {
   /** Takes a checkpoint, unless the show is between entries or its health is in doubt. */
   save(): Checkpoint | undefined {
     const { player, place } = this;
-    if (!player || this.#change || player.composition.runs.length > 1 || !this.#isSound()) return undefined;
+    if (!player || this.#change || player.composition.runs.length > 1 || !this.#isHealthy()) return undefined;
     const identity = identityOf(this.lineup.entries[place.entry], player.run.sketch);
     const last = this.checkpoint;
     // Reading weights back from the GPU stalls the picture, so an entry's first snapshot has to do.
@@ -105,7 +95,7 @@ export class Conductor {
     const { count, place } = this;
     count.frames++;
     this.#nextFrame?.();
-    if (!this.#change && count.ticks >= this.#at.check) this.#isSound();
+    if (!this.#change && count.ticks >= this.#at.check) this.#isHealthy();
     if (this.#change) return;
     const entry = this.lineup.entries[place.entry];
     if (place.ticks >= entry.seconds * TICK_RATE) this.#do(() => this.#advance());
@@ -113,7 +103,7 @@ export class Conductor {
       this.#do(() => this.#swapPicture("new"));
   }
 
-  #isSound(): boolean {
+  #isHealthy(): boolean {
     this.#at.check = this.count.ticks + CHECK_EVERY;
     try {
       return this.#collapse.check(this.player!.run);
@@ -136,7 +126,7 @@ export class Conductor {
           const { entry } = this.#place;
           this.failures.add(entry);
           this.#retries++;
-          this.onNews({ type: "failed", entry, cause: messageOf(error) });
+          this.onMessage({ type: "failed", entry, cause: messageOf(error) });
         }
       }
     };
@@ -160,29 +150,29 @@ export class Conductor {
     const { loader } = this;
     const entry = this.lineup.entries[place.entry];
     this.checkpoint = undefined;
-    this.onNews({ type: "starting", entry: place.entry });
+    this.onMessage({ type: "starting", entry: place.entry });
     const { run } = await openEntry(loader, entry, {});
     if (identity !== identityOf(entry, run.sketch)) return false;
     const picture = entry.watched && place.picture && (await this.pictures?.named(place.picture));
     try {
-      const show = await loader.restore(snapshot, picture ? [picture] : []);
-      await loader.fetchFor(paramsOf(show.run.sketch), show.run.values);
+      const composition = await loader.restore(snapshot, picture ? [picture] : []);
+      await loader.fetchFor(paramsOf(composition.run.sketch), composition.run.values);
       // The device that set these may be gone, and nobody is there to undo them.
-      show.set({ blackout: false, freeze: false, ...soundValues(SILENCE) });
-      show.moment();
-      this.#play(show);
+      composition.set({ blackout: false, freeze: false, ...soundValues(SILENCE) });
+      composition.moment();
+      this.#play(composition);
     } catch {
       // Its picture has left the folder, which is no fault of the piece's.
       return false;
     }
     this.#place = place;
     this.#at.entered = this.count.ticks - place.ticks;
-    this.onNews({ type: "started", place, resumed: true });
+    this.onMessage({ type: "started", place, resumed: true });
     return true;
   }
 
   /** The next entry that is not being skipped or, if all are, simply the next. */
-  #following(): Omit<Place, "ticks"> {
+  #following(): Omit<PlaylistPosition, "ticks"> {
     const { entry, round, picture } = this.#place;
     const { length } = this.lineup.entries;
     const ahead = this.lineup.entries.map((_, i) => entry + 1 + i);
@@ -220,7 +210,7 @@ export class Conductor {
   async #prepare(): Promise<Composition> {
     const { entry: index, round } = this.#place;
     const entry = this.lineup.entries[index];
-    this.onNews({ type: "starting", entry: index });
+    this.onMessage({ type: "starting", entry: index });
     const source = await this.#takePicture();
     const seed = (1 + round + this.#retries) % seedParam.max;
     const seeded = entry.scene !== undefined || "seed" in entry.settings;
@@ -229,16 +219,16 @@ export class Conductor {
 
   #entered(): void {
     this.#at.entered = this.count.ticks;
-    this.onNews({ type: "started", place: this.place, resumed: false });
+    this.onMessage({ type: "started", place: this.place, resumed: false });
     const { run } = this.player!;
-    if (run.fallback) this.onNews({ type: "trouble", cause: describeFallback(run) });
+    if (run.fallback) this.onMessage({ type: "trouble", cause: describeFallback(run) });
   }
 
   async #takePicture(which?: "new"): Promise<string | undefined> {
     const { pictures } = this;
     if (!pictures || !this.lineup.entries[this.#place.entry].watched) return undefined;
     const arrival = await pictures.takeNew();
-    if (arrival) this.#at.arrival = this.count.ticks + DWELL;
+    if (arrival) this.#at.arrival = this.count.ticks + MIN_SHOWN;
     const picture = arrival ?? (which === "new" ? undefined : await pictures.next(this.#place.picture));
     if (!picture) return undefined;
     this.loader.library.set(picture.id, picture);
@@ -251,9 +241,9 @@ export class Conductor {
     if (source) this.player!.composition.set({ source });
   }
 
-  #play(show: Composition): void {
-    if (this.player) return void (this.player.composition = show);
-    const player = (this.player = this.mount(show));
+  #play(composition: Composition): void {
+    if (this.player) return void (this.player.composition = composition);
+    const player = (this.player = this.mount(composition));
     const { onFrame } = player;
     player.onStep = () => this.count.ticks++;
     player.onFrame = () => {
