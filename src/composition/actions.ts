@@ -1,3 +1,4 @@
+import { morphsSchema } from "./morph.ts";
 import { param, readValue, type Value, type Values } from "../sketch/params/param.ts";
 import type { Run } from "../sketch/run/run.ts";
 import { CUES, cueSettings, MAX_CROSSFADE, readCue } from "./cue.ts";
@@ -17,6 +18,8 @@ export const actionParams = {
 
 /** Sets which keys ignore their keyframes, as a list with spaces between. Undo and saved scenes use it. */
 export const HELD = "timeline.held";
+/** Undo sets this to the morphs that a change cut short, as JSON. */
+export const MORPHS = "crossfade.morphs";
 
 /** Validates an action's number. A beat or a crossfade is clamped to its range. */
 export const readAction = (key: keyof typeof actionParams, given: Value): number =>
@@ -24,7 +27,7 @@ export const readAction = (key: keyof typeof actionParams, given: Value): number
 
 /** Separates the actions from some settings. `piece` is the rest, plus the values of any cue or bin number. */
 export function expandActions(
-  { cue, bin, beat, [HELD]: held, ...others }: Values,
+  { cue, bin, beat, [HELD]: held, [MORPHS]: morphs, ...others }: Values,
   globals: Values,
   run: Run,
 ) {
@@ -39,6 +42,7 @@ export function expandActions(
     cue: number,
     crossfade: readAction("crossfade", crossfade),
     beat: beat === undefined ? undefined : readAction("beat", beat),
+    morphs: morphs === undefined ? undefined : morphsSchema.parse(JSON.parse(String(morphs))),
     held: held === undefined ? undefined : String(held).split(" ").filter(Boolean),
   };
 }

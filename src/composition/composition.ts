@@ -13,6 +13,7 @@ import { globalMediaIds, transientGlobals, readGlobals, splitGlobals } from "./g
 import { Layer } from "./layer.ts";
 import { Log, type LogEvent } from "./log.ts";
 import { type Playhead, playheadOf, type TimelineState } from "./modulators/timeline.ts";
+import type { Morphs } from "./morph.ts";
 import { restoreLayer, type StoredComposition, storeLayer } from "./snapshot.ts";
 import { type CompositionState, drivenValues, startState, stepState, notifyModulators } from "./state.ts";
 
@@ -72,6 +73,11 @@ export class Composition {
 
   get timeline(): Playhead {
     return playheadOf(this.#state.modulators.timeline as TimelineState);
+  }
+
+  /** The parameters that are gliding to new values. */
+  get morphs(): Readonly<Morphs> {
+    return this.#layer.morphs;
   }
 
   /** The global parameters' values. The object is replaced, never changed. */
@@ -214,12 +220,13 @@ export class Composition {
     const state = this.#state;
     const [given, rest] = splitGlobals(settings);
     const globals = readGlobals(this.run.sketches, given);
-    const { piece, crossfade, cue, beat, held } = expandActions(rest, this.globals, this.run);
+    const { piece, crossfade, cue, beat, held, morphs } = expandActions(rest, this.globals, this.run);
     const keys =
       Object.keys(piece).length > 0 ? this.#layer.set(piece, ticksOf(crossfade), this.#driven) : [];
     notifyModulators(state, keys, this.#layer.params);
     if (Object.keys(globals).length > 0) state.globals = { ...state.globals, ...globals };
     notifyModulators(state, Object.keys(globals), this.#layer.params);
+    if (morphs) this.#layer.resumeMorphs(morphs);
     if (held) (state.modulators.timeline as TimelineState).held = held;
     state.beat = beat ?? state.beat;
     this.lastCue = cue ?? this.lastCue;

@@ -1,6 +1,6 @@
 import type { Raster } from "../sources/source.ts";
 import type { Params, Values } from "../sketch/params/param.ts";
-import { paramsOf } from "../sketch/params/settings.ts";
+import { fittingValues, paramsOf } from "../sketch/params/settings.ts";
 import type { Moment } from "../sketch/run/moment.ts";
 import { Run } from "../sketch/run/run.ts";
 import { morphedValues, type Morphs, type Progress, shareOf, startMorphs, stepMorphs } from "./morph.ts";
@@ -68,6 +68,12 @@ export class Layer {
     if (!frozen) for (const run of this.runs) run.advance();
     stepMorphs(this.morphs);
     if (this.fade && ++this.fade.done >= this.fade.ticks) this.fade = undefined;
+  }
+
+  /** Takes on stored morphs, apart from any that no longer suit the piece. */
+  resumeMorphs(morphs: Morphs): void {
+    for (const [key, morph] of Object.entries(morphs))
+      if (fittingValues(this.run.sketch, { [key]: morph.from })[key] === morph.from) this.morphs[key] = morph;
   }
 
   moment(): Moment {

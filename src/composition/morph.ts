@@ -1,3 +1,5 @@
+import * as z from "zod/mini";
+import { valueSchema } from "../sketch/params/value-schema.ts";
 import { mixColors, toHex } from "../math/color.ts";
 import { smoothstep } from "../math/scalar.ts";
 import type { Params, Value, Values } from "../sketch/params/param.ts";
@@ -11,6 +13,9 @@ export interface Progress {
 
 /** The parameters that are morphing, each with its starting value. The run already holds the final ones. */
 export type Morphs = Record<string, Progress & { readonly from: Value }>;
+
+export const progressSchema = z.object({ done: z.int().check(z.gte(0)), ticks: z.int().check(z.gt(0)) });
+export const morphsSchema = z.record(z.string(), z.extend(progressSchema, { from: valueSchema }));
 
 /** From 0 to 1, easing in and out. */
 export const shareOf = ({ done, ticks }: Progress): number => smoothstep(0, ticks, done);

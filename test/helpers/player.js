@@ -11,7 +11,8 @@ import { library } from "./library.js";
 /** Stands in for the Web Worker that decodes stored pictures, which Node lacks. */
 class DecodingWorker {
   postMessage({ stored }) {
-    queueMicrotask(() => this.onmessage({ data: { raster: readWorkingPng(stored) } }));
+    // The preloader only gets pictures ready early, so its requests can go unanswered.
+    if (stored) queueMicrotask(() => this.onmessage({ data: { raster: readWorkingPng(stored) } }));
   }
   terminate() {}
 }

@@ -103,14 +103,13 @@ class Session {
       settings: settingsOf(composition),
       frame: frameOf(composition.moment()),
       run: composition.run,
+      morphs: { ...composition.morphs },
     };
-    const gliding =
-      composition.look.pace !== composition.run.values.pace ||
-      composition.look.ink !== composition.run.values.ink;
     await this.send(...commands);
     const whole = touchesMap || composition.run !== before.run;
-    if (whole || JSON.stringify(settingsOf(composition)) !== JSON.stringify(before.settings))
-      this.past.push({ ...before, whole, exact: whole || !gliding });
+    const cutShort = Object.keys(before.morphs).some((key) => composition.morphs[key] !== before.morphs[key]);
+    if (whole || cutShort || JSON.stringify(settingsOf(composition)) !== JSON.stringify(before.settings))
+      this.past.push({ ...before, whole, exact: true });
   }
 
   set(values, media) {

@@ -3,6 +3,7 @@ import * as z from "zod/mini";
 import { HELD } from "../../composition/actions.ts";
 import { Composition } from "../../composition/composition.ts";
 import { DEFAULT_GLOBALS } from "../../composition/globals.ts";
+import { morphsSchema, progressSchema } from "../../composition/morph.ts";
 import { restoreLayer, type StoredComposition, type StoredRun } from "../../composition/snapshot.ts";
 import { startState } from "../../composition/state.ts";
 import { TICK_RATE } from "../../sketch/clock.ts";
@@ -22,11 +23,10 @@ import { type SavedScene, sceneSchema } from "./scene-file.ts";
 const MAX_REPLAY = 60 * TICK_RATE;
 
 const storedRun = z.object({ scene: sceneSchema, world: z.instanceof(Uint8Array) });
-const progress = z.looseObject({ done: z.int().check(z.gte(0)), ticks: z.int().check(z.gt(0)) });
 const storedLayer = z.object({
   run: storedRun,
-  morphs: z.record(z.string(), progress),
-  fade: z.optional(z.extend(progress, { from: storedRun })),
+  morphs: morphsSchema,
+  fade: z.optional(z.extend(progressSchema, { from: storedRun })),
 });
 
 /** A run from a stored one, with any state field that its sketch has gained since taken from a fresh setup. */
@@ -48,9 +48,9 @@ function resumeStored(
 ): Composition {
   storedLayer.parse(stored.layers[0]);
   const layer = restoreLayer(stored.layers[0], restore);
-  const { morphs, fade, run } = layer;
-  for (const [key, { from }] of Object.entries(morphs))
-    if (fittingValues(run.sketch, { [key]: from })[key] !== from) delete morphs[key];
+  const { morphs, fade } = layer;
+  layer.morphs = {};
+  layer.resumeMorphs(morphs);
   if (fade) layer.fade = { ...fade, driven: fittingValues(fade.from.sketch, fade.driven) };
   return new Composition(
     layer,

@@ -1,4 +1,4 @@
-import { HELD } from "../../composition/actions.ts";
+import { HELD, MORPHS } from "../../composition/actions.ts";
 import { nextCue } from "../../composition/cue.ts";
 import { globalMediaIds, globalParams, isGlobalKey } from "../../composition/globals.ts";
 import { readTracks } from "../../composition/modulators/keyframes.ts";
@@ -114,7 +114,7 @@ export class Editor {
       const whole = this.#captureAll();
       return () => whole;
     }
-    const [before, { choices }] = [this.#values(), this];
+    const [before, { choices }, morphs] = [this.#values(), this, this.#morphsOf(changes)];
     return () => {
       const now = this.#values();
       const isPersistent = (key: string): boolean => !isGlobalKey(key) || !globalParams[key].transient;
@@ -123,9 +123,15 @@ export class Editor {
       );
       // Setting a value to what it was can still take it off its keyframes, and setting keyframes puts it back.
       const movedTracks = before[HELD] !== now[HELD] && Object.keys(settings).some(isPersistent);
-      if (changed.length === 0 && !movedTracks) return undefined;
-      return { choices, values: { ...Object.fromEntries(changed), [HELD]: before[HELD] } };
+      if (changed.length === 0 && !movedTracks && !morphs) return undefined;
+      return { choices, values: { ...Object.fromEntries(changed), [HELD]: before[HELD], ...morphs } };
     };
+  }
+
+  /** The setting that would bring back the morphs of these keys, if any has one. */
+  #morphsOf(values: Values): Values | undefined {
+    const morphs = Object.entries(this.player.composition.morphs).filter(([key]) => key in values);
+    return morphs.length > 0 ? { [MORPHS]: JSON.stringify(Object.fromEntries(morphs)) } : undefined;
   }
 
   #values(): Values {
@@ -166,9 +172,12 @@ export class Editor {
       const values = { ...fittingValues(run.sketch, change.values), ...Object.fromEntries(others) };
       opposite = {
         choices: this.choices,
-        values: Object.fromEntries(Object.keys(values).map((key) => [key, now[key]])),
+        values: {
+          ...Object.fromEntries(Object.keys(values).map((key) => [key, now[key]])),
+          ...this.#morphsOf(values),
+        },
       };
-      composition.set(values);
+      composition.set({ ...values, [MORPHS]: change.values[MORPHS] ?? "{}" });
     }
     this.choices = change.choices;
     return opposite;
