@@ -1,6 +1,9 @@
-import { defineSketch, follow, logLerp, param } from "somscape";
-import { PRINTS } from "./alphabet/prints.ts";
-import { blankSorts, lettersOf, pageOf, plainSorts, scraps, SIZES, TERMS, typeset } from "./alphabet/type.ts";
+import { defineSketch, follow, logLerp, param, smoothstep, startImpacts, stepImpacts } from "somscape";
+import { presets } from "./alphabet/presets.ts";
+import { printPage } from "./alphabet/prints.ts";
+import { writePage } from "./alphabet/script.ts";
+import { deal, startDeal } from "./alphabet/deal.ts";
+import { blankSorts, lettersOf, pageOf, scraps, TERMS, typeset } from "./alphabet/type.ts";
 
 /** Ticks until every sort has been set once. */
 const ROUND = 60;
@@ -10,7 +13,7 @@ export default defineSketch({
   about:
     "The map invents an ordered alphabet from scraps of the picture, then sets the picture in its letters.",
   params: {
-    detail: param.number(0.52, {
+    detail: param.number(0.62, {
       min: 0,
       max: 1,
       featured: true,
@@ -20,10 +23,10 @@ export default defineSketch({
       min: 0.5,
       max: 12,
       scale: "log",
-      featured: true,
+      when: (values) => values.print !== "script",
       help: "How many stripes a letter is drawn with.",
     }),
-    curl: param.number(0.3, {
+    curl: param.number(1, {
       min: 0,
       max: 3,
       featured: true,
@@ -35,64 +38,58 @@ export default defineSketch({
       featured: true,
       help: "Shows the map itself under the picture: the whole alphabet, in its order.",
     }),
+    strikes: param.number(0.5, {
+      min: 0,
+      max: 1,
+      featured: true,
+      when: (values) => values.print === "script",
+      help: "How brightly a letter lights up, with its neighbors and its copies, when a scrap strikes it.",
+    }),
+    opening: param.choice("scribbles", ["scribbles", "ordered"], {
+      restart: true,
+      help: "Whether the alphabet starts as chance scribbles, or already in order.",
+    }),
+    glow: param.number(0.8, {
+      min: 0,
+      max: 1,
+      when: (values) => values.print === "script",
+      help: "How much of its color each letter sheds on the page. At 0 the page can be saved as an SVG.",
+    }),
     bold: param.number(0.9, {
       min: 0,
       max: 1.5,
       help: "How strongly letters stand out where the picture is plain.",
     }),
-    print: param.choice("color", ["color", "ink"], { help: "In the picture's colors, or in one ink." }),
-    ink: param.color("#16130f", { help: "The color of the ink, and of the key." }),
+    print: param.choice("script", ["script", "color", "ink"], {
+      help: "Letters written with a pen, or printed as striped blocks in the picture's colors or in one ink.",
+    }),
+    ink: param.color("#fbeed2", { help: "The color of the ink, and of the key." }),
     gutter: param.number(0.35, { min: 0, max: 1, help: "The space between letters." }),
-    across: param.int(16, {
+    across: param.int(22, {
       min: 4,
       max: 32,
       restart: true,
       help: "Large letters along the picture's long side.",
     }),
-    ground: param.color("#f4efe3", { help: "The color behind the letters." }),
+    ground: param.color("#0a0910", { help: "The color behind the letters." }),
   },
-  defaults: { "frame.fit": "fit", "frame.margin": 0.05 },
-  presets: {
-    quilt: {},
-    woodcut: { print: "ink", bands: 8, curl: 0, gutter: 0, detail: 0.55, bold: 0.4 },
-    azulejo: {
-      print: "ink",
-      ink: "#173a9b",
-      ground: "#f8f7f2",
-      bands: 5,
-      curl: 0.8,
-      detail: 0.5,
-      bold: 0.3,
-      gutter: 0.5,
-      key: 0,
-    },
-    cutout: {
-      bands: 1.6,
-      bold: 1.3,
-      curl: 0.2,
-      gutter: 0,
-      detail: 0.4,
-      key: 0,
-      ground: "#121014",
-      ink: "#f4efe3",
-      "frame.fit": "auto",
-    },
-    "gold-leaf": {
-      print: "ink",
-      ink: "#ffc56b",
-      ground: "#0d0a12",
-      bands: 9,
-      bold: 0.1,
-      curl: 0,
-      across: 10,
-      detail: 0.6,
-      gutter: 0,
-    },
+  defaults: {
+    "source.auto": 1,
+    "source.toning": 1,
+    "sample.by": "edges",
+    "sample.floor": 0.1,
+    "heat.cooling": 22,
+    "heat.peak": 0.9,
+    "frame.fit": "fit",
+    "frame.margin": 0.04,
   },
+  presets,
 
   setup({ params, source, random, createSom }) {
     const som = createSom({ width: 36, height: 3, dimensions: TERMS });
-    som.train(scraps(source, random, 400, params), { epochs: 5, radius: 2.2 });
+    if (params.opening === "ordered")
+      som.train(scraps(source, random, 400, params), { epochs: 5, radius: 2.2 });
+    else som.setWeights(som.weights().map((_, i) => (i % TERMS ? 0.26 * random.normal() : 0)));
     const sorts = blankSorts(params.across);
     typeset(sorts, som, source, { ...params, plain: Infinity }, 0, 1);
     const { width, height } = pageOf(source.bounds, params.across);
@@ -102,14 +99,23 @@ export default defineSketch({
       shown: sorts.slice(),
       alphabet: lettersOf(som),
       page: Float32Array.of(width, height),
+      dealt: startDeal(params.across),
+      impacts: startImpacts(3),
     };
   },
 
-  step({ som, sorts, shown, alphabet, page }, { params, source, random, heat, tick }) {
+  step({ som, sorts, shown, alphabet, page, dealt, impacts }, { params, source, random, heat, tick }) {
     const [radius, rate] = [logLerp(0.75, 2.2, heat), logLerp(0.01, 0.06, heat)];
-    const error = som.train(scraps(source, random, 16, params), { epochs: 1, radius, rate });
-    const plain = logLerp(0.03, 0.0004, params.detail * (1 - 0.7 * heat));
-    typeset(sorts, som, source, { ...params, plain }, tick % ROUND, ROUND);
+    // Scribbles learn slowly at first, so that they can be seen to turn into letters.
+    const haste = params.opening === "ordered" ? 1 : logLerp(1, 0.03, smoothstep(0.6, 1, heat));
+    const rows = scraps(source, random, 16, params);
+    const error = som.train(rows, { epochs: 1, radius, rate: haste * rate });
+    const written = params.print === "script";
+    const plain = (written ? dealt.strictness : 1) * logLerp(0.03, 0.0004, params.detail * (1 - 0.7 * heat));
+    typeset(sorts, som, source, { ...params, plain }, tick % ROUND, ROUND, dealt.nodes);
+    if (written) deal(dealt, sorts, params, heat);
+    if (params.strikes > 0)
+      stepImpacts(impacts, tick, 2.5, () => ({ x: 0, y: 0, node: som.bmu(rows.subarray(0, TERMS)) }));
 
     const { width, height } = pageOf(source.bounds, params.across);
     follow(shown, sorts, 0.045);
@@ -118,41 +124,8 @@ export default defineSketch({
     return error;
   },
 
-  draw(_p, { som, shown, alphabet, page: [wide, high] }, { params, paint, cycle }) {
-    const { across, bands, bold, ground, key } = params;
-    const style = { flow: 2 * cycle(16), pen: params.ink, bands, bold, ground };
-    // The page shrinks to make room for the key.
-    const room = (key * wide * (som.height + 0.8)) / som.width;
-    const scale = high / (high + room);
-    const [width, height] = [wide * scale, high * scale];
-    const [left, top] = [(1 - width) / 2, (1 - high) / 2];
-    paint.background(ground);
-    paint.field({
-      shader: PRINTS[params.print],
-      bounds: { left, top, width, height },
-      inputs: {
-        ...style,
-        sorts: { width: 6 * across, height: 21 * across, data: shown },
-        page: [wide, high],
-        across,
-        sizes: SIZES,
-        gutter: 0.04 * params.gutter,
-      },
-    });
-    if (key === 0) return;
-    const strip = som.height / som.width;
-    paint.field({
-      shader: PRINTS.ink,
-      bounds: { left, top: top + height + (0.8 * width) / som.width, width, height: strip * width },
-      inputs: {
-        ...style,
-        bands: 2.2,
-        sorts: { width: 6 * som.width, height: som.height, data: plainSorts(alphabet, key) },
-        page: [1, strip],
-        across: som.width,
-        sizes: 1,
-        gutter: 0.11,
-      },
-    });
+  draw(_p, state, context) {
+    context.paint.background(context.params.ground);
+    (context.params.print === "script" ? writePage : printPage)(state, context);
   },
 });

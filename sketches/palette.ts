@@ -4,70 +4,98 @@ import {
   defineSketch,
   evenOut,
   follow,
+  impactsIn,
   latticeFor,
+  lerp,
   logLerp,
   param,
   sin,
   slopes,
+  smoothstep,
+  startImpacts,
+  stepImpacts,
   TAU,
+  type Values,
   withFineForm,
 } from "somscape";
 import { colorsOf, startRun, stepRun } from "./palette/classic.ts";
+import { confettiDots, rain, sprinkle } from "./palette/confetti.ts";
 import fine from "./palette/fine.ts";
 import { FINISHES } from "./palette/finishes.ts";
+import { presets } from "./palette/presets.ts";
+import { flood } from "./palette/sea.ts";
+import { pickColors, raiseRipples, strikeMap } from "./palette/strikes.ts";
 
 const MOST_COLORS = 600;
-const STANDARD = { classic: true, side: 10, finish: "tiles", "frame.margin": 0.1 } as const;
+const modern = (values: Values): boolean => !values.classic;
 
 const coarse = defineSketch({
   title: "Palette",
-  about: "The picture's colors sort themselves into a landscape on a torus, cut along its contours and lit.",
+  about: "The picture's colors fall as confetti, and sort themselves into islands on a torus.",
   params: {
-    radius: param.number(3.8, {
+    radius: param.number(3.4, {
       min: 1.5,
       max: 12,
       scale: "log",
       featured: true,
-      when: (values) => !values.classic,
+      when: modern,
       help: "The size of the hills when cold, in nodes.",
     }),
-    contours: param.number(18, {
+    contours: param.number(17, {
       min: 3,
       max: 80,
       scale: "log",
       featured: true,
       help: "Steps from the lowest ground to the highest.",
     }),
-    canyons: param.number(0.45, {
+    canyons: param.number(0.35, {
       min: 0,
       max: 1,
       featured: true,
       help: "At 0 light colors stand highest. At 1 each color is a mesa, with canyons where unlike colors meet.",
     }),
-    strata: param.number(0.1, {
+    strata: param.number(0.17, {
       min: 0,
       max: 0.5,
-      featured: true,
       help: "How far afield each step takes its color: up, and neighboring colors interleave.",
+    }),
+    strikes: param.number(0.6, {
+      min: 0,
+      max: 1,
+      featured: true,
+      when: modern,
+      help: "How hard single colors strike the map, and send ripples through its contours.",
+    }),
+    confetti: param.number(1, {
+      min: 0,
+      max: 1,
+      when: modern,
+      help: "How much of the map starts unsorted, and breaks up again when it is heated.",
+    }),
+    vivid: param.number(0.7, {
+      min: 0,
+      max: 1,
+      when: modern,
+      help: "How much the map favors the picture's strongest colors.",
     }),
     relief: param.number(0.8, { min: 0, max: 1, help: "The depth of the light and shadow." }),
     finish: param.choice("paper", ["paper", "lacquer", "engraving", "tiles"], {
       help: "What the landscape is made of.",
     }),
-    colors: param.int(90, {
+    colors: param.int(40, {
       min: 4,
       max: MOST_COLORS,
       scale: "log",
-      when: (values) => !values.classic,
+      when: modern,
       help: "How many of the picture's colors the map learns at a time.",
     }),
     repeat: param.number(1, {
       min: 1,
       max: 4,
-      when: (values) => !values.classic,
+      when: modern,
       help: "Steps back to show the torus repeating, like wallpaper.",
     }),
-    side: param.int(80, {
+    side: param.int(88, {
       min: 10,
       max: 200,
       scale: "log",
@@ -88,70 +116,82 @@ const coarse = defineSketch({
     }),
     ground: param.color("#111014", { help: "The color behind the landscape." }),
   },
-  defaults: { "sample.by": "edges", "sample.contrast": 1, "sample.floor": 0.1 },
-  presets: {
-    paper: {},
-    agate: { finish: "lacquer", canyons: 0.7, colors: 50, radius: 4.5, contours: 44, strata: 0.16 },
-    survey: {
-      finish: "engraving",
-      contours: 64,
-      radius: 4.5,
-      canyons: 0.35,
-      ground: "#f4efe4",
-      "frame.fit": "fit",
-      "frame.margin": 0.08,
-    },
-    wallpaper: { repeat: 2.5, contours: 6, colors: 24, radius: 5, canyons: 0.6, relief: 0.4 },
-    "classic-100": STANDARD,
-    "classic-200": { ...STANDARD, epochs: 200 },
-    "classic-500": { ...STANDARD, epochs: 500 },
-    "classic-1000": { ...STANDARD, side: 100, epochs: 1000, finish: "paper", canyons: 1, contours: 9 },
+  defaults: {
+    "source.auto": 1,
+    "source.toning": 1,
+    "sample.by": "edges",
+    "sample.contrast": 1,
+    "sample.floor": 0.1,
+    "heat.cooling": 22,
+    "heat.peak": 0.9,
+    "frame.fit": "fill",
   },
+  presets,
   stage: (params) => (params.classic ? { left: 0, top: 0, width: 1, height: 1 } : undefined),
 
-  setup({ params: { classic, side }, source, random, createSom }) {
+  setup(context) {
+    const { params, source, random, createSom } = context;
+    const { classic, side } = params;
     const lattice = classic ? { width: side, height: side } : latticeFor(source.bounds, side);
     const som = createSom({ ...lattice, dimensions: 3, wrap: !classic });
-    const swatches = source.samples(random, MOST_COLORS, { color: 1 });
+    const swatches = pickColors(context, MOST_COLORS);
     const run = classic ? startRun(som, random) : null;
-    if (!run) som.train(swatches, { start: "sample", epochs: 4, radius: side / 12 });
-    return { som, swatches, run, colors: run ? colorsOf(som) : som.weights(), borders: som.uMatrix() };
+    if (!run && params.confetti < 1) som.train(swatches, { start: "sample", epochs: 4, radius: side / 12 });
+    if (!run) sprinkle(som, context, params.confetti);
+    const colors = run ? colorsOf(som) : som.weights();
+    return { som, swatches, run, colors, borders: som.uMatrix(), impacts: startImpacts(3), heat: 1 };
   },
 
-  step({ som, swatches, run, colors, borders }, { params, source, random, heat }) {
+  step(state, context) {
+    const { som, swatches, run, colors, borders, impacts } = state;
+    const { params, random, heat, tick } = context;
     follow(colors, run ? colorsOf(som) : som.weights(), 0.05);
     follow(borders, som.uMatrix(), 0.05);
     if (run) return stepRun(som, run, params.epochs, heat, random);
 
     // Old colors give way to new: most of them in a second when hot, in a minute when cold.
     const fresh = Math.floor(MOST_COLORS / logLerp(3600, 40, heat) + random.next());
-    for (let i = 0; i < fresh; i++)
-      swatches.set(source.samples(random, 1, { color: 1 }), 3 * random.int(MOST_COLORS));
-    const radius = logLerp(params.radius, params.side / 12, heat);
-    const rate = logLerp(0.04, 0.015, heat);
-    return som.train(swatches.subarray(0, 3 * params.colors), { steps: 60, radius, rate });
+    for (let i = 0; i < fresh; i++) swatches.set(pickColors(context, 1), 3 * random.int(MOST_COLORS));
+    if (params.strikes > 0) stepImpacts(impacts, tick, 6, () => strikeMap(som, context));
+
+    // Confetti is sorted by a few hard strikes at first, and then by ever more and softer ones.
+    const loose = params.confetti * heat;
+    const steps = loose > 0 ? rain(state, context) : 60;
+    const radius = logLerp(params.radius, params.side / lerp(12, 21, params.confetti), heat);
+    const rate = lerp(logLerp(0.04, 0.015, heat), 1, smoothstep(0, 0.5, loose));
+    state.heat = heat;
+    if (steps > 1) return som.train(swatches.subarray(0, 3 * params.colors), { steps, radius, rate });
+    // A lone color strikes again and again, and leaves an island of itself.
+    if (steps > 0) return som.train(pickColors(context, 1), { steps: 4, radius, rate });
   },
 
-  draw(_p, { som, colors, borders }, { params, paint, cycle }) {
+  draw(_p, { som, colors, borders, impacts }, { params, paint, view, cycle }) {
     const { width, height, wrap } = som;
     const heights = evenOut(columns(colors, 3, 0, 1), 0.01);
     const mesas = evenOut(columns(borders, 1, 0, 1, -1), 0.0005);
     follow(heights, mesas, params.canyons);
+    const cell = 1 / Math.max(width, height) / (wrap ? params.repeat : 1);
+    const loose = wrap && params.confetti > 0;
+    raiseRipples(heights, som, impactsIn(impacts), params.strikes);
+    const land = loose ? flood(som, heights, colors, borders, params.confetti) : { colors, disorder: 0 };
     const angle = TAU * (0.64 + 0.1 * sin(TAU * cycle(40)));
     paint.background(params.ground);
     paint.field({
       shader: FINISHES[params.finish],
       inputs: {
-        colors: { width, height, wrap, data: colors },
+        colors: { width, height, wrap, data: land.colors },
         land: slopes({ width, height, wrap, data: heights }),
-        cell: 1 / Math.max(width, height) / (wrap ? params.repeat : 1),
+        cell,
+        sea: loose ? 0 : -1,
+        chroma: 1.15 + 0.25 * params.vivid,
         sun: [cos(angle), sin(angle)],
         contours: params.contours,
         relief: params.relief,
-        strata: params.strata,
+        strata: params.strata * (1 - 0.85 * land.disorder),
         ground: params.ground,
       },
     });
+    if (loose) paint.dots(confettiDots(som, colors, heights, cell, view.stage, cycle(9)));
   },
 });
 

@@ -1,6 +1,20 @@
-import { defineSketch, follow, logLerp, param, sin, type StepContext, TAU } from "somscape";
+import {
+  defineSketch,
+  follow,
+  impactsIn,
+  lerp,
+  logLerp,
+  param,
+  sin,
+  startImpacts,
+  type StepContext,
+  stepImpacts,
+} from "somscape";
 import { pickNodes, recolor, stepClassic } from "./stain/classic.ts";
 import { COLORINGS, PICTURE, TOOTH } from "./stain/colorings.ts";
+import { fall, mayOpen, takeRoot } from "./stain/growth.ts";
+import { bud, runsOf, splash, veinsOf } from "./stain/marks.ts";
+import { presets } from "./stain/presets.ts";
 import { look, NODES, openStains, startNodes } from "./stain/nodes.ts";
 
 /** Ticks until every node has looked at the source once. */
@@ -9,7 +23,7 @@ const modern = ({ classic }: StepContext["params"]): boolean => !classic;
 
 export default defineSketch({
   title: "Stain",
-  about: "Fixed nodes bleed their color into the paper, in ever smaller discs, until the picture is there.",
+  about: "Drops of color bud from one another, ever smaller, until the picture is there.",
   params: {
     radius: param.number(0.0024, {
       min: 0.0024,
@@ -27,21 +41,40 @@ export default defineSketch({
       when: modern,
       help: "How wrong a color may be before a smaller stain corrects it.",
     }),
-    spread: param.number(1.3, {
+    spread: param.number(1.15, {
       min: 0.3,
       max: 2,
       featured: true,
       when: modern,
       help: "How far each stain spreads: low leaves paper between them.",
     }),
-    wet: param.number(0.85, {
+    wet: param.number(0.5, {
+      min: 0,
+      max: 1,
+      when: ({ coloring }) => coloring === "watercolor" || coloring === "drop",
+      help: "How much the edges run.",
+    }),
+    strikes: param.number(0.6, {
       min: 0,
       max: 1,
       featured: true,
-      when: ({ coloring }) => coloring === "watercolor",
-      help: "How much the edges run.",
+      when: modern,
+      help: "How plainly each new stain lands, and how high a ripple spreads from a large drop.",
     }),
-    coloring: param.choice("watercolor", ["watercolor", "flat", "gaussian", "ring"], {
+    growth: param.number(1, {
+      min: 0,
+      max: 1,
+      when: modern,
+      help: "From stains that open everywhere at once to ones that bud outward from a first drop.",
+    }),
+    veins: param.number(0.7, {
+      min: 0,
+      max: 1,
+      when: modern,
+      help: "How heavily the map is drawn: a pen line from each large stain to the one that it corrects.",
+    }),
+    runs: param.number(0.8, { min: 0, max: 1, when: modern, help: "How far paint runs down the paper." }),
+    coloring: param.choice("drop", ["drop", "watercolor", "flat", "gaussian", "ring"], {
       help: "How a node colors its neighborhood.",
     }),
     opacity: param.number(0.92, { min: 0.1, max: 1, help: "How well a stain covers what lies under it." }),
@@ -60,35 +93,20 @@ export default defineSketch({
       help: "The length of a classic run, over which the radius shrinks a hundredfold.",
     }),
   },
-  defaults: { "frame.fit": "fit", "frame.margin": 0.07 },
-  presets: {
-    watercolor: {},
-    tissue: {
-      coloring: "flat",
-      spread: 1.1,
-      opacity: 0.72,
-      grain: 0,
-      loose: 0.1,
-      radius: 0.006,
-      paper: "#ffffff",
-    },
-    lanterns: {
-      coloring: "gaussian",
-      spread: 1.1,
-      opacity: 1,
-      loose: 0.06,
-      radius: 0.0045,
-      grain: 0,
-      paper: "#08070b",
-    },
-    ripples: { coloring: "ring", spread: 1, opacity: 1, grain: 0, loose: 0.08, radius: 0.006 },
-    classic: { classic: true, coloring: "flat", opacity: 1, picture: 1, grain: 0, paper: "#111014" },
+  defaults: {
+    "source.auto": 1,
+    "source.toning": 0.8,
+    "heat.cooling": 22,
+    "frame.fit": "fit",
+    "frame.margin": 0.05,
   },
+  presets,
 
   setup({ params, source, random }) {
     const picks = params.classic ? pickNodes(random, params.iterations) : [];
     const nodes = params.classic ? null : startNodes(random.int(100_000));
-    if (nodes) look(nodes, source, params, 0, NODES, () => params.loose);
+    const parents = new Uint16Array(nodes ? NODES : 0);
+    if (nodes) look(nodes, source, params, 0, NODES, () => params.loose, parents);
     const { points, radii, colors } = nodes ?? recolor(source, picks);
     return {
       nodes,
@@ -98,21 +116,30 @@ export default defineSketch({
       sizes: new Float32Array(radii.length),
       error: 0,
       heat: 1,
+      parents,
+      roots: points.slice(),
+      // The first drop falls near the middle, where the seed has put the largest node.
+      first: points
+        .slice(0, 2)
+        .map((place, i) => 0.5 + 0.4 * (place - 0.5) * (i ? source.bounds.height : source.bounds.width)),
+      impacts: startImpacts(2),
     };
   },
 
   step(state, context) {
     const { params, source, heat, tick, time } = context;
-    const { nodes, sizes } = state;
+    const { nodes, sizes, impacts } = state;
     if (!nodes) return stepClassic(state, context);
     // Each node's patience comes and goes, so that the painting is never quite finished.
     const tolerance = (node: number) =>
       node < 200 ? params.loose / 3 : params.loose * (1 + 0.5 * Math.abs(sin(node + 0.12 * time)));
     const first = ((tick % ROUND) * NODES) / ROUND;
-    const error = look(nodes, source, params, first, NODES / ROUND, tolerance);
+    const error = look(nodes, source, params, first, NODES / ROUND, tolerance, state.parents);
     // As the piece cools, ever smaller stains open.
-    const smallest = logLerp(params.radius, 0.028, heat);
-    openStains(nodes, sizes, smallest, params.spread);
+    const smallest = logLerp(params.radius, lerp(0.028, 0.035, params.growth), heat);
+    if (params.strikes > 0) stepImpacts(impacts, tick, 6, () => fall(context));
+    openStains(nodes, sizes, mayOpen(nodes, state.first, smallest, context), params.spread);
+    takeRoot(state.roots, state.parents, nodes.points, sizes);
     follow(state.colors, nodes.colors, 0.04);
     // The error is what the smallest stains now open found under them.
     if (nodes.radii[first] >= smallest && !(nodes.radii[first + NODES / ROUND] >= smallest))
@@ -120,19 +147,21 @@ export default defineSketch({
     return state.error;
   },
 
-  draw(_p, { nodes, points, colors, sizes }, { params, paint, view, cycle }) {
-    const turn = TAU * cycle(14);
-    const size = nodes ? sizes.map((full, node) => full && full * (1 + 0.05 * sin(turn + node))) : sizes;
+  draw(_p, state, { params, paint, view, cycle }) {
+    const { nodes, points, colors, sizes } = state;
+    const stains = nodes
+      ? bud(state, nodes.radii, params, cycle(14))
+      : { points, color: colors, size: sizes };
+    for (const impact of impactsIn(state.impacts)) splash(stains, impact, params.strikes);
     paint.background(params.paper);
     if (params.picture > 0) paint.field({ shader: PICTURE, inputs: { opacity: params.picture } });
-    paint.dots({
-      points,
-      size,
-      color: colors,
-      opacity: params.opacity,
-      soft: params.wet,
-      shader: COLORINGS[params.coloring],
-    });
+    if (nodes && params.runs > 0) paint.lines(runsOf(stains, params.runs));
+    paint.dots({ ...stains, opacity: params.opacity, soft: params.wet, shader: COLORINGS[params.coloring] });
+    if (nodes && params.veins > 0) {
+      const [lines, dots] = veinsOf(stains, state.roots, params.veins);
+      paint.lines(lines);
+      paint.dots(dots);
+    }
     if (params.grain > 0)
       paint.field({
         shader: TOOTH,

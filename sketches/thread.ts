@@ -9,11 +9,16 @@ import {
   param,
   refit,
   ringPath,
+  smoothstep,
   soak,
-  tint,
+  startImpacts,
+  stepImpacts,
   traceRing,
 } from "somscape";
-import { penWidths } from "./thread/pen.ts";
+import { flourish } from "./thread/flourish.ts";
+import { dip, penWidths } from "./thread/pen.ts";
+import { presets } from "./thread/presets.ts";
+import { bleed } from "./thread/strikes.ts";
 
 /** The nodes that a hot ring has. */
 const FEWEST = 48;
@@ -24,31 +29,50 @@ const reachAt = (stride: number): number => (1 / (stride * stride) - 1) / 2;
 
 export default defineSketch({
   title: "Thread",
-  about: "One closed line of ink lengthens, buckles and swells until it is the picture.",
+  about: "One closed line of ink unwinds, buckles and swells until it is the picture.",
   params: {
-    ink: param.number(1, { min: 0.1, max: 2, featured: true, help: "How heavily the pen is pressed." }),
-    swell: param.number(1, {
+    ink: param.number(1.1, { min: 0.1, max: 2, featured: true, help: "How heavily the pen is pressed." }),
+    strikes: param.number(0.6, {
       min: 0,
       max: 1,
       featured: true,
+      help: "How far a second ink runs along the line from each sample that strikes it.",
+    }),
+    swell: param.number(1, {
+      min: 0,
+      max: 1,
       help: "From an even pen to one that swells with the picture's tones.",
     }),
-    curl: param.number(0.8, {
+    curl: param.number(0.85, {
       min: 0.6,
       max: 12,
       scale: "log",
       featured: true,
       help: "How wide the line's turns are when cold, in nodes.",
     }),
-    dye: param.number(0, {
+    dye: param.number(1, {
       min: 0,
       max: 1,
       featured: true,
       help: "How much of the picture's color the ink takes.",
     }),
+    opening: param.choice("flourish", ["flourish", "circle"], {
+      restart: true,
+      help: "How the line starts: in loops that the seed picks, or as a circle.",
+    }),
+    linger: param.number(1, {
+      min: 0,
+      max: 1,
+      help: "How long the line stays in its first loops, and then as a labyrinth.",
+    }),
+    vivid: param.number(1, {
+      min: 0,
+      max: 1,
+      help: "How much a dyed line swells and brightens on strong colors, however light they are.",
+    }),
     pulse: param.number(0.25, { min: 0, max: 1, help: "How visibly the ink flows along the line." }),
     gloss: param.number(0, { min: 0, max: 1, help: "From flat ink to a round, shining cord." }),
-    nodes: param.int(36000, {
+    nodes: param.int(32000, {
       min: 500,
       max: 200000,
       scale: "log",
@@ -56,47 +80,32 @@ export default defineSketch({
       help: "Nodes along the finished line.",
     }),
     color: param.color("#16131c", { help: "The ink." }),
+    accent: param.color("#e8391c", { help: "The second ink." }),
     ground: param.color("#f4efe4", { help: "The paper." }),
   },
   defaults: {
     source: "astronaut",
     "sample.by": "darkness",
+    "source.auto": 1,
+    "source.toning": 0.8,
+    "sample.auto": 1,
     "sample.local": 0.4,
-    "sample.floor": 0.07,
+    "sample.floor": 0.12,
     "sample.contrast": 1.5,
+    "heat.cooling": 22,
+    "heat.hold": 14,
     "frame.fit": "fit",
     "frame.margin": 0.06,
   },
-  presets: {
-    engraving: {},
-    floss: {
-      dye: 1,
-      gloss: 0.8,
-      ink: 1.5,
-      curl: 1.1,
-      color: "#ffffff",
-      ground: "#0a090d",
-      "sample.by": "light",
-      "sample.floor": 0.22,
-      "sample.contrast": 1,
-      "sample.local": 0.2,
-    },
-    ballpoint: {
-      swell: 0,
-      ink: 1.35,
-      nodes: 44000,
-      curl: 0.6,
-      color: "#1a2c9c",
-      ground: "#fbfaf5",
-      "sample.floor": 0.002,
-      "sample.contrast": 3.2,
-    },
-    brush: { nodes: 12000, curl: 1.5, ink: 1.1, color: "#d0281a", ground: "#f3e6cc", "sample.floor": 0.1 },
-  },
+  presets,
 
-  setup({ params, source, createSom }) {
-    const weights = circleWeights(FEWEST, source.bounds);
-    const points = circleWeights(params.nodes, source.bounds);
+  setup({ params, source, random, createSom }) {
+    const shape =
+      params.opening === "circle"
+        ? (count: number) => circleWeights(count, source.bounds)
+        : flourish(source.bounds, random);
+    const weights = shape(FEWEST);
+    const points = shape(params.nodes);
     return {
       ring: createSom({ width: FEWEST, height: 1, dimensions: 2, wrap: true, weights }),
       bounds: source.bounds,
@@ -104,18 +113,27 @@ export default defineSketch({
       points,
       dye: createDye(source, points),
       stride: strideAt(params.nodes / FEWEST),
+      impacts: startImpacts(5),
     };
   },
 
   step(state, { params, source, random, heat, tick }) {
     state.bounds = refit(state.ring, state.bounds, source.bounds);
     // The radius, in points of the finished line. As it shrinks the ring gains nodes, and has to buckle.
-    const reach = logLerp(params.curl, params.nodes / FEWEST, heat * Math.sqrt(heat));
+    const warmth = lerp(heat * Math.sqrt(heat), heat * (0.75 - heat * (0.75 - heat)), params.linger);
+    const reach = logLerp(params.curl, params.nodes / FEWEST, warmth);
     const ring = (state.ring = growRing(state.ring, (1.2 * params.nodes) / reach, params.nodes));
     const count = Math.ceil(params.nodes / 20);
-    const rate = Math.min(0.2, (0.22 * params.nodes) / (reach * count));
+    // A line that lingers learns slowly while it is hot, so that its first loops have time to unwind.
+    const haste = logLerp(1, 0.02, params.linger * smoothstep(0.72, 1, heat));
+    const rate = haste * Math.min(0.2, (0.22 * params.nodes) / (reach * count));
     const rows = source.samples(random, count, { position: 1 });
     const error = ring.train(rows, { epochs: 1, radius: (reach * ring.size) / params.nodes, rate });
+    if (params.strikes > 0)
+      stepImpacts(state.impacts, tick, 4, () => {
+        const [x, y] = rows;
+        return { x, y, node: (ring.bmu([x, y]) * params.nodes) / ring.size };
+      });
 
     // Eased twice over, since a hot ring trembles.
     follow(state.eased, traceRing(ring.weights(), params.nodes), 0.12);
@@ -125,10 +143,11 @@ export default defineSketch({
     return error;
   },
 
-  draw(_p, { points, dye, stride }, { params, paint, cycle }) {
-    const width = penWidths(points, dye.tones, reachAt(stride), cycle(3), params);
+  draw(_p, { points, dye, stride, impacts }, { params, paint, cycle }) {
+    const { ink, tones } = dip(dye, params);
+    const width = penWidths(points, tones, reachAt(stride), cycle(3), params);
     paint.background(params.ground);
-    const color = tint(params.color, dye.colors, params.dye);
+    const color = bleed(impacts, ink, width, reachAt(stride), params);
     paint.lines({
       points,
       paths: [ringPath(width.length)],

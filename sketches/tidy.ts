@@ -1,15 +1,25 @@
-import { defineSketch, follow, latticeFor, logLerp, param, withFineForm } from "somscape";
+import {
+  defineSketch,
+  follow,
+  latticeFor,
+  logLerp,
+  param,
+  startImpacts,
+  stepImpacts,
+  withFineForm,
+} from "somscape";
 import fine from "./tidy/fine.ts";
-import { awayNow, fly } from "./tidy/flight.ts";
+import { fly } from "./tidy/flight.ts";
 import { FEATURES, look, startGrains } from "./tidy/grains.ts";
 import { HEAPS, perches } from "./tidy/heaps.ts";
+import { presets } from "./tidy/presets.ts";
 
 /** Ticks until every grain has looked for its BMU once. */
 const ROUND = 60;
 
 const coarse = defineSketch({
   title: "Tidy",
-  about: "Every pixel flies to the node nearest its color, lies there in a neat heap, and flies home again.",
+  about: "Every pixel flies to the node nearest its color, whirls there with its like, and flies home again.",
   params: {
     away: param.number(1, {
       min: 0,
@@ -29,68 +39,94 @@ const coarse = defineSketch({
       featured: true,
       help: "At 0 all leave together. Higher, they leave color by color.",
     }),
+    relay: param.number(0.36, {
+      min: 0,
+      max: 1,
+      featured: true,
+      help: "At 0 the grains all make one trip. Higher, some colors are coming home while others set out.",
+    }),
+    fringe: param.number(1, {
+      min: 0,
+      max: 1,
+      help: "How much of the picture's edge stays away, in a wreath of heaps around the rest.",
+    }),
+    flurry: param.number(1, {
+      min: 0,
+      max: 1,
+      help: "How much heat blows the grains away from home, and how unsorted the map starts.",
+    }),
+    strikes: param.number(0.5, {
+      min: 0,
+      max: 1,
+      help: "How far the ripple from a sample lifts the grains that it passes.",
+    }),
     dot: param.number(1.25, {
       min: 0.3,
       max: 2.5,
-      featured: true,
       help: "A grain's size, as a share of the gap to the next.",
     }),
-    heap: param.choice("discs", HEAPS, { help: "How the grains lie at their node." }),
-    trip: param.number(32, { min: 0, max: 120, help: "Seconds out and home again. At 0 they stay away." }),
-    side: param.int(15, {
+    heap: param.choice("whirls", HEAPS, { help: "How the grains lie at their node." }),
+    trip: param.number(40, { min: 0, max: 120, help: "Seconds out and home again. At 0 they stay away." }),
+    side: param.int(5, {
       min: 3,
       max: 48,
       scale: "log",
       restart: true,
       help: "Heaps across a square picture.",
     }),
-    grains: param.int(40_000, {
+    grains: param.int(26_000, {
       min: 2000,
       max: 160_000,
       scale: "log",
       restart: true,
       help: "About how many pixels fly.",
     }),
-    ground: param.color("#ece6da", { help: "The color behind the grains." }),
+    ground: param.color("#09080d", { help: "The color behind the grains." }),
   },
-  defaults: { "frame.fit": "fit" },
-  presets: {
-    heaps: {},
-    census: {
-      heap: "bars",
-      side: 11,
-      swirl: 0,
-      stagger: 0.9,
-      ground: "#fbfaf6",
-    },
-    murmuration: {
-      heap: "dust",
-      side: 24,
-      swirl: 1.3,
-      stagger: 0.45,
-      trip: 40,
-      ground: "#0b0a0e",
-    },
-    sweets: { side: 6, grains: 6000, dot: 1.15, swirl: -0.7, ground: "#f6e7e0" },
+  defaults: {
+    "source.auto": 1,
+    "source.toning": 1,
+    "heat.cooling": 20,
+    "heat.hold": 50,
+    "frame.fit": "fit",
+    "frame.margin": 0.07,
   },
+  presets,
 
   setup({ params, source, random, createSom }) {
     const lattice = latticeFor(source.bounds, params.side);
     const som = createSom({ width: lattice.width, height: lattice.height, dimensions: 5, topology: "hex" });
-    som.train(source.samples(random, 2000, FEATURES), { epochs: 3, radius: params.side / 6 });
+    const rows = source.samples(random, 2000, FEATURES);
+    if (params.flurry < 1) som.train(rows, { epochs: 3, radius: params.side / 6 });
+    else som.initialize("sample", rows);
     const grains = startGrains(params.grains);
     look(grains, som, source, 0, 1);
     const goals = new Float32Array(5 * params.grains);
     perches(params.heap, som, source.bounds, grains, goals);
     const { homes, colors, turns } = structuredClone(grains);
-    return { som, grains, goals, homes, colors, turns, heaps: goals.slice() };
+    return {
+      som,
+      grains,
+      goals,
+      homes,
+      colors,
+      turns,
+      heaps: goals.slice(),
+      lift: 0.999,
+      impacts: startImpacts(2),
+    };
   },
 
-  step({ som, grains, goals, homes, colors, heaps, turns }, { params, source, random, heat, tick }) {
-    const error = som.train(source.samples(random, 120, FEATURES), {
+  step(state, { params, source, random, heat, tick }) {
+    const { som, grains, goals, homes, colors, heaps, turns } = state;
+    const rows = source.samples(random, 120, FEATURES);
+    const [x, y] = [rows[0] / FEATURES.position, rows[1] / FEATURES.position];
+    if (params.strikes > 0)
+      stepImpacts(state.impacts, tick, 7, () => ({ x, y, node: som.bmu(rows.subarray(0, 5)) }));
+    const error = som.train(rows, {
       epochs: 1,
       radius: logLerp(0.6, Math.max(1, params.side / 8), heat),
-      rate: logLerp(0.001, 0.03, heat),
+      rate: logLerp(0.001, 0.03, heat) * logLerp(1, 0.004, params.flurry * (0.3 + 0.7 * heat * heat)),
     });
     look(grains, som, source, tick % ROUND, ROUND);
     if (tick % 4 === 0) perches(params.heap, som, source.bounds, grains, goals);
@@ -98,12 +134,13 @@ const coarse = defineSketch({
     follow(homes, grains.homes, 0.05);
     follow(turns, grains.turns, 0.02);
     follow(colors, grains.colors, 0.05);
+    state.lift += 0.025 * (heat - state.lift);
     return error;
   },
 
-  draw(_p, state, { params, paint, cycle }) {
+  draw(_p, state, { params, paint, view, cycle }) {
     paint.background(params.ground);
-    paint.dots(fly(state, awayNow(params, cycle), params));
+    paint.dots(fly(state, params, view.stage, cycle));
   },
 });
 

@@ -1,9 +1,11 @@
-import { defineSketch, lerp, param, toLab, type Values } from "somscape";
+import { defineSketch, impactsIn, param, startImpacts, stepImpacts, type Values } from "somscape";
 import { sourceHeight, valleyHeight, valleyTerrain, SCENE } from "./valley/classic.ts";
-import { createCrowd, stepCrowd } from "./valley/crowd.ts";
-import { LAND, landOf } from "./valley/land.ts";
+import { createCrowd, leaveFootprints, stepCrowd, strikeCrowd } from "./valley/crowd.ts";
+import { broadAt, hillsOf, LAND, landOf } from "./valley/land.ts";
+import { inkTrails, lanternLight } from "./valley/light.ts";
 import { createParty, paintParty, stepParty } from "./valley/party.ts";
-import { paintTrails } from "./valley/trails.ts";
+import { presets } from "./valley/presets.ts";
+import { paintTrails, TRAIL } from "./valley/trails.ts";
 
 const when = (values: Values): boolean => values.rule === "crowd";
 /** On the fractal, the classic rule has its own window and whole-number heights. */
@@ -11,9 +13,10 @@ const inValley = (values: Values): boolean => values.rule === "classic" && value
 
 export default defineSketch({
   title: "Valley",
-  about: "Thousands of walkers gather by height, and wear paths along the contours.",
+  about:
+    "Thousands of walkers spread out from a knot, and paint the land with their paths along its contours.",
   params: {
-    gather: param.number(0.8, {
+    gather: param.number(0.15, {
       min: 0,
       max: 1,
       featured: true,
@@ -28,13 +31,43 @@ export default defineSketch({
       when,
       help: "How many heights they gather at.",
     }),
-    trail: param.number(3.5, {
+    trail: param.number(3, {
       min: 0.2,
       max: 8,
       scale: "log",
       featured: true,
       when,
       help: "Seconds that a trail lasts.",
+    }),
+    strikes: param.number(0.5, {
+      min: 0,
+      max: 1,
+      featured: true,
+      when,
+      help: "How brightly a ring of light spreads from each sample that strikes the map.",
+    }),
+    opening: param.choice("knot", ["knot", "spread"], {
+      restart: true,
+      when,
+      help: "Whether the crowd starts in one place or everywhere.",
+    }),
+    herd: param.number(1, {
+      min: 0,
+      max: 1,
+      when,
+      help: "How closely walkers keep to the map while it is hot.",
+    }),
+    glow: param.number(1, {
+      min: 0,
+      max: 1,
+      when,
+      help: "From pale trails on lit land to trails that carry the picture's light.",
+    }),
+    broad: param.number(0.4, {
+      min: 0,
+      max: 1,
+      when,
+      help: "How much the land follows the picture's large shapes, and not its details.",
     }),
     pace: param.number(0.028, {
       min: 0.004,
@@ -43,7 +76,7 @@ export default defineSketch({
       when,
       help: "Walking speed, in picture widths a second.",
     }),
-    walkers: param.int(2400, {
+    walkers: param.int(3200, {
       min: 36,
       max: 20000,
       scale: "log",
@@ -51,7 +84,7 @@ export default defineSketch({
       when,
       help: "About how many there are.",
     }),
-    size: param.number(0.0011, {
+    size: param.number(0.002, {
       min: 0.0003,
       max: 0.005,
       scale: "log",
@@ -65,80 +98,54 @@ export default defineSketch({
     relief: param.number(0.14, { min: 0, max: 0.6, help: "How steep the land looks." }),
     smoothing: param.number(0.004, { min: 0.002, max: 0.03, scale: "log", help: "How worn the land is." }),
     contours: param.int(28, { min: 0, max: 100, help: "How many contour lines are drawn." }),
-    tint: param.number(0.7, {
+    tint: param.number(0.9, {
       min: 0,
       max: 1,
       help: "How much of the source's color the land and the walkers take.",
     }),
-    ground: param.color("#0a0e1a", { help: "The lowland, and the margin." }),
+    ground: param.color("#05060c", { help: "The lowland, and the margin." }),
     peak: param.color("#34303f", { help: "The highland." }),
     ink: param.color("#fff1d6", { help: "Walkers and contour lines." }),
   },
-  defaults: { source: "fractal", "heat.cooling": 8 },
-  presets: {
-    night: {},
-    classic: {
-      rule: "classic",
-      tint: 0,
-      relief: 0.04,
-      contours: 9,
-      ground: "#0d1524",
-      peak: "#27647a",
-      "heat.hold": 14,
-    },
-    survey: {
-      tint: 0,
-      ground: "#efe8d8",
-      peak: "#f6f0e2",
-      ink: "#7a1f17",
-      levels: 8,
-      gather: 1,
-      contours: 48,
-      relief: 0.08,
-      "frame.fit": "fit",
-      "frame.margin": 0.07,
-    },
-    currents: {
-      gather: 0.1,
-      trail: 7,
-      walkers: 7000,
-      size: 0.0006,
-      contours: 0,
-      tint: 0.9,
-      relief: 0.05,
-      smoothing: 0.012,
-      ground: "#020204",
-    },
-  },
+  defaults: { source: "fractal", "source.auto": 1, "source.toning": 1, "heat.cooling": 22, "heat.hold": 24 },
+  presets,
   stage: (params) => (inValley(params) ? SCENE : undefined),
 
-  setup: (context) => ({
-    crowd: context.params.rule === "crowd" ? createCrowd(context, context.params) : null,
-    party: createParty(),
-  }),
-
-  step({ crowd, party }, context) {
-    const { params, source, random, heat } = context;
-    if (crowd) return stepCrowd(crowd, context, params);
-    return stepParty(party, inValley(params) ? valleyHeight : sourceHeight(source), random, heat > 0.3);
+  setup(context) {
+    const crowd = context.params.rule === "crowd" ? createCrowd(context, context.params) : null;
+    const footprints = new Float32Array(3 * TRAIL * (crowd?.som.size ?? 0));
+    return { crowd, party: createParty(), footprints, impacts: startImpacts(3) };
   },
 
-  draw(_p, { crowd, party }, { params, source, paint }) {
+  step({ crowd, party, footprints, impacts }, context) {
+    const { params, source, random, heat, tick } = context;
+    if (!crowd)
+      return stepParty(party, inValley(params) ? valleyHeight : sourceHeight(source), random, heat > 0.3);
+    const error = stepCrowd(crowd, context, params);
+    if (params.glow > 0) leaveFootprints(crowd, footprints, params.trail);
+    if (params.strikes > 0) stepImpacts(impacts, tick, 5, () => strikeCrowd(crowd, context, params.strikes));
+    return error;
+  },
+
+  draw(_p, { crowd, party, footprints, impacts }, { params, source, paint, heat }) {
     const { ground, peak, ink, tint, contours } = params;
     const terrain = inValley(params) ? valleyTerrain() : landOf(source, params);
+    const light = crowd
+      ? {
+          glow: params.glow,
+          broad: broadAt(params.broad, heat),
+          hills: hillsOf(source),
+          lanterns: lanternLight(crowd, terrain.bounds),
+        }
+      : { glow: 0, broad: 0, hills: terrain, lanterns: terrain };
     paint.background(ground);
     paint.field({
       shader: LAND,
       bounds: terrain.bounds,
-      inputs: { terrain, ground, peak, ink, tint, contours, steepness: params.relief },
+      inputs: { terrain, ground, peak, ink, tint, contours, steepness: params.relief, ...light },
     });
     if (!crowd) return paintParty(paint, party, terrain.bounds, ink, ground);
-
-    // Walkers take the hue underfoot, but keep most of the ink's lightness so that they stand out.
-    const inked = toLab(ink);
-    const colors = crowd.colors.map((channel, i) =>
-      i % 3 ? lerp(inked[i % 3], 1.4 * channel, Math.sqrt(tint)) : lerp(inked[0], channel, 0.45 * tint),
-    );
-    paintTrails(paint, crowd.trails, colors, crowd.presence, params.size);
+    const inks = inkTrails(crowd, footprints, impactsIn(impacts), params);
+    paintTrails(paint, crowd.trails, inks, crowd.presence, params.glow);
   },
 });

@@ -4,7 +4,7 @@ export { gradient, mixColors, toHex, toLab, toRgb, writeLab } from "./math/color
 export type { Color, Gradient, Lab } from "./math/color.ts";
 export { atan2, cbrt, cos, exp, log, pow, sin } from "./math/portable.ts";
 export { Random } from "./math/random.ts";
-export { clamp, lerp, logLerp, smoothstep, TAU } from "./math/scalar.ts";
+export { clamp, lerp, logLerp, smoothstep, TAU, wave } from "./math/scalar.ts";
 
 export * from "./som/index.ts";
 
@@ -45,6 +45,8 @@ export type { Dye } from "./toolkit/geometry/dye.ts";
 export { fanPanes } from "./toolkit/geometry/fans.ts";
 export type { Fans } from "./toolkit/geometry/fans.ts";
 export { heapUp } from "./toolkit/geometry/heaps.ts";
+export { impactsIn, startImpacts, stepImpacts } from "./toolkit/impacts.ts";
+export type { Impact, Impacts } from "./toolkit/impacts.ts";
 export {
   cellTriangles,
   columnPaths,

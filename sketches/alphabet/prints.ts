@@ -1,4 +1,6 @@
 import { PATCH_GLSL } from "somscape";
+import type { Page, Printing } from "./page.ts";
+import { plainSorts, SIZES } from "./type.ts";
 
 /** Finds the sort at a point and the letter's form there, and hands them to a `print`. */
 const PRESS = `${PATCH_GLSL}
@@ -69,4 +71,43 @@ vec4 print(vec3 color, vec3 contrast, vec2 hue, float form, float level, float s
   return vec4(pen, mix(clamp((wide - away) / blur + 0.5, 0.0, 1.0), wide, smoothstep(0.4, 1.0, blur)));
 }${PRESS}`;
 
-export const PRINTS = { color, ink };
+/** Prints the picture in striped blocks, with the alphabet as a strip under it. */
+export function printPage(
+  { som, shown, alphabet, page: [wide, high] }: Page,
+  { params, paint, cycle }: Printing,
+): void {
+  const { across, bands, bold, ground, key } = params;
+  const style = { flow: 2 * cycle(16), pen: params.ink, bands, bold, ground };
+  // The page shrinks to make room for the key.
+  const room = (key * wide * (som.height + 0.8)) / som.width;
+  const scale = high / (high + room);
+  const [width, height] = [wide * scale, high * scale];
+  const [left, top] = [(1 - width) / 2, (1 - high) / 2];
+  paint.field({
+    shader: params.print === "ink" ? ink : color,
+    bounds: { left, top, width, height },
+    inputs: {
+      ...style,
+      sorts: { width: 6 * across, height: 21 * across, data: shown },
+      page: [wide, high],
+      across,
+      sizes: SIZES,
+      gutter: 0.04 * params.gutter,
+    },
+  });
+  if (key === 0) return;
+  const strip = som.height / som.width;
+  paint.field({
+    shader: ink,
+    bounds: { left, top: top + height + (0.8 * width) / som.width, width, height: strip * width },
+    inputs: {
+      ...style,
+      bands: 2.2,
+      sorts: { width: 6 * som.width, height: som.height, data: plainSorts(alphabet, key) },
+      page: [1, strip],
+      across: som.width,
+      sizes: 1,
+      gutter: 0.11,
+    },
+  });
+}

@@ -5,8 +5,8 @@ export const TERMS = 16;
 /** Sizes of type, each half the last. */
 export const SIZES = 3;
 /** A sort, one piece of type, is its letter, its color and how far it has opened, and its contrast. */
-const SORT = 24;
-const [COLOR, OPEN, CONTRAST] = [16, 19, 20];
+export const SORT = 24;
+export const [COLOR, OPEN, CONTRAST] = [16, 19, 20];
 
 interface Setting {
   readonly across: number;
@@ -24,7 +24,7 @@ export function pageOf({ width, height }: Bounds, across: number): Bounds {
   return { left: (1 - wide) / 2, top: (1 - high) / 2, width: wide, height: high };
 }
 
-/** A sort's corner on the page, its side, and the larger sort that it lies in, if any. */
+/** A sort's corner on the page, its side, its size from 0 for the largest, and the larger sort that it lies in, if any. */
 export function locate(sort: number, across: number) {
   let [first, columns] = [0, across];
   for (; sort >= first + columns * columns; columns *= 2) first += columns * columns;
@@ -32,7 +32,19 @@ export function locate(sort: number, across: number) {
   const row = Math.floor((sort - first) / columns);
   const parent =
     first === 0 ? -1 : first - (columns * columns) / 4 + ((row >> 1) * columns) / 2 + (column >> 1);
-  return { x: column / columns, y: row / columns, side: 1 / columns, parent };
+  return { x: column / columns, y: row / columns, side: 1 / columns, size: (columns / across) >> 1, parent };
+}
+
+const layouts = new Map<number, ReturnType<typeof locate>[]>();
+
+/** What `locate` says of every sort. */
+export function layOut(across: number) {
+  if (!layouts.has(across))
+    layouts.set(
+      across,
+      Array.from({ length: countSorts(across) }, (_, sort) => locate(sort, across)),
+    );
+  return layouts.get(across)!;
 }
 
 /** Brings a letter to a deviation of 1, so that its form counts and not its contrast. */
@@ -82,15 +94,16 @@ export function lettersOf(som: Som): Float32Array {
 
 /**
  * Sets every `stride`th sort, from the `first`, in the letter that is the BMU of the picture under it.
- * A sort opens if its parent has more contrast than is `plain` for its size.
+ * A sort opens if its parent has more contrast than is `plain` for its size. `nodes` is told each one's BMU.
  */
 export function typeset(
   sorts: Float32Array,
   som: Som,
   source: Source,
-  { across, curl, plain }: Setting & { plain: number },
+  { across, curl, plain, print }: Setting & { plain: number; print: string },
   first: number,
   stride: number,
+  nodes?: Uint8Array,
 ): void {
   const page = pageOf(source.bounds, across);
   const letters = lettersOf(som);
@@ -99,8 +112,14 @@ export function typeset(
     if (x + side / 2 > page.width || y + side / 2 > page.height) continue;
     const busy = parent < 0 ? Infinity : sorts[SORT * parent + OPEN] * sorts[SORT * parent + CONTRAST];
     const open = busy * side * Math.sqrt(8 * side * across) >= plain ? 1 : 0;
+    // Script has more sorts than there is time to read, and has no use for those that are closed.
+    if (print === "script" && !open && sorts[SORT * sort + CONTRAST + 3] > 0) {
+      sorts[SORT * sort + OPEN] = 0;
+      continue;
+    }
     const { form, color, contrast, cover } = readLetter(source, page.left + x, page.top + y, side, curl);
     const node = som.bmu(form);
+    if (nodes) nodes[sort] = node;
     sorts.set(letters.subarray(node * TERMS, (node + 1) * TERMS), SORT * sort);
     sorts.set([...color, open, ...contrast, smoothstep(0.2, 0.5, cover)], SORT * sort + COLOR);
   }

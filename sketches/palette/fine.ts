@@ -11,6 +11,7 @@ import {
   trainSheet,
   weightsOf,
 } from "somscape";
+import { SORTED } from "./presets.ts";
 import { STONE } from "./stone.ts";
 
 /** The radius when hot, as a share of the fineness. */
@@ -70,8 +71,8 @@ export default defineSketch({
     ground: param.color("#111014"),
   },
   presets: {
-    marble: { contours: 32, grain: 3, stray: 0.14, strata: 0.2, "sample.floor": 0.3 },
-    jasper: { grain: 0.5, stray: 0.22, pull: 0.2, vein: 4.5, contours: 26, strata: 0.14 },
+    marble: { ...SORTED, contours: 32, grain: 3, stray: 0.14, strata: 0.2, "sample.floor": 0.3 },
+    jasper: { ...SORTED, grain: 0.5, stray: 0.22, pull: 0.2, vein: 4.5, contours: 26, strata: 0.14 },
   },
 
   setup: (context) => growSheet(context, HOT, sampler(context, context.params)),

@@ -1,4 +1,4 @@
-// Each finish is a field's shader. `land` holds heights and slopes, and `sun` points toward the light.
+// Each finish is a field's shader. `land` holds heights and slopes, `sun` points toward the light, and steps below `sea` are left out.
 const PLACE = `
   vec2 nodes = vec2(textureSize(land, 0));
   vec2 uv = (p - 0.5) / cell / nodes + 0.5;`;
@@ -7,7 +7,7 @@ const PLACE = `
 const SHEET = `
 vec3 sheet(vec2 uv, vec2 nodes, float number) {
   vec2 aside = strata * vec2(cos(2.4 * number) * nodes.y / nodes.x, sin(2.4 * number));
-  return textureLod(colors, uv + aside, 0.0).xyz * vec3(1.0 + 0.03 * sin(4.1 * number), 1.15, 1.15);
+  return textureLod(colors, uv + aside, 0.0).xyz * vec3(1.0 + (chroma - 1.0) * (chroma - 1.0) / 0.75 * sin(4.1 * number), chroma, chroma);
 }`;
 
 /** Sheets of colored card, cut along the contours and stacked. */
@@ -37,7 +37,7 @@ vec4 shade(vec2 p) {${PLACE}
   color.x += lip * (0.05 + 0.12 * facing);
   // Makes up for the shade, but not in the whites, which would burn out.
   color.x += relief * (0.035 + 0.2 * color.x * (0.9 - color.x));
-  return vec4(color, 1);
+  return vec4(color, cut == sea ? above : step(sea, cut));
 }`;
 
 /** Polished stone, banded like agate. */
@@ -55,7 +55,7 @@ vec4 shade(vec2 p) {${PLACE}
   vec3 color = mix(sheet(uv, nodes, cut - 1.0), sheet(uv, nodes, cut), above);
   color = mix(color, vec3(0.97, 0, 0.02), 0.3 * milk) * (0.72 + 0.4 * dot(normal, light));
   float gleam = max(dot(normal, normalize(light + vec3(0, 0, 1))), 0.0);
-  return vec4(mix(color, vec3(1, 0, 0.01), 0.6 * pow(gleam, 260.0) + 0.14 * pow(gleam, 30.0)), 1);
+  return vec4(mix(color, vec3(1, 0, 0.01), 0.6 * pow(gleam, 260.0) + 0.14 * pow(gleam, 30.0)), cut == sea ? above : step(sea, cut));
 }`;
 
 /** Contours alone, in the map's colors, swelling on the side away from the light as an engraver's do. */

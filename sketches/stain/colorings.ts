@@ -11,14 +11,15 @@ vec4 shade(vec2 q, vec3 rgb) {
   return vec4(rgb, 1.25 * (exp(-3.0 * dot(q, q)) - 0.05));
 }`;
 
-/** A puddle: its pigment gathers at the rim as it dries, except on the side where it ran into wet paper. */
-const watercolor = `
+const WAVE = `
 /** Nearly a sine of period 1, at a fraction of the cost. */
 vec2 wave(vec2 x) {
   vec2 t = fract(x) - 0.5;
   return t * (8.0 - 16.0 * abs(t));
-}
+}`;
 
+/** A puddle: its pigment gathers at the rim as it dries, except on the side where it ran into wet paper. */
+const watercolor = `${WAVE}
 vec4 shade(vec2 q, vec3 rgb) {
   vec2 own = center * vec2(145, 203) + center.yx * 61.0;
   vec2 wet = wave(3.7 * own);
@@ -37,6 +38,25 @@ vec4 shade(vec2 q, vec3 rgb) {
   return vec4(rgb - (rgb - rgb * rgb) * 1.5 * (pigment - 0.8), cover * pigment);
 }`;
 
+/** A drop of dye: round, clear in the middle, with a dark rim, and a tide line inside it for each time that it paused. */
+const drop = `${WAVE}
+vec4 shade(vec2 q, vec3 rgb) {
+  vec2 own = center * vec2(14.5, 20.3) + center.yx * 6.1 + 0.7 * log2(radius);
+  vec2 wet = wave(own);
+  vec2 bent = q + 0.035 * wave(0.5 * q.yx + own);
+  bent += 0.008 * wave(2.3 * bent.yx - 1.3 * bent - own.yx);
+  float inside = 0.94 - length(bent);
+  float run = soft * smoothstep(0.0, 0.9, dot(q, wet));
+  float large = smoothstep(0.004, 0.02, radius);
+  float rim = exp2(-max(inside, 0.0) / (0.03 + 0.8 * pixel)) * (1.0 - run) * (0.25 + 0.75 * large);
+  float tides = fract(length(bent - 0.2 * inside * wet) * (1.0 + 14.0 * sqrt(radius)));
+  float pigment = 0.8 + 0.5 * rim - 0.3 * inside + 0.2 * tides * tides * tides * large;
+  float cover = smoothstep(-0.7 * pixel, 0.7 * pixel + run * run, inside);
+  rgb = rgb * (1.2 - 0.2 * rgb) + vec3(0.02, 0.03, 0.09) * (1.0 - rgb) * (1.0 - rgb);
+  rgb = clamp(mix(vec3(dot(rgb, vec3(0.3, 0.55, 0.15))), rgb, 1.1 + 0.2 * large) + 0.04 * large * wet.xyx * vec3(1, 0.4, -1), 0.0, 1.0);
+  return vec4(rgb - (rgb - rgb * rgb) * 1.5 * (pigment - 0.75), cover * (0.25 + 0.75 * pigment));
+}`;
+
 /** Ripples around the node, more of them in a larger disc. */
 const ring = `
 vec4 shade(vec2 q, vec3 rgb) {
@@ -47,7 +67,7 @@ vec4 shade(vec2 q, vec3 rgb) {
   return vec4(mix(rgb * rgb * 0.8 + 0.1 * rgb, sqrt(rgb) * 0.4 + 0.64 * rgb, 1.0 - line), (1.0 - away) / pixel + 0.5);
 }`;
 
-export const COLORINGS = { watercolor, flat, gaussian, ring };
+export const COLORINGS = { drop, watercolor, flat, gaussian, ring };
 
 /** The picture that the stains lie on. */
 export const PICTURE = `

@@ -48,7 +48,8 @@ interface Brush {
 
 /**
  * Lets a run of nodes look at the source, largest first. One stains only if the color that larger ones left under it
- * is wrong by more than its tolerance. Returns how wrong that color was, on average.
+ * is wrong by more than its tolerance. Returns how wrong that color was, on average. `parents` is told whose stain it
+ * was, or the node itself on bare paper.
  */
 export function look(
   nodes: Nodes,
@@ -57,10 +58,11 @@ export function look(
   first: number,
   count: number,
   tolerance: (node: number) => number,
+  parents?: Uint16Array,
 ): number {
   const { points, radii, colors, results, wants, top } = nodes;
   // A watercolor puddle is thinner and smaller than its disc. Stains spread thin leave their gaps open.
-  const thin = brush.coloring === "watercolor" ? 0.7 : 1;
+  const thin = { watercolor: 0.7, drop: 0.8 }[brush.coloring] ?? 1;
   const reach = Math.max(0.8, thin * brush.spread);
   const paper = toLab(brush.paper);
   const { left, top: upper } = source.bounds;
@@ -75,6 +77,7 @@ export function look(
     if (room < Math.max(0.012, radii[node] - 0.02) || source.alphaAt(x, y) < 0.5) continue;
     source.colorAt(x, y, colors, 3 * node);
     const under = top[Math.floor(y * ROUGH) * ROUGH + Math.floor(x * ROUGH)] - 1;
+    if (parents) parents[node] = under < 0 ? node : under;
     let squares = 0;
     for (let i = 0; i < 3; i++) {
       const before = under < 0 ? paper[i] : results[3 * under + i];
@@ -91,15 +94,15 @@ export function look(
   return error / Math.max(1, seen);
 }
 
-/** Eases each stain's size toward its full spread, or toward nothing if it is unwanted or under the `smallest` radius. */
+/** Eases each stain's size toward its full spread, or toward nothing if it is unwanted or may not open. */
 export function openStains(
   { radii, wants }: Nodes,
   sizes: Float32Array,
-  smallest: number,
+  mayOpen: (node: number) => boolean,
   spread: number,
 ): void {
   for (let node = 0; node < NODES; node++) {
-    const size = radii[node] < smallest ? 0 : 2 * spread * radii[node] * wants[node];
+    const size = wants[node] && mayOpen(node) ? 2 * spread * radii[node] : 0;
     sizes[node] += (size - sizes[node]) * 0.04;
     if (size === 0 && sizes[node] < 1e-5) sizes[node] = 0;
   }

@@ -1,4 +1,4 @@
-import { lerp, ringStrides, smoothRing } from "somscape";
+import { type Dye, lerp, ringStrides, smoothRing, smoothstep, tint } from "somscape";
 
 /** Along the whole line. */
 const PULSES = 900;
@@ -33,4 +33,21 @@ export function penWidths(
   }
   smoothRing(width, 0.4 * (reach - 0.3));
   return width;
+}
+
+/** The line's ink and tone at each point. A strong color counts as a dark tone, and keeps its own lightness. */
+export function dip(
+  { tones, colors }: Dye,
+  { color, dye, vivid }: { color: string; dye: number; vivid: number },
+) {
+  const ink = tint(color, colors, dye);
+  if (vivid === 0 || !(ink instanceof Float32Array)) return { ink, tones };
+  const raised = new Float32Array(tones.length);
+  for (let i = 0, at = 0; i < tones.length; i++, at += 3) {
+    const chroma = Math.sqrt(colors[at + 1] * colors[at + 1] + colors[at + 2] * colors[at + 2]);
+    const strength = dye * vivid * smoothstep(0.015, 0.15, chroma);
+    raised[i] = tones[i] + 0.62 * strength * (1 - tones[i]);
+    ink[at] += strength * (0.95 * colors[at] - ink[at]);
+  }
+  return { ink, tones: raised };
 }

@@ -20,7 +20,7 @@ vec3 place(vec2 uv) {
   flown = clamp((away - stagger * clamp(turn, 0.0, 1.0)) / (1.0 - stagger), 0.0, 1.0);
   vec2 p = mix(home, goal, smoothstep(0.0, 1.0, flown));
   // In the air, waves from the finest to the widest squeeze the dust into threads and curl them.
-  aloft = smoothstep(0.0, 0.22, flown) * smoothstep(1.0, 0.7, flown);
+  aloft = smoothstep(0.0, 0.22, flown) * (1.0 - smoothstep(0.7, 1.0, flown));
   float size = 0.008;
   for (int i = 0; i < 9; i++) {
     vec2 along = vec2(cos(2.4 * float(i) + 0.6), sin(2.4 * float(i) + 0.6));

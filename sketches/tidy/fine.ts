@@ -11,7 +11,8 @@ import {
   winnersOf,
 } from "somscape";
 import { FLIGHT, GRAIN } from "./dust.ts";
-import { awayNow } from "./flight.ts";
+import { awayAt, phaseOf } from "./trip.ts";
+import { CHART } from "./presets.ts";
 
 /** The radius when hot, as a share of the fineness. */
 const HOT = 1 / 30;
@@ -38,8 +39,8 @@ export default defineSketch({
     ground: param.color("#ece6da"),
   },
   presets: {
-    nebula: { stagger: 0.55, trip: 44, ground: "#07060a" },
-    pigment: { stagger: 0.7, swirl: -1.2, dot: 1.5, trip: 44, ground: "#f6f1e7" },
+    nebula: { ...CHART, stagger: 0.55, trip: 44, ground: "#07060a" },
+    pigment: { ...CHART, stagger: 0.7, swirl: -1.2, dot: 1.5, trip: 44, ground: "#f6f1e7" },
   },
 
   setup(context) {
@@ -82,7 +83,7 @@ export default defineSketch({
         nodes: [som.width, som.height],
         count: [size.width, size.height],
         stage: [left, top, width, height],
-        away: awayNow(params, cycle),
+        away: params.away * awayAt(phaseOf(params.trip, cycle)),
         phase: TAU * cycle(44),
         dust: params.dot * params.dot,
         stagger,

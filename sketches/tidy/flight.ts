@@ -1,52 +1,93 @@
-import { clamp, type Dots, lerp, toLab } from "somscape";
+import { type Bounds, type Dots, lerp, smoothstep, toLab, wave } from "somscape";
+import { type Cycle, type Flock, progress, type Timing, unsettle } from "./trip.ts";
 
 /** How the grains fly. */
-interface Manner {
-  readonly stagger: number;
+interface Manner extends Timing {
   readonly swirl: number;
   readonly dot: number;
+  readonly heap: string;
   readonly ground: string;
 }
 
-/** How far from home the grains are, from 0 to 1. Out, a rest, and home, where the last lands as the first sets out again. */
-export function awayNow(
-  { away, trip }: { away: number; trip: number },
-  cycle: (seconds: number) => number,
-): number {
-  const phase = trip > 0 ? cycle(trip) : 0.5;
-  return away * clamp(2.6 * Math.min(phase, 1 - phase));
-}
+/** The grains on their way from their homes to their heaps. */
+export function fly(flock: Flock, manner: Manner, stage: Bounds, cycle: Cycle): Dots {
+  const { homes, colors, heaps, lift } = flock;
+  const { swirl, dot, flurry, fringe } = manner;
+  const [spin, breeze] = [cycle(11), cycle(32)];
+  const shares = progress(flock, manner, cycle);
+  // As the picture gathers, the heaps move out into a wreath around it.
+  const wreath = fringe * smoothstep(0.05, 0.7, 1 - mean(shares));
+  unsettle(shares, flock, manner, stage, breeze);
 
-/** The grains on their way from their homes to their heaps, as `away` runs from 0 to 1. Each leaves at its turn. */
-export function fly(
-  { homes, colors, heaps, turns }: Record<"homes" | "colors" | "heaps" | "turns", Float32Array>,
-  away: number,
-  manner: Manner,
-): Dots {
-  const { stagger, swirl, dot } = manner;
-  const points = new Float32Array(2 * turns.length);
-  const color = colors.slice();
+  const [points, color, size] = [2, 3, 1].map((each) => new Float32Array(each * shares.length));
   const [ground] = toLab(manner.ground);
-  const size = new Float32Array(turns.length);
-  for (let grain = 0; grain < turns.length; grain++) {
-    const [home, heap] = [3 * grain, 5 * grain];
-    const t = clamp((away - stagger * turns[grain]) / (1 - stagger));
+  const whirls = manner.heap === "whirls";
+  const shine = whirls && ground < 0.5 ? 1 : 0;
+  const storm = flurry * smoothstep(0.72, 1, lift);
+  let first = 0;
+  let last = shares.length;
+  for (let grain = 0; grain < shares.length; grain++) {
+    const home = 3 * grain;
+    const heap = 5 * grain;
+    const t = shares[grain];
     const flown = t * t * (3 - 2 * t);
     const left = 1 - flown;
     // A grain soon forgets where it came from, joins its heap's stream, and takes its own place only at the end.
     const homely = left * left * left;
-    const settled = flown * flown * flown * flown;
-    const aside = 3 * swirl * flown * left * left;
-    const [x, y] = [heaps[heap] - 0.5, heaps[heap + 1] - 0.5];
-    points[2 * grain] =
-      lerp(heaps[heap], homes[home], homely) + settled * heaps[heap + 2] - aside * (1.6 * y + 0.9 * x);
-    points[2 * grain + 1] =
-      lerp(heaps[heap + 1], homes[home + 1], homely) +
-      settled * heaps[heap + 3] +
-      aside * (0.7 * x - 0.6 * y);
-    size[grain] = dot * lerp(Math.min(heaps[heap + 4], 1.2 * homes[home + 2]), homes[home + 2], homely);
-    // Away from home, a grain as light or dark as the ground would be lost on it.
-    color[home] += flown * Math.max(0, 0.16 - Math.abs(colors[home] - ground)) * (ground > 0.5 ? -0.45 : 0.6);
+    let x = homes[home];
+    let y = homes[home + 1];
+    if (t > 0) {
+      const u = (2 * heaps[heap] - 1) / stage.width;
+      const v = (2 * heaps[heap + 1] - 1) / stage.height;
+      const out = lerp(1, 1.1 / (0.06 + Math.sqrt(u * u + v * v)), wreath);
+      const heapX = out * (heaps[heap] - 0.5);
+      const heapY = out * (heaps[heap + 1] - 0.5);
+      let offX = heaps[heap + 2];
+      let offY = heaps[heap + 3];
+      if (whirls) {
+        // A whirl is twisted from its rim to its middle, and its grains crowd into three arms.
+        const far = Math.sqrt(offX * offX + offY * offY) + 1e-6;
+        const rise = offY / far;
+        const turn = spin - 2.2 * Math.sqrt(far) + 0.062 * rise * (3 - 4 * rise * rise) + 7 * heaps[heap];
+        const wide = (0.8 + 4 * far + 1.3 * storm) * (1 - 0.25 * wreath);
+        const cos = wide * wave(turn + 0.25);
+        const sin = wide * wave(turn);
+        offX = cos * heaps[heap + 2] - sin * offY;
+        offY = sin * heaps[heap + 2] + cos * offY;
+      }
+      const settled = flown * flown * flown * flown;
+      const aside = 3 * swirl * flown * left * left * (1 - 0.6 * wreath);
+      x = lerp(0.5 + heapX, x, homely) + settled * offX - aside * (1.6 * heapY + 0.9 * heapX);
+      y = lerp(0.5 + heapY, y, homely) + settled * offY + aside * (0.7 * heapX - 0.6 * heapY);
+      if (whirls) {
+        // Waves from the finest to the widest curl the streams.
+        const gust = stage.height * flown * (4 * left + 0.35 + 0.9 * storm);
+        x += gust * 0.02 * wave(6.1 * y + 2 * x + 3 * breeze);
+        y += gust * 0.03 * wave(4.3 * x - y - 2 * breeze);
+        x += gust * 0.05 * wave(2.3 * y - breeze);
+        y += gust * 0.05 * wave(1.4 * x + breeze);
+      }
+    }
+    // The picture is drawn over the whirls, so its grains fill the arrays from the far end.
+    const at = whirls && t < 0.15 ? --last : first++;
+    points[2 * at] = x;
+    points[2 * at + 1] = y;
+    const tone = colors[home];
+    const bead = whirls ? lerp(0.68 + 0.26 * tone, 0.9, flown) : 1;
+    size[at] = bead * dot * lerp(Math.min(heaps[heap + 4], 1.2 * homes[home + 2]), homes[home + 2], homely);
+    // Away from home, a grain as light or dark as the ground would be lost on it. On a dark ground, whirls shine.
+    const apart = flown * Math.max(0, 0.16 - Math.abs(tone - ground)) * (ground > 0.5 ? -0.45 : 0.6);
+    const lit = shine * (0.4 + 0.6 * Math.min(1, 4 * t));
+    const dark = (1 - tone) * (1 - tone);
+    color[3 * at] = tone + apart + lit * (0.07 + 0.36 * dark);
+    color[3 * at + 1] = colors[home + 1] * (1 + 0.5 * lit);
+    color[3 * at + 2] = colors[home + 2] * (1 + 0.5 * lit) - 0.1 * lit * lit * dark;
   }
   return { points, size, color };
+}
+
+function mean(values: Float32Array): number {
+  let sum = 0;
+  for (let i = 0; i < values.length; i++) sum += values[i];
+  return sum / values.length;
 }

@@ -1,7 +1,8 @@
 import { type Bounds, cos, heapUp, sin, type Som } from "somscape";
 import type { Grains } from "./grains.ts";
+import { pack } from "./pack.ts";
 
-export const HEAPS = ["discs", "bars", "dust"] as const;
+export const HEAPS = ["whirls", "discs", "bars", "dust"] as const;
 
 /** Vogel's sunflower: x and y for each place, with an area of 1 to a seed. */
 let sunflower = new Float32Array();
@@ -17,10 +18,11 @@ function seeds(count: number): Float32Array {
 export function perches(
   shape: (typeof HEAPS)[number],
   som: Som,
-  { left, top, width, height }: Bounds,
+  bounds: Bounds,
   { nodes, places }: Grains,
   out: Float32Array,
 ): void {
+  const { left, top, width, height } = bounds;
   const counts = heapUp(nodes, places, som.size);
   const stagger = shape === "bars" ? 0 : 0.5;
   const across = width / (som.width + stagger + 1);
@@ -30,18 +32,23 @@ export function perches(
   const file = Math.ceil(Math.sqrt((1.3 * mean * across) / down));
   const wide = (0.86 * across) / file;
   // A heap a little over the mean just fills its cell, and larger ones are packed tighter.
+  const packed = shape === "whirls" ? pack(som, counts, bounds) : undefined;
   const gaps = Float32Array.from(counts, (count) =>
-    shape === "dust"
-      ? Math.sqrt((1.9 * across * down) / (count + 1))
-      : Math.sqrt((0.76 * across * down) / Math.max(1.3 * mean, count)),
+    packed
+      ? packed.gap
+      : shape === "dust"
+        ? Math.sqrt((1.9 * across * down) / (count + 1))
+        : Math.sqrt((0.76 * across * down) / Math.max(1.3 * mean, count)),
   );
   for (let grain = 0; grain < nodes.length; grain++) {
     const node = nodes[grain];
     if (node < 0) continue;
     const place = places[grain];
     const row = Math.floor(node / som.width);
-    const x = left + across * (node - row * som.width + 1 + stagger * (row & 1));
-    const y = top + down * (row + 1);
+    const x = packed
+      ? packed.centers[2 * node]
+      : left + across * (node - row * som.width + 1 + stagger * (row & 1));
+    const y = packed ? packed.centers[2 * node + 1] : top + down * (row + 1);
     const gap = gaps[node];
     const at = 5 * grain;
     out[at] = x;

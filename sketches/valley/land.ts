@@ -8,16 +8,26 @@ export function landOf(
   return terrainOf(source, params.smoothing * (params.source === "fractal" ? 1 : 3.5));
 }
 
-/** Terrain under a low sun, with contour lines. */
+/** The land's large shapes alone. They give a slope to follow where the picture is flat, and calm it where it is busy. */
+export const hillsOf = (source: Source): Terrain => terrainOf(source, 0.04, 160);
+
+/** The hills' share of the land. While the piece is hot, they are nearly all of it. */
+export const broadAt = (broad: number, heat: number): number =>
+  broad * (1 + (1 - broad) * heat * (2 - broad));
+
+/** Terrain under a low sun, with contour lines. With `glow`, it shows only where walkers light it. */
 export const LAND = `
 vec4 shade(vec2 p) {
-  vec3 land = textureLod(terrain, within(p), 0.0).xyz;
+  vec3 land = mix(textureLod(terrain, within(p), 0.0), textureLod(hills, within(p), 0.0), broad).xyz;
   vec2 slope = land.yz * steepness;
   float sun = dot(slope, vec2(0.6, 0.8)) * inversesqrt(1.0 + dot(slope, slope));
   vec3 color = mix(ground, peak, land.x * land.x);
-  color.yz += tint * sourceColor(p).yz * vec2(0.6, 0.4);
+  vec3 own = sourceColor(p).xyz;
+  color.yz += tint * own.yz * vec2(0.6, 0.4);
+  color = mix(color, vec3(0.12 + own.x * (0.2 + 0.36 * own.x), 0.85 * own.yz + own.x * vec2(0.01, -0.045)), 0.9 * glow);
   // Sunlit slopes are warm, and shaded ones cool.
-  color += sun * vec3(0.2, 0.014, 0.024) * (sun < 0.0 ? vec3(0.8, -1.0, 1.0) : vec3(1.1 - color.x, 1.0, 1.0));
+  color += (1.0 - 0.5 * glow) * sun * vec3(0.2, 0.014, 0.024) * (sun < 0.0 ? vec3(0.8, -1.0, 1.0) : vec3(1.1 - color.x, 1.0, 1.0));
   float line = contour(land.x * contours, 0.0005);
-  return vec4(mix(color, ink, 0.2 * line), 1.0);
+  float lit = smoothstep(0.0, 0.9, smoothAt(lanterns, within(p)).x);
+  return vec4(mix(color, ink, 0.2 * line), mix(1.0, lit, glow));
 }`;

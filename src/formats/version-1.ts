@@ -5,7 +5,7 @@ import type { Values } from "../sketch/params/param.ts";
  * A parameter whose default already does so needs no entry.
  */
 export const ADDED_SINCE_1: Readonly<Record<string, Values>> = {
-  alphabet: {},
+  alphabet: { opening: "ordered", strikes: 0 },
 
   drape: { opening: "grid", drift: 0, strikes: 0, upright: 0, silk: 0, "source.auto": 0, "source.toning": 0 },
 
@@ -22,17 +22,17 @@ export const ADDED_SINCE_1: Readonly<Record<string, Values>> = {
 
   lesson: { layout: "wide" },
 
-  palette: {},
+  palette: { confetti: 0, strikes: 0, vivid: 0 },
 
-  stain: {},
+  stain: { growth: 0, strikes: 0, veins: 0, runs: 0 },
 
   table: { layout: "wide", learnIds: true },
 
-  thread: {},
+  thread: { opening: "circle", linger: 0, strikes: 0, vivid: 0 },
 
-  tidy: {},
+  tidy: { relay: 0, fringe: 0, flurry: 0, strikes: 0 },
 
-  valley: {},
+  valley: { opening: "spread", herd: 0, broad: 0, glow: 0, strikes: 0 },
 
   veil: { opening: "grid", drift: 0, strikes: 0, light: 0, folds: 0, "source.auto": 0, "source.toning": 0 },
 

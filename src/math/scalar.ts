@@ -23,3 +23,10 @@ export function smoothstep(low: number, high: number, value: number): number {
   const t = clamp((value - low) / (high - low));
   return t * t * (3 - 2 * t);
 }
+
+/** Within 0.002 of the sine of so many whole turns, and much quicker. */
+export function wave(turns: number): number {
+  const t = 0.5 - turns + Math.floor(turns);
+  const rough = t * (8 - 16 * Math.abs(t));
+  return rough * (0.775 + 0.225 * Math.abs(rough));
+}

@@ -14,10 +14,8 @@ export interface Terrain {
   readonly fixed: true;
 }
 
-/** Cells along a source's long side. */
-const CELLS = 640;
-const terrains = new Recent<Terrain>(5);
-const mixed = new Recent<Terrain>(1);
+const terrains = new Recent<Terrain>(10);
+const mixed = new Recent<Terrain>(2);
 
 /** The terrain of a grid of heights laid over some bounds, blurred over about `smoothing` source units. */
 export function createTerrain(raw: Float32Array, width: number, bounds: Bounds, smoothing: number): Terrain {
@@ -38,9 +36,12 @@ export function createTerrain(raw: Float32Array, width: number, bounds: Bounds, 
   return { width, height, data, bounds, fixed: true };
 }
 
-/** A source's terrain, blurred over about `smoothing` source units. It is made again only when the source changes. */
-export function terrainOf({ bounds, layers }: Source, smoothing: number): Terrain {
-  const parts = layers.map((layer) => layerTerrain(layer, bounds, Math.round(smoothing * CELLS)));
+/**
+ * A source's terrain, blurred over about `smoothing` source units, with some `cells` along its long side. It is made
+ * again only when the source changes.
+ */
+export function terrainOf({ bounds, layers }: Source, smoothing: number, cells = 640): Terrain {
+  const parts = layers.map((layer) => layerTerrain(layer, bounds, Math.round(smoothing * cells), cells));
   if (parts.length === 1) return parts[0];
   // Blurring and slopes are linear, so a crossfade only has to mix its layers' terrains.
   return mixed.get([...parts, ...layers.map(({ weight }) => weight)], () => {
@@ -53,10 +54,15 @@ export function terrainOf({ bounds, layers }: Source, smoothing: number): Terrai
   });
 }
 
-function layerTerrain({ raster, bounds: placed }: Layer, bounds: Bounds, radius: number): Terrain {
-  return terrains.get([raster, radius, bounds.width, bounds.height, placed.width], () => {
+function layerTerrain(
+  { raster, bounds: placed }: Layer,
+  bounds: Bounds,
+  radius: number,
+  cells: number,
+): Terrain {
+  return terrains.get([raster, radius, cells, bounds.width, bounds.height, placed.width], () => {
     const [width, height] = [bounds.width, bounds.height].map((side) =>
-      Math.max(2, Math.round(side * CELLS)),
+      Math.max(2, Math.round(side * cells)),
     );
     const pixels = new Bilinear(raster, placed);
     const heights = new Float32Array(width * height);
@@ -68,7 +74,7 @@ function layerTerrain({ raster, bounds: placed }: Layer, bounds: Bounds, radius:
           .value(raster.heights, 1, 0);
       }
     }
-    return createTerrain(heights, width, bounds, radius / CELLS);
+    return createTerrain(heights, width, bounds, radius / cells);
   });
 }
 

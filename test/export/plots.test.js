@@ -93,7 +93,8 @@ test("a fan of triangles is one fill in a layer that plotters skip, and names st
 });
 
 test.each([
-  ["thread", { nodes: 2000 }, 500],
+  ["thread", { nodes: 2000, dye: 0, strikes: 0 }, 500],
+  ["alphabet", { preset: "manuscript", across: 4 }, 4],
   ["veil", { side: 24 }, 5],
   ["weave", { side: 24 }, 5],
   ["drape", { side: 32 }, 4],

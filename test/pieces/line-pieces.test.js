@@ -76,7 +76,9 @@ describe.each(Object.keys(SMALL))("%s", (piece) => {
 });
 
 test("thread is one closed line, with most of its nodes and its widest strokes in the dark", () => {
-  const [{ points, paths, width }, ...others] = marksOf(play("thread", { source: "halves" }, 200));
+  const [{ points, paths, width }, ...others] = marksOf(
+    play("thread", { source: "halves", "heat.cooling": 10 }, 660),
+  );
   expect([others.length, paths.length, paths[0].at(-1)]).toEqual([0, 1, paths[0][0]]);
   const dark = width.filter((_, i) => points[2 * i] < 0.5);
   const light = width.filter((_, i) => points[2 * i] >= 0.5);

@@ -5,6 +5,7 @@ import { Run } from "../../src/sketch/run/run.ts";
 import { createScene } from "../../src/sketch/run/scene.ts";
 import { heapUp } from "../../src/index.ts";
 import { library } from "../helpers/library.js";
+import { paintedBy } from "../helpers/marks.js";
 
 test("the top of a heap fills the gap that a leaver makes, and nobody else moves", () => {
   const nodes = Int32Array.of(0, 0, 0, 1, -1, 0);
@@ -16,8 +17,12 @@ test("the top of a heap fills the gap that a leaver makes, and nobody else moves
   expect([...places]).toEqual([0, 1, 2, 0, -1, 1]);
 });
 
-const run = new Run(createScene(sketches, { piece: "tidy", grains: 2000 }), sketches, library);
-const { sketch, state, values, source } = run.moment();
+const run = new Run(
+  createScene(sketches, { piece: "tidy", preset: "heaps", grains: 2000 }),
+  sketches,
+  library,
+);
+const { state, source } = run.moment();
 
 test("each grain goes to its BMU", () => {
   const { grains, som } = state;
@@ -31,12 +36,7 @@ test("each grain goes to its BMU", () => {
 });
 
 test("a trip starts and ends at home, and halfway every grain is in its heap", () => {
-  const pointsAt = (phase) => {
-    let points;
-    const paint = { background() {}, dots: (dots) => (points = dots.points) };
-    sketch.draw(null, state, { params: values, paint, cycle: () => phase });
-    return points;
-  };
+  const pointsAt = (phase) => paintedBy(run, () => phase).dots[0].points;
   const [start, half, end] = [0, 0.5, 0.999].map(pointsAt);
   end.forEach((place, i) => expect(place).toBeCloseTo(start[i], 3));
   for (let grain = 0; grain < 2000; grain += 37) {

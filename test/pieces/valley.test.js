@@ -54,7 +54,7 @@ test("the classic preset makes 80 picks and then stands still", () => {
 });
 
 test("a crowd ends up gathered at its levels", () => {
-  const run = start({ walkers: 300, levels: 6, gather: 1, "heat.cooling": 0.5 });
+  const run = start({ preset: "night", walkers: 300, levels: 6, gather: 1, "heat.cooling": 0.5 });
   const nearLevel = () => {
     const { state, source, values } = run.moment();
     const ground = new Float32Array(3);

@@ -1,0 +1,56 @@
+import { lerp, sin, smoothstep, type StepContext } from "somscape";
+import { NODES, type Nodes } from "./nodes.ts";
+
+type Situation = Pick<StepContext, "source" | "heat" | "time"> & {
+  readonly params: { readonly growth: number };
+};
+
+/** Where a large drop falls: on one of the picture's samples. */
+export function fall({ source, random }: Pick<StepContext, "source" | "random">) {
+  const [x, y] = source.samples(random, 1, { position: 1 });
+  return { x, y, node: 0 };
+}
+
+/**
+ * Says which stains may be open. None is under the `smallest` radius. With `growth`, a hot painting is a small patch
+ * around the first drop, and even a cold one leaves its corners to a few large drops, which come and go.
+ */
+export function mayOpen(
+  { points, radii }: Nodes,
+  first: Float32Array,
+  smallest: number,
+  { source, heat, time, params: { growth } }: Situation,
+): (node: number) => boolean {
+  const { width, height } = source.bounds;
+  // The patch is an oval, which is 1 across where it touches the picture's sides.
+  const front = lerp(9, 0.26 + 0.84 * (1 - heat * heat), growth);
+  const [middleX, middleY] = [0, 1].map((i) =>
+    lerp(0.5 + 0.03 * sin(0.11 * time + 2 * i), first[i], heat * heat),
+  );
+  return (node) => {
+    if (radii[node] < smallest) return false;
+    const x = (2 * (points[2 * node] - middleX)) / width;
+    const y = (2 * (points[2 * node + 1] - middleY)) / height;
+    const far = Math.sqrt(x * x + y * y) / front;
+    // Small stains keep behind the front, but for a few that are flung ahead of it.
+    const spun = node * (node * 0.000618034 + 0.41421) + 0.004 * time;
+    const luck = spun - Math.floor(spun);
+    const size = smoothstep(0.003, 0.04, radii[node]);
+    if (luck < 0.025 + 0.13 * size && radii[node] < 0.07) return far < 1.9;
+    return far + growth * radii[node] * (1 + 4 * heat) < 0.66 + 0.2 * luck + 0.16 * size;
+  };
+}
+
+/** Eases each stain's root toward the node whose stain lies under it. A closed stain's root is there at once. */
+export function takeRoot(
+  roots: Float32Array,
+  parents: Uint16Array,
+  points: Float32Array,
+  sizes: Float32Array,
+): void {
+  for (let node = 0; node < NODES; node++) {
+    const share = sizes[node] > 0 ? 0.05 : 1;
+    roots[2 * node] += share * (points[2 * parents[node]] - roots[2 * node]);
+    roots[2 * node + 1] += share * (points[2 * parents[node] + 1] - roots[2 * node + 1]);
+  }
+}
