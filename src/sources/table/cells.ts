@@ -23,13 +23,11 @@ const MEASURE = /^[-+(<>~]? ?-?\d[\d,' ]{0,24}(?:\.\d+)? ?(?:(?!st|nd|rd|th)°?\
 /** A cell's percent or currency sign, or "". */
 export const signOf = (cell: string): string => SIGN.exec(cell.normalize("NFKC"))?.[0] ?? "";
 
-/** A number in ASCII, without its percent or currency sign. Accountants write ($5) for -5, and $- for 0. */
+/** A number in ASCII, without its percent or currency sign. Accountants write (5) or 5- for -5, and $- for 0. */
 function plain(cell: string): string {
   const text = ASCII.test(cell) ? cell : cell.normalize("NFKC").replace("−", "-").replaceAll("’", "'");
   const bare = text.replace(SIGN, "").trim();
-  return bare === text
-    ? text
-    : bare.replace(/^\((.*)\)$|^-(.+)/, (_, a, b) => `-${(a ?? b).trim()}`).replace(/^-$/, "0");
+  return bare === "-" ? "0" : bare.replace(/^\( ?(.*?) ?\)$|^(.*\d)-$|^- (.*)/, "-$1$2$3");
 }
 
 /** The value of up to 15 digits and one mark, or NaN. It is exact, and three times as quick as a pattern and `Number`. */

@@ -33,13 +33,15 @@ export function findLayout(sample: readonly Row[], { header: given, learnIds }: 
   });
   const mostly = (test: (column: number) => boolean): boolean =>
     numeric.filter(test).length > numeric.length / 2;
-  // "25%" is a name above plain numbers, and a number above other percentages.
-  const isName = (row: Row, column: number): boolean =>
-    ["word", "measure"].includes(kindAt(row, column)) ||
-    (column === 0 && !row.cells[0] && filled(row) === 2 && width === 2 && !numbered.includes(row)) ||
-    (!!signOf(row.cells[column] ?? "") &&
-      numbered.length > 1 &&
-      numbered.every((other) => other === row || !signOf(other.cells[column] ?? "")));
+  // "25%" or "(1)" is a name above plain numbers, and a number above others like it.
+  const isMarked = ({ cells }: Row, at: number): boolean =>
+    !!signOf(cells[at] ?? "") || cells[at]?.[0] === "(";
+  const isName = (row: Row, at: number): boolean =>
+    ["word", "measure"].includes(kindAt(row, at)) ||
+    (at === 0 && !row.cells[0] && filled(row) === 2 && width === 2 && !numbered.includes(row)) ||
+    (numbered.length > 1 &&
+      numbered.every((other) => isMarked(other, at) === (other === row)) &&
+      isMarked(row, at));
   const isTitle = (row: Row): boolean => width > 1 && filled(row) === 1 && !isNumeric(kindAt(row, 0));
   const solid =
     rows.find((row) => mostly((at) => isNumeric(kindAt(row, at)) && !isName(row, at))) ?? numbered[0];
@@ -63,8 +65,14 @@ export function findLayout(sample: readonly Row[], { header: given, learnIds }: 
     if (top && !learnIds && isNumberHeader(top, below)) header = top;
   }
 
-  // Under a header that was pointed out, a line of words is its second line, such as the units.
-  const first = rows.find((row) => (header ? row.line > header.line && !wordy.includes(row) : !isTitle(row)));
+  // Under a header, a line with words and no numbers is its second line, such as the units.
+  const isUnits = (row: Row): boolean =>
+    wordy.includes(row) ||
+    (row.line < solid.line &&
+      !numbered.includes(row) &&
+      numeric.length > 1 &&
+      numeric.some((at) => isName(row, at)));
+  const first = rows.find((row) => (header ? row.line > header.line && !isUnits(row) : !isTitle(row)));
   if (!first) throw noNumbers(rows);
   const body = rows.filter((row) => row.line >= first.line);
   return {

@@ -11,6 +11,8 @@ const MAYBE_ID = /^(?:|#|index|idx|key|row(?:_?(?:id|names?|number))?|level_0|co
 /** A first column that counts by one for this many rows does not do so by chance. */
 const LONG_COUNT = 10;
 
+const isWhole = (cell: string): boolean => /^\d+(?:[.,]0+)?$/.test(cell);
+
 /** Sorts the columns into numbers, text and identifiers. A mixed one counts as numbers, so its first word is reported. */
 export function findRoles(
   layout: Layout,
@@ -43,7 +45,8 @@ export function findRoles(
       texts.push(column);
       if (total > 0)
         notes.push(`Read ${name} as text, though line ${numeric[0].line} holds ${quote(numeric[0].cell)}.`);
-    } else if (whole && (isId || (column === 0 && header?.cells[0] === ""))) ids.push(column);
+    } else if (whole ? isId || (column === 0 && header?.cells[0] === "") : isId && cells.every(isWhole))
+      ids.push(column);
     else {
       numbers.push(column);
       const serials =

@@ -43,9 +43,10 @@ export function eachRow(text: string, separator: Separator, visit: (row: Row) =>
 const trim = (cell: string): string =>
   (cell[0] <= " " ? cell.replace(/^\s+"([^"]*)"\s*$/, "$1") : cell).trim();
 
-/** A comment starts with #, but so may a row ("#ff0000, 1") or a header ("#, name"). */
+/** A comment is a Markdown fence, or starts with #; but so may a row ("#ff0000, 1") or a header ("#, name"). */
 function isComment(cells: readonly string[], separator: Separator): boolean {
   if (cells[0] === "#") return separator === "space";
+  if (cells[0]?.startsWith("```")) return true;
   return cells[0]?.[0] === "#" && kindOf(cells[0]) === "word" && !cells.map(kindOf).some(isNumeric);
 }
 
