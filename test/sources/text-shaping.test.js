@@ -7,7 +7,7 @@ import { loadShaper } from "../../src/sources/text/shaper.ts";
 
 await loadShaper();
 const read = (name) => readFileSync(new URL(`../fixtures/fonts/${name}`, import.meta.url));
-const open = async (name) => fontOf({ name, bytes: await withoutWoff2(read(name)) });
+const open = async (name, weight) => fontOf({ name, bytes: await withoutWoff2(read(name)) }, weight);
 const scripts = await open("scripts.woff2");
 
 function outlines(words, { font = scripts, spacing = 0.1, aspect = Infinity } = {}) {
@@ -46,11 +46,13 @@ test("only letters that cannot be drawn are missing", () => {
 });
 
 test.each([
-  ["bar.woff", 0.4],
-  ["bar.ttc", 0.4],
-  ["bar-variable.ttf", 0.1],
-])("%s is read", async (name, width) => {
-  const [bar] = layOut({ words: "I", font: await open(name), align: "left", spacing: 0 }, 1);
+  ["bar.woff", "black", 0.4],
+  ["bar.ttc", "default", 0.4],
+  ["bar.ttc", "black", 0.7],
+  ["bar-variable.ttf", "default", 0.1],
+  ["bar-variable.ttf", "medium", 0.5],
+])("%s is read at the %s weight", async (name, weight, width) => {
+  const [bar] = layOut({ words: "I", font: await open(name, weight), align: "left", spacing: 0 }, 1);
   expect(Math.max(...bar.filter((_, i) => i % 2 === 0))).toBeCloseTo(width);
 });
 

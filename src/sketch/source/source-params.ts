@@ -1,5 +1,6 @@
 import { PALETTES, type Palette } from "../../sources/fractal/palettes.ts";
 import { FRACTAL_KINDS } from "../../sources/fractal/view.ts";
+import { WEIGHT_NAMES } from "../../sources/text/font.ts";
 import { ALIGNMENTS } from "../../sources/text/layout.ts";
 import { SAMPLING_MODES } from "../../sources/tones.ts";
 import { param, type Values } from "../params/param.ts";
@@ -166,6 +167,10 @@ export const sourceParams = {
     options: [],
     when: text,
     help: "The bundled font, or your own TTF, OTF, TTC, WOFF or WOFF2.",
+  }),
+  "text.weight": param.choice("default", WEIGHT_NAMES, {
+    when: (values) => text(values) && values["text.font"] !== "spartan",
+    help: "How heavy the letters of a variable font or a collection are.",
   }),
   "text.size": param.number(0.84, {
     min: 0.1,

@@ -162,7 +162,7 @@ export class Sources {
   #text(settings: Settings, frame: Bounds): Raster {
     const type = {
       words: settings["text.words"],
-      font: fontOf(this.#media(settings["text.font"], "font")),
+      font: fontOf(this.#media(settings["text.font"], "font"), settings["text.weight"]),
       align: settings["text.align"],
       spacing: settings["text.spacing"],
     };
