@@ -2,6 +2,8 @@ import bytes from "./kernels/som.ts?wasm";
 
 /** The arrays that hold one value, or one per dimension, for each node. */
 export const Field = { weights: 0, wins: 1, mobility: 2 } as const;
+/** What speeds up the search for many rows: kernels/cells.ts or kernels/projected-search.ts. */
+export const Index = { none: 0, cells: 1, projection: 2 } as const;
 
 /** The exports of kernels/som.ts. `net` is a map's address; arrays are addresses too. */
 interface Exports {
@@ -37,7 +39,17 @@ interface Exports {
     distances: number,
     rule: number,
   ): void;
-  match(net: number, count: number, rows: number, nodes: number, distances: number, cells: boolean): void;
+  match(
+    net: number,
+    count: number,
+    rows: number,
+    nodes: number,
+    distances: number,
+    index: number,
+    measure: boolean,
+  ): void;
+  placeProjection(net: number, at: number): number;
+  openProjection(net: number): void;
   openCells(net: number, pool: number, end: number, low: number, high: number): void;
   matchSecond(net: number, count: number, rows: number, nodes: number, seconds: number): void;
   between(net: number, count: number, firsts: number, seconds: number, distances: number): void;

@@ -1,6 +1,6 @@
 // BMUs and measures of a map that is not being trained.
 
-import { CHUNK, chunkSize, DISTANCES, NODES, ROWS, SECONDS } from "./kernel.ts";
+import { CHUNK, chunkSize, DISTANCES, Index, NODES, ROWS, SECONDS } from "./kernel.ts";
 import { writeNeighbors } from "./lattice.ts";
 import { kernel } from "./net.ts";
 import type { Net } from "./net.ts";
@@ -26,20 +26,35 @@ function openCells(net: Net, { count, low, high }: Rows, spare: number): boolean
   return true;
 }
 
-/** Finds the rows' BMUs a chunk at a time; `use` finds each chunk and its answers in the kernel's staging buffers. */
+/** Sets up the index of kernels/projected-search.ts likewise, if the rows are wide and many enough. */
+function openProjection(net: Net, { count }: Rows, spare: number): boolean {
+  const { dimensions, metric, featureWeights, search } = net.config;
+  const suited = (metric === "euclidean" || metric === "cosine") && !featureWeights && dimensions >= 28;
+  if (!suited || search === "brute" || net.size < 128 || count < 1000) return false;
+  kernel().reserve(kernel().call.placeProjection(net.address(), spare) >>> 0);
+  kernel().call.openProjection(net.address());
+  return true;
+}
+
+/** Finds the rows' BMUs a chunk at a time; `use` finds each chunk and its answers in the kernel's staging buffers. Their distances are there only if `measure` is set. */
 export function matchRows(
   net: Net,
   rows: Rows,
+  measure: boolean,
   use: (first: number, count: number) => void,
   spare = net.spare(),
 ): void {
   const { dimensions } = net.config;
   const address = net.address();
-  const cells = openCells(net, rows, spare);
+  const index = openCells(net, rows, spare)
+    ? Index.cells
+    : openProjection(net, rows, spare)
+      ? Index.projection
+      : Index.none;
   for (let first = 0; first < rows.count; first += chunkSize(dimensions)) {
     const count = Math.min(chunkSize(dimensions), rows.count - first);
     kernel().rows.set(rows.values.subarray(first * dimensions, (first + count) * dimensions));
-    kernel().call.match(address, count, ROWS, NODES, DISTANCES, cells);
+    kernel().call.match(address, count, ROWS, NODES, DISTANCES, index, measure);
     use(first, count);
   }
 }
@@ -53,13 +68,13 @@ export function sumDistances(count: number): number {
 
 export function mapRows(net: Net, rows: Rows): Uint32Array {
   const nodes = new Uint32Array(rows.count);
-  matchRows(net, rows, (first, count) => nodes.set(kernel().nodes.subarray(0, count), first));
+  matchRows(net, rows, false, (first, count) => nodes.set(kernel().nodes.subarray(0, count), first));
   return nodes;
 }
 
 export function quantizationError(net: Net, rows: Rows): number {
   let sum = 0;
-  matchRows(net, rows, (_first, count) => (sum += sumDistances(count)));
+  matchRows(net, rows, true, (_first, count) => (sum += sumDistances(count)));
   return sum / Math.max(rows.count, 1);
 }
 
@@ -67,7 +82,7 @@ export function topographicError(net: Net, rows: Rows): number {
   if (net.size === 1) return 0;
   const around = new Uint32Array(8);
   let errors = 0;
-  matchRows(net, rows, (_first, count) => {
+  matchRows(net, rows, false, (_first, count) => {
     const { call, nodes, seconds } = kernel();
     call.matchSecond(net.address(), count, ROWS, NODES, SECONDS);
     for (let i = 0; i < count; i++) {

@@ -4,7 +4,7 @@ import type { GpuCopy } from "./backend.ts";
 import { begin, toState } from "./begin.ts";
 import { checkChoice, checkKeys, checkNumber, checkWhole } from "./check.ts";
 import { toConfig } from "./config.ts";
-import { DISTANCES, NODES, RADII, RATES, ROWS, RULE } from "./kernel.ts";
+import { DISTANCES, Index, NODES, RADII, RATES, ROWS, RULE } from "./kernel.ts";
 import { classify, voteLabels } from "./labels.ts";
 import type { Label } from "./labels.ts";
 import { position, writeNeighbors } from "./lattice.ts";
@@ -129,7 +129,7 @@ export class Som {
     const address = this.#net.address();
     const { call, rows, nodes } = kernel();
     copyRow("the sample", row, 0, this.dimensions, rows, 0);
-    call.match(address, 1, ROWS, NODES, DISTANCES, false);
+    call.match(address, 1, ROWS, NODES, DISTANCES, Index.none, false);
     return nodes[0];
   }
 

@@ -62,8 +62,8 @@ export function startWeights(config: Config, start: Start, random: Random, rows?
 
   if (!rows?.count)
     throw new RangeError(`The "${start}" start needs rows. Pass it to train() or initialize() with them.`);
-  const means = columnMeans(rows, dimensions);
   if (start === "sample") {
+    const means = rows.missing ? columnMeans(rows, dimensions) : [];
     const order = inOrder(rows.count);
     for (let node = 0; node < size; node++) {
       // No row is drawn twice until all have been.
@@ -76,6 +76,7 @@ export function startWeights(config: Config, start: Start, random: Random, rows?
     return weights;
   }
 
+  const means = columnMeans(rows, dimensions);
   const axes = principalAxes(rows, means, coordinates(config, 0, true).length, config.featureWeights);
   for (let node = 0; node < size; node++) {
     const place = coordinates(config, node, true);

@@ -62,7 +62,7 @@ function trainBatch(net: Net, rows: Rows, { steps, radius }: TrainingPlan, onPro
       call.addRows(address, count, ROWS, NODES);
       sum += sumDistances(count);
     };
-    matchRows(net, rows, addRows, spare);
+    matchRows(net, rows, epoch === steps - 1, addRows, spare);
     call.applySums(address, radii[0]);
     error = sum / rows.count;
     onProgress?.((epoch + 1) * rows.count, steps * rows.count);

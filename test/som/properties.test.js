@@ -248,3 +248,74 @@ test("boxes that slide under a wide Gaussian lose no BMU", () => {
     },
   );
 });
+
+test("many wide rows near a few axes map and batch-train as they do by brute force", () => {
+  const shapes = fc.constantFrom([12, 12], [19, 7], [140, 1], [30, 19]);
+  const spaces = fc.constantFrom([1, 0], [1, -0.5], [1, 3000], [1e-15, 0], [1e-22, 0], [1e13, 0]);
+  const oddRows = fc.constantFrom(1, 0, 50, NaN);
+  const settings = fc.record({
+    dimensions: fc.constantFrom(28, 37, 170),
+    metric: fc.constantFrom("euclidean", "euclidean", "cosine"),
+    seed: fc.nat(),
+  });
+  check(
+    24,
+    shapes,
+    settings,
+    spaces,
+    oddRows,
+    fc.constantFrom(0, 0.1),
+    ([width, height], options, [scale, offset], odd, noise) => {
+      const { dimensions, seed } = options;
+      const axes = randomRows(dimensions, 3, seed);
+      // With no noise, points on a coarse grid give many equal rows, and so ties.
+      const points = randomRows(1000, 3, seed + 1).map((point) =>
+        point.map((value) => Math.round(8 * value) / 8),
+      );
+      const data = Float32Array.from(randomRows(1000, dimensions, seed + 2).flat(), (random, at) => {
+        const [i, d] = [Math.floor(at / dimensions), at % dimensions];
+        const value = axes[d].reduce((sum, share, k) => sum + share * points[i][k], noise * random);
+        return (value * scale + offset) * (i % 97 === 5 && (d > 0 || !Number.isNaN(odd)) ? odd : 1);
+      });
+      const [projected, brute] = ["auto", "brute"].map((search) => {
+        const som = new Som({ ...options, width, height, search });
+        const error = som.train(data, { mode: "batch", start: "sample", epochs: 3, radius: [12, 0.3] });
+        return [error, Buffer.from(som.save()).toString("hex"), som.map(data), som.quantizationError(data)];
+      });
+      expect(projected).toEqual(brute);
+    },
+  );
+});
+
+test("cosine and informational maps lose no BMU as the radius grows and shrinks, wherever their values lie", () => {
+  const metrics = ["cosine", "cosine", "informational"];
+  const broad = cases({ side: 70, rows: 300, dimensions: [1, 2, 3, 4, 5] });
+  const spaces = fc.constantFrom(
+    [1, 0],
+    [1, -0.5],
+    [0.1, 0.35],
+    [1, 100],
+    [1e-15, -5e-16],
+    [1e-21, 0],
+    [1e13, 0],
+  );
+  check(40, broad, fc.constantFrom(...metrics), spaces, ({ options, rows }, metric, [scale, offset]) => {
+    const data = rows.map((row, i) => row.map((value) => (i % 50 === 7 ? 0 : value * scale + offset)));
+    const featureWeights = options.featureWeights?.map(metric === "cosine" ? Number : Math.sign);
+    const [pruned, brute] = ["auto", "brute"].map((search) => {
+      const som = new Som({ ...options, metric, featureWeights, search });
+      som.initialize("random", data);
+      const conscience = metric === "cosine" && options.seed % 3 === 0 ? 0.5 : 0;
+      return [20, 1, 9].map((radius) => {
+        som.train(data, { epochs: 1, radius, conscience });
+        const { weights } = plain(options, som);
+        const bmus = data.slice(0, 5).map((row) => som.bmu(row));
+        // A new map has none of the trained one's history, such as keys that are out of date.
+        const fresh = new Som({ ...options, metric, featureWeights, weights });
+        expect([bmus, som.uMatrix()]).toEqual([Array.from(fresh.map(data.slice(0, 5))), fresh.uMatrix()]);
+        return Buffer.from(som.save()).toString("hex");
+      });
+    });
+    expect(pruned).toEqual(brute);
+  });
+});

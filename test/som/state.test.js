@@ -50,6 +50,7 @@ test.each([
   [{ width: 70, height: 50, dimensions: 3 }, "1dbe43c742467157"],
   [{ width: 21, height: 18, dimensions: 33 }, "d14dc74358d50a2d"],
   [{ width: 40, height: 30, dimensions: 3, metric: "cosine" }, "d0adf4740ce37a59"],
+  [{ width: 40, height: 30, dimensions: 3, metric: "informational" }, "97be667d5c427aa3"],
   [{ width: 40, height: 30, dimensions: 3, neighborhood: "mexican-hat" }, "d073d9672eafbc95"],
 ])("%o trains to the bytes it always has", (options, hash) => {
   const som = new Som(options);

@@ -39,7 +39,14 @@ export function addRows(net: Net, count: i32, rows: usize, nodes: usize): void {
   const counts = net.dimensions << 3;
   for (let i = 0; i < count; i++) {
     const sum = sums + nodeBytes * load<i32>(nodes + 4 * i);
-    for (let at = sum; at < sum + counts; at += 8, rows += 4) {
+    let at = sum;
+    for (const end = gaps ? sum : sum + (counts & ~63); at < end; at += 64, rows += 32) {
+      v128.store(at, f64x2.add(v128.load(at), f64x2.promote_low_f32x4(v128.load64_zero(rows))));
+      v128.store(at, f64x2.add(v128.load(at, 16), f64x2.promote_low_f32x4(v128.load64_zero(rows, 8))), 16);
+      v128.store(at, f64x2.add(v128.load(at, 32), f64x2.promote_low_f32x4(v128.load64_zero(rows, 16))), 32);
+      v128.store(at, f64x2.add(v128.load(at, 48), f64x2.promote_low_f32x4(v128.load64_zero(rows, 24))), 48);
+    }
+    for (; at < sum + counts; at += 8, rows += 4) {
       const value = load<f32>(rows);
       if (value != value) continue;
       increase(at, value);
@@ -50,10 +57,14 @@ export function addRows(net: Net, count: i32, rows: usize, nodes: usize): void {
 }
 
 @inline function addScaled(to: usize, from: usize, bytes: usize, h: f32): void {
-  const factor = f64x2.splat(h);
-  for (let at: usize = 0; at < bytes; at += 16) {
-    v128.store(to + at, f64x2.add(v128.load(to + at), f64x2.mul(factor, v128.load(from + at))));
+  const factor = f64x2.splat(h), end = to + bytes;
+  for (; to + 64 <= end; to += 64, from += 64) {
+    v128.store(to, f64x2.add(v128.load(to), f64x2.mul(factor, v128.load(from))));
+    v128.store(to, f64x2.add(v128.load(to, 16), f64x2.mul(factor, v128.load(from, 16))), 16);
+    v128.store(to, f64x2.add(v128.load(to, 32), f64x2.mul(factor, v128.load(from, 32))), 32);
+    v128.store(to, f64x2.add(v128.load(to, 48), f64x2.mul(factor, v128.load(from, 48))), 48);
   }
+  for (; to < end; to += 16, from += 16) v128.store(to, f64x2.add(v128.load(to), f64x2.mul(factor, v128.load(from))));
 }
 
 function isEmpty(at: usize, bytes: usize): bool {

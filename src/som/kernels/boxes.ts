@@ -1,8 +1,8 @@
 // Keeps the keys and their bounding boxes up to date with the weights.
 
-import { normalizeKeys } from "./directions";
+import { keysOf, normalizeKeys } from "./directions";
 import { greatest, least } from "./lanes";
-import { Group, INFINITIES, keysOf, Metric, Net, PLANE, weightsOf } from "./net";
+import { Group, INFINITIES, Metric, Net, PLANE, weightsOf } from "./net";
 
 // Stale groups wait first in, first out, so that a level is updated before the one above it.
 let firstStale: usize = 0;
@@ -40,7 +40,7 @@ let lastStale: usize = 0;
   store<f32>(box, f32x4.extract_lane(greatest(high), 0), 64);
 }
 
-function boxPlanes(box: usize, plane: usize, count: i32): void {
+export function boxPlanes(box: usize, plane: usize, count: i32): void {
   for (let i = 0; i < count; i++, box += PLANE) {
     let low = v128.load(INFINITIES);
     let high = v128.load(INFINITIES, 16);
@@ -54,7 +54,8 @@ function boxPlanes(box: usize, plane: usize, count: i32): void {
 }
 
 function boxKeys(net: Net, tile: i32): void {
-  boxPlanes(boxOfTile(net, tile), keysOf(net, tile), net.keyCount);
+  if (net.lazyKeys) boxPlanes(boxOfTile(net, tile), weightsOf(net, tile), net.dimensions);
+  else boxPlanes(boxOfTile(net, tile), keysOf(net, tile), net.keyCount);
 }
 
 export function boxWins(net: Net, tile: i32): void {
@@ -101,10 +102,18 @@ export function rebuild(net: Net): void {
   if (net.boxed) boxAll(net);
 }
 
+/** Makes a cosine map's keys lazy or not. A change costs about as much as a step that moves every node. */
+export function setLazyKeys(net: Net, lazy: bool): void {
+  if (lazy == net.lazyKeys) return;
+  net.lazyKeys = lazy;
+  rebuild(net);
+}
+
 /** Starts afresh from new weights. */
 export function refresh(net: Net): void {
   net.boxed = !net.bruteForce;
   net.searches = net.visits = 0;
+  net.lazyKeys = false;
   let signs = i32x4.splat(0);
   for (let at = net.weights, end = weightsOf(net, net.tiles); at < end; at += 16) {
     signs = v128.or(signs, v128.and(v128.load(at), f32x4.eq(v128.load(at), v128.load(at))));

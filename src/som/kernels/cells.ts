@@ -2,9 +2,10 @@
 // rows keep arriving, and each cell lists only the nodes that can win somewhere in it: soon just a handful.
 // Lists are filtered as in Kanungo and others' k-means, but only when first needed.
 
+import { keyAt } from "./directions";
 import { leastBits } from "./lanes";
 import { add, Form, formOf } from "./measure";
-import { keyAt, Net, placeOf, PLANE } from "./net";
+import { Net, placeOf, PLANE } from "./net";
 
 // A list is its end's address and the visits left until it splits, then blocks of four nodes in index order:
 // their indexes, and a vector for each key. A branch is the list it split from, then a slot for each half.

@@ -1,9 +1,17 @@
 // Under the cosine metric a key is the node's unit vector, since 1 − cos is half the squared distance between unit
 // vectors. A zero vector points along one extra axis, at right angles to all others.
+//
+// While steps move much of a narrow map, keys are lazy: a moved tile is only marked, and its keys are worked out when
+// it is next read. The boxes then hold the weights, and angles.ts scores them.
 
 import { boxOfTile, storeBox } from "./boxes";
 import { leastOf } from "./lanes";
-import { INFINITIES, keysOf, Net, PLANE, weightsOf } from "./net";
+import { INFINITIES, Net, PLANE, weightsOf } from "./net";
+
+/** With more dimensions than this, boxes of weights rule out too little. */
+export const MOST_LAZY = 4;
+/** Where the boxes of lazy keys go, which nothing reads. */
+const UNUSED_BOX = memory.data(128 * (MOST_LAZY + 1), 16);
 
 @inline function addSquare(sum: v128, at: usize, scale: v128): v128 {
   const weights = v128.load(at);
@@ -36,7 +44,8 @@ export function normalizeKeys(net: Net, tile: i32): void {
     l4 = addSquare(l4, at + 64, scale), l5 = addSquare(l5, at + 80, scale);
     l6 = addSquare(l6, at + 96, scale), l7 = addSquare(l7, at + 112, scale);
   }
-  let keys = keysOf(net, tile), box = boxOfTile(net, tile);
+  store<bool>(net.staleKeys + tile, false);
+  let keys = net.keys + PLANE * tile * net.keyCount, box = net.lazyKeys ? UNUSED_BOX : boxOfTile(net, tile);
   const extra = keys + (end - first), one = f32x4.splat(1);
   // On the extra axis, only a zero vector's key is above 0.
   const shortest = i32x4.min_u(leastOf(l0, l1, l2, l3), leastOf(l4, l5, l6, l7));
@@ -58,4 +67,14 @@ export function normalizeKeys(net: Net, tile: i32): void {
     key = normalizeQuad(at, keys, 112, l7), low = f32x4.pmin(low, key), high = f32x4.pmax(high, key);
     storeBox(box, low, high);
   }
+}
+
+/** The address of a tile's keys, which are up to date. */
+@inline export function keysOf(net: Net, tile: i32): usize {
+  if (net.lazyKeys && load<bool>(net.staleKeys + tile)) normalizeKeys(net, tile);
+  return net.keys + PLANE * tile * net.keyCount;
+}
+
+@inline export function keyAt(net: Net, place: i32): usize {
+  return keysOf(net, place >> 5) + ((place & 31) << 2);
 }

@@ -8,7 +8,7 @@ import { TERM, termsEnd, VALUE } from "./query";
 const UNIT: f64 = 4294967296;
 /** Where each of the query's bins ends in `net.binned`. */
 const BIN_ENDS = memory.data(20, 4);
-const EDGES = memory.data<f32>([0.2, 0.4, 0.6, 0.8], 16);
+export const EDGES = memory.data<f32>([0.2, 0.4, 0.6, 0.8], 16);
 /** Four nodes' distances in those units, times n, as 64-bit integers. */
 export const INFORMATION = memory.data(32, 16);
 

@@ -24,3 +24,9 @@
 @inline export function leastOf(a: v128, b: v128, c: v128, d: v128): v128 {
   return i32x4.min_u(i32x4.min_u(a, b), i32x4.min_u(c, d));
 }
+
+/** The sum of a vector's lanes, as a number. */
+@inline export function total(v: v128): f32 {
+  const half = f32x4.add(v, v128.shuffle<u32>(v, v, 2, 3, 0, 1));
+  return f32x4.extract_lane(half, 0) + f32x4.extract_lane(half, 1);
+}

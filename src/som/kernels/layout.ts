@@ -88,6 +88,7 @@ export function layOut(
     net.backlog = take(MOVE * AHEAD * tiles);
     net.waiting = take(4 * tiles);
   }
+  if (metric == Metric.Cosine) net.staleKeys = take(tiles);
   net.mobility = take(PLANE * tiles);
   net.wins = take(PLANE * tiles);
   net.weights = take(PLANE * tiles * dimensions);

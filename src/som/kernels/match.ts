@@ -1,11 +1,20 @@
 // Finds BMUs and distances on a map that is not being trained.
 
+import { setLazyKeys } from "./boxes";
 import { cellScore, searchCells } from "./cells";
 import { beginRows, endBlock, nextRow } from "./lookahead";
 import { distanceOf, distanceTo } from "./measure";
 import { Metric, Net, placeOf, PLANE, weightAt } from "./net";
+import { projectedDistance, projectionPays, searchProjection } from "./projected-search";
 import { zeroQuery, setQuery, hasMissing, TERM, VALUE } from "./query";
 import { distance, search } from "./search";
+
+// In the order of `Index` in ../kernel.ts.
+const enum Index {
+  None,
+  Cells,
+  Projection,
+}
 
 const DIRECTION = memory.data(16, 16);
 
@@ -18,8 +27,26 @@ const DIRECTION = memory.data(16, 16);
   return DIRECTION;
 }
 
-/** Writes each row's BMU and its float64 distance, by way of the cells if they are open for these rows. */
-export function match(net: Net, count: i32, rows: usize, nodes: usize, distances: usize, cells: bool): void {
+/** Matches rows through the projection for as long as that pays, and returns how many it did. */
+function matchProjected(net: Net, count: i32, rows: usize, nodes: usize, distances: usize, measure: bool): i32 {
+  let i = 0;
+  for (; i < count && projectionPays(); i++, rows += 4 * net.dimensions) {
+    const node = searchProjection(net, rows);
+    if (node < 0) setQuery(net, rows, 4);
+    store<i32>(nodes + 4 * i, node < 0 ? search(net, 0, -1) : node);
+    store<f64>(distances + 8 * i, node < 0 ? distance : measure ? projectedDistance(net) : 0);
+  }
+  return i;
+}
+
+/** Writes each row's BMU, through the index that is open, and its float64 distance. That may be 0 unless `measure`. */
+export function match(net: Net, count: i32, rows: usize, nodes: usize, distances: usize, index: i32, measure: bool): void {
+  if (count >= net.tiles) setLazyKeys(net, false);
+  if (index == Index.Projection) {
+    const done = matchProjected(net, count, rows, nodes, distances, measure);
+    count -= done, rows += 4 * done * net.dimensions, nodes += 4 * done, distances += 8 * done;
+  }
+  const cells = index == Index.Cells;
   beginRows(net, true);
   for (let i = 0; i < count; i++, rows += 4 * net.dimensions) {
     const node = cells ? searchCells(net, keysOfRow(net, rows)) : -1;

@@ -4,9 +4,10 @@
 // A box is scored in the same operations and order as a node, at its point nearest the query. Rounding never
 // reverses an order, so no node scores under its box and pruning is exact to the bit.
 
+import { keyAt } from "./directions";
 import { binQuery, measureInformation, INFORMATION, toBits } from "./entropy";
 import { leastBits, leastOf } from "./lanes";
-import { keyAt, Metric, Net, PLANE } from "./net";
+import { Metric, Net, PLANE } from "./net";
 import { zeroQuery, incomplete, SCALE, TERM, termsEnd, VALUE } from "./query";
 
 export const enum Form {
@@ -81,9 +82,22 @@ export let severity: f32 = 0;
 }
 
 /**
- * Writes the 16 scores of a group's boxes at `out`, and returns the least. A lane with no child scores Infinity.
- * Each is rounded down to make room for its lane in its four lowest bits, so that one minimum finds both.
+ * Writes the 16 scores of a group's boxes at `out`, and returns the least. Each is rounded down to make room for its
+ * lane in its four lowest bits, so that one minimum finds both.
  */
+@inline export function tagScores(s0: v128, s1: v128, s2: v128, s3: v128, wins: usize, out: usize): v128 {
+  if (wins) {
+    s0 = handicap(s0, wins), s1 = handicap(s1, wins + 16), s2 = handicap(s2, wins + 32), s3 = handicap(s3, wins + 48);
+  }
+  const mask = v128.load(TAGS, 64);
+  v128.store(out, (s0 = v128.or(v128.and(s0, mask), v128.load(TAGS))));
+  v128.store(out, (s1 = v128.or(v128.and(s1, mask), v128.load(TAGS, 16))), 16);
+  v128.store(out, (s2 = v128.or(v128.and(s2, mask), v128.load(TAGS, 32))), 32);
+  v128.store(out, (s3 = v128.or(v128.and(s3, mask), v128.load(TAGS, 48))), 48);
+  return leastBits(leastOf(s0, s1, s2, s3));
+}
+
+/** Scores a group's boxes, and gives them to `tagScores`. A lane with no child scores Infinity. */
 @inline export function scoreGroup(form: Form, terms: usize, end: usize, group: usize, wins: usize, out: usize): v128 {
   let s0 = f32x4.splat(0), s1 = s0, s2 = s0, s3 = s0;
   do {
@@ -96,15 +110,7 @@ export let severity: f32 = 0;
     s3 = add(form, s3, within(value, v128.load(box, 48), v128.load(box, 112)), value, scale);
     terms += TERM;
   } while (terms < end);
-  if (wins) {
-    s0 = handicap(s0, wins), s1 = handicap(s1, wins + 16), s2 = handicap(s2, wins + 32), s3 = handicap(s3, wins + 48);
-  }
-  const mask = v128.load(TAGS, 64);
-  v128.store(out, (s0 = v128.or(v128.and(s0, mask), v128.load(TAGS))));
-  v128.store(out, (s1 = v128.or(v128.and(s1, mask), v128.load(TAGS, 16))), 16);
-  v128.store(out, (s2 = v128.or(v128.and(s2, mask), v128.load(TAGS, 32))), 32);
-  v128.store(out, (s3 = v128.or(v128.and(s3, mask), v128.load(TAGS, 48))), 48);
-  return leastBits(leastOf(s0, s1, s2, s3));
+  return tagScores(s0, s1, s2, s3, wins, out);
 }
 
 /** The cosine score of four nodes for a query with missing values: each is made a unit vector again without them. */

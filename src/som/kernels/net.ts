@@ -68,6 +68,9 @@ export class Net {
   /** What is searched: the weights themselves, or their directions under the cosine metric. */
   keys: usize;
   keyCount: i32;
+  /** For directions.ts: whether keys are lazy, and then a byte for each tile: whether its keys are out of date. */
+  lazyKeys: bool;
+  staleKeys: usize;
   /** A weight per feature. */
   scales: usize;
   scaled: bool;
@@ -134,10 +137,6 @@ export class Net {
   return net.weights + PLANE * tile * net.dimensions;
 }
 
-@inline export function keysOf(net: Net, tile: i32): usize {
-  return net.keys + PLANE * tile * net.keyCount;
-}
-
 @inline export function nodeAt(net: Net, tile: i32, lane: i32): i32 {
   const row = lane >> net.shiftX;
   return load<i32>(net.firstNodes + (tile << 2)) + row * net.width + lane - (row << net.shiftX);
@@ -156,10 +155,6 @@ export class Net {
 
 @inline export function weightAt(net: Net, place: i32): usize {
   return weightsOf(net, place >> 5) + ((place & 31) << 2);
-}
-
-@inline export function keyAt(net: Net, place: i32): usize {
-  return keysOf(net, place >> 5) + ((place & 31) << 2);
 }
 
 @inline export function fill(from: usize, bytes: usize, value: f32): void {

@@ -15,6 +15,8 @@ export let hasMissing = false;
 export let signed = false;
 /** Under the cosine metric, whether it is the zero vector. */
 export let zeroQuery = false;
+/** Whether it is too short to be made a unit vector with any precision. */
+export let tinyQuery = false;
 
 /** Makes the sample at `row`, whose values lie `stride` bytes apart, the query. */
 @inline export function setQuery(net: Net, row: usize, stride: usize): void {
@@ -54,6 +56,7 @@ function normalizeQuery(net: Net): void {
     store<f32>(term, load<f32>(term, VALUE) / length, VALUE);
   }
   zeroQuery = sum == 0;
+  tinyQuery = sum < 1e-30;
   if (zeroQuery && !incomplete) {
     // The extra axis alone, twice, scores every node at right angles exactly 2, so that they tie.
     termsEnd = net.terms;

@@ -2,8 +2,10 @@
 //
 // Scores are compared as unsigned bits, which orders them as numbers and puts NaN last.
 
+import { scoreAngles } from "./angles";
 import { scoreCaughtUp } from "./backlog";
 import { boxAll, boxOfTile } from "./boxes";
+import { keysOf } from "./directions";
 import { binQuery, measureInformation, INFORMATION, isInOneCell, toBits } from "./entropy";
 import { findThreshold, filterTile } from "./estimates";
 import { leastBits, leastOf } from "./lanes";
@@ -11,8 +13,18 @@ import { currentRow, place, postponing } from "./lookahead";
 import {
   distanceOf, distanceTo, Form, formOf, handicap, scoreGroup, scoreIncomplete, SCORES, scoreTile, setConscience, severity,
 } from "./measure";
-import { CHILDREN, keysOf, Metric, Net, nodeAt, placeOf, PLANE, UNBOXED_SEARCHES } from "./net";
-import { incomplete, termsEnd } from "./query";
+import { CHILDREN, Metric, Net, nodeAt, placeOf, PLANE, UNBOXED_SEARCHES } from "./net";
+import { keepPattern, MOST_TERMS, notePattern } from "./patterns";
+import { incomplete, TERM, termsEnd, tinyQuery } from "./query";
+
+/** How boxes are ruled out, besides or in place of their score. */
+const enum Bound {
+  Score,
+  /** For the cosine metric with lazy keys: see angles.ts. */
+  Angle,
+  /** Only nodes at an informational distance of 0 count: see patterns.ts. */
+  Pattern,
+}
 
 /** The bits of the largest finite score. */
 const FAR: u32 = 0x7f7fffff;
@@ -97,8 +109,12 @@ function pickSpecial(net: Net, tile: i32): void {
   else pickNearest(net, tile, leastBits(lowest));
 }
 
-@inline function visit(net: Net, form: Form, special: bool, tile: i32): void {
-  const lowest = scoreTile(form, net.terms, termsEnd, keysOf(net, tile));
+@inline function visit(net: Net, form: Form, bound: Bound, special: bool, tile: i32): void {
+  const keys = bound == Bound.Angle ? keysOf(net, tile) : net.keys + PLANE * tile * net.keyCount;
+  let lowest = scoreTile(form, net.terms, termsEnd, keys);
+  if (bound == Bound.Pattern && u32(i32x4.extract_lane(lowest, 0)) <= limit) {
+    lowest = i32x4.min_u(keepPattern(false, net, keys, SCORES), keepPattern(false, net, keys + 64, SCORES + 64));
+  }
   if (special) pickSpecial(net, tile);
   else pickNearest(net, tile, lowest);
 }
@@ -118,9 +134,9 @@ function pickSpecial(net: Net, tile: i32): void {
   v128.store(frame, leastBits(leastOf(a, b, c, d)), NEXT);
 }
 
-@inline function descend(net: Net, form: Form, special: bool): void {
-  if (!net.boxed) {
-    for (let tile = 0; tile < net.tiles; tile++) visit(net, form, special, tile);
+@inline function descend(net: Net, form: Form, bound: Bound, special: bool): void {
+  if (!net.boxed || (bound == Bound.Angle && tinyQuery)) {
+    for (let tile = 0; tile < net.tiles; tile++) visit(net, form, bound, special, tile);
     return;
   }
   const lowest = STACK + FRAME * (net.depth - 1);
@@ -128,7 +144,8 @@ function pickSpecial(net: Net, tile: i32): void {
   let group = net.root;
   while (true) {
     const wins = special && severity > 0 ? group + PLANE * (net.keyCount + 1) : 0;
-    let nearest = scoreGroup(form, net.terms, termsEnd, group, wins, frame);
+    let nearest = bound == Bound.Angle ? scoreAngles(net, group, wins, frame) : scoreGroup(form, net.terms, termsEnd, group, wins, frame);
+    if (bound == Bound.Pattern) nearest = keepPattern(true, net, group + PLANE, frame);
     let tagged = u32(i32x4.extract_lane(nearest, 0));
     store<usize>(frame, group, GROUP);
     while (true) {
@@ -143,7 +160,7 @@ function pickSpecial(net: Net, tile: i32): void {
           group = child;
           break;
         }
-        visit(net, form, special, i32(child));
+        visit(net, form, bound, special, i32(child));
         net.visits++;
       }
       nearest = v128.load(frame, NEXT);
@@ -155,19 +172,31 @@ function pickSpecial(net: Net, tile: i32): void {
 
 // A function for each form, or the compiler would merge them and test the form in the innermost loop.
 function descendPlain(net: Net): void {
-  descend(net, Form.Squares, false);
+  descend(net, Form.Squares, Bound.Score, false);
 }
 
 function descendSquares(net: Net, special: bool): void {
-  descend(net, Form.ScaledSquares, special);
+  descend(net, Form.ScaledSquares, Bound.Score, special);
 }
 
 function descendSum(net: Net, special: bool): void {
-  descend(net, Form.Sum, special);
+  descend(net, Form.Sum, Bound.Score, special);
 }
 
 function descendGreatest(net: Net, special: bool): void {
-  descend(net, Form.Greatest, special);
+  descend(net, Form.Greatest, Bound.Score, special);
+}
+
+// Multiplying by a feature weight of 1 changes no score.
+function descendAngles(net: Net, special: bool): void {
+  descend(net, Form.ScaledSquares, Bound.Angle, special);
+}
+
+/** Looks for a node at an informational distance of 0, and returns whether there is one. */
+function descendPattern(net: Net): bool {
+  notePattern(net);
+  descend(net, Form.Squares, Bound.Pattern, false);
+  return best != i32.MAX_VALUE;
 }
 
 /** Scores the nodes that the estimates do not rule out, or all if there are none. */
@@ -215,11 +244,14 @@ export function search(net: Net, conscience: f64, but: i32): i32 {
   excluded = but;
   setConscience(net, conscience);
   if (informational) {
+    distance = 0;
+    if (but < 0 && termsEnd <= net.terms + TERM * MOST_TERMS && descendPattern(net)) return best;
     bestInformation = i64.MAX_VALUE;
     binQuery(net);
   }
 
   if (net.metric == Metric.Cosine && incomplete) scanIncomplete(net);
+  else if (net.lazyKeys) descendAngles(net, special);
   else if (form == Form.Sum) descendSum(net, special);
   else if (form == Form.Greatest) descendGreatest(net, special);
   else if (form == Form.ScaledSquares || special) descendSquares(net, special);

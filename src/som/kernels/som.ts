@@ -6,5 +6,6 @@ export { openCells } from "./cells";
 export { layOut, initialize } from "./layout";
 export { between, match, matchSecond } from "./match";
 export { influence } from "./neighborhood";
+export { openProjection, placeProjection } from "./projected-search";
 export { online } from "./online";
 export { age, fairShare, magnitude, read, setHistory, setPinned, setScales, write } from "./transfer";

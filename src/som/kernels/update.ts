@@ -3,8 +3,8 @@
 // Each kind of loop is a function of its own, or the compiler would merge them and test the flags within.
 
 import { postpone } from "./backlog";
-import { boxOfTile, markTiles } from "./boxes";
-import { normalizeKeys } from "./directions";
+import { boxOfTile, markTiles, setLazyKeys } from "./boxes";
+import { MOST_LAZY, normalizeKeys } from "./directions";
 import { moveEstimates } from "./estimates";
 import { place, postponing } from "./lookahead";
 import { Boxing, moveTile, BOUNDS } from "./move";
@@ -98,7 +98,7 @@ function scalePulls(net: Net, tile: i32, pulls: usize, row: usize, dynamic: bool
   if (place >= 0) moveEstimates(net, tile, place, pulls);
   if (postponing) return;
   if (kind == Neighborhood.MexicanHat) pullClamped(net, tile, row);
-  else if (net.boxed && net.metric != Metric.Cosine) pullBoxed(net, tile, row);
+  else if (net.boxed && (net.metric != Metric.Cosine || net.lazyKeys)) pullBoxed(net, tile, row);
   else pullUnboxed(net, tile, row);
 }
 
@@ -112,18 +112,30 @@ function moveRun(net: Net, run: Run, row: usize, dynamic: bool): void {
 function normalizeRuns(net: Net, end: usize): void {
   for (let at = net.runs; at < end; at += RUN) {
     const run = changetype<Run>(at);
+    if (net.lazyKeys) {
+      for (let flag = net.staleKeys + run.first, last = net.staleKeys + run.last; flag <= last; flag++) store<bool>(flag, true);
+      continue;
+    }
     if (net.boxed) markTiles(net, run.first, run.last);
     for (let tile = run.first; tile <= run.last; tile++) normalizeKeys(net, tile);
   }
+}
+
+/** Whether the runs up to `end` cover enough tiles, and enough of the map, for lazy keys to pay. */
+function isWide(net: Net, end: usize): bool {
+  let tiles = 0;
+  for (let at = net.runs; at < end; at += RUN) tiles += changetype<Run>(at).last - changetype<Run>(at).first + 1;
+  return tiles > max(24, net.tiles >> 5);
 }
 
 /** Moves the nodes around (x, y) toward a row; in a dynamic SOM, each in proportion to its own gap. */
 export function update(net: Net, x: i32, y: i32, row: usize, rate: f32, dynamic: bool): void {
   const end = findRuns(net, x, y, rate);
   const cosine = net.metric == Metric.Cosine;
+  if (cosine && net.age % 64 == 0 && net.dimensions <= MOST_LAZY) setLazyKeys(net, isWide(net, end));
   if (net.pinned || dynamic || hasMissing || place >= 0 || postponing || net.neighborhood != Neighborhood.Gaussian) {
     for (let at = net.runs; at < end; at += RUN) moveRun(net, changetype<Run>(at), row, dynamic);
-  } else if (!net.boxed || cosine) {
+  } else if (!net.boxed || (cosine && !net.lazyKeys)) {
     sweepUnboxed(net, end, row);
   } else if (slides(net)) {
     slideBoxes(net, x, y, row, rate);

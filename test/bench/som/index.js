@@ -1,4 +1,8 @@
-// The SOM library beside its peers, in samples per second of processor time: `npm run bench -- som [picture]`.
+// The SOM library beside its peers, in samples per second of processor time:
+//
+//   npm run bench -- som                all workloads
+//   npm run bench -- som A G photo.png  those of these letters, with another photo
+
 import { createRequire } from "node:module";
 import { BROWSER, findProgram } from "../../../src/server/programs.ts";
 import { measureInChromium } from "./chromium.js";
@@ -12,7 +16,10 @@ const { Som } = createRequire(import.meta.url)("../../../dist/som.js");
 const RUNS = 7;
 const BRUTE = "F by brute force";
 
-const photo = readPhoto(process.argv[2] ?? "media/panda.png");
+const letters = process.argv.slice(2).filter((word) => /^[A-Z]$/.test(word));
+const chosen = (makers) =>
+  Object.entries(makers).filter(([name]) => letters.length === 0 || letters.includes(name[0]));
+const photo = readPhoto(process.argv.slice(2).find((word) => !letters.includes(word)) ?? "media/panda.png");
 const { main, others } = workloads(
   Som,
   Float32Array.from(photo, (byte) => byte / 255),
@@ -27,7 +34,7 @@ const rateOf = (job) => job.samples / bestSeconds(() => prepare(Som, job), RUNS)
 
 const inNode = {};
 printHead("Work", "somscape", ...present.map(({ name }) => name));
-for (const [name, make] of Object.entries(main)) {
+for (const [name, make] of chosen(main)) {
   const job = make();
   inNode[name] = rateOf(job);
   const cells = present.map(({ rows, measure }) => {
@@ -37,8 +44,9 @@ for (const [name, make] of Object.entries(main)) {
   });
   printRow(name, figure(inNode[name]), ...cells);
 }
-for (const [name, make] of Object.entries(others)) inNode[name] = rateOf(make());
-console.log(`\nF runs at ${figure(inNode.F / inNode[BRUTE])}× its rate by brute force.\n`);
+for (const [name, make] of chosen(others)) inNode[name] = rateOf(make());
+if (inNode.F) console.log(`\nF runs at ${figure(inNode.F / inNode[BRUTE])}× its rate by brute force.`);
+console.log();
 
 const browser = findProgram(BROWSER);
 const inChromium = browser ? await measureInChromium(Object.keys(inNode), photo, RUNS) : {};

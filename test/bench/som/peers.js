@@ -71,4 +71,11 @@ export const peers = [
     advice: "install scipy for python3, or set SOMSCAPE_PYTHON",
     measure: script(PYTHON, "peers.py", "scipy"),
   },
+  {
+    name: "NumPy",
+    rows: { G64: Infinity, G512: Infinity },
+    found: () => runs(PYTHON, "-c", "import numpy, scipy.sparse"),
+    advice: "install numpy and scipy for python3, or set SOMSCAPE_PYTHON",
+    measure: script(PYTHON, "peers.py", "numpy"),
+  },
 ];

@@ -19,6 +19,25 @@ function thin(pixels, count) {
   );
 }
 
+/** Rows like embeddings: 40 clusters in 12 dimensions, bent into more by a random layer of tanh, with noise added. */
+function clustered(count, dimensions) {
+  const uniform = noise(4 * (count + 40 + 12) * (dimensions + 12), 7);
+  let at = 0;
+  const normal = () => (uniform[at++] + uniform[at++] + uniform[at++] + uniform[at++] - 2) * Math.sqrt(3);
+  const centers = Float64Array.from({ length: 40 * 12 }, normal);
+  const layer = Float64Array.from({ length: 12 * dimensions }, () => normal() / Math.sqrt(12));
+  const [rows, point] = [new Float32Array(count * dimensions), new Float64Array(12)];
+  for (let i = 0; i < count; i++) {
+    for (let k = 0; k < 12; k++) point[k] = centers[12 * (i % 40) + k] + 0.35 * normal();
+    for (let d = 0; d < dimensions; d++) {
+      let sum = 0;
+      for (let k = 0; k < 12; k++) sum += point[k] * layer[12 * d + k];
+      rows[i * dimensions + d] = Math.tanh(sum) + 0.05 * normal();
+    }
+  }
+  return rows;
+}
+
 const RATE = [0.5, 0.01];
 
 /**
@@ -69,6 +88,11 @@ export function workloads(Som, photo) {
   const mapping = (data) =>
     job("map", ordered({ width: 64, height: 64, dimensions: 3 }, thin(data, 100_000), [32, 1]), data);
 
+  const wide = (dimensions, data) => {
+    const map = { width: 32, height: 32, dimensions, weights: data.slice(0, 1024 * dimensions) };
+    return job("batch", map, data, { epochs: 10, radius: [16, 1] });
+  };
+
   const A = { width: 100, height: 100, dimensions: 3 };
   const likeA =
     (change, rows = 10_000) =>
@@ -83,9 +107,12 @@ export function workloads(Som, photo) {
       D: () => online({ width: 40, height: 40, dimensions: 64 }, 5000, [20, 1], 10),
       E: () => mapping(photo),
       F: () => ring("auto"),
+      G64: () => wide(64, clustered(20_000, 64)),
+      G512: () => wide(512, clustered(20_000, 512)),
     },
     others: {
       "F by brute force": () => ring("brute"),
+      "G64 on uniform rows": () => wide(64, noise(20_000 * 64)),
       "E on random pixels": () => mapping(noise(photo.length)),
       "Live 160×90×5, radius 1.3": () => live("online"),
       "The same by single steps": () => live("step"),
