@@ -69,7 +69,7 @@ export default defineSketch({
     threads: param.choice("both", ["both", "rows"], { help: "Which threads are drawn." }),
     cloth: param.number(0.78, { ...share, help: "How much the cloth shows between its threads." }),
     dye: param.number(1, { ...share, help: "How much of the source's color the sheet takes." }),
-    side: param.int(112, {
+    side: param.int(100, {
       min: 24,
       max: 300,
       scale: "log",
@@ -135,7 +135,7 @@ export default defineSketch({
     const { points, depths, eye } = project(space, orbit);
     const colors = columns(state.nodes, DIMENSIONS, 3, 3);
     follow(colors, state.colors, params.silk);
-    brighten(colors, 0.6 * params.silk);
+    brighten(colors, 0.3 * params.silk);
     saturate(colors, 0.85 * smoothstep(0.2, 0.6, unfolding.loose));
     const { threads, cloth } = shade(colors, lightSheet(space, som, eye), params);
 

@@ -25,7 +25,8 @@ import {
   unfoldingParams,
 } from "somscape";
 import { leadWidths, part, scatter, widen } from "./glass/cut.ts";
-import { cutEdges, halos, ripples, shine } from "./glass/light.ts";
+import { cutFacets } from "./glass/facets.ts";
+import { ripples, shine } from "./glass/light.ts";
 import { presets } from "./glass/presets.ts";
 import { gather, split, startSplits } from "./glass/splits.ts";
 
@@ -39,13 +40,13 @@ export default defineSketch({
   about: "Shards of glass spread from a cluster, and split wherever the picture has more to show.",
   params: {
     ...unfoldingParams({ opening: "spiral", twist: 0.15, drift: 0.2, strikes: 0.5 }),
-    merge: param.number(0.5, {
+    merge: param.number(0.45, {
       ...share,
       featured: true,
       help: "How readily like neighbors stay one pane. At 0 each node has its own.",
     }),
-    gaps: param.number(0.6, { ...share, help: "From a leaded window to shards that float apart." }),
-    lead: param.number(0.6, { min: 0, max: 3, help: "How heavy the lead is between unlike panes." }),
+    gaps: param.number(0.52, { ...share, help: "From a leaded window to shards that float apart." }),
+    lead: param.number(1, { min: 0, max: 3, help: "How heavy the lead is between unlike panes." }),
     jewel: param.number(0.75, { min: 0, max: 1.5, help: "How deep and how varied the glass's colors are." }),
     backlight: param.number(1, {
       ...share,
@@ -58,7 +59,7 @@ export default defineSketch({
       help: "How roughly the glass was rolled. It shows where there are no gaps.",
     }),
     round: param.number(0, { ...share, help: "From a square window to a round one." }),
-    side: param.int(72, {
+    side: param.int(68, {
       min: 8,
       max: 120,
       scale: "log",
@@ -70,9 +71,10 @@ export default defineSketch({
   defaults: {
     source: "kingfisher",
     "sample.by": "edges",
-    "sample.floor": 0.035,
+    "sample.floor": 0.06,
     "sample.contrast": 2,
     ...UNFOLDING_DEFAULTS,
+    "source.toning": 0.3,
   },
   presets,
 
@@ -128,16 +130,20 @@ export default defineSketch({
     const panes = cutPanes(glass.sites, outline);
     const fans = fanPanes(panes);
     const gaps = lerp(params.gaps, 1, smoothstep(0.08, 0.5, unfolding.loose));
-    part(fans, glass, size, gaps);
+    part(fans, glass, size, gaps, day);
     const light = shine(fans, glass, params, stage, day, unfolding.loose);
 
     const color = params.ground;
     const glints = params.ripple * smoothstep(0.2, 0, gaps);
-    const width = leadWidths(panes, glass, size, params.lead * (1 - gaps));
+    const width = leadWidths(panes, glass, size, params.lead * (1 - gaps * gaps));
     const rim = outline.trace(0.005);
     paint.background(color);
     paint.mesh({ points: fans.points, triangles: fans.triangles, color: light, pen: "glass" });
-    if (gaps > 0) paint.lines(cutEdges(fans, panes, glass, light, day, gaps));
+    if (gaps > 0) {
+      const { facets, edges } = cutFacets({ fans, panes, glass, light }, day, Math.min(1, 2 * gaps));
+      paint.mesh(facets);
+      paint.lines(edges);
+    }
     if (glints > 0) paint.field(ripples(glints, stage, outline.radius));
     paint.lines({ points: panes.seams, paths: panes.paths, width, color, pen: "lead" });
     paint.lines({
@@ -147,7 +153,6 @@ export default defineSketch({
       color,
       pen: "lead",
     });
-    if (params.backlight > 0) paint.dots(halos(glass, size, params.backlight));
     paintSparks(paint, unfolding, params);
   },
 });

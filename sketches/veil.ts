@@ -5,6 +5,7 @@ import {
   follow,
   gridWeights,
   latticeFor,
+  lerp,
   logLerp,
   openingWeights,
   paintSparks,
@@ -73,7 +74,7 @@ const coarse = defineSketch({
   defaults: {
     source: "kingfisher",
     "sample.by": "edges",
-    "sample.floor": 0.012,
+    "sample.floor": 0.02,
     "sample.contrast": 2,
     ...UNFOLDING_DEFAULTS,
     "frame.margin": 0.05,
@@ -119,7 +120,13 @@ const coarse = defineSketch({
     const { som, unfolding } = state;
     const points = shownPoints(state.points, unfolding, params);
     stir(points, som, 0.04 * params.side * params.breeze, TAU * cycle(11));
-    pleat(points, som, 0.06 * params.folds * (1 + 2 * unfolding.loose), TAU * cycle(19));
+    pleat(
+      points,
+      som,
+      params.folds *
+        lerp(0.06, 0.42, smoothstep(0.1, 0.5, unfolding.loose) * smoothstep(1.3, 0.5, unfolding.loose)),
+      TAU * cycle(19),
+    );
     const threads = { points, ...spin(state, view.stage, heat, params), smooth: true };
     paint.background(params.ground);
     if (params.net !== "columns") paint.lines({ ...threads, paths: rowPaths(som), pen: "rows" });

@@ -67,7 +67,7 @@ const coarse = defineSketch({
     }),
     relief: param.number(0.6, { ...share, help: "How strongly the folds are lit." }),
     hem: param.number(0, { ...share, help: "From a free fringe to edges stretched on a frame." }),
-    side: param.int(84, {
+    side: param.int(80, {
       min: 16,
       max: 256,
       scale: "log",

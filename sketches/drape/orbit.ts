@@ -22,6 +22,8 @@ export function orbitOf({ params, view, cycle }: Situation, upright: number, loo
   const tilt = lerp(params.tilt, Math.min(90, params.tilt + 32), facing) * lerp(1, 0.65, aloft);
   const { width, height } = view.visible;
   const zoom =
-    params.zoom * Math.min(width / 1.36, height / lerp(0.86, 1.28, tilt / 90)) * lerp(1, 1.15, aloft);
+    params.zoom *
+    Math.min(width / 1.36, height / lerp(0.86, 1.28, tilt / 90)) *
+    lerp(1 - 0.07 * facing, 1.15, aloft);
   return { turn, tilt, zoom, distance: 2, height: lerp(lerp(-0.11, -0.05, upright), 0.24, aloft) };
 }

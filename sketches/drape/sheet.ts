@@ -43,14 +43,14 @@ export function shapeSheet(
   const folds = pleat(
     flat,
     som,
-    params.silk * lerp(0.05, lerp(0.005, 0.04, upright), landed),
+    params.silk * lerp(0.05, lerp(0.005, 0.05, upright), landed),
     TAU * cycle(12),
   );
   for (let node = 0; node < heights.length; node++) {
     // Folds keep out of the middle, where the subject most often is.
     const [x, y] = [flat[2 * node] - 0.5, flat[2 * node + 1] - 0.5];
-    const outer = lerp(1, Math.min(1.3, 0.22 + 5 * (x * x + y * y)), landed);
-    heights[node] += outer * folds[node] + 0.012 * params.strikes * strikes.heights[node];
+    const outer = lerp(1, Math.min(1.3, 0.3 + 5 * (x * x + y * y)), landed);
+    heights[node] += outer * folds[node] + 0.007 * params.strikes * strikes.heights[node];
   }
   // Heat is the air under the sheet.
   const breeze = TAU * cycle(9);

@@ -58,16 +58,27 @@ export function leadWidths(
   return widths;
 }
 
-/** Draws each pane in toward its site, in place, until at an `amount` of 1 they are loose shards with dark between. */
-export function part({ points, owners }: Fans, { sites, sides }: Glass, size: number, amount: number): void {
+/**
+ * Draws each pane in toward its site, in place, until at an `amount` of 1 they are loose shards with dark between.
+ * Those with room to do so rock, five times as `phase` runs from 0 to 2π.
+ */
+export function part(
+  { points, owners }: Fans,
+  { sites, sides, quirks }: Glass,
+  size: number,
+  amount: number,
+  phase: number,
+): void {
   if (amount === 0) return;
+  const [early, late] = [cos(5 * phase), sin(5 * phase)];
   for (let i = 0; i < owners.length; i++) {
     const pane = owners[i];
     const dx = points[2 * i] - sites[2 * pane];
     const dy = points[2 * i + 1] - sites[2 * pane + 1];
     const away = (amount * Math.sqrt(dx * dx + dy * dy)) / (0.85 * size * sides[pane]);
     const taken = 1 - 1 / Math.sqrt(1 + away * away);
-    points[2 * i] -= taken * dx;
-    points[2 * i + 1] -= taken * dy;
+    const turn = 0.9 * taken * (1 - taken) * (early * quirks[4 * pane] + late * quirks[4 * pane + 2]);
+    points[2 * i] -= taken * dx + turn * dy;
+    points[2 * i + 1] -= taken * dy - turn * dx;
   }
 }

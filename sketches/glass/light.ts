@@ -1,15 +1,4 @@
-import {
-  type Bounds,
-  cos,
-  lerp,
-  type Dots,
-  type Lines,
-  type Panes,
-  type Fans,
-  type Field,
-  sin,
-  smoothstep,
-} from "somscape";
+import { type Bounds, cos, type Fans, type Field, lerp, sin, smoothstep } from "somscape";
 import type { Glass } from "./splits.ts";
 
 /** How the glass is made and lit. */
@@ -20,8 +9,8 @@ interface Glazing {
 }
 
 /**
- * The color of the light that comes through each point of the panes. The
- * sun goes once around the stage as `day` runs from 0 to 2π.
+ * The color of the light that comes through each point of the panes. The sun goes once around the stage
+ * as `day` runs from 0 to 2π.
  */
 export function shine(
   { points, owners, bearings }: Fans,
@@ -53,68 +42,23 @@ export function shine(
     const rich = 1 + (jewel * (1.1 - 0.7 * backlight + 0.8 * thick)) / (1 + 12 * chroma);
 
     lit[3 * i] =
-      (lerp(0.14, 0.06, backlight) + 0.95 * colors[lab]) * (1 - 0.36 * jewel * thick + 0.4 * glare);
+      (0.14 + lerp(0.95, 0.86, backlight) * colors[lab]) * (1 - 0.36 * jewel * thick + 0.4 * glare);
     lit[3 * i + 1] = rich * colors[lab + 1] + 0.03 * tints * jewel * quirks[own + 1];
     lit[3 * i + 2] = rich * colors[lab + 2] + 0.05 * tints * jewel * quirks[own + 3];
     const jeweled = Math.max(
       loose,
-      backlight * Math.min(1, 1.2 * jewel) * smoothstep(1.3, 4.5, sides[owners[i]]),
+      backlight * Math.min(1, 1.2 * jewel) * smoothstep(1.3, 3.6, sides[owners[i]]),
     );
     if (jeweled === 0) continue;
-    // Large shards and loose ones are jewels, each a little off its neighbors' hue.
-    const vivid = lerp(0.115 * (0.4 + colors[lab]), 0.2, loose) / (chroma + 0.025);
-    const turn = 0.45 * quirks[own + 1] + 0.3 * wedge;
-    lit[3 * i] = lerp(
-      lit[3 * i],
-      lerp(0.12 + 0.6 * colors[lab], 0.46 + 0.3 * colors[lab], loose) -
-        0.2 * wedge +
-        0.12 * (u * u + v * v - 0.6) +
-        0.3 * glare +
-        0.08 * quirks[own],
-      jeweled,
-    );
+    // Large shards and loose ones are deep jewels, each a little off its neighbors' hue.
+    const vivid = lerp(0.15 * (0.4 + colors[lab]), 0.2, loose) / (chroma + lerp(0.05, 0.02, loose));
+    const turn = (0.45 + 0.35 * loose) * quirks[own + 1] + 0.4 * wedge;
+    const deep = lerp(0.12 + 0.6 * colors[lab], 0.42 + 0.32 * colors[lab], loose);
+    lit[3 * i] = lerp(lit[3 * i], deep - 0.12 * wedge + 0.3 * glare + 0.06 * quirks[own], jeweled);
     lit[3 * i + 1] = lerp(lit[3 * i + 1], vivid * (colors[lab + 1] - turn * colors[lab + 2]), jeweled);
     lit[3 * i + 2] = lerp(lit[3 * i + 2], vivid * (colors[lab + 2] + turn * colors[lab + 1]), jeweled);
   }
   return lit;
-}
-
-/** A line around each pane, where its cut edge catches the light. It is brightest toward the sun. */
-export function cutEdges(
-  { points, owners, bearings }: Fans,
-  { starts }: Panes,
-  { sides }: Glass,
-  light: Float32Array,
-  day: number,
-  gaps: number,
-): Lines {
-  const color = new Float32Array(light.length);
-  const widths = new Float32Array(owners.length);
-  const [sunX, sunY] = [cos(2 * day - 2), sin(2 * day - 2)];
-  const width = 0.001 * Math.min(1, 4 * gaps);
-  for (let i = 0; i < owners.length; i++) {
-    const facing = Math.max(0, bearings[2 * i] * sunX + bearings[2 * i + 1] * sunY);
-    const large = Math.min(1, 0.25 * sides[owners[i]]);
-    color[3 * i] = light[3 * i] + large * (0.04 + 0.42 * facing * facing);
-    color[3 * i + 1] = light[3 * i + 1];
-    color[3 * i + 2] = light[3 * i + 2];
-    widths[i] = width * (0.6 + large);
-  }
-  const order = new Uint32Array(owners.length);
-  const paths: Uint32Array[] = [];
-  for (let pane = 0; pane < sides.length; pane++) {
-    const [first, end] = [starts[pane] + pane, starts[pane + 1] + pane + 1];
-    for (let i = first; i < end; i++) order[i] = i + 1 < end ? i + 1 : first + 1;
-    if (end - first > 3) paths.push(order.subarray(first, end));
-  }
-  return { points, paths, color, width: widths, pen: "edges" };
-}
-
-/** The light that spills from each pane over the dark around it. */
-export function halos({ sites, colors, sides }: Glass, size: number, amount: number): Dots {
-  const sizes = sides.slice();
-  for (let i = 0; i < sizes.length; i++) sizes[i] *= 2.6 * size;
-  return { points: sites, color: colors, size: sizes, opacity: 0.1 * amount, soft: 1, blend: "glow" };
 }
 
 const RIPPLES = `

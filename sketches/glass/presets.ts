@@ -8,7 +8,6 @@ const WINDOW = {
   side: 50,
   gaps: 0,
   shatter: 0.5,
-  lead: 1,
   "frame.fit": "auto",
   "source.auto": 0,
   "source.toning": 0,

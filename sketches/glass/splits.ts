@@ -1,6 +1,6 @@
 // A block of the lattice is one pane until it splits in two, and its halves split in turn: a k-d tree.
 
-import { clamp, columns, type Lattice, lerp, logLerp, smoothstep } from "somscape";
+import { clamp, columns, type Lattice, lerp, logLerp, pow, smoothstep } from "somscape";
 
 /** Every block of a lattice, each before its halves. A block's first half is the next block. */
 interface Tree extends Lattice {
@@ -57,7 +57,7 @@ function means({ second, node, count }: Tree, values: Float32Array, each: number
 /** Some forty panes, or one for each node if none merge. */
 export const startSplits = (lattice: Lattice, merge: number): Float32Array =>
   Float32Array.from(treeOf(lattice).count, (count) =>
-    Number(merge === 0 || count > (lattice.width * lattice.height) / 40),
+    Number(count > 1 && (merge === 0 || count > (lattice.width * lattice.height) / 40)),
   );
 
 /** Moves each block a little toward splitting if it is large or its colors differ, and toward joining if not. */
@@ -65,7 +65,11 @@ export function split({ som, colors, splits }: Sheet, merge: number, heat: numbe
   const tree = treeOf(som);
   const { second, count } = tree;
   const mean = means(tree, colors, 3);
-  const limit = merge * merge * logLerp(0.05, 0.12, heat);
+  // The more panes there are, the harder it is to split, so that a busy picture has large ones too.
+  let panes = 1;
+  for (let block = 0; block < splits.length; block++) panes += splits[block];
+  const crowding = pow(panes / (count[0] * logLerp(1, 0.06, merge)), 6);
+  const limit = merge * merge * logLerp(0.03, 0.12, heat) * (1 + crowding);
   // Hot colors hardly differ, so it is size that counts then.
   const bySize = lerp(150, 3500, smoothstep(0.1, 0.6, heat)) / (count[0] * count[0]);
   const errors = new Float32Array(second.length);

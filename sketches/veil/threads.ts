@@ -52,13 +52,13 @@ export function spin(
     const chroma = Math.abs(colors[at + 1]) + Math.abs(colors[at + 2]);
     const tone = Math.min(1, (onDark ? colors[at] : 1 - colors[at]) + 1.2 * chroma);
     const spread = (rowGap[i] + columnGap[i]) / (2 * gap);
-    const lit = (0.4 + 3.4 * tone * tone) * Math.min(spread + 0.14, 0.85 / (spread * spread + 0.25) + 0.08);
-    const weight = lerp(lerp(1, lerp(gathered, lit, light), swell), 1.5, airy);
-    width[i] = 0.12 * yarn.ink * gap * Math.max(0.05, weight * (1 + yarn.strikes * ripples[i]));
+    const lit = (0.6 + 3.7 * tone * tone) * Math.min(spread + 0.14, 0.85 / (spread * spread + 0.25) + 0.03);
+    const weight = lerp(lerp(1, lerp(gathered, lit, light), swell), 1.7, airy);
+    width[i] = 0.12 * yarn.ink * gap * Math.max(0.05, weight * (1 + 0.8 * yarn.strikes * ripples[i]));
   }
   saturate(colors, 0.8 * airy);
   // Lit threads keep more of their color than `tint` alone would leave them.
-  for (let at = 0; at < colors.length; at += 3) colors[at] -= 0.16 * light;
+  for (let at = 0; at < colors.length; at += 3) colors[at] -= 0.17 * light;
   return {
     width,
     color: tint(yarn.color, colors, yarn.dye * lerp(soaked, 1, light)),

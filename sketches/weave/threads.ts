@@ -3,20 +3,19 @@ import {
   brighten,
   cellTriangles,
   clamp,
-  cos,
   type Lattice,
   lerp,
   lie,
   type Lines,
   type Mesh,
   saturate,
-  sin,
   smoothstep,
   toLab,
   type Unfolding,
 } from "somscape";
 import type { Dyed } from "./colors.ts";
 import { fray } from "./fringe.ts";
+import { polish, sheensOf } from "./sheen.ts";
 import { alongRows, stitchLattice } from "./stitches.ts";
 
 /** What the threads are made of. */
@@ -39,40 +38,21 @@ interface Cloth extends Dyed {
 /** One set of threads, whose points lie on `lattice`. */
 type Threads = Lines & { readonly lattice: Lattice; readonly opacity: Float32Array };
 
-/** At each node, from -0.5 where its row or column lies across the light to 0.5 where it lies along it. */
-function sheensOf({ som: { width, height }, points, sun }: Cloth, rows: boolean): Float32Array {
-  const [sunX, sunY] = [cos(sun), sin(sun)];
-  const sheens = new Float32Array(width * height);
-  for (let y = 0, node = 0; y < height; y++) {
-    for (let x = 0; x < width; x++, node++) {
-      const a = 2 * (node - (rows ? Math.min(x, 1) : width * Math.min(y, 1)));
-      const b = 2 * (node + (rows ? Math.min(width - 1 - x, 1) : width * Math.min(height - 1 - y, 1)));
-      const dx = points[b] - points[a];
-      const dy = points[b + 1] - points[a + 1];
-      const along = dx * sunX + dy * sunY;
-      sheens[node] = (along * along) / (dx * dx + dy * dy + 1e-12) - 0.5;
-    }
-  }
-  return sheens;
-}
-
 /** Lights a cloth, and gives the way to make either set of its threads. Woven, they cross over at every second node. */
 export function spin(state: Cloth, stage: Bounds, params: Yarn): (set: "weft" | "warp") => Threads {
   const { som, points, colors, unfolding } = state;
   const { cloth, yarn, relief, luster, hem, strikes, ground } = params;
   const { width: across, height: down } = som;
+  const ripples = unfolding.strikes.heights;
   // Light colors stand proud of dark ones.
   const heights = state.folds.slice();
   for (let node = 0; node < heights.length; node++)
-    heights[node] +=
-      lerp(0.15, 0.012, luster) * colors[3 * node] + 0.016 * strikes * unfolding.strikes.heights[node];
+    heights[node] += lerp(0.15, 0.012, luster) * colors[3 * node] + 0.016 * strikes * ripples[node];
   const { rowGap, columnGap, light } = lie(points, heights, som);
-  // Threads are never dyed so like the ground that they vanish.
   const onDark = toLab(ground)[0] < 0.5;
-  const [darkest, lightest] = onDark ? [0.1, 1] : [0.08, 0.74];
   const gap = stage.width / across;
   const [narrowest, widest] = [lerp(0.45, 0.25, luster) * gap, lerp(1.1, 1.6, luster) * gap];
-  const tip = lerp(1, 0.15, luster * (1 - hem));
+  const tip = lerp(1, 0.22, luster * (1 - hem));
   // Loose silk is fine, even and vivid.
   const airy = luster * smoothstep(0.12, 0.6, unfolding.loose);
   const opacities = state.opacities.slice();
@@ -82,12 +62,14 @@ export function spin(state: Cloth, stage: Bounds, params: Yarn): (set: "weft" | 
     const weft = set === "weft";
     const [gaps, parity, woven] = [weft ? rowGap : columnGap, Number(!weft), Number(cloth === "woven")];
     const [shades, widths, depths] = [0, 1, 2].map(() => new Float32Array(heights.length));
+    const [lit, dipped] = [lerp(0.3, 0.8, luster) * relief, 0.2 * yarn * (1 - airy)];
     for (let y = 0, node = 0; y < down; y++) {
       for (let x = 0; x < across; x++, node++) {
         const beneath = (x + y + parity) & woven;
-        const atEnd = weft ? x === 0 || x === across - 1 : y === 0 || y === down - 1;
-        shades[node] = 1 + lerp(0.3, 0.8, luster) * relief * light[node] - 0.2 * yarn * beneath * (1 - airy);
-        widths[node] = yarn * clamp(gaps[node], narrowest, widest) * (atEnd ? tip : 1);
+        const fromEnd = weft ? Math.min(x, across - 1 - x) : Math.min(y, down - 1 - y);
+        shades[node] = 1 + lit * light[node] - dipped * beneath + 0.16 * strikes * ripples[node];
+        widths[node] =
+          yarn * clamp(gaps[node], narrowest, widest) * (fromEnd > 1 ? 1 : lerp(tip, 1, 0.45 * fromEnd));
         depths[node] = 0.5 - heights[node] + 0.01 * beneath;
       }
     }
@@ -97,19 +79,12 @@ export function spin(state: Cloth, stage: Bounds, params: Yarn): (set: "weft" | 
     const color = (stitched ? state.stitches : colors).slice();
     brighten(color, luster);
     saturate(color, airy);
-    const [shade, width, sheen] = [along(shades), along(widths), along(sheensOf(state, weft))];
-    const fine = gap * (weft ? 0.3 : 0.08);
-    for (let i = 0, at = 0; i < shade.length; i++, at += 3) {
-      const swell = weft ? 0.6 + 0.9 * (onDark ? color[at] : 1 - color[at]) : 0.42;
-      width[i] = lerp(width[i] * lerp(1, swell, luster), fine, airy);
-      const gleam = luster * Math.max(0, sheen[i]);
-      color[at] = lerp(darkest, lightest, color[at]) * shade[i] + 0.9 * gleam * gleam * gleam;
-      // Like shot silk, it changes hue with the way that its threads lie.
-      const turn = 1.4 * airy * sheen[i];
-      const a = color[at + 1];
-      color[at + 1] = shade[i] * (a - turn * color[at + 2]);
-      color[at + 2] = shade[i] * (color[at + 2] + turn * a);
-    }
+    const [shade, width, sheen] = [
+      along(shades),
+      along(widths),
+      along(sheensOf(points, som, state.sun, weft)),
+    ];
+    polish({ color, width, shade, sheen }, weft, { gap, onDark, luster, airy });
     const fringe = cloth === "cells" ? 0 : 1.3 * gap * (1 - hem) * (1 - airy);
     return {
       lattice: stitched ? stitchLattice(som) : som,

@@ -10,7 +10,7 @@ import type { Lattice } from "../geometry/lattice.ts";
 export interface Strikes {
   /** Each spark's x and y, its OKLab color, and its life, which falls from 1 to 0. */
   readonly sparks: Float32Array;
-  /** The ripples' height at each node, from about -1 to 1, and how fast that is changing. */
+  /** The ripples' height at each node, about 1 on a young ring, and how fast that is changing. */
   readonly heights: Float32Array;
   readonly speeds: Float32Array;
 }
@@ -39,7 +39,7 @@ function spread({ heights, speeds }: Strikes, { width, height }: Lattice): void 
         heights[x < width - 1 ? node + 1 : node] +
         heights[node - up] +
         heights[node + down];
-      speeds[node] = 0.984 * speeds[node] + stiffness * (around - 4 * heights[node]);
+      speeds[node] = 0.99 * speeds[node] + stiffness * (around - 4 * heights[node]);
     }
   }
   for (let node = 0; node < heights.length; node++) heights[node] = 0.998 * heights[node] + speeds[node];
@@ -47,12 +47,12 @@ function spread({ heights, speeds }: Strikes, { width, height }: Lattice): void 
 
 /** Pushes a lattice up around one node, and down in a ring around that. */
 function push({ speeds }: Strikes, { width, height }: Lattice, node: number): void {
-  const radius = Math.max(1.2, Math.sqrt(width * height) / 40);
+  const radius = Math.max(1.2, Math.sqrt(width * height) / 32);
   const [column, row, reach] = [node % width, Math.floor(node / width), Math.ceil(3 * radius)];
   for (let y = Math.max(0, row - reach); y <= Math.min(height - 1, row + reach); y++) {
     for (let x = Math.max(0, column - reach); x <= Math.min(width - 1, column + reach); x++) {
       const away = ((x - column) * (x - column) + (y - row) * (y - row)) / (radius * radius);
-      speeds[y * width + x] += 0.9 * (1 - away) * exp(-away);
+      speeds[y * width + x] += 1.15 * (1 - away) * exp(-away);
     }
   }
 }
@@ -76,14 +76,15 @@ export function strike(strikes: Strikes, som: Som, rows: Float32Array, source: S
   spread(strikes, som);
 }
 
-/** The sparks, for `paint.dots`. Those that sent out a ripple are the largest. */
+/** The sparks, for `paint.dots`. Those that sent out a ripple are the largest, and all that show on a settled lattice. */
 export function sparkDots({ sparks }: Strikes, amount: number, loose: number): Dots {
-  const count = sparks.length / SPARK;
+  const every = loose > 0 ? 1 : LIT * RIPPLE_TICKS;
+  const count = sparks.length / SPARK / every;
   const [points, color, opacity, size] = [2, 3, 1, 1].map((each) => new Float32Array(each * count));
-  for (let i = 0, at = 0; i < count; i++, at += SPARK) {
+  for (let i = 0, at = 0; i < count; i++, at += SPARK * every) {
     const life = sparks[at + SPARK - 1];
     const flash = Math.min(1, 12 * (1 - life)) * life;
-    const large = i % (LIT * RIPPLE_TICKS) === 0;
+    const large = (i * every) % (LIT * RIPPLE_TICKS) === 0;
     for (let k = 0; k < 2; k++) {
       points[2 * i + k] = sparks[at + k];
       color[3 * i + 1 + k] = 1.5 * sparks[at + 3 + k];

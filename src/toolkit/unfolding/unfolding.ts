@@ -122,6 +122,7 @@ export function startUnfolding({ params, random, heat }: Situation, lattice: Lat
   };
 }
 
+const DRIFT_TICKS = 3;
 const TUMBLE_TICKS = 4 * TICK_RATE;
 /** The fewest and the most ticks that a lattice takes to settle once the heat has left it behind. */
 const [FASTEST, SLOWEST] = [3 * TICK_RATE, 15 * TICK_RATE];
@@ -176,13 +177,15 @@ export function unfold(
   const { params, source, random, time, tick } = context;
   if (params.opening !== "grid") loosen(unfolding, som, context);
   const { loose, tumbled, target, sweep } = unfolding;
-  if (loose > 0 || params.drift > 0) {
+  // Setting weights costs more than a cold tick's training, so the drift comes in steps, which `follow` smooths.
+  const drifts = params.drift > 0 && tick % DRIFT_TICKS === 0;
+  if (loose > 0.25 || tumbled < 1 || drifts) {
     const weights = som.weights();
     const untwist = (1 - params.twist) * smoothstep(0.78, 0.58, loose) * smoothstep(0.25, 0.45, loose);
     if (tumbled < 1) tumble(weights, som, target, sweep, tumbled);
     else if (untwist > 0)
       flatten(weights, som, source.bounds, 1.3 * sin(sweep), 0.05 * untwist * untwist * untwist);
-    if (params.drift > 0) drift(weights, som, 6e-5 * params.drift, time + 40 * sweep);
+    if (drifts) drift(weights, som, 6e-5 * DRIFT_TICKS * params.drift, time + 40 * sweep);
     som.setWeights(weights);
   }
   const { count, radius, rate } = paceOf(loose, params.twist, som.size, settled);
