@@ -59,7 +59,7 @@ export default defineSketch({
       help: "How roughly the glass was rolled. It shows where there are no gaps.",
     }),
     round: param.number(0, { ...share, help: "From a square window to a round one." }),
-    side: param.int(68, {
+    side: param.int(62, {
       min: 8,
       max: 120,
       scale: "log",

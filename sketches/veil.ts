@@ -45,7 +45,7 @@ const coarse = defineSketch({
       featured: true,
       help: "How heavy the threads are.",
     }),
-    tension: param.number(0.01, {
+    tension: param.number(0.05, {
       min: 0.001,
       max: 0.5,
       scale: "log",

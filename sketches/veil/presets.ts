@@ -9,6 +9,7 @@ const GOSSAMER = {
   light: 0,
   folds: 0,
   pins: 4,
+  tension: 0.01,
   side: 130,
   "sample.floor": 0.004,
   "frame.margin": 0.08,
