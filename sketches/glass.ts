@@ -46,7 +46,7 @@ export default defineSketch({
       help: "How readily like neighbors stay one pane. At 0 each node has its own.",
     }),
     gaps: param.number(0.52, { ...share, help: "From a leaded window to shards that float apart." }),
-    lead: param.number(1, { min: 0, max: 3, help: "How heavy the lead is between unlike panes." }),
+    lead: param.number(0.7, { min: 0, max: 3, help: "How heavy the lead is between unlike panes." }),
     jewel: param.number(0.75, { min: 0, max: 1.5, help: "How deep and how varied the glass's colors are." }),
     backlight: param.number(1, {
       ...share,
@@ -59,7 +59,7 @@ export default defineSketch({
       help: "How roughly the glass was rolled. It shows where there are no gaps.",
     }),
     round: param.number(0, { ...share, help: "From a square window to a round one." }),
-    side: param.int(62, {
+    side: param.int(70, {
       min: 8,
       max: 120,
       scale: "log",
@@ -71,7 +71,7 @@ export default defineSketch({
   defaults: {
     source: "kingfisher",
     "sample.by": "edges",
-    "sample.floor": 0.06,
+    "sample.floor": 0.045,
     "sample.contrast": 2,
     ...UNFOLDING_DEFAULTS,
     "source.toning": 0.3,

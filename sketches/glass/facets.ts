@@ -12,7 +12,7 @@ interface Window {
 }
 
 /** Panes up to this side, in nodes, are too small to cut. */
-const SMALL = 1.3;
+const SMALL = 1.5;
 
 /** The facets and edges of the larger panes. The sun goes around them as `day` runs from 0 to 2π. */
 export function cutFacets(

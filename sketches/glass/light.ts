@@ -47,7 +47,7 @@ export function shine(
     lit[3 * i + 2] = rich * colors[lab + 2] + 0.05 * tints * jewel * quirks[own + 3];
     const jeweled = Math.max(
       loose,
-      backlight * Math.min(1, 1.2 * jewel) * smoothstep(1.3, 3.6, sides[owners[i]]),
+      backlight * Math.min(1, 1.2 * jewel) * smoothstep(1.5, 4, sides[owners[i]]),
     );
     if (jeweled === 0) continue;
     // Large shards and loose ones are deep jewels, each a little off its neighbors' hue.

@@ -7,6 +7,7 @@ const WINDOW = {
   backlight: 0,
   side: 50,
   gaps: 0,
+  lead: 1,
   shatter: 0.5,
   "frame.fit": "auto",
   "source.auto": 0,

@@ -94,6 +94,18 @@ export function split({ som, colors, splits }: Sheet, merge: number, heat: numbe
 /** The numbers that `Glass` has for each pane. */
 const ROW = 10;
 
+/** Writes `count` of some values over those in a row, of which a share is `kept`. */
+function blend(
+  row: Float32Array,
+  at: number,
+  values: Float32Array,
+  from: number,
+  count: number,
+  kept: number,
+): void {
+  for (let k = 0; k < count; k++) row[at + k] = lerp(values[from + k], row[at + k], kept);
+}
+
 /** The panes that there are now. Two halves start at their block's site and color, and part as it splits. */
 export function gather({ som, sites, colors, quirks, splits }: Sheet): Glass {
   const tree = treeOf(som);
@@ -103,12 +115,10 @@ export function gather({ som, sites, colors, quirks, splits }: Sheet): Glass {
   let end = 0;
   // A block's row is written at the end, over its parent's. `joined` is how much of the parent's it keeps.
   const visit = (block: number, joined: number): void => {
-    const put = (at: number, value: number): void =>
-      void (rows[end + at] = lerp(value, rows[end + at], joined));
-    for (let k = 0; k < 2; k++) put(k, places[2 * block + k]);
-    for (let k = 0; k < 3; k++) put(2 + k, tints[3 * block + k]);
-    for (let k = 0; k < 4; k++) put(5 + k, quirks[4 * node[block] + k]);
-    put(9, Math.sqrt(count[block]));
+    blend(rows, end, places, 2 * block, 2, joined);
+    blend(rows, end + 2, tints, 3 * block, 3, joined);
+    blend(rows, end + 5, quirks, 4 * node[block], 4, joined);
+    rows[end + 9] = lerp(Math.sqrt(count[block]), rows[end + 9], joined);
     if (!second[block] || splits[block] < 0.01) return void (end += ROW);
     const kept = smoothstep(1, 0, splits[block]);
     const row = kept > 0 && rows.slice(end, end + ROW);

@@ -52,7 +52,7 @@ function push({ speeds }: Strikes, { width, height }: Lattice, node: number): vo
   for (let y = Math.max(0, row - reach); y <= Math.min(height - 1, row + reach); y++) {
     for (let x = Math.max(0, column - reach); x <= Math.min(width - 1, column + reach); x++) {
       const away = ((x - column) * (x - column) + (y - row) * (y - row)) / (radius * radius);
-      speeds[y * width + x] += 1.15 * (1 - away) * exp(-away);
+      speeds[y * width + x] += 1.6 * (1 - away) * exp(-away);
     }
   }
 }
