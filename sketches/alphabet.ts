@@ -26,7 +26,7 @@ export default defineSketch({
       when: (values) => values.print !== "script",
       help: "How many stripes a letter is drawn with.",
     }),
-    curl: param.number(1, {
+    curl: param.number(0.8, {
       min: 0,
       max: 3,
       featured: true,
@@ -49,11 +49,11 @@ export default defineSketch({
       restart: true,
       help: "Whether the alphabet starts as chance scribbles, or already in order.",
     }),
-    glow: param.number(0.8, {
+    glow: param.number(0.72, {
       min: 0,
       max: 1,
       when: (values) => values.print === "script",
-      help: "How much of its color each letter sheds on the page. At 0 the page can be saved as an SVG.",
+      help: "How much of the picture's light shows behind the letters. At 0 the page can be saved as an SVG.",
     }),
     bold: param.number(0.9, {
       min: 0,

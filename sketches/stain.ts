@@ -12,7 +12,7 @@ import {
 } from "somscape";
 import { pickNodes, recolor, stepClassic } from "./stain/classic.ts";
 import { COLORINGS, PICTURE, TOOTH } from "./stain/colorings.ts";
-import { fall, mayOpen, takeRoot } from "./stain/growth.ts";
+import { fall, fling, mayOpen, takeRoot } from "./stain/growth.ts";
 import { bud, runsOf, splash, veinsOf } from "./stain/marks.ts";
 import { presets } from "./stain/presets.ts";
 import { look, NODES, openStains, startNodes } from "./stain/nodes.ts";
@@ -140,6 +140,7 @@ export default defineSketch({
     if (params.strikes > 0) stepImpacts(impacts, tick, 6, () => fall(context));
     openStains(nodes, sizes, mayOpen(nodes, state.first, smallest, context), params.spread);
     takeRoot(state.roots, state.parents, nodes.points, sizes);
+    if (params.growth > 0) fling(state.points, nodes.points, context);
     follow(state.colors, nodes.colors, 0.04);
     // The error is what the smallest stains now open found under them.
     if (nodes.radii[first] >= smallest && !(nodes.radii[first + NODES / ROUND] >= smallest))

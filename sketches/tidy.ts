@@ -126,7 +126,7 @@ const coarse = defineSketch({
     const error = som.train(rows, {
       epochs: 1,
       radius: logLerp(0.6, Math.max(1, params.side / 8), heat),
-      rate: logLerp(0.001, 0.03, heat) * logLerp(1, 0.004, params.flurry * (0.3 + 0.7 * heat * heat)),
+      rate: logLerp(0.001, 0.03, heat) * logLerp(1, 0.001, params.flurry * (0.24 + 0.76 * heat * heat)),
     });
     look(grains, som, source, tick % ROUND, ROUND);
     if (tick % 4 === 0) perches(params.heap, som, source.bounds, grains, goals);
@@ -140,7 +140,7 @@ const coarse = defineSketch({
 
   draw(_p, state, { params, paint, view, cycle }) {
     paint.background(params.ground);
-    paint.dots(fly(state, params, view.stage, cycle));
+    paint.dots(fly(state, params, view, cycle));
   },
 });
 

@@ -42,6 +42,6 @@ export function deal(
     if (flown[sort] === 0 || flown[sort] === 1) origins[sort] = nodes[sort];
     flown[sort] = clamp(flown[sort] + (open && heat < ALONE * (1 - turn) ? 1 : -1) / FLIGHT_TICKS);
   }
-  const excess = clamp(opened / (lerp(0.05, 0.5, detail) * layout.length) - 1, -0.3, 0.3);
+  const excess = clamp(opened / (lerp(0.05, 0.42, detail) * layout.length) - 1, -0.3, 0.3);
   dealt.strictness = clamp(dealt.strictness * (1 + 0.02 * excess), 1, 50);
 }

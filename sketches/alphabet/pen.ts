@@ -7,7 +7,7 @@ const USED = Uint8Array.of(1, 2, 4, 5, 6, 8, 9, 10);
 
 /**
  * How far each of those moves each point, in x and in y. The two slopes give a stem along the edge in the scrap, with
- * a bowl on its light side. The bends add loops, each with its own number of turns.
+ * a bowl on its light side. The bends add loops, each with its own number of turns and its own slant.
  */
 const STROKES = Float32Array.from({ length: POINTS * USED.length * 2 }, (_, i) => {
   const [t, term, axis] = [
@@ -20,7 +20,8 @@ const STROKES = Float32Array.from({ length: POINTS * USED.length * 2 }, (_, i) =
   if (term === 1) return axis ? stem : bowl;
   if (term === 4) return axis ? bowl : -stem;
   const turns = [1, -1.5, 2, -1, 2.5, -2, 1.5][term % 7];
-  return 0.62 * (axis ? sin : cos)(TAU * (turns * t + 0.38 * term));
+  const along = axis ? sin : cos;
+  return 0.5 * along(TAU * (turns * t + 0.38 * term)) + 1.3 * (t - 0.5) * along(2.1 * term);
 });
 
 /** Where and how a letter is written: in a square about x and y, with a nib that is a share `weight` of its side. */

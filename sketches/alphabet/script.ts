@@ -8,6 +8,17 @@ import { COLOR, CONTRAST, layOut, SORT, TERMS } from "./type.ts";
 /** The color of a letter that has just been struck. */
 const STRUCK = toLab("#fb4a1e");
 
+/** The picture's own light, dimmed, on the parts of the page where letters have landed. */
+const GLOW = `
+vec4 shade(vec2 p) {
+  vec2 place = within(p) * page, at = place + 0.5 - 0.5 * page;
+  vec4 color = vec4(0);
+  for (int i = 0; i < 4; i++) color += 0.25 * sourceColor(at + 0.0016 * (vec2(i & 1, i >> 1) * 2.0 - 1.0));
+  vec2 edge = smoothstep(0.0, 0.02, min(place, page - place));
+  float shows = glow * edge.x * edge.y * smoothstep(0.5, 1.0, textureLod(landed, place, 0.0).x);
+  return vec4(mix(0.3 + 0.7 * color.x, color.x * (0.55 + 0.25 * color.x), night), 1.1 * color.yz, shows * color.w);
+}`;
+
 /** How much of each sort shows, from 0 to 1. One gives way as the four smaller ones that lie in it land. */
 function showing({ shown, dealt: { flown } }: Page, across: number) {
   const layout = layOut(across);
@@ -40,7 +51,7 @@ export function writePage(state: Page, { params, paint, view, heat, cycle }: Pri
   const { layout, sorts, shares } = showing(state, params.across);
   const ages = new Float32Array(som.size);
   for (const { node, age } of impactsIn(state.impacts)) ages[node] = age;
-  const [points, size, opacity, color] = [2, 1, 1, 3].map((each) => new Float32Array(each * sorts.length));
+  const points = new Float32Array(2 * sorts.length);
   const { hand, write, lines } = createPen(Math.ceil(1.2 * sorts.length) + som.size);
 
   letters.forEach(({ x, y, side, moved }, node) => {
@@ -50,7 +61,7 @@ export function writePage(state: Page, { params, paint, view, heat, cycle }: Pri
     if (grown > 0) write(alphabet, TERMS * node);
   });
 
-  /** Writes a sort's letter some share of the way from a node to its place on the page, where its halo is. */
+  /** Writes a sort's letter some share of the way from a node to its place on the page. */
   function fly(i: number, node: number, share: number, side: number, weight: number): void {
     const from = letters[node];
     const flown = smoothstep(0, 1, share);
@@ -70,20 +81,16 @@ export function writePage(state: Page, { params, paint, view, heat, cycle }: Pri
     const tone = shown[SORT * sort + COLOR];
     points[2 * i] = left + scale * (place.x + place.side / 2);
     points[2 * i + 1] = top + scale * (place.y + place.side / 2);
-    size[i] = 2.1 * side * smoothstep(0.75, 1, dealt.flown[sort]);
-    opacity[i] = glow * (0.4 + 0.3 * place.size);
-    color[3 * i] = night ? 0.04 + tone * (0.66 + 0.16 * tone) : 0.3 + 0.7 * tone;
     hand.ink[0] = lerp(
-      night ? 0.32 + tone * (0.95 - 0.28 * tone) : 0.05 + 0.7 * tone,
+      night ? 0.27 + tone * (1.1 - 0.37 * tone) : 0.05 + 0.7 * tone,
       ink[0],
       0.3 * flashes[node],
     );
-    for (let k = 1; k < 3; k++)
-      hand.ink[k] = 1.17 * (color[3 * i + k] = 1.15 * shown[SORT * sort + COLOR + k]);
+    for (let k = 1; k < 3; k++) hand.ink[k] = 1.35 * shown[SORT * sort + COLOR + k];
     // Shadows are blue, where they would be gray.
     hand.ink[2] -= 0.04 * (1 - tone) * (1 - tone);
     const weight =
-      (0.085 + 0.11 * smoothstep(0.15, 0.85, night ? tone : 1.1 - tone)) * (1 + 0.18 * place.size);
+      (0.085 + 0.11 * smoothstep(0.15, 0.85, night ? tone : 1.1 - tone)) * (0.82 + 0.27 * place.size);
     fly(i, dealt.origins[sort], dealt.flown[sort], side, weight);
 
     // A struck letter sends fresh copies to some of its places.
@@ -92,6 +99,18 @@ export function writePage(state: Page, { params, paint, view, heat, cycle }: Pri
     const sent = luck < 0.6 * strikes ? 1.5 * ages[node] - 0.8 * luck : 0;
     if (sent > 0 && sent < 1) fly(i, node, sent, side, weight * Math.min(1, 8 - 8 * sent));
   }
-  if (glow > 0) paint.dots({ points, size, opacity, color, soft: 0.75 });
+  const { across } = params;
+  const landed = { width: across, height: across, data: dealt.flown.subarray(0, across * across) };
+  if (glow > 0)
+    paint.field({
+      shader: GLOW,
+      bounds: { left, top, width: scale * wide, height: scale * high },
+      inputs: {
+        landed,
+        page: [wide, high],
+        glow: glow * smoothstep(0, 0.5, 0.6 - heat),
+        night: Number(night),
+      },
+    });
   paint.lines(lines());
 }

@@ -17,7 +17,7 @@ export function rain(
   context: Picking & { heat: number; params: { confetti: number } },
 ): number {
   const { params, random, heat } = context;
-  sprinkle(som, context, 6 * params.confetti * (heat - before) * smoothstep(0.3, 0.6, heat));
+  sprinkle(som, context, 3.5 * params.confetti * (heat - before) * smoothstep(0.3, 0.6, heat));
   const loose = params.confetti * heat;
   return Math.floor(logLerp(0.045, 60, (1 - loose) * (1 - loose) * (1 - loose)) + random.next());
 }

@@ -1,4 +1,4 @@
-import { lerp, sin, smoothstep, type StepContext } from "somscape";
+import { follow, lerp, sin, smoothstep, type StepContext, type Values } from "somscape";
 import { NODES, type Nodes } from "./nodes.ts";
 
 type Situation = Pick<StepContext, "source" | "heat" | "time"> & {
@@ -53,4 +53,14 @@ export function takeRoot(
     roots[2 * node] += share * (points[2 * parents[node]] - roots[2 * node]);
     roots[2 * node + 1] += share * (points[2 * parents[node] + 1] - roots[2 * node + 1]);
   }
+}
+
+/** Throws the stains about when Scatter is pressed, and otherwise lets them drift back to their nodes. */
+export function fling(
+  points: Float32Array,
+  homes: Float32Array,
+  { params, random }: Pick<StepContext, "random"> & { readonly params: Partial<Values> },
+): void {
+  if (params.scatter) for (let at = 0; at < points.length; at++) points[at] += 0.12 * random.normal();
+  follow(points, homes, 0.015);
 }

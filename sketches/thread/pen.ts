@@ -8,6 +8,7 @@ interface Pen {
   readonly ink: number;
   readonly pulse: number;
   readonly swell: number;
+  readonly linger: number;
 }
 
 /**
@@ -19,18 +20,24 @@ export function penWidths(
   tones: Float32Array,
   reach: number,
   flow: number,
-  { ink, pulse, swell }: Pen,
+  { ink, pulse, swell, linger }: Pen,
 ): Float32Array {
   const width = ringStrides(points);
   smoothRing(width, 2 * reach);
   const even = 0.42 * Math.sqrt(reach / width.length);
+  let covered = 0;
   for (let i = 0; i < width.length; i++) {
+    const stride = width[i];
     const gap = 1 / (1 / ((1 + 2 * reach) * width[i]) + 1 / 0.03);
     const shade = 0.025 + 0.95 * tones[i] * Math.sqrt(tones[i]);
     const along = (PULSES * i) / width.length + flow;
     const wave = Math.abs(along - Math.floor(along) - 0.5) - 0.25;
     width[i] = ink * lerp(even, gap * shade * (1 + 2 * pulse * wave), swell);
+    covered += stride * width[i];
   }
+  // A scattered line is so long that it would blot the page, so one that lingers is drawn thin, as a tangle of hairs.
+  const thin = lerp(1, ink / covered, linger);
+  if (thin < 1) for (let i = 0; i < width.length; i++) width[i] *= thin;
   smoothRing(width, 0.4 * (reach - 0.3));
   return width;
 }

@@ -1,4 +1,4 @@
-import { type Bounds, type Dots, lerp, smoothstep, toLab, wave } from "somscape";
+import { clamp, type Dots, lerp, smoothstep, toLab, type View, wave } from "somscape";
 import { type Cycle, type Flock, progress, type Timing, unsettle } from "./trip.ts";
 
 /** How the grains fly. */
@@ -10,7 +10,7 @@ interface Manner extends Timing {
 }
 
 /** The grains on their way from their homes to their heaps. */
-export function fly(flock: Flock, manner: Manner, stage: Bounds, cycle: Cycle): Dots {
+export function fly(flock: Flock, manner: Manner, { stage, visible }: View, cycle: Cycle): Dots {
   const { homes, colors, heaps, lift } = flock;
   const { swirl, dot, flurry, fringe } = manner;
   const [spin, breeze] = [cycle(11), cycle(32)];
@@ -24,6 +24,8 @@ export function fly(flock: Flock, manner: Manner, stage: Bounds, cycle: Cycle): 
   const whirls = manner.heap === "whirls";
   const shine = whirls && ground < 0.5 ? 1 : 0;
   const storm = flurry * smoothstep(0.72, 1, lift);
+  // Beside a narrow picture, they have the rest of the frame to spread into.
+  const room = lerp(1, clamp((0.85 * visible.width) / stage.width, 1, 1.7), fringe * (1 - 0.6 * wreath));
   let first = 0;
   let last = shares.length;
   for (let grain = 0; grain < shares.length; grain++) {
@@ -40,7 +42,7 @@ export function fly(flock: Flock, manner: Manner, stage: Bounds, cycle: Cycle): 
       const u = (2 * heaps[heap] - 1) / stage.width;
       const v = (2 * heaps[heap + 1] - 1) / stage.height;
       const out = lerp(1, 1.1 / (0.06 + Math.sqrt(u * u + v * v)), wreath);
-      const heapX = out * (heaps[heap] - 0.5);
+      const heapX = out * (heaps[heap] - 0.5) * room;
       const heapY = out * (heaps[heap + 1] - 0.5);
       let offX = heaps[heap + 2];
       let offY = heaps[heap + 3];
@@ -49,7 +51,7 @@ export function fly(flock: Flock, manner: Manner, stage: Bounds, cycle: Cycle): 
         const far = Math.sqrt(offX * offX + offY * offY) + 1e-6;
         const rise = offY / far;
         const turn = spin - 2.2 * Math.sqrt(far) + 0.062 * rise * (3 - 4 * rise * rise) + 7 * heaps[heap];
-        const wide = (0.8 + 4 * far + 1.3 * storm) * (1 - 0.25 * wreath);
+        const wide = (0.8 + 4 * far + 1.3 * storm) * (1 - 0.33 * wreath);
         const cos = wide * wave(turn + 0.25);
         const sin = wide * wave(turn);
         offX = cos * heaps[heap + 2] - sin * offY;
@@ -73,7 +75,7 @@ export function fly(flock: Flock, manner: Manner, stage: Bounds, cycle: Cycle): 
     points[2 * at] = x;
     points[2 * at + 1] = y;
     const tone = colors[home];
-    const bead = whirls ? lerp(0.68 + 0.26 * tone, 0.9, flown) : 1;
+    const bead = whirls ? lerp(0.68 + 0.26 * tone, 1.02, flown) : 1;
     size[at] = bead * dot * lerp(Math.min(heaps[heap + 4], 1.2 * homes[home + 2]), homes[home + 2], homely);
     // Away from home, a grain as light or dark as the ground would be lost on it. On a dark ground, whirls shine.
     const apart = flown * Math.max(0, 0.16 - Math.abs(tone - ground)) * (ground > 0.5 ? -0.45 : 0.6);

@@ -67,7 +67,7 @@ export function inkTrails(crowd: Crowd, footprints: Float32Array, impacts: reado
     const own = glow * (0.55 + (0.9 * ((walker * 40503) & 0xffff)) / 0xffff);
     for (const end = point + TRAIL; point < end; point++) {
       const tone = footprints[3 * point];
-      const lit = plainLight + glow * (0.4 + tone * (0.85 - 0.26 * tone));
+      const lit = plainLight + glow * (0.34 + tone * (1.04 - 0.38 * tone));
       color[3 * point] = lit + (1 - lit) * Math.min(0.8, 0.6 * flare);
       color[3 * point + 1] = plainA + dye * footprints[3 * point + 1];
       // Shadows are blue, where they would be gray.

@@ -62,8 +62,10 @@ function applyLevels(raster: Raster, { auto, toning, black, white, gamma }: Leve
 
   // A pixel's color is its luma plus a difference in each channel, and the two are adjusted apart, which keeps its hue.
   const vivid = lerp(1, clamp(48 / (chroma + 1), 1, 1.7), auto * smoothstep(3, 10, chroma));
-  const gains = fitted.map((tone, bin) => Math.max(vivid, (255 * tone + 32) / (bin + 32)));
-  const toned = toning * (1 - smoothstep(6, 22, chroma));
+  const toned = toning * (1 - smoothstep(12, 26, chroma));
+  // Toning takes the place of a faint color, such as sepia, which would muddy it.
+  const kept = 1 - 0.7 * toned;
+  const gains = fitted.map((tone, bin) => kept * Math.max(vivid, (255 * tone + 32) / (bin + 32)));
   const [reds, greens, blues] = TONING.map((stops) =>
     fitted.map((tone) => 255 * tone + toned * along(stops, tone) + 0.5),
   );
