@@ -47,7 +47,7 @@ export const privateHeaders = (type: string): Record<string, string> => ({
   "cross-origin-resource-policy": "same-origin",
 });
 
-/** Answers one of this site's own requests with its route, or else with `otherwise`. */
+/** Answers one of this site's own requests with its route, or else with `otherwise`. @public The development server imports it by its path. */
 export async function respond(
   routes: Readonly<Record<string, Route>>,
   request: IncomingMessage,

@@ -21,7 +21,7 @@ export type TakeLabel = z.infer<typeof takeLabel>;
 /** Held, with a take's id after it, by the page that is recording that take. */
 export const TAKE_LOCK = "somscape-take/";
 
-export const takePath = (id: string): string => `takes/${id}${TAKE_EXTENSION}`;
+const takePath = (id: string): string => `takes/${id}${TAKE_EXTENSION}`;
 const labelPath = (id: string): string => `takes/${id}.json`;
 
 /** A take's name: the local time, and enough of a UUID to tell apart two that began in one second. */

@@ -10,7 +10,7 @@ import { type Link, onState, type PlayerState } from "../../live/link.ts";
 import type { Messages } from "../messages.ts";
 import type { FieldContext } from "../panel/field.ts";
 import { createPanel } from "../panel/panel.ts";
-import type { OutputWindow } from "../perform/output.ts";
+import type { OutputWindow } from "../perform/context.ts";
 import { createPerformSection } from "../perform/section.ts";
 import { createPicker } from "./picker.ts";
 import { Pointer } from "./pointer.ts";

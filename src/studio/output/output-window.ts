@@ -1,5 +1,5 @@
 import { isHeld } from "../../live/locks.ts";
-import type { OutputWindow } from "../perform/output.ts";
+import type { OutputWindow } from "../perform/context.ts";
 import { OUTPUT_LOCK } from "./session.ts";
 import type { SharedPlayer } from "./shared-player.ts";
 

@@ -6,7 +6,7 @@ import { icon } from "../icons.ts";
 import { ACCEPTS, importFile } from "../../media/import/index.ts";
 import { newGesture, onState, type PlayerState } from "../../live/link.ts";
 import { moveFocus } from "./focus.ts";
-import type { PerformContext } from "./section.ts";
+import type { PerformContext } from "./context.ts";
 
 const THUMBNAIL = 144;
 /** How many pictures are read at once. A large one takes a thread, and some hundreds of megabytes. */

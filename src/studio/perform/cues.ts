@@ -4,7 +4,7 @@ import { button, element, iconButton } from "../dom.ts";
 import { icon } from "../icons.ts";
 import { onState, type PlayerState } from "../../live/link.ts";
 import { moveFocus } from "./focus.ts";
-import type { PerformContext } from "./section.ts";
+import type { PerformContext } from "./context.ts";
 
 const SECONDS = 4;
 

@@ -7,29 +7,12 @@ import { addField } from "../panel/field.ts";
 import { addToFolder } from "../panel/folder.ts";
 import { outputParams } from "../../live/output/params.ts";
 import { createCornerPin } from "./corner-pin.ts";
-import type { PerformContext } from "./section.ts";
-
-/** One of the machine's displays, as the Window Management API gives it. */
-export interface Display {
-  readonly label: string;
-  readonly availLeft: number;
-  readonly availTop: number;
-  readonly availWidth: number;
-  readonly availHeight: number;
-}
+import type { Display, PerformContext } from "./context.ts";
 
 declare global {
   interface Window {
     getScreenDetails?(): Promise<{ readonly screens: readonly Display[] }>;
   }
-}
-
-/** The window that the audience sees. */
-export interface OutputWindow {
-  open(display?: Display): Promise<void>;
-  close(): void;
-  /** Calls `watcher` now, and as the window opens and closes. */
-  watch(watcher: (open: boolean) => void): void;
 }
 
 /** The buttons that open and close the output window, on a chosen display where the browser can list them. */

@@ -1,28 +1,16 @@
 import type { FolderApi } from "tweakpane";
 import { globalParams } from "../../composition/globals.ts";
-import type { Sketches } from "../../sketch/sketch.ts";
 import { frameParams } from "../../sketch/view.ts";
-import type { Actions } from "../controls/actions.ts";
 import { actionButton } from "../controls/dock.ts";
 import { element } from "../dom.ts";
 import { onState } from "../../live/link.ts";
-import type { Messages } from "../messages.ts";
-import { addField, type FieldContext } from "../panel/field.ts";
+import { addField } from "../panel/field.ts";
 import { addFolder, addStatus, addToFolder, createPane } from "../panel/folder.ts";
-import type { OutputSettings } from "../../live/output/settings.ts";
 import { createBin } from "./bin.ts";
+import type { PerformContext } from "./context.ts";
 import { createCues } from "./cues.ts";
-import { addOutput, type OutputWindow } from "./output.ts";
+import { addOutput } from "./output.ts";
 import { createTakes, lengthOf } from "./takes.ts";
-
-/** What the folders of the Perform section work with. */
-export interface PerformContext extends FieldContext {
-  readonly sketches: Sketches;
-  readonly actions: Actions;
-  readonly messages: Messages;
-  readonly outputSettings: OutputSettings;
-  readonly output: OutputWindow;
-}
 
 /** The panel's section for playing live. It starts closed, and stays as it is from piece to piece. */
 export function createPerformSection(context: PerformContext): HTMLElement {

@@ -13,7 +13,7 @@ import {
   loadTake,
   type TakeLabel,
 } from "../../live/takes/take-store.ts";
-import type { PerformContext } from "./section.ts";
+import type { PerformContext } from "./context.ts";
 
 /** Such as 1:05. */
 export const lengthOf = (ticks: number): string => describeSeconds(Math.floor(ticks / TICK_RATE));
