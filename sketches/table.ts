@@ -74,6 +74,8 @@ export default defineSketch({
     return study.quantization;
   },
 
+  isTraining: ({ study }) => study.progress < 1,
+
   draw(p, { study, look }, { params, library, paint, view, pointer, time }) {
     const { som, hits } = study;
     const layout = layoutOf(view.stage);

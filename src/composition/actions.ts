@@ -25,7 +25,10 @@ export const MORPHS = "crossfade.morphs";
 export const readAction = (key: keyof typeof actionParams, given: Value): number =>
   Number(readValue(key, actionParams[key], given, key === "beat" || key === "crossfade"));
 
-/** Separates the actions from some settings. `piece` is the rest, plus the values of any cue or bin number. */
+/**
+ * Separates the actions from some settings. `piece` is the rest, plus the values of any cue or bin number, and `named`
+ * lists the keys that were given themselves, in lower case.
+ */
 export function expandActions(
   { cue, bin, beat, [HELD]: held, [MORPHS]: morphs, ...others }: Values,
   globals: Values,
@@ -39,6 +42,7 @@ export function expandActions(
   };
   return {
     piece,
+    named: Object.keys(others).map((key) => key.toLowerCase()),
     cue: number,
     crossfade: readAction("crossfade", crossfade),
     beat: beat === undefined ? undefined : readAction("beat", beat),

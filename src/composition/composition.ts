@@ -2,7 +2,7 @@ import { replayBmus, type BmuRecorder, withBmuLog } from "../som/bmu-log.ts";
 import type { Library } from "../sources/media.ts";
 import { ticksOf } from "../sketch/clock.ts";
 import type { Values } from "../sketch/params/param.ts";
-import type { Moment } from "../sketch/run/moment.ts";
+import { blackedOut, type Moment } from "../sketch/run/moment.ts";
 import { Run } from "../sketch/run/run.ts";
 import { sceneMediaIds } from "../sketch/run/scene.ts";
 import { decodeState, encodeState, hashOf } from "../sketch/run/state.ts";
@@ -188,7 +188,7 @@ export class Composition {
   moment(): Moment {
     this.#drive();
     const moment = this.#layer.moment();
-    return this.globals.blackout ? { ...moment, values: { ...moment.values, master: 0 } } : moment;
+    return this.globals.blackout ? blackedOut(moment) : moment;
   }
 
   /** The whole state as bytes, with any of its parts replaced. `{ feed: null }` leaves out what the camera saw. */
@@ -220,10 +220,12 @@ export class Composition {
     const state = this.#state;
     const [given, rest] = splitGlobals(settings);
     const globals = readGlobals(this.run.sketches, given);
-    const { piece, crossfade, cue, beat, held, morphs } = expandActions(rest, this.globals, this.run);
+    const { piece, named, crossfade, cue, beat, held, morphs } = expandActions(rest, this.globals, this.run);
     const keys =
       Object.keys(piece).length > 0 ? this.#layer.set(piece, ticksOf(crossfade), this.#driven) : [];
-    notifyModulators(state, keys, this.#layer.params);
+    // What a cue or a preset sets stays on its keyframes.
+    const byName = keys.filter((key) => named.includes(key.toLowerCase()));
+    notifyModulators(state, byName, this.#layer.params);
     if (Object.keys(globals).length > 0) state.globals = { ...state.globals, ...globals };
     notifyModulators(state, Object.keys(globals), this.#layer.params);
     if (morphs) this.#layer.resumeMorphs(morphs);

@@ -5,6 +5,7 @@ import type { GlobalParam } from "./modulators/modulator.ts";
 import { MODULATORS } from "./modulators/index.ts";
 
 export const BIN_SIZE = 12;
+export const BEATS_PER_BAR = 4;
 
 /** The ids of the pictures in the bin, in order. */
 export const binOf = (text: Value): string[] => String(text).split(" ").filter(Boolean);
@@ -14,6 +15,10 @@ export const globalParams: Readonly<Record<string, GlobalParam>> = {
   blackout: { ...param.boolean(false, { help: "Shows black, while the piece plays on." }), transient: true },
   freeze: { ...param.boolean(false, { help: "Holds the piece still. Fades go on." }), transient: true },
   tempo: param.number(120, { min: 20, max: 300, help: "Beats a minute." }),
+  "cue.wait": param.choice("no", ["no", "beat", "bar"], {
+    label: "Cues wait",
+    help: "Holds a cue that you go to until the next beat, or the next bar of four.",
+  }),
   ...cueParams,
   "bin.pictures": {
     ...param.text("", { help: "The ids of the pictures in the bin, with spaces between." }),

@@ -10,6 +10,7 @@ export const autosaveLabel = z.object({
   /** The page's query at the time. */
   query: z.string(),
   playing: z.boolean(),
+  stage: z.optional(z.object({ blackout: z.boolean(), freeze: z.boolean(), cue: z.optional(z.int()) })),
   /** The files in the work folder that hold its media, which the scene file leaves out. */
   media: z.array(z.string()),
   /** Settings that were changed after the scene file was written. */

@@ -77,6 +77,8 @@ export interface Sketch<P extends Params = Params, State = unknown> {
   setup(context: StepContext<P>): State;
   /** Moves the state on by one tick. It may return an error, for the studio's graph. */
   step(state: State, context: StepContext<P>): number | void;
+  /** For a piece that ignores the heat: whether its map is unfinished. A paused studio finishes a new one. */
+  isTraining?(state: State): boolean;
   /** Draws the state without changing it. It may run many times a tick, or not at all. */
   draw(p: P5, state: State, context: DrawContext<P>): void;
   /** Files that can be saved from the state, each under the words for its button. */

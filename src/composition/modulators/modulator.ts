@@ -27,7 +27,7 @@ export interface Modulator<State = unknown> {
   readonly params: Readonly<Record<string, GlobalParam>>;
   /** Its state: plain data, which snapshots and hashes cover. */
   start(): State;
-  /** Called with each key that an event sets, a global or the piece's, just after it is set. */
+  /** Called with each key that an event sets by name, a global or the piece's, just after it is set. */
   onSet?(state: State, key: string, context: ModulationContext): void;
   /** Moves on by one tick, after the piece has. It may return settings to apply without logging, such as a cue. */
   step?(state: State, context: ModulationContext): Values | void;

@@ -8,8 +8,6 @@ export interface TimelineState {
   position: number;
   /** The keys that ignore their keyframes, because the artist has set them since. */
   held: string[];
-  /** Whether it has just gone to a cue, whose keys must not count as set by the artist. */
-  cueing: boolean;
 }
 
 /** Setting one of these gives every parameter back to the timeline, so their order among other events counts. */
@@ -55,22 +53,19 @@ export const timeline: Modulator<TimelineState> = {
       transient: true,
     },
   },
-  start: () => ({ position: 0, held: [], cueing: false }),
+  start: () => ({ position: 0, held: [] }),
   onSet(state, key, { globals, params }) {
     if (key === "timeline.seek") state.position = ticksOf(Number(globals[key]));
     if (RELEASING_KEYS.includes(key)) state.held = [];
-    else if (Object.hasOwn(params, key) && !state.cueing && !state.held.includes(key)) state.held.push(key);
+    else if (Object.hasOwn(params, key) && !state.held.includes(key)) state.held.push(key);
   },
   step(state, { globals }): Values | void {
-    state.cueing = false;
     if (!globals["timeline.playing"] || !globals["timeline.keys"]) return;
     const length = ticksOf(Number(globals["timeline.length"]));
     if (state.position > length && !globals["timeline.loop"]) return;
     const cue = frameAt(readTracks(globals["timeline.keys"]).cue, state.position)?.value;
     if (++state.position >= length && globals["timeline.loop"]) state.position = 0;
-    if (typeof cue !== "number" || !globals[`cue.${cue}`]) return;
-    state.cueing = true;
-    return { cue };
+    if (typeof cue === "number" && globals[`cue.${cue}`]) return { cue };
   },
   drive(state, _values, { globals, params }) {
     const { position, held } = state;

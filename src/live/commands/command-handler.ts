@@ -16,15 +16,13 @@ import { gpuInUse } from "../../som/backend.ts";
 import type { Recording } from "../takes/recorder.ts";
 import { Takes } from "../takes/takes.ts";
 import { type Choices, chosenMediaIds, NO_CHOICES, updateChoices } from "./choices.ts";
+import { Deferred } from "./deferred.ts";
 import { BRUSH_UP, captureAtRest, Editor } from "./editor.ts";
 import { type Changes, History } from "./history.ts";
 import { pointerSettings } from "./pointer.ts";
-import { isStreamed, Queue } from "./queue.ts";
+import { isEdit, isStreamed, Queue } from "./queue.ts";
 import { remediesFor } from "./remedies.ts";
 import { Reporter } from "./reporter.ts";
-
-/** These commands end the watching of a take, and return to the live composition. */
-const EDITS = ["set", "restart", "open", "undo", "redo"];
 
 type OpenCommand = Extract<Command, { type: "open" }>;
 
@@ -49,6 +47,7 @@ export class CommandHandler implements Link {
   readonly #editor: Editor;
   readonly #reporter: Reporter;
   readonly #hotReload: HotReload;
+  readonly #deferred: Deferred;
   readonly #queue = new Queue(
     (error) => this.#reporter.problem(messageOf(error)),
     (values) => this.#setAgain(values),
@@ -67,8 +66,10 @@ export class CommandHandler implements Link {
     this.#editor.choices = choices;
     this.#reporter = new Reporter(player, loader, this.#editor, this.#takes);
     this.#hotReload = new HotReload(player, loader);
+    this.#deferred = new Deferred(player);
     player.onFrame = () => {
       this.#hotReload.check();
+      for (const command of this.#deferred.takeDue()) this.send(command);
       this.#reporter.frame();
     };
     player.onFault = (error) => {
@@ -90,7 +91,7 @@ export class CommandHandler implements Link {
     if (command.type === "hover") return this.player.hover(command.at);
     if (this.#queue.canRunNow(command, paramsOf(this.player.run.sketch))) return this.#carryOutNow(command);
     this.#queue.add(async () => {
-      this.#begin(command);
+      if (!this.#begin(command)) return;
       await this.#carryOut(command);
       this.#end(command);
     }, command);
@@ -151,8 +152,11 @@ export class CommandHandler implements Link {
     });
   }
 
-  #begin(command: Command): void {
-    if (!isStreamed(command) && EDITS.includes(command.type)) this.#takes.stopWatching();
+  /** Says whether the command may be carried out now. An edit first ends the watching of a take. */
+  #begin(command: Command): boolean {
+    if (this.#deferred.keeps(command)) return false;
+    if (isEdit(command)) this.#takes.stopWatching();
+    return true;
   }
 
   #end(command: Command): void {
@@ -164,7 +168,7 @@ export class CommandHandler implements Link {
   /** Carries out a command that needs no file. */
   #carryOutNow(command: Command): void {
     try {
-      this.#begin(command);
+      if (!this.#begin(command)) return;
       if (command.type === "set") this.#editor.set(command.values, command);
       // A composition that is not stepping would log every frame at one tick.
       else if (command.type === "frame" && !this.player.suspended && !this.player.replay)
@@ -219,7 +223,7 @@ export class CommandHandler implements Link {
         player.playing = command.playing;
         return;
       case "step":
-        player.playing = false;
+        [player.playing, player.catchUp] = [false, undefined];
         return player.step();
       case "save":
         return this.#reporter.report({ type: "saved", saved: this.capture() });

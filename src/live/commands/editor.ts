@@ -8,10 +8,12 @@ import { resumeScene } from "../../formats/scene/resume.ts";
 import type { SavedScene } from "../../formats/scene/scene-file.ts";
 import type { MediaLoader } from "../../media/media-loader.ts";
 import type { Composition } from "../../composition/composition.ts";
-import type { Values } from "../../sketch/params/param.ts";
+import { fullLabelOf } from "../../sketch/params/label.ts";
+import { readValue, type Values } from "../../sketch/params/param.ts";
 import { fittingValues, paramsOf } from "../../sketch/params/settings.ts";
 import { createScene, pressedKeys } from "../../sketch/run/scene.ts";
 import { findSketch } from "../../sketch/sketch.ts";
+import { type Need, needOf, startCatchUp } from "../player/catch-up.ts";
 import type { Player } from "../player/player.ts";
 import { type Choices, chosenValues, NO_CHOICES, updateChoices } from "./choices.ts";
 import { fileSettings } from "./file-settings.ts";
@@ -34,6 +36,14 @@ export function captureAtRest(composition: Composition, options?: CaptureOptions
     ...saved,
     scene: scene.values["brush.down"] ? { ...scene, values: { ...scene.values, ...BRUSH_UP } } : scene,
   };
+}
+
+/** Refuses a value that was typed into a control by the control's name, since the artist never saw its key. */
+function checkTyped({ run }: Composition, typed: Values): void {
+  for (const [key, value] of Object.entries(typed)) {
+    const declared = isGlobalKey(key) ? globalParams[key] : paramsOf(run.sketch)[key];
+    if (declared && !("read" in declared)) readValue(fullLabelOf(key, declared), declared, value, true);
+  }
 }
 
 /** Changes a player's composition, and keeps the artist's choices and the undo history in step with it. */
@@ -71,13 +81,17 @@ export class Editor {
 
   /** Makes a change whose files are loaded. */
   set(asked: Values, { gesture, live }: SetOptions = {}): void {
-    const { composition, run } = this.player;
+    const { composition, run, playing } = this.player;
+    if (!live && !("piece" in asked)) checkTyped(composition, asked);
     const chosen = "piece" in asked || "preset" in asked ? this.#chosenFor(asked) : {};
     // The log gets the cue's number, so that a replay need not know which cue came before.
     const cue = asked.cue === "next" && { cue: nextCue(composition.globals, composition.lastCue) };
-    const settings = { ...chosen, ...fileSettings(run, chosen, asked), ...asked, ...cue };
-    const undo = live || this.history.covers(gesture) ? undefined : this.#prepareUndo(settings);
-    composition.set(settings);
+    // A paused composition would stay at the start of a crossfade.
+    const cut = !playing && ("cue" in asked || "crossfade" in asked) && { crossfade: 0 };
+    const settings = { ...chosen, ...fileSettings(run, chosen, asked), ...asked, ...cue, ...cut };
+    const need = this.#needOf(settings);
+    const undo = live || this.history.covers(gesture) ? undefined : this.#prepareUndo(settings, need);
+    this.#apply(settings, need);
     const change = undo?.();
     if (change) this.history.record(change, gesture);
     if (composition.run !== run || !Object.keys(settings).every(isGlobalKey))
@@ -101,16 +115,29 @@ export class Editor {
     this.history.travel(direction, (change) => this.#revert(change));
   }
 
+  #needOf(settings: Values): Need | undefined {
+    return this.player.playing ? undefined : needOf(this.player.composition, settings);
+  }
+
+  #apply(settings: Values, need = this.#needOf(settings)): void {
+    const { player } = this;
+    player.composition.set(settings);
+    if (need) player.catchUp = startCatchUp(player.run, need, player.catchUp);
+  }
+
   #chosenFor(asked: Values): Values {
     this.choices = updateChoices(this.choices, this.player.run);
     return chosenValues(this.choices, this.player.run, asked);
   }
 
-  /** Call the result after the settings are made, for the undo step. A restart, a button or a stroke stores the map. */
-  #prepareUndo(settings: Values): () => Change | undefined {
+  /**
+   * Call the result after the settings are made, for the undo step. A restart, a button, a stroke or a catch-up changes
+   * the map, so its step holds the whole scene.
+   */
+  #prepareUndo(settings: Values, need?: Need): () => Change | undefined {
     const { composition, run } = this.player;
     const { scene, changes } = composition.plan(settings);
-    if (scene || changes["brush.down"] || pressedKeys(run.sketch, changes).length > 0) {
+    if (scene || need || changes["brush.down"] || pressedKeys(run.sketch, changes).length > 0) {
       const whole = this.#captureAll();
       return () => whole;
     }
@@ -177,7 +204,7 @@ export class Editor {
           ...this.#morphsOf(values),
         },
       };
-      composition.set({ ...values, [MORPHS]: change.values[MORPHS] ?? "{}" });
+      this.#apply({ ...values, [MORPHS]: change.values[MORPHS] ?? "{}" });
     }
     this.choices = change.choices;
     return opposite;

@@ -17,6 +17,12 @@ export function isStreamed(command: Command): boolean {
   return keysOf(command)?.every(isSignal) ?? command.type === "frame";
 }
 
+/** Whether a command changes the live piece. A blackout does not: it only covers whatever is on screen. */
+export function isEdit(command: Command): boolean {
+  if (command.type !== "set") return ["restart", "open", "undo", "redo"].includes(command.type);
+  return !isStreamed(command) && Object.keys(command.values).some((key) => key !== "blackout");
+}
+
 /** Runs commands in order, and decides which may overtake one that is loading a file. */
 export class Queue {
   #last = Promise.resolve();

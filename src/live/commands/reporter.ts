@@ -20,6 +20,7 @@ export class Reporter {
   #throttled = false;
   #pending = false;
   #values?: Values;
+  #wasBehind = false;
   #progressAt = -Infinity;
   #problem = { text: "", at: -Infinity };
   #warning?: string;
@@ -60,9 +61,11 @@ export class Reporter {
 
   /** Call after each frame. */
   frame(): void {
-    const { run, composition, playing } = this.player;
-    // A modulator may have gone to a cue.
-    if (run.values !== this.#values) this.changed();
+    const { run, composition, playing, catchUp } = this.player;
+    const caughtUp = this.#wasBehind && !catchUp;
+    this.#wasBehind = catchUp !== undefined;
+    // A modulator may have gone to a cue, and the autosave needs the map that a catch-up has trained.
+    if (run.values !== this.#values || caughtUp) this.changed();
     if (playing && performance.now() - this.#progressAt < PROGRESS_MS) return;
     this.#progressAt = performance.now();
     this.report({

@@ -1,6 +1,7 @@
 import type { Spot } from "../link.ts";
 import type { Size } from "../../render/shot.ts";
 import type { Replay } from "../../composition/replay.ts";
+import { blackedOut } from "../../sketch/run/moment.ts";
 import type { Run } from "../../sketch/run/run.ts";
 import type { Composition } from "../../composition/composition.ts";
 import type { Point } from "../../sketch/sketch.ts";
@@ -8,12 +9,15 @@ import type { View } from "../../sketch/view.ts";
 import type { Screen } from "../../render/screen.ts";
 import type { Surface } from "../../render/surface.ts";
 import { gpuInUse } from "../../som/backend.ts";
+import { type CatchUp, isBehind } from "./catch-up.ts";
 import { GpuQueue, Pacer } from "./pacer.ts";
 import { Preloader } from "../../media/preloader.ts";
 import { canvasSize, Governor } from "./resolution.ts";
 
 /** Once a frame's ticks have taken this many milliseconds, the piece slows down rather than freeze the page. */
 const STEP_BUDGET = 24;
+/** The most ticks in one frame while a paused piece catches up. */
+const CATCH_UP_TICKS = 120;
 
 /** A point that calls `onRead` when it is read, so that a piece that ignores the pointer is not redrawn for it. */
 function watchReads(point: Point, onRead: () => void): Point {
@@ -30,6 +34,8 @@ export class Player {
   playing = true;
   /** Stops stepping and drawing, as during an export. */
   suspended = false;
+  /** Set while a paused composition runs ahead to show a change. */
+  catchUp?: CatchUp;
   /** Draws at exactly this size, however slow that is and whatever the screen's. */
   size?: Size;
   /** Shown in place of the composition, which plays on. Call `changed` after setting it. */
@@ -145,7 +151,9 @@ export class Player {
     const active = !this.suspended && !this.#faulted && !waiting;
     const playing = active && this.playing;
     this.#last = { time, stepping: 0, played: playing };
+    if (this.playing || this.replay) this.catchUp = undefined;
     try {
+      if (active && this.catchUp) this.#advance(CATCH_UP_TICKS);
       if (playing && played) {
         this.#govern(time - then, stepping);
         this.#advance(this.#pacer.ticksAfter(time - then));
@@ -154,7 +162,7 @@ export class Player {
       else if (this.#held) this.#present(time);
       if (active && !this.#held && (await this.#preloader.frame(this.#composition))) this.#stale = true;
     } catch (error) {
-      this.#faulted = true;
+      [this.#faulted, this.catchUp] = [true, undefined];
       this.onFault?.(error);
     }
     requestAnimationFrame(this.#frame);
@@ -172,6 +180,10 @@ export class Player {
     const ticks = onGpu ? this.#gpuQueue.admit(due) : due;
     const start = performance.now();
     for (let i = 0; i < ticks && this.#last.stepping < STEP_BUDGET; i++) {
+      if (this.catchUp && !isBehind(this.catchUp, this.#composition)) {
+        [this.catchUp, this.#stale] = [undefined, true];
+        return;
+      }
       this.step();
       if (onGpu) this.#gpuQueue.stepped();
       this.#last.stepping = performance.now() - start;
@@ -180,9 +192,9 @@ export class Player {
 
   async #draw(time: number): Promise<void> {
     const { surface } = this;
-    // A paused picture is always drawn at full resolution.
-    const size =
-      this.size ?? canvasSize(this.#box, devicePixelRatio, this.playing ? this.#governor.share : 1);
+    // A paused picture is drawn at full resolution.
+    const share = this.playing || this.catchUp ? this.#governor.share : 1;
+    const size = this.size ?? canvasSize(this.#box, devicePixelRatio, share);
     if (!this.#stale && size.width === surface.canvas.width && size.height === surface.canvas.height)
       return this.#held ? this.#present(time) : undefined;
     this.#stale = false;
@@ -190,7 +202,10 @@ export class Player {
     this.#hoverShows = false;
     const place = this.#hover && this.pointAt(this.#hover);
     const pointer = place && watchReads(place, () => (this.#hoverShows = true));
-    this.#view = await surface.draw(this.onScreen.moment(), { pointer });
+    const moment = this.onScreen.moment();
+    // The live blackout also covers a take that is being watched.
+    const isDark = this.replay && this.#composition.globals.blackout;
+    this.#view = await surface.draw(isDark ? blackedOut(moment) : moment, { pointer });
     this.#present(time);
     this.onFrame?.();
   }

@@ -3,6 +3,7 @@ import { findInterrupted, finishTake, loadTake } from "./take-store.ts";
 import { TICK_RATE } from "../../sketch/clock.ts";
 import type { Replay } from "../../composition/replay.ts";
 import { persistentGlobals } from "../../composition/globals.ts";
+import { restoreStageState, stageStateOf } from "../../composition/stage-state.ts";
 import { VERSION } from "../../formats/take/format.ts";
 import { takeFileOf } from "../../formats/take/reader.ts";
 import { Take } from "../../formats/take/take.ts";
@@ -62,6 +63,7 @@ export class Takes {
     take.apply(replay.composition);
     const resumed = await loader.restore(replay.composition.snapshot(), []);
     const since = persistentGlobals(player.composition.globals);
+    const stage = stageStateOf(player.composition);
     beforeReplacing();
     player.composition = resumed;
     player.playing = true;
@@ -70,6 +72,7 @@ export class Takes {
     this.record(
       take.version < VERSION ? undefined : { label, stored: [...take.library.keys()], pending: [] },
     );
+    restoreStageState(resumed, stage);
     // Cues and the like that were stored since the take was cut short are kept.
     resumed.set(
       Object.fromEntries(Object.entries(since).filter(([key, value]) => value !== resumed.globals[key])),

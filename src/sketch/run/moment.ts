@@ -69,6 +69,12 @@ function mixObjects(a: object, b: unknown, t: number, made: Map<unknown, unknown
 /** A copy of a state that stays as it is while the run moves on. */
 export const copyState = (state: unknown): unknown => mix(state, state, 0);
 
+/** A moment that is drawn as black. */
+export const blackedOut = (moment: Moment): Moment => ({
+  ...moment,
+  values: { ...moment.values, master: 0 },
+});
+
 /** A moment that stays as it is while the run moves on. */
 export function keepMoment(moment: Moment): Moment {
   const { state, fade } = moment;

@@ -1,4 +1,5 @@
 import { DEFAULT_GLOBALS } from "../../composition/globals.ts";
+import { stageStateOf } from "../../composition/stage-state.ts";
 import { type SavedScene, writeSceneFile } from "../../formats/scene/scene-file.ts";
 import type { CommandHandler } from "../../live/commands/command-handler.ts";
 import { onState } from "../../live/link.ts";
@@ -58,6 +59,7 @@ export function keepSaving(
       time,
       query,
       playing,
+      stage: stageStateOf(player.composition),
       choices,
       later,
       media: media.map(({ id }) => mediaPath(id)),
@@ -80,7 +82,10 @@ export function keepSaving(
   }
 
   let timer = 0;
-  onState(handler, () => {
+  let { blackout } = player.composition.globals;
+  onState(handler, ({ globals }) => {
+    // A crash just after a blackout must not lift it.
+    if (blackout !== (blackout = globals.blackout)) void save(!(player.playing && player.run.onGpu));
     clearTimeout(timer);
     // Reading weights back from the GPU stalls the picture, so there a change saves only the settings.
     timer = window.setTimeout(() => save(!(player.playing && player.run.onGpu)), AFTER_CHANGE_MS);

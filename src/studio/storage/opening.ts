@@ -1,4 +1,5 @@
 import type { Composition } from "../../composition/composition.ts";
+import { restoreStageState } from "../../composition/stage-state.ts";
 import type { SavedScene } from "../../formats/scene/scene-file.ts";
 import type { Choices } from "../../live/commands/choices.ts";
 import type { Handover } from "../../live/commands/command-handler.ts";
@@ -73,9 +74,20 @@ async function begin(loader: MediaLoader, settings: Values, last?: SavedScene): 
   return withCues.catch(() => openScene(loader, { settings }));
 }
 
+function withStageState(composition: Composition, autosave?: Autosave): Composition {
+  if (autosave?.stage) restoreStageState(composition, autosave.stage);
+  return composition;
+}
+
+/** Whether a page with this address carries on from an autosave. */
+const resumes = (own?: Autosave, last?: Autosave): boolean =>
+  last !== undefined && (own !== undefined || location.search === "" || location.search === last.query);
+
 /** What a session has got to, or else the default piece. */
-const openSession = (loader: MediaLoader, autosave?: Autosave): Promise<Composition> =>
-  autosave ? openAutosave(loader, autosave).catch(() => openScene(loader)) : openScene(loader);
+async function openSession(loader: MediaLoader, autosave?: Autosave): Promise<Composition> {
+  const opened = autosave && (await openAutosave(loader, autosave).catch(() => undefined));
+  return withStageState(opened ?? (await openScene(loader)), autosave);
+}
 
 /** It carries on from an autosave unless the URL asks for something else. Whatever fails falls back on the next best. */
 async function openAlone(
@@ -84,8 +96,7 @@ async function openAlone(
   last: Autosave | undefined,
   complain: Complain,
 ) {
-  const resumes = last && (own || location.search === "" || location.search === last.query);
-  if (resumes) {
+  if (last && resumes(own, last)) {
     try {
       const composition = await openAutosave(loader, last, complain);
       if (last.waiting) await writeFiles(labelFile({ ...last, waiting: false }));
@@ -98,12 +109,12 @@ async function openAlone(
     }
   }
   const saved = last && (await readAutosave(last).catch(() => undefined));
-  const awaited = resumes && saved ? last : undefined;
+  const awaited = resumes(own, last) && saved ? last : undefined;
   try {
     if (awaited) return { composition: await openScene(loader, { saved, fromTop: true }), awaited };
     return { composition: await begin(loader, await settingsInUrl(loader, complain), saved) };
   } catch (error) {
-    if (!resumes) complain(`Could not open this address: ${messageOf(error)}`);
+    if (!resumes(own, last)) complain(`Could not open this address: ${messageOf(error)}`);
     return { composition: await begin(loader, {}, saved), awaited };
   }
 }
@@ -124,6 +135,7 @@ export async function openWork(
     playing: true,
     ...(await openAlone(loader, own, last, complain)),
   };
+  if (resumes(own, last)) withStageState(opened.composition, last);
   const turn = await requestTurn(opened.session, { ifAvailable: true });
   return { ...opened, turn, choices: last?.choices, isFirst: !last };
 }
@@ -138,5 +150,6 @@ export async function lastAutosaved(loader: MediaLoader, session: string): Promi
     playing: autosave?.playing ?? true,
     changes: [[], []],
     choices: autosave?.choices,
+    cue: autosave?.stage?.cue,
   };
 }
