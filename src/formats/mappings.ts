@@ -1,11 +1,18 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding-browser.js";
 import * as z from "zod/mini";
 
-export const MIDI_MODES = ["pickup", "jump", "relative 1/127", "relative 65/63", "relative 1/65"] as const;
+export const MIDI_MODES = [
+  "pickup",
+  "jump",
+  "relative 1/127",
+  "relative 65/63",
+  "relative 1/65",
+  "hold",
+] as const;
 
 export const mappingSchema = z.object({
   device: z.string(),
-  kind: z.enum(["control", "note", "bend"]),
+  kind: z.enum(["control", "note", "bend", "program"]),
   channel: z.int(),
   number: z.int(),
   /** A key, or a key and the one value that a press sets, as in "cue=3". */

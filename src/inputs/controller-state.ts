@@ -4,7 +4,7 @@ import { globalParams, isGlobalKey } from "../composition/globals.ts";
 import { findSketch, type Sketches } from "../sketch/sketch.ts";
 import { positionOf, valueAt } from "../sketch/params/slider.ts";
 import { clamp } from "../math/scalar.ts";
-import { type Link, onState, type PlayerState } from "../live/link.ts";
+import type { Link, PlayerState } from "../live/link.ts";
 
 /** The most values of one key that are remembered while waiting for the player to report them. */
 const MAX_PENDING = 512;
@@ -12,13 +12,18 @@ const MAX_PENDING = 512;
 /** The player's state for MIDI and OSC. Reports arrive late, so values sent since the last one override it. */
 export class ControllerState {
   state?: PlayerState;
+  /** The beat at the last report. */
+  beat = 0;
   readonly #pending = new Map<string, Value[]>();
 
   constructor(
     readonly link: Link,
     private readonly sketches: Sketches,
   ) {
-    onState(link, (state) => {
+    link.listen((report) => {
+      if (report.type === "progress") this.beat = report.beat;
+      if (report.type !== "state") return;
+      const { state } = report;
       const before = this.state;
       this.state = state;
       for (const [key, sent] of this.#pending) {

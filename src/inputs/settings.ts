@@ -18,6 +18,7 @@ const schema = z.object({
   sound: z.catch(z.string(), "off"),
   /** Decibels. */
   gain: z.catch(z.number(), 0),
+  followBeat: z.catch(z.boolean(), false),
   /** When the sound file began to play, in Unix milliseconds, so that any window can take it up. 0 while stopped. */
   soundBegan: z.catch(z.number(), 0),
   /** As `sound`. */

@@ -4,23 +4,23 @@ import { Tapper } from "../../src/studio/animate/tap.ts";
 import { Clock } from "../../src/inputs/midi/clock.ts";
 import { guessMode, Mapper } from "../../src/inputs/midi/mapper.ts";
 import { readMidi } from "../../src/inputs/midi/message.ts";
-import { rigged } from "./board.js";
+import { withController } from "./board.js";
 
 const read = (...bytes) => readMidi(Uint8Array.from(bytes));
 
 /** One control mapped to a target. `speed` runs from 0 to 10, and starts at 1. */
 function mapped(target, mode = "pickup", status = 0xb0) {
-  const rig = rigged();
-  const mapper = new Mapper(rig.controller);
+  const board = withController();
+  const mapper = new Mapper(board.controller);
   const play = (...values) => {
     for (const value of values) {
       const move = read(status, 7, value);
       const settings = mapper.receive({ device: "Knobs", ...move, target, mode }, move);
-      if (settings) rig.controller.set(settings);
+      if (settings) board.controller.set(settings);
     }
-    return rig.show.run.values[target];
+    return board.composition.run.values[target];
   };
-  return { ...rig, play };
+  return { ...board, play };
 }
 
 test("MIDI bytes are read as the specification has them", () => {
@@ -33,7 +33,7 @@ test("MIDI bytes are read as the specification has them", () => {
     expect(read(...unused)).toBeUndefined();
 });
 
-test("any bytes on any mapping set at most one value, which the show takes as it is", () => {
+test("any bytes on any mapping set at most one value, which the composition takes as it is", () => {
   const data = fc.integer({ min: 0, max: 127 });
   const message = fc.oneof(
     fc.array(fc.nat(255), { maxLength: 4 }),
@@ -50,26 +50,26 @@ test("any bytes on any mapping set at most one value, which the show takes as it
     "absent",
   );
   const modes = fc.constantFrom("pickup", "jump", "relative 1/127", "relative 65/63", "relative 1/65");
-  const { show, controller } = rigged();
+  const { composition, controller } = withController();
   const mapper = new Mapper(controller);
   const plays = fc.property(message, targets, modes, (bytes, target, mode) => {
     const move = read(...bytes);
     const settings = move?.top && mapper.receive({ device: "", ...move, target, mode }, move);
     if (!settings) return;
     controller.set(settings);
-    expect(settings).toEqual({ [target]: { ...show.run.values, ...show.globals }[target] });
+    expect(settings).toEqual({ [target]: { ...composition.run.values, ...composition.globals }[target] });
   });
   fc.assert(plays, { seed: 6, numRuns: 3000 });
 });
 
 test("a knob does nothing until it meets the value, and loses it when something else moves it", () => {
-  const { play, show, report, sent } = mapped("speed");
+  const { play, composition, report, sent } = mapped("speed");
   expect(play(127, 100, 60)).toBe(1);
   expect(play(0)).toBe(0);
   expect(play(127)).toBe(10);
   expect(sent).toHaveLength(2);
   report();
-  show.set({ speed: 2 });
+  composition.set({ speed: 2 });
   report();
   expect(play(120, 64)).toBe(2);
   expect(play(0)).toBe(0);
@@ -112,6 +112,29 @@ test("a pad presses a button once, toggles a switch, and sets a fixed value", ()
   expect(hits("kick", 0xb0, 127, 0, 127, 127)).toHaveLength(3);
   expect(hits("blackout", 0x90, 90, 0, 90, 0)).toEqual([{ blackout: true }, { blackout: false }]);
   expect(hits("piece=other", 0x90, 90, 0)).toEqual([{ piece: "other" }]);
+});
+
+test("a button that sends 127 and then 0 toggles a switch and steps through a list, unless it is to hold", () => {
+  const blackouts = (mode, ...values) => {
+    const { play, sent } = mapped("blackout", mode);
+    play(...values);
+    return sent.map(({ blackout }) => blackout);
+  };
+  for (const mode of ["pickup", "jump"]) {
+    expect(blackouts(mode, 127, 0)).toEqual([true]);
+    expect(blackouts(mode, 0, 127, 0, 100, 0)).toEqual([true, false]);
+  }
+  expect(blackouts("hold", 127, 0, 127)).toEqual([true, false, true]);
+  expect(blackouts("pickup", 0, 20, 50, 70, 127, 90, 40, 0)).toEqual([true, false]);
+  expect(mapped("look").play(127, 0)).toBe("lines");
+});
+
+test("a knob that trembles near its end does not lift a blackout", () => {
+  const { play, composition, report } = mapped("blackout");
+  composition.set({ blackout: true });
+  report();
+  play(1, 0, 1, 2, 0);
+  expect(composition.globals.blackout).toBe(true);
 });
 
 test("an uneven clock gives its tempo, and the beat from its start or song position", () => {

@@ -2,14 +2,14 @@ import { once } from "node:events";
 import { tmpdir } from "node:os";
 import fc from "fast-check";
 import { toBuffer } from "osc-min";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import WebSocket from "ws";
 import { readPacket } from "../../src/inputs/osc/node/packet.ts";
 import { relayOsc } from "../../src/inputs/osc/node/relay.ts";
 import { serve } from "../../src/server/server.ts";
 import { settingsOf } from "../../src/inputs/osc/input.ts";
 import { oscSender } from "../helpers/inputs.js";
-import { rigged } from "./board.js";
+import { withController } from "./board.js";
 
 const bytesOf = (packet) => Buffer.from(toBuffer(packet).buffer);
 const message = (address, ...args) => ({ address: `/somscape/${address}`, args });
@@ -74,10 +74,10 @@ test("however a packet is damaged, reading it never throws, and gives only finit
 });
 
 test("numbers stand for switches, choices and fader places, and are held to range", () => {
-  const { show, controller } = rigged();
+  const { composition, controller } = withController();
   const play = (change) => (
-    show.set(settingsOf(change, controller)),
-    { ...show.run.values, ...show.globals }
+    composition.set(settingsOf(change, controller)),
+    { ...composition.run.values, ...composition.globals }
   );
   expect(play({ values: { speed: 1e9, look: 7, blackout: 1 } })).toMatchObject({
     speed: 10,
@@ -88,6 +88,42 @@ test("numbers stand for switches, choices and fader places, and are held to rang
   play({ values: { kick: 1 } });
   expect(play({ values: { kick: 0 } }).kick).toBe(true);
   expect(() => play({ faders: { ink: 1 } })).toThrow('"ink"');
+});
+
+/** Plays messages on a composition, and gives its values. */
+function playOsc({ composition, controller }, ...messages) {
+  for (const each of messages) {
+    expect(readPacket(bytesOf(each)).problems).toEqual([]);
+    for (const change of changesOf(bytesOf(each))) controller.set(settingsOf(change, controller));
+  }
+  return { ...composition.run.values, ...composition.globals };
+}
+
+test("a tablet's buttons act as they are pressed, and their release is no error", () => {
+  const board = withController();
+  const cue = (speed) =>
+    JSON.stringify({ name: "", seconds: 0, piece: "counter", seed: 1, values: { speed } });
+  board.composition.set({ "cue.1": cue(4), "cue.2": cue(6) });
+  const tap = (address, value = 1) => playOsc(board, message(address, value), message(address, 0));
+  expect([tap("cue", 2).speed, tap("cue/1").speed, tap("preset/fast").speed]).toEqual([6, 4, 9]);
+  expect([tap("blackout/toggle").blackout, tap("blackout/toggle").blackout]).toEqual([true, false]);
+  expect(playOsc(board, message("bin", 0), message("preset", 0)).speed).toBe(9);
+});
+
+test("an XY pad moves a group's x and y, or any two parameters", () => {
+  const board = withController();
+  expect(playOsc(board, message("param/brush", 0.25, 0.75))).toMatchObject({
+    "brush.x": 0.25,
+    "brush.y": 0.75,
+  });
+  expect(playOsc(board, message("fader/fractal", 0, 0.75))).toMatchObject({
+    "fractal.x": -2,
+    "fractal.y": 1,
+  });
+  expect(playOsc(board, message("xy/speed/heat.level", 0.5, 1))).toMatchObject({ speed: 5, "heat.level": 1 });
+  expect(readPacket(bytesOf(message("xy/speed/tempo", 1))).problems).toEqual([
+    expect.stringContaining("two numbers"),
+  ]);
 });
 
 test("it listens on loopback, and passes on thousands of packets in order past a bad one", async () => {
@@ -105,9 +141,13 @@ test("it listens on loopback, and passes on thousands of packets in order past a
 
 test("a bundle waits for its time, unless that is far off", async () => {
   const { bundle: sendBundle, send, heard, complaints } = await listening();
+  vi.useFakeTimers({ toFake: ["setTimeout", "Date"] });
+  onTestFinished(() => void vi.useRealTimers());
   await sendBundle([["/somscape/cue", 3]], new Date(Date.now() + 3_600_000));
-  await sendBundle([["/somscape/cue", 2]], new Date(Date.now() + 1000));
+  await sendBundle([["/somscape/cue", 2]], new Date(Date.now() + 50_000));
   await send("/somscape/cue", 1);
+  await expect.poll(() => heard, { timeout: 20_000 }).toEqual([{ cue: 1 }]);
+  vi.advanceTimersByTime(50_000);
   await expect.poll(() => heard, { timeout: 20_000 }).toEqual([{ cue: 1 }, { cue: 2 }]);
   expect(complaints).toEqual([expect.stringContaining("sender's clock")]);
 });

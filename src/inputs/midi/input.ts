@@ -2,22 +2,25 @@ import { joinBus } from "../bus.ts";
 import { type Input, type InputContext, onAbort } from "../input.ts";
 import type { Mapping } from "../../formats/mappings.ts";
 import { Clock } from "./clock.ts";
+import { FineControls } from "./fine-controls.ts";
 import { controlOf, guessMode, Mapper } from "./mapper.ts";
 import { type Move, readMidi } from "./message.ts";
+import { namePorts } from "./port-names.ts";
 
 /** How many of a newly learned knob's values are watched for the signs of an endless encoder. */
 const WATCHED = 48;
 /** Another device's clock is followed once the first's has been silent for this many milliseconds. */
 const CLOCK_SILENCE = 1000;
 
-/** A port's id changes when it is plugged in again. Its name does not, but for a number that Windows puts first. */
-const nameOf = (port: MIDIPort): string => (port.name ?? "MIDI").replace(/^\d+- /, "");
+/** Chromium opens every port, used or not (midi_manager_win.cc), and Windows gives each to one program. */
+const WINDOWS_NOTE =
+  " On Windows the browser holds every device, so another program such as a DAW cannot open them. Start that one first.";
 
 /** Learns mappings and plays them. */
 function mapMoves(
   { controller, inputs, signal }: InputContext,
   mapper: Mapper,
-): (device: string, move: Move) => void {
+): (device: string, move: Move, time: number) => void {
   let target: string | undefined;
   let fresh: { control: string; values: number[] } | undefined;
   const post = joinBus((message) => message.type === "learn" && (target = message.target), signal);
@@ -29,7 +32,14 @@ function mapMoves(
       ],
     });
 
-  return (device, move) => {
+  const find = (control: string): Mapping | undefined =>
+    inputs.values.mappings.find((each) => controlOf(each) === control);
+  const fineControls = new Map<string, FineControls>();
+
+  return (device, message, time) => {
+    if (!fineControls.has(device)) fineControls.set(device, new FineControls());
+    const move = fineControls.get(device)!.join(message, time, !!find(controlOf({ device, ...message })));
+    if (!move) return;
     const { kind, channel, number, value } = move;
     const control = controlOf({ device, ...move });
     if (target !== undefined) {
@@ -41,9 +51,9 @@ function mapMoves(
       target = undefined;
       return post({ type: "learned" });
     }
-    let mapping = inputs.values.mappings.find((each) => controlOf(each) === control);
+    let mapping = find(control);
     if (!mapping) return;
-    if (fresh?.control === control && fresh.values.push(value) <= WATCHED) {
+    if (fresh?.control === control && move.top === 127 && fresh.values.push(value) <= WATCHED) {
       const mode = guessMode(fresh.values);
       if (mode && mode !== mapping.mode) keep((mapping = { ...mapping, mode }));
     }
@@ -67,13 +77,14 @@ export const midi: Input = {
     });
     signal.throwIfAborted();
     const mapper = new Mapper(controller);
-    const hearMove = mapMoves(context, mapper);
+    const receiveMove = mapMoves(context, mapper);
+    let names = new Map<string, string>();
     let leader = { port: "", at: -Infinity, clock: new Clock() };
 
-    function hear(port: MIDIInput, { data, timeStamp }: MIDIMessageEvent): void {
+    function receive(port: MIDIInput, { data, timeStamp }: MIDIMessageEvent): void {
       const message = readMidi(data!);
-      if (!message || !controller.state) return;
-      if ("value" in message) return hearMove(nameOf(port), message);
+      if (!message || !controller.state || !names.has(port.id)) return;
+      if ("value" in message) return receiveMove(names.get(port.id)!, message, timeStamp);
       if (port.id !== leader.port && timeStamp - leader.at > CLOCK_SILENCE)
         leader = { ...leader, port: port.id, clock: new Clock() };
       if (port.id !== leader.port || !inputs.values.followClock) return;
@@ -82,18 +93,19 @@ export const midi: Input = {
       if (Object.keys(values).length > 0) controller.set(values);
     }
 
-    let plugged: string[] = [];
     function attach(): void {
       const ports = [...access.inputs.values()].filter(({ state }) => state === "connected");
-      // One handler a port, however often it comes and goes, so that a move is never heard twice.
-      for (const port of ports) port.onmidimessage = (event) => hear(port, event);
-      const names = ports.map(nameOf);
-      for (const name of plugged.filter((each) => !names.includes(each))) {
+      // Assigning the handler, rather than adding a listener, leaves one on a port however often it is plugged in.
+      for (const port of ports) port.onmidimessage = (event) => receive(port, event);
+      const before = [...names.values()];
+      names = namePorts(ports, names);
+      const plugged = [...names.values()];
+      for (const name of before.filter((each) => !plugged.includes(each))) {
         mapper.forget();
         post({ type: "problem", text: `${name} was unplugged. Its mappings wait for it.` });
       }
-      plugged = names;
-      status(names.length > 0 ? `Hearing ${names.join(", ")}.` : "No device is plugged in.");
+      const note = navigator.platform.startsWith("Win") ? WINDOWS_NOTE : "";
+      status(ports.length > 0 ? `Listening to ${plugged.join(", ")}.${note}` : "No device is plugged in.");
     }
     access.addEventListener("statechange", attach, { signal });
     onAbort(signal, () => access.inputs.forEach((port) => (port.onmidimessage = null)));

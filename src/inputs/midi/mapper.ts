@@ -23,6 +23,57 @@ function stepped(declared: Param, now: Value, steps: number): Value | undefined 
   return options.at((options.indexOf(String(now)) + Math.sign(steps)) % options.length);
 }
 
+/** One move of a control, with positions from 0 to 1. */
+interface Motion {
+  readonly place: number;
+  readonly before?: number;
+  /** Whether it has gone down, if it is a button, or past the middle, if it is a knob. */
+  readonly pressed: boolean;
+  /** Whether it acts as a button does. A controller that is one jumps between 0 and the upper half. */
+  readonly isButton: boolean;
+}
+
+function motionOf({ kind, value, top }: Move, before?: number): Motion {
+  const place = value / top;
+  if (kind === "note" || kind === "program") return { place, before, pressed: place > 0, isButton: true };
+  const wasUp = before !== undefined && before >= 0.5;
+  // Some pads send only their press, as 127 each time.
+  const repeats = value === 127 && top === 127 && (before ?? 1) === 1;
+  const jumps = place === 0 ? before === undefined || wasUp : place >= 0.5 && before === 0;
+  return {
+    place,
+    before,
+    pressed: repeats || (place >= 0.5 && !wasUp),
+    isButton: top === 127 && (repeats || jumps),
+  };
+}
+
+/** A button toggles a switch, unless it is to `hold` it. A knob sets it as it passes the middle. */
+function switched(now: Value, { mode, kind }: Mapping, { place, before = 0, pressed, isButton }: Motion) {
+  if (mode === "hold") return kind === "note" ? pressed : place >= 0.5;
+  if (isButton) return pressed ? !now : undefined;
+  return place >= 0.5 === before >= 0.5 ? undefined : place >= 0.5;
+}
+
+function valueFor(
+  declared: Param,
+  now: Value,
+  mapping: Mapping,
+  move: Move,
+  motion: Motion,
+): Value | undefined {
+  const { place, before = place, pressed, isButton } = motion;
+  const isKey = move.kind === "note" || move.kind === "program";
+  const steps = move.kind === "control" && move.top === 127 ? STEPS[mapping.mode]?.(move.value) : undefined;
+  if (steps !== undefined) return steps === 0 ? undefined : stepped(declared, now, steps);
+  if (declared.kind === "trigger") return pressed;
+  if (declared.kind === "boolean") return switched(now, mapping, motion);
+  if (declared.kind === "choice" && isButton && (isKey || mapping.mode !== "jump"))
+    return pressed ? stepped(declared, now, 1) : undefined;
+  const moves = isKey || mapping.mode === "jump" || reaches(declared, now, before, place);
+  return moves ? faderValue(declared, place) : undefined;
+}
+
 /** Turns the moves of mapped controls into settings. */
 export class Mapper {
   /** Each control's last position, from 0 to 1. */
@@ -37,36 +88,15 @@ export class Mapper {
 
   /** What one move sets, if anything. */
   receive(mapping: Mapping, move: Move): Values | undefined {
-    const place = move.value / move.top;
-    const before = this.#places.get(controlOf(mapping));
-    this.#places.set(controlOf(mapping), place);
-    // Some pads send only their press, as the highest value each time.
-    const pressed =
-      move.kind === "note"
-        ? place > 0
-        : place === 1 && before === 1
-          ? true
-          : place >= 0.5 && !(before! >= 0.5);
+    const motion = motionOf(move, this.#places.get(controlOf(mapping)));
+    this.#places.set(controlOf(mapping), motion.place);
     const [key, fixed] = mapping.target.split(/=(.*)/);
-    if (fixed !== undefined) return pressed ? { [key]: fixed } : undefined;
+    if (fixed !== undefined) return motion.pressed ? { [key]: fixed } : undefined;
 
     const declared = this.controller.declared(key);
     if (!declared) return undefined;
     const now = this.controller.value(key)!;
-    const steps = move.kind === "control" ? STEPS[mapping.mode]?.(move.value) : undefined;
-    let value: Value | undefined;
-    if (steps !== undefined) value = steps === 0 ? undefined : stepped(declared, now, steps);
-    else if (declared.kind === "trigger") value = pressed || undefined;
-    else if (declared.kind === "boolean")
-      value = move.kind !== "note" ? place >= 0.5 : pressed ? !now : undefined;
-    else if (move.kind === "note" && declared.kind === "choice")
-      value = pressed ? stepped(declared, now, 1) : undefined;
-    else if (
-      move.kind === "note" ||
-      mapping.mode === "jump" ||
-      reaches(declared, now, before ?? place, place)
-    )
-      value = faderValue(declared, place);
+    const value = valueFor(declared, now, mapping, move, motion);
     const changes = declared.kind === "trigger" ? value === true : value !== undefined && value !== now;
     return changes ? { [key]: value! } : undefined;
   }

@@ -1,6 +1,6 @@
 import type { Mapping } from "../../formats/mappings.ts";
 
-/** A knob, key or wheel that has moved. `value` is from 0 to `top`; a key that is let go gives 0. */
+/** A knob, key or wheel that has moved, or a Program Change. `value` is from 0 to `top`; a key release gives 0. */
 export interface Move extends Pick<Mapping, "kind" | "channel" | "number"> {
   readonly value: number;
   readonly top: number;
@@ -19,7 +19,8 @@ export function readMidi(bytes: Uint8Array): Move | ClockMessage | undefined {
   const [status, first, second] = bytes;
   if (bytes.length === 1)
     return status in REAL_TIME ? { kind: REAL_TIME[status as keyof typeof REAL_TIME] } : undefined;
-  if (bytes.length !== 3 || first > 127 || second > 127) return undefined;
+  const isProgram = status >> 4 === 0xc;
+  if (bytes.length !== (isProgram ? 2 : 3) || first > 127 || second > 127) return undefined;
   if (status === 0xf2) return { kind: "position", sixteenths: first + 128 * second };
   const move = { channel: (status & 15) + 1, number: first, value: second, top: 127 };
   switch (status >> 4) {
@@ -29,6 +30,8 @@ export function readMidi(bytes: Uint8Array): Move | ClockMessage | undefined {
       return { ...move, kind: "note" };
     case 0xb:
       return first < FIRST_MODE ? { ...move, kind: "control" } : undefined;
+    case 0xc:
+      return { ...move, kind: "program", value: 127 };
     case 0xe:
       return { ...move, kind: "bend", number: 0, value: first + 128 * second, top: 16_383 };
     default:

@@ -15,10 +15,11 @@ function oscAddress(): string | undefined {
 /** What to set for a change. Many senders have only numbers, so one may stand for a switch or a place in a list. */
 export function settingsOf(
   { values = {}, faders = {} }: OscChange,
-  controller: Pick<ControllerState, "declared">,
+  controller: Pick<ControllerState, "declared" | "value">,
 ): Values {
   const given = Object.entries(values).map(([key, value]): [string, Value] => {
     const declared = controller.declared(key);
+    if (value === "toggle" && declared?.kind === "boolean") return [key, !controller.value(key)];
     if (typeof value !== "number" || !declared) return [key, value];
     if (declared.kind === "boolean" || declared.kind === "trigger") return [key, value >= 0.5];
     const counted = declared.kind === "choice" && !declared.options.includes(String(value));
@@ -34,9 +35,10 @@ export function settingsOf(
       throw new Error(`OSC found nothing named "${key.slice(0, 60)}" that a fader can move.`);
     return [key, value];
   });
-  // A button that is let go within the tick has still been pressed.
+  // A button sends 0 as it is released, which must neither cancel its press nor choose a cue 0.
   const isRelease = (key: string, value: Value): boolean =>
-    value === false && controller.declared(key)?.kind === "trigger";
+    (value === false || value === 0) &&
+    (["cue", "bin", "preset"].includes(key) || controller.declared(key)?.kind === "trigger");
   return Object.fromEntries([...given, ...faded].filter(([key, value]) => !isRelease(key, value)));
 }
 

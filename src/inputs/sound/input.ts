@@ -1,13 +1,17 @@
 import { SILENCE, soundValues } from "../../composition/modulators/sound.ts";
 import { Analyzer, type Features } from "../../composition/sound/analyzer.ts";
+import type { ControllerState } from "../controller-state.ts";
 import { capture, load } from "../devices.ts";
-import { type Input, type InputContext, onAbort } from "../input.ts";
+import { type Input, type InputContext, isStepping, onAbort } from "../input.ts";
 import { readInputFile } from "../stored-files.ts";
+import { BeatTracker, type Pulse } from "./beat-tracker.ts";
 import tapUrl from "./tap.ts?worker&url";
 
 /** The browser's voice processing would flatten music. */
 const UNPROCESSED = { echoCancellation: false, noiseSuppression: false, autoGainControl: false };
 const TICKS_PER_METER = 3;
+/** The tempo changes only when the measured one differs by more than this many beats a minute. */
+const TEMPO_JITTER = 0.3;
 
 /** A browser plays sound only once its page has been used. */
 async function whenAllowed(audio: AudioContext, { signal, post }: InputContext): Promise<void> {
@@ -47,6 +51,12 @@ async function listen(audio: AudioContext, context: InputContext): Promise<Audio
   return audio.createMediaStreamSource(stream);
 }
 
+/** Sets the tempo, and moves the beat by less than half a beat so that it falls with the music's. */
+function follow(controller: ControllerState, { tempo, phase }: Pulse): void {
+  const hasChanged = Math.abs(tempo - Number(controller.value("tempo"))) > TEMPO_JITTER;
+  controller.set({ beat: Math.round(controller.beat - phase) + phase, ...(hasChanged && { tempo }) });
+}
+
 /** A microphone, a line in or a file. */
 export const sound: Input = {
   title: "The sound",
@@ -77,8 +87,11 @@ export const sound: Input = {
     });
     source.connect(tap);
 
+    const tracker = new BeatTracker();
     const analyzer = new Analyzer(audio.sampleRate, (features) => {
       send(features);
+      const pulse = inputs.values.followBeat && tracker.push(features);
+      if (pulse && isStepping(controller)) follow(controller, pulse);
       loudest = loudest.map((level, i) => Math.max(level, features[i]));
       if (++ticks % TICKS_PER_METER > 0) return;
       post({ type: "meter", features: loudest, peak });

@@ -17,9 +17,13 @@ export interface Packet {
 }
 
 const BUNDLE = Buffer.from("#bundle\0");
-const MAX_DEPTH = 8;
+export const MAX_DEPTH = 8;
 const ADDRESS =
   /^\/somscape\/(?:(param|fader)\/(\w+(?:[./]\w+)*)|(piece|preset|seed|cue|bin|crossfade|tempo|beat|blackout|freeze))$/;
+/** For a button that sends only 1 and 0, such as /somscape/cue/3 or /somscape/blackout/toggle. */
+const BUTTON = /^\/somscape\/(?:(piece|preset|cue|bin)\/([^/]+)|(blackout|freeze)\/(toggle))$/;
+/** An XY pad for any two parameters. */
+const PAD = /^\/somscape\/xy\/([\w.]+)\/([\w.]+)$/;
 
 /** osc-min silently skips a bundle's damaged elements, so bundles are unpacked here. */
 function messagesIn(bytes: Buffer, due = 0, depth = 0): Message[] {
@@ -68,18 +72,31 @@ function valueOf({ address, args }: Message): Value {
   }
 }
 
+/** A key and its value for each argument. Two arguments for a group, such as `brush`, are its x and y. */
+function entriesOf(message: Message, key: string, secondKey?: string): [string, Value][] {
+  const { address, args } = message;
+  if (secondKey && args.length !== 2)
+    throw new Error(`OSC ${quoted(address)} takes two numbers from 0 to 1.`);
+  if (args.length !== 2) return [[key, valueOf(message)]];
+  const keys = secondKey ? [key, secondKey] : [`${key}.x`, `${key}.y`];
+  return args.map((arg, i) => [keys[i], valueOf({ ...message, args: [arg] })]);
+}
+
 function changeOf(message: Message): OscChange {
-  const [, kind, path, word] = ADDRESS.exec(message.address) ?? [];
-  if (!path && !word)
+  const { address } = message;
+  const [target, chosen] = BUTTON.exec(address)?.slice(1).filter(Boolean) ?? [];
+  if (target) return { values: valueOf(message) ? { [target]: chosen } : {} };
+  const [, x, y] = PAD.exec(address) ?? [];
+  const [, kind, path, word] = ADDRESS.exec(address) ?? [];
+  if (!x && !path && !word)
     throw new Error(
-      `There is no OSC address ${quoted(message.address)}. Try /somscape/param/KEY or /somscape/piece.`,
+      `There is no OSC address ${quoted(address)}. Try /somscape/param/KEY or /somscape/piece.`,
     );
-  const key = word ?? path.replaceAll("/", ".");
-  const value = valueOf(message);
-  if (kind !== "fader") return { values: { [key]: value } };
-  if (typeof value === "string")
-    throw new Error(`OSC ${quoted(message.address)} takes a number from 0 to 1.`);
-  return { faders: { [key]: Number(value) } };
+  const entries = entriesOf(message, x ?? word ?? path.replaceAll("/", "."), y);
+  if (!x && kind !== "fader") return { values: Object.fromEntries(entries) };
+  if (entries.some(([, value]) => typeof value === "string"))
+    throw new Error(`OSC ${quoted(address)} takes a number from 0 to 1.`);
+  return { faders: Object.fromEntries(entries.map(([key, value]) => [key, Number(value)])) };
 }
 
 /** Changes that come with a crossfade are merged into one, so that they all fade together. */

@@ -14,7 +14,7 @@ export interface OscOptions {
 }
 
 /** A bundle may ask for a time this far off, and this many may wait. */
-const [MAX_WAIT_MS, MAX_WAITING] = [60_000, 10_000];
+export const [MAX_WAIT_MS, MAX_WAITING] = [60_000, 10_000];
 /** The least time between two error messages, so that a stream of bad packets does not flood the log. */
 const COMPLAINT_MS = 500;
 /** A page that falls this many bytes behind has frozen. It is dropped, and connects again when it wakes. */
