@@ -4,7 +4,7 @@ import { icon, type IconName } from "./icons.ts";
 export { element };
 
 export function button(
-  onClick: () => void,
+  onClick: (event: MouseEvent) => void,
   attributes: Attributes,
   ...children: (Node | string)[]
 ): HTMLButtonElement {
@@ -12,6 +12,12 @@ export function button(
   made.addEventListener("click", onClick);
   return made;
 }
+
+/** A click handler that ignores the second click of a double click. */
+export const onSingleClick =
+  (onClick: () => void) =>
+  ({ detail }: MouseEvent): void =>
+    detail > 1 ? undefined : onClick();
 
 /** A button that shows only an icon, and has its words in a tooltip. */
 export const iconButton = (name: IconName, label: string, onClick: () => void): HTMLButtonElement =>

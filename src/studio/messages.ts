@@ -5,7 +5,10 @@ const MOST = 4;
 const NOTE_MS = 5000;
 const LONG_MS = 15_000;
 
-/** Short notes at the top of the page. They show over dialogs, and even while the controls are hidden. */
+/**
+ * Short notes at the top of the page. They show over dialogs, and even while the controls are hidden. Where a method
+ * returns a function, that removes the note.
+ */
 export class Messages {
   readonly #list = element("div", { class: "messages", popover: "manual", role: "status" });
 
@@ -14,14 +17,14 @@ export class Messages {
     this.#list.showPopover();
   }
 
-  /** Says what has happened. The function it returns takes the note away early. */
+  /** Says what has happened. */
   note(text: string): () => void {
     return this.#show(text, "message", NOTE_MS);
   }
 
   /** Says what has happened, and stays until it is dismissed. */
-  notice(text: string): void {
-    this.#show(text, "message");
+  notice(text: string): () => void {
+    return this.#show(text, "message");
   }
 
   /** Says what went wrong, for long enough to read. */
@@ -35,9 +38,10 @@ export class Messages {
   }
 
   /** Suggests something, with a button that does it, for long enough to decide. */
-  offer(text: string, label: string, accept: () => void): void {
+  offer(text: string, label: string, accept: () => void): () => void {
     const agree = button(() => (accept(), remove()), {}, label);
     const remove = this.#show(text, "message question", LONG_MS, [agree]);
+    return remove;
   }
 
   /** Says what is ambiguous, with a button for each way to settle it. It stays until it is answered or replaced. */

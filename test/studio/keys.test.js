@@ -9,3 +9,11 @@ test("no two actions share a key", () => {
   expect(keys.length).toBeGreaterThan(30);
   expect(keys.filter((key, i) => keys.indexOf(key) !== i)).toEqual([]);
 });
+
+test("[ and ] reach a sketch that was added after the studio started", () => {
+  const [own, sent] = [new Map(sketches), []];
+  const { neighbor } = createActions({ send: ({ values }) => sent.push(values), listen() {} }, own, {});
+  own.set("mine", sketches.get("weave"));
+  neighbor.run({ piece: [...sketches.keys()].at(-1) }, 1);
+  expect(sent).toEqual([{ piece: "mine" }]);
+});

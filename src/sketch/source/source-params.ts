@@ -159,6 +159,7 @@ export const sourceParams = {
   }),
 
   "text.words": param.text("SOM", {
+    featured: true,
     when: text,
     help: "The words. They wrap to fill the frame, unless you break the lines with \\n.",
   }),

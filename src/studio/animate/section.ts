@@ -7,10 +7,9 @@ import type { SectionContext } from "../inputs/context.ts";
 import { addToFolder } from "../panel/folder.ts";
 import { Strip } from "../timeline/strip.ts";
 import { addSlots } from "./slots.ts";
-import { Tapper } from "./tap.ts";
 
 /** What the keyboard can ask of the Animate section. */
-export type AnimateActions = Record<"tap" | "timeline" | "keyframe", () => void>;
+export type AnimateActions = Record<"timeline" | "keyframe", () => void>;
 
 /** Puts a dot by each modulated control, since its slider shows only the value that the artist set. */
 function markDriven(context: SectionContext): void {
@@ -35,12 +34,8 @@ function markDriven(context: SectionContext): void {
 
 /** The tempo, the LFOs and the way to the timeline. */
 export function addAnimateSection(parent: HTMLElement, context: SectionContext): AnimateActions {
-  const { link } = context.options;
   const [section, setStatus] = context.section(parent, "animate");
-  const tapper = new Tapper();
-  let beat = 0;
-  link.listen((report) => report.type === "progress" && (beat = report.beat));
-  const tap = (): void => link.send({ type: "set", values: tapper.tap(performance.now(), beat), live: true });
+  const tap = (): void => context.options.actions.tap.run(context.state);
   const toggle = button(() => strip.toggle(), { title: "Timeline (L)", "aria-pressed": "false" }, "Timeline");
   const strip = new Strip(context, (shown) => (toggle.ariaPressed = String(shown)));
 
@@ -49,6 +44,7 @@ export function addAnimateSection(parent: HTMLElement, context: SectionContext):
     section,
     element("div", { class: "switches" }, button(tap, { title: "Tap tempo (T)" }, "Tap"), toggle),
   );
+  context.globalField(section, "cue.wait", globalParams["cue.wait"]);
   context.folder(section, "LFO", (folder) => addSlots(folder, context, LFOS, "Add an LFO to…"));
   context.watch(({ globals }) => {
     const lfos = LFOS.filter((slot) => globals[`${slot}.target`]).length;
@@ -56,5 +52,5 @@ export function addAnimateSection(parent: HTMLElement, context: SectionContext):
     setStatus([lfos > 0 && `${lfos} LFO${lfos > 1 ? "s" : ""}`, globals["timeline.keys"] !== "" && timeline]);
   });
   markDriven(context);
-  return { tap, timeline: () => strip.toggle(), keyframe: () => strip.addKeyframe() };
+  return { timeline: () => strip.toggle(), keyframe: () => strip.addKeyframe() };
 }

@@ -1,3 +1,5 @@
+import { BEATS_PER_BAR } from "../../composition/globals.ts";
+import type { Link, PlayerState } from "../../live/link.ts";
 import type { Values } from "../../sketch/params/param.ts";
 
 /** A longer wait than this, in milliseconds, begins a new count. */
@@ -17,4 +19,19 @@ export class Tapper {
     const tempo = Number(((60_000 * (times.length - 1)) / (time - times[0])).toFixed(1));
     return { beat: this.#beat, ...(Number.isFinite(tempo) && { tempo }) };
   }
+}
+
+/** The function that a tap calls. While cues wait for the bar, the first of some taps is the start of one. */
+export function createTap(link: Link): (state: PlayerState) => void {
+  const tapper = new Tapper();
+  let beat = 0;
+  link.listen((report) => report.type === "progress" && (beat = report.beat));
+  return ({ globals }) => {
+    const unit = globals["cue.wait"] === "bar" ? BEATS_PER_BAR : 1;
+    link.send({
+      type: "set",
+      values: tapper.tap(performance.now(), unit * Math.round(beat / unit)),
+      live: true,
+    });
+  };
 }

@@ -1,17 +1,18 @@
 import { seedParam } from "../../sketch/run/scene.ts";
 import { binOf } from "../../composition/globals.ts";
 import { findSketch, type Sketches } from "../../sketch/sketch.ts";
+import { createTap } from "../animate/tap.ts";
 import type { Action } from "./keys.ts";
 import type { Link, PlayerState } from "../../live/link.ts";
 import { canPan } from "./pointer.ts";
 
-/** What the page does itself, without the player. */
+/** What the page does itself, without the player. The output window can do next to none of it. */
 export interface PageActions {
   pickPiece(): void;
-  choosePiece(piece: string): void;
   chooseFile(): void;
+  save(): void;
   export(kind: "video" | "still"): void;
-  animate(action: "tap" | "timeline" | "keyframe"): void;
+  animate(action: "timeline" | "keyframe"): void;
   toggleBrush(): void;
   togglePanel(): void;
   toggleHidden(): void;
@@ -31,8 +32,8 @@ const PANS = [
 ];
 
 /** The key table. */
-export function createActions(link: Link, sketches: Sketches, page: PageActions) {
-  const ids = [...sketches.keys()];
+export function createActions(link: Link, sketches: Sketches, page: Partial<PageActions>) {
+  const tap = createTap(link);
   const presetsOf = ({ piece }: PlayerState): string[] =>
     Object.keys(findSketch(sketches, piece).presets ?? {});
   const pans = (state: PlayerState): boolean => canPan(sketches, state);
@@ -83,13 +84,19 @@ export function createActions(link: Link, sketches: Sketches, page: PageActions)
       label: "Choose a piece",
       keys: ["p"],
       icon: "pieces",
-      run: () => page.pickPiece(),
+      run: () => page.pickPiece?.(),
     },
     neighbor: {
       group: "Choose",
       label: "Previous or next piece",
       keys: ["[", "]"],
-      run: ({ piece }, key) => page.choosePiece(ids.at((ids.indexOf(piece) + 2 * key - 1) % ids.length)!),
+      run({ piece }, key) {
+        const ids = [...sketches.keys()];
+        link.send({
+          type: "set",
+          values: { piece: ids.at((ids.indexOf(piece) + 2 * key - 1) % ids.length)! },
+        });
+      },
     },
     preset: {
       group: "Choose",
@@ -151,6 +158,7 @@ export function createActions(link: Link, sketches: Sketches, page: PageActions)
       group: "Perform",
       label: "Blackout",
       keys: ["x"],
+      urgent: true,
       run: ({ globals }) => link.send({ type: "set", values: { blackout: !globals.blackout } }),
     },
     freeze: {
@@ -166,9 +174,14 @@ export function createActions(link: Link, sketches: Sketches, page: PageActions)
       run: () => link.send({ type: "set", values: { scatter: true } }),
     },
 
-    tap: { group: "Animate", label: "Tap tempo", keys: ["t"], run: () => page.animate("tap") },
-    timeline: { group: "Animate", label: "Timeline", keys: ["l"], run: () => page.animate("timeline") },
-    keyframe: { group: "Animate", label: "Add a keyframe", keys: ["a"], run: () => page.animate("keyframe") },
+    tap: { group: "Animate", label: "Tap tempo", keys: ["t"], run: tap },
+    timeline: { group: "Animate", label: "Timeline", keys: ["l"], run: () => page.animate?.("timeline") },
+    keyframe: {
+      group: "Animate",
+      label: "Add a keyframe",
+      keys: ["a"],
+      run: () => page.animate?.("keyframe"),
+    },
 
     open: {
       group: "Files",
@@ -176,7 +189,7 @@ export function createActions(link: Link, sketches: Sketches, page: PageActions)
       keys: ["o", "mod+o"],
       shown: "O",
       icon: "open",
-      run: () => page.chooseFile(),
+      run: () => page.chooseFile?.(),
     },
     save: {
       group: "Files",
@@ -184,19 +197,31 @@ export function createActions(link: Link, sketches: Sketches, page: PageActions)
       keys: ["s", "mod+s"],
       shown: "S",
       icon: "save",
-      run: () => link.send({ type: "save" }),
+      run: () => page.save?.(),
     },
     still: {
       group: "Files",
       label: "Save a still",
       keys: ["i"],
       icon: "still",
-      run: () => page.export("still"),
+      run: () => page.export?.("still"),
     },
-    record: { group: "Files", label: "Record", keys: ["v"], icon: "record", run: () => page.export("video") },
+    record: {
+      group: "Files",
+      label: "Record",
+      keys: ["v"],
+      icon: "record",
+      run: () => page.export?.("video"),
+    },
 
-    panel: { group: "View", label: "Controls", keys: ["c"], icon: "controls", run: () => page.togglePanel() },
-    hide: { group: "View", label: "Hide or show everything", keys: ["h"], run: () => page.toggleHidden() },
+    panel: {
+      group: "View",
+      label: "Controls",
+      keys: ["c"],
+      icon: "controls",
+      run: () => page.togglePanel?.(),
+    },
+    hide: { group: "View", label: "Hide or show everything", keys: ["h"], run: () => page.toggleHidden?.() },
     fill: {
       group: "View",
       label: "Fill the frame, or show it all",
@@ -212,9 +237,9 @@ export function createActions(link: Link, sketches: Sketches, page: PageActions)
       keys: ["f"],
       icon: "fullscreen",
       enabled: () => document.fullscreenEnabled === true,
-      run: () => page.toggleFullscreen(),
+      run: () => page.toggleFullscreen?.(),
     },
-    help: { group: "View", label: "Help", keys: ["?"], icon: "help", run: () => page.showHelp() },
+    help: { group: "View", label: "Help", keys: ["?"], icon: "help", run: () => page.showHelp?.() },
 
     navigate: {
       group: "In the lesson or a table",
@@ -249,7 +274,7 @@ export function createActions(link: Link, sketches: Sketches, page: PageActions)
       keys: ["b"],
       icon: "brush",
       enabled: pans,
-      run: () => page.toggleBrush(),
+      run: () => page.toggleBrush?.(),
     },
   } satisfies Record<string, Action>;
 }

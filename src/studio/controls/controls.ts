@@ -64,11 +64,10 @@ export function mountControls(options: ControlsOptions): void {
   };
   let toldOfHiding = false;
 
-  const choosePiece = (piece: string): void => link.send({ type: "set", values: { piece } });
   const actions = createActions(link, sketches, {
-    pickPiece: createPicker(link, sketches, options.thumbnails, choosePiece),
-    choosePiece,
+    pickPiece: createPicker(link, sketches, options.thumbnails),
     chooseFile: () => files.choose(),
+    save: () => link.send({ type: "save" }),
     export: (kind) => options.onExport(kind),
     animate: (action) => void sections.then((animate) => animate[action]()),
     toggleBrush: () => press("brush", (pointer.painting = !pointer.painting)),
@@ -107,7 +106,7 @@ export function mountControls(options: ControlsOptions): void {
   ]);
   stage.after(panel, dock);
   const sections = import("../inputs/sections.ts").then(({ addSections }) =>
-    addSections(panel.querySelector(".body")!, { ...options, ...fields }),
+    addSections(panel.querySelector(".body")!, { ...options, ...fields, actions }),
   );
   showPanel(!matchMedia(SMALL).matches);
   press("brush", false);
@@ -115,16 +114,34 @@ export function mountControls(options: ControlsOptions): void {
   listenToKeys(Object.values(actions), () => state);
   watchIdle();
   keepUrl(link, sketches);
+  explainBlackout(link, messages);
+  if (options.firstVisit) welcome(options, () => files.choose());
   link.send({ type: "report" });
-  if (!options.firstVisit) return;
-  // The first piece is wide, and would be a strip across an upright screen.
-  let fills = stage.clientHeight > stage.clientWidth;
-  onState(link, ({ values }) => {
-    if (fills && "source" in values) link.send({ type: "set", values: { "frame.fit": "fill" } });
-    fills = false;
+}
+
+/** A blackout outlasts the page, so one that is on from the start could be taken for a fault. */
+function explainBlackout(link: Link, messages: Messages): void {
+  let isFirst = true;
+  let dismiss: (() => void) | undefined;
+  onState(link, ({ globals }) => {
+    if (!globals.blackout) dismiss?.();
+    else if (isFirst) dismiss = messages.notice("The blackout is still on. Press X to lift it.");
+    isFirst = false;
   });
+}
+
+/** Fits the first piece to the screen, and invites a photo until one has been added. */
+function welcome({ link, stage, messages }: ControlsOptions, chooseFile: () => void): void {
   const invitation = matchMedia("(pointer: fine)").matches
     ? "Drop a photo of your own anywhere on the page."
     : "Try it with a photo of your own.";
-  messages.offer(invitation, "Choose one", () => files.choose());
+  const dismiss = messages.offer(invitation, "Choose one", chooseFile);
+  let first: PlayerState | undefined;
+  onState(link, (state) => {
+    if (first) return state.media.length > first.media.length ? dismiss() : undefined;
+    first = state;
+    // The first piece is wide, and would be a strip across an upright screen.
+    if (stage.clientHeight > stage.clientWidth && "source" in state.values)
+      link.send({ type: "set", values: { "frame.fit": "fill" } });
+  });
 }

@@ -17,10 +17,13 @@ export interface Action {
   readonly enabled?: (state: PlayerState) => boolean;
   /** Its key works even while it seems disabled, since the reported state can lag behind quick typing. */
   readonly eager?: boolean;
+  /** Its key works even while a dialog is open. */
+  readonly urgent?: boolean;
   /** `key` is the place in `keys` of the one that was pressed. */
   run(state: PlayerState, key: number): void;
 }
 
+const TEXT_FIELDS = "textarea, input:not([type=checkbox], [type=range])";
 const NAMES: Readonly<Record<string, string>> = {
   " ": "Space",
   mod: /Mac|iP/.test(navigator.platform) ? "⌘" : "Ctrl",
@@ -42,32 +45,41 @@ function nameOf(event: KeyboardEvent): string {
 
 /** Whether the focused control has its own use for a key. */
 function isTaken(target: Element, key: string): boolean {
-  if (target.matches("textarea, input:not([type=checkbox], [type=range])")) return !/^mod\+[so]$/.test(key);
-  if (target.matches("select")) return !key.startsWith("mod+");
+  if (target.matches(TEXT_FIELDS)) return !/^mod\+[so]$/.test(key);
   return (
     target !== document.body &&
-    (/^( |enter)$/.test(key) ? target.matches("button, input, a, summary") : key.startsWith("arrow"))
+    (/^( |enter)$/.test(key) ? target.matches("button, input, select, a, summary") : key.startsWith("arrow"))
   );
 }
 
+/** Whether a key was pressed in a one-line text field, and not just to pick a character from an input method. */
+const isTypedIn = (target: Element, { isComposing }: KeyboardEvent): boolean =>
+  target instanceof HTMLInputElement && target.matches(TEXT_FIELDS) && !isComposing;
+
 /** Runs actions from the keyboard, except while a dialog is open or the artist is typing. */
-export function listenToKeys(actions: readonly Action[], state: () => PlayerState): void {
+export function listenToKeys(actions: readonly Action[], latest: () => PlayerState | undefined): void {
   let pointing = false;
   addEventListener("keydown", (event) => {
     pointing = false;
     const target = event.target as HTMLElement;
-    if (document.querySelector("dialog[open]")) return;
-    if (event.key === "Escape") return target.blur();
-    const typed = nameOf(event);
+    const [typed, state] = [nameOf(event), latest()];
+    if (!state) return;
+    const inDialog = document.querySelector("dialog[open]") !== null;
+    if (!inDialog) {
+      // Enter ends the typing of a value, so that the next key is a shortcut again.
+      if (typed === "escape" || (typed === "enter" && isTypedIn(target, event))) return target.blur();
+      // On a closed list, a letter would choose the first option that starts with it.
+      if (target.matches("select") && /^\S$/.test(typed)) event.preventDefault();
+    }
     // Shift and a digit types a different character on each layout, so that is matched by the key's `code`.
     const byPlace = typed.length === 1 && !actions.some(({ keys }) => keys.includes(typed));
     const key = byPlace ? event.code.toLowerCase() : typed;
     const action = actions.find(
-      ({ keys, eager, enabled }) => keys.includes(key) && (eager || enabled?.(state()) !== false),
+      ({ keys, eager, enabled }) => keys.includes(key) && (eager || enabled?.(state) !== false),
     );
-    if (!action || isTaken(target, key)) return;
+    if (!action || isTaken(target, key) || (inDialog && !action.urgent)) return;
     event.preventDefault();
-    if (action.repeats || !event.repeat) action.run(state(), action.keys.indexOf(key));
+    if (action.repeats || !event.repeat) action.run(state, action.keys.indexOf(key));
   });
 
   // A control that is used by pointer gives up the focus, or Space would press it again rather than pause.

@@ -7,16 +7,15 @@ export function createPicker(
   link: Link,
   sketches: Sketches,
   thumbnails: ReadonlyMap<string, string>,
-  choosePiece: (piece: string) => void,
 ): () => void {
   let [cards, playing]: [HTMLElement[], string] = [[], ""];
   const cardOf = ([piece, { title, about = "" }]: [string, Sketch]): HTMLElement => {
     const src = thumbnails.get(piece);
     const choose = (): void => {
       picker.close();
-      choosePiece(piece);
-      // Most pieces show nothing of themselves at tick 0.
+      // A piece that is chosen here is there to be watched, so a pause ends.
       link.send({ type: "play", playing: true });
+      link.send({ type: "set", values: { piece } });
     };
     const picture = src ? [element("img", { src, alt: "", loading: "lazy" })] : [];
     return button(

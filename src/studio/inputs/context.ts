@@ -2,10 +2,12 @@ import type { FolderApi } from "tweakpane";
 import type { Param, Values } from "../../sketch/params/param.ts";
 import { findSketch, type Sketch, type Sketches } from "../../sketch/sketch.ts";
 import { messageOf } from "../../math/message.ts";
+import type { Actions } from "../controls/actions.ts";
 import { button, element } from "../dom.ts";
 import { onState, type PlayerState } from "../../live/link.ts";
 import type { Messages } from "../messages.ts";
-import { addField, type FieldContext, labelOf } from "../panel/field.ts";
+import { addField, type FieldContext } from "../panel/field.ts";
+import { labelOf } from "../../sketch/params/label.ts";
 import { addFolder, addStatus, addToFolder, createPane } from "../panel/folder.ts";
 import { joinBus, type InputMessage } from "../../inputs/bus.ts";
 import { storedInputs, type InputValues } from "../../inputs/settings.ts";
@@ -14,6 +16,7 @@ import type { InputStatus } from "../../inputs/status.ts";
 export interface SectionOptions extends FieldContext {
   readonly sketches: Sketches;
   readonly messages: Messages;
+  readonly actions: Actions;
 }
 
 /** The state and the helpers that the Inputs and Animate sections share. */

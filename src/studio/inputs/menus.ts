@@ -1,7 +1,7 @@
 import type { Param } from "../../sketch/params/param.ts";
 import { paramsOf } from "../../sketch/params/settings.ts";
 import { element, fileInput, iconButton } from "../dom.ts";
-import { labelOf } from "../panel/field.ts";
+import { fullLabelOf, labelOf } from "../../sketch/params/label.ts";
 import type { SectionContext } from "./context.ts";
 import { storeInputFile } from "../../inputs/stored-files.ts";
 
@@ -27,12 +27,9 @@ export function menu(
 export const row = (label: string, ...controls: Node[]): HTMLElement =>
   element("div", { class: "pair" }, element("span", {}, label), element("div", {}, ...controls));
 
-/** A key's full name: "fractal.zoom" as "Fractal zoom", and "cue=3" as "Cue 3". */
-export function nameOf(context: SectionContext, key: string): string {
-  const label = context.state && paramsOf(context.sketch)[key]?.label;
-  const named = label && (!key.includes(".") || label === key.split(".")[0]);
-  return labelOf(named ? label : key.replace(/[.=]/g, " ").replace(/^lfo /, "LFO "));
-}
+/** A key's full name, with the label that the present piece gives it. */
+export const nameOf = (context: SectionContext, key: string): string =>
+  fullLabelOf(key, context.state && paramsOf(context.sketch)[key]);
 
 /** The present piece's parameters that pass a test and are in use, by name. */
 export function targets(context: SectionContext, test: (declared: Param) => boolean): Options {

@@ -1,9 +1,11 @@
 import type { FolderApi } from "tweakpane";
+import { globalParams } from "../../composition/globals.ts";
 import { type Mapping, MIDI_MODES } from "../../formats/mappings.ts";
 import { param } from "../../sketch/params/param.ts";
+import { paramsOf } from "../../sketch/params/settings.ts";
 import { element, iconButton } from "../dom.ts";
 import type { SectionContext } from "./context.ts";
-import { menu, nameOf } from "./menus.ts";
+import { menu, nameOf, type Options } from "./menus.ts";
 import { addToFolder } from "../panel/folder.ts";
 import { createMappingsFile } from "./mappings-file.ts";
 import { createLearner } from "./midi-learn.ts";
@@ -15,15 +17,28 @@ function createMapping(
 ): HTMLElement {
   const { device, kind, channel, number, target } = mapping;
   const name = nameOf(context, target);
-  const control = { control: `CC ${number}`, note: `InputMessage ${number}`, bend: "Bend" }[kind];
+  const control = {
+    control: `CC ${number}`,
+    note: `Note ${number}`,
+    bend: "Bend",
+    program: `Program ${number + 1}`,
+  }[kind];
   const [mode, fill] = menu(`How ${control} moves ${name}`, (chosen) =>
     replace({ ...mapping, mode: chosen as Mapping["mode"] }),
   );
-  fill(
-    MIDI_MODES.slice(0, kind === "control" ? undefined : 2).map((each) => [each, each]),
-    mapping.mode,
-  );
-  mode.hidden = kind === "note" || target.includes("=");
+  const isSwitch = (globalParams[target] ?? paramsOf(context.sketch)[target])?.kind === "boolean";
+  const encoders = kind === "control" ? MIDI_MODES.filter((each) => each.startsWith("relative")) : [];
+  const options: Options = isSwitch
+    ? [
+        [mapping.mode === "jump" ? "jump" : "pickup", "toggle"],
+        ["hold", "hold"],
+      ]
+    : [
+        ["pickup", "pickup"],
+        ["jump", "jump"],
+      ];
+  fill([...options, ...encoders.map((each) => [each, each] as const)], mapping.mode);
+  mode.hidden = kind === "program" || (kind === "note" && !isSwitch) || target.includes("=");
   const words = element("p", { title: device }, name, element("span", {}, `${control}, channel ${channel}`));
   return element(
     "li",
@@ -40,7 +55,7 @@ export function fillMidi(folder: FolderApi, context: SectionContext): void {
   context.inputField(
     folder,
     "midi",
-    param.boolean(false, { label: "Listen", help: "Hears every MIDI device that is plugged in." }),
+    param.boolean(false, { label: "Listen", help: "Uses every MIDI device that is plugged in." }),
   );
   const help = "Takes the tempo and the beat from a device that sends MIDI clock.";
   context.inputField(folder, "followClock", param.boolean(true, { when: ({ midi }) => midi === true, help }));

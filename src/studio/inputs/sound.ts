@@ -1,5 +1,5 @@
 import type { FolderApi } from "tweakpane";
-import { param } from "../../sketch/params/param.ts";
+import { param, type Values } from "../../sketch/params/param.ts";
 import { SOUND_ROUTES } from "../../composition/modulators/sound.ts";
 import { FEATURES, GAINS } from "../../composition/sound/analyzer.ts";
 import { clamp } from "../../math/scalar.ts";
@@ -7,7 +7,7 @@ import { addSlots } from "../animate/slots.ts";
 import { button, element } from "../dom.ts";
 import type { SectionContext } from "./context.ts";
 import { devicePicker, row } from "./menus.ts";
-import { labelOf } from "../panel/field.ts";
+import { labelOf } from "../../sketch/params/label.ts";
 import { addToFolder } from "../panel/folder.ts";
 
 /** The meter's range, in decibels under clipping. */
@@ -54,8 +54,11 @@ export function fillSound(folder: FolderApi, context: SectionContext): void {
     play.textContent = inputs.values.soundBegan ? "Stop" : "Play from the top";
     meter.hidden = inputs.values.sound === "off";
   });
+  const when = ({ sound }: Values): boolean => sound !== "off";
   const help = "Decibels. Raise it until the bars move with the music, and stay low in silence.";
-  context.inputField(folder, "gain", param.int(0, { ...GAINS, when: ({ sound }) => sound !== "off", help }));
+  context.inputField(folder, "gain", param.int(0, { ...GAINS, when, help }));
+  const beatHelp = "Takes the tempo and the beat from the music, for LFOs and cues.";
+  context.inputField(folder, "followBeat", param.boolean(false, { when, help: beatHelp }));
   context.statusLine(folder, "sound");
   addSlots(folder, context, SOUND_ROUTES, "Let sound move…");
 }

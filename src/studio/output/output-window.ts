@@ -12,10 +12,6 @@ export function linkOutputWindow(link: SharedPlayer, session: string): OutputWin
   addEventListener("focus", takeFromTab);
   document.addEventListener("visibilitychange", takeFromTab);
   link.watch(() => link.owner?.hidden && takeFromTab());
-  link.channel.listen((message) => {
-    if (message.type === "key")
-      document.body.dispatchEvent(new KeyboardEvent("keydown", { ...message.key, bubbles: true }));
-  });
 
   return {
     async open(display) {

@@ -1,4 +1,5 @@
 import { listenToInputs } from "../../inputs/listen.ts";
+import { type Link, onState, type PlayerState } from "../../live/link.ts";
 import { heldLocks, hold } from "../../live/locks.ts";
 import { keepAwake } from "../../live/output/awake.ts";
 import { followOutputSettings } from "../../live/output/projection.ts";
@@ -6,26 +7,23 @@ import { OutputSettings } from "../../live/output/settings.ts";
 import { keepSending } from "../../live/work/files.ts";
 import { messageOf } from "../../math/message.ts";
 import type { Sketches } from "../../sketch/sketch.ts";
+import { createActions } from "../controls/actions.ts";
+import { listenToKeys } from "../controls/keys.ts";
 import { startPlayer } from "../start-player.ts";
 import { keepSaving } from "../storage/keep-saving.ts";
 import { OUTPUT_LOCK, OWNER_LOCK } from "./session.ts";
-import type { SharedPlayer } from "./shared-player.ts";
 
 /** After a reload, the page before may take this long to release its lock. */
 const LOCK_MS = 3000;
 
-/** A click or F fills the display. Since a click leaves the keyboard here, other keys go to one studio tab. */
-function listenToUser({ channel }: SharedPlayer): void {
-  let tab: string | undefined;
-  channel.listen(({ from }) => (tab = from));
+/** A click or F fills the display. The keys that play the piece work here, whether or not a studio is open. */
+function listenToUser(link: Link, sketches: Sketches): void {
   const fill = (): void => void document.documentElement.requestFullscreen({ navigationUI: "hide" });
   addEventListener("click", fill);
   addEventListener("contextmenu", (event) => event.preventDefault());
-  addEventListener("keydown", ({ key, code, shiftKey, ctrlKey, metaKey, altKey, repeat }) => {
-    if (ctrlKey || metaKey) return;
-    if (key.toLowerCase() === "f") fill();
-    else if (tab) channel.post({ type: "key", key: { key, code, shiftKey, altKey, repeat }, to: tab });
-  });
+  let state: PlayerState | undefined;
+  onState(link, (reported) => (state = reported));
+  listenToKeys(Object.values(createActions(link, sketches, { toggleFullscreen: fill })), () => state);
 }
 
 /** Starts the output window in `picture`. It plays the piece, and shows nothing else, until a studio tab takes it back. */
@@ -52,7 +50,7 @@ export async function startOutput(picture: HTMLElement, sketches: Sketches): Pro
   followOutputSettings(new OutputSettings(), player, picture);
   keepSaving(work.session, player, handler, complain);
   keepSending();
-  listenToUser(link);
+  listenToUser(link, sketches);
   listenToInputs(link, sketches);
   keepAwake();
   await link.run();

@@ -52,7 +52,6 @@ export type Message = { readonly from: string; readonly to?: string } & (
   | { readonly type: "handover"; readonly turn: string; readonly handover: Handover }
   | { readonly type: "preview"; readonly picture: ImageBitmap }
   | { readonly type: "copy"; readonly copy: SavedScene }
-  | { readonly type: "key"; readonly key: KeyboardEventInit }
 );
 
 type Unsigned<Each = Message> = Each extends Message

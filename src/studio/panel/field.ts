@@ -1,4 +1,5 @@
 import type { FolderApi, ListInputBindingApi } from "tweakpane";
+import { labelOf } from "../../sketch/params/label.ts";
 import type { MediaParam, Param, Value } from "../../sketch/params/param.ts";
 import { button, element, iconButton } from "../dom.ts";
 import { type Link, newGesture, type PlayerState } from "../../live/link.ts";
@@ -17,14 +18,6 @@ export interface FieldContext {
 export interface Field {
   /** Shows the player's value, and says whether the control is showing at all. */
   show(state: PlayerState): boolean;
-}
-
-/** "fractal.zoom" as "Zoom", and "colorWeight" as "Color weight". */
-export function labelOf(words: string): string {
-  const spaced = words
-    .replace(/([a-z\d])([A-Z])(?![A-Z])/g, (_, a: string, b: string) => `${a} ${b.toLowerCase()}`)
-    .replaceAll("_", " ");
-  return spaced.charAt(0).toUpperCase() + spaced.slice(1);
 }
 
 /** Adds the control that suits a parameter's kind. */

@@ -1,6 +1,6 @@
 import { type FolderApi, Pane } from "tweakpane";
 import { element } from "../dom.ts";
-import { labelOf } from "./field.ts";
+import { labelOf } from "../../sketch/params/label.ts";
 import { sliderPlugin } from "./slider.ts";
 
 /** A pane whose sliders follow their parameters' scales. */

@@ -2,9 +2,11 @@ import type { Param } from "../../sketch/params/param.ts";
 import { seedParam } from "../../sketch/run/scene.ts";
 import { paramsOf, presetValues } from "../../sketch/params/settings.ts";
 import { findSketch, type Sketch, type Sketches } from "../../sketch/sketch.ts";
+import { sourceParams } from "../../sketch/source/source-params.ts";
 import { button, element } from "../dom.ts";
 import { type Link, onState, type PlayerState } from "../../live/link.ts";
-import { addField, type FieldContext, labelOf } from "./field.ts";
+import { addField, type FieldContext } from "./field.ts";
+import { labelOf } from "../../sketch/params/label.ts";
 import { addFolder, createPane } from "./folder.ts";
 
 /** Shared parameters with no dot in their key, and the folder of each. */
@@ -65,7 +67,7 @@ function addPresets(parent: HTMLElement, sketch: Sketch, link: Link): Section {
     chip: button(() => link.send({ type: "set", values: { preset } }), {}, labelOf(preset)),
     // A fine form is the same look on the CPU, with the fewer nodes that fit there.
     sets: Object.entries(presetValues(sketch, preset)).filter(
-      ([key]) => key !== "backend" && key !== "fineness",
+      ([key]) => key !== "backend" && !(sketch.isFine && key === "fineness"),
     ),
   }));
   const row = element(
@@ -96,9 +98,10 @@ function addParameters(
     ["seed", { ...seedParam, restart: true }],
   ];
   // What the piece learns from comes first.
+  const isSource = ([key, { kind }]: [string, Param]): boolean => kind === "media" || key in sourceParams;
   const featured = declarations
     .filter(([, declared]) => declared.featured)
-    .sort(([, a], [, b]) => Number(b.kind === "media") - Number(a.kind === "media"))
+    .sort((a, b) => Number(isSource(b)) - Number(isSource(a)))
     .map(([key, declared]) => addField(pane, key, declared, context));
   for (const label of Object.keys(sketch.files ?? {})) {
     pane.addButton({ title: label }).on("click", () => context.link.send({ type: "file", label }));

@@ -19,7 +19,7 @@ export function createBin({ link, messages }: PerformContext): HTMLElement {
   const thumbnails = new Map<string, HTMLCanvasElement>();
   const ids = (): string[] => binOf(state.globals["bin.pictures"]);
   const put = (list: readonly string[], media?: readonly Media[], gesture?: number): void =>
-    link.send({ type: "set", values: { "bin.pictures": [...new Set(list)].join(" ") }, media, gesture });
+    link.send({ type: "set", values: { "bin.pictures": list.join(" ") }, media, gesture });
 
   async function read(file: File): Promise<Media | undefined> {
     const done = messages.note(`Reading ${file.name}…`);
@@ -37,20 +37,20 @@ export function createBin({ link, messages }: PerformContext): HTMLElement {
 
   /** Each picture appears as it is read, in the order given, and one undo takes them all out. */
   async function addFiles(files: readonly File[]): Promise<void> {
-    const room = BIN_SIZE - ids().length;
-    if (files.length > room)
-      messages.problem(
-        `The bin holds ${BIN_SIZE} pictures, so ${files.length - room} of these are left out. Remove some to make room.`,
-      );
-    const reads: Promise<Media | undefined>[] = [];
-    for (const [i, file] of files.slice(0, room).entries())
-      reads.push(Promise.resolve(reads[i - PARALLEL_READS]).then(() => read(file)));
     const [added, gesture] = [[] as string[], newGesture()];
-    for (const reading of reads) {
-      const picture = await reading;
+    const contents = (): string[] => [...new Set([...ids(), ...added])];
+    const reads: Promise<Media | undefined>[] = [];
+    for (const i of files.keys()) {
+      // A file that is unreadable, or already in the bin, takes no room, so that is known only as each is read.
+      if (contents().length >= BIN_SIZE)
+        return messages.problem(
+          `The bin holds ${BIN_SIZE} pictures, so ${files.length - i} of these are left out. Remove some to make room.`,
+        );
+      reads.push(...files.slice(reads.length, i + PARALLEL_READS).map(read));
+      const picture = await reads[i];
       if (!picture) continue;
       added.push(picture.id);
-      put([...ids(), ...added], [picture], gesture);
+      put(contents(), [picture], gesture);
     }
   }
 

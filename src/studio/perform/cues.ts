@@ -1,6 +1,7 @@
 import { type Cue, CUES, MAX_CROSSFADE, readCue } from "../../composition/cue.ts";
+import { clamp } from "../../math/scalar.ts";
 import { findSketch } from "../../sketch/sketch.ts";
-import { button, element, iconButton } from "../dom.ts";
+import { button, element, iconButton, onSingleClick } from "../dom.ts";
 import { icon } from "../icons.ts";
 import { onState, type PlayerState } from "../../live/link.ts";
 import { moveFocus } from "./focus.ts";
@@ -23,7 +24,6 @@ export function createCues({ link, sketches }: PerformContext): HTMLElement {
       min: "0",
       max: String(MAX_CROSSFADE),
       step: "any",
-      required: true,
       title: "Seconds that it takes to get there",
       "aria-label": `Seconds of cue ${number}`,
     });
@@ -47,14 +47,10 @@ export function createCues({ link, sketches }: PerformContext): HTMLElement {
       }),
     );
     row.addEventListener("change", () => {
-      if (seconds.reportValidity())
-        put(number, JSON.stringify({ ...cue(), name: name.value, seconds: seconds.valueAsNumber }));
+      const typed = seconds.valueAsNumber;
+      seconds.valueAsNumber = Number.isNaN(typed) ? cue().seconds : clamp(typed, 0, MAX_CROSSFADE);
+      put(number, JSON.stringify({ ...cue(), name: name.value, seconds: seconds.valueAsNumber }));
     });
-    // Enter hands the keys back, so that the next one goes to a cue.
-    row.addEventListener(
-      "keydown",
-      ({ key, target }) => key === "Enter" && target instanceof HTMLInputElement && target.blur(),
-    );
     let shown: string | undefined;
     const show = (): void => {
       row.ariaCurrent = String(state.cue === number);
@@ -77,7 +73,7 @@ export function createCues({ link, sketches }: PerformContext): HTMLElement {
     const name = [plain, ...rows.map((_, i) => `${plain} ${i + 2}`)].find((each) => !taken.includes(each))!;
     link.send({ type: "store", cue: firstEmpty(), name, seconds: SECONDS });
   };
-  const add = button(store, { class: "worded wide" }, icon("store"), "Store this look");
+  const add = button(onSingleClick(store), { class: "worded wide" }, icon("store"), "Store this look");
   const next = button(
     () => link.send({ type: "set", values: { cue: "next" } }),
     { class: "worded wide", "data-key": "cue=next", title: "Next cue (G)" },

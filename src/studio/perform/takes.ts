@@ -1,7 +1,7 @@
 import { TICK_RATE } from "../../sketch/clock.ts";
 import { describeSeconds } from "../../math/duration.ts";
 import { messageOf } from "../../math/message.ts";
-import { button, download, element, iconButton } from "../dom.ts";
+import { button, download, element, iconButton, onSingleClick } from "../dom.ts";
 import { icon } from "../icons.ts";
 import { type Link, onState } from "../../live/link.ts";
 import type { Messages } from "../messages.ts";
@@ -93,7 +93,7 @@ export function createTakes({ link, messages }: PerformContext): HTMLElement {
   const toggle = (): void => link.send({ type: "take", action: recording ? "stop" : "record" });
   // Another studio may have added a take.
   addEventListener("focus", refresh);
-  const record = button(toggle, { class: "worded wide" }, icon("record"), words);
+  const record = button(onSingleClick(toggle), { class: "worded wide" }, icon("record"), words);
   onState(link, (state) => {
     if (recording === state.recording && words.textContent) return;
     recording = state.recording;

@@ -1,3 +1,4 @@
+import { fullLabelOf } from "../../sketch/params/label.ts";
 import { type Param, param, readValue, type Value } from "../../sketch/params/param.ts";
 import { paramsOf } from "../../sketch/params/settings.ts";
 import { CUES } from "../../composition/cue.ts";
@@ -80,7 +81,10 @@ export class KeyEditor {
     const others = this.#frames(key).filter((other) => other !== frame);
     const time =
       at === undefined || others.some((other) => other.at === this.#round(at)) ? frame.at : this.#round(at);
-    const read: Value = value !== undefined && declared ? readValue(key, declared, value, true) : frame.value;
+    const read: Value =
+      value !== undefined && declared
+        ? readValue(fullLabelOf(key, declared), declared, value, true)
+        : frame.value;
     this.selected = { key, at: time };
     this.#write(key, [...others, { at: time, value: read, ease: ease ?? frame.ease }]);
   }
