@@ -43,11 +43,18 @@ export interface Heartbeat {
   readonly awake: boolean;
 }
 
+/** Sent to the page to set the blackout, and by the page when anything has changed it. */
+interface BlackoutMessage {
+  readonly type: "blackout";
+  readonly on: boolean;
+}
+
 /** What the player page tells `somscape show`. */
 export type FromPage =
   | Heartbeat
   | { readonly type: "hello"; readonly graphics: string }
   | { readonly type: "quit" }
+  | BlackoutMessage
   | { readonly type: "starting"; readonly entry: number }
   | { readonly type: "started"; readonly place: PlaylistPosition; readonly resumed: boolean }
   | { readonly type: "failed"; readonly entry: number; readonly cause: string }
@@ -62,6 +69,7 @@ export type FromPage =
 export interface Welcome {
   readonly type: "welcome";
   readonly open: boolean;
+  readonly blackout: boolean;
   readonly checkpoint?: Checkpoint;
   readonly failures: readonly (readonly [entry: number, age: number])[];
   readonly pictures: readonly WatchedFile[];
@@ -69,5 +77,7 @@ export interface Welcome {
 
 export type ToPage =
   | Welcome
+  | BlackoutMessage
+  | { readonly type: "next" }
   | { readonly type: "pictures"; readonly pictures: readonly WatchedFile[] }
   | { readonly type: "screenshot" };

@@ -18,6 +18,7 @@ export interface Status extends Sample {
   readonly version: 1;
   readonly title: string;
   readonly state: "starting" | "playing" | "recovering" | "closed";
+  readonly blackout: boolean;
   /** When the command started, in milliseconds since 1970. */
   readonly since: number;
   /** The folder of its logs and checkpoints. */
@@ -47,3 +48,9 @@ export interface Status extends Sample {
   readonly history: readonly Sample[];
   readonly faults: readonly Logged[];
 }
+
+/** What the status page's buttons post to, such as `POST /next`. */
+export type Control = "next" | "blackout" | "lift" | "restart";
+
+/** Such a request names the show's `folder`, URL-encoded, in this header. */
+export const SHOW_HEADER = "somscape-show";

@@ -53,7 +53,7 @@ test("a show hears the devices that it was given, and may have no others", async
   expect(show.log).toMatch(/Resumed weave/);
   expect(show.log).toMatch(/FAULT The camera is off/);
   expect(await show.evaluate(() => somscape.player.composition.globals)).toMatchObject({
-    blackout: false,
+    blackout: true,
     "sound.low": 0,
   });
   expect((await show.evaluate(permissions)).map((each) => each === "granted")).toEqual([false, true, false]);

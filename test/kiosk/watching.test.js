@@ -9,7 +9,9 @@ test.each([
   ["a loop with a processor to itself", { page: 1, graphics: 0, idle: 0 }, 10],
   ["a deadlock on an idle machine", { page: 0, graphics: 0, idle: 8 }, 10],
   ["a page that gets a fifth of a busy machine", { page: 0.2, graphics: 0, idle: 0 }, 2],
-  ["a page that gets nothing", { page: 0, graphics: 0, idle: 0 }, 1],
+  ["a page that gets next to nothing", { page: 0.01, graphics: 0, idle: 0 }, 1],
+  ["a frozen page on a busy machine", { page: 0, graphics: 0, idle: 0 }, 0.2 + 8],
+  ["a frame that is drawn slowly on a busy machine", { page: 0, graphics: 0.1, idle: 0 }, 1],
   ["a browser that will not answer on a busy machine", { page: 0, graphics: 0, idle: 0, mute: true }, 10],
   ["a slow frame that is still being drawn", { page: 0, graphics: 1, idle: 7 }, 1],
 ])("ten silent seconds of %s are charged fairly", (_, { page, graphics, idle, mute }, seconds) => {

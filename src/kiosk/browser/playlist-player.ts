@@ -55,6 +55,8 @@ export class PlaylistPlayer {
   #nextFrame?: () => void;
   #fault: unknown;
   #retries = 0;
+  /** As it was last set or reported. A device may have changed it in the composition since. */
+  #blackout = false;
   readonly #collapse = new CollapseWatch();
 
   /** `mount` makes the player, once there is a composition for it. */
@@ -80,6 +82,16 @@ export class PlaylistPlayer {
     this.#do(() => this.#recover());
   }
 
+  setBlackout(on: boolean): void {
+    this.#blackout = on;
+    this.player?.composition.set({ blackout: on });
+  }
+
+  /** Moves on to the next entry now, unless a change is already under way. */
+  next(): void {
+    if (this.player) this.#do(() => this.#advance());
+  }
+
   /** Takes a checkpoint, unless the show is between entries or its health is in doubt. */
   save(): Checkpoint | undefined {
     const { player, place } = this;
@@ -94,6 +106,7 @@ export class PlaylistPlayer {
   #frame(): void {
     const { count, place } = this;
     count.frames++;
+    this.#reportBlackout();
     this.#nextFrame?.();
     if (!this.#change && count.ticks >= this.#at.check) this.#isHealthy();
     if (this.#change) return;
@@ -101,6 +114,11 @@ export class PlaylistPlayer {
     if (place.ticks >= entry.seconds * TICK_RATE) this.#do(() => this.#advance());
     else if (entry.watched && this.pictures?.hasNew && count.ticks >= this.#at.arrival)
       this.#do(() => this.#swapPicture("new"));
+  }
+
+  #reportBlackout(): void {
+    const on = this.player!.composition.globals.blackout === true;
+    if (on !== this.#blackout) this.onMessage({ type: "blackout", on: (this.#blackout = on) });
   }
 
   #isHealthy(): boolean {
@@ -157,7 +175,7 @@ export class PlaylistPlayer {
     try {
       const composition = await loader.restore(snapshot, picture ? [picture] : []);
       await loader.fetchFor(paramsOf(composition.run.sketch), composition.run.values);
-      // The device that set these may be gone, and nobody is there to undo them.
+      // The device that set these may be gone. The blackout may be out of date, and `#play` sets it again.
       composition.set({ blackout: false, freeze: false, ...soundValues(SILENCE) });
       composition.moment();
       this.#play(composition);
@@ -242,6 +260,8 @@ export class PlaylistPlayer {
   }
 
   #play(composition: Composition): void {
+    if (this.player) this.#reportBlackout();
+    if (this.#blackout) composition.set({ blackout: true });
     if (this.player) return void (this.player.composition = composition);
     const player = (this.player = this.mount(composition));
     const { onFrame } = player;

@@ -102,9 +102,10 @@ function keepCheckpoints(playlist: PlaylistPlayer, send: Send): void {
   setTimeout(take, CHECKPOINT);
 }
 
-function begin(playlist: PlaylistPlayer, { checkpoint, failures }: Welcome, send: Send): void {
+function begin(playlist: PlaylistPlayer, { checkpoint, failures, blackout }: Welcome, send: Send): void {
   for (const [entry, age] of failures) playlist.failures.add(entry, age);
   playlist.checkpoint = checkpoint;
+  playlist.setBlackout(blackout);
   playlist.onMessage = (message) =>
     send(
       message.type === "failed" && !graphics()
@@ -125,6 +126,8 @@ export function supervise(playlist: PlaylistPlayer, key: string): void {
   socket.onmessage = async ({ data }: MessageEvent<ArrayBuffer>) => {
     const message = decode(data) as ToPage;
     if (message.type === "pictures") return folder.update(message.pictures);
+    if (message.type === "blackout") return playlist.setBlackout(message.on);
+    if (message.type === "next") return playlist.next();
     if (message.type === "screenshot") {
       const { player } = playlist;
       return player && send({ type: "screenshot", jpeg: await screenshot(player.screen.canvas) });

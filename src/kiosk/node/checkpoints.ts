@@ -42,6 +42,12 @@ export class Checkpoints {
     if (performance.now() >= this.#due) void this.flush();
   }
 
+  /** Leaves the next page with nothing to resume. Its first checkpoint then replaces the one on disk. */
+  forget(): void {
+    this.latest = this.#written = undefined;
+    this.#due = 0;
+  }
+
   /** Writes the newest now. A disk that is full or gone is logged, and the show goes on. */
   flush(): Promise<void> {
     this.#due = performance.now() + WRITE_EVERY;
@@ -52,7 +58,7 @@ export class Checkpoints {
 
   async #write(): Promise<void> {
     const { latest } = this;
-    if (latest === this.#written) return;
+    if (!latest || latest === this.#written) return;
     const body = encode({ version: VERSION, ...latest }, { ignoreUndefined: true });
     const path = join(this.folder, LATEST);
     await writeWhole(path, async (temporary) => {

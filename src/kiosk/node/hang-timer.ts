@@ -17,8 +17,10 @@ export interface CpuSample {
   readonly mute?: boolean;
 }
 
-/** A page that gets no time at all is still given up on, after this many times the usual wait. */
+/** A page that gets almost no time is still given up on, after this many times the usual wait. */
 const MOST_LENIENT = 10;
+/** A busy machine gives a running page some time within this many seconds, so one that uses none is frozen. */
+const FROZEN = 2;
 /** A longer gap between readings is the machine asleep, or this process held up. */
 const LONGEST_GAP = 1;
 
@@ -36,6 +38,8 @@ export class HangTimer {
   seconds = 0;
   #last: CpuSample;
   #used: CpuSample["used"];
+  /** The seconds for which the browser has said that neither the page nor its drawing used any time. */
+  #still = 0;
 
   constructor(start: CpuSample) {
     [this.#last, this.#used] = [start, start.used];
@@ -47,7 +51,10 @@ export class HangTimer {
       reading.used && this.#used ? Math.max(0, reading.used[key] - this.#used[key]) : 0;
     const isDrawing = since("graphics") > Math.max(since("page"), passed / 4);
     const chance = isDrawing ? 0 : since("page") + reading.idle - this.#last.idle;
-    this.seconds += Math.min(passed, Math.max(reading.mute ? passed : chance, passed / MOST_LENIENT));
+    const moved = since("page") > 0 || since("graphics") > passed / 20;
+    this.#still = moved ? 0 : this.#still + (reading.used ? passed : 0);
+    const isStuck = reading.mute || this.#still > FROZEN;
+    this.seconds += Math.min(passed, Math.max(isStuck ? passed : chance, passed / MOST_LENIENT));
     this.#last = reading;
     this.#used = reading.used ?? this.#used;
   }

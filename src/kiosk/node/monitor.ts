@@ -47,6 +47,7 @@ export class Monitor {
           : session?.hasDrawn
             ? "playing"
             : "starting",
+      blackout: options.blackout.on,
       since: this.#since,
       folder: this.folder,
       pid: browser?.pid,

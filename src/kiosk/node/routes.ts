@@ -3,9 +3,11 @@ import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { lookup } from "mrmime";
 import { privateHeaders, type Route, STUDIO_ROOT } from "../../server/server.ts";
+import { type Control, SHOW_HEADER } from "../status.ts";
 import type { Monitor } from "./monitor.ts";
 import type { Site } from "./site/gather.ts";
 import type { FolderPoller } from "./folder-poller.ts";
+import type { Supervisor } from "./supervisor.ts";
 
 /** Where the player page is, under the status page. */
 export const PLAYER = "play/";
@@ -33,4 +35,21 @@ export function showRoutes(site: Site, monitor: Monitor, folder?: FolderPoller):
     "GET /status.json": sending("status.json", () => Buffer.from(JSON.stringify(monitor.status()))),
     "GET /screenshot.jpg": sending("screenshot.jpg", () => monitor.screenshot()),
   };
+}
+
+/**
+ * The status page's buttons. As with the studio's writes, a request must name the folder in a header. Another site
+ * cannot set one, and a page whose port has been taken by another show names the wrong folder.
+ */
+export function controlRoutes(supervisor: Supervisor, folder: string): Record<string, Route> {
+  const route =
+    (control: Control): Route =>
+    (request, response) => {
+      if (request.headers[SHOW_HEADER] !== encodeURIComponent(folder))
+        return void response.writeHead(421).end("This is another show.");
+      supervisor.control(control);
+      response.writeHead(204).end();
+    };
+  const controls: Control[] = ["next", "blackout", "lift", "restart"];
+  return Object.fromEntries(controls.map((control) => [`POST /${control}`, route(control)]));
 }

@@ -5,12 +5,13 @@ import { relayOsc } from "../../inputs/osc/node/relay.ts";
 import { BROWSER, needProgram } from "../../server/programs.ts";
 import { PACKAGE_ROOT, serve } from "../../server/server.ts";
 import { autostartFile, SYSTEMS } from "./autostart.ts";
+import { Blackout } from "./blackout.ts";
 import { Checkpoints } from "./checkpoints.ts";
 import { openingTest } from "./playlist/hours.ts";
 import { describeInputs } from "./playlist/inputs.ts";
 import { ShowLog } from "./log.ts";
 import { Monitor } from "./monitor.ts";
-import { PLAYER, showRoutes } from "./routes.ts";
+import { controlRoutes, PLAYER, showRoutes } from "./routes.ts";
 import { gatherSite, type Site, type SiteOptions } from "./site/gather.ts";
 import { claimStateFolder, defaultStateFolder, markRunning } from "./state-folder.ts";
 import { Supervisor } from "./supervisor.ts";
@@ -72,11 +73,15 @@ async function run(site: Site, state: string, options: ShowOptions): Promise<voi
     },
     log,
     checkpoints,
+    blackout: new Blackout(state, log),
     folder,
     patience: options.patience,
     isOpen: () => isOpenAt(Date.now()),
   });
-  const routes = showRoutes(site, new Monitor(supervisor, state), folder);
+  const routes = {
+    ...showRoutes(site, new Monitor(supervisor, state), folder),
+    ...controlRoutes(supervisor, state),
+  };
   const served = await serve({ routes, port: options.port ?? DEFAULT_PORT }).catch((error: unknown) => {
     if (options.port !== undefined) throw error;
     return serve({ routes });

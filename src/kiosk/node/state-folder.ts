@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { mkdir, readFile, realpath, rm, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, extname, join, resolve } from "node:path";
 import type { Status } from "../status.ts";
@@ -31,7 +31,8 @@ export async function claimStateFolder(folder: string): Promise<boolean> {
   const running = await fetch(`${url}status.json`, { signal: AbortSignal.timeout(5000) })
     .then((response) => response.json() as Promise<Status>)
     .catch(() => undefined);
-  if (running?.folder === folder)
+  // Either show may have reached the folder through a symbolic link.
+  if (running && (await realpath(running.folder).catch(() => undefined)) === (await realpath(folder)))
     throw new Error(
       `This show is already running: see ${url}. To run it twice, give each its own --state folder.`,
     );

@@ -6,6 +6,8 @@ import { Failures } from "../failures.ts";
 import type { Lineup } from "../lineup.ts";
 import type { FromPage } from "../protocol.ts";
 import { isOwnRequest } from "../../server/server.ts";
+import type { Control } from "../status.ts";
+import type { Blackout } from "./blackout.ts";
 import type { Checkpoints } from "./checkpoints.ts";
 import { type BrowserOptions, KioskBrowser } from "./kiosk-browser.ts";
 import type { ShowLog } from "./log.ts";
@@ -18,6 +20,7 @@ export interface SupervisorOptions {
   readonly browser: BrowserOptions;
   readonly log: ShowLog;
   readonly checkpoints: Checkpoints;
+  readonly blackout: Blackout;
   readonly folder?: FolderPoller;
   /** The seconds without a frame after which a page counts as hung. */
   readonly patience: number;
@@ -53,7 +56,7 @@ export class Supervisor {
   /** Takes the present page's request for a socket, and no other's. */
   upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void {
     const { session } = this;
-    const { checkpoints, folder } = this.options;
+    const { checkpoints, blackout, folder } = this.options;
     if (!session || session.connected || !isOwnRequest(request) || request.url !== `/${session.key}`)
       return void socket.destroy();
     this.#sockets.handleUpgrade(request, socket, head, async (connection) => {
@@ -62,11 +65,25 @@ export class Supervisor {
       session.send({
         type: "welcome",
         open: session.open,
+        blackout: blackout.on,
         checkpoint: checkpoints.latest,
         failures: this.failures.list(),
         pictures: folder?.pictures ?? [],
       });
     });
+  }
+
+  /** Does what a caretaker asks on the status page. */
+  control(control: Control): void {
+    const { log, checkpoints, blackout } = this.options;
+    if (control === "next") return this.session?.send({ type: "next" });
+    if (control === "restart") {
+      log.note("Restarting, as asked on the status page.");
+      checkpoints.forget();
+      return this.session?.end({ fatal: true });
+    }
+    blackout.set(control === "blackout");
+    this.session?.send({ type: "blackout", on: blackout.on });
   }
 
   stop(): void {
@@ -82,7 +99,10 @@ export class Supervisor {
       for (let [misses, first] = [0, true]; !signal.aborted; first = false) {
         const { cause, blamed, fatal } = await this.#showPage(page);
         const session = this.session!;
-        if (!cause) continue;
+        if (!cause) {
+          if (fatal) await this.browser!.kill();
+          continue;
+        }
         if (first && !session.connected && !this.browser!.alive)
           throw new Error(
             `The browser did not start. It needs a desktop that is logged in.\n${await this.browser!.exited}`.trim(),
@@ -137,7 +157,7 @@ export class Supervisor {
   }
 
   #handle(message: FromPage): void {
-    const { lineup, log, checkpoints, folder } = this.options;
+    const { lineup, log, checkpoints, blackout, folder } = this.options;
     const session = this.session!;
     switch (message.type) {
       case "heartbeat":
@@ -159,6 +179,9 @@ export class Supervisor {
       case "trouble":
         if (message.fatal) session.end(message);
         else log.fault(message.cause);
+        break;
+      case "blackout":
+        blackout.set(message.on);
         break;
       case "checkpoint":
         checkpoints.keep(message.checkpoint);

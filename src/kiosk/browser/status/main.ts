@@ -1,6 +1,7 @@
 import { clockOf } from "../../../math/numbers.ts";
 import { element } from "../../../render/element.ts";
 import type { Status } from "../../status.ts";
+import { createControls } from "./controls.ts";
 
 // The page at the address that `somscape show` prints. Every name goes into it as text.
 
@@ -72,8 +73,9 @@ function showInputs({ inputs }: Status): void {
 const warn = (warnings: readonly (string | false)[]): void =>
   find("warnings").replaceChildren(...warnings.flatMap((text) => (text ? element("li", {}, text) : [])));
 
-function showFaults({ faults, state, graphics, awake, pace }: Status): void {
+function showFaults({ faults, state, graphics, awake, pace, blackout }: Status): void {
   const warnings = [
+    blackout && "The screen is blacked out, and stays so until someone lifts the blackout.",
     /swiftshader|llvmpipe|basic render/i.test(graphics) &&
       "The picture is drawn without a graphics card, which is slow. Install the card's driver, if there is one.",
     state === "playing" &&
@@ -97,6 +99,8 @@ function showState(state: keyof typeof STATES, title = find("title").textContent
   if (find("state").textContent !== STATES[state]) write("state", STATES[state]);
 }
 
+const showControls = createControls((problem) => (problem ? warn([problem]) : void refresh()));
+
 function show(status: Status): void {
   const { state, now, size, history, machine, watched } = status;
   const playing = state === "playing";
@@ -119,6 +123,7 @@ function show(status: Status): void {
     history.map(({ heap }) => heap / 2 ** 20),
     `${gigabytes(machine.free)} of the machine's ${gigabytes(machine.total)} GB are free`,
   );
+  showControls(status);
   showEntries(status);
   showInputs(status);
   showFaults(status);
@@ -141,6 +146,8 @@ async function showScreenshot({ state }: Status): Promise<void> {
   URL.revokeObjectURL(old);
 }
 
+let timer = 0;
+
 async function refresh(): Promise<void> {
   try {
     // A page that nobody is looking at should cost the show nothing.
@@ -154,7 +161,8 @@ async function refresh(): Promise<void> {
     showState("gone");
     warn(["The show has stopped, and this is how it last was. Start it again, or restart the computer."]);
   } finally {
-    setTimeout(refresh, REFRESH);
+    clearTimeout(timer);
+    timer = window.setTimeout(refresh, REFRESH);
   }
 }
 
