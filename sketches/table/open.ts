@@ -8,7 +8,7 @@ import type { Params } from "./params.ts";
 import wines from "./wines.csv?raw";
 
 const SAMPLES: Readonly<Record<string, string>> = { colors, irises, wines };
-const LIMITS = { bytes: 10_000_000, numbers: 500_000, columns: 256 };
+export const LIMITS = { bytes: 10_000_000, numbers: 500_000, columns: 256 };
 
 /** The table that was read last. `draw` asks for it on every frame. */
 let cached: { content: unknown; options: string; table: Table } | undefined;

@@ -3,7 +3,7 @@ import { METRICS, TOPOLOGIES } from "../som/options.ts";
 import { between, repeated, wholeNumber } from "./flags.ts";
 
 /** The most nodes on a side of a table's map. */
-const MAX_GRID = 1024;
+export const MAX_GRID = 1024;
 
 function grid(text: string): number[] {
   const sides = /^\s*(\d+)\s*[x×]\s*(\d+)\s*$/i.exec(text)?.slice(1).map(Number);

@@ -22,9 +22,9 @@ const PRINT_DPI = 300;
 /** What CSS and SVG take a pixel to be. */
 const SCREEN_DPI = 96;
 export const MAX_DPI = 4800;
-const MAX_PRINT_SIDE = 65_535;
-const MAX_PRINT_PIXELS = 1.2e9;
-const [MIN_PAPER, MAX_PAPER] = [5, 5000];
+export const MAX_PRINT_SIDE = 65_535;
+export const MAX_PRINT_PIXELS = 1.2e9;
+export const [MIN_PAPER, MAX_PAPER] = [5, 5000];
 
 /** Portrait sizes in millimeters: ISO 216, then the American ones. */
 export const PAPERS: Readonly<Record<string, readonly [width: number, height: number]>> = {

@@ -41,7 +41,7 @@ interface Panel {
 
 const [WIDTH, MARGIN, GUTTER] = [2400, 110, 56];
 const [GROUND, INK, MUTED, RULE] = ["#0e0f14", "#f1ede4", "#9b9ca8", "#2b2d38"];
-const MAX_PLANES = 32;
+export const MAX_PLANES = 32;
 const MAX_SWATCHES = 16;
 
 /** A PNG of a map's colors, U-matrix, hits and labels, above its component planes. */

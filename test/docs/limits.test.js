@@ -1,86 +1,76 @@
 import { readFileSync } from "node:fs";
-import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
-import { TICK_RATE } from "../../src/sketch/clock.ts";
+import { LIMITS as PIECE_LIMITS } from "../../sketches/table/open.ts";
+import { MAX_GRID } from "../../src/cli/tables.ts";
+import { CUES, MAX_CROSSFADE } from "../../src/composition/cue.ts";
+import { BIN_SIZE } from "../../src/composition/globals.ts";
+import { MAX_KEYFRAMES, MAX_TIMELINE_SECONDS } from "../../src/composition/modulators/keyframes.ts";
 import { LFOS } from "../../src/composition/modulators/lfo.ts";
 import { SOUND_ROUTES } from "../../src/composition/modulators/sound.ts";
+import { MAX_GIF_FPS } from "../../src/export/formats.ts";
+import { MAX_DPI, MAX_PAPER, MAX_PRINT_PIXELS, MAX_PRINT_SIDE, MIN_PAPER } from "../../src/export/paper.ts";
+import { MAX_MAPPINGS_BYTES } from "../../src/formats/mappings.ts";
+import { MAX_REPLAY } from "../../src/formats/scene/resume.ts";
+import { MAX_MANIFEST_BYTES, MAX_SCENE_BYTES } from "../../src/formats/scene/scene-file.ts";
+import { MAX_DEPTH } from "../../src/inputs/osc/node/packet.ts";
+import { MAX_WAITING, MAX_WAIT_MS } from "../../src/inputs/osc/node/relay.ts";
+import { MAX_BYTES as MAX_WATCHED_BYTES, MAX_WATCHED } from "../../src/kiosk/node/folder-poller.ts";
+import { MAX_BYTES as MAX_PLAYLIST_BYTES } from "../../src/kiosk/node/playlist/playlist.ts";
+import { MAX_BYTES as MAX_UNDO_BYTES, MAX_CHANGES, MAX_STATES } from "../../src/live/commands/history.ts";
+import { MAX_MEGABYTES, MAX_MEGAPIXELS } from "../../src/media/import/limits.ts";
+import { MAX_FPS, MAX_SECONDS, MAX_SIDE, MIN_SIDE } from "../../src/render/shot.ts";
+import { KEPT_AUTOSAVES, KEPT_DAYS } from "../../src/server/work/prune.ts";
+import { TICK_RATE } from "../../src/sketch/clock.ts";
+import { MAX_TEXT } from "../../src/sketch/params/param.ts";
+import { LIMITS as SOM_LIMITS } from "../../src/som/options.ts";
+import { WORKING_SIZE } from "../../src/sources/picture.ts";
+import { TABLE_LIMITS } from "../../src/sources/table/table.ts";
+import { MAX_MINUTES } from "../../src/studio/export/sound.ts";
+import { MAX_GIF_PIXELS } from "../../src/studio/export/video-formats.ts";
+import { MAX_PLANES } from "../../src/tables/plot.ts";
 
 const [KiB, MiB] = [1 << 10, 1 << 20];
 
-/** A constant's value, read from its declaration: most are private, and many are in files that need a page. */
-function constant(file, name) {
-  const source = readFileSync(`${file.startsWith("sketches") ? "" : "src/"}${file}.ts`, "utf8");
-  const [declaration] = new RegExp(String.raw`const (?:${name}|\[[^\]]*\b${name}\b[^\]]*\]) = [^;]*`).exec(
-    source,
-  );
-  return runInNewContext(`${declaration.replace(" as const", "")}; ${name}`, { TICK_RATE });
-}
-
-const megabytes = constant("media/import/limits", "MAX_MEGABYTES");
-const table = constant("sources/table/table", "TABLE_LIMITS");
-const piece = constant("sketches/table/study", "LIMITS");
-const som = constant("som/options", "LIMITS");
-const each = (file, ...names) => names.map((name) => constant(file, name));
-
 const IN_THE_CODE = {
-  "A picture": [constant("media/import/limits", "MAX_MEGAPIXELS"), megabytes.picture],
-  "A picture's working pixels": each("sources/picture", "WORKING_SIZE"),
-  "An SVG": [megabytes.drawing],
-  "A font": [megabytes.font],
-  "A scene": each("formats/scene/scene-file", "MAX_SCENE_BYTES", "MAX_MANIFEST_BYTES").map(
-    (bytes) => bytes / MiB,
-  ),
-  "A playlist": [constant("kiosk/node/playlist/playlist", "MAX_BYTES") / KiB],
-  "MIDI mappings": [constant("formats/mappings", "MAX_MAPPINGS_BYTES") / MiB],
-  "A watched folder": [
-    constant("kiosk/node/folder-poller", "MAX_WATCHED"),
-    constant("kiosk/node/folder-poller", "MAX_BYTES") / MiB,
+  "A picture": [MAX_MEGAPIXELS, MAX_MEGABYTES.picture],
+  "A picture's working pixels": [WORKING_SIZE],
+  "An SVG": [MAX_MEGABYTES.drawing],
+  "A font": [MAX_MEGABYTES.font],
+  "A scene": [MAX_SCENE_BYTES, MAX_MANIFEST_BYTES].map((bytes) => bytes / MiB),
+  "A playlist": [MAX_PLAYLIST_BYTES / KiB],
+  "MIDI mappings": [MAX_MAPPINGS_BYTES / MiB],
+  "A watched folder": [MAX_WATCHED, MAX_WATCHED_BYTES / MiB],
+  "A soundtrack in the studio": [MAX_MINUTES],
+  "A table for `train` or `classify`": [
+    TABLE_LIMITS.bytes / 1e6,
+    TABLE_LIMITS.lines,
+    TABLE_LIMITS.columns,
+    TABLE_LIMITS.cells,
   ],
-  "A soundtrack in the studio": each("studio/export/sound", "MAX_MINUTES"),
-  "A table for `train` or `classify`": [table.bytes / 1e6, table.lines, table.columns, table.cells],
-  "Its map": each("cli/tables", "MAX_GRID"),
-  "Its plot": each("tables/plot", "MAX_PLANES"),
-  "A table in the `table` piece": [piece.bytes / 1e6, piece.columns, piece.numbers],
-  "A frame": each("render/shot", "MIN_SIDE", "MAX_SIDE"),
-  "A video": [constant("render/shot", "MAX_SECONDS") / 3600, constant("render/shot", "MAX_FPS")],
-  "A GIF": [
-    constant("export/formats", "MAX_GIF_FPS"),
-    constant("studio/export/video-formats", "MAX_GIF_PIXELS") / 1e6,
-  ],
-  "A print": [
-    constant("export/paper", "MAX_PRINT_SIDE"),
-    constant("export/paper", "MAX_PRINT_PIXELS") / 1e6,
-    constant("export/paper", "MAX_DPI"),
-  ],
-  "An SVG page": each("export/paper", "MIN_PAPER", "MAX_PAPER"),
-  Cues: each("composition/cue", "CUES"),
-  "Pictures in the bin": each("composition/globals", "BIN_SIZE"),
+  "Its map": [MAX_GRID],
+  "Its plot": [MAX_PLANES],
+  "A table in the `table` piece": [PIECE_LIMITS.bytes / 1e6, PIECE_LIMITS.columns, PIECE_LIMITS.numbers],
+  "A frame": [MIN_SIDE, MAX_SIDE],
+  "A video": [MAX_SECONDS / 3600, MAX_FPS],
+  "A GIF": [MAX_GIF_FPS, MAX_GIF_PIXELS / 1e6],
+  "A print": [MAX_PRINT_SIDE, MAX_PRINT_PIXELS / 1e6, MAX_DPI],
+  "An SVG page": [MIN_PAPER, MAX_PAPER],
+  Cues: [CUES],
+  "Pictures in the bin": [BIN_SIZE],
   LFOs: [LFOS.length],
   "Sound routes": [SOUND_ROUTES.length],
-  "A crossfade": each("composition/cue", "MAX_CROSSFADE"),
-  "The timeline": [
-    constant("composition/modulators/keyframes", "MAX_TIMELINE_SECONDS") / 3600,
-    constant("composition/modulators/keyframes", "MAX_KEYFRAMES"),
-  ],
-  "A text parameter": each("sketch/params/param", "MAX_TEXT"),
-  "OSC bundles": [
-    constant("inputs/osc/node/packet", "MAX_DEPTH"),
-    constant("inputs/osc/node/relay", "MAX_WAIT_MS") / 1000,
-    constant("inputs/osc/node/relay", "MAX_WAITING"),
-  ],
-  Undo: [
-    ...each("live/commands/history", "MAX_CHANGES", "MAX_STATES"),
-    constant("live/commands/history", "MAX_BYTES") / MiB,
-  ],
-  Autosaves: each("server/work/prune", "KEPT_AUTOSAVES", "KEPT_DAYS"),
-  "A scene whose trained map no longer fits its piece": [
-    constant("formats/scene/resume", "MAX_REPLAY") / TICK_RATE,
-  ],
-  Nodes: [som.nodes],
-  Dimensions: [som.dimensions],
-  "Weights (nodes × dimensions)": [som.weights],
-  "Rows × dimensions in one call": [som.values],
-  "A value": [som.magnitude],
+  "A crossfade": [MAX_CROSSFADE],
+  "The timeline": [MAX_TIMELINE_SECONDS / 3600, MAX_KEYFRAMES],
+  "A text parameter": [MAX_TEXT],
+  "OSC bundles": [MAX_DEPTH, MAX_WAIT_MS / 1000, MAX_WAITING],
+  Undo: [MAX_CHANGES, MAX_STATES, MAX_UNDO_BYTES / MiB],
+  Autosaves: [KEPT_AUTOSAVES, KEPT_DAYS],
+  "A scene whose trained map no longer fits its piece": [MAX_REPLAY / TICK_RATE],
+  Nodes: [SOM_LIMITS.nodes],
+  Dimensions: [SOM_LIMITS.dimensions],
+  "Weights (nodes × dimensions)": [SOM_LIMITS.weights],
+  "Rows × dimensions in one call": [SOM_LIMITS.values],
+  "A value": [SOM_LIMITS.magnitude],
 };
 
 test("the manual's limits are those in the code", () => {

@@ -16,7 +16,7 @@ export const EASINGS = {
 export type Easing = keyof typeof EASINGS;
 
 export const MAX_TIMELINE_SECONDS = 4 * 3600;
-const MAX_KEYFRAMES = 2000;
+export const MAX_KEYFRAMES = 2000;
 
 const keyframe = z.object({
   /** Seconds. */

@@ -20,7 +20,7 @@ import { fillFields, fitScene, type Warn } from "./fit.ts";
 import { type SavedScene, sceneSchema } from "./scene-file.ts";
 
 /** Without a usable snapshot, a scene further on than this starts again rather than keep the artist waiting. */
-const MAX_REPLAY = 60 * TICK_RATE;
+export const MAX_REPLAY = 60 * TICK_RATE;
 
 const storedRun = z.object({ scene: sceneSchema, world: z.instanceof(Uint8Array) });
 const storedLayer = z.object({

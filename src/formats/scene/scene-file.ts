@@ -36,7 +36,7 @@ export const MAX_SCENE_BYTES = 512 * 1024 * 1024;
 const VERSION = 2;
 const MANIFEST = "scene.json";
 /** Parsed, JSON can take thirty times its own size. */
-const MAX_MANIFEST_BYTES = 32 * 1024 * 1024;
+export const MAX_MANIFEST_BYTES = 32 * 1024 * 1024;
 
 const count = z.int().check(z.nonnegative());
 const time = z.number().check(z.gte(0), z.lte(1e9));

@@ -4,8 +4,8 @@ import type { WatchedFile } from "../protocol.ts";
 import { describeFailure } from "../../server/failure.ts";
 import type { ShowLog } from "./log.ts";
 
-const MAX_WATCHED = 5000;
-const MAX_BYTES = 256 * 1024 * 1024;
+export const MAX_WATCHED = 5000;
+export const MAX_BYTES = 256 * 1024 * 1024;
 /** Hidden, system and half-downloaded files. */
 const IGNORED = /^[.~]|^(thumbs\.db|desktop\.ini|icon\r)$|\.(part|partial|crdownload|download|tmp)$/i;
 

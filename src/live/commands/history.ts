@@ -7,10 +7,10 @@ export type Change = { readonly choices: Choices } & (
   { readonly values: Values } | { readonly saved: SavedScene }
 );
 
-const MAX_CHANGES = 200;
+export const MAX_CHANGES = 200;
 /** Whole states are large, so fewer of them are kept. */
-const MAX_STATES = 100;
-const MAX_BYTES = 128 * 1024 * 1024;
+export const MAX_STATES = 100;
+export const MAX_BYTES = 128 * 1024 * 1024;
 
 function isTooMuch(changes: readonly Change[]): boolean {
   const sizes = changes.flatMap((change) => ("saved" in change ? (change.saved.snapshot?.length ?? 0) : []));

@@ -1,7 +1,7 @@
 /** The most pixels in a picture. Decoded, each takes four bytes. */
-const MAX_MEGAPIXELS = 120;
+export const MAX_MEGAPIXELS = 120;
 /** The largest files. Fonts and drawings are read on the main thread, so they are held to less. */
-const MAX_MEGABYTES = { picture: 500, drawing: 30, font: 50 };
+export const MAX_MEGABYTES = { picture: 500, drawing: 30, font: 50 };
 
 /** The refusal of a file that is sound, but too large or of a kind that is not read. */
 export class Unsupported extends Error {}

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { autosaveLabel } from "../../formats/autosave.ts";
 import type { WorkFolder } from "./work-folder.ts";
 
-const KEPT_AUTOSAVES = 20;
-const KEPT_DAYS = 30;
+export const KEPT_AUTOSAVES = 20;
+export const KEPT_DAYS = 30;
 const DAY_MS = 24 * 60 * 60 * 1000;
 
 /**

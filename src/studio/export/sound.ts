@@ -3,7 +3,7 @@ import { storedInputs } from "../../inputs/settings.ts";
 import { analyze, SAMPLE_RATE } from "../../composition/sound/score.ts";
 
 /** The browser decodes a whole file at once, into about 23 MB a minute. */
-const MAX_MINUTES = 20;
+export const MAX_MINUTES = 20;
 
 /** A recording to go with a video, and what the piece hears of it. */
 export interface Soundtrack {

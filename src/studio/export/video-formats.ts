@@ -16,7 +16,7 @@ export interface Encoding {
 }
 
 /** A GIF is made in memory, at up to a byte a pixel. */
-const MAX_GIF_PIXELS = 400e6;
+export const MAX_GIF_PIXELS = 400e6;
 
 async function byFfmpeg(codec: CodecName, shot: Shot, sound: boolean): Promise<Encoding> {
   const { title, sizes, containers } = FORMATS[codec];

@@ -12,7 +12,7 @@ import { readInputs } from "./inputs.ts";
 import { YamlField } from "./yaml-field.ts";
 
 const VERSION = 1;
-const MAX_BYTES = 256 * 1024;
+export const MAX_BYTES = 256 * 1024;
 const TIMING = ["duration", "transition", "fade"] as const;
 const TOP = [
   "version",
