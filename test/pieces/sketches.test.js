@@ -1,11 +1,17 @@
 import { describe, expect, test } from "vitest";
 import { sketches } from "../../sketches/index.ts";
+import { Composition } from "../../src/composition/composition.ts";
+import { captureScene } from "../../src/formats/scene/capture.ts";
+import { readSceneFile, writeSceneFile } from "../../src/formats/scene/scene-file.ts";
+import { openScene } from "../../src/media/open-scene.ts";
 import { Run } from "../../src/sketch/run/run.ts";
 import { createScene } from "../../src/sketch/run/scene.ts";
 import { createView } from "../../src/sketch/view.ts";
 import { library } from "../helpers/library.js";
+import { createLoader } from "../helpers/player.js";
 
-const TICKS = 12;
+/** With half a second of cooling, a piece is cold at tick 30. */
+const [WHILE_COOLING, REHEAT, WHILE_REHEATING, END] = [24, 32, 38, 44];
 /** Takes any p5 call. */
 const anything = new Proxy(() => {}, {
   get: (_, key) => (key === Symbol.toPrimitive ? () => 1 : anything),
@@ -20,36 +26,73 @@ function draw(run) {
   const keep = (mark) => marks.push(mark);
   const paint = { background() {}, lines: keep, mesh: keep, dots: keep, field: keep, lattice: keep };
   const view = createView(16 / 9, stage, values);
-  sketch.draw(anything, state, { params: values, source, heat, time, view, paint, cycle: () => 0.25 });
+  sketch.draw(anything, state, {
+    params: values,
+    source,
+    heat,
+    time,
+    view,
+    paint,
+    library,
+    cycle: () => 0.25,
+  });
   return marks;
 }
 
-function play(run, drawEvery) {
-  while (run.tick < TICKS) {
-    run.step();
-    if (run.tick % drawEvery === 0) draw(run);
+/** Plays on to a tick, with a reheat on the way. */
+function play(composition, end, afterStep) {
+  while (composition.run.tick < end) {
+    const { tick, values, world } = composition.run;
+    if (tick === REHEAT && "reheat" in values) {
+      expect(world.heat.level).toBe(0);
+      composition.set({ reheat: true });
+    }
+    composition.step();
+    afterStep?.(composition.run);
   }
-  return run.hash();
+  return composition;
+}
+
+/** Saves a scene file and opens it, as the studio and `render` do. The bundled files are not decoded again. */
+async function reopen(composition) {
+  const loader = createLoader(sketches);
+  for (const [id, media] of library) loader.library.set(id, media);
+  const saved = readSceneFile(writeSceneFile({ ...captureScene(composition), media: [] }), "a.scene");
+  return openScene(loader, { saved, warn: expect.fail });
 }
 
 describe.each([...sketches])("%s", (piece, sketch) => {
-  const small = "fine" in sketch.params && { fineness: 48, backend: "cpu" };
-  const start = (settings, snapshot) =>
-    new Run(createScene(sketches, { piece, ...settings, ...small }), sketches, library, snapshot);
+  const small = sketch.isFine && { fineness: 48, backend: "cpu" };
+  const start = (settings) =>
+    new Run(createScene(sketches, { piece, ...settings, ...small }), sketches, library);
   const presets = Object.keys(sketch.presets ?? {});
 
   test("has at least three presets", () => expect(presets.length).toBeGreaterThanOrEqual(3));
 
   test.each(presets)(
-    "%s ends in one state when played straight, resumed, or with draws skipped",
-    (preset) => {
-      const straight = play(start({ preset }), 1);
-      const half = start({ preset });
-      const first = half.hash();
-      half.seek(TICKS / 2);
-      expect(play(start({ preset }, half.snapshot()), 5)).toBe(straight);
-      expect(play(half, Infinity)).toBe(straight);
-      expect(straight).not.toBe(first);
+    "%s cools and reheats to one state, whether it is drawn on the way or saved and reopened",
+    async (preset) => {
+      const begin = () =>
+        new Composition(start({ preset, ...(sketch.usesSource !== false && { "heat.cooling": 0.5 }) }));
+      const drawn = play(begin(), 2, draw);
+      const early = drawn.run.hash();
+      expect(play(begin(), 2).run.hash()).toBe(early);
+      const reopened = await reopen(play(drawn, WHILE_COOLING));
+      const twice = await reopen(play(reopened, WHILE_REHEATING));
+      const end = play(drawn, END, (run) => run.tick % 5 === 0 && draw(run)).run.hash();
+      expect(play(twice, END).run.hash()).toBe(end);
+      expect(end).not.toBe(early);
+    },
+  );
+
+  const finePresets = presets.filter((preset) => sketch.presets[preset].fine);
+  test.runIf(sketch.isFine)(
+    "a fine form's scene keeps its map once a preset has put its parameters back",
+    async () => {
+      const composition = new Composition(start({ preset: finePresets.at(-1) }));
+      composition.set({ preset: finePresets[0], ...small });
+      const { run } = await reopen(play(composition, 5));
+      expect([run.tick, run.hash()]).toEqual([5, composition.run.hash()]);
     },
   );
 
