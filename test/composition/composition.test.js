@@ -14,14 +14,14 @@ const cue = (settings, seconds) =>
   writeCue(sketches, start({ source: "live", ...settings }).scene(), { name: "A cue", seconds });
 const frame = (level) => encode({ width: 4, height: 3, channels: 1, data: new Uint8Array(12).fill(level) });
 
-function play(show, ticks) {
-  for (let i = 0; i < ticks; i++) show.step();
-  return show;
+function play(composition, ticks) {
+  for (let i = 0; i < ticks; i++) composition.step();
+  return composition;
 }
 
-function listen(show) {
+function listen(composition) {
   const log = [];
-  show.onEvents = (events) => log.push(...events);
+  composition.onEvents = (events) => log.push(...events);
   return log;
 }
 
@@ -29,20 +29,20 @@ afterEach(() => delete MODULATORS.ramp);
 
 test("any performance replays from its log, and from a snapshot on the way, to the same hashes", () => {
   const moves = [
-    ...[0, 1, 7.5].map((speed) => (show) => show.set({ speed })),
-    ...[1, 2, 3].map((number) => (show) => show.set({ cue: number })),
+    ...[0, 1, 7.5].map((speed) => (composition) => composition.set({ speed })),
+    ...[1, 2, 3].map((number) => (composition) => composition.set({ cue: number })),
     ...[true, false].flatMap((on) => [
-      (show) => show.set({ freeze: on }),
-      (show) => show.set({ blackout: on }),
+      (composition) => composition.set({ freeze: on }),
+      (composition) => composition.set({ blackout: on }),
     ]),
-    ...[10, 200].map((level) => (show) => show.frame(frame(level))),
-    (show) => show.set({ piece: "other", crossfade: 0.1 }),
-    (show) => show.set({ speed: 4, ink: "#ff0000", crossfade: 0.1 }),
-    (show) => show.set({ side: 6, speed: 2 }),
-    (show) => show.set({ preset: "fast" }),
-    (show) => show.set({ scatter: true }),
-    (show) => show.set({ tempo: 90, beat: 4 }),
-    (show) => reopen(show),
+    ...[10, 200].map((level) => (composition) => composition.frame(frame(level))),
+    (composition) => composition.set({ piece: "other", crossfade: 0.1 }),
+    (composition) => composition.set({ speed: 4, ink: "#ff0000", crossfade: 0.1 }),
+    (composition) => composition.set({ side: 6, speed: 2 }),
+    (composition) => composition.set({ preset: "fast" }),
+    (composition) => composition.set({ scatter: true }),
+    (composition) => composition.set({ tempo: 90, beat: 4 }),
+    (composition) => reopen(composition),
   ];
   const globals = {
     "cue.1": cue({ speed: 9 }, 0.1),
@@ -77,78 +77,80 @@ test("any performance replays from its log, and from a snapshot on the way, to t
 });
 
 test("many messages to one key within a tick log one event", () => {
-  const show = begin();
-  const log = listen(show);
-  for (let i = 1; i <= 5000; i++) show.set({ speed: i / 1000 });
-  show.step();
+  const composition = begin();
+  const log = listen(composition);
+  for (let i = 1; i <= 5000; i++) composition.set({ speed: i / 1000 });
+  composition.step();
   expect(log).toEqual([{ tick: 0, key: "speed", value: 5 }]);
 });
 
 test("a refused change alters nothing and logs nothing", () => {
-  const show = begin();
-  const [log, hash] = [listen(show), show.hash()];
-  expect(() => show.set({ tempo: 60, speed: "fast" })).toThrow("speed must be");
-  expect(() => show.set({ speed: 3, tempo: "fast" })).toThrow("tempo must be");
-  expect(() => show.set({ cue: 4 })).toThrow("Cue 4 is empty");
-  expect(() => show.set({ bin: 1 })).toThrow("no picture 1");
-  expect(() => show.set({ "cue.1": "{" })).toThrow("A cue needs");
-  expect(() => show.frame(new Uint8Array(3))).toThrow("not a PNG");
-  show.flush();
-  expect([log, show.hash()]).toEqual([[], hash]);
+  const composition = begin();
+  const [log, hash] = [listen(composition), composition.hash()];
+  expect(() => composition.set({ tempo: 60, speed: "fast" })).toThrow("speed must be");
+  expect(() => composition.set({ speed: 3, tempo: "fast" })).toThrow("tempo must be");
+  expect(() => composition.set({ cue: 4 })).toThrow("Cue 4 is empty");
+  expect(() => composition.set({ bin: 1 })).toThrow("no picture 1");
+  expect(() => composition.set({ "cue.1": "{" })).toThrow("A cue needs");
+  expect(() => composition.frame(new Uint8Array(3))).toThrow("not a PNG");
+  composition.flush();
+  expect([log, composition.hash()]).toEqual([[], hash]);
 });
 
 test("a cue morphs numbers and colors in its time, leaves the master alone, and yields a key to the hand", () => {
-  const show = begin({ speed: 0, ink: "#000000", master: 0.5 });
-  show.set({ "cue.1": cue({ speed: 10, ink: "#ffffff", look: "lines" }, 1) });
-  show.set({ cue: 1 });
-  expect(play(show, 30).moment().values).toMatchObject({
+  const composition = begin({ speed: 0, ink: "#000000", master: 0.5 });
+  composition.set({ "cue.1": cue({ speed: 10, ink: "#ffffff", look: "lines" }, 1) });
+  composition.set({ cue: 1 });
+  expect(play(composition, 30).moment().values).toMatchObject({
     speed: 5,
     ink: "#636363",
     look: "lines",
     master: 0.5,
   });
-  show.set({ speed: 2 });
-  expect(show.moment().values.speed).toBe(2);
-  expect(play(show, 30).moment().values).toMatchObject({ speed: 2, ink: "#ffffff" });
-  expect(show.run.tick).toBe(60);
+  composition.set({ speed: 2 });
+  expect(composition.moment().values.speed).toBe(2);
+  expect(play(composition, 30).moment().values).toMatchObject({ speed: 2, ink: "#ffffff" });
+  expect(composition.run.tick).toBe(60);
 });
 
-test("both pieces play through a crossfade, while the show's tick keeps rising", () => {
-  const show = play(begin(), 10);
-  show.set({ piece: "other", crossfade: 1 });
-  const { sketch, state, fade } = play(show, 30).moment();
+test("both pieces play through a crossfade, while the composition's tick keeps rising", () => {
+  const composition = play(begin(), 10);
+  composition.set({ piece: "other", crossfade: 1 });
+  const { sketch, state, fade } = play(composition, 30).moment();
   expect([sketch.title, state.total, fade.from.state.total, fade.share]).toEqual(["Other", 30, 40, 0.5]);
-  expect(play(show, 30).moment().fade).toBeUndefined();
-  expect([show.tick, show.runs.length]).toEqual([70, 1]);
+  expect(play(composition, 30).moment().fade).toBeUndefined();
+  expect([composition.tick, composition.runs.length]).toEqual([70, 1]);
 });
 
 test("freeze holds the piece, blackout only hides it, and the beat follows the tempo", () => {
-  const show = begin();
-  show.set({ freeze: true, blackout: true, tempo: 90 });
-  expect(play(show, 120).moment()).toMatchObject({ state: { total: 0 }, values: { master: 0 } });
-  expect(show.beat).toBeCloseTo(3);
-  show.set({ freeze: false });
-  expect([play(show, 5).moment().state.total, show.run.values.master]).toEqual([5, 1]);
+  const composition = begin();
+  composition.set({ freeze: true, blackout: true, tempo: 90 });
+  expect(play(composition, 120).moment()).toMatchObject({ state: { total: 0 }, values: { master: 0 } });
+  expect(composition.beat).toBeCloseTo(3);
+  composition.set({ freeze: false });
+  expect([play(composition, 5).moment().state.total, composition.run.values.master]).toEqual([5, 1]);
 });
 
 test("scatter disorders a map", () => {
-  const show = play(begin({ side: 16 }), 300);
+  const composition = play(begin({ side: 16 }), 300);
   const roughness = () =>
-    show
+    composition
       .moment()
       .state.som.uMatrix()
       .reduce((sum, gap) => sum + gap);
   const before = roughness();
-  show.set({ scatter: true });
-  show.step();
+  composition.set({ scatter: true });
+  composition.step();
   expect(roughness()).toBeGreaterThan(1.3 * before);
 });
 
 test("the live source shows the last frame, which a snapshot can leave out", () => {
-  const show = begin();
-  show.frame(frame(255));
+  const composition = begin();
+  composition.frame(frame(255));
   const height = (options) =>
-    Composition.restore(show.snapshot(options), sketches, new Map()).moment().source.heightAt(0.5, 0.5);
+    Composition.restore(composition.snapshot(options), sketches, new Map())
+      .moment()
+      .source.heightAt(0.5, 0.5);
   expect(height()).toBeCloseTo(1);
   expect(height({ feed: null })).toBeCloseTo(0.5);
 });
@@ -160,18 +162,18 @@ test("a modulator drives values within their range and logs nothing", () => {
     step: (state) => void state.ticks++,
     drive: ({ ticks }, { speed }) => ({ speed: speed + ticks, side: 9, absent: 1 }),
   };
-  const show = begin();
-  const log = listen(show);
-  expect(play(show, 3).moment()).toMatchObject({ state: { total: 6 }, values: { speed: 4, side: 4 } });
-  expect(play(show, 30).moment().values.speed).toBe(10);
-  expect([log, show.run.values.speed]).toEqual([[], 1]);
+  const composition = begin();
+  const log = listen(composition);
+  expect(play(composition, 3).moment()).toMatchObject({ state: { total: 6 }, values: { speed: 4, side: 4 } });
+  expect(play(composition, 30).moment().values.speed).toBe(10);
+  expect([log, composition.run.values.speed]).toEqual([[], 1]);
 });
 
 test("a scene file keeps the cues and the tempo, and opening one does not lift a blackout", () => {
-  const show = begin();
-  show.set({ "cue.2": cue({ speed: 3 }, 2), tempo: 99, freeze: true });
+  const composition = begin();
+  composition.set({ "cue.2": cue({ speed: 3 }, 2), tempo: 99, freeze: true });
   const other = begin();
   other.set({ blackout: true, "cue.1": cue({}, 0) });
-  other.open(resume(readSceneFile(writeSceneFile(captureScene(show)), "set.scene"), sketches));
-  expect(other.globals).toEqual({ ...show.globals, freeze: false, blackout: true });
+  other.open(resume(readSceneFile(writeSceneFile(captureScene(composition)), "set.scene"), sketches));
+  expect(other.globals).toEqual({ ...composition.globals, freeze: false, blackout: true });
 });

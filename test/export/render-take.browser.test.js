@@ -31,9 +31,9 @@ const near = (color) => color.map((level) => expect.closeTo(level, -0.7));
 test("a take renders whole, with its crossfades, master and blackout", async () => {
   const { path, render } = workshop();
   const moves = {
-    30: (show) => show.set({ piece: "drape", side: 24, background: "blue", crossfade: 1 }),
-    100: (show) => show.set({ master: 0.5 }),
-    130: (show) => show.set({ blackout: true }),
+    30: (composition) => composition.set({ piece: "drape", side: 24, background: "blue", crossfade: 1 }),
+    100: (composition) => composition.set({ master: 0.5 }),
+    130: (composition) => composition.set({ blackout: true }),
   };
   writeFileSync(path("set.take"), await record(180, moves));
   await render("set.take --size 64x36 --fps 2 -o frames/%d.png");
@@ -43,7 +43,10 @@ test("a take renders whole, with its crossfades, master and blackout", async () 
 
 test("a take's strobe is rendered as the audience saw it", async () => {
   const { path, render } = workshop();
-  const moves = Array.from({ length: 70 }, (_, tick) => (show) => show.set({ blackout: tick % 8 < 4 }));
+  const moves = Array.from(
+    { length: 70 },
+    (_, tick) => (composition) => composition.set({ blackout: tick % 8 < 4 }),
+  );
   writeFileSync(path("set.take"), await record(70, moves));
   await render("set.take --size 32x18 --jobs 1 -o frames/%03d.png");
   const flashes = mostFlashes(colorsIn(path("frames")).map(([red], i) => [(i * 1000) / 30, red / 255]));
@@ -53,7 +56,7 @@ test("a take's strobe is rendered as the audience saw it", async () => {
 
 test("a take that diverges names the tick, and flags that would change it are refused", async () => {
   const { path, start } = workshop();
-  const unlogged = (show) => show.run.set({ fold: 1 });
+  const unlogged = (composition) => composition.run.set({ fold: 1 });
   writeFileSync(path("set.take"), await record(150, { 90: unlogged }));
   for (const [flags, message] of [
     ["--size 32x18 --fps 4", '"set.take" diverges at tick 120'],

@@ -14,12 +14,15 @@ const pictures = ["first", "second", "brief", "unused"].map((id, i) =>
 const begin = () =>
   new Composition(start({ source: "first" }, new Map(pictures.map((each) => [each.id, each]))));
 const MOVES = {
-  10: (show) => show.set({ speed: 3 }),
-  50: (show) => show.set({ piece: "other", source: "second", crossfade: 1 }),
-  60: (show) => show.set({ scatter: true }),
-  130: (show) => [show.set({ source: "brief", seed: 4 }), show.set({ source: "first", seed: 5 })],
-  150: (show) => reopen(show),
-  200: (show) => show.set({ speed: 7 }),
+  10: (composition) => composition.set({ speed: 3 }),
+  50: (composition) => composition.set({ piece: "other", source: "second", crossfade: 1 }),
+  60: (composition) => composition.set({ scatter: true }),
+  130: (composition) => [
+    composition.set({ source: "brief", seed: 4 }),
+    composition.set({ source: "first", seed: 5 }),
+  ],
+  150: (composition) => reopen(composition),
+  200: (composition) => composition.set({ speed: 7 }),
 };
 const live = begin();
 const bytes = await recordTake(live, 250, MOVES, 15);
@@ -34,7 +37,7 @@ test("a take replays to every hash with nothing else at hand, and holds only the
 test("seeking either way starts from the nearest snapshot, and ends in the state of a straight replay", async () => {
   const take = await openTake(bytes);
   const hashes = [];
-  await replay(take, sketches, (show) => (hashes[show.tick] = show.hash()));
+  await replay(take, sketches, (composition) => (hashes[composition.tick] = composition.hash()));
   const seeking = await take.play(sketches);
   const step = vi.spyOn(seeking, "step");
   for (const tick of [249, 70, 135, 3, 201]) {
@@ -106,18 +109,18 @@ test("a changed piece is caught at the first hash after it diverges", async () =
 });
 
 test("a take survives a step that threw halfway", async () => {
-  const stumble = (show) => {
+  const stumble = (composition) => {
     const spy = vi.spyOn(Run.prototype, "step").mockImplementationOnce(function () {
       this.moment().state.total += 100;
       throw new Error("a bad step");
     });
-    expect(() => show.step()).toThrow("a bad step");
+    expect(() => composition.step()).toThrow("a bad step");
     spy.mockRestore();
-    show.logState();
+    composition.logState();
   };
-  const show = begin();
-  const take = await openTake(await recordTake(show, 60, { 20: stumble }));
-  expect((await replay(take, sketches)).hash()).toBe(show.hash());
+  const composition = begin();
+  const take = await openTake(await recordTake(composition, 60, { 20: stumble }));
+  expect((await replay(take, sketches)).hash()).toBe(composition.hash());
 });
 
 test.each([

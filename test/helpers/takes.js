@@ -2,13 +2,13 @@ import { takeFileOf } from "../../src/formats/take/reader.ts";
 import { Take } from "../../src/formats/take/take.ts";
 import { TakeWriter } from "../../src/formats/take/writer.ts";
 
-/** Records a show for some ticks, with each of `moves` made at its tick, as if every step took `work` milliseconds. */
-export async function recordTake(show, ticks, moves = {}, work = 0) {
-  const writer = new TakeWriter(show);
+/** Records a composition for some ticks, with each of `moves` made at its tick, as if every step took `work` milliseconds. */
+export async function recordTake(composition, ticks, moves = {}, work = 0) {
+  const writer = new TakeWriter(composition);
   const parts = [];
   for (let tick = 0; tick < ticks; tick++) {
-    await moves[tick]?.(show);
-    show.step();
+    await moves[tick]?.(composition);
+    composition.step();
     writer.stepped(work);
     await writer.settled();
     if (tick % 24 === 0) parts.push(...writer.drain());

@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, truncateSync, wr
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { decode } from "fast-png";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { stringify } from "yaml";
 import { sketches } from "../../sketches/index.ts";
 import { launchBrowser } from "../../src/server/browser.ts";
@@ -16,15 +16,12 @@ import { breakShow, checkpointed, FAULTS, FAULTS_PLAYLIST, skipAhead } from "../
 import { RunningShow, wavesPng } from "../helpers/show.js";
 import { saveRun } from "../helpers/scenes.js";
 
-// One real show runs through this file, so the tests are in order.
-
-const cwd = mkdtempSync(join(tmpdir(), "somscape-test-"));
-const drop = (name, bytes) => writeFileSync(join(cwd, "drop", name), bytes);
+let cwd;
 let show;
+const drop = (name, bytes) => writeFileSync(join(cwd, "drop", name), bytes);
 
 async function start(changes = {}) {
-  const play = [...FAULTS_PLAYLIST.play, { piece: "thread", set: { nodes: 500 } }];
-  const playlist = { ...FAULTS_PLAYLIST, title: "<i>Ours</i>", watch: "drop", play, ...changes };
+  const playlist = { ...FAULTS_PLAYLIST, title: "<i>Ours</i>", watch: "drop", ...changes };
   writeFileSync(join(cwd, "show.yaml"), stringify(playlist));
   show = await RunningShow.start(["show.yaml"], { cwd });
 }
@@ -37,44 +34,55 @@ async function colors() {
   return seen.size;
 }
 
-beforeAll(async () => {
+/** Starts a show in a new folder, and returns the function that ends it. */
+async function startAfresh(changes) {
+  cwd = mkdtempSync(join(tmpdir(), "somscape-test-"));
   mkdirSync(join(cwd, "drop"));
-  await start();
-  await show.playing();
-});
+  await start(changes);
+  return async () => {
+    await show.stop();
+    rmSync(cwd, { recursive: true, force: true, maxRetries: 5 });
+  };
+}
 
-afterAll(async () => {
-  await show.stop();
-  rmSync(cwd, { recursive: true, force: true, maxRetries: 5 });
-});
+describe("one show", () => {
+  beforeAll(() => startAfresh());
 
-test.for(Object.keys(FAULTS))("the picture comes back after %s", async (name) => {
-  const { playsOn } = FAULTS[name];
-  const saved = playsOn ? 0 : await checkpointed(show);
-  const { now } = await show.playing();
-  const logged = await breakShow(show, FAULTS[name]);
-  expect(logged.includes("Resumed weave")).toBe(!playsOn);
-  await expect.poll(colors, { timeout: 60_000 }).toBeGreaterThan(1000);
-  const [entry, tick] = await show.evaluate(() => [somscape.place.entry, somscape.player.run.tick]);
-  expect(entry).toBe(now.entry);
-  expect(tick).toBeGreaterThan(saved);
-  await skipAhead(show);
+  test.for(Object.keys(FAULTS))("the picture comes back after %s", async (name) => {
+    const { playsOn } = FAULTS[name];
+    await show.playing();
+    const saved = playsOn ? 0 : await checkpointed(show);
+    const { now } = await show.playing();
+    const logged = await breakShow(show, FAULTS[name]);
+    expect(logged.includes("Resumed weave")).toBe(!playsOn);
+    await expect.poll(colors, { timeout: 60_000 }).toBeGreaterThan(1000);
+    const [entry, tick] = await show.evaluate(() => [somscape.place.entry, somscape.player.run.tick]);
+    expect(entry).toBe(now.entry);
+    expect(tick).toBeGreaterThan(saved);
+    await skipAhead(show);
+  });
 });
 
 test("a piece that keeps failing is skipped, and stays skipped in a new page", async () => {
+  onTestFinished(
+    await startAfresh({ play: [{ piece: "thread", set: { nodes: 500 } }, FAULTS_PLAYLIST.play[0]] }),
+  );
+  await show.playing();
   await show.evaluate(() => {
     somscape.player.run.sketch.draw = () => {
       throw new Error("Broken for good.");
     };
   });
-  const { entries } = await show.until(({ now, state }) => now?.entry === 0 && state === "playing");
+  const { entries } = await show.until(({ now, state }) => now?.entry === 1 && state === "playing");
   expect(entries.filter(({ skipped }) => skipped).map(({ name }) => name)).toEqual(["thread"]);
   expect(show.log).toContain("thread keeps failing");
   await breakShow(show, FAULTS["a killed browser"]);
-  expect(await show.evaluate(() => somscape.failures.skips(somscape.lineup.entries.length - 1))).toBe(true);
+  expect(await show.evaluate(() => somscape.failures.skips(0))).toBe(true);
 });
 
 test("a half-copied picture is skipped and logged, and joins once it is whole", async () => {
+  onTestFinished(await startAfresh());
+  await show.playing();
   const source = () => show.evaluate(() => somscape.player.run.values.source);
   const picture = wavesPng(1);
   drop("notes.jpg", "not a picture");
@@ -90,6 +98,11 @@ test("a half-copied picture is skipped and logged, and joins once it is whole", 
 });
 
 test("the status page shows the screen, the rate, the memory and the faults, with names as text", async () => {
+  onTestFinished(await startAfresh());
+  await show.playing();
+  await breakShow(show, FAULTS["a throwing sketch"]);
+  drop("<img src=x>.png", "not a picture");
+  await show.until(() => show.log.includes("Cannot use"));
   const browser = await launchBrowser();
   onTestFinished(() => browser.close());
   const page = await browser.newPage();
@@ -97,13 +110,15 @@ test("the status page shows the screen, the rate, the memory and the faults, wit
   await page.goto(show.url);
   await page.waitForFunction(() => document.querySelector("#screenshot").naturalWidth === 320);
   expect(await page.textContent("h1")).toBe("<i>Ours</i>");
-  expect(await page.textContent("#faults")).toMatch(/"<img src=x>\.png".*<b>Oops<\/b>.*The page crashed/);
+  expect(await page.textContent("#faults")).toMatch(/"<img src=x>\.png".*<b>Oops<\/b>/);
   expect(await page.locator("#faults :is(b, img), figcaption *").count()).toBe(0);
   expect(await page.textContent("#rate b")).toMatch(/^\d+$/);
   expect(Number(await page.textContent("#memory b"))).toBeGreaterThan(1);
 });
 
 test("a cycle is as fine after years as on the first day", async () => {
+  onTestFinished(await startAfresh());
+  await show.playing();
   const phases = await show.evaluate(async () => {
     const { player } = somscape;
     player.suspended = true;
@@ -119,6 +134,8 @@ test("a cycle is as fine after years as on the first day", async () => {
 });
 
 test("the same show is not started twice", async () => {
+  onTestFinished(await startAfresh());
+  await show.playing();
   const { code, stderr } = await command(["show", "show.yaml", "--state", show.state, "--port", "0"], {
     cwd,
   });
@@ -126,6 +143,8 @@ test("the same show is not started twice", async () => {
 });
 
 test("after a power cut it resumes, even from the checkpoint before one that was cut short", async () => {
+  onTestFinished(await startAfresh());
+  await show.playing();
   // Stopping writes a checkpoint, and so does the next run as soon as it has one.
   await checkpointed(show);
   expect(await show.stop()).toBe(0);
@@ -148,6 +167,7 @@ test("after a power cut it resumes, even from the checkpoint before one that was
 });
 
 test("entries follow by their transitions, with their scenes, pictures and screen settings", async () => {
+  onTestFinished(await startAfresh());
   const run = new Run(createScene(sketches, { piece: "weave", side: 16, seed: 7 }), sketches, library);
   run.seek(500);
   writeFileSync(join(cwd, "saved.scene"), writeSceneFile(saveRun(run)));
@@ -191,8 +211,7 @@ test("entries follow by their transitions, with their scenes, pictures and scree
 });
 
 test("outside its hours the screen is black", async () => {
-  await show.stop();
-  await start({ hours: { "2001-01-01": "10:00-18:00" } });
+  onTestFinished(await startAfresh({ hours: { "2001-01-01": "10:00-18:00" } }));
   await show.until(({ state, heap }) => state === "closed" && heap > 0);
   expect(await colors()).toBe(1);
   expect((await show.status()).frames).toBe(0);

@@ -44,9 +44,11 @@ test("a piece whose GPU gives out starts again on the CPU with the artist's late
 });
 
 test("a take logs the whole state at a fallback, so that a machine with a GPU replays it alike", async () => {
-  const show = new Composition(start());
-  const take = await openTake(await recordTake(show, 70, { 10: () => show.set({ backend: "gpu" }) }));
-  expect((await replay(take, sketches)).hash()).toBe(show.hash());
+  const composition = new Composition(start());
+  const take = await openTake(
+    await recordTake(composition, 70, { 10: () => composition.set({ backend: "gpu" }) }),
+  );
+  expect((await replay(take, sketches)).hash()).toBe(composition.hash());
   expect((await eventsIn(take)).at(-1)).toMatchObject({ tick: 11, key: "state" });
   expect(take.onGpu).toBe(false);
 });

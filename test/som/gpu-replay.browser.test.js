@@ -35,15 +35,15 @@ test("a take that goes onto the GPU stores its weights, and another GPU replays 
   const page = await open();
   const result = await page.evaluate(async () => {
     const { among, gap, jog, start, weightsOf } = window;
-    const show = new window.Composition(await start("cpu"));
-    const writer = new window.TakeWriter(show);
+    const composition = new window.Composition(await start("cpu"));
+    const writer = new window.TakeWriter(composition);
     const [parts, played] = [[], []];
-    while (show.tick < 130) {
-      if (show.tick === 60) show.set({ backend: "gpu" });
-      show.step();
+    while (composition.tick < 130) {
+      if (composition.tick === 60) composition.set({ backend: "gpu" });
+      composition.step();
       writer.stepped(0);
-      if (show.tick % 20 === 0) played[show.tick] = weightsOf(show.run);
-      if (show.tick === 121) played[121] = weightsOf(show.run);
+      if (composition.tick % 20 === 0) played[composition.tick] = weightsOf(composition.run);
+      if (composition.tick === 121) played[121] = weightsOf(composition.run);
       parts.push(...writer.drain());
     }
     await writer.settled();

@@ -47,7 +47,7 @@ async function pixelsOf(page, ...places) {
   });
 }
 
-test("the show goes to the output window and back with its map, files, cues and undo", async () => {
+test("the composition goes to the output window and back with its map, files, cues and undo", async () => {
   const { page, errors } = await studio.open(LIGHT, ON_STAGE);
   await giveFile(page, "photo.jpg", PHOTO);
   await showsFile(page, "photo.jpg");
@@ -277,14 +277,14 @@ test("whatever makes the picture flash, the screen does so three times a second 
 
 test("a take can be watched and moved about in, and the live piece waits as it was", async () => {
   const { page, errors } = await studio.open(LIGHT, ON_STAGE);
-  const show = new Composition(
+  const composition = new Composition(
     new Run(
       createScene(sketches, { piece: "drape", side: 24, source: "fractal", "fractal.detail": 240 }),
       sketches,
       new Map(),
     ),
   );
-  const take = await recordTake(show, 300, { 200: () => show.set({ blackout: true }) }, 10);
+  const take = await recordTake(composition, 300, { 200: () => composition.set({ blackout: true }) }, 10);
   await playsOn(page);
   await page.keyboard.press(" ");
   const before = await saveScene(page);

@@ -81,10 +81,10 @@ test("a set played with MIDI, OSC, a microphone and a camera, through a reload o
 
   const take = await openTake(bytes);
   const [looks, hashes, events] = [new Set(), new Map(), await eventsIn(take)];
-  await replay(take, sketches, (show) => {
-    const { piece, values } = show.run;
+  await replay(take, sketches, (composition) => {
+    const { piece, values } = composition.run;
     looks.add(`${piece} on ${take.library.get(values.source)?.name ?? values.source}`);
-    if (show.tick % 60 === 0) hashes.set(show.tick, show.hash());
+    if (composition.tick % 60 === 0) hashes.set(composition.tick, composition.hash());
   });
   const valuesOf = (wanted) => events.filter(({ key }) => key === wanted).map(({ value }) => value);
   expect([...looks]).toEqual(["drape on fractal", "weave on fractal", "weave on photo.jpg", "weave on live"]);

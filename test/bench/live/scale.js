@@ -24,7 +24,7 @@ async function cost(work, times = 1) {
 }
 
 const scene = createScene(sketches, { piece: "weave", side: 16 });
-const showWith = (globals) => new Composition(new Run(scene, sketches, library), globals);
+const compositionWith = (globals) => new Composition(new Run(scene, sketches, library), globals);
 
 /** Four tracks that share this many keyframes over ten minutes. */
 const keyframes = (count, nudge = 0) =>
@@ -48,24 +48,30 @@ async function timeDesk() {
         { ...scene, values: { ...scene.values, fold: (i + 1) / 20 } },
         { name: "", seconds: 2 },
       );
-    const show = showWith(
+    const composition = compositionWith(
       Object.fromEntries(Array.from({ length: count }, (_, i) => [`cue.${i + 1}`, cue(i)])),
     );
-    console.log(`${count} cues: going to one ${await cost((i) => show.set({ cue: (i % count) + 1 }), 500)}`);
+    console.log(
+      `${count} cues: going to one ${await cost((i) => composition.set({ cue: (i % count) + 1 }), 500)}`,
+    );
   }
   for (const count of [200, 200, 2000]) {
-    const show = showWith({ "timeline.keys": keyframes(count), "timeline.length": 600, freeze: true });
+    const composition = compositionWith({
+      "timeline.keys": keyframes(count),
+      "timeline.length": 600,
+      freeze: true,
+    });
     const edits = Array.from({ length: 50 }, (_, i) => keyframes(count, i / 100));
-    const tick = await cost(() => show.step(), 5000);
+    const tick = await cost(() => composition.step(), 5000);
     console.log(
-      `${count} keyframes: a tick ${tick}, an edit ${await cost((i) => show.set({ "timeline.keys": edits[i] }), 50)}`,
+      `${count} keyframes: a tick ${tick}, an edit ${await cost((i) => composition.set({ "timeline.keys": edits[i] }), 50)}`,
     );
   }
 }
 
 async function timePlaylists(folder) {
   const pictures = "panda kingfisher terrace astronaut".split(" ");
-  const saved = captureScene(showWith({ "bin.pictures": pictures.join(" ") }));
+  const saved = captureScene(compositionWith({ "bin.pictures": pictures.join(" ") }));
   writeFileSync(
     join(folder, "a.scene"),
     writeSceneFile({ ...saved, media: pictures.map((id) => library.get(id)) }),

@@ -16,17 +16,17 @@ const SEEKS = 60;
 const processorMs = () => Object.values(process.cpuUsage()).reduce((a, b) => a + b) / 1000;
 
 async function record(path, { light, minutes }) {
-  const show = new Composition(
+  const composition = new Composition(
     new Run(createScene(sketches, { piece: "weave", ...light }), sketches, library),
   );
-  const writer = new TakeWriter(show);
+  const writer = new TakeWriter(composition);
   const file = openSync(path, "w");
-  while (show.tick < minutes * 3600) {
-    show.set({ yarn: 0.5 + 0.3 * Math.sin(show.tick / 100) });
+  while (composition.tick < minutes * 3600) {
+    composition.set({ yarn: 0.5 + 0.3 * Math.sin(composition.tick / 100) });
     const before = processorMs();
-    show.step();
+    composition.step();
     writer.stepped(processorMs() - before);
-    if (show.tick % 60 > 0) continue;
+    if (composition.tick % 60 > 0) continue;
     await writer.settled();
     for (const bytes of writer.drain()) writeSync(file, bytes);
   }

@@ -11,10 +11,10 @@ import { blows, check, damaged, expectResultOrCause, scratched, scratches } from
 import { resume } from "../../helpers/scenes.js";
 
 const picture = paintPicture("mine", 4, 3, (x) => [60 * x, 0, 90]);
-const show = new Composition(start({ source: "mine" }, new Map([["mine", picture]])));
-show.step();
-show.set({ speed: 2, tempo: 90, "bin.pictures": "mine", "lfo.1.target": "speed" });
-const saved = captureScene(show);
+const composition = new Composition(start({ source: "mine" }, new Map([["mine", picture]])));
+composition.step();
+composition.set({ speed: 2, tempo: 90, "bin.pictures": "mine", "lfo.1.target": "speed" });
+const saved = captureScene(composition);
 const file = writeSceneFile(saved);
 
 /** Opens a scene as the studio does, and plays on. */

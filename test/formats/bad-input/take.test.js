@@ -12,12 +12,12 @@ import { reopen } from "../../helpers/scenes.js";
 
 const picture = paintPicture("mine", 4, 3, (x) => [60 * x, 0, 90]);
 const MOVES = {
-  2: (show) => show.set({ speed: 3, tempo: 90 }),
-  4: (show) => show.frame(picture.bytes),
-  6: (show) => reopen(show),
-  8: (show) => show.logState(),
-  50: (show) => show.set({ piece: "other", crossfade: 1 }),
-  55: (show) => show.set({ speed: 7, crossfade: 1 }),
+  2: (composition) => composition.set({ speed: 3, tempo: 90 }),
+  4: (composition) => composition.frame(picture.bytes),
+  6: (composition) => reopen(composition),
+  8: (composition) => composition.logState(),
+  50: (composition) => composition.set({ piece: "other", crossfade: 1 }),
+  55: (composition) => composition.set({ speed: 7, crossfade: 1 }),
 };
 const bytes = await recordTake(
   new Composition(start({ source: "mine" }, new Map([["mine", picture]]))),
