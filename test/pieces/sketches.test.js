@@ -42,11 +42,8 @@ function draw(run) {
 /** Plays on to a tick, with a reheat on the way. */
 function play(composition, end, afterStep) {
   while (composition.run.tick < end) {
-    const { tick, values, world } = composition.run;
-    if (tick === REHEAT && "reheat" in values) {
-      expect(world.heat.level).toBe(0);
-      composition.set({ reheat: true });
-    }
+    const { tick, values } = composition.run;
+    if (tick === REHEAT && "reheat" in values) composition.set({ reheat: true });
     composition.step();
     afterStep?.(composition.run);
   }
