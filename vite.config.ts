@@ -6,6 +6,7 @@ import { devStudio } from "./src/build/dev-studio.ts";
 import { offlineP5 } from "./src/build/offline-p5.ts";
 import { packageFiles } from "./src/build/package-files.ts";
 import { pageInputs, pages } from "./src/build/pages.ts";
+import { plainSketches } from "./src/build/plain-sketches.ts";
 import { sketchRuntime } from "./src/build/sketch-runtime.ts";
 import { workerLicenses } from "./src/build/worker-licenses.ts";
 
@@ -13,6 +14,13 @@ const path = (file: string): string => fileURLToPath(new URL(file, import.meta.u
 
 /** HarfBuzz imports this only when it runs in Node. */
 const NODE_ONLY = ["module"];
+/** p5 is LGPL: it stays in files of its own, which a user can replace. Its vectors are all that a state needs. */
+const P5_CHUNKS = {
+  groups: [
+    { name: "p5-math", test: /node_modules[\\/]p5[\\/]dist[\\/](math|constants)/ },
+    { name: "p5", test: /node_modules[\\/]p5[\\/]dist[\\/]/ },
+  ],
+};
 /** Tests that need a browser or the built command. */
 const BROWSER_TESTS = "test/**/*.browser.test.js";
 
@@ -24,6 +32,7 @@ export default defineConfig({
     typegpu({ include: /src\/som\/gpu\/shaders\// }),
     offlineP5(),
     pages(path(".")),
+    plainSketches(path(".")),
     sketchRuntime(path("src/index.ts")),
     devStudio(),
     packageFiles(),
@@ -60,8 +69,7 @@ export default defineConfig({
           input: pageInputs(path(".")),
           external: NODE_ONLY,
           checks: { bundlerTimings: false },
-          // p5 is LGPL: it stays a file of its own, which a user can replace.
-          output: { codeSplitting: { groups: [{ name: "p5", test: /node_modules[\\/]p5[\\/]/ }] } },
+          output: { codeSplitting: P5_CHUNKS },
         },
       },
     },
@@ -79,7 +87,7 @@ export default defineConfig({
             cli: path("src/cli/main.ts"),
           },
           checks: { bundlerTimings: false },
-          output: { chunkFileNames: "chunks/[name].js" },
+          output: { chunkFileNames: "chunks/[name].js", codeSplitting: P5_CHUNKS },
         },
       },
     },

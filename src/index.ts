@@ -5,6 +5,8 @@ export type { Color, Gradient, Lab } from "./math/color.ts";
 export { atan2, cbrt, cos, exp, log, pow, sin } from "./math/portable.ts";
 export { Random } from "./math/random.ts";
 export { clamp, lerp, logLerp, smoothstep, TAU, wave } from "./math/scalar.ts";
+export { Vector } from "./math/vector.ts";
+export type { SketchInput } from "./sketch/input.ts";
 
 export * from "./som/index.ts";
 
@@ -27,6 +29,7 @@ export { weightsOf, winnersOf } from "./sketch/map-grids.ts";
 export type { Dots, Field, Grid, LatticeMarks, Lines, Mesh, Painter, Path } from "./sketch/painter.ts";
 export { param } from "./sketch/params/param.ts";
 export type { Value, Values, ValuesOf } from "./sketch/params/param.ts";
+export { plainSketch } from "./sketch/plain/program.ts";
 export { defineSketch } from "./sketch/sketch.ts";
 export type { DrawContext, Point, Sketch, Sketches, StepContext } from "./sketch/sketch.ts";
 export { Question } from "./math/question.ts";

@@ -19,6 +19,8 @@ const SHOTS: Readonly<Record<string, string>> = {
   stain: "",
   tidy: "--at 7",
   alphabet: "",
+  wake: "--at 24",
+  ridges: "--at 16",
   table: "--at 12",
   lesson: "--preset gathering",
 };

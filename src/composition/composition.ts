@@ -1,6 +1,7 @@
 import { replayBmus, type BmuRecorder, withBmuLog } from "../som/bmu-log.ts";
 import type { Library } from "../sources/media.ts";
 import { ticksOf } from "../sketch/clock.ts";
+import type { SketchInput } from "../sketch/input.ts";
 import type { Values } from "../sketch/params/param.ts";
 import { blackedOut, type Moment } from "../sketch/run/moment.ts";
 import { Run } from "../sketch/run/run.ts";
@@ -120,6 +121,11 @@ export class Composition {
     if (sharp && this.#state.feed) sharpenFeed(this.#state.feed, sharp);
   }
 
+  /** Gives the piece a pointer or key event, if it takes them. */
+  input(input: SketchInput): void {
+    if (this.run.sketch.input) this.apply({ tick: this.tick, key: "input", value: encodeState(input) });
+  }
+
   /**
    * Cuts or crossfades to another composition, which must not be used afterward. This one keeps its tick, its camera
    * frame and its transient globals, such as a blackout.
@@ -158,6 +164,7 @@ export class Composition {
       return this.open(restore(snapshot), crossfade);
     }
     if (key === "winners") this.#winners = value;
+    else if (key === "input") this.run.sketch.input?.(this.run.state, decodeState(value) as SketchInput);
     else if (key === "frame") this.#state.feed = nextFeed(this.#state.feed, value);
     else {
       const other = restore(value);

@@ -4,7 +4,7 @@ import { RELEASING_KEYS } from "./modulators/timeline.ts";
 
 /**
  * One change to a composition, made after `tick` steps. Most set one key to a value. `go` holds settings that only
- * make sense together, such as a piece and its crossfade; `frame`, `winners`, `open` and `state` hold bytes.
+ * make sense together, such as a piece and its crossfade; `frame`, `input`, `winners`, `open` and `state` hold bytes.
  */
 export interface LogEvent {
   readonly tick: number;

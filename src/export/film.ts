@@ -1,7 +1,7 @@
 import { smoothstep } from "../math/scalar.ts";
 import { TICK_RATE, ticksOf } from "../sketch/clock.ts";
 import { startHeat, stepHeat } from "../sketch/heat/heat.ts";
-import { mixMoments, type Moment } from "../sketch/run/moment.ts";
+import { closeLoop, type Moment } from "../sketch/run/moment.ts";
 import type { Values } from "../sketch/params/param.ts";
 import { Replay, type Score, type Winners } from "../composition/replay.ts";
 import type { Composition } from "../composition/composition.ts";
@@ -107,7 +107,7 @@ export class Film {
     const returned = this.#returned(frame);
     const moment =
       returned < 1
-        ? mixMoments(
+        ? closeLoop(
             this.#further().momentAt(this.#tick(frame + frames), this.#origin.snapshot),
             main,
             returned,

@@ -1,4 +1,5 @@
 import type { CatalogStatus, Listing } from "../formats/listing.ts";
+import type { SketchInput } from "../sketch/input.ts";
 import type { Values } from "../sketch/params/param.ts";
 import type { SavedScene } from "../formats/scene/scene-file.ts";
 import type { Playhead } from "../composition/modulators/timeline.ts";
@@ -10,6 +11,9 @@ export interface Spot {
   readonly x: number;
   readonly y: number;
 }
+
+/** A pointer or key event whose `x` and `y` are still those of a `Spot`. */
+export type ScreenInput = SketchInput;
 
 /** Begins a take or stops it, carries on one that was cut short, or shows one and moves about in it. */
 export type TakeCommand = { readonly type: "take" } & (
@@ -53,6 +57,7 @@ export type Command = { readonly gesture?: number } &
     | { readonly type: "release" }
     /** An arrow key as a step across and down, or Enter as no step, for the piece's own `key`. */
     | { readonly type: "key"; readonly step: Spot }
+    | { readonly type: "input"; readonly input: ScreenInput }
     /** Asks for one of the files that the piece offers. */
     | { readonly type: "file"; readonly label: string }
     /** Moves the fractal so that what lay at `from` lies at `to`, `zoom` times as large. */

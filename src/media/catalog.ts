@@ -3,16 +3,16 @@ import { importAs } from "./import/index.ts";
 import {
   type CatalogStatus,
   EMPTY_LISTING,
-  type ListedMedia,
   type ListedPiece,
   type Listing,
   LISTING_FILE,
 } from "../formats/listing.ts";
 import type { Sketch, Sketches } from "../sketch/sketch.ts";
 import { messageOf } from "../math/message.ts";
-import type { Media } from "../sources/media.ts";
+import type { Media, MediaEntry } from "../sources/media.ts";
 import { bundledMedia, loadBundled } from "./bundled-media.ts";
 import { fetchBytes } from "./fetch-bytes.ts";
+import { drawPicture } from "./sketch-picture.ts";
 import { type SketchVersion, isSketchVersion, loadSketchVersion, standIn } from "./sketch-version.ts";
 
 /** How many versions of sketches stay at hand, for going back to. */
@@ -28,9 +28,12 @@ class Catalog {
   readonly versions = new Map<string, SketchVersion>();
   listing: Listing = EMPTY_LISTING;
 
-  /** The files that can be loaded. */
-  get media(): readonly ListedMedia[] {
-    return [...this.listing.media, ...bundledMedia];
+  /** The files that can be loaded. What a plain sketch draws is a picture too, with the sketch's file as its id. */
+  get media(): readonly MediaEntry[] {
+    const drawings = this.listing.pieces
+      .filter(({ id }) => this.sketches.get(id)?.plain)
+      .map(({ id, file }) => ({ id: file, name: id, kind: "picture" as const }));
+    return [...this.listing.media, ...drawings, ...bundledMedia];
   }
 
   get status(): CatalogStatus {
@@ -41,6 +44,16 @@ class Catalog {
 
   /** Fetches one of `media`, and decodes it as if it had been dropped on the page. */
   async load(id: string): Promise<Media> {
+    const piece = this.listing.pieces.find(({ file }) => file === id);
+    if (piece) {
+      // A sketch that reads a source gets its default one, which may not be a sketch in turn.
+      const png = await drawPicture(this.sketches, piece.id, (needed) => this.#loadFile(needed));
+      return { ...(await importAs("picture", new File([png], piece.id))), id };
+    }
+    return this.#loadFile(id);
+  }
+
+  async #loadFile(id: string): Promise<Media> {
     const own = this.listing.media.find((file) => file.id === id);
     if (!own) return loadBundled(id);
     const refusal = `Cannot fetch "${own.name}". Check that it is still in the media folder.`;

@@ -87,6 +87,8 @@ export class Preloader {
   async #warmUp(cue: string, { sketches, library }: Run): Promise<true> {
     this.#warmed.add(cue);
     const scene = cueScene(sketches, readCue(cue));
+    // A plain sketch compiles again each time that it starts.
+    if (sketches.get(scene.piece)!.plain) return true;
     // A fine form's code and shaders are the same at any size.
     const values = sketches.get(scene.piece)!.isFine?.(scene.values)
       ? { ...scene.values, fineness: finenessParam.min }

@@ -1,12 +1,9 @@
-import { originalPositionFor, TraceMap } from "@jridgewell/trace-mapping";
+import { placeIn, SketchFault } from "../sketch/fault.ts";
 import { checkSketch } from "../sketch/check-sketch.ts";
 import type { ListedPiece } from "../formats/listing.ts";
 import type { Values } from "../sketch/params/param.ts";
 import type { Sketch } from "../sketch/sketch.ts";
 import { messageOf } from "../math/message.ts";
-
-/** What one of the artist's sketches threw, with its file and line. */
-export class SketchFault extends Error {}
 
 /** One version of an artist's sketch. */
 export interface SketchVersion extends Sketch {
@@ -18,17 +15,6 @@ export interface SketchVersion extends Sketch {
 
 export const isSketchVersion = (sketch?: Sketch): sketch is SketchVersion =>
   sketch !== undefined && "hash" in sketch;
-
-/** The innermost place in a stack that is in the artist's own code. */
-function placeIn(stack: string, url: string, map: string): string | undefined {
-  for (const rest of stack.split(url).slice(1)) {
-    const [, line, column] = /^:(\d+):(\d+)/.exec(rest) ?? [];
-    const found = line && originalPositionFor(new TraceMap(map), { line: +line, column: +column - 1 });
-    if (found && found.source && !found.source.includes("node_modules/"))
-      return `${found.source}:${found.line}`;
-  }
-  return undefined;
-}
 
 /** Stands in for a sketch that has never loaded, and says why whenever it is chosen. */
 export function standIn(id: string, fault: string): Sketch {
@@ -49,7 +35,7 @@ export async function loadSketchVersion(
   const describe = (cause: unknown): string =>
     `${(map && cause instanceof Error && placeIn(cause.stack ?? "", url, map)) || file}: ${messageOf(cause)}`;
   const blame = (cause: unknown): never => {
-    throw new SketchFault(describe(cause), { cause });
+    throw cause instanceof SketchFault ? cause : new SketchFault(describe(cause), { cause });
   };
   const sketch = await import(/* @vite-ignore */ url)
     .then((module) => checkSketch(module.default))
@@ -58,7 +44,8 @@ export async function loadSketchVersion(
     if (typeof part !== "function") return [key, part];
     const guarded = (...given: unknown[]): unknown => {
       try {
-        return part.apply(sketch, given);
+        const result = part.apply(sketch, given);
+        return result instanceof Promise ? result.catch(blame) : result;
       } catch (error) {
         return blame(error);
       }

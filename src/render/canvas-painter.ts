@@ -2,7 +2,7 @@ import type { Moment } from "../sketch/run/moment.ts";
 import type { Dots, Field, LatticeMarks, Lines, Mesh, Painter } from "../sketch/painter.ts";
 import { type Color, toHex } from "../math/color.ts";
 import type { View } from "../sketch/view.ts";
-import type { Raster } from "../sources/source.ts";
+import type { Bounds, Raster } from "../sources/source.ts";
 import { drawBackground } from "./background.ts";
 import type { Frame } from "./frame.ts";
 import { drawField } from "./gl/fields.ts";
@@ -75,6 +75,32 @@ export class CanvasPainter implements Painter {
     const blend = String(moment.values["background.blend"]);
     this.#blend = blend === "normal" ? "source-over" : (blend as GlobalCompositeOperation);
     this.#cover = Number(moment.values["background.cover"]);
+  }
+
+  /** Lays a canvas over a rectangle in source units. `ground` shows through it, unless a background picture does. */
+  canvas(
+    canvas: HTMLCanvasElement,
+    { left, top, width, height }: Bounds,
+    { ground = "", crisp = false } = {},
+  ): void {
+    const { moment, frame, transparent } = this.#setup;
+    const [x, y] = [left * frame.scale + frame.left, top * frame.scale + frame.top].map(Math.round);
+    const [right, bottom] = [
+      (left + width) * frame.scale + frame.left,
+      (top + height) * frame.scale + frame.top,
+    ];
+    const box = [x, y, Math.round(right) - x, Math.round(bottom) - y] as const;
+    this.#inPixels((context) => {
+      context.fillStyle = ground;
+      if (ground && !transparent && !moment.library.has(String(moment.values.background)))
+        context.fillRect(...box);
+      context.globalCompositeOperation = this.#blend;
+      context.globalAlpha = this.#cover;
+      context.imageSmoothingEnabled = !crisp || box[2] < 2 * canvas.width;
+      // The usual filter skips pixels once it shrinks by more than half.
+      context.imageSmoothingQuality = canvas.width > 2 * box[2] ? "high" : "low";
+      context.drawImage(canvas, ...box);
+    });
   }
 
   lines(lines: Lines): void {

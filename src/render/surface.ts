@@ -1,14 +1,19 @@
-import P5 from "p5";
+import type P5 from "p5";
 import type { Size } from "./shot.ts";
 import { type Moment, viewOf } from "../sketch/run/moment.ts";
 import type { Painter } from "../sketch/painter.ts";
-import type { Point } from "../sketch/sketch.ts";
+import type { Point, Sketch } from "../sketch/sketch.ts";
 import type { View } from "../sketch/view.ts";
+import { boundsOf } from "../sources/bounds.ts";
 import type { Raster } from "../sources/source.ts";
 import { CanvasPainter } from "./canvas-painter.ts";
 import { copyOf, crossfade, dim } from "./faders.ts";
 import { loadFonts } from "./fonts.ts";
 import { createFrame, type Tile } from "./frame.ts";
+import { canvasOf, drawOnce, inViewUnits, startP5 } from "./p5-instance.ts";
+import { mostDensity } from "./plain/density.ts";
+import { RunnerPool } from "./plain/runner-pool.ts";
+import { withShapesAsMarks } from "./svg/p5-shapes.ts";
 
 /** How to draw a moment. */
 export interface DrawOptions {
@@ -20,14 +25,22 @@ export interface DrawOptions {
   readonly pointer?: Point;
   /** Takes the bulk marks in place of the canvas. */
   readonly painter?: Painter;
+  /** Shows a plain sketch as far as it has come in a frame's time, in place of waiting until it reaches the moment. */
+  readonly live?: boolean;
 }
 
 /** A p5 canvas that draws moments when asked, and never by itself. */
 export class Surface {
   readonly canvas: HTMLCanvasElement;
+  /** The plain p5 sketches that it shows. */
+  readonly plain = new RunnerPool();
   readonly #painter: CanvasPainter;
   /** In a crossfade, the piece that is leaving. */
   #outgoing: OffscreenCanvas | undefined;
+  /** A second p5, once a sketch has asked for WEBGL. */
+  #webgl: P5 | undefined;
+  /** What each sketch's `load` gave. */
+  #assets = new WeakMap<Sketch, unknown>();
 
   private constructor(private readonly p: P5) {
     const context = p.drawingContext as CanvasRenderingContext2D;
@@ -36,21 +49,9 @@ export class Surface {
   }
 
   /** Starts p5 on a canvas of exactly this many pixels, in `parent` or else off the page. */
-  static async create(size: Size, parent: HTMLElement = document.createElement("div")): Promise<Surface> {
+  static async create(size: Size, parent?: HTMLElement): Promise<Surface> {
     await loadFonts();
-    const p = await new Promise<P5>((ready) => {
-      new P5((p: P5) => {
-        p.setup = () => {
-          p.createCanvas(size.width, size.height);
-          // A new canvas takes the screen's density, whatever was set before it.
-          p.pixelDensity(1);
-          p.noLoop();
-        };
-        // p5 draws once by itself, and ignores redraw() until that has ended.
-        p.draw = () => void setTimeout(() => ready(p));
-      }, parent);
-    });
-    return new Surface(p);
+    return new Surface(await startP5(size, "p2d", parent));
   }
 
   /** How many lost WebGL contexts it has replaced. */
@@ -66,6 +67,7 @@ export class Surface {
   /** Draws a moment, and gives the view it was drawn in. Await each call before making the next. */
   async draw(moment: Moment, options: DrawOptions = {}): Promise<View> {
     const { values } = moment;
+    this.plain.begin();
     // Another painter cannot crossfade, so it gets only the incoming piece.
     const fade = options.painter ? undefined : moment.fade;
     if (!fade) this.#outgoing = undefined;
@@ -79,43 +81,70 @@ export class Surface {
     return view;
   }
 
-  async #drawPiece(moment: Moment, options: DrawOptions): Promise<View> {
+  async #drawPiece(given: Moment, options: DrawOptions): Promise<View> {
     const { p } = this;
     const { width, height } = this.canvas;
     const tile = options.tile ?? { of: { width, height }, x: 0, y: 0 };
+    const runner = given.sketch.plain && (await this.plain.reach(given, tile.of, options.live ?? false));
+    // Only a plain sketch's setup can tell its shape.
+    const moment = runner?.p ? { ...given, stage: boundsOf(runner.p) } : given;
     const view = viewOf(moment, tile.of.width / tile.of.height);
     const frame = createFrame(view, { width, height }, tile);
     const { sketch, state, values: params, source, library, heat, time } = moment;
-    const paint = options.painter ?? this.#painter;
+    const { pointer, painter: paint = this.#painter, transparent = false } = options;
+    const webgl = sketch.renderer === "webgl" ? await this.#openWebgl(view, tile.of) : undefined;
+    const assets = sketch.load && (await this.#load(sketch, webgl ?? p));
     const cycle = (seconds: number): number => phase(moment, seconds);
+    const context = { params, source, library, heat, time, view, paint, cycle, pointer, assets };
+    const drawWith = (on: P5, place: () => void): void =>
+      inViewUnits(on, { moment, view, pointer, place }, () => sketch.draw(on, state, context));
 
-    p.draw = () => {
-      this.#painter.begin({ moment, view, frame, transparent: options.transparent ?? false });
-      p.push();
-      try {
-        p.translate(-tile.x, -tile.y);
-        p.scale(tile.of.width / view.width);
-        sketch.draw(p, state, {
-          params,
-          source,
-          library,
-          heat,
-          time,
-          view,
-          paint,
-          cycle,
-          pointer: options.pointer,
+    const drawFrame = async (): Promise<void> => {
+      this.#painter.begin({ moment, view, frame, transparent });
+      if (sketch.plain) {
+        paint.background("#000000");
+        if (runner?.p)
+          this.#painter.canvas(runner.p.canvas, moment.stage, {
+            ground: "#fff",
+            crisp: runner.native.has(0),
+          });
+      } else if (webgl) {
+        await drawOnce(webgl, () => {
+          webgl.clear();
+          drawWith(webgl, () => {});
         });
-        this.#painter.flush();
-      } finally {
-        p.pop();
+        this.#painter.canvas(canvasOf(webgl), view.visible);
+      } else {
+        const place = (): void => void p.translate(-tile.x, -tile.y).scale(tile.of.width / view.width);
+        const draw = (): void => drawWith(p, place);
+        await drawOnce(p, options.painter ? () => withShapesAsMarks(p, paint, frame, draw) : draw);
       }
+      this.#painter.flush();
     };
-    await p.redraw();
+    await drawFrame();
     // A lost context leaves a blank frame, which must not reach a recording.
-    if (this.#painter.lost) await p.redraw();
+    if (this.#painter.lost) await drawFrame();
     if (this.#painter.lost) throw new Error("The graphics device keeps failing. Try a smaller size.");
     return view;
+  }
+
+  /** A WEBGL p5 in view units, which holds the whole picture even while this canvas shows only a tile of it. */
+  async #openWebgl(view: View, whole: Size): Promise<P5> {
+    if (!this.#webgl || (this.#webgl.drawingContext as WebGL2RenderingContext).isContextLost()) {
+      this.#webgl?.remove();
+      this.#webgl = await startP5(view, "webgl");
+      this.#assets = new WeakMap();
+    }
+    const p = this.#webgl;
+    const density = Math.min(whole.width / view.width, mostDensity(view, true));
+    if (p.width !== view.width || p.height !== view.height) p.resizeCanvas(view.width, view.height, true);
+    if (p.pixelDensity() !== density) p.pixelDensity(density);
+    return p;
+  }
+
+  async #load(sketch: Sketch, p: P5): Promise<unknown> {
+    if (!this.#assets.has(sketch)) this.#assets.set(sketch, await sketch.load!(p));
+    return this.#assets.get(sketch);
   }
 
   /** Sends a raster to the graphics device ahead of the frame that needs it. */
@@ -125,7 +154,12 @@ export class Surface {
 
   /** Frees the canvas and its WebGL context. */
   dispose(): void {
+    this.plain.dispose();
     this.#painter.dispose();
+    (this.#webgl?.drawingContext as WebGL2RenderingContext | undefined)
+      ?.getExtension("WEBGL_lose_context")
+      ?.loseContext();
+    this.#webgl?.remove();
     this.p.remove();
   }
 }

@@ -3,8 +3,10 @@ import type { Random } from "../math/random.ts";
 import type { Som, SomOptions } from "../som/index.ts";
 import type { Library } from "../sources/media.ts";
 import type { Bounds, Source } from "../sources/source.ts";
+import type { SketchInput } from "./input.ts";
 import type { Painter } from "./painter.ts";
 import type { Params, Value, Values, ValuesOf } from "./params/param.ts";
+import type { PlainProgram } from "./plain/program.ts";
 import type { View } from "./view.ts";
 
 /** A place in source units. */
@@ -37,7 +39,9 @@ export interface StepContext<P extends Params = Params> extends Context<P> {
 }
 
 /** What `draw` gets. */
-export interface DrawContext<P extends Params = Params> extends Context<P> {
+export interface DrawContext<P extends Params = Params, Assets = unknown> extends Context<P> {
+  /** What `load` gave. */
+  readonly assets: Assets;
   readonly view: View;
   /** The scene's files, by the ids that media parameters hold. */
   readonly library: Library;
@@ -56,7 +60,7 @@ export interface SketchFile {
 }
 
 /** A piece: its parameters, how its state starts and moves on, and how that state looks. */
-export interface Sketch<P extends Params = Params, State = unknown> {
+export interface Sketch<P extends Params = Params, State = unknown, Assets = unknown> {
   readonly title: string;
   /** One sentence for the picker and for `somscape list`. */
   readonly about?: string;
@@ -69,10 +73,18 @@ export interface Sketch<P extends Params = Params, State = unknown> {
   readonly usesSource?: boolean;
   /** Whether these values give a fine form: one with a `fineness`, which shaders draw. `withFineForm` declares it. */
   isFine?(params: ValuesOf<P>): boolean;
+  /** True for a piece whose `input` wants the keyboard. */
+  readonly usesKeys?: boolean;
+  /** The plain p5 sketch that this piece runs. Its state cannot be mixed, and it has no vector form. */
+  readonly plain?: PlainProgram;
   /** The rectangle to frame, if not the source's. */
   stage?(params: ValuesOf<P>): Bounds | undefined;
   /** The rectangle to frame instead where the frame is taller than it is wide, as on a phone. */
   uprightStage?(params: ValuesOf<P>): Bounds | undefined;
+  /** With "webgl", `draw` gets p5 in its WEBGL mode, over whatever `paint` draws. */
+  readonly renderer?: "p2d" | "webgl";
+  /** Loads pictures, fonts, models or shaders with p5 before the first frame. `draw` gets the result as `assets`. */
+  load?(p: P5): Assets | Promise<Assets>;
   /** Makes the state: plain objects and arrays of numbers, text, typed arrays and maps. */
   setup(context: StepContext<P>): State;
   /** Moves the state on by one tick. It may return an error, for the studio's graph. */
@@ -80,7 +92,7 @@ export interface Sketch<P extends Params = Params, State = unknown> {
   /** For a piece that ignores the heat: whether its map is unfinished. A paused studio finishes a new one. */
   isTraining?(state: State): boolean;
   /** Draws the state without changing it. It may run many times a tick, or not at all. */
-  draw(p: P5, state: State, context: DrawContext<P>): void;
+  draw(p: P5, state: State, context: DrawContext<P, Assets>): void;
   /** Files that can be saved from the state, each under the words for its button. */
   readonly files?: {
     readonly [label: string]: {
@@ -94,13 +106,17 @@ export interface Sketch<P extends Params = Params, State = unknown> {
   ): Values | void;
   /** Turns a key into parameter changes. An arrow key is a `step` of 1 across or down, and Enter is no step. */
   key?(params: ValuesOf<P>, step: Point): Values | void;
+  /** Changes the state for a pointer or key event, in place of the brush. Takes keep these events. */
+  input?(state: State, input: SketchInput): void;
 }
 
 /** Sketches by id. */
 export type Sketches = ReadonlyMap<string, Sketch>;
 
 /** Declares a piece, with its parameters and state typed from what you write. */
-export function defineSketch<P extends Params, State>(sketch: Sketch<P, State>): Sketch<P, State> {
+export function defineSketch<P extends Params, State, Assets>(
+  sketch: Sketch<P, State, Assets>,
+): Sketch<P, State, Assets> {
   return sketch;
 }
 

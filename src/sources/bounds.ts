@@ -8,7 +8,7 @@ function centered(width: number, height: number): Bounds {
 }
 
 /** The bounds of a source with these proportions. */
-function boundsOf({ width, height }: Size): Bounds {
+export function boundsOf({ width, height }: Size): Bounds {
   const long = Math.max(width, height);
   return centered(width / long, height / long);
 }

@@ -71,15 +71,15 @@ test.each([
     expect([mine.id, copy.id]).toEqual(["my-piece", "numbers"]);
     await run(home, process.execPath, join(PACKAGE_ROOT, "node_modules/typescript/bin/tsc"), "-p", "my-show");
 
-    await somscape("render my-show/sketches/my-piece.ts --set side=16 --size 96x64 --at 1 -o a.png");
+    await somscape("render my-show/sketches/my-piece.js --set size=2 --size 96x64 --at 1 -o a.png");
     expect(new Set(decode(readFileSync(join(home, "a.png"))).data).size).toBeGreaterThan(30);
 
     await somscape(
-      "build my-piece --folder my-show --set side=8 --set ground=#2850c8 --set bead=0 --set thread=0.2 -o www/art",
+      "build my-piece --folder my-show --set source=fractal --set fractal.palette=porcelain --set size=2 -o www/art",
     );
     const { page, errors, refused } = await openOffline(studio, join(home, "www"), "art/");
     await drawsOn(page);
-    expect((await colorOn(page))[2]).toBeGreaterThan(150);
+    await expect.poll(async () => (await colorOn(page))[2], { timeout: 60_000 }).toBeGreaterThan(100);
     expect([...errors, ...refused]).toEqual([]);
   },
 );

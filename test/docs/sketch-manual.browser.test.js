@@ -35,6 +35,18 @@ test("the manual's sketches pass an editor's type check, which catches a mistake
   }
 });
 
+test("the manual's plain sketch runs with each of its changes, as do its map and the one that `new` makes", async () => {
+  const [first, control, color, chain] = examples("js");
+  const changed = first.replace("const size = 12;", control).replace("fill(255);", color);
+  const { root, path } = artistFolder({ "sketches/changed.js": changed, "sketches/chain.js": chain });
+  expect(await somscape(["new", root])).toMatchObject({ code: 0 });
+  for (const piece of ["changed --set size=40", "chain", "my-piece"]) {
+    const args = `render ${piece} --size 96x54 --at 0.3 -o a.png -q`.split(" ");
+    expect(await somscape(args, { cwd: root })).toMatchObject({ code: 0 });
+    expect(new Set(decode(readFileSync(path("a.png"))).data).size).toBeGreaterThan(30);
+  }
+});
+
 test("the manual's plain p5 page orders its colors, opened as a file with no network", async () => {
   const { path } = artistFolder({
     "index.html": examples("html", "docs/library.md")[0],

@@ -58,7 +58,8 @@ async function reopen(composition) {
   return openScene(loader, { saved, warn: expect.fail });
 }
 
-describe.each([...sketches])("%s", (piece, sketch) => {
+// A plain sketch draws only in a browser, where render/plain.browser.test.js looks at it.
+describe.each([...sketches].filter(([, { plain }]) => !plain))("%s", (piece, sketch) => {
   const small = sketch.isFine && { fineness: 48, backend: "cpu" };
   const start = (settings) =>
     new Run(createScene(sketches, { piece, ...settings, ...small }), sketches, library);

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { sketches } from "../../sketches/index.ts";
-import { RUNTIME } from "../../src/server/folder/bundle.ts";
+import { RUNTIME } from "../../src/server/folder/modules.ts";
 import { findFolder } from "../../src/server/folder/find.ts";
 import { Folder, stockFor } from "../../src/server/folder/folder.ts";
 import { watchedRoutes } from "../../src/server/folder/routes.ts";
@@ -49,7 +49,7 @@ test("new adds to a folder and replaces nothing", async () => {
     "mine",
     "{}",
   ]);
-  expect(readFileSync(path("sketches/second.ts"), "utf8")).toContain('title: "Second"');
+  expect(readFileSync(path("sketches/second.js"), "utf8")).toContain("function draw()");
 });
 
 test.each([

@@ -50,6 +50,10 @@ async function record(film: Film, { page }: Plot, surface: Surface) {
     throw new Error(
       "A fine form has no vector form: shaders draw it. Save it as a PNG, or set fine to false.",
     );
+  if (run.sketch.plain)
+    throw new Error(
+      `"${run.piece}" has no vector form: a plain p5 sketch keeps only pixels. Save it as a PNG.`,
+    );
   const painter = new VectorPainter();
   const whole = { width: page.width, height: page.height };
   const shrink = PROBE.width / Math.max(page.width, page.height);
@@ -80,6 +84,10 @@ async function writePlot(film: Film, plot: Plot, surface: Surface, sink: StillSi
 export async function writeStill(origin: Replay, still: Still, sink: StillSink): Promise<string> {
   const shot = { ...PROBE, frames: 1, ...still.shot };
   const surface = await Surface.create(PROBE);
+  surface.plain.onProgress = (share) => {
+    sink.onProgress("playing", share);
+    sink.signal?.throwIfAborted();
+  };
   try {
     // A piece with no vector form is refused before the wait for its moment.
     if ("page" in still) await record(new Film(origin, { ...shot, at: 0 }), still, surface);

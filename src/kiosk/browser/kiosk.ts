@@ -6,6 +6,7 @@ import { readCorners, outputParams } from "../../live/output/params.ts";
 import { Screen } from "../../render/screen.ts";
 import { Surface } from "../../render/surface.ts";
 import { followOutputSettings } from "../../live/output/projection.ts";
+import { listenToInput } from "../../live/sketch-input.ts";
 import { Player } from "../../live/player/player.ts";
 import { canvasSize } from "../../live/player/resolution.ts";
 import { MediaLoader } from "../../media/media-loader.ts";
@@ -50,6 +51,7 @@ export async function createKiosk(picture: HTMLElement, sketches: Sketches): Pro
     const screen = new Screen();
     picture.append(screen.canvas);
     const player = new Player(show, surface, screen);
+    listenToInput(picture, { sketch: () => player.run.sketch, send: (input) => player.input(input) });
     if (fitted) applyOutputSettings(lineup.screen, player, picture);
     devices?.listen(inputs!, player, loader, (message) => playlist.onMessage(message));
     return player;

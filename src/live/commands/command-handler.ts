@@ -72,6 +72,7 @@ export class CommandHandler implements Link {
       for (const command of this.#deferred.takeDue()) this.send(command);
       this.#reporter.frame();
     };
+    player.onNote = (text) => this.#reporter.problem(text);
     player.onFault = (error) => {
       if (!player.replay && this.#hotReload.fallBack(error)) return this.send({ type: "report" });
       const cause = causeOf(error);
@@ -89,6 +90,7 @@ export class CommandHandler implements Link {
 
   send(command: Command): void {
     if (command.type === "hover") return this.player.hover(command.at);
+    if (command.type === "input") return this.player.input(command.input);
     if (this.#queue.canRunNow(command, paramsOf(this.player.run.sketch))) return this.#carryOutNow(command);
     this.#queue.add(async () => {
       if (!this.#begin(command)) return;

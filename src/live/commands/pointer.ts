@@ -25,6 +25,6 @@ export function pointerSettings(
   player.hover(command.at);
   const context = { params: values, source, heat, time, pointer, dragging: command.dragging };
   if (sketch.press) return sketch.press(state, { ...context, stage: player.view!.stage });
-  if ("brush.down" in values)
+  if ("brush.down" in values && !sketch.input)
     return { "brush.down": true, "brush.x": round(pointer.x), "brush.y": round(pointer.y) };
 }

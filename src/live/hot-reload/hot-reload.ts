@@ -9,7 +9,8 @@ import { fitCues } from "../../formats/scene/fit.ts";
 import type { Sketch } from "../../sketch/sketch.ts";
 import { messageOf } from "../../math/message.ts";
 import { catalog } from "../../media/catalog.ts";
-import { type SketchVersion, isSketchVersion, SketchFault, standIn } from "../../media/sketch-version.ts";
+import { type SketchVersion, isSketchVersion, standIn } from "../../media/sketch-version.ts";
+import { SketchFault } from "../../sketch/fault.ts";
 import type { Player } from "../player/player.ts";
 import type { MediaLoader } from "../../media/media-loader.ts";
 
@@ -50,7 +51,11 @@ export class HotReload {
       ...listing.pieces.filter(retries),
     ]);
     for (const piece of changed) await this.#revisePiece(piece);
-    await this.#reload(files.map(({ id }) => id));
+    // A plain sketch that is a source has its file as its id.
+    await this.#reload([
+      ...files.map(({ id }) => id),
+      ...[...changed].flatMap(({ id, file }) => (catalog.faults.has(id) ? [] : file)),
+    ]);
   }
 
   /** Call after each frame. It throws if the last edit has put NaN into the state, where it would stay for good. */

@@ -51,6 +51,8 @@ export function reviseRun(run: Run, sketches: Sketches): Run {
   const fresh = new Run(scene, sketches, library, undefined, run);
   // State that cannot be stored must be refused now, while the old version can still play on.
   fresh.snapshot();
+  // A plain sketch's variables go with its code, so it starts again, as in the p5 web editor.
+  if (sketch.plain || run.sketch.plain) return fresh;
 
   let lost = Object.entries(paramsOf(sketch)).some(
     ([key, { restart }]) => restart && key in run.values && values[key] !== run.values[key],

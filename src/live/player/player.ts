@@ -1,4 +1,4 @@
-import type { Spot } from "../link.ts";
+import type { ScreenInput, Spot } from "../link.ts";
 import type { Size } from "../../render/shot.ts";
 import type { Replay } from "../../composition/replay.ts";
 import { blackedOut } from "../../sketch/run/moment.ts";
@@ -18,6 +18,8 @@ import { canvasSize, Governor } from "./resolution.ts";
 const STEP_BUDGET = 24;
 /** The most ticks in one frame while a paused piece catches up. */
 const CATCH_UP_TICKS = 120;
+/** A plain sketch that needs more seconds than this to run through its past starts again instead. */
+const MAX_WAIT = 20;
 
 /** A point that calls `onRead` when it is read, so that a piece that ignores the pointer is not redrawn for it. */
 function watchReads(point: Point, onRead: () => void): Point {
@@ -48,6 +50,8 @@ export class Player {
   onStep?: (work: number) => void;
   /** Called after each frame that is drawn. */
   onFrame?: () => void;
+  /** Called with something that the artist should know. */
+  onNote?: (text: string) => void;
   /** Called with what a sketch threw. The player then stands still until `changed` is called. */
   onFault?: (error: unknown) => void;
 
@@ -138,6 +142,16 @@ export class Player {
     return this.#view;
   }
 
+  /** Gives the piece a pointer or key event. */
+  input(input: ScreenInput): void {
+    // Moves would pile up in a piece that is standing still.
+    const isIdle = !this.playing || this.#faulted || this.#composition.globals.freeze === true;
+    if (this.replay || this.suspended || (isIdle && input.type === "pointermove")) return;
+    if ("key" in input) return this.#composition.input(input);
+    const at = this.pointAt(input);
+    if (at) this.#composition.input({ ...input, x: Number(at.x.toFixed(5)), y: Number(at.y.toFixed(5)) });
+  }
+
   /** A place on the picture in source units, as it was last drawn. */
   pointAt({ x, y }: Spot): Point | undefined {
     const visible = this.#view?.visible;
@@ -177,7 +191,7 @@ export class Player {
 
   #advance(due: number): void {
     const onGpu = this.onScreen.onGpu;
-    const ticks = onGpu ? this.#gpuQueue.admit(due) : due;
+    const ticks = onGpu ? this.#gpuQueue.admit(due) : Math.min(due, this.surface.plain.pace.ticks);
     const start = performance.now();
     for (let i = 0; i < ticks && this.#last.stepping < STEP_BUDGET; i++) {
       if (this.catchUp && !isBehind(this.catchUp, this.#composition)) {
@@ -205,9 +219,22 @@ export class Player {
     const moment = this.onScreen.moment();
     // The live blackout also covers a take that is being watched.
     const isDark = this.replay && this.#composition.globals.blackout;
-    this.#view = await surface.draw(isDark ? blackedOut(moment) : moment, { pointer });
+    this.#view = await surface.draw(isDark ? blackedOut(moment) : moment, { pointer, live: true });
+    this.#keepUp();
     this.#present(time);
     this.onFrame?.();
+  }
+
+  /** Draws again while a plain sketch is behind the composition, unless it is too far behind to wait for. */
+  #keepUp(): void {
+    const { ticks, wait } = this.surface.plain.pace;
+    this.#stale ||= ticks === 0;
+    if (wait < MAX_WAIT || this.replay) return;
+    const { seed, sketch } = this.run;
+    this.#composition.set({ seed });
+    this.onNote?.(
+      `${sketch.title} starts again: a plain p5 sketch would have to draw every frame up to that moment.`,
+    );
   }
 
   #present(time: number): void {

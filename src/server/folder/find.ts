@@ -1,10 +1,13 @@
-import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, extname, join, resolve } from "node:path";
+import { LISTING_FILE } from "../../formats/listing.ts";
 import type { Media } from "../../sources/media.ts";
 import { PACKAGE_ROOT } from "../server.ts";
 
 export const SKETCHES = "sketches";
 export const MEDIA = "media";
+/** The page of a project, as the p5 web editor saves one. */
+const PAGE = "index.html";
 
 const KINDS: Readonly<Record<Media["kind"], RegExp>> = {
   picture: /\.(jpe?g|png|webp|gif|avif|hei[cf]|bmp|svg)$/i,
@@ -28,9 +31,14 @@ export interface MediaFile extends Omit<Media, "bytes"> {
 }
 
 export const isSketchFile = (path: string): boolean => /(?<!\.d)\.m?[jt]s$/i.test(path);
-export const idOfSketch = (path: string): string => basename(path, extname(path));
+export const isPage = (path: string): boolean => basename(path) === PAGE;
+/** A project is named after its folder. */
+export const idOfSketch = (path: string): string =>
+  isPage(path) ? basename(dirname(path)) : basename(path, extname(path));
+export const titleOf = (id: string): string => id[0].toUpperCase() + id.slice(1).replaceAll(/[-_]/g, " ");
 
-const statOf = (path: string) => (existsSync(path) ? statSync(path, { throwIfNoEntry: false }) : undefined);
+export const statOf = (path: string) =>
+  existsSync(path) ? statSync(path, { throwIfNoEntry: false }) : undefined;
 
 export function stampOf(path: string): string {
   const stats = statOf(path);
@@ -47,10 +55,32 @@ function filesIn(root: string, name: string): string[] {
     .sort();
 }
 
+/** A site that somscape has built has a page too. */
+const isProject = (folder: string): boolean =>
+  existsSync(join(folder, PAGE)) && !existsSync(join(folder, LISTING_FILE)) && !has(folder, SKETCHES);
+
+/** Whether a command's argument names a sketch's file, or a project's folder or page. */
+export const isSketchPath = (path: string): boolean =>
+  isSketchFile(path) || isPage(path) || (path !== "" && isProject(path));
+
+function projectsIn(root: string): string[] {
+  const folder = join(root, SKETCHES);
+  if (!statOf(folder)?.isDirectory() || realpathSync(folder) !== folder) return [];
+  return readdirSync(folder, { withFileTypes: true })
+    .filter((entry) => entry.isDirectory() && !entry.name.startsWith("."))
+    .filter(({ name }) => filesIn(folder, name).includes(PAGE) && isProject(join(folder, name)))
+    .map(({ name }) => `${SKETCHES}/${name}/${PAGE}`);
+}
+
 /** The path in the folder of each sketch, by id. */
 export function sketchFiles({ root, only }: Place): Map<string, string> {
-  const files = only ? [only] : filesIn(root, SKETCHES).map((name) => `${SKETCHES}/${name}`);
-  return new Map(files.filter(isSketchFile).map((file) => [idOfSketch(file), file]));
+  const single = (): string[] =>
+    filesIn(root, SKETCHES)
+      .filter(isSketchFile)
+      .map((name) => `${SKETCHES}/${name}`);
+  // A file comes last, and so wins over a folder of its name, which holds its parts.
+  const files = only ? [only] : [...projectsIn(root), ...single()];
+  return new Map(files.map((file) => [idOfSketch(join(root, file)), file]));
 }
 
 /** The pictures, fonts and tables in the media folder. */
@@ -70,10 +100,11 @@ const has = (root: string, name: string): boolean => statOf(join(root, name))?.i
 const placeAt = (folder: string): Place | undefined =>
   realpathSync(folder) === realpathSync(PACKAGE_ROOT) ? undefined : { root: realpathSync(folder) };
 
-/** The folder that was named or else, if it holds sketches, the current one. */
+/** The folder or the one sketch that was named or else, if it holds sketches, the current one. */
 export function findFolder(named?: string): Place | undefined {
   if (named === undefined) return has(".", SKETCHES) ? placeAt(".") : undefined;
   if (has(named, SKETCHES) || has(named, MEDIA)) return placeAt(named);
+  if (isSketchPath(named)) return placeOfSketch(named);
   throw new Error(
     has(named, ".")
       ? `"${named}" has no ${SKETCHES} or ${MEDIA} folder in it. Name the folder that \`somscape new\` made.`
@@ -89,12 +120,20 @@ export function folderBeside(file: string): Place | undefined {
   return found === undefined ? undefined : placeAt(found);
 }
 
-/** The place of a sketch that was named by its path. */
-export function placeOfSketch(path: string): Place {
+/** The place of a sketch or a project that was named by its path. */
+export function placeOfSketch(named: string): Place {
+  const path = isProject(named) ? join(named, PAGE) : named;
   if (!statOf(path)?.isFile()) throw new Error(`Cannot read "${path}": there is no such file.`);
-  const file = realpathSync(path);
-  const [folder, name] = [dirname(file), basename(file)];
+  const [real, page] = [realpathSync(path), join(dirname(realpathSync(path)), PAGE)];
+  // A project's sketch.js may need the other scripts of its page.
+  const isPart =
+    basename(real) === "sketch.js" &&
+    isProject(dirname(real)) &&
+    readFileSync(page, "utf8").includes("sketch.js");
+  const file = isPart ? page : real;
+  const inside = isPage(file) ? `${basename(dirname(file))}/${PAGE}` : basename(file);
+  const folder = isPage(file) ? dirname(dirname(file)) : dirname(file);
   return basename(folder) === SKETCHES
-    ? { root: dirname(folder), only: `${SKETCHES}/${name}` }
-    : { root: folder, only: name };
+    ? { root: dirname(folder), only: `${SKETCHES}/${inside}` }
+    : { root: dirname(file), only: basename(file) };
 }

@@ -1,12 +1,12 @@
 import { readdirSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { messageOf } from "../../math/message.ts";
 import type { Bundle } from "./bundle.ts";
 import {
   findFolder,
   folderBeside,
   idOfSketch,
-  isSketchFile,
+  isSketchPath,
   placeOfSketch,
   type MediaFile,
   mediaFiles,
@@ -93,6 +93,24 @@ function foldersUnder(folder: string): string[] {
 export const readFolder = async (place?: Place): Promise<Stock> =>
   place ? new Folder(place).look() : NO_STOCK;
 
+/** The same, with each sketch that one of some settings names by its path from one of `folders`, as `--source` may. */
+export async function withSourceSketches(
+  stock: Stock,
+  settings: readonly unknown[],
+  folders: readonly string[],
+): Promise<Stock> {
+  const pieces = [...stock.pieces];
+  for (const typed of new Set(settings.map(String))) {
+    const path = folders.map((folder) => resolve(folder, typed)).find(stampOf);
+    if (!path || !/[./\\]/.test(typed) || !isSketchPath(path) || pieces.some(({ file }) => file === typed))
+      continue;
+    const [{ bundle, fault }] = (await readFolder(placeOfSketch(path))).pieces;
+    if (fault) throw new Error(fault);
+    pieces.push({ id: typed, file: typed, bundle });
+  }
+  return { ...stock, pieces };
+}
+
 /**
  * The artist's work that goes with a command's argument, and the `piece` if that names a sketch of theirs, by path or
  * by id. The folder is the one `named`, or else the current one. With `beside`, a scene's or a take's own folder goes
@@ -103,10 +121,10 @@ export async function stockFor(
   named?: string,
   { beside = false } = {},
 ): Promise<{ stock: Stock; place?: Place; piece?: string }> {
-  const isPath = isSketchFile(input);
+  const isPath = isSketchPath(input);
   const near = beside && named === undefined ? folderBeside(input) : undefined;
   const folder = isPath ? placeOfSketch(input) : (near ?? findFolder(named));
-  const piece = isPath ? idOfSketch(folder!.only!) : input;
+  const piece = isPath ? idOfSketch(join(folder!.root, folder!.only!)) : input;
   const only = folder && sketchFiles(folder).get(piece);
   if (!only) return { stock: await readFolder(folder), place: folder };
   const place = { ...folder, only };

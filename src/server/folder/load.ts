@@ -9,13 +9,14 @@ import type { Piece, Stock } from "./folder.ts";
 
 async function load({ file, bundle, fault }: Piece): Promise<Sketch> {
   if (fault) throw new Error(fault);
-  const { RUNTIME } = await import("./bundle.ts");
+  const { RUNTIME } = await import("./modules.ts");
   const library = pathToFileURL(join(PACKAGE_ROOT, "dist", "index.js")).href;
   const code = bundle!.code.replaceAll(`from "${RUNTIME}"`, () => `from ${JSON.stringify(library)}`);
   try {
     const module = await import(/* @vite-ignore */ `data:text/javascript,${encodeURIComponent(code)}`);
     return checkSketch(module.default);
   } catch (cause) {
+    if (messageOf(cause).startsWith(`${file}:`)) throw cause;
     throw new Error(`${file}: ${messageOf(cause)}`, { cause });
   }
 }

@@ -1,20 +1,21 @@
 import { existsSync } from "node:fs";
 import { cp, mkdir, readdir, readFile, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { extname, join } from "node:path";
 import { describeFailure } from "../failure.ts";
-import { idOfSketch, isSketchFile, MEDIA, SKETCHES } from "./find.ts";
-import starter from "./starter.ts?raw";
+import { idOfSketch, isSketchFile, MEDIA, SKETCHES, titleOf } from "./find.ts";
+import starter from "./starter.js?raw";
 import { TSCONFIG, writeTypes } from "./types.ts";
 import { PACKAGE_ROOT } from "../server.ts";
 
 const BUILT_IN = join(PACKAGE_ROOT, SKETCHES);
 
+/** The file of a built-in piece. */
 async function findPiece(typed: string): Promise<string> {
   const files = (await readdir(BUILT_IN)).filter((file) => isSketchFile(file) && file !== "index.ts");
-  const ids = files.map(idOfSketch);
-  const id = typed.trim().toLowerCase();
-  if (!ids.includes(id)) throw new Error(`There is no piece "${typed}". Choose from ${ids.join(", ")}.`);
-  return id;
+  const found = files.find((file) => idOfSketch(file) === typed.trim().toLowerCase());
+  if (!found)
+    throw new Error(`There is no piece "${typed}". Choose from ${files.map(idOfSketch).join(", ")}.`);
+  return found;
 }
 
 /** `somscape new`. It adds to a folder that exists, and replaces nothing. */
@@ -23,15 +24,16 @@ export async function makeFolder(root: string, options: { from?: string; name: s
   if (!root) throw new Error("Name the folder to make, or . for this one.");
   if (!/^[a-z\d][a-z\d-]*$/.test(name))
     throw new Error(`--name takes small letters, digits and hyphens, not "${name}".`);
-  const from = options.from === undefined ? undefined : await findPiece(options.from);
-  const [file, parts] = [join(root, SKETCHES, `${name}.ts`), join(root, SKETCHES, name)];
-  const taken = [`${parts}.js`, file, parts].find((path) => existsSync(path));
+  const original = options.from === undefined ? undefined : await findPiece(options.from);
+  const from = original && idOfSketch(original);
+  const parts = join(root, SKETCHES, name);
+  const file = parts + (original ? extname(original) : ".js");
+  const taken = [`${parts}.js`, `${parts}.ts`, parts].find((path) => existsSync(path));
   if (taken) throw new Error(`"${taken}" already exists. Choose another folder, or another --name.`);
 
-  const title = name[0].toUpperCase() + name.slice(1).replaceAll("-", " ");
-  const text = (from ? await readFile(join(BUILT_IN, `${from}.ts`), "utf8") : starter)
+  const text = (original ? await readFile(join(BUILT_IN, original), "utf8") : starter)
     .replaceAll(`from "./${from}/`, `from "./${name}/`)
-    .replace(/^ {2}title: ".*"/m, `  title: "${title}"`);
+    .replace(/^ {2}title: ".*"/m, `  title: "${titleOf(name)}"`);
   try {
     for (const folder of [SKETCHES, MEDIA]) await mkdir(join(root, folder), { recursive: true });
     if (from && existsSync(join(BUILT_IN, from))) await cp(join(BUILT_IN, from), parts, { recursive: true });

@@ -1,5 +1,6 @@
 import { Random } from "../../math/random.ts";
 import { lerp } from "../../math/scalar.ts";
+import { Vector } from "../../math/vector.ts";
 import { Som } from "../../som/index.ts";
 import type { Library } from "../../sources/media.ts";
 import type { Bounds, Source } from "../../sources/source.ts";
@@ -11,6 +12,7 @@ import { createView, type View } from "../view.ts";
 /** All that drawing one frame needs. */
 export interface Moment {
   readonly sketch: Sketch;
+  readonly seed: number;
   readonly values: Values;
   readonly state: unknown;
   readonly source: Source;
@@ -51,6 +53,10 @@ function mixObjects(a: object, b: unknown, t: number, made: Map<unknown, unknown
     if (a !== b) som.setWeights(mixArrays(a.weights(), b.weights(), t));
     return som;
   }
+  if (a instanceof Vector) {
+    const to = b instanceof Vector && b.values.length === a.values.length ? b : a;
+    return new Vector(...a.values.map((value, i) => lerp(value, to.values[i], t)));
+  }
   if (a instanceof Float32Array && b instanceof Float32Array && a.length === b.length)
     return mixArrays(a, b, t);
   if (a instanceof Float64Array && b instanceof Float64Array && a.length === b.length)
@@ -85,6 +91,10 @@ export function keepMoment(moment: Moment): Moment {
   };
 }
 
+/** The moment a share `t` of the way back from a loop's end. A plain sketch has only its pixels to mix. */
+export const closeLoop = (end: Moment, start: Moment, t: number): Moment =>
+  start.sketch.plain ? { ...start, fade: { from: end, share: t } } : mixMoments(end, start, t);
+
 /**
  * The moment a share `t` of the way between two of the same piece. It is geometry that is mixed, not pixels:
  * this gives frames between ticks, and closes loops.
@@ -92,7 +102,7 @@ export function keepMoment(moment: Moment): Moment {
 export function mixMoments(a: Moment, b: Moment, t: number): Moment {
   return {
     ...(t < 0.5 ? a : b),
-    state: mix(a.state, b.state, t),
+    ...(!a.sketch.plain && { state: mix(a.state, b.state, t) }),
     stage: mix(a.stage, b.stage, t) as Bounds,
     heat: lerp(a.heat, b.heat, t),
     time: lerp(a.time, b.time, t),

@@ -175,11 +175,12 @@ export class Run {
 
   /** The present, for drawing. It holds the live state: pass it to `keepMoment` to outlast a step. */
   moment(): Moment {
-    const { sketch, library } = this;
+    const { sketch, seed, library } = this;
     const { state, stage, between } = this.#world;
     const { params: values, source, heat, time } = this.#context(this.#world);
     const now = {
       sketch,
+      seed,
       values,
       state,
       source,

@@ -2,6 +2,7 @@ import { decode, encode, ExtData, ExtensionCodec, type ExtensionCodecType } from
 import { sha256 } from "@noble/hashes/sha2";
 import { bytesToHex } from "@noble/hashes/utils";
 import { Random } from "../../math/random.ts";
+import { Vector } from "../../math/vector.ts";
 import { Som } from "../../som/index.ts";
 import { BACKENDS } from "../../som/options.ts";
 import { partsOf } from "./shared-parts.ts";
@@ -18,7 +19,7 @@ const ARRAYS = [
   Uint32Array,
   Uint8ClampedArray,
 ];
-const [RANDOM, MAP, REFUSED] = [33, 34, 36];
+const [RANDOM, MAP, VECTOR, REFUSED] = [33, 34, 36, 37];
 const SOMS = { cpu: 32, gpu: 35 };
 
 const bytesOf = (view: ArrayBufferView): Uint8Array =>
@@ -50,6 +51,11 @@ extensionCodec.register({
   type: MAP,
   encode: (value) => (value instanceof Map ? encodeState([...value]) : null),
   decode: (bytes) => new Map(decodeState(bytes) as [unknown, unknown][]),
+});
+extensionCodec.register({
+  type: VECTOR,
+  encode: (value) => (value instanceof Vector ? bytesOf(Float64Array.from(value.values)) : null),
+  decode: (bytes) => new Vector(...new Float64Array(ownBuffer(bytes))),
 });
 // Anything else would come back as a bare object, and the piece would break only once it was resumed.
 extensionCodec.register({

@@ -5,6 +5,7 @@ import { actionButton, createDock } from "./dock.ts";
 import { Files } from "./files.ts";
 import { createHelp } from "./help.ts";
 import { watchIdle } from "./idle.ts";
+import { listenToInput } from "../../live/sketch-input.ts";
 import { listenToKeys } from "./keys.ts";
 import { type Link, onState, type PlayerState } from "../../live/link.ts";
 import type { Messages } from "../messages.ts";
@@ -111,6 +112,11 @@ export function mountControls(options: ControlsOptions): void {
   showPanel(!matchMedia(SMALL).matches);
   press("brush", false);
   onState(link, ({ values }) => press("fill", values["frame.fit"] === "fill"));
+  listenToInput(stage, {
+    sketch: () => state && findSketch(sketches, state.piece),
+    send: (input) => link.send({ type: "input", input }),
+    onGrab: () => messages.note("The keys now go to the sketch. Escape gives them back."),
+  });
   listenToKeys(Object.values(actions), () => state);
   watchIdle();
   keepUrl(link, sketches);

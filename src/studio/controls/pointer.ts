@@ -7,7 +7,8 @@ const WHEEL_PAUSE_MS = 600;
 
 /** Whether a fractal is showing, and the piece leaves the pointer free to move it. */
 export function canPan(sketches: Sketches, { piece, values }: PlayerState): boolean {
-  return !findSketch(sketches, piece).press && sourceParams["fractal.zoom"].when?.(values) === true;
+  const { press, input } = findSketch(sketches, piece);
+  return !press && !input && sourceParams["fractal.zoom"].when?.(values) === true;
 }
 
 /** Turns the pointer on the picture into commands: it presses and paints, or pans and zooms a fractal. */

@@ -20,9 +20,14 @@ export async function keepPreview(form: HTMLFormElement, moment: Moment, signal:
     const transparent = checked && !disabled;
     if (drawn === (drawn = JSON.stringify([size, transparent]))) return;
     surface.resize(size);
-    await surface.draw(moment, { transparent });
+    // A plain sketch is run through its past a little at a time, so that closing the dialog stops it.
+    await surface.draw(moment, { transparent, live: true });
     surface.canvas.removeAttribute("style");
     form.querySelector("figure")!.replaceChildren(surface.canvas);
+    const { ticks, wait } = surface.plain.pace;
+    if (ticks > 0 || wait === Infinity) return;
+    drawn = "";
+    requestAnimationFrame(redraw);
   }
   // What stops a piece from being drawn is reported by the export itself.
   const redraw = (): void => void (drawing = drawing.then(draw).catch(() => {}));

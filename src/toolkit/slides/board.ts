@@ -39,49 +39,53 @@ export interface Pen {
   readonly line?: number;
 }
 
+/** The share of a line that lies left of its place. */
+const ALIGNMENTS = { left: 0, start: 0, center: 0.5, right: 1, end: 1 };
+
 const css = (color: Color): string => (typeof color === "string" ? color : toHex(color));
 
 /** Words and simple shapes in stage units, for captions and diagrams. Make one a frame. */
 export class Board {
-  readonly #context: CanvasRenderingContext2D;
-
   constructor(
-    p: P5,
+    private readonly p: P5,
     view: View,
     readonly theme: Theme,
   ) {
     p.translate(view.x(0), view.y(0));
     p.scale(view.scale);
-    // p5's own text() lays each string out afresh, which is too slow for a number on every tile.
-    this.#context = p.drawingContext as CanvasRenderingContext2D;
-    this.#context.lineJoin = this.#context.lineCap = "round";
+    p.strokeJoin(p.ROUND);
+    p.strokeCap(p.ROUND);
   }
 
   /** Draws something partly see-through. */
   faded(opacity: number, draw: () => void): void {
-    const before = this.#context.globalAlpha;
-    this.#context.globalAlpha = before * opacity;
+    const context = this.p.drawingContext as CanvasRenderingContext2D;
+    const before = context.globalAlpha;
+    context.globalAlpha = before * opacity;
     if (opacity > 0.004) draw();
-    this.#context.globalAlpha = before;
+    context.globalAlpha = before;
   }
 
   /** How wide a line would be. */
   measure(words: string, { size = 22, title }: Lettering = {}): number {
-    this.#context.font = `${size}px ${title ? FACES.title : FACES.text}, sans-serif`;
-    return this.#context.measureText(words).width;
+    const font = `${title ? FACES.title : FACES.text}, sans-serif`;
+    // Setting p5's font takes longer than writing a number on a tile.
+    if (this.p.textSize() !== size || this.p.textFont() !== font) this.p.textFont(font, size);
+    return this.p.fontWidth(words);
   }
 
   /** Writes one line on the baseline `y`, and gives its width. */
   text(words: string, x: number, y: number, lettering: Lettering = {}): number {
+    const { p } = this;
     const { color = this.theme.ink, align = "left", room = Infinity } = lettering;
     let [line, width] = [words, this.measure(words, lettering)];
     for (let kept = Math.floor((words.length * room) / width); width > room && kept > 0; kept--) {
       line = `${words.slice(0, kept).trimEnd()}…`;
-      width = this.#context.measureText(line).width;
+      width = p.fontWidth(line);
     }
-    this.#context.fillStyle = css(color);
-    this.#context.textAlign = align;
-    this.#context.fillText(line, x, y);
+    this.#use({ color });
+    // p5 would break the line at a line feed.
+    p.text(line.replace(/[\r\n\t]/g, " "), x - width * ALIGNMENTS[align], y);
     return width;
   }
 
@@ -108,16 +112,19 @@ export class Board {
 
   /** A rectangle with rounded corners. */
   box({ left, top, width, height }: Bounds, pen: Pen = {}, corner = Math.min(width, height) / 2): void {
-    this.#shape(pen, (context) => context.roundRect(left, top, width, height, corner));
+    this.#use(pen).rect(left, top, width, height, corner);
   }
 
   circle({ x, y }: Point, radius: number, pen: Pen = {}): void {
-    this.#shape(pen, (context) => context.arc(x, y, radius, 0, TAU));
+    this.#use(pen).circle(x, y, 2 * radius);
   }
 
   /** A line through points, or with no `line` width the shape they enclose. */
   path(points: readonly Point[], pen: Pen): void {
-    this.#shape(pen, (context) => points.forEach(({ x, y }) => context.lineTo(x, y)));
+    const p = this.#use(pen);
+    p.beginShape();
+    for (const { x, y } of points) p.vertex(x, y);
+    p.endShape();
   }
 
   /** Rings a tile, at its node or at any point, so that it stands out on any color. */
@@ -145,13 +152,16 @@ export class Board {
     });
   }
 
-  #shape({ color = this.theme.ink, line }: Pen, trace: (context: CanvasRenderingContext2D) => void): void {
-    const context = this.#context;
-    context.beginPath();
-    trace(context);
-    context[line ? "strokeStyle" : "fillStyle"] = css(color);
-    if (!line) return context.fill();
-    context.lineWidth = line;
-    context.stroke();
+  #use({ color = this.theme.ink, line }: Pen): P5 {
+    const { p } = this;
+    if (line) {
+      p.noFill();
+      p.stroke(css(color));
+      p.strokeWeight(line);
+    } else {
+      p.noStroke();
+      p.fill(css(color));
+    }
+    return p;
   }
 }

@@ -88,10 +88,10 @@ async function timePlaylists(folder) {
 
 async function timeFolders(root) {
   execFileSync(process.execPath, [join(PACKAGE_ROOT, "dist/cli.js"), "new", root]);
-  const starter = readFileSync(join(root, "sketches/my-piece.ts"), "utf8");
+  const starter = readFileSync(join(root, "sketches/my-piece.js"), "utf8");
   mkdirSync(join(root, "media"), { recursive: true });
   for (const count of [5, 5, 50]) {
-    for (let i = 1; i < count; i++) writeFileSync(join(root, `sketches/piece-${i}.ts`), starter);
+    for (let i = 1; i < count; i++) writeFileSync(join(root, `sketches/piece-${i}.js`), starter);
     for (let i = 0; i < 10 * count; i++) writeFileSync(join(root, `media/${i}.jpg`), "");
     const folder = new Folder({ root });
     const first = await cost(() => folder.look());

@@ -27,7 +27,7 @@ try {
   const page = await browser.newPage({ viewport: { width: 320, height: 200 } });
   page.setDefaultTimeout(120_000);
   for (const piece of Object.keys(PIECES)) {
-    const file = join(root, "sketches", `${piece}.ts`);
+    const file = join(root, "sketches", `${piece}.${PIECES[piece] ? "ts" : "js"}`);
     const text = readFileSync(file, "utf8");
     await page.goto(`${served.url}?piece=${piece}`);
     await page.locator(".meter time[datetime]").waitFor({ state: "attached" });
@@ -38,7 +38,7 @@ try {
       const key = `${piece}${i}`;
       const before = await work();
       const saved = Date.now();
-      writeFileSync(file, text.replace("paint.background(", `globalThis.${key} ??= Date.now(); $&`));
+      writeFileSync(file, text.replace(/(paint\.)?background\(/, `top.${key} ??= Date.now(); $&`));
       const drawn = await page.waitForFunction((key) => globalThis[key], key);
       times.push((await drawn.jsonValue()) - saved);
       works.push((await work()) - before);

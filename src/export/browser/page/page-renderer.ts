@@ -7,6 +7,7 @@ import { record, seekFilm } from "../record.ts";
 import { canEncode, VideoFileEncoder } from "../video-encoder.ts";
 import { importFile } from "../../../media/import/index.ts";
 import { TICK_RATE } from "../../../sketch/clock.ts";
+import { STILL_SECONDS } from "../../../sketch/plain/program.ts";
 import { GPU_LOST } from "../../../sketch/run/fallback.ts";
 import { Film, secondsToCool } from "../../film.ts";
 import type { FrameFormat } from "../../formats.ts";
@@ -68,7 +69,11 @@ export class PageRenderer implements PageApi {
           .filter((part) => typeof part === "function")
           .map(String),
       ]),
-      stillAt: take ? (take.end - take.start) / TICK_RATE : isSavedMoment ? 0 : secondsToCool(run.values, 0),
+      stillAt: take
+        ? (take.end - take.start) / TICK_RATE
+        : isSavedMoment
+          ? 0
+          : secondsToCool(run.values, 0, run.sketch.plain ? STILL_SECONDS : 0),
       warnings: [...warnings, ...new Sources(run.library).warnings(run.values)],
       inexact: !take && this.#onGpu,
     };

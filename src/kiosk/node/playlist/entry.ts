@@ -1,3 +1,4 @@
+import { isSketchPath } from "../../../server/folder/find.ts";
 import { stat } from "node:fs/promises";
 import { basename } from "node:path";
 import type { Value, Values } from "../../../sketch/params/param.ts";
@@ -46,7 +47,7 @@ async function takeOutFiles(
     const [declared, name] = [paramsOf(sketch)[key], String(value)];
     if (declared.kind !== "media" || [...declared.options, ...BUNDLED].includes(name)) continue;
     const file = pathIn(folder, name);
-    if (listed.includes(name) && !(await isFile(file))) continue;
+    if (listed.includes(name) && (isSketchPath(file) || !(await isFile(file)))) continue;
     if (!(await isFile(file)))
       throw new Error(`${key} takes a ${declared.accepts}, and there is no file "${file}".`);
     files[key] = { url: keep(file, declared.accepts), name: basename(file), kind: declared.accepts };

@@ -4,7 +4,7 @@ import type { Manifest } from "vite";
 import { type Entry, type Lineup, LINEUP_FILE, LINEUP_VERSION } from "../../lineup.ts";
 import type { Media } from "../../../sources/media.ts";
 import { folderBeside } from "../../../server/folder/find.ts";
-import { type Stock, stockFor } from "../../../server/folder/folder.ts";
+import { type Stock, stockFor, withSourceSketches } from "../../../server/folder/folder.ts";
 import { loadSketches } from "../../../server/folder/load.ts";
 import { stockFiles } from "../../../server/folder/site-files.ts";
 import { STUDIO_ROOT } from "../../../server/server.ts";
@@ -78,9 +78,11 @@ async function playlistOf(input: string, options: SiteOptions): Promise<Playlist
 
 /** Turns a piece's id, a scene file or a playlist into a static site, which works from any folder of any server. */
 export async function gatherSite(input: string, options: SiteOptions = {}): Promise<Site> {
-  const { stock: offered, place, piece = input } = await stockFor(input, options.folder);
-  const sketches = await loadSketches(offered);
+  const { stock: inFolder, place, piece = input } = await stockFor(input, options.folder);
+  const sketches = await loadSketches(inFolder);
   const { title, folder, items, screen, hours, ...playlist } = await playlistOf(piece, options);
+  const named = items.flatMap(({ settings }) => Object.values(settings));
+  const offered = await withSourceSketches(inFolder, named, [folder, place?.root ?? folder]);
   const watch = options.watch === undefined ? playlist.watch : resolve(options.watch);
   const inputs = await inputsOf(options, playlist.inputs);
   const urls = new Map<Uint8Array | string, string>();
@@ -97,7 +99,7 @@ export async function gatherSite(input: string, options: SiteOptions = {}): Prom
     inputs,
     scenes: new Scenes(),
     keep,
-    listed: offered.media.map(({ id }) => id),
+    listed: [...offered.media.map(({ id }) => id), ...offered.pieces.map(({ file }) => file)],
     warn: (text) => warnings.add(text),
     need(pieces, media) {
       for (const id of pieces) pieceIds.add(id);
@@ -123,7 +125,7 @@ export async function gatherSite(input: string, options: SiteOptions = {}): Prom
   for (const text of warnings) console.error(`somscape: ${text}`);
   const lineup: Lineup = { version: LINEUP_VERSION, title, screen, inputs, entries };
   const stock = {
-    pieces: offered.pieces.filter(({ id }) => pieceIds.has(id)),
+    pieces: offered.pieces.filter(({ id, file }) => pieceIds.has(id) || mediaIds.has(file)),
     media: offered.media.filter(({ id }) => mediaIds.has(id)),
   };
   const files = new Map<string, Uint8Array | string>([
