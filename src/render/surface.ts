@@ -115,7 +115,10 @@ export class Surface {
         });
         this.#painter.canvas(canvasOf(webgl), view.visible);
       } else {
-        const place = (): void => void p.translate(-tile.x, -tile.y).scale(tile.of.width / view.width);
+        const place = (): void => {
+          p.translate(-tile.x, -tile.y);
+          p.scale(tile.of.width / view.width);
+        };
         const draw = (): void => drawWith(p, place);
         await drawOnce(p, options.painter ? () => withShapesAsMarks(p, paint, frame, draw) : draw);
       }
