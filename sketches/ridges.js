@@ -10,7 +10,7 @@ somscape.piece({
   },
 });
 
-const [COLUMNS, ROWS] = [130, 40];
+const [COLUMNS, ROWS] = [112, 50];
 // A fin has three vertices at each node, this far below the crest.
 const DROPS = [0, 3, 30];
 let som, shown, fins;
@@ -24,7 +24,7 @@ function setup() {
     const [x, y, z] = [0, 9, 18].map((axis) => 300 * (noise(2 * u + 1, 2 * v + 1, axis) - 0.5));
     return [width / 2 + 260 * u + x, height / 2 + 120 * v + y, 130 + z, 255, 190, 120];
   }).flat();
-  const featureWeights = [1, 1, 0.15, 0, 0, 0];
+  const featureWeights = [1, 1, 0.1, 0, 0, 0];
   som = new somscape.Som({ width: COLUMNS, height: ROWS, dimensions: 6, weights, featureWeights });
   shown = som.weights();
 
@@ -41,12 +41,12 @@ function setup() {
 function draw() {
   const relief = somscape.control("relief", 150, { min: 0, max: 300, help: "How tall the peaks stand." });
   const glow = somscape.control("glow", 0.5, { min: 0, max: 1, help: "How much light runs down the fins." });
-  const tilt = somscape.control("tilt", 38, { min: 5, max: 80, help: "How high the eye is, in degrees." });
+  const tilt = somscape.control("tilt", 42, { min: 5, max: 80, help: "How high the eye is, in degrees." });
   const { heat } = somscape;
 
-  for (let i = 0; i < 300 / pow(500, heat); i++) {
+  for (let i = 0; i < 260 / pow(300, heat); i++) {
     const [x, y, ...color] = somscape.sample();
-    som.step([x, y, 200 * somscape.heightAt(x, y), ...color], { rate: 0.05, radius: 0.8 * pow(30, heat) });
+    som.step([x, y, 200 * somscape.heightAt(x, y), ...color], { rate: 0.03, radius: 1.15 * pow(18, heat) });
   }
   som.weights().forEach((target, i) => (shown[i] += 0.05 * (target - shown[i])));
 
@@ -57,13 +57,14 @@ function draw() {
     vertices[i].x = shown[at] - 480;
     vertices[i].y = 60 - (relief * shown[at + 2]) / 200 + DROPS[step];
     vertices[i].z = shown[at + 1] - 270;
-    for (let k = 0; k < 3; k++) vertexColors[4 * i + k] = lights[step] * (shown[at + 3 + k] + 12);
+    const light = lights[step] * Math.min(1, (460 - Math.abs(vertices[i].x)) / 170);
+    for (let k = 0; k < 3; k++) vertexColors[4 * i + k] = light * (shown[at + 3 + k] + 12);
   }
   Object.assign(fins.dirtyFlags, { vertices: true, vertexColors: true });
 
   background(0);
-  translate(0, -20, 130);
+  translate(0, -34, 60);
   rotateX(-radians(tilt));
-  rotateY(0.4 * sin(millis() / 7000));
+  rotateY(0.3 * sin(millis() / 7000));
   model(fins);
 }
