@@ -29,7 +29,7 @@ export { weightsOf, winnersOf } from "./sketch/map-grids.ts";
 export type { Dots, Field, Grid, LatticeMarks, Lines, Mesh, Painter, Path } from "./sketch/painter.ts";
 export { param } from "./sketch/params/param.ts";
 export type { Value, Values, ValuesOf } from "./sketch/params/param.ts";
-export { plainSketch } from "./sketch/plain/program.ts";
+export { plainSketch } from "./sketch/plain/plain-sketch.ts";
 export { defineSketch } from "./sketch/sketch.ts";
 export type { DrawContext, Point, Sketch, Sketches, StepContext } from "./sketch/sketch.ts";
 export { Question } from "./math/question.ts";

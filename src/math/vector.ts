@@ -20,6 +20,7 @@ const host = {
 };
 addMath(host);
 
+/** A `p5.Vector`. */
 export type Vector = P5.Vector & { readonly values: number[] };
 
 /** p5's own `p5.Vector`, for `setup` and `step`, which have no `p`. A state may hold it. */

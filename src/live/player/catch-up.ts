@@ -39,7 +39,7 @@ export function needOf(composition: Composition, settings: Values): Need | undef
     key in sourceParams ||
     key === "heat.level" ||
     paramsOf(sketch)[key].kind === "trigger" ||
-    (sketch.press !== undefined && key in sketch.params);
+    ((sketch.press ?? sketch.plain) !== undefined && key in sketch.params);
   return changed.some(actsInSteps) ? "reaction" : undefined;
 }
 

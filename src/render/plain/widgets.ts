@@ -1,5 +1,5 @@
 import type { Value, Values } from "../../sketch/params/param.ts";
-import type { PlainWidget } from "../../sketch/plain/controls.ts";
+import type { PlainWidget } from "../../sketch/plain/program.ts";
 import { type Realm, wrap } from "./realm.ts";
 
 /** Ties the elements that `createSlider` and the like make, which nobody can see, to controls on the panel. */

@@ -2,23 +2,7 @@ import { messageOf } from "../../math/message.ts";
 import { checkSketch } from "../check-sketch.ts";
 import { SketchFault } from "../fault.ts";
 import { type Param, param, type Params, type RangeOptions } from "../params/param.ts";
-
-/** A call that makes a control, as the compiler found it: `somscape.control`, or `createSlider` or the like. */
-export interface ControlCall {
-  readonly call: string;
-  readonly given: readonly unknown[];
-  /** Its file and line. */
-  readonly place: string;
-  /** The variable that takes its result. */
-  readonly name?: string;
-  /** Whether it runs only as the sketch starts. */
-  readonly once: boolean;
-}
-
-/** One of p5's own controls, whose element follows the parameter `key`. */
-export interface PlainWidget extends ControlCall {
-  readonly key: string;
-}
+import type { ControlCall, PlainWidget } from "./program.ts";
 
 type Options = Partial<RangeOptions> & { readonly step?: number; readonly options?: readonly string[] };
 

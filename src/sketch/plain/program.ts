@@ -1,7 +1,4 @@
-import type { Params, Values } from "../params/param.ts";
-import type { Sketch } from "../sketch.ts";
-import { type ControlCall, type PlainWidget, readControls } from "./controls.ts";
-import { addInput, addTick, type Journal, startJournal } from "./journal.ts";
+import type { Values } from "../params/param.ts";
 
 /** How long a plain sketch runs for a still, or for a picture that another piece learns from. */
 export const STILL_SECONDS = 5;
@@ -13,6 +10,23 @@ export interface PlainScript {
   readonly code: string;
   /** A source map, if the code was compiled. */
   readonly map?: string;
+}
+
+/** A call that makes a control, as the compiler found it: `somscape.control`, or `createSlider` or the like. */
+export interface ControlCall {
+  readonly call: string;
+  readonly given: readonly unknown[];
+  /** Its file and line. */
+  readonly place: string;
+  /** The variable that takes its result. */
+  readonly name?: string;
+  /** Whether it runs only as the sketch starts. */
+  readonly once: boolean;
+}
+
+/** One of p5's own controls, whose element follows the parameter `key`. */
+export interface PlainWidget extends ControlCall {
+  readonly key: string;
 }
 
 /** An ordinary p5 sketch, with all that it needs in order to run. Plain data. */
@@ -36,28 +50,4 @@ export interface PlainDeclarations {
   readonly controls: readonly ControlCall[];
   readonly defaults?: Values;
   readonly presets?: Readonly<Record<string, Values>>;
-}
-
-/**
- * Makes a piece of a compiled plain p5 sketch. The sketch's own variables cannot be saved, so the piece's state is
- * a journal of all that was done to it, and drawing runs the sketch through that journal.
- */
-export function plainSketch(
-  { controls, ...declared }: PlainDeclarations,
-  program: Omit<PlainProgram, "widgets">,
-): Sketch<Params, Journal> {
-  const { source, pointer, keys } = program.uses;
-  const { params: own, widgets } = readControls(controls);
-  return {
-    ...declared,
-    defaults: { "frame.fit": "fit", "frame.margin": 0, ...declared.defaults },
-    usesSource: source,
-    usesKeys: keys,
-    params: own,
-    plain: { ...program, widgets },
-    setup: ({ params, random }) => startJournal(random.int(0x1_0000_0000), own, params),
-    step: (journal, { params }) => addTick(journal, params),
-    ...((pointer || keys) && { input: addInput }),
-    draw() {},
-  };
 }

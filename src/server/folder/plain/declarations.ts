@@ -1,5 +1,4 @@
-import type { ControlCall } from "../../../sketch/plain/controls.ts";
-import type { PlainDeclarations, PlainProgram } from "../../../sketch/plain/program.ts";
+import type { ControlCall, PlainDeclarations, PlainProgram } from "../../../sketch/plain/program.ts";
 import { faultAt, literalOf, nameGivenBy, nameOf, type Node, type Parsed, placeAt } from "./syntax.ts";
 
 const WIDGET = /^create(Slider|Checkbox|ColorPicker|Input|Button)$/;
