@@ -9,6 +9,19 @@ interface Manner extends Timing {
   readonly ground: string;
 }
 
+/** The sine or cosine of five times an angle, from that of the angle. */
+const fivefold = (x: number): number => x * (5 + x * x * (16 * x * x - 20));
+
+/** The turns that take a direction, given as its cosine and sine, toward the nearest of five arms. `tight` narrows them. */
+function towardArm(cos: number, sin: number, tight: number): number {
+  const cos5 = fivefold(cos);
+  const sin5 = fivefold(sin);
+  // Close to the angle from the arm, at a fraction of an arctangent's cost.
+  const slope = sin5 / (Math.abs(sin5) + Math.abs(cos5) + 1e-9);
+  const off = (cos5 < 0 ? slope : 2 * Math.sign(sin5) - slope) / 20;
+  return lerp(0.036 * sin5, 0.8 * off, tight);
+}
+
 /** The grains on their way from their homes to their heaps. */
 export function fly(flock: Flock, manner: Manner, { stage, visible }: View, cycle: Cycle): Dots {
   const { homes, colors, heaps, lift } = flock;
@@ -41,17 +54,20 @@ export function fly(flock: Flock, manner: Manner, { stage, visible }: View, cycl
     if (t > 0) {
       const u = (2 * heaps[heap] - 1) / stage.width;
       const v = (2 * heaps[heap + 1] - 1) / stage.height;
-      const out = lerp(1, 1.1 / (0.06 + Math.sqrt(u * u + v * v)), wreath);
+      const out = lerp(1, 1.06 / (0.06 + Math.sqrt(u * u + v * v)), wreath);
       const heapX = out * (heaps[heap] - 0.5) * room;
       const heapY = out * (heaps[heap + 1] - 0.5);
       let offX = heaps[heap + 2];
       let offY = heaps[heap + 3];
       if (whirls) {
-        // A whirl is twisted from its rim to its middle, and its grains crowd into three arms.
+        // A whirl is twisted from its rim to its middle, and its grains crowd into five arms.
         const far = Math.sqrt(offX * offX + offY * offY) + 1e-6;
-        const rise = offY / far;
-        const turn = spin - 2.2 * Math.sqrt(far) + 0.062 * rise * (3 - 4 * rise * rise) + 7 * heaps[heap];
-        const wide = (0.8 + 4 * far + 1.3 * storm) * (1 - 0.33 * wreath);
+        const turn =
+          spin -
+          (2.2 + 1.2 * wreath) * Math.sqrt(far) +
+          towardArm(offX / far, offY / far, wreath) +
+          7 * heaps[heap];
+        const wide = (0.8 + 4 * far + 1.3 * storm) * (1 - 0.08 * wreath);
         const cos = wide * wave(turn + 0.25);
         const sin = wide * wave(turn);
         offX = cos * heaps[heap + 2] - sin * offY;
@@ -75,7 +91,7 @@ export function fly(flock: Flock, manner: Manner, { stage, visible }: View, cycl
     points[2 * at] = x;
     points[2 * at + 1] = y;
     const tone = colors[home];
-    const bead = whirls ? lerp(0.68 + 0.26 * tone, 1.02, flown) : 1;
+    const bead = whirls ? lerp(0.6 + 0.32 * tone, 1.02 - 0.12 * wreath, flown) : 1;
     size[at] = bead * dot * lerp(Math.min(heaps[heap + 4], 1.2 * homes[home + 2]), homes[home + 2], homely);
     // Away from home, a grain as light or dark as the ground would be lost on it. On a dark ground, whirls shine.
     const apart = flown * Math.max(0, 0.16 - Math.abs(tone - ground)) * (ground > 0.5 ? -0.45 : 0.6);

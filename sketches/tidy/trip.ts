@@ -61,8 +61,8 @@ export function unsettle(
     const far = Math.sqrt(u * u + v * v);
     if (far < 0.55) continue;
     const luck = grain * grain * 0.000618034;
-    const edge =
-      0.64 + 0.36 * Math.sqrt(luck - Math.floor(luck)) + 0.07 * wave(0.6 * u + 0.8 * v + 3 * breeze);
-    shares[grain] = Math.max(shares[grain], fringe * clamp(7 * (far - edge)));
+    const lobes = 0.06 * wave(0.6 * u + 0.8 * v + 3 * breeze) + 0.04 * wave(2.1 * u - 1.7 * v - 5 * breeze);
+    const edge = 0.76 + 0.09 * (luck - Math.floor(luck)) + lobes;
+    shares[grain] = Math.max(shares[grain], fringe * clamp(8 * (far - edge)));
   }
 }

@@ -24,7 +24,7 @@ vec4 shade(vec2 p) {
   vec3 color = mix(ground, peak, land.x * land.x);
   vec3 own = sourceColor(p).xyz;
   color.yz += tint * own.yz * vec2(0.6, 0.4);
-  color = mix(color, vec3(0.08 + own.x * (0.3 + 0.38 * own.x), 1.1 * own.yz + own.x * vec2(0.006, -0.03)), 0.96 * glow);
+  color = mix(color, vec3(0.08 + own.x * (0.3 + 0.3 * own.x), own.yz + own.x * vec2(0.006, -0.03)), 0.96 * glow);
   // Sunlit slopes are warm, and shaded ones cool.
   color += (1.0 - 0.7 * glow) * sun * vec3(0.2, 0.014, 0.024) * (sun < 0.0 ? vec3(0.8, -1.0, 1.0) : vec3(1.1 - color.x, 1.0, 1.0));
   float line = contour(land.x * contours, 0.0005);
