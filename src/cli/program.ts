@@ -37,7 +37,7 @@ program
   .argument("<folder>", "where to make it; nothing in it is overwritten")
   .option("--from <piece>", "start from a copy of a built-in piece")
   .option("--name <name>", "the sketch's name", "my-piece")
-  .action(async (folder, options) => (await import("../server/folder/new.ts")).makeFolder(folder, options));
+  .action(async (folder, options) => (await import("../server/folder/new.ts")).startFolder(folder, options));
 
 addRenderCommand(program);
 addInputOptions(

@@ -43,7 +43,7 @@ export function addRenderCommand(program: Command): void {
         .preset("8")
         .argParser(wholeNumber(1, 64)),
     )
-    .option("--allow-flashes", "render a take without the flash limiter")
+    .option("--allow-flashes", "turn the flash limiter off")
     .option("--transparent", `leave out the ground color (PNG, ${codecsWith("alpha")})`)
     .option("--dpi <n>", "a still's pixels to the inch (default for paper: 300)", between(1, MAX_DPI))
     .option("--bleed <length>", "extend a print past its trim on every side, such as 3mm")

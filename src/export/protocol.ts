@@ -3,6 +3,7 @@ import type { CodecName, FrameFormat } from "./formats.ts";
 import type { Print } from "./paper.ts";
 import type { Shot, Size } from "../render/shot.ts";
 import type { Plot } from "../render/svg/drawing.ts";
+import type { Media } from "../sources/media.ts";
 
 // What `somscape render` and its page say to each other.
 
@@ -12,7 +13,7 @@ export interface RenderSubject {
   readonly settings: Values;
   readonly sceneFile?: { readonly name: string; readonly bytes: Uint8Array };
   /** A take, in place of all the rest. The page fetches it a part at a time. */
-  readonly take?: { readonly name: string; readonly size: number; readonly limited: boolean };
+  readonly take?: { readonly name: string; readonly size: number };
   /** Go on from the scene's saved moment, instead of playing it from the top. */
   readonly carryOn: boolean;
   /** The features of a soundtrack, which the piece hears from the first frame on. */
@@ -27,6 +28,8 @@ export interface SubjectInfo {
   readonly warnings: readonly string[];
   /** Whether its frames would differ from one graphics card to another, if each played it from the start. */
   readonly inexact: boolean;
+  /** Whether it learns from a camera, which only a take records. */
+  readonly live: boolean;
 }
 
 /** Video that the browser encodes by itself. */
@@ -35,6 +38,8 @@ export interface VideoEncoding {
   /** Bits a second. Without it, enough for fine lines. */
   readonly bitrate?: number;
   readonly comment?: string;
+  /** Set for parts. A hardware encoder can fall back on a software one midway, and their parts do not join. */
+  readonly software?: boolean;
 }
 
 export interface PngStill {
@@ -49,6 +54,8 @@ export type Still = (PngStill | Plot) & { readonly shot: Omit<Shot, keyof Size |
 export interface PageApi {
   open(subject: RenderSubject): Promise<SubjectInfo>;
   canEncode(shot: Shot, encoding: VideoEncoding): Promise<boolean>;
+  /** The frames before `to` that would flash, for the `held` of the shot that later calls are given. */
+  findHeldFrames(shot: Shot, to: number): Promise<number[]>;
   /** Plays on to a frame, from the checkpoint if there is one, and gives that frame's checkpoint. */
   reach(shot: Shot, frame: number, checkpoint?: Uint8Array): Promise<Uint8Array | undefined>;
   /** Plays on to a frame, and gives a checkpoint from which any machine makes the same frames up to `to`. */
@@ -57,8 +64,8 @@ export interface PageApi {
   record(from: number, to: number, output: VideoEncoding | FrameFormat): Promise<void>;
   /** A scene file from which another machine opens the same subject, with `carryOn`. */
   save(): Promise<Uint8Array>;
-  /** A picture's working pixels, as a PNG. */
-  decode(name: string, bytes: Uint8Array): Promise<Uint8Array>;
+  /** A file as it is imported: for a picture, its working pixels as a PNG. */
+  decode(name: string, bytes: Uint8Array, kind: Media["kind"]): Promise<Uint8Array>;
   /** Sends a still's file, and describes it. */
   still(still: Still): Promise<string>;
 }
@@ -68,4 +75,6 @@ export interface Call {
   readonly args: unknown[];
 }
 
-export type CallResult = { readonly value?: unknown } | { readonly error: string; readonly noGpu: boolean };
+export type CallResult =
+  | { readonly value?: unknown }
+  | { readonly error: string; readonly noGpu: boolean; readonly contextLost: boolean };

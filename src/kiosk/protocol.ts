@@ -14,8 +14,8 @@ export interface PlaylistPosition {
 /** A moment to come back to. Its files are not in it: they are read again. */
 export interface Checkpoint {
   readonly place: PlaylistPosition;
-  /** A hash of the entry and its sketch, since a snapshot fits no other. */
-  readonly identity: string;
+  /** A hash of the entry and its sketch, since a snapshot fits no other. Without one, only the piece is compared. */
+  readonly identity?: string;
   readonly snapshot: Uint8Array;
 }
 

@@ -18,6 +18,8 @@ export interface Shot extends Size {
   readonly blur?: number;
   /** Leaves out the ground color. */
   readonly transparent?: boolean;
+  /** In order, the frames that repeat the one before, because they would flash. */
+  readonly held?: readonly number[];
 }
 
 /** The sizes that a format can take. */

@@ -1,4 +1,15 @@
-import { access, constants, type FileHandle, open, realpath, rename, rm, stat } from "node:fs/promises";
+import {
+  access,
+  constants,
+  type FileHandle,
+  mkdir,
+  open,
+  readdir,
+  realpath,
+  rename,
+  rm,
+  stat,
+} from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { cannotWrite } from "./failure.ts";
 
@@ -39,6 +50,33 @@ export async function writeAt(file: FileHandle, bytes: Uint8Array, position: num
   // A disk that is filling up takes part of a write, and reports the error only with the next.
   for (let done = 0; done < bytes.length;)
     done += (await file.write(bytes, done, undefined, position + done)).bytesWritten;
+}
+
+/** Makes a folder and any missing parents. Node's own recursive `mkdir` never returns for a path under /proc. */
+export async function makeFolder(path: string): Promise<void> {
+  const isFolder = async (): Promise<boolean> => !!(await stat(path).catch(() => undefined))?.isDirectory();
+  if (await isFolder()) return;
+  if (dirname(path) !== path) await makeFolder(dirname(path));
+  await mkdir(path).catch(async (error: unknown) => {
+    if (!(await isFolder())) throw error;
+  });
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "EPERM";
+  }
+}
+
+/** Deletes the temporary files that a killed command left beside its output, which may fill the disk. */
+export async function clearTemporaries(output: string): Promise<void> {
+  for (const name of await readdir(dirname(output))) {
+    const [, stem, pid] = /^(.*)\.(\d+)\.(?:tmp|join)$/s.exec(name) ?? [];
+    if (stem === basename(output) && !isRunning(Number(pid)))
+      await rm(join(dirname(output), name), { recursive: true, force: true });
+  }
 }
 
 /** Where a path leads, though its file may not exist yet. */

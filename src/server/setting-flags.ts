@@ -25,5 +25,5 @@ export function readSettings({
   const flags = Object.entries({ source, preset, seed, backend }).filter(([, value]) => value !== undefined);
   const settings: Record<string, string> = Object.fromEntries([...flags, ...pairs]);
   const words = /^text:(.*)$/is.exec(settings.source ?? "")?.[1];
-  return words === undefined ? settings : { ...settings, source: "text", "text.words": words };
+  return words === undefined ? settings : { "text.words": words, ...settings, source: "text" };
 }

@@ -1,4 +1,5 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
+import { decode } from "@msgpack/msgpack";
 import { expect, test } from "vitest";
 import { somscape } from "../helpers/command.js";
 import { SMALL, workshop } from "../helpers/render.js";
@@ -45,4 +46,27 @@ test("a farm's hosts cannot be flags or commands", async () => {
     const { stderr } = await start(`${FILM} -o a.mp4`, [`--farm=${hosts}`]);
     expect(stderr).toContain("--farm takes hosts as ssh names them");
   }
+});
+
+test("parts from an earlier split or from other graphics do not join, and a damaged job is refused", async () => {
+  const { cwd, path, render } = workshop();
+  const run = (line) => somscape(line.split(" "), { cwd });
+  const refusal = (cause) => ({ code: 1, stderr: expect.stringContaining(cause) });
+  const joinAll = () => run("join a.mp4.jobs/0.part a.mp4.jobs/1.part -o a.mp4");
+  await render(`${FILM} -o a.mp4 --split 2`);
+  const [best] = await Promise.all([
+    run("part a.mp4.jobs/0.job"),
+    run("part a.mp4.jobs/1.job --browser-flag=--use-angle=swiftshader"),
+  ]);
+  expect(await joinAll()).toMatchObject(
+    best.stderr.includes("SwiftShader") ? { code: 0 } : refusal("and swiftshader"),
+  );
+
+  await render(`${FILM} -o a.mp4 --split 2 --seed 2`);
+  expect(await joinAll()).toMatchObject(refusal('0.part" is left from an earlier split'));
+
+  const job = readFileSync(path("a.mp4.jobs/1.job"));
+  job[job.indexOf(decode(job).checkpoint) + 1000] ^= 1;
+  writeFileSync(path("a.mp4.jobs/1.job"), job);
+  expect(await run("part a.mp4.jobs/1.job")).toMatchObject(refusal('1.job" is damaged'));
 });

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { decode } from "fast-png";
 import { expect, test } from "vitest";
@@ -5,10 +6,13 @@ import { sketches } from "../../sketches/index.ts";
 import { Run } from "../../src/sketch/run/run.ts";
 import { createScene } from "../../src/sketch/run/scene.ts";
 import { Composition } from "../../src/composition/composition.ts";
+import { FFMPEG, needProgram } from "../../src/server/programs.ts";
+import { somscape } from "../helpers/command.js";
 import { mostFlashes } from "../helpers/flashes.js";
 import { paintPicture } from "../helpers/library.js";
 import { recordTake } from "../helpers/takes.js";
-import { RED, workshop } from "../helpers/render.js";
+import { FLAT, RED, workshop } from "../helpers/render.js";
+import { decodeFrames } from "../helpers/video.js";
 
 const BLUE = [20, 40, 220];
 const library = new Map(
@@ -41,17 +45,42 @@ test("a take renders whole, with its crossfades, master and blackout", async () 
   expect(colorsIn(path("frames"))).toEqual([RED, RED, mixed, BLUE, half, [0, 0, 0]].map(near));
 });
 
-test("a take's strobe is rendered as the audience saw it", async () => {
+const flashesIn = (folder) => mostFlashes(colorsIn(folder).map(([red], i) => [(i * 1000) / 30, red / 255]));
+
+test("a take's strobe is limited, to the same frames however it is shared out", async () => {
   const { path, render } = workshop();
   const moves = Array.from(
-    { length: 70 },
+    { length: 100 },
     (_, tick) => (composition) => composition.set({ blackout: tick % 8 < 4 }),
   );
-  writeFileSync(path("set.take"), await record(70, moves));
-  await render("set.take --size 32x18 --jobs 1 -o frames/%03d.png");
-  const flashes = mostFlashes(colorsIn(path("frames")).map(([red], i) => [(i * 1000) / 30, red / 255]));
-  expect(flashes).toBeGreaterThanOrEqual(2);
-  expect(flashes).toBeLessThanOrEqual(3);
+  writeFileSync(path("set.take"), await record(100, moves));
+  await render("set.take --size 32x18 --jobs 1 -o one/%03d.png");
+  expect(flashesIn(path("one"))).toBeGreaterThanOrEqual(2);
+  expect(flashesIn(path("one"))).toBeLessThanOrEqual(3);
+  await render("set.take --size 32x18 --jobs 2 --frames 9: -o two/%03d.png");
+  expect(colorsIn(path("two"))).toEqual(colorsIn(path("one")).slice(9));
+});
+
+test("a music video's flashes are limited, in jobs too, unless they are allowed", async () => {
+  const { cwd, path, render } = workshop();
+  const bursts = "aevalsrc='(2*random(0)-1)*lt(mod(t,0.2),0.04)':d=2";
+  execFileSync(needProgram(FFMPEG, "Testing"), ["-v", "error", "-f", "lavfi", "-i", bursts, path("a.wav")]);
+  const route = ["target=master", "from=onset", "depth=-1", "release=0.15"].map(
+    (each) => `--set sound.3.${each}`,
+  );
+  const flags = `${FLAT} --audio a.wav ${route.join(" ")} --codec hap`;
+  const flashesOf = (name) =>
+    mostFlashes(decodeFrames(path(name)).map(([red], i) => [(i * 1000) / 30, red / 255]));
+  await render(`${flags} --allow-flashes -o raw.mov`);
+  expect(flashesOf("raw.mov")).toBeGreaterThan(3);
+  expect(await render(`${flags} --split 2 -o a.mov`)).toContain("The flash limiter holds back");
+  for (const line of [
+    "part a.mov.jobs/0.job",
+    "part a.mov.jobs/1.job",
+    "join a.mov.jobs/0.part a.mov.jobs/1.part -o a.mov",
+  ])
+    expect(await somscape(line.split(" "), { cwd })).toMatchObject({ code: 0 });
+  expect(flashesOf("a.mov")).toBeLessThanOrEqual(3);
 });
 
 test("a take that diverges names the tick, and flags that would change it are refused", async () => {

@@ -2,7 +2,7 @@ import { decode } from "fast-png";
 import { describe, expect, test } from "vitest";
 import { streamPng } from "../../src/export/browser/png-stream.ts";
 import { readPage, readPrint } from "../../src/export/paper.ts";
-import { sceneInPng } from "../../src/formats/scene/png-chunks.ts";
+import { leadingChunks, sceneInPng } from "../../src/formats/scene/png-chunks.ts";
 import { readSceneFile, writeSceneFile } from "../../src/formats/scene/scene-file.ts";
 import { captureForStill, unseal } from "../../src/formats/scene/withheld.ts";
 import { sketches, start } from "../helpers/sketches.js";
@@ -49,13 +49,13 @@ describe("a streamed PNG", () => {
   const rgba = Uint8Array.from({ length: 4 * width * height }, (_, i) => (i * i * 31) % 256);
   const scene = Uint8Array.of(1, 2, 3, 4, 5);
 
-  async function encode(transparent) {
+  async function encode(transparent, held = scene) {
     const bands = (async function* () {
       yield rgba.subarray(0, 8 * width);
       yield rgba.subarray(8 * width);
     })();
     const pieces = [];
-    for await (const piece of streamPng({ width, height, transparent, dpi: 300, scene }, bands))
+    for await (const piece of streamPng({ width, height, transparent, dpi: 300, scene: held }, bands))
       pieces.push(piece);
     return Buffer.concat(pieces);
   }
@@ -67,6 +67,13 @@ describe("a streamed PNG", () => {
     expect([...clear.data]).toEqual([...rgba]);
     expect([...opaque.data]).toEqual([...rgba].filter((_, i) => i % 4 < 3));
     expect(opaque.resolution).toEqual({ x: 11811, y: 11811, unit: 1 });
+  });
+
+  test("holds a large scene in chunks that libpng accepts", async () => {
+    const large = Buffer.alloc(9_000_000, "a scene");
+    const png = new Blob([await encode(false, large)]);
+    for await (const { length } of leadingChunks(png)) expect(length).toBeLessThanOrEqual(2 ** 20);
+    expect(large.equals(await sceneInPng(png, "it"))).toBe(true);
   });
 
   test("gives its scene back, and says when that is damaged", async () => {

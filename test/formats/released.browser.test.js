@@ -60,7 +60,7 @@ test("a playlist goes on from the entry that its checkpoint names", async () => 
   const show = await RunningShow.start([playlist, "--patience", "60"], { cwd });
   onTestFinished(() => show.stop());
   await show.playing();
-  expect(show.log).toMatch(/weave/);
+  expect(show.log).toMatch(/Resumed weave/);
   expect(show.log).not.toMatch(/glass\.scene|damaged/);
 });
 

@@ -53,6 +53,6 @@ test("a show goes on from a saved checkpoint", async () => {
   const folder = temporaryFolder();
   copyFileSync(path("checkpoint"), join(folder, "latest.checkpoint"));
   const { latest } = await Checkpoints.open(folder, { fault: expect.fail });
-  expect(latest).toMatchObject({ place: { entry: 1, round: 2, ticks: 300 }, identity: "abc" });
+  expect(latest).toMatchObject({ place: { entry: 1, round: 2, ticks: 300 } });
   expect([...latest.snapshot]).toEqual([1, 2, 3]);
 });

@@ -2,6 +2,9 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { sketches } from "../../sketches/index.ts";
+import { Composition } from "../../src/composition/composition.ts";
+import { writeCue } from "../../src/composition/cue.ts";
+import { captureScene } from "../../src/formats/scene/capture.ts";
 import { PACKAGE_ROOT } from "../../src/server/server.ts";
 import { Run } from "../../src/sketch/run/run.ts";
 import { readSceneFile, writeSceneFile } from "../../src/formats/scene/scene-file.ts";
@@ -123,4 +126,58 @@ test("a site that cannot draw tells its visitor why", async () => {
   });
   await page.reload();
   await page.getByText("This piece cannot play here. This browser has no WebGL 2.").waitFor();
+});
+
+test("a site holds only the pictures that it can play, and none of their names", async () => {
+  const [shown, cued, binned, uncued] = ["media/secret%20a.png", "b", "c", "d"].map((id, i) => ({
+    ...paintPicture(id, 16, 16, (x, y) => [16 * x, 16 * y, 60 * i]),
+    name: `secret ${i}.png`,
+  }));
+  const library = new Map([shown, cued, binned, uncued].map((picture) => [picture.id, picture]));
+  const sceneOf = ({ id }) => createScene(sketches, { piece: "weave", side: 16, source: id });
+  const cueOf = (picture) => writeCue(sketches, sceneOf(picture), { name: picture.name, seconds: 0 });
+  const composition = new Composition(new Run(sceneOf(shown), sketches, library), {
+    "bin.pictures": "c",
+    "cue.1": cueOf(cued),
+    "cue.2": cueOf(uncued),
+    "timeline.keys": JSON.stringify({ cue: [{ at: 1, value: 1 }] }),
+  });
+  for (let tick = 0; tick < 30; tick++) composition.step();
+  const { root, path } = artistFolder({
+    "secret.scene": writeSceneFile(captureScene(composition)),
+    "media/secret-e.png": binned.bytes,
+    "secret-f.png": binned.bytes,
+    "secret.yaml":
+      "version: 1\nplay:\n  - scene: secret.scene\n    continue: true\n" +
+      "  - piece: weave\n    source: secret-f.png\n    set:\n      background: media/secret-e.png\n",
+  });
+  const built = await somscape(["build", "secret.yaml", "--folder", ".", "-o", "site"], { cwd: root });
+  expect(built).toMatchObject({ code: 0, stderr: "" });
+
+  const own = [...filesUnder(path("site"))].filter(([name]) => !/^(assets\/|LICENSES)/.test(name));
+  const saved = readSceneFile(readFileSync(path("site/files/0")), "it");
+  const texts = [...own.map(([, bytes]) => String(bytes)), JSON.stringify([saved.scene, saved.globals])];
+  expect(
+    [...texts, ...saved.media.flatMap(({ id, name }) => [id, name])].filter((text) =>
+      text.includes("secret"),
+    ),
+  ).toEqual([]);
+  const pictures = saved.media
+    .filter(({ kind }) => kind === "picture")
+    .map(({ bytes }) => Buffer.from(bytes));
+  expect(pictures).toEqual([shown, cued].map(({ bytes }) => Buffer.from(bytes)));
+
+  const { page, errors } = await openOffline(studio, root, "site/");
+  await page.waitForFunction(() => globalThis.somscape?.player?.run.values.source === "b");
+  expect(errors).toEqual([]);
+});
+
+test("show --check names a picture that is no picture, and a watched folder that is missing", async () => {
+  const playlist = "version: 1\nwatch: gone\nplay:\n  - weave\n  - piece: glass\n    source: notes.png\n";
+  const both = artistFolder({ "notes.png": "a shopping list", "a.yaml": playlist });
+  const checked = await somscape(["show", both.path("a.yaml"), "--check"]);
+  expect(checked).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/"notes.png".*\n.*watched folder.*gone/),
+  });
 });

@@ -1,7 +1,7 @@
 import { concatBytes } from "@noble/hashes/utils";
 import { strToU8 } from "fflate";
 import type { Size } from "../../render/shot.ts";
-import { PNG_SIGNATURE, pngChunk, SCENE_CHUNK } from "../../formats/scene/png-chunks.ts";
+import { CHUNK_BYTES, PNG_SIGNATURE, pngChunk, SCENE_CHUNK } from "../../formats/scene/png-chunks.ts";
 
 export interface PngHeader extends Size {
   readonly transparent: boolean;
@@ -13,7 +13,6 @@ export interface PngHeader extends Size {
 const [RGB, RGBA] = [2, 6];
 const AVERAGE_FILTER = 3;
 const INCHES_A_METER = 1 / 0.0254;
-const CHUNK_BYTES = 1 << 20;
 
 const uint32 = (value: number): number[] => [24, 16, 8, 0].map((shift) => (value >>> shift) & 255);
 
@@ -28,7 +27,8 @@ function* headerChunks({ width, height, transparent, dpi, scene }: PngHeader): G
     yield pngChunk("pHYs", Uint8Array.of(...perMeter, ...perMeter, 1));
   }
   yield pngChunk("tEXt", strToU8("Software\0somscape"));
-  yield pngChunk(SCENE_CHUNK, scene);
+  for (let at = 0; at < scene.length; at += CHUNK_BYTES)
+    yield pngChunk(SCENE_CHUNK, scene.subarray(at, at + CHUNK_BYTES));
 }
 
 /** Turns bands of RGBA rows into PNG's rows, each level less the mean of those to its left and above. */

@@ -1,8 +1,9 @@
 import { type FrameEncoder, FrameWrap, nextTask } from "ccapture.js";
 import type { Film } from "../film.ts";
+import { watchForContextLoss } from "./context-loss.ts";
 import type { FrameDrawer } from "./frame-drawer.ts";
 
-interface WorkOptions {
+export interface WorkOptions {
   /** Ends the work early, without an error. */
   readonly signal?: AbortSignal;
   /** Called a few times a second with the share of a seek that is done, or with the number of frames recorded. */
@@ -12,7 +13,7 @@ interface WorkOptions {
 const REPORT_MS = 100;
 
 /** Reports progress and lets the page handle clicks, but not so often that it costs time. */
-function throttledProgress({ onProgress }: WorkOptions): (done: number) => Promise<void> {
+export function throttledProgress({ onProgress }: WorkOptions): (done: number) => Promise<void> {
   let last = performance.now();
   return async (done) => {
     if (performance.now() - last < REPORT_MS) return;
@@ -50,10 +51,18 @@ export async function record(
   wrap.on("error", (error) => {
     throw error;
   });
-  await wrap.start();
-  for (let frame = from; frame < to && !options.signal?.aborted; frame++) {
-    await wrap.capture(await draw(frame));
-    await report(wrap.frameCount);
+  const context = watchForContextLoss();
+  try {
+    await wrap.start();
+    for (let frame = from; frame < to && !options.signal?.aborted; frame++) {
+      const canvas = await draw(frame);
+      context.check();
+      await wrap.capture(canvas);
+      await report(wrap.frameCount);
+    }
+    context.check();
+  } finally {
+    context.dispose();
   }
   await wrap.stop();
   return wrap.frameCount;

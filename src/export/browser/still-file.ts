@@ -16,6 +16,7 @@ import { type Plot, toDrawing } from "../../render/svg/drawing.ts";
 import { VectorPainter } from "../../render/svg/vector-painter.ts";
 import { describeDrawing, writeSvg } from "../../render/svg/write.ts";
 import { bundledMedia } from "../../media/bundled-media.ts";
+import { watchForContextLoss } from "./context-loss.ts";
 
 /** Where a still goes. */
 export interface StillSink {
@@ -88,6 +89,7 @@ export async function writeStill(origin: Replay, still: Still, sink: StillSink):
     sink.onProgress("playing", share);
     sink.signal?.throwIfAborted();
   };
+  const context = watchForContextLoss();
   try {
     // A piece with no vector form is refused before the wait for its moment.
     if ("page" in still) await record(new Film(origin, { ...shot, at: 0 }), still, surface);
@@ -98,10 +100,13 @@ export async function writeStill(origin: Replay, still: Still, sink: StillSink):
     });
     sink.signal?.throwIfAborted();
     sink.onProgress("drawing", 0);
-    return await ("page" in still
+    const made = await ("page" in still
       ? writePlot(film, still, surface, sink)
       : writePrint(film, still, surface, sink));
+    context.check();
+    return made;
   } finally {
+    context.dispose();
     surface.dispose();
   }
 }

@@ -22,12 +22,12 @@ const CHUNK_BYTES = 1 << 20;
 /** Out of 63. Held to a bitrate instead, the browser's VP9 sharpens and softens three times a second. */
 const VP9_QUANTIZER = 22;
 
-function qualityOf(shot: Shot, { codec, bitrate }: VideoEncoding): Quality {
-  if (bitrate) return new Quality({ bitrate });
-  return new Quality({
-    bitrate: bitrateFor(shot),
-    quantizer: codec === "vp9" ? VP9_QUANTIZER : undefined,
-  });
+function settingsOf(shot: Shot, { codec, bitrate, software }: VideoEncoding) {
+  const quantizer = codec === "vp9" && !bitrate ? VP9_QUANTIZER : undefined;
+  return {
+    quality: new Quality({ bitrate: bitrate ?? bitrateFor(shot), quantizer }),
+    hardwareAcceleration: software ? "prefer-software" : "no-preference",
+  } as const;
 }
 
 /** Whether this browser can encode a shot. */
@@ -36,7 +36,7 @@ export function canEncode(shot: Shot, encoding: VideoEncoding): Promise<boolean>
   return canEncodeVideo(FORMATS[encoding.codec].browser!, {
     width,
     height,
-    quality: qualityOf(shot, encoding),
+    ...settingsOf(shot, encoding),
   });
 }
 
@@ -65,7 +65,7 @@ export class VideoFileEncoder extends FrameEncoder {
     });
     this.#source = new VideoSampleSource({
       codec: FORMATS[encoding.codec].browser!,
-      quality: qualityOf(shot, encoding),
+      ...settingsOf(shot, encoding),
       keyFrameInterval: KEY_SECONDS,
       onEncodedPacket: () => this.#packets++,
     });

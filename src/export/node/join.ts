@@ -1,9 +1,10 @@
-import { access, constants, mkdir } from "node:fs/promises";
+import { access, constants } from "node:fs/promises";
 import { dirname, extname, resolve } from "node:path";
 import { cannotRead, cannotWrite } from "../../server/failure.ts";
-import { checkOutputs } from "../../server/output.ts";
+import { checkOutputs, clearTemporaries, makeFolder } from "../../server/output.ts";
 import { FORMATS } from "../formats.ts";
 import { concatenate } from "./concatenate.ts";
+import { readJobFile } from "./farm/job-file.ts";
 import { orderParts, type PartFile, readPartFile } from "./part-file.ts";
 import { checkSoundtrack } from "./soundtrack.ts";
 
@@ -23,9 +24,19 @@ function checkEnds(parts: readonly PartFile[]): void {
   );
 }
 
+/** Refuses a part that an earlier split left beside the job that has since taken its name. */
+async function checkAgainstJob({ path, work, from, to }: PartFile): Promise<void> {
+  const jobPath = path.replace(/\.part$/, ".job");
+  const job = jobPath === path ? undefined : await readJobFile(jobPath).catch(() => undefined);
+  if (job && (job.work !== work || job.from !== from || job.to !== to))
+    throw new Error(
+      `"${path}" is left from an earlier split, of another film. Run: somscape part ${jobPath}`,
+    );
+}
+
 /** `somscape join`. */
 export async function join(paths: readonly string[], { output, audio, partial }: JoinOptions): Promise<void> {
-  await mkdir(dirname(output), { recursive: true }).catch(cannotWrite(output));
+  await makeFolder(dirname(output)).catch(cannotWrite(output));
   await checkOutputs([...paths, audio ?? ""], [output]);
   const given: PartFile[] = [];
   for (const path of paths) {
@@ -33,6 +44,7 @@ export async function join(paths: readonly string[], { output, audio, partial }:
       throw cannotRead(path, cause);
     });
     given.push(await readPartFile(path));
+    await checkAgainstJob(given.at(-1)!);
   }
   const parts = orderParts(given);
   if (!partial) checkEnds(parts);
@@ -42,6 +54,7 @@ export async function join(paths: readonly string[], { output, audio, partial }:
   if (!container)
     throw new Error(`These parts are ${title}, so "${output}" must end in .${containers.join(" or .")}.`);
   if (audio) await checkSoundtrack(audio, container);
+  await clearTemporaries(output);
   await concatenate(parts, { path: resolve(output), container, audio }).catch(cannotWrite(output));
   console.error(`Wrote ${output}: ${parts.at(-1)!.to - parts[0].from} frames, ${title}.`);
 }

@@ -15,7 +15,7 @@ import { type Route, serve } from "../../server/server.ts";
 import type { ProgressBar } from "./progress.ts";
 
 /** Takes what a page records: a file's bytes at a position, or a frame by its number. */
-export type Write = (body: Readable, at: number) => Promise<void>;
+type Write = (body: Readable, at: number) => Promise<void>;
 
 /** A browser of its own with the subject open in it. */
 export interface RenderPage {
@@ -25,8 +25,8 @@ export interface RenderPage {
     method: Method,
     ...args: Parameters<PageApi[Method]>
   ): Promise<Awaited<ReturnType<PageApi[Method]>>>;
-  /** Where its output goes for now. */
-  write?: Write;
+  /** Says where its output goes from now on. */
+  onWrite(write: Write): void;
   close(): Promise<void>;
 }
 
@@ -38,6 +38,9 @@ export interface PageFiles {
 
 /** The subject needs WebGPU, and the browser has none. */
 export class NoGpu extends Error {}
+
+/** The browser lost its graphics context, so the call must be made again in a new one. */
+export class RedrawNeeded extends Error {}
 
 const START_MS = 60_000;
 
@@ -62,7 +65,8 @@ export async function openPage(
     const [answer] = (await once(requests, "answer", { signal: ended }).catch(() =>
       ended.throwIfAborted(),
     )) as [CallResult];
-    if ("error" in answer) throw new (answer.noGpu ? NoGpu : Error)(answer.error);
+    if ("error" in answer)
+      throw new (answer.contextLost ? RedrawNeeded : answer.noGpu ? NoGpu : Error)(answer.error);
     return answer.value;
   };
   const call = ((method, ...args) => {
@@ -71,7 +75,7 @@ export async function openPage(
     return value;
   }) as RenderPage["call"];
 
-  const page: Pick<RenderPage, "write"> = {};
+  let write: Write;
   const number = (url: URL, key: string): number => Number(url.searchParams.get(key));
   const routes: Record<string, Route> = {
     alive: (_request, response) => void response.on("close", die),
@@ -86,11 +90,12 @@ export async function openPage(
     take: async (_request, response, url) =>
       void response.end(await take!.read(number(url, "from"), number(url, "to"))),
     write: (request, response, url) =>
-      page.write!(request, number(url, "at")).then(
+      write(request, number(url, "at")).then(
         () => void response.end(),
         (error) => failed.abort(error),
       ),
     seeking: (_request, response, url) => void response.end(progress.seeking(number(url, "share"))),
+    scanned: (_request, response, url) => void response.end(progress.scanned(number(url, "share"))),
     drawn: (_request, response, url) => void response.end(progress.drawn(number(url, "share"))),
     recorded: (_request, response, url) =>
       void response.end(progress.recorded(number(url, "from"), number(url, "frames"))),
@@ -128,12 +133,8 @@ export async function openPage(
       session.send("Target.createTarget", { url: `${served.url}render.html#${secret}` }),
     ]);
     clearTimeout(timer);
-    return Object.assign(page, {
-      opened: await call("open", subject),
-      graphics: browser.graphics,
-      call,
-      close,
-    });
+    const opened = await call("open", subject);
+    return { opened, graphics: browser.graphics, call, onWrite: (next) => (write = next), close };
   } catch (error) {
     clearTimeout(timer);
     await close();

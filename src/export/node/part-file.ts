@@ -1,6 +1,7 @@
 import { FilePathSource, Input, Logging, LogLevel, MP4, QTFF, WEBM } from "mediabunny";
 import * as z from "zod/mini";
 import { MAX_FPS } from "../../render/shot.ts";
+import { GRAPHICS_KINDS } from "../../server/graphics.ts";
 import { CODEC_NAMES } from "../formats.ts";
 
 // It reads the tags and the frame count of a HAP file, but warns that it cannot decode one.
@@ -9,8 +10,9 @@ Logging.level = LogLevel.Errors;
 const count = z.int().check(z.nonnegative());
 const schema = z.object({
   somscape: z.literal(1),
-  /** The same for all parts of one scene, shot and codec. */
+  /** The film's id: the same for all parts of one scene, shot and codec. */
   work: z.string(),
+  graphics: z.optional(z.enum(GRAPHICS_KINDS)),
   codec: z.enum(CODEC_NAMES),
   fps: z.number().check(z.gte(1), z.lte(MAX_FPS)),
   /** The length of the whole. */
@@ -26,8 +28,8 @@ export interface PartFile extends PartTag {
   readonly path: string;
 }
 
-export const writeTag = ({ work, codec, fps, frames, from, to }: PartTag): string =>
-  JSON.stringify({ somscape: 1, work, codec, fps, frames, from, to });
+export const writeTag = ({ work, graphics, codec, fps, frames, from, to }: PartTag): string =>
+  JSON.stringify({ somscape: 1, work, graphics, codec, fps, frames, from, to });
 
 /** Opens a video for as long as `use` takes. */
 export async function withVideo<Result>(
@@ -68,6 +70,11 @@ export function orderParts(parts: readonly PartFile[]): PartFile[] {
     const both = `"${before.path}" and "${part.path}"`;
     if (part.work !== before.work)
       throw new Error(`${both} are of different scenes or settings. Render every part with the same flags.`);
+    if (part.graphics && before.graphics && part.graphics !== before.graphics)
+      throw new Error(
+        `${both} were drawn by ${before.graphics} and ${part.graphics}, and the change would show. ` +
+          "Render them on like machines, or all with --browser-flag=--use-angle=swiftshader.",
+      );
     if (part.from > before.to)
       throw new Error(
         `There is a gap between ${both}: frames ${before.to}:${part.from} are missing. Render them with --frames.`,

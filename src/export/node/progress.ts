@@ -36,6 +36,11 @@ export class ProgressBar {
     this.status(`playing up to the first frame: ${Math.round(share * 100)}%`);
   }
 
+  scanned(share: number): undefined {
+    this.#since = performance.now();
+    this.status(`looking for flashes: ${Math.round(share * 100)}%`);
+  }
+
   recorded(from: number, frames: number): undefined {
     // Reports may overtake one another.
     const before = this.#parts.get(from) ?? 0;

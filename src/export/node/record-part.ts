@@ -15,7 +15,7 @@ export function recordInBrowser(
   encoding: VideoEncoding,
 ): Promise<void> {
   return withFile(path, (write) => {
-    page.write = async (body, position) => write(await buffer(body), position);
+    page.onWrite(async (body, position) => write(await buffer(body), position));
     return page.call("record", from, to, encoding);
   });
 }
@@ -30,11 +30,11 @@ export function recordWithFfmpeg(
   signal: AbortSignal,
 ): Promise<void> {
   return runFfmpeg([...args, asFile(path)], signal, (pipe) => {
-    page.write = async (body) => {
+    page.onWrite(async (body) => {
       // If the pipe breaks, ffmpeg's end reports why.
       body.pipe(pipe, { end: false });
       await once(body, "end");
-    };
+    });
     return page.call("record", from, to, input);
   });
 }

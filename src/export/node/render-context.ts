@@ -1,6 +1,7 @@
 import type { RenderSubject } from "../protocol.ts";
 import type { Shot } from "../../render/shot.ts";
 import type { Stock } from "../../server/folder/folder.ts";
+import type { GraphicsKind } from "../../server/graphics.ts";
 import type { RenderPage } from "./page.ts";
 import type { ProgressBar } from "./progress.ts";
 import type { FrameRange, RenderOptions } from "./options.ts";
@@ -10,9 +11,11 @@ export interface PartPlan {
   readonly shot: Shot;
   readonly range: FrameRange;
   /** From `filmIdOf`. */
-  readonly work: string;
+  readonly filmId: string;
   /** Makes one part, a file or a folder, on a page that has reached its first frame. */
   record(page: RenderPage, range: FrameRange, path: string): Promise<void>;
+  /** Throws if a part that came from another machine is damaged. Gives its kind of graphics, if it says. */
+  inspect?(path: string, range: FrameRange): Promise<GraphicsKind | void>;
   /** Makes the output from all the parts, in order. It may use their folder for scratch. */
   finish(parts: string[], folder: string): Promise<void>;
 }
@@ -34,6 +37,10 @@ export interface RenderContext {
   fail(this: void, reason: unknown): void;
   /** Starts one more browser, which is closed with the render. */
   openPage(subject?: RenderSubject): Promise<RenderPage>;
+  /** Runs `draw`. If the page loses its graphics context, it gets a new browser and `draw` runs again. */
+  redrawing<Result>(page: RenderPage, draw: (again: boolean) => Promise<Result>): Promise<Result>;
+  /** An id that two renders share only if their parts can be joined. `settings` are all else that decides the parts. */
+  filmIdOf(page: RenderPage, ...settings: unknown[]): string;
   readonly distributor?: (...given: Parameters<Distributor>) => Promise<void>;
 }
 

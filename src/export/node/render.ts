@@ -1,26 +1,41 @@
-import { mkdir } from "node:fs/promises";
-import { dirname, resolve } from "node:path";
+import { readFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { version } from "../../../package.json";
 import type { RenderSubject } from "../protocol.ts";
 import { describeSeconds } from "../../math/duration.ts";
 import { messageOf } from "../../math/message.ts";
+import { sha256 } from "../../server/checksum.ts";
 import { cannotWrite, describeFailure } from "../../server/failure.ts";
 import { stockFor, withSourceSketches } from "../../server/folder/folder.ts";
-import { describeGraphics, type GraphicsKind } from "../../server/graphics.ts";
-import { checkOutputs } from "../../server/output.ts";
+import type { GraphicsKind } from "../../server/graphics.ts";
+import { checkOutputs, clearTemporaries, makeFolder } from "../../server/output.ts";
+import { STUDIO_ROOT } from "../../server/server.ts";
+import { Browsers } from "./browsers.ts";
 import { farm } from "./farm/farm.ts";
 import { split } from "./farm/split.ts";
-import { withWebGpuSearch } from "./find-gpu.ts";
 import { chooseWriter } from "./outputs/index.ts";
 import { frameLike } from "./outputs/png-frames.ts";
 import { withSoundFeatures } from "./sound-features.ts";
 import type { Distributor, OutputWriter } from "./render-context.ts";
 import type { RenderOptions } from "./options.ts";
-import { type PageFiles, openPage, type RenderPage } from "./page.ts";
+import { type PageFiles, type RenderPage } from "./page.ts";
 import { ProgressBar } from "./progress.ts";
-import { readSubject } from "./subject.ts";
+import { checkPiece, readSubject } from "./subject.ts";
 import { findTake, fitToTake } from "./take.ts";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/** What a render reads. A job may also fix its film's id and its kind of graphics. */
+interface RenderInputs extends PageFiles {
+  readonly filmId?: string;
+  readonly graphics?: GraphicsKind;
+}
+
+/** The manifest names each built file by a hash of its content, so any change to the code changes the id. */
+function filmIdOf(page: RenderPage, settings: unknown[]): string {
+  const build = readFileSync(join(STUDIO_ROOT, "manifest.json"), "utf8");
+  return sha256(JSON.stringify([version, build, page.opened.identity, settings])).toString("hex", 0, 8);
+}
 
 /** `somscape render`. */
 export async function render(input: string, flags: RenderOptions): Promise<void> {
@@ -29,15 +44,17 @@ export async function render(input: string, flags: RenderOptions): Promise<void>
   const fitted = take ? await fitToTake(take, flags) : flags;
   const { stock: offered, place, piece } = await stockFor(input, fitted.folder, { beside: true });
   const [subject, options] = await withSoundFeatures(await readSubject(input, fitted, take, piece), fitted);
+  checkPiece(subject, offered);
   const named = Object.values(subject.settings).map(String);
   const stock = await withSourceSketches(offered, named, [".", place?.root ?? "."]);
   const paths = named.map((name) => stock.media.find(({ id }) => id === name)?.path ?? name);
   const inputs = [input, options.audio ?? "", ...paths];
-  await mkdir(dirname(options.output), { recursive: true }).catch(cannotWrite(options.output));
+  await makeFolder(dirname(options.output)).catch(cannotWrite(options.output));
   await checkOutputs(inputs, [
     options.output,
     ...new Set(inputs.flatMap((path) => frameLike(options.output, path) ?? [])),
   ]);
+  await clearTemporaries(options.output);
   if (options.farmCommand && options.farm === undefined) throw new Error("--farm-command needs --farm.");
   const distributor = options.farm === undefined ? options.split && split : farm(options.farm);
   await runRender(format, subject, options, distributor || undefined, { take, stock });
@@ -49,30 +66,16 @@ export async function runRender(
   subject: RenderSubject,
   options: RenderOptions,
   distributor: Distributor | undefined,
-  inputs: PageFiles,
+  inputs: RenderInputs,
 ): Promise<void> {
   let wrote = options.output;
   const output = resolve(options.output);
   const progress = new ProgressBar(options.quiet ?? false);
   const stop = new AbortController();
   const interrupt = (): void => stop.abort(new Error("Interrupted."));
-  const pages: Promise<RenderPage>[] = [];
-  // The first browser's kind of graphics draws the whole film: the others round and smooth edges differently.
-  let kind: GraphicsKind | undefined;
-  const start = withWebGpuSearch(
-    (chosen, args) =>
-      openPage(chosen, progress, stop.signal, inputs, {
-        kind,
-        args: [...args, ...(options.browserFlag ?? [])],
-      }),
-    (text) => progress.warn(text),
-  );
+  const browsers = new Browsers(progress, stop.signal, inputs, options.browserFlag, inputs.graphics);
   const open = async (chosen = subject): Promise<RenderPage> => {
-    const first = pages.push(start(chosen)) === 1;
-    const page = await pages.at(-1)!;
-    kind = page.graphics.kind;
-    if (first) progress.note(describeGraphics(page.graphics));
-    if (first) for (const warning of page.opened.warnings) progress.warn(warning);
+    const page = await browsers.open(chosen);
     if (page.opened.inexact && options.frames && !distributor) {
       throw new Error(
         "No two GPUs train alike, so ranges of frames from different machines would not join. " +
@@ -93,6 +96,8 @@ export async function runRender(
       signal: stop.signal,
       fail: (reason) => stop.abort(reason),
       openPage: open,
+      redrawing: (page, draw) => browsers.redrawing(page, draw),
+      filmIdOf: (page, ...settings) => inputs.filmId ?? filmIdOf(page, [...settings, !!options.allowFlashes]),
       distributor: distributor && (async (...given) => void (wrote = await distributor(...given))),
     });
     progress.stop(`Wrote ${wrote}: ${made}, in ${describeSeconds(process.uptime())}.`);
@@ -103,7 +108,7 @@ export async function runRender(
     throw new Error(cause + advice, { cause: error });
   } finally {
     stop.abort();
-    await Promise.allSettled(pages.map(async (page) => (await page).close()));
+    await browsers.close();
     for (const name of SIGNALS) process.off(name, interrupt);
   }
 }

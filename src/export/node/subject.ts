@@ -3,10 +3,17 @@ import { stat } from "node:fs/promises";
 import { basename } from "node:path";
 import type { RenderSubject } from "../protocol.ts";
 import type { TakeFile } from "../../formats/take/reader.ts";
+import type { Stock } from "../../server/folder/folder.ts";
 import { readScene } from "../../server/input.ts";
 import { readSettings } from "../../server/setting-flags.ts";
 import type { RenderOptions } from "./options.ts";
 
+const BUILT_IN = Object.keys(import.meta.glob(["../../../sketches/*.{ts,js}", "!**/index.ts"])).map((path) =>
+  basename(path).slice(0, -3),
+);
+export const NO_CAMERA =
+  "Its source is the camera, which a render cannot wait for. Record a take in the studio, under Perform, and " +
+  "render that, or choose a picture with --source.";
 const NO_SCENES = /\.(jpe?g|webp|gif|avif|hei[cf]|bmp|svg|[ct]sv)$/i;
 
 /** What the command's argument and flags ask for. Every kind of input to `render` starts here. */
@@ -16,14 +23,7 @@ export async function readSubject(
   take?: TakeFile,
   piece?: string,
 ): Promise<RenderSubject> {
-  if (take)
-    return {
-      settings: {},
-      carryOn: false,
-      take: { name: take.name, size: take.size, limited: !options.allowFlashes },
-    };
-  if (options.allowFlashes)
-    throw new Error("--allow-flashes applies to a take: nothing else is rendered through the flash limiter.");
+  if (take) return { settings: {}, carryOn: false, take: { name: take.name, size: take.size } };
   const settings = readSettings(options);
   const carryOn = options.continue ?? false;
   // A bare word is a piece, unless it is also a file; a folder of frames is often named after its piece.
@@ -37,4 +37,12 @@ export async function readSubject(
   if (carryOn)
     throw new Error("--continue goes on from a scene file's saved moment, so it needs a scene file.");
   return { settings: { ...settings, piece: piece ?? input }, carryOn };
+}
+
+/** Refuses a mistyped piece before a browser is started for it. The artist's sketches are not run. */
+export function checkPiece({ settings }: RenderSubject, { pieces }: Stock): void {
+  const ids = [...new Set([...pieces.map(({ id }) => id), ...BUILT_IN])];
+  const typed = String(settings.piece ?? ids[0]);
+  if (!ids.some((id) => id.toLowerCase() === typed.trim().toLowerCase()))
+    throw new Error(`There is no piece "${typed}". Choose from ${ids.join(", ")}.`);
 }

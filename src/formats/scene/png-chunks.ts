@@ -1,3 +1,4 @@
+import { concatBytes } from "@noble/hashes/utils";
 import CRC32 from "crc-32";
 import { strFromU8, strToU8 } from "fflate";
 import { MAX_SCENE_BYTES } from "./scene-file.ts";
@@ -5,12 +6,14 @@ import { MAX_SCENE_BYTES } from "./scene-file.ts";
 export const PNG_SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
 
 /**
- * The chunk that holds a scene file, ahead of the pixels. The case of its letters tells other programs that it
- * is optional and private, and that they should drop it when they change the picture.
+ * The chunks that hold a scene file, ahead of the pixels. The case of the letters tells other programs that they
+ * are optional and private, and to drop them when they change the picture.
  */
 export const SCENE_CHUNK = "smSC";
+/** libpng refuses a file that has a chunk over 8 MB. */
+export const CHUNK_BYTES = 1 << 20;
 /** Far more than ever come before the pixels. */
-const MAX_CHUNKS = 200;
+const MAX_CHUNKS = 200 + MAX_SCENE_BYTES / CHUNK_BYTES;
 
 /** A chunk of a PNG file: its length, type, data and checksum. */
 export function pngChunk(type: string, data: Uint8Array = new Uint8Array()): Uint8Array {
@@ -47,13 +50,16 @@ export async function* leadingChunks(
 /** The scene file inside a still, if this is one. The pixels are not read, however many there are. */
 export async function sceneInPng(file: Blob, name: string): Promise<Uint8Array | undefined> {
   if (!(await isPng(file))) return undefined;
+  const pieces: Uint8Array[] = [];
+  let room = MAX_SCENE_BYTES;
   for await (const { type, length, checked } of leadingChunks(file)) {
     if (type !== SCENE_CHUNK) continue;
-    const chunk = await read(checked, 0, Math.min(length, MAX_SCENE_BYTES) + 8);
+    const chunk = await read(checked, 0, Math.min(length, room) + 8);
     const whole = chunk.length === length + 8;
-    if (whole && CRC32.buf(chunk.subarray(0, -4)) === new DataView(chunk.buffer).getInt32(length + 4))
-      return chunk.subarray(4, -4);
-    throw new Error(`The scene in ${name} is damaged or cut short.`);
+    if (!whole || CRC32.buf(chunk.subarray(0, -4)) !== new DataView(chunk.buffer).getInt32(length + 4))
+      throw new Error(`The scene in ${name} is damaged or cut short.`);
+    pieces.push(chunk.subarray(4, -4));
+    room -= length;
   }
-  return undefined;
+  return pieces.length > 0 ? concatBytes(...pieces) : undefined;
 }

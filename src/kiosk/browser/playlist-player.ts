@@ -22,18 +22,9 @@ const [CHECK_EVERY, MIN_SHOWN] = [TICK_RATE / 2, 15 * TICK_RATE];
 /** When every entry keeps failing, the milliseconds between tries. */
 const RETRY = 5000;
 
+/** An update of somscape leaves it the same, and so a show goes on from its trained map. */
 const identityOf = (entry: Entry, sketch: Sketch): string =>
-  hashOf(
-    encodeState(
-      JSON.stringify([
-        entry,
-        paramsOf(sketch),
-        String(sketch.setup),
-        String(sketch.step),
-        isSketchVersion(sketch) && sketch.hash,
-      ]),
-    ),
-  );
+  hashOf(encodeState(JSON.stringify([entry, isSketchVersion(sketch) && sketch.hash])));
 
 /** Plays a playlist in a loop, and restores, restarts or skips a piece that fails. */
 export class PlaylistPlayer {
@@ -170,10 +161,11 @@ export class PlaylistPlayer {
     this.checkpoint = undefined;
     this.onMessage({ type: "starting", entry: place.entry });
     const { run } = await openEntry(loader, entry, {});
-    if (identity !== identityOf(entry, run.sketch)) return false;
+    if (identity && identity !== identityOf(entry, run.sketch)) return false;
     const picture = entry.watched && place.picture && (await this.pictures?.named(place.picture));
     try {
       const composition = await loader.restore(snapshot, picture ? [picture] : []);
+      if (!identity && composition.run.piece !== run.piece) return false;
       await loader.fetchFor(paramsOf(composition.run.sketch), composition.run.values);
       // The device that set these may be gone. The blackout may be out of date, and `#play` sets it again.
       composition.set({ blackout: false, freeze: false, ...soundValues(SILENCE) });

@@ -1,19 +1,16 @@
-import { createHash } from "node:crypto";
 import { readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { decode, encode } from "@msgpack/msgpack";
+import { verified, withChecksum } from "../../server/checksum.ts";
 import type { Checkpoint } from "../protocol.ts";
 import { describeFailure } from "../../server/failure.ts";
 import { writeWhole } from "../../server/output.ts";
 import type { ShowLog } from "./log.ts";
 
-const VERSION = 1;
+const VERSION = 2;
 const [LATEST, PREVIOUS] = ["latest.checkpoint", "previous.checkpoint"];
-const DIGEST_BYTES = 32;
 /** The milliseconds between writes: a memory card wears out. */
 const WRITE_EVERY = 60_000;
-
-const digestOf = (bytes: Uint8Array): Buffer => createHash("sha256").update(bytes).digest();
 
 /** The newest checkpoint, in memory, and the last two that were written. A file is its SHA-256, then MessagePack. */
 export class Checkpoints {
@@ -62,7 +59,7 @@ export class Checkpoints {
     const body = encode({ version: VERSION, ...latest }, { ignoreUndefined: true });
     const path = join(this.folder, LATEST);
     await writeWhole(path, async (temporary) => {
-      await writeFile(temporary, [digestOf(body), body]);
+      await writeFile(temporary, withChecksum(body));
       await rename(path, join(this.folder, PREVIOUS)).catch(() => {});
     });
     this.#written = latest;
@@ -72,9 +69,11 @@ export class Checkpoints {
     const path = join(this.folder, name);
     const bytes = await readFile(path).catch(() => undefined);
     if (!bytes) return undefined;
-    const body = bytes.subarray(DIGEST_BYTES);
-    if (digestOf(body).equals(bytes.subarray(0, DIGEST_BYTES))) {
+    const body = verified(bytes);
+    if (body) {
       const { version, ...checkpoint } = decode(body) as Checkpoint & { version: number };
+      // Version 1's identity was a hash of that release's code, which no later one can work out again.
+      if (version === 1) return { ...checkpoint, identity: undefined };
       return version === VERSION ? checkpoint : undefined;
     }
     this.log.fault(`${name} was cut short or damaged, so it is passed over.`);

@@ -112,11 +112,12 @@ async function run(site: Site, state: string, options: ShowOptions): Promise<voi
   }
 }
 
-/** Plays a piece, a scene or a playlist until it is told to stop. */
-export async function show(input: string, options: ShowOptions): Promise<void> {
-  const site = await gatherSite(input, options);
-  if (options.autostart) return printAutostart(options.autostart);
-  if (!options.check) return run(site, resolve(options.state ?? defaultStateFolder(input)), options);
+/** Opens every file and folder that the show needs, names all that fail, and otherwise lists what it will play. */
+async function check(site: Site): Promise<void> {
+  const { problems } = await (await import("./site/import.ts")).importFiles(site.originals);
+  if (site.watch !== undefined)
+    await new FolderPoller(site.watch, { fault: (text) => problems.push(text) }).poll();
+  if (problems.length > 0) throw new Error(problems.join("\n"));
   for (const { name, detail, seconds, transition, watched } of site.lineup.entries)
     console.log(
       `${name}${detail && ` (${detail})`}: ${seconds} s, in by ${transition}${watched ? ", with the watched pictures" : ""}`,
@@ -124,4 +125,12 @@ export async function show(input: string, options: ShowOptions): Promise<void> {
   const inputs = describeInputs(site.lineup.inputs);
   if (inputs) console.log(inputs);
   if (site.hours) console.log(openingTest(site.hours)(Date.now()) ? "It is open now." : "It is closed now.");
+}
+
+/** Plays a piece, a scene or a playlist until it is told to stop. */
+export async function show(input: string, options: ShowOptions): Promise<void> {
+  const site = await gatherSite(input, options);
+  if (options.autostart) return printAutostart(options.autostart);
+  if (options.check) return check(site);
+  return run(site, resolve(options.state ?? defaultStateFolder(input)), options);
 }

@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
-import { mkdir, readFile, realpath, rm, writeFile } from "node:fs/promises";
+import { readFile, realpath, rm, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, extname, join, resolve } from "node:path";
 import type { Status } from "../status.ts";
 import { describeFailure } from "../../server/failure.ts";
+import { makeFolder } from "../../server/output.ts";
 
 const PORT_FILE = "running.port";
 
@@ -18,7 +19,7 @@ export function defaultStateFolder(input: string): string {
 
 /** Makes the folder, unless a running show has it, and says whether the last one ended without being stopped. */
 export async function claimStateFolder(folder: string): Promise<boolean> {
-  await mkdir(folder, { recursive: true }).catch((cause: unknown) => {
+  await makeFolder(folder).catch((cause: unknown) => {
     throw new Error(
       `Cannot make "${folder}": ${describeFailure(cause)}. Choose another folder with --state.`,
       { cause },

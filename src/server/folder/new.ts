@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
-import { cp, mkdir, readdir, readFile, writeFile } from "node:fs/promises";
+import { cp, readdir, readFile, writeFile } from "node:fs/promises";
 import { extname, join } from "node:path";
 import { describeFailure } from "../failure.ts";
+import { makeFolder } from "../output.ts";
 import { idOfSketch, isSketchFile, MEDIA, SKETCHES, titleOf } from "./find.ts";
 import starter from "./starter.js?raw";
 import { TSCONFIG, writeTypes } from "./types.ts";
@@ -19,7 +20,7 @@ async function findPiece(typed: string): Promise<string> {
 }
 
 /** `somscape new`. It adds to a folder that exists, and replaces nothing. */
-export async function makeFolder(root: string, options: { from?: string; name: string }): Promise<void> {
+export async function startFolder(root: string, options: { from?: string; name: string }): Promise<void> {
   const { name } = options;
   if (!root) throw new Error("Name the folder to make, or . for this one.");
   if (!/^[a-z\d][a-z\d-]*$/.test(name))
@@ -35,7 +36,7 @@ export async function makeFolder(root: string, options: { from?: string; name: s
     .replaceAll(`from "./${from}/`, `from "./${name}/`)
     .replace(/^ {2}title: ".*"/m, `  title: "${titleOf(name)}"`);
   try {
-    for (const folder of [SKETCHES, MEDIA]) await mkdir(join(root, folder), { recursive: true });
+    for (const folder of [SKETCHES, MEDIA]) await makeFolder(join(root, folder));
     if (from && existsSync(join(BUILT_IN, from))) await cp(join(BUILT_IN, from), parts, { recursive: true });
     await writeFile(file, text, { flag: "wx" });
     const config = join(root, "tsconfig.json");

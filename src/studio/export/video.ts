@@ -8,6 +8,7 @@ import { persistentGlobals } from "../../composition/globals.ts";
 import { Replay } from "../../composition/replay.ts";
 import { Composition } from "../../composition/composition.ts";
 import { soundScore } from "../../composition/sound/score.ts";
+import { findHeldFrames, holdingFrames, isModulated } from "../../export/browser/flashes.ts";
 import { ServerGone } from "../../live/work/request.ts";
 import { causeOf } from "../../math/message.ts";
 import { createDiskFile, createDownload, type RecordingFile } from "./recording-file.ts";
@@ -28,14 +29,18 @@ function film(
     form.get("from") === "now"
       ? now
       : new Composition(new Run(run.top(), run.sketches, run.library), persistentGlobals(now.globals));
-  return withFrameDrawer(new Replay(origin, soundScore(features)), shot, async (draw, film) => {
+  const replay = new Replay(origin, soundScore(features));
+  return withFrameDrawer(replay, shot, async (draw, film) => {
+    const scanning = { signal, onProgress: (share: number) => show(share, "Looking for flashes") };
+    const mayFlash = features.length > 0 || isModulated(origin);
+    const held = mayFlash ? await findHeldFrames(replay, shot, shot.frames, scanning) : [];
     await seekFilm(film, 0, { signal, onProgress: (share) => show(share, "Playing up to the first frame") });
     const since = performance.now();
     const onProgress = (done: number): void => {
       const speed = describeSpeed(done, shot.frames - done, (performance.now() - since) / 1000);
       show(done / shot.frames, `Frame ${done} of ${shot.frames}, ${speed}`, true);
     };
-    return record(draw, 0, frames ?? shot.frames, encoder, { signal, onProgress });
+    return record(holdingFrames(draw, held), 0, frames ?? shot.frames, encoder, { signal, onProgress });
   });
 }
 

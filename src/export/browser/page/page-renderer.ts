@@ -5,7 +5,6 @@ import { type PixelReader, rgbaReader, yuvReader } from "../pixels.ts";
 import { toPng } from "../png.ts";
 import { record, seekFilm } from "../record.ts";
 import { canEncode, VideoFileEncoder } from "../video-encoder.ts";
-import { importFile } from "../../../media/import/index.ts";
 import { TICK_RATE } from "../../../sketch/clock.ts";
 import { STILL_SECONDS } from "../../../sketch/plain/program.ts";
 import { GPU_LOST } from "../../../sketch/run/fallback.ts";
@@ -15,16 +14,16 @@ import type { SubjectInfo, PageApi, Still, RenderSubject, VideoEncoding } from "
 import type { Shot } from "../../../render/shot.ts";
 import { writeSceneFile } from "../../../formats/scene/scene-file.ts";
 import type { Replay } from "../../../composition/replay.ts";
-import { captureScene } from "../../../formats/scene/capture.ts";
+import { captureScene, needsOf } from "../../../formats/scene/capture.ts";
 import { Sources } from "../../../sketch/source/sources.ts";
 import { hashOf } from "../../../sketch/run/state.ts";
 import { Take } from "../../../formats/take/take.ts";
-import { type Canvas, Screen } from "../../../render/screen.ts";
 import { Surface } from "../../../render/surface.ts";
 import { gpuInUse } from "../../../som/backend.ts";
-import { needKind } from "../../../sources/media.ts";
+import { type Media, needKind } from "../../../sources/media.ts";
 import { catalog } from "../../../media/catalog.ts";
-import { isSketchVersion } from "../../../media/sketch-version.ts";
+import { importAs } from "../../../media/import/index.ts";
+import { findHeldFrames, holdingFrames, isModulated, shownFrames } from "../flashes.ts";
 import { writeStill } from "../still-file.ts";
 import { post } from "./command-link.ts";
 import { openSubject, usesGpu } from "./open-subject.ts";
@@ -41,8 +40,7 @@ const write = async (bytes: Uint8Array, at: number): Promise<void> =>
 /** Films one shot of one subject for the command, a range of frames at a time. */
 export class PageRenderer implements PageApi {
   #origin!: Replay;
-  /** A take is filmed as its audience saw it, through the flash limiter. */
-  #screen: Screen | undefined;
+  #shown!: (frame: number) => number;
   #onGpu = false;
   #film!: Film;
   #draw!: FrameDrawer;
@@ -54,20 +52,19 @@ export class PageRenderer implements PageApi {
     const { run } = composition;
     const take = score instanceof Take ? score : undefined;
     this.#onGpu = take ? take.onGpu : usesGpu(composition);
-    if (subject.take?.limited) this.#screen = new Screen();
     const isSavedMoment = subject.sceneFile && subject.carryOn && run.tick > 0;
+    const pieces = take
+      ? Object.keys(catalog.status.versions)
+      : needsOf(run.sketches, { scene: run.scene(), globals: composition.globals }).pieces;
     return {
-      // The sketch's own code counts, so that frames from before and after an edit are never joined.
+      // The artist's own sketches and files count, so that frames from before and after an edit are never joined.
       identity: JSON.stringify([
         run.scene(),
         composition.hash(),
         subject.sound && hashOf(subject.sound),
-        isSketchVersion(run.sketch) && run.sketch.hash,
-        take && catalog.status.versions,
+        pieces.map((id) => catalog.status.versions[id]),
+        composition.mediaIds.map((id) => run.library.has(id) && hashOf(run.library.get(id)!.bytes)),
         take && [subject.take, [...take.hashes].at(-1)],
-        Object.values(run.sketch)
-          .filter((part) => typeof part === "function")
-          .map(String),
       ]),
       stillAt: take
         ? (take.end - take.start) / TICK_RATE
@@ -75,11 +72,17 @@ export class PageRenderer implements PageApi {
           ? 0
           : secondsToCool(run.values, 0, run.sketch.plain ? STILL_SECONDS : 0),
       warnings: [...warnings, ...new Sources(run.library).warnings(run.values)],
+      live: !take && [run.values.source, run.values["source.second"]].includes("live"),
       inexact: !take && this.#onGpu,
     };
   }
 
   canEncode = canEncode;
+
+  async findHeldFrames(shot: Shot, to: number): Promise<number[]> {
+    if (!this.#origin.score && !isModulated(this.#origin.composition)) return [];
+    return findHeldFrames(this.#origin, shot, to, { onProgress: (share) => void post("scanned", { share }) });
+  }
 
   /** Throws if the GPU has been lost, since whatever was last made may then be of older weights, or of none. */
   async checkGpu(): Promise<void> {
@@ -90,22 +93,23 @@ export class PageRenderer implements PageApi {
   }
 
   async reach(shot: Shot, frame: number, checkpoint?: Uint8Array): Promise<Uint8Array | undefined> {
-    this.#film ??= new Film(this.#origin, shot);
-    this.#draw ??= createFrameDrawer(this.#film, await Surface.create(shot));
+    if (!this.#film) await this.#startFilm(shot);
     if (checkpoint) this.#film.restore(checkpoint);
-    await seekFilm(this.#film, frame, { onProgress: (share) => void post("seeking", { share }) });
-    return this.#film.checkpoint(frame);
+    await seekFilm(this.#film, this.#shown(frame), {
+      onProgress: (share) => void post("seeking", { share }),
+    });
+    return this.#film.checkpoint(this.#shown(frame));
   }
 
   async jobCheckpoint(shot: Shot, frame: number, to: number): Promise<Uint8Array | undefined> {
     await this.reach(shot, frame);
-    return this.#film.jobCheckpoint(frame, to, this.#onGpu);
+    return this.#film.jobCheckpoint(this.#shown(frame), this.#shown(to), this.#onGpu);
   }
 
   async record(from: number, to: number, output: VideoEncoding | FrameFormat): Promise<void> {
     const encoder = this.#encoder({ ...this.#film.shot, frames: to - from }, from, output);
     try {
-      await record((frame) => this.#drawFrame(frame), from, to, encoder, {
+      await record(this.#draw, from, to, encoder, {
         onProgress: (frames) => void post("recorded", { from, frames }),
       });
       await encoder.save();
@@ -118,9 +122,8 @@ export class PageRenderer implements PageApi {
     return writeSceneFile(captureScene(this.#origin.composition));
   }
 
-  async decode(name: string, bytes: Uint8Array): Promise<Uint8Array> {
-    const media = await importFile(new File([bytes as Uint8Array<ArrayBuffer>], name));
-    return needKind("picture", media).bytes;
+  async decode(name: string, bytes: Uint8Array, kind: Media["kind"]): Promise<Uint8Array> {
+    return needKind(kind, await importAs(kind, new File([bytes as Uint8Array<ArrayBuffer>], name))).bytes;
   }
 
   still(still: Still): Promise<string> {
@@ -131,11 +134,11 @@ export class PageRenderer implements PageApi {
     });
   }
 
-  async #drawFrame(frame: number): Promise<Canvas> {
-    await this.#film.load(frame);
-    const canvas = await this.#draw(frame);
-    this.#screen?.present(canvas, (1000 * frame) / this.#film.shot.fps);
-    return this.#screen?.canvas ?? canvas;
+  async #startFilm(shot: Shot): Promise<void> {
+    const film = (this.#film = new Film(this.#origin, shot));
+    const draw = createFrameDrawer(film, await Surface.create(shot));
+    this.#shown = shownFrames(shot.held);
+    this.#draw = holdingFrames((frame) => film.load(frame).then(() => draw(frame)), shot.held);
   }
 
   #encoder(shot: Shot, from: number, output: VideoEncoding | FrameFormat): FrameEncoder {

@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
-import { readdir, stat } from "node:fs/promises";
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { KEY_SECONDS } from "../../formats.ts";
 import { clamp } from "../../../math/scalar.ts";
+import type { GraphicsKind } from "../../../server/graphics.ts";
 import { needProgram } from "../../../server/programs.ts";
 import type { Distributor, RenderContext, PartPlan } from "../render-context.ts";
-import { withPartsFolder } from "../resumable.ts";
-import { partOf } from "./job-file.ts";
+import { withPartsFolder } from "../parts-folder.ts";
+import { partOf, readJobFile, writeJobFile } from "./job-file.ts";
 import { forgetJobs, type Host, idleHosts, PARALLEL, readHosts, runParallel } from "./parallel.ts";
 import { type JobRange, splitRange, writeJobs } from "./split.ts";
 
@@ -19,16 +20,30 @@ function countJobs({ range, shot }: PartPlan): number {
   return Math.min(frames, clamp(Math.ceil(frames / (KEY_SECONDS * shot.fps)), MIN_JOBS, MAX_JOBS));
 }
 
-/** rsync names a file only once it is whole, but a folder of frames arrives one by one. */
-async function isWhole(path: string, { from, to }: JobRange): Promise<boolean> {
-  if (!existsSync(path)) return false;
-  if ((await stat(path)).isFile()) return true;
-  return (await readdir(path)).filter((name) => /\.png$/i.test(name)).length === to - from;
-}
-
-async function unfinished(folder: string, jobs: readonly JobRange[]): Promise<JobRange[]> {
-  const whole = await Promise.all(jobs.map((job) => isWhole(join(folder, partOf(job.name)), job)));
-  return jobs.filter((_, i) => !whole[i]);
+/**
+ * The jobs that have no good part yet. A damaged part is deleted. So is one whose kind of graphics differs from that of
+ * most parts, and every job still to do then asks for that kind, which the hosts without it pass on to the others.
+ */
+async function unfinished(folder: string, jobs: readonly JobRange[], plan: PartPlan): Promise<JobRange[]> {
+  const kinds = new Map<JobRange, GraphicsKind | void>();
+  for (const job of jobs) {
+    const path = join(folder, partOf(job.name));
+    if (existsSync(path))
+      await Promise.resolve(plan.inspect?.(path, job)).then(
+        (kind) => kinds.set(job, kind),
+        () => {},
+      );
+  }
+  const count = (kind: unknown): number => [...kinds.values()].filter((each) => each === kind).length;
+  const [graphics] = [...new Set(kinds.values())].sort((a, b) => count(b) - count(a));
+  const missing = jobs.filter((job) => !kinds.has(job) || kinds.get(job) !== graphics);
+  for (const { name } of missing) {
+    await rm(join(folder, partOf(name)), { recursive: true, force: true });
+    const job = await readJobFile(join(folder, name)).catch(() => rm(join(folder, name), { force: true }));
+    if (job && graphics && job.graphics !== graphics)
+      await writeJobFile(join(folder, name), { ...job, graphics });
+  }
+  return missing;
 }
 
 /** Runs Parallel until every part is here, or until a whole run of it brings none. */
@@ -37,6 +52,7 @@ async function runOnHosts(
   hosts: readonly Host[],
   folder: string,
   jobs: readonly JobRange[],
+  plan: PartPlan,
 ): Promise<void> {
   const { options, progress, signal } = context;
   const names = jobs.map(({ name }) => name);
@@ -45,12 +61,12 @@ async function runOnHosts(
     const job = jobs[names.indexOf(name)];
     if (job) progress.recorded(job.from, job.to - job.from);
   };
-  for (let missing = await unfinished(folder, jobs); missing.length > 0;) {
+  for (let missing = await unfinished(folder, jobs, plan); missing.length > 0;) {
     const indices = missing.map((job) => jobs.indexOf(job));
     await forgetJobs(folder, indices);
     const complaints = await runParallel({ folder, names, hosts, command, signal, onDone });
     const before = missing.length;
-    missing = await unfinished(folder, jobs);
+    missing = await unfinished(folder, jobs, plan);
     if (missing.length < before) continue;
     throw new Error(
       `No host could render ${missing.length} of the ${jobs.length} jobs. Each needs ssh without a password, ` +
@@ -65,18 +81,19 @@ export function farm(typed: string): Distributor {
   needProgram(PARALLEL, "--farm");
   return async (context, page, plan) => {
     const { from, to } = plan.range;
-    const folder = `${context.output}.farm-${plan.work.slice(0, 8)}-${from}-${to}`;
+    const folder = `${context.output}.farm-${plan.filmId.slice(0, 8)}-${from}-${to}`;
     const jobs = splitRange(plan.range, countJobs(plan));
-    const hasParts = async (): Promise<boolean> => (await unfinished(folder, jobs)).length < jobs.length;
-    await withPartsFolder(folder, hasParts, async () => {
-      const missing = await unfinished(folder, jobs);
+    const hasParts = async (): Promise<boolean> =>
+      (await unfinished(folder, jobs, plan)).length < jobs.length;
+    await withPartsFolder(folder, context, hasParts, async () => {
+      const missing = await unfinished(folder, jobs, plan);
       const kept = to - from - missing.reduce((sum, job) => sum + job.to - job.from, 0);
       context.progress.start(to - from, kept);
       const unwritten = missing.filter(({ name }) => !existsSync(join(folder, name)));
       await writeJobs(context, page, plan, unwritten, folder);
       await page.close();
       context.progress.status("waiting for the hosts");
-      await runOnHosts(context, hosts, folder, jobs);
+      await runOnHosts(context, hosts, folder, jobs, plan);
       if (missing.length >= hosts.reduce((sum, { slots }) => sum + slots, 0)) {
         for (const { login } of await idleHosts(folder, hosts))
           context.progress.warn(`${login} rendered nothing. Try: ssh ${login} somscape --version`);

@@ -1,10 +1,12 @@
-import { mkdir, readdir, rm, writeFile } from "node:fs/promises";
+import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { MAX_SCENE_BYTES, readSceneFile } from "../../../formats/scene/scene-file.ts";
-import { writeWhole } from "../../../server/output.ts";
+import { cuesOf } from "../../../composition/cue.ts";
+import { readSceneFile } from "../../../formats/scene/scene-file.ts";
+import { makeFolder } from "../../../server/output.ts";
 import type { RenderContext, PartPlan } from "../render-context.ts";
 import type { RenderPage } from "../page.ts";
 import type { FrameRange } from "../options.ts";
+import { limitFlashes } from "../parts.ts";
 import { writeJobFile } from "./job-file.ts";
 
 /** One range of frames, and the name of its job file. */
@@ -28,22 +30,18 @@ export async function writeJobs(
 ): Promise<void> {
   if (context.subject.take)
     throw new Error("A take does not fit in a job. Copy it to each machine, and use --frames and join.");
-  await mkdir(folder, { recursive: true });
+  await makeFolder(folder);
   const scene = await page.call("save");
-  const { piece } = readSceneFile(scene, "The scene").scene;
-  const own = context.stock.pieces.find(({ id }) => id === piece);
-  const sketch = own?.bundle && { ...own, bundle: own.bundle };
+  const saved = readSceneFile(scene, "The scene");
+  const used = [saved.scene, ...cuesOf(saved.globals ?? {})].map(({ piece }) => piece);
+  const sketches = context.stock.pieces.flatMap(({ id, file, bundle }) =>
+    bundle && used.includes(id) ? { id, file, bundle } : [],
+  );
+  const shot = await limitFlashes(context, page, plan);
+  const film = { work: plan.filmId, options: context.options, scene, sketches, sound: context.subject.sound };
   for (const { name, from, to } of jobs) {
-    const checkpoint = await page.call("jobCheckpoint", plan.shot, from, to);
-    const bytes = writeJobFile(
-      { work: plan.work, from, to, scene, sketch, checkpoint, sound: context.subject.sound },
-      context.options,
-    );
-    if (bytes.length > MAX_SCENE_BYTES)
-      throw new Error(
-        `A job would be over the limit of ${MAX_SCENE_BYTES >> 20} MB. Split the film into more jobs.`,
-      );
-    await writeWhole(join(folder, name), (path) => writeFile(path, bytes));
+    const checkpoint = await page.call("jobCheckpoint", shot, from, to);
+    await writeJobFile(join(folder, name), { ...film, from, to, checkpoint, held: shot.held?.slice() });
   }
 }
 

@@ -6,7 +6,7 @@ import { ffmpegArgs, FORMATS, MAX_GIF_FPS } from "../../formats.ts";
 import { listForFfmpeg } from "../concatenate.ts";
 import { asFile, runFfmpeg } from "../ffmpeg.ts";
 import type { OutputWriter } from "../render-context.ts";
-import { filmIdOf, renderInParts } from "../parts.ts";
+import { renderInParts } from "../parts.ts";
 import { recordWithFfmpeg } from "../record-part.ts";
 import { describeShot, FILM_FLAGS, readRange, readShot } from "../options.ts";
 
@@ -28,7 +28,7 @@ export const gif: OutputWriter = {
     await renderInParts(context, first, {
       shot,
       range,
-      work: filmIdOf(first, shot, "gif"),
+      filmId: context.filmIdOf(first, shot, "gif"),
       record: (page, part, path) =>
         recordWithFfmpeg(page, part, path, "rgba", [...ffmpegArgs(FORMATS.gif, shot), "-f", "nut"], signal),
       // Two passes, since one would hold every frame in memory until the palette is known.

@@ -5,6 +5,7 @@ import { readFps } from "../../../render/shot.ts";
 import type { Plot } from "../../../render/svg/drawing.ts";
 import { withFile, writeWhole } from "../../../server/output.ts";
 import type { OutputWriter, RenderContext } from "../render-context.ts";
+import { NO_CAMERA } from "../subject.ts";
 
 /** Writes the moment at `--at`, or else a scene's saved moment, or else the piece once it has formed. */
 async function renderStill(context: RenderContext, format: PngStill | Plot): Promise<string> {
@@ -15,14 +16,16 @@ async function renderStill(context: RenderContext, format: PngStill | Plot): Pro
     carryOn: context.subject.carryOn || at === undefined,
   });
   const shot = { at: at ?? page.opened.stillAt, fps, supersample, blur, transparent };
+  // A scene's saved moment holds a map that the camera has already trained.
+  if (page.opened.live && !(shot.at === 0 && at === undefined)) throw new Error(NO_CAMERA);
   let made = "";
   context.progress.start(1);
-  await writeWhole(context.output, (path) =>
+  const draw = (path: string): Promise<void> =>
     withFile(path, async (write) => {
-      page.write = async (body, position) => write(await buffer(body), position);
+      page.onWrite(async (body, position) => write(await buffer(body), position));
       made = await page.call("still", { ...format, shot });
-    }),
-  );
+    });
+  await context.redrawing(page, () => writeWhole(context.output, draw));
   return made;
 }
 

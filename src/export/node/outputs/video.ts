@@ -6,7 +6,7 @@ import { hasEncoder, needEncoder } from "../ffmpeg.ts";
 import type { OutputWriter, RenderContext } from "../render-context.ts";
 import type { RenderPage } from "../page.ts";
 import { type PartFile, readPartFile, writeTag } from "../part-file.ts";
-import { filmIdOf, renderInParts } from "../parts.ts";
+import { renderInParts } from "../parts.ts";
 import { recordInBrowser, recordWithFfmpeg } from "../record-part.ts";
 import { describeShot, FILM_FLAGS, readRange, readShot } from "../options.ts";
 import { checkSoundtrack } from "../soundtrack.ts";
@@ -30,7 +30,8 @@ async function pickEncoder(
   const { title, sizes, ffmpeg } = FORMATS[name];
   if (ffmpeg) return name;
   if (name === "h264" && shot.loop && !context.options.codec && hasEncoder("libx264")) return "x264";
-  if (fits(shot, sizes) && (await page.call("canEncode", shot, { codec: name, bitrate }))) return name;
+  if (fits(shot, sizes) && (await page.call("canEncode", shot, { codec: name, bitrate, software: true })))
+    return name;
   const cannot = `This browser cannot encode ${title} at ${shot.width}x${shot.height}`;
   if (name !== "h264") throw new Error(`${cannot}. Try a smaller size, or an .mp4.`);
   needEncoder("libx264", `${cannot}, so that`);
@@ -57,13 +58,21 @@ export const video = (container: Container): OutputWriter => ({
     const first = await context.openPage();
     const name = await pickEncoder(asked, shot, bitrate, first, context);
     const { title, ffmpeg, containers } = FORMATS[name];
-    const work = filmIdOf(first, shot, name, bitrate);
+    const filmId = context.filmIdOf(first, shot, name, bitrate, ffmpeg?.flags(shot, bitrate));
     await renderInParts(context, first, {
       shot,
       range,
-      work,
+      filmId,
       async record(page, part, path) {
-        const comment = writeTag({ work, codec: name, fps: shot.fps, frames: shot.frames, ...part });
+        const { fps, frames } = shot;
+        const comment = writeTag({
+          work: filmId,
+          graphics: page.graphics.kind,
+          codec: name,
+          fps,
+          frames,
+          ...part,
+        });
         if (ffmpeg) {
           const args = [
             ...ffmpegArgs(FORMATS[name], shot, bitrate),
@@ -74,10 +83,11 @@ export const video = (container: Container): OutputWriter => ({
           ];
           await recordWithFfmpeg(page, part, path, ffmpeg.input, args, signal);
         } else {
-          await recordInBrowser(page, part, path, { codec: name, bitrate, comment });
+          await recordInBrowser(page, part, path, { codec: name, bitrate, comment, software: true });
         }
         await readPartFile(path);
       },
+      inspect: async (path) => (await readPartFile(path)).graphics,
       async finish(paths, folder) {
         const parts: PartFile[] = [];
         for (const path of paths) parts.push(await readPartFile(path));

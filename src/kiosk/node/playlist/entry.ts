@@ -1,11 +1,13 @@
 import { isSketchPath } from "../../../server/folder/find.ts";
 import { stat } from "node:fs/promises";
 import { basename } from "node:path";
+import { CUE_KEYS } from "../../../composition/cue.ts";
 import type { Value, Values } from "../../../sketch/params/param.ts";
 import type { Entry, ShowInputs, LineupFile } from "../../lineup.ts";
 import { createScene } from "../../../sketch/run/scene.ts";
 import { paramsOf, readValues } from "../../../sketch/params/settings.ts";
 import { readGlobals, splitGlobals } from "../../../composition/globals.ts";
+import { readTracks } from "../../../composition/modulators/keyframes.ts";
 import { needsOf } from "../../../formats/scene/capture.ts";
 import { fitCues, fitScene } from "../../../formats/scene/fit.ts";
 import { findSketch, type Sketch, type Sketches } from "../../../sketch/sketch.ts";
@@ -23,6 +25,7 @@ export interface EntryContext {
   /** Whether there is a watched folder, and whether even a scene takes its pictures unasked. */
   readonly watch?: "pieces" | "all";
   readonly inputs?: ShowInputs;
+  readonly playableOnly?: boolean;
   readonly scenes: Scenes;
   keep(file: string | Uint8Array, kind?: LineupFile["kind"]): string;
   /** The ids of the files in the artist's media folder. */
@@ -66,6 +69,20 @@ function checkInputs(subject: string, values: Values, globals: Values, { inputs,
     warn(`"${subject}" is set to follow sound, and will hear none. Add --sound default.`);
 }
 
+/** Globals without the cues and the bin, except for those that the timeline or a MIDI mapping can go to. */
+function playable(globals: Values, { mappings = [] }: ShowInputs = {}): Values {
+  const keyed = readTracks(globals["timeline.keys"] ?? "").cue ?? [];
+  const targets = [...mappings.map(({ target }) => target), ...keyed.map(({ value }) => `cue=${value}`)];
+  const isPlayable = (key: string): boolean => {
+    if (key === "bin.pictures") return targets.some((target) => /^bin\b/.test(target));
+    return (
+      !CUE_KEYS.includes(key) ||
+      [key.replace(".", "="), "cue=next", "cue"].some((each) => targets.includes(each))
+    );
+  };
+  return Object.fromEntries(Object.entries(globals).filter(([key]) => isPlayable(key)));
+}
+
 /** Checks an item against its piece and finds its files, so that a mistake shows now and not on opening night. */
 export async function readEntry(item: Item, context: EntryContext): Promise<Entry> {
   const { sketches, folder, watch, scenes, keep, listed, need } = context;
@@ -99,13 +116,18 @@ export async function readEntry(item: Item, context: EntryContext): Promise<Entr
   if (carryOn && Object.keys(own).some((key) => !saved?.withheld?.some((file) => file.key === key)))
     throw new Error('With "continue" a scene plays as it was saved, so it takes no other settings.');
 
-  const played = { scene: carryOn ? base! : scene, globals: { ...savedGlobals, ...globals } };
+  const all = { ...savedGlobals, ...globals };
+  const played = {
+    scene: carryOn ? base! : scene,
+    globals: context.playableOnly ? playable(all, context.inputs) : all,
+  };
   checkInputs(subject, played.scene.values, played.globals, context);
   const needs = needsOf(sketches, played);
   const media = saved?.media.filter(({ id }) => needs.media.includes(id)) ?? [];
   const trimmed = saved && {
     ...saved,
     scene: base!,
+    globals: Object.fromEntries(Object.entries(savedGlobals).filter(([key]) => key in played.globals)),
     media,
     ...(!carryOn && { snapshot: undefined, withheld: undefined }),
   };

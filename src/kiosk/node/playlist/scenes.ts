@@ -17,6 +17,7 @@ export class Scenes {
       path,
       !trimmed.snapshot,
       !trimmed.withheld,
+      Object.keys(trimmed.globals ?? {}),
       trimmed.media.map(({ id }) => id),
     ]);
     return this.#written.get(key) ?? this.#written.set(key, writeSceneFile(trimmed)).get(key)!;

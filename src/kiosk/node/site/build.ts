@@ -1,8 +1,9 @@
 import { readFile } from "node:fs/promises";
 import { describeFailure } from "../../../server/failure.ts";
+import { anonymize } from "./anonymize.ts";
 import { gatherSite, type Site, type SiteOptions } from "./gather.ts";
+import { importFiles } from "./import.ts";
 import { noticesFor } from "./notices.ts";
-import { workingCopies } from "./pictures.ts";
 import { writeSite } from "./write.ts";
 
 /** Browsers load no modules from a file, and would leave the page black. */
@@ -21,14 +22,18 @@ function isUnused(url: string, { mediaIds }: Site): boolean {
 /** `somscape build`. */
 export async function build(input: string, options: SiteOptions & { output: string }): Promise<void> {
   const { output } = options;
-  const site = await gatherSite(input, options);
+  const site = await gatherSite(input, { ...options, playableOnly: true });
   if (site.watch !== undefined || site.hours)
     console.error("somscape: A site has no opening hours and no watched folder, so it plays without them.");
-  const [notices, copies] = [await noticesFor(site.root, site.stock), await workingCopies(site.pictures)];
+  const { imported, problems } = await importFiles(
+    new Map([...site.originals].filter(([, kind]) => kind === "picture")),
+  );
+  if (problems.length > 0) throw new Error(problems.join("\n"));
+  const notices = await noticesFor(site.root, site.stock);
   const files = new Map<string, Uint8Array>();
-  for (const [url, file] of [...site.files, ...notices]) {
+  for (const [url, file] of [...site.files, ...anonymize(site, input), ...notices]) {
     if (isUnused(url, site)) continue;
-    files.set(url, typeof file === "string" ? (copies.get(file) ?? (await readFile(file))) : file);
+    files.set(url, typeof file === "string" ? (imported.get(file) ?? (await readFile(file))) : file);
   }
   files.set("index.html", Buffer.from(String(files.get("index.html")).replace("</body>", OPENED_AS_FILE)));
   await writeSite(output, files).catch((error: unknown) => {

@@ -17,6 +17,8 @@ import { Scenes } from "../playlist/scenes.ts";
 /** The flags that go with a single piece or scene, the devices, and the watched folder. */
 export interface SiteOptions extends InputOptions, SettingOptions {
   readonly watch?: string;
+  /** Leaves out the cues and the bin where neither the timeline nor MIDI can reach them. */
+  readonly playableOnly?: boolean;
 }
 
 /** The player page and all that it plays. */
@@ -29,8 +31,8 @@ export interface Site extends Pick<Playlist, "watch" | "hours"> {
   readonly stock: Stock;
   /** The files that it asks for by id, bundled or the folder's. */
   readonly mediaIds: ReadonlySet<string>;
-  /** The paths among `files` that are the artist's pictures. */
-  readonly pictures: readonly string[];
+  /** The paths among `files` that are the artist's pictures, fonts and tables. */
+  readonly originals: ReadonlyMap<string, Media["kind"]>;
 }
 
 const PAGE = "kiosk.html";
@@ -86,9 +88,10 @@ export async function gatherSite(input: string, options: SiteOptions = {}): Prom
   const watch = options.watch === undefined ? playlist.watch : resolve(options.watch);
   const inputs = await inputsOf(options, playlist.inputs);
   const urls = new Map<Uint8Array | string, string>();
-  const [pieceIds, mediaIds, pictures] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  const [pieceIds, mediaIds] = [new Set<string>(), new Set<string>()];
+  const originals = new Map<string, Media["kind"]>();
   const keep = (file: string | Uint8Array, kind?: Media["kind"]): string => {
-    if (kind === "picture") pictures.add(file as string);
+    if (kind) originals.set(file as string, kind);
     return urls.get(file) ?? urls.set(file, `files/${urls.size}`).get(file)!;
   };
   const warnings = new Set<string>();
@@ -97,6 +100,7 @@ export async function gatherSite(input: string, options: SiteOptions = {}): Prom
     folder,
     watch: watch === undefined ? undefined : items.length > 1 ? "pieces" : "all",
     inputs,
+    playableOnly: options.playableOnly,
     scenes: new Scenes(),
     keep,
     listed: [...offered.media.map(({ id }) => id), ...offered.pieces.map(({ file }) => file)],
@@ -142,6 +146,6 @@ export async function gatherSite(input: string, options: SiteOptions = {}): Prom
     root: place?.root ?? folder,
     stock,
     mediaIds,
-    pictures: [...pictures],
+    originals,
   };
 }

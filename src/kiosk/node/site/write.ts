@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
-import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { readFile, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import * as z from "zod/mini";
-import { writeWhole } from "../../../server/output.ts";
+import { makeFolder, writeWhole } from "../../../server/output.ts";
 
 /** Lists what a build wrote, so that the next one replaces that and nothing else. */
 const RECORD = "somscape-site.json";
@@ -27,7 +27,7 @@ export async function writeSite(folder: string, files: ReadonlyMap<string, Uint8
   if (taken)
     throw new Error(`its ${taken} is not from an earlier build, and would be lost. Choose another folder`);
   const write = async (name: string, bytes: Uint8Array | string): Promise<void> => {
-    await mkdir(dirname(join(folder, name)), { recursive: true });
+    await makeFolder(dirname(join(folder, name)));
     await writeWhole(join(folder, name), (path) => writeFile(path, bytes));
   };
   const note = (written: string[]): Promise<void> =>

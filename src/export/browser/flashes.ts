@@ -1,0 +1,66 @@
+import type { Composition } from "../../composition/composition.ts";
+import type { Replay } from "../../composition/replay.ts";
+import { PROBE } from "../../render/flash-limiter.ts";
+import { type Canvas, Screen } from "../../render/screen.ts";
+import type { Shot } from "../../render/shot.ts";
+import { Surface } from "../../render/surface.ts";
+import { Film } from "../film.ts";
+import type { FrameDrawer } from "./frame-drawer.ts";
+import { seekFilm, throttledProgress, type WorkOptions } from "./record.ts";
+
+/** At this rate or below, no film can flash three times a second. */
+const SAFE_FPS = 5;
+
+/** Whether an LFO or keyframes drive the piece. Without those, a take or a soundtrack, a piece does not flash. */
+export const isModulated = ({ globals }: Composition): boolean =>
+  Object.entries(globals).some(([key, value]) => /^(lfo\.\d+\.target|timeline\.keys)$/.test(key) && value);
+
+/**
+ * The frames before `to` that the flash limiter holds back. Its decisions depend on every earlier frame, so they are
+ * made in one pass over small drawings, before the film is shared out among browsers or machines.
+ */
+export async function findHeldFrames(
+  origin: Replay,
+  shot: Shot,
+  to: number,
+  options: WorkOptions = {},
+): Promise<number[]> {
+  if (shot.fps <= SAFE_FPS) return [];
+  const scale = Math.min(1, PROBE.width / Math.max(shot.width, shot.height));
+  const surface = await Surface.create({
+    width: Math.ceil(shot.width * scale),
+    height: Math.ceil(shot.height * scale),
+  });
+  const [film, screen, report] = [new Film(origin, shot), new Screen(), throttledProgress(options)];
+  const held: number[] = [];
+  try {
+    await seekFilm(film, 0, { signal: options.signal });
+    for (let frame = 0; frame < to && !options.signal?.aborted; frame++) {
+      await film.load(frame);
+      await surface.draw(film.moment(frame), { transparent: shot.transparent });
+      if (!screen.present(surface.canvas, (1000 * frame) / shot.fps)) held.push(frame);
+      await report(frame / to);
+    }
+    return held;
+  } finally {
+    surface.dispose();
+  }
+}
+
+/** Gives, for each frame, the one whose picture it shows: itself, or the last before it that is not held back. */
+export function shownFrames(held: readonly number[] = []): (frame: number) => number {
+  const shown = new Map<number, number>();
+  for (const frame of held) shown.set(frame, shown.get(frame - 1) ?? frame - 1);
+  return (frame) => shown.get(frame) ?? frame;
+}
+
+/** A drawer that repeats the last picture for each frame that is held back. */
+export function holdingFrames(draw: FrameDrawer, held?: readonly number[]): FrameDrawer {
+  const shown = shownFrames(held);
+  let last: { readonly frame: number; readonly canvas: Canvas } | undefined;
+  return async (asked) => {
+    const frame = shown(asked);
+    if (last?.frame !== frame) last = { frame, canvas: await draw(frame) };
+    return last.canvas;
+  };
+}

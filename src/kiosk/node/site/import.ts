@@ -1,0 +1,31 @@
+import { basename } from "node:path";
+import { openPage } from "../../../export/node/page.ts";
+import { ProgressBar } from "../../../export/node/progress.ts";
+import { messageOf } from "../../../math/message.ts";
+import { NO_STOCK } from "../../../server/folder/folder.ts";
+import { readInput } from "../../../server/input.ts";
+import type { Media } from "../../../sources/media.ts";
+
+/**
+ * Imports files in a browser as the player would, and gives each one's bytes by its path, or why it was refused.
+ * A picture becomes its working pixels, without the original's full size or metadata.
+ */
+export async function importFiles(
+  files: ReadonlyMap<string, Media["kind"]>,
+): Promise<{ imported: Map<string, Uint8Array>; problems: string[] }> {
+  const result = { imported: new Map<string, Uint8Array>(), problems: [] as string[] };
+  if (files.size === 0) return result;
+  const subject = { settings: { piece: "weave", side: 16, source: "camera" }, carryOn: false };
+  const page = await openPage(subject, new ProgressBar(true), new AbortController().signal, {
+    stock: NO_STOCK,
+  });
+  for (const [path, kind] of files) {
+    try {
+      result.imported.set(path, await page.call("decode", basename(path), await readInput(path), kind));
+    } catch (error) {
+      result.problems.push(messageOf(error));
+    }
+  }
+  await page.close();
+  return result;
+}
