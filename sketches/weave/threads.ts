@@ -92,7 +92,7 @@ export function spin(state: Cloth, stage: Bounds, params: Yarn): (set: "weft" | 
       opacity: along(opacities),
       depths: along(depths),
       smooth: !stitched,
-      round: Math.min(1, 1.2 * yarn),
+      round: Math.min(1, 1.2 * yarn) * (1 - 0.8 * airy),
       color,
       width,
     };
@@ -106,7 +106,7 @@ export function lining(
   { som, unfolding }: Pick<Cloth, "som" | "unfolding">,
   luster: number,
 ): Mesh {
-  const strength = luster * lerp(0.34, 0.22, smoothstep(0, 0.5, unfolding.loose));
+  const strength = luster * lerp(0.36, 0.24, smoothstep(0, 0.5, unfolding.loose));
   const opacity = weft.opacity.slice();
   for (let i = 0; i < opacity.length; i++) opacity[i] *= strength;
   const triangles = cellTriangles(weft.lattice);
