@@ -9,11 +9,11 @@ import { FFMPEG, needProgram } from "../server/programs.ts";
 
 /** How each piece is shown: by default with its own settings, 15 seconds in. */
 const SHOTS: Readonly<Record<string, string>> = {
-  weave: "",
+  weave: "--seed 2 --at 20",
   thread: "",
-  veil: "",
-  drape: "",
-  glass: "",
+  veil: "--seed 2 --at 19",
+  drape: "--at 14.5",
+  glass: "--at 21",
   palette: "--source fractal",
   valley: "",
   stain: "",
@@ -33,24 +33,43 @@ const FINE = [
   "veil --preset smoke",
 ].map((shot) => `${shot} --backend cpu --set heat.cooling=5 --at 7.5`);
 
+/** The animation named "opening", at the top of the README: how weave opens, at twice its speed. */
+const OPENING = "weave --seed 2 --set time.speed=2 --at 0 --seconds 9.5 --fps 12 --size 1280x720";
+
 const only = process.argv.slice(1);
 const ffmpeg = needProgram(FFMPEG, "The gallery");
 const folder = mkdtempSync(join(tmpdir(), "somscape-gallery-"));
+
+function somscape(args: string[]): void {
+  execFileSync(process.execPath, ["dist/cli.js", ...args], { stdio: ["ignore", "ignore", "inherit"] });
+}
 
 /** Renders a piece with some flags, and gives the file. */
 function render(shot: string, index: number): string {
   const [piece, ...flags] = shot.trim().split(" ");
   const still = join(folder, `${index}.png`);
   const usual = "--size 1920x1080 --at 15 --quiet".split(" ");
-  execFileSync(process.execPath, ["dist/cli.js", "render", piece, ...usual, ...flags, "-o", still], {
-    stdio: ["ignore", "ignore", "inherit"],
-  });
+  somscape(["render", piece, ...usual, ...flags, "-o", still]);
   return still;
+}
+
+/** Renders the opening, and packs it into a WebP of under 3 MB. */
+function animate(file: string): void {
+  const film = join(folder, "opening.mp4");
+  somscape(["render", ...OPENING.split(" "), "--quiet", "-o", film]);
+  const webp = "-vf scale=600:-2:flags=lanczos,fade=out:109:5 -c:v libwebp_anim -quality 30 -loop 0".split(
+    " ",
+  );
+  execFileSync(ffmpeg, ["-v", "error", "-y", "-i", film, ...webp, file]);
 }
 
 mkdirSync("media/gallery", { recursive: true });
 try {
-  for (const id of only.length > 0 ? only : [...Object.keys(SHOTS), "fine"]) {
+  for (const id of only.length > 0 ? only : [...Object.keys(SHOTS), "fine", "opening"]) {
+    if (id === "opening") {
+      animate("media/gallery/opening.webp");
+      continue;
+    }
     const [shots, filter] =
       id === "fine" ? [FINE, "xstack=grid=2x2,scale=1120"] : [[`${id} ${SHOTS[id] ?? ""}`], "scale=960"];
     const stills = shots.map(render).flatMap((still) => ["-i", still]);
