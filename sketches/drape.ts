@@ -67,7 +67,7 @@ export default defineSketch({
     round: param.number(1, { ...share, help: "From a square table to a round one." }),
     skirt: param.number(0.11, { min: 0, max: 0.3, help: "How much cloth hangs over the table's edge." }),
     threads: param.choice("both", ["both", "rows"], { help: "Which threads are drawn." }),
-    cloth: param.number(0.78, { ...share, help: "How much the cloth shows between its threads." }),
+    cloth: param.number(0.7, { ...share, help: "How much the cloth shows between its threads." }),
     dye: param.number(1, { ...share, help: "How much of the source's color the sheet takes." }),
     side: param.int(100, {
       min: 24,
@@ -120,7 +120,7 @@ export default defineSketch({
     if (params.silk > 0 && unfolding.tumbled > 0.8) {
       const colors = columns(nodes, DIMENSIONS, 3, 3);
       lookUnder(columns(nodes, DIMENSIONS, 0, 2), source, tick, under);
-      follow(colors, under.colors, smoothstep(0.45, 0.15, unfolding.loose));
+      follow(colors, under.colors, smoothstep(0.8, 0.1, unfolding.loose));
       follow(state.colors, colors, 0.08);
     }
     return error;
@@ -136,7 +136,7 @@ export default defineSketch({
     const colors = columns(state.nodes, DIMENSIONS, 3, 3);
     follow(colors, state.colors, params.silk);
     brighten(colors, 0.3 * params.silk);
-    saturate(colors, 0.85 * smoothstep(0.2, 0.6, unfolding.loose));
+    saturate(colors, 0.85 * smoothstep(0.2, 0.85, unfolding.loose));
     const { threads, cloth } = shade(colors, lightSheet(space, som, eye), params);
 
     paint.background(params.ground);

@@ -1,5 +1,6 @@
 import {
   brighten,
+  clamp,
   columns,
   cutPanes,
   defineSketch,
@@ -46,7 +47,7 @@ export default defineSketch({
       help: "How readily like neighbors stay one pane. At 0 each node has its own.",
     }),
     gaps: param.number(0.52, { ...share, help: "From a leaded window to shards that float apart." }),
-    lead: param.number(0.7, { min: 0, max: 3, help: "How heavy the lead is between unlike panes." }),
+    lead: param.number(0.85, { min: 0, max: 3, help: "How heavy the lead is between unlike panes." }),
     jewel: param.number(0.75, { min: 0, max: 1.5, help: "How deep and how varied the glass's colors are." }),
     backlight: param.number(1, {
       ...share,
@@ -110,7 +111,7 @@ export default defineSketch({
     const colors = columns(weights, DIMENSIONS, 2, 3, 1 / COLOR);
     const warmth = Math.max(heat, unfolding.loose);
     lookUnder(sites, source, tick, under);
-    follow(colors, under.colors, params.backlight * smoothstep(0.62, 0.2, warmth));
+    follow(colors, under.colors, params.backlight * smoothstep(0.85, 0.15, warmth));
     // Tumbling shards keep the picture that they had.
     if (unfolding.tumbled > 0.8) follow(state.colors, colors, 0.05);
     follow(sites, columns(weights, DIMENSIONS, 0, 2), 0.05);
@@ -125,11 +126,11 @@ export default defineSketch({
     const size = Math.sqrt((stage.width * stage.height) / som.size);
     const day = TAU * cycle(40);
     const glass = gather({ ...state, sites: scatter(shown, som, state.quirks, size, params.shatter, day) });
-    brighten(glass.colors, params.backlight);
+    brighten(glass.colors, 0.35 * params.backlight);
     const outline = new Outline(stage, params.round);
     const panes = cutPanes(glass.sites, outline);
     const fans = fanPanes(panes);
-    const gaps = lerp(params.gaps, 1, smoothstep(0.08, 0.5, unfolding.loose));
+    const gaps = lerp(params.gaps, 1, clamp(2 * unfolding.loose));
     part(fans, glass, size, gaps, day);
     const light = shine(fans, glass, params, stage, day, unfolding.loose);
 

@@ -35,8 +35,8 @@ const coarse = defineSketch({
   title: "Weave",
   about: "A knot of silk learns position and color together, and opens out into the picture.",
   params: {
-    ...unfoldingParams({ opening: "knot", twist: 0.3, drift: 0.4, strikes: 0.5 }),
-    fold: param.number(0.1, {
+    ...unfoldingParams({ opening: "knot", twist: 0.28, drift: 0.4, strikes: 0.5 }),
+    fold: param.number(0.07, {
       min: 0.02,
       max: 1.5,
       scale: "log",

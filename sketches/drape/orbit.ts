@@ -17,7 +17,7 @@ export function orbitOf({ params, view, cycle }: Situation, upright: number, loo
   const angle = atan2(lerp(sin(from), sin(to), upright), lerp(cos(from), cos(to), upright));
   const turn = params.turn + (360 * angle) / TAU;
 
-  const facing = upright * smoothstep(0.5, 0.1, loose);
+  const facing = upright * smoothstep(0.6, 0, loose);
   const aloft = smoothstep(0.25, 0.75, loose);
   const tilt = lerp(params.tilt, Math.min(90, params.tilt + 32), facing) * lerp(1, 0.65, aloft);
   const { width, height } = view.visible;

@@ -5,6 +5,7 @@ const SATIN = {
   strikes: 0,
   upright: 0,
   silk: 0,
+  cloth: 0.78,
   side: 128,
   "source.auto": 0,
   "source.toning": 0,

@@ -23,7 +23,7 @@ export function shade(
     const light = 0.28 + 0.5 * fill[node] + 0.8 * sun[node];
     // Sunlight is warm and shade is cool.
     const warmth = sun[node] - 0.4;
-    const dyed = lerp(plain[0], 0.28 + 0.8 * colors[at], dye);
+    const dyed = lerp(plain[0], lerp(0.28, 0.1, silk) + lerp(0.8, 1.05, silk) * colors[at], dye);
     const lit = dyed * light + (0.2 + 0.15 * silk) * gleam[node];
     // Highlights roll off, and never burn out.
     const over = Math.max(0, lit - 0.7);

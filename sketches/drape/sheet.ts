@@ -34,12 +34,12 @@ export function shapeSheet(
   upright: number,
 ): Float32Array {
   const { loose, strikes } = unfolding;
-  const landed = smoothstep(0.55, 0.22, loose);
+  const landed = smoothstep(0.55, 0.05, loose);
   const tabled = landed * (1 - upright);
   const flat = shownPoints(columns(nodes, DIMENSIONS, 0, 2), unfolding, params);
   hem(flat, som, view.stage, landed * (1 - 0.4 * upright));
   letOut(flat, som, params.skirt * landed * (1 - 0.65 * upright));
-  const heights = columns(nodes, DIMENSIONS, 2, 1, (params.relief / HEIGHT) * (1 - 0.5 * upright));
+  const heights = columns(nodes, DIMENSIONS, 2, 1, (params.relief / HEIGHT) * (1 + 0.15 * upright * landed));
   const folds = pleat(
     flat,
     som,

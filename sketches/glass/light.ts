@@ -22,7 +22,7 @@ export function shine(
 ): Float32Array {
   const sunX = 0.5 - 0.35 * stage.width * cos(day);
   const sunY = 0.5 - 0.25 * stage.height * sin(day + 1);
-  const loose = smoothstep(0.2, 0.7, looseness);
+  const loose = smoothstep(0.1, 0.85, looseness);
   const tints = lerp(1, 0.2, backlight);
   const lit = new Float32Array(3 * owners.length);
   for (let i = 0; i < owners.length; i++) {
@@ -39,7 +39,7 @@ export function shine(
     const thick = 0.5 * (u * u + v * v) + 0.45 * wedge + 0.4 * tints * quirks[own + 2] - 0.3 * backlight;
     // Pale colors gain the most: strong ones would only clip.
     const chroma = Math.abs(colors[lab + 1]) + Math.abs(colors[lab + 2]);
-    const rich = 1 + (jewel * (1.1 - 0.7 * backlight + 0.8 * thick)) / (1 + 12 * chroma);
+    const rich = 1 + (jewel * (1.1 - 0.4 * backlight + 0.8 * thick)) / (1 + 12 * chroma);
 
     lit[3 * i] =
       (0.14 + lerp(0.95, 0.86, backlight) * colors[lab]) * (1 - 0.36 * jewel * thick + 0.4 * glare);

@@ -68,7 +68,13 @@ export function split({ som, colors, splits }: Sheet, merge: number, heat: numbe
   // The more panes there are, the harder it is to split, so that a busy picture has large ones too.
   let panes = 1;
   for (let block = 0; block < splits.length; block++) panes += splits[block];
-  const crowding = pow(panes / (count[0] * logLerp(1, 0.06, merge)), 6);
+  const crowding = pow(
+    panes /
+      (count[0] *
+        logLerp(1, 0.08, merge) *
+        lerp(1, 0.4, smoothstep(-0.1, 0.5, heat) * Math.min(1, 3 * merge))),
+    6,
+  );
   const limit = merge * merge * logLerp(0.03, 0.12, heat) * (1 + crowding);
   // Hot colors hardly differ, so it is size that counts then.
   const bySize = lerp(150, 3500, smoothstep(0.1, 0.6, heat)) / (count[0] * count[0]);

@@ -26,6 +26,25 @@ interface Net {
   readonly unfolding: Unfolding;
 }
 
+/** The mean gap between nodes over a wide span around one, which tells empty ground from a smooth cheek. */
+function reach(points: Float32Array, { width, height }: Lattice, node: number): number {
+  const span = 1 + ((width + height) >> 4);
+  const x = node % width;
+  const y = (node - x) / width;
+  const left = Math.min(span, x);
+  const right = Math.min(span, width - 1 - x);
+  const up = Math.min(span, y);
+  const down = Math.min(span, height - 1 - y);
+  const across = distance(points, node - left, node + right) / (left + right);
+  return (across + distance(points, node - up * width, node + down * width) / (up + down)) / 2;
+}
+
+function distance(points: Float32Array, a: number, b: number): number {
+  const dx = points[2 * a] - points[2 * b];
+  const dy = points[2 * a + 1] - points[2 * b + 1];
+  return Math.sqrt(dx * dx + dy * dy);
+}
+
 /** The width, color and blend of a net's threads at each node. */
 export function spin(
   { som, points, dye, unfolding }: Net,
@@ -52,7 +71,9 @@ export function spin(
     const chroma = Math.abs(colors[at + 1]) + Math.abs(colors[at + 2]);
     const tone = Math.min(1, (onDark ? colors[at] : 1 - colors[at]) + 1.2 * chroma);
     const spread = (rowGap[i] + columnGap[i]) / (2 * gap);
-    const lit = (0.6 + 3.7 * tone * tone) * Math.min(spread + 0.14, 0.85 / (spread * spread + 0.25) + 0.03);
+    const room = reach(points, som, i) / gap;
+    const lit =
+      (0.6 + 3.7 * tone * tone) * (0.9 * spread + 0.16) * lerp(1, 0.19, smoothstep(0.85, 1.45, room));
     const weight = lerp(lerp(1, lerp(gathered, lit, light), swell), 1.7, airy);
     width[i] = 0.12 * yarn.ink * gap * Math.max(0.05, weight * (1 + 0.8 * yarn.strikes * ripples[i]));
   }

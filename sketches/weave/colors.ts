@@ -51,15 +51,15 @@ type Situation = Pick<StepContext, "source" | "tick" | "heat"> & {
 };
 
 /** The rows of stitches take turns to be dyed, over this many ticks. */
-const TURNS = 7;
+const TURNS = 8;
 
 function dyeStitches(
   { som, points, stitches, unfolding }: Cloth,
   learned: Float32Array,
   { params, source, tick }: Situation,
 ): void {
-  const likeness = params.likeness * smoothstep(0.62, 0.2, unfolding.loose);
-  const share = lerp(0.45, 0.12, smoothstep(0.3, 0.8, unfolding.loose));
+  const likeness = params.likeness * smoothstep(0.85, 0.1, unfolding.loose);
+  const share = lerp(0.5, 0.16, smoothstep(0.3, 0.8, unfolding.loose));
   for (let row = tick % TURNS; row < som.height; row += TURNS) {
     const stitched = (values: Float32Array, each: number): Float32Array =>
       alongRows(values.subarray(each * row * som.width, each * (row + 1) * som.width), som, each);

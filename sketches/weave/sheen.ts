@@ -46,7 +46,8 @@ export function polish(
     const swell = weft ? 0.6 + 0.9 * (onDark ? color[at] : 1 - color[at]) : 0.42;
     width[i] = lerp(width[i] * lerp(1, swell, luster), fine, airy);
     const gleam = luster * Math.max(0, sheen[i]);
-    color[at] = lerp(darkest, lightest, color[at]) * shade[i] + 0.05 * airy + 0.9 * gleam * gleam * gleam;
+    color[at] =
+      lerp(darkest, lightest, color[at]) * shade[i] + 0.05 * airy + 1.1 * color[at] * gleam * gleam * gleam;
     // Like shot silk, it changes hue with the way that its threads lie.
     const turn = 1.4 * airy * sheen[i];
     const a = color[at + 1];

@@ -54,7 +54,7 @@ export function spin(state: Cloth, stage: Bounds, params: Yarn): (set: "weft" | 
   const [narrowest, widest] = [lerp(0.45, 0.25, luster) * gap, lerp(1.1, 1.6, luster) * gap];
   const tip = lerp(1, 0.22, luster * (1 - hem));
   // Loose silk is fine, even and vivid.
-  const airy = luster * smoothstep(0.12, 0.6, unfolding.loose);
+  const airy = luster * smoothstep(-0.15, 0.65, unfolding.loose) * Math.min(1, 8 * unfolding.loose);
   const opacities = state.opacities.slice();
   for (let node = 0; node < opacities.length; node++) opacities[node] = Math.max(opacities[node], airy);
 
@@ -77,8 +77,8 @@ export function spin(state: Cloth, stage: Bounds, params: Yarn): (set: "weft" | 
     const along = (values: Float32Array, each = 1): Float32Array =>
       stitched ? alongRows(values, som, each) : values;
     const color = (stitched ? state.stitches : colors).slice();
-    brighten(color, luster);
-    saturate(color, airy);
+    brighten(color, 0.7 * luster);
+    saturate(color, airy * smoothstep(0, 0.85, unfolding.loose));
     const [shade, width, sheen] = [
       along(shades),
       along(widths),
@@ -106,7 +106,7 @@ export function lining(
   { som, unfolding }: Pick<Cloth, "som" | "unfolding">,
   luster: number,
 ): Mesh {
-  const strength = luster * lerp(0.36, 0.24, smoothstep(0, 0.5, unfolding.loose));
+  const strength = luster * lerp(0.37, 0.24, smoothstep(0, 0.5, unfolding.loose));
   const opacity = weft.opacity.slice();
   for (let i = 0; i < opacity.length; i++) opacity[i] *= strength;
   const triangles = cellTriangles(weft.lattice);

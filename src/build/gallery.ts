@@ -9,11 +9,11 @@ import { FFMPEG, needProgram } from "../server/programs.ts";
 
 /** How each piece is shown: by default with its own settings, 15 seconds in. */
 const SHOTS: Readonly<Record<string, string>> = {
-  weave: "--seed 2 --at 20",
+  weave: "--seed 3 --at 21",
   thread: "",
-  veil: "--seed 2 --at 19",
-  drape: "--at 14.5",
-  glass: "--at 21",
+  veil: "--seed 2 --at 18.5",
+  drape: "--at 17",
+  glass: "--at 23",
   palette: "--source fractal",
   valley: "",
   stain: "",
@@ -33,8 +33,8 @@ const FINE = [
   "veil --preset smoke",
 ].map((shot) => `${shot} --backend cpu --set heat.cooling=5 --at 7.5`);
 
-/** The animation named "opening", at the top of the README: how weave opens, at twice its speed. */
-const OPENING = "weave --seed 2 --set time.speed=2 --at 0 --seconds 9.5 --fps 12 --size 1280x720";
+/** The animation named "opening", at the top of the README: how weave opens, at over twice its speed. */
+const OPENING = "weave --seed 2 --set time.speed=2.3 --at 0 --seconds 9.5 --fps 12 --size 1280x720";
 
 const only = process.argv.slice(1);
 const ffmpeg = needProgram(FFMPEG, "The gallery");
@@ -57,7 +57,7 @@ function render(shot: string, index: number): string {
 function animate(file: string): void {
   const film = join(folder, "opening.mp4");
   somscape(["render", ...OPENING.split(" "), "--quiet", "-o", film]);
-  const webp = "-vf scale=600:-2:flags=lanczos,fade=out:109:5 -c:v libwebp_anim -quality 30 -loop 0".split(
+  const webp = "-vf scale=600:-2:flags=lanczos,fade=out:109:5 -c:v libwebp_anim -quality 28 -loop 0".split(
     " ",
   );
   execFileSync(ffmpeg, ["-v", "error", "-y", "-i", film, ...webp, file]);

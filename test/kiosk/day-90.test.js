@@ -12,10 +12,12 @@ import { library } from "../helpers/library.js";
 const PERIOD = 3600;
 const STEPS = 24;
 
-// Stain's looseness is a sine of the time, with no period of whole ticks, so it is given the time within one.
-const stain = builtIn.get("stain");
-const step = (state, context) => stain.step(state, { ...context, time: (context.tick % PERIOD) / 60 });
-const sketches = new Map([...builtIn, ["stain", { ...stain, step }]]);
+// A drift is made of sines of the time, with no period of whole ticks, so pieces are given the time within one.
+const periodic = (sketch) => ({
+  ...sketch,
+  step: (state, context) => sketch.step(state, { ...context, time: (context.tick % PERIOD) / 60 }),
+});
+const sketches = new Map([...builtIn].map(([id, sketch]) => [id, periodic(sketch)]));
 
 /** The state after some steps that begin at a tick, as if the piece had been running that long. */
 function stateFrom(settings, tick) {

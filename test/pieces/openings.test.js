@@ -64,13 +64,13 @@ test.each([
   (piece, opening, event) => {
     const run = play(piece, { opening }, 5);
     expect(cover(run)).toBeLessThan(0.7);
-    run.seek(60 * 21);
+    run.seek(60 * 23);
     expect(cover(run)).toBeGreaterThan(0.9);
     const before = placesOf(run);
     run.set(event);
-    run.seek(60 * 25);
+    run.seek(60 * 27);
     expect(apart(placesOf(run), before)).toBeGreaterThan(0.2);
-    run.seek(60 * 43);
+    run.seek(60 * 46);
     expect(cover(run)).toBeGreaterThan(0.9);
   },
 );
@@ -132,13 +132,13 @@ test("strikes show as sparks and ripples, and change nothing that the map learns
 });
 
 test("a tumbling cloth carries the old picture, and ends in the new one", () => {
-  const run = play("weave", { "source.auto": 0 }, 21);
+  const run = play("weave", { "source.auto": 0 }, 23);
   // In OKLab, green has an a of about -0.18, and this red and blue are both above -0.05.
   const redness = () => mean(marksOf(run).lines[0].color.filter((_, i) => i % 3 === 1));
   run.set({ source: "green" });
-  run.seek(60 * 23);
+  run.seek(60 * 25);
   expect(redness()).toBeGreaterThan(0);
-  run.seek(60 * 40);
+  run.seek(60 * 44);
   expect(redness()).toBeLessThan(-0.12);
 });
 

@@ -32,11 +32,14 @@ async function openPaused(query = "", options = LAPTOP) {
 }
 
 test("a dropped photo and a moved slider come out as an MP4 of distinct frames in the photo's colors", async () => {
-  const { page, errors, foreign } = await studio.open("?side=48&heat.cooling=1", LAPTOP);
+  const { page, errors, foreign } = await studio.open(
+    "?side=48&heat.cooling=1&opening=grid&hem=1&frame.fit=fill",
+    LAPTOP,
+  );
   await giveFile(page, "photo.jpg", PHOTO);
   await showsFile(page, "photo.jpg");
-  await dragSlider(page, "yarn", [0.6, 1]);
-  await expectSoon(() => queryOf(page)).toMatchObject({ yarn: String(weave.yarn.max) });
+  await dragSlider(page, "fold", [0.6, 0]);
+  await expectSoon(() => queryOf(page)).toMatchObject({ fold: String(weave.fold.min) });
 
   await page.getByRole("button", { name: "Record" }).click();
   const dialog = page.getByRole("dialog");
@@ -77,7 +80,7 @@ describe("the panel", () => {
     const { page } = await openPaused();
     const showing = () =>
       page.locator("[data-key]:visible").evaluateAll((rows) => rows.map((row) => row.dataset.key).sort());
-    expect(await showing()).toEqual(["fold", "heat.level", "radius", "source", "yarn"]);
+    expect(await showing()).toEqual(["fold", "heat.level", "opening", "source", "twist"]);
     expect(await rowOf(page, "fold").getAttribute("title")).toBe(weave.fold.help);
 
     await openFolders(page);

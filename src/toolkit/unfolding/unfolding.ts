@@ -32,7 +32,7 @@ type Situation = Pick<StepContext, "source" | "random" | "heat" | "time" | "tick
 export const UNFOLDING_DEFAULTS: Values = {
   "source.auto": 1,
   "source.toning": 0.7,
-  "heat.cooling": 20,
+  "heat.cooling": 22,
   "heat.hold": 16,
   "frame.fit": "fit",
 };
@@ -82,7 +82,8 @@ export interface Unfolding {
   loose: number;
   /** Runs from 0 to 1 while the lattice tumbles, and is 1 otherwise. */
   tumbled: number;
-  /** The x and y that each node tumbles toward. */
+  /** The shape that it last took, and the x and y that each node tumbles toward. */
+  opening: Opening;
   target: Float32Array;
   /** A chance angle, which makes each tumble and each settled lattice lie its own way. */
   sweep: number;
@@ -116,6 +117,7 @@ export function startUnfolding({ params, random, heat }: Situation, lattice: Lat
     lowest: heat,
     loose: free ? heat : 0,
     tumbled: 1,
+    opening: params.opening,
     target: new Float32Array(free ? 2 * lattice.width * lattice.height : 0),
     sweep: free ? random.range(0, TAU) : 0,
     strikes: startStrikes(lattice),
@@ -131,10 +133,10 @@ const [FASTEST, SLOWEST] = [3 * TICK_RATE, 15 * TICK_RATE];
 function loosen(unfolding: Unfolding, som: Som, { params, source, random, heat }: Situation): void {
   const asked = params.reheat || params.scatter || String(params.source) !== unfolding.source;
   if (unfolding.tumbled >= 1 && (asked || heat > Math.max(0.35, unfolding.lowest + 0.2))) {
-    // It may return to its own opening or take another, so no two cycles are alike. The last is the grid.
-    const other = OPENINGS[random.int(OPENINGS.length - 1)];
-    const opening = params.scatter ? "tangle" : random.next() < 0.3 ? params.opening : other;
-    unfolding.target = openingPoints(opening, som, source.bounds, random, params.twist);
+    // Each tumble takes another shape than the last, so that no two cycles are alike.
+    const others = OPENINGS.filter((each) => each !== "grid" && each !== unfolding.opening);
+    unfolding.opening = params.scatter ? "tangle" : others[random.int(others.length)];
+    unfolding.target = openingPoints(unfolding.opening, som, source.bounds, random, params.twist);
     unfolding.sweep = random.range(0, TAU);
     unfolding.tumbled = 0;
   }
@@ -153,7 +155,7 @@ function loosen(unfolding: Unfolding, som: Som, { params, source, random, heat }
 function paceOf(loose: number, twist: number, size: number, settled: Pace): Pace {
   if (loose <= 0) return settled;
   const widest = Math.sqrt(size) * logLerp(0.18, 0.07, twist);
-  const radius = logLerp(settled.radius, widest, smoothstep(0, 0.85, loose));
+  const radius = logLerp(settled.radius, widest, clamp(loose / 0.8));
   // The share of the way that nodes go in a tick sets the speed, whatever the radius.
   const shareOf = (pace: Pace): number => (pace.count * pace.rate * TAU * pace.radius * pace.radius) / size;
   const share = lerp(shareOf(settled), logLerp(0.07, 0.007, loose * loose), smoothstep(0, 0.25, loose));
