@@ -57,7 +57,7 @@ function draw() {
     vertices[i].x = shown[at] - 480;
     vertices[i].y = 60 - (relief * shown[at + 2]) / 200 + DROPS[step];
     vertices[i].z = shown[at + 1] - 270;
-    const light = lights[step] * Math.min(1, (460 - Math.abs(vertices[i].x)) / 170);
+    const light = lights[step] * constrain((470 - Math.abs(vertices[i].x)) / 170, 0, 1);
     for (let k = 0; k < 3; k++) vertexColors[4 * i + k] = light * (shown[at + 3 + k] + 12);
   }
   Object.assign(fins.dirtyFlags, { vertices: true, vertexColors: true });

@@ -28,6 +28,7 @@ function setup() {
 }
 
 // The x and y at any place on the lattice, blended from the nine nearest nodes so that paths have no corners.
+// Each row's end leads on to its start.
 function weightsAt(u, v) {
   const blend = [0, 0];
   const shares = (t) => [sq(0.5 - t) / 2, 0.75 - sq(t), sq(0.5 + t) / 2];
@@ -35,7 +36,7 @@ function weightsAt(u, v) {
   const [across, down] = [shares(u - column), shares(v - row)];
   for (let i = 0; i < 9; i++) {
     const [x, y] = [i % 3, floor(i / 3)];
-    const node = constrain(column + x - 1, 0, COLUMNS - 1) + COLUMNS * constrain(row + y - 1, 0, ROWS - 1);
+    const node = ((column + x + COLUMNS - 1) % COLUMNS) + COLUMNS * constrain(row + y - 1, 0, ROWS - 1);
     for (let k = 0; k < 2; k++) blend[k] += across[x] * down[y] * shown[5 * node + k];
   }
   return blend;
@@ -50,7 +51,7 @@ function draw() {
 
   for (let i = 0; i < 140 / pow(250, heat); i++) {
     const [x, y, ...color] = somscape.sample();
-    const row = [1.06 * x - 29, 1.08 * y - 22, ...color.map((level) => 0.3 * eddies * level)];
+    const row = [1.06 * x - 29, 1.08 * y - 22, ...color.map((level) => 0.42 * eddies * level)];
     som.step(row, { rate: 0.03, radius: 1.1 * pow(8, heat) });
   }
   som.weights().forEach((target, i) => (shown[i] += 0.03 * (target - shown[i])));
@@ -62,8 +63,7 @@ function draw() {
   blendMode(BLEND);
 
   for (const spark of sparks) {
-    if (spark.age >= 1)
-      Object.assign(spark, { u: random(-3, COLUMNS), v: random(-1, ROWS), age: 0, x: null });
+    if (spark.age >= 1) Object.assign(spark, { u: random(COLUMNS), v: random(-1, ROWS), age: 0, x: null });
     spark.pace ??= random(0.5, 1.5);
     spark.age += spark.pace / 30;
     spark.u += (speed * spark.pace * (1 + 2 * heat)) / 17;

@@ -20,7 +20,7 @@ const SHOTS: Readonly<Record<string, string>> = {
   tidy: "--at 7",
   alphabet: "",
   wake: "--at 24",
-  ridges: "--at 16",
+  ridges: "--at 22",
   table: "--at 12",
   lesson: "--preset gathering",
 };

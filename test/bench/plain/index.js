@@ -1,0 +1,76 @@
+// A plain p5 sketch's frame rate as a piece and in a bare page: `npm run bench -- plain`.
+// The window has the canvas's size, so that both draw the same pixels.
+import { loadavg } from "node:os";
+import { basename } from "node:path";
+import { launchBrowser } from "../../../src/server/browser.ts";
+import { bundleSketch } from "../../../src/server/folder/bundle.ts";
+import { folderRoutes } from "../../../src/server/folder/routes.ts";
+import { PACKAGE_ROOT, serve } from "../../../src/server/server.ts";
+import { openInStock, SAMPLES } from "../../helpers/plain.js";
+
+const [WARM_UP, SPAN] = [400, 1000];
+/** The samples keep up with any screen, so this one is there to be limited by its own work. */
+const HEAVY = "test/fixtures/plain/heavy/sketch.js";
+// `structure` draws only when it is clicked.
+const files = [...SAMPLES.filter((file) => !file.includes("structure")), HEAVY];
+
+const pieces = await Promise.all(
+  files.map(async (file, i) => ({
+    id: `p${i}`,
+    file,
+    bundle: await bundleSketch(PACKAGE_ROOT, file, () => {}),
+  })),
+);
+const [served, browser] = await Promise.all([
+  serve({ routes: folderRoutes(() => ({ pieces, media: [] })) }),
+  launchBrowser(),
+]);
+
+/** Counts the frames that p5 draws in any of a page's frames, from the first one on. */
+function countFrames() {
+  const count = (_p5, _methods, hooks) => (hooks.postdraw = () => void (top.drawn = (top.drawn ?? 0) + 1));
+  document.addEventListener("load", () => window.p5?.registerAddon?.(count), true);
+}
+
+async function rateOf(page) {
+  await page.waitForFunction(() => window.drawn > 0);
+  return page.evaluate(
+    async (spans) => {
+      const marks = [];
+      for (const span of spans) {
+        await new Promise((resolve) => setTimeout(resolve, span));
+        marks.push([window.drawn, performance.now()]);
+      }
+      return (1000 * (marks[1][0] - marks[0][0])) / (marks[1][1] - marks[0][1]);
+    },
+    [WARM_UP, SPAN],
+  );
+}
+
+try {
+  const [bare, studio] = [await browser.newPage(), await browser.newPage()];
+  for (const page of [bare, studio]) await page.addInitScript(countFrames);
+  const shares = [];
+  for (const { id, file } of pieces) {
+    const size = file === HEAVY ? { width: 800, height: 600 } : { width: 120, height: 80 };
+    for (const page of [bare, studio]) await page.setViewportSize(size);
+    await openInStock(bare, file);
+    const stock = await rateOf(bare);
+    await bare.goto("about:blank");
+    await studio.goto(`${served.url}?piece=${id}`);
+    await studio.locator(".dock").waitFor({ state: "attached" });
+    await studio.keyboard.press("h");
+    const piece = await rateOf(studio);
+    await studio.goto("about:blank");
+    shares.push(piece / stock);
+    const name = basename(file.replace(/\/(index\.html|sketch\.js)$/, ""), ".js");
+    console.log(
+      `${name.padEnd(12)} stock ${stock.toFixed(1)}, piece ${piece.toFixed(1)} frames a second: ${Math.round((100 * piece) / stock)}%`,
+    );
+  }
+  shares.sort((a, b) => a - b);
+  const [least, median] = [shares[0], shares[shares.length >> 1]].map((share) => Math.round(100 * share));
+  console.log(`Least ${least}%, median ${median}%, load ${loadavg()[0].toFixed(0)}`);
+} finally {
+  await Promise.all([browser.close(), served.close()]);
+}
