@@ -3,7 +3,7 @@ import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { sketches } from "../../sketches/index.ts";
 import { RUNTIME } from "../../src/server/folder/modules.ts";
 import { findFolder } from "../../src/server/folder/find.ts";
-import { Folder, stockFor } from "../../src/server/folder/folder.ts";
+import { Folder, contentsFor } from "../../src/server/folder/folder.ts";
 import { watchedRoutes } from "../../src/server/folder/routes.ts";
 import { makeFolder } from "../../src/server/folder/new.ts";
 import { serve } from "../../src/server/server.ts";
@@ -31,7 +31,7 @@ function hashAfter(sketch, ticks) {
 test.each([...sketches.keys()])("a copy of %s compiles, and plays as the original does", async (from) => {
   const { root, save, path } = artistFolder();
   await makeFolder(root, { from, name: "remix" });
-  const [{ bundle }] = (await stockFor("remix", root)).stock.pieces;
+  const [{ bundle }] = (await contentsFor("remix", root)).contents.pieces;
   save("bundle.ts", bundle.code.replace(RUNTIME, "somscape"));
   const copy = checkSketch((await import(path("bundle.ts"))).default);
   expect(copy.title).toBe("Remix");
@@ -132,8 +132,8 @@ test("the server offers the folder's sketches and media, and nothing else in it 
 
 test("a file brings the sketches beside it only where that is asked for", async () => {
   const { path } = artistFolder({ "sketches/a.ts": sketchText(), "scenes/b.scene": "" });
-  expect((await stockFor(path("scenes/b.scene"))).stock.pieces).toEqual([]);
-  expect((await stockFor(path("scenes/b.scene"), undefined, { beside: true })).stock.pieces).toMatchObject([
-    { id: "a" },
-  ]);
+  expect((await contentsFor(path("scenes/b.scene"))).contents.pieces).toEqual([]);
+  expect(
+    (await contentsFor(path("scenes/b.scene"), undefined, { beside: true })).contents.pieces,
+  ).toMatchObject([{ id: "a" }]);
 });

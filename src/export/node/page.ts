@@ -8,8 +8,8 @@ import type { CallResult, SubjectInfo, PageApi, RenderSubject } from "../protoco
 import type { TakeFile } from "../../formats/take/reader.ts";
 import { launchBrowser } from "../../server/browser.ts";
 import type { Graphics, GraphicsKind } from "../../server/graphics.ts";
-import type { Stock } from "../../server/folder/folder.ts";
-import { stockRoutes } from "../../server/folder/routes.ts";
+import type { FolderContents } from "../../server/folder/folder.ts";
+import { folderRoutes } from "../../server/folder/routes.ts";
 import { readInput } from "../../server/input.ts";
 import { type Route, serve } from "../../server/server.ts";
 import type { ProgressBar } from "./progress.ts";
@@ -33,7 +33,7 @@ export interface RenderPage {
 /** What a page may fetch, beyond the files that its settings name. */
 export interface PageFiles {
   readonly take?: TakeFile;
-  readonly stock: Stock;
+  readonly contents: FolderContents;
 }
 
 /** The subject needs WebGPU, and the browser has none. */
@@ -49,7 +49,7 @@ export async function openPage(
   subject: RenderSubject,
   progress: ProgressBar,
   signal: AbortSignal,
-  { take, stock }: PageFiles,
+  { take, contents }: PageFiles,
   { args = [], kind }: { args?: readonly string[]; kind?: GraphicsKind } = {},
 ): Promise<RenderPage> {
   const failed = new AbortController();
@@ -104,7 +104,7 @@ export async function openPage(
   const secret = randomUUID();
   const served = await serve({
     routes: {
-      ...stockRoutes(() => stock),
+      ...folderRoutes(() => contents),
       ...Object.fromEntries(
         Object.entries(routes).map(([name, route]) => [`POST /${secret}/${name}`, route]),
       ),

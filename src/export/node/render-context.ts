@@ -1,6 +1,6 @@
 import type { RenderSubject } from "../protocol.ts";
 import type { Shot } from "../../render/shot.ts";
-import type { Stock } from "../../server/folder/folder.ts";
+import type { FolderContents } from "../../server/folder/folder.ts";
 import type { GraphicsKind } from "../../server/graphics.ts";
 import type { RenderPage } from "./page.ts";
 import type { ProgressBar } from "./progress.ts";
@@ -27,7 +27,7 @@ export type Distributor = (context: RenderContext, first: RenderPage, plan: Part
 export interface RenderContext {
   readonly options: RenderOptions;
   readonly subject: RenderSubject;
-  readonly stock: Stock;
+  readonly contents: FolderContents;
   /** The output's absolute path. Its folder exists. */
   readonly output: string;
   readonly progress: ProgressBar;

@@ -6,7 +6,7 @@ import { describeSeconds } from "../../math/duration.ts";
 import { messageOf } from "../../math/message.ts";
 import { sha256 } from "../../server/checksum.ts";
 import { cannotWrite, describeFailure } from "../../server/failure.ts";
-import { stockFor, withSourceSketches } from "../../server/folder/folder.ts";
+import { contentsFor, withSourceSketches } from "../../server/folder/folder.ts";
 import type { GraphicsKind } from "../../server/graphics.ts";
 import { checkOutputs, clearTemporaries, makeFolder } from "../../server/output.ts";
 import { STUDIO_ROOT } from "../../server/server.ts";
@@ -42,12 +42,12 @@ export async function render(input: string, flags: RenderOptions): Promise<void>
   const format = chooseWriter(flags);
   const take = await findTake(input);
   const fitted = take ? await fitToTake(take, flags) : flags;
-  const { stock: offered, place, piece } = await stockFor(input, fitted.folder, { beside: true });
+  const { contents: offered, place, piece } = await contentsFor(input, fitted.folder, { beside: true });
   const [subject, options] = await withSoundFeatures(await readSubject(input, fitted, take, piece), fitted);
   checkPiece(subject, offered);
   const named = Object.values(subject.settings).map(String);
-  const stock = await withSourceSketches(offered, named, [".", place?.root ?? "."]);
-  const paths = named.map((name) => stock.media.find(({ id }) => id === name)?.path ?? name);
+  const contents = await withSourceSketches(offered, named, [".", place?.root ?? "."]);
+  const paths = named.map((name) => contents.media.find(({ id }) => id === name)?.path ?? name);
   const inputs = [input, options.audio ?? "", ...paths];
   await makeFolder(dirname(options.output)).catch(cannotWrite(options.output));
   await checkOutputs(inputs, [
@@ -57,7 +57,7 @@ export async function render(input: string, flags: RenderOptions): Promise<void>
   await clearTemporaries(options.output);
   if (options.farmCommand && options.farm === undefined) throw new Error("--farm-command needs --farm.");
   const distributor = options.farm === undefined ? options.split && split : farm(options.farm);
-  await runRender(format, subject, options, distributor || undefined, { take, stock });
+  await runRender(format, subject, options, distributor || undefined, { take, contents });
 }
 
 /** Renders a subject, with progress shown, interruptions handled and every browser closed afterward. */
@@ -90,7 +90,7 @@ export async function runRender(
     const made = await format.render({
       options,
       subject,
-      stock: inputs.stock,
+      contents: inputs.contents,
       output,
       progress,
       signal: stop.signal,

@@ -3,7 +3,7 @@ import { stat } from "node:fs/promises";
 import { basename } from "node:path";
 import type { RenderSubject } from "../protocol.ts";
 import type { TakeFile } from "../../formats/take/reader.ts";
-import type { Stock } from "../../server/folder/folder.ts";
+import type { FolderContents } from "../../server/folder/folder.ts";
 import { readScene } from "../../server/input.ts";
 import { readSettings } from "../../server/setting-flags.ts";
 import type { RenderOptions } from "./options.ts";
@@ -40,7 +40,7 @@ export async function readSubject(
 }
 
 /** Refuses a mistyped piece before a browser is started for it. The artist's sketches are not run. */
-export function checkPiece({ settings }: RenderSubject, { pieces }: Stock): void {
+export function checkPiece({ settings }: RenderSubject, { pieces }: FolderContents): void {
   const ids = [...new Set([...pieces.map(({ id }) => id), ...BUILT_IN])];
   const typed = String(settings.piece ?? ids[0]);
   if (!ids.some((id) => id.toLowerCase() === typed.trim().toLowerCase()))

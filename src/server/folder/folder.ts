@@ -27,12 +27,12 @@ export interface Piece {
 }
 
 /** What an artist's folder offers at one moment. */
-export interface Stock {
+export interface FolderContents {
   readonly pieces: readonly Piece[];
   readonly media: readonly MediaFile[];
 }
 
-export const NO_STOCK: Stock = { pieces: [], media: [] };
+export const EMPTY_FOLDER: FolderContents = { pieces: [], media: [] };
 
 interface Compiled {
   readonly piece: Piece;
@@ -47,13 +47,13 @@ export class Folder {
 
   constructor(readonly place: Place) {}
 
-  look(): Promise<Stock> {
-    const stock = this.#looking.then(() => this.#look());
-    this.#looking = stock.catch(() => {});
-    return stock;
+  look(): Promise<FolderContents> {
+    const contents = this.#looking.then(() => this.#look());
+    this.#looking = contents.catch(() => {});
+    return contents;
   }
 
-  async #look(): Promise<Stock> {
+  async #look(): Promise<FolderContents> {
     const pieces: Piece[] = [];
     for (const [id, file] of sketchFiles(this.place)) {
       const last = this.#compiled.get(file);
@@ -90,16 +90,16 @@ function foldersUnder(folder: string): string[] {
 }
 
 /** What a folder offers now, or nothing if there is no folder. */
-export const readFolder = async (place?: Place): Promise<Stock> =>
-  place ? new Folder(place).look() : NO_STOCK;
+export const readFolder = async (place?: Place): Promise<FolderContents> =>
+  place ? new Folder(place).look() : EMPTY_FOLDER;
 
 /** The same, with each sketch that one of some settings names by its path from one of `folders`, as `--source` may. */
 export async function withSourceSketches(
-  stock: Stock,
+  contents: FolderContents,
   settings: readonly unknown[],
   folders: readonly string[],
-): Promise<Stock> {
-  const pieces = [...stock.pieces];
+): Promise<FolderContents> {
+  const pieces = [...contents.pieces];
   for (const typed of new Set(settings.map(String))) {
     const path = folders.map((folder) => resolve(folder, typed)).find(stampOf);
     if (!path || !/[./\\]/.test(typed) || !isSketchPath(path) || pieces.some(({ file }) => file === typed))
@@ -108,7 +108,7 @@ export async function withSourceSketches(
     if (fault) throw new Error(fault);
     pieces.push({ id: typed, file: typed, bundle });
   }
-  return { ...stock, pieces };
+  return { ...contents, pieces };
 }
 
 /**
@@ -116,20 +116,20 @@ export async function withSourceSketches(
  * by id. The folder is the one `named`, or else the current one. With `beside`, a scene's or a take's own folder goes
  * before that: ask for it only where sketches run in the browser alone, since the file may be a stranger's.
  */
-export async function stockFor(
+export async function contentsFor(
   input: string,
   named?: string,
   { beside = false } = {},
-): Promise<{ stock: Stock; place?: Place; piece?: string }> {
+): Promise<{ contents: FolderContents; place?: Place; piece?: string }> {
   const isPath = isSketchPath(input);
   const near = beside && named === undefined ? folderBeside(input) : undefined;
   const folder = isPath ? placeOfSketch(input) : (near ?? findFolder(named));
   const piece = isPath ? idOfSketch(join(folder!.root, folder!.only!)) : input;
   const only = folder && sketchFiles(folder).get(piece);
-  if (!only) return { stock: await readFolder(folder), place: folder };
+  if (!only) return { contents: await readFolder(folder), place: folder };
   const place = { ...folder, only };
-  const stock = await readFolder(place);
-  const [{ fault }] = stock.pieces;
+  const contents = await readFolder(place);
+  const [{ fault }] = contents.pieces;
   if (fault) throw new Error(fault);
-  return { stock, place, piece };
+  return { contents, place, piece };
 }

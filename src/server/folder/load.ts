@@ -5,7 +5,7 @@ import { checkSketch } from "../../sketch/check-sketch.ts";
 import type { Sketch, Sketches } from "../../sketch/sketch.ts";
 import { messageOf } from "../../math/message.ts";
 import { PACKAGE_ROOT } from "../server.ts";
-import type { Piece, Stock } from "./folder.ts";
+import type { Piece, FolderContents } from "./folder.ts";
 
 async function load({ file, bundle, fault }: Piece): Promise<Sketch> {
   if (fault) throw new Error(fault);
@@ -26,7 +26,7 @@ async function load({ file, bundle, fault }: Piece): Promise<Sketch> {
  * so give it only a folder that they named or are in. A piece that fails is left out, and `onFault` hears why.
  */
 export async function loadSketches(
-  { pieces }: Stock,
+  { pieces }: FolderContents,
   onFault: (fault: string, id: string) => void = (fault) => console.error(`somscape: ${fault}`),
 ): Promise<Sketches> {
   const own: [string, Sketch][] = [];

@@ -4,13 +4,13 @@ import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Listing, LISTING_FILE } from "../../formats/listing.ts";
 import { privateHeaders, type Route } from "../server.ts";
-import type { Folder, Stock } from "./folder.ts";
+import type { Folder, FolderContents } from "./folder.ts";
 
 /** The folder is polled: `fs.watch` misses changes on network drives, and some editors' way of saving. */
 const POLL_MS = 100;
 const CHANGES = "own/changes";
 
-function listingOf({ pieces, media }: Stock): Listing {
+function listingOf({ pieces, media }: FolderContents): Listing {
   return {
     pieces: pieces.map(({ bundle, ...piece }) => {
       const hash = bundle?.hash;
@@ -30,8 +30,8 @@ const begin = (response: ServerResponse, type: string): ServerResponse =>
  * Routes for `serve` that offer the pages a folder's sketches and media. A request can only pick from what `look`
  * lists: it never names a path.
  */
-export function stockRoutes(
-  look: () => Stock | Promise<Stock>,
+export function folderRoutes(
+  look: () => FolderContents | Promise<FolderContents>,
   more: Partial<Listing> = {},
 ): Record<string, Route> {
   const bundled =
@@ -59,10 +59,10 @@ export function stockRoutes(
   };
 }
 
-/** As `stockRoutes`, and each page that asks is told of every change in the folder. */
+/** As `folderRoutes`, and each page that asks is told of every change in the folder. */
 export function watchedRoutes(folder: Folder, more: Partial<Listing> = {}): Record<string, Route> {
   return {
-    ...stockRoutes(() => folder.look(), { ...more, changes: CHANGES }),
+    ...folderRoutes(() => folder.look(), { ...more, changes: CHANGES }),
     async [`GET /${CHANGES}`](_request, response) {
       begin(response, "text/event-stream");
       for (let last = ""; !response.closed; await sleep(POLL_MS)) {

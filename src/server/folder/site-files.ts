@@ -1,10 +1,10 @@
 import { type Listing, LISTING_FILE } from "../../formats/listing.ts";
 import type { Media } from "../../sources/media.ts";
-import type { Stock } from "./folder.ts";
+import type { FolderContents } from "./folder.ts";
 
-/** What `stockRoutes` serves, as static files by address. `keep` gives a media file its address. */
-export function stockFiles(
-  { pieces, media }: Stock,
+/** What `folderRoutes` serves, as static files by address. `keep` gives a media file its address. */
+export function folderFiles(
+  { pieces, media }: FolderContents,
   keep: (path: string, kind: Media["kind"]) => string,
 ): [string, Uint8Array][] {
   const files: [string, Uint8Array][] = [];

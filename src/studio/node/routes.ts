@@ -1,6 +1,6 @@
 import type { Place } from "../../server/folder/find.ts";
-import { Folder, NO_STOCK } from "../../server/folder/folder.ts";
-import { stockRoutes, watchedRoutes } from "../../server/folder/routes.ts";
+import { Folder, EMPTY_FOLDER } from "../../server/folder/folder.ts";
+import { folderRoutes, watchedRoutes } from "../../server/folder/routes.ts";
 import type { Route } from "../../server/server.ts";
 import { workRoutes } from "../../server/work/routes.ts";
 import type { WorkFolder } from "../../server/work/work-folder.ts";
@@ -10,7 +10,7 @@ import { encoderRoutes } from "./encoder.ts";
 export function studioRoutes(work: WorkFolder, place?: Place): Record<string, Route> {
   const listed = { work: work.root };
   return {
-    ...(place ? watchedRoutes(new Folder(place), listed) : stockRoutes(() => NO_STOCK, listed)),
+    ...(place ? watchedRoutes(new Folder(place), listed) : folderRoutes(() => EMPTY_FOLDER, listed)),
     ...workRoutes(work),
     ...encoderRoutes(work),
   };

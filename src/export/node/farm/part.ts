@@ -42,7 +42,7 @@ export async function part(path: string, local: { quiet?: boolean; browserFlag?:
         });
         return partOf(path);
       },
-      { stock: { pieces: job.sketches, media: [] }, graphics: job.graphics, filmId },
+      { contents: { pieces: job.sketches, media: [] }, graphics: job.graphics, filmId },
     );
   } finally {
     await rm(scratch, { recursive: true, force: true });

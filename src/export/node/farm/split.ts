@@ -34,7 +34,7 @@ export async function writeJobs(
   const scene = await page.call("save");
   const saved = readSceneFile(scene, "The scene");
   const used = [saved.scene, ...cuesOf(saved.globals ?? {})].map(({ piece }) => piece);
-  const sketches = context.stock.pieces.flatMap(({ id, file, bundle }) =>
+  const sketches = context.contents.pieces.flatMap(({ id, file, bundle }) =>
     bundle && used.includes(id) ? { id, file, bundle } : [],
   );
   const shot = await limitFlashes(context, page, plan);

@@ -14,8 +14,8 @@ const unnamed = <File extends Pick<Media, "name" | "kind">>(file: File): File =>
  * Files from the artist's media folder have their names as ids. This gives each a number instead, unless a sketch's
  * code asks for it by name. A new id has the old one's length in bytes, so that it can be swapped inside a snapshot.
  */
-function newIds(ids: readonly string[], { stock }: Site): [from: string, to: string][] {
-  const isInCode = (id: string): boolean => stock.pieces.some(({ bundle }) => bundle!.code.includes(id));
+function newIds(ids: readonly string[], { contents }: Site): [from: string, to: string][] {
+  const isInCode = (id: string): boolean => contents.pieces.some(({ bundle }) => bundle!.code.includes(id));
   return [...new Set(ids)]
     .filter((id) => id.startsWith("media/") && !isInCode(id))
     .sort((a, b) => b.length - a.length)

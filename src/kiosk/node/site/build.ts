@@ -29,7 +29,7 @@ export async function build(input: string, options: SiteOptions & { output: stri
     new Map([...site.originals].filter(([, kind]) => kind === "picture")),
   );
   if (problems.length > 0) throw new Error(problems.join("\n"));
-  const notices = await noticesFor(site.root, site.stock);
+  const notices = await noticesFor(site.root, site.contents);
   const files = new Map<string, Uint8Array>();
   for (const [url, file] of [...site.files, ...anonymize(site, input), ...notices]) {
     if (isUnused(url, site)) continue;

@@ -4,9 +4,9 @@ import type { Manifest } from "vite";
 import { type Entry, type Lineup, LINEUP_FILE, LINEUP_VERSION } from "../../lineup.ts";
 import type { Media } from "../../../sources/media.ts";
 import { folderBeside } from "../../../server/folder/find.ts";
-import { type Stock, stockFor, withSourceSketches } from "../../../server/folder/folder.ts";
+import { type FolderContents, contentsFor, withSourceSketches } from "../../../server/folder/folder.ts";
 import { loadSketches } from "../../../server/folder/load.ts";
-import { stockFiles } from "../../../server/folder/site-files.ts";
+import { folderFiles } from "../../../server/folder/site-files.ts";
 import { STUDIO_ROOT } from "../../../server/server.ts";
 import { readSettings, type SettingOptions } from "../../../server/setting-flags.ts";
 import { type EntryContext, readEntry } from "../playlist/entry.ts";
@@ -28,7 +28,7 @@ export interface Site extends Pick<Playlist, "watch" | "hours"> {
   readonly files: ReadonlyMap<string, Uint8Array | string>;
   /** The artist's folder, and what the site takes from it. */
   readonly root: string;
-  readonly stock: Stock;
+  readonly contents: FolderContents;
   /** The files that it asks for by id, bundled or the folder's. */
   readonly mediaIds: ReadonlySet<string>;
   /** The paths among `files` that are the artist's pictures, fonts and tables. */
@@ -80,7 +80,7 @@ async function playlistOf(input: string, options: SiteOptions): Promise<Playlist
 
 /** Turns a piece's id, a scene file or a playlist into a static site, which works from any folder of any server. */
 export async function gatherSite(input: string, options: SiteOptions = {}): Promise<Site> {
-  const { stock: inFolder, place, piece = input } = await stockFor(input, options.folder);
+  const { contents: inFolder, place, piece = input } = await contentsFor(input, options.folder);
   const sketches = await loadSketches(inFolder);
   const { title, folder, items, screen, hours, ...playlist } = await playlistOf(piece, options);
   const named = items.flatMap(({ settings }) => Object.values(settings));
@@ -128,14 +128,14 @@ export async function gatherSite(input: string, options: SiteOptions = {}): Prom
     throw new Error('Nothing here would show the watched pictures. Give an entry "source: watched".');
   for (const text of warnings) console.error(`somscape: ${text}`);
   const lineup: Lineup = { version: LINEUP_VERSION, title, screen, inputs, entries };
-  const stock = {
+  const contents = {
     pieces: offered.pieces.filter(({ id, file }) => pieceIds.has(id) || mediaIds.has(file)),
     media: offered.media.filter(({ id }) => mediaIds.has(id)),
   };
   const files = new Map<string, Uint8Array | string>([
     ...(await pageFiles()),
     [LINEUP_FILE, Buffer.from(JSON.stringify(lineup))],
-    ...stockFiles(stock, keep),
+    ...folderFiles(contents, keep),
     ...[...urls].map(([file, url]) => [url, file] as const),
   ]);
   return {
@@ -144,7 +144,7 @@ export async function gatherSite(input: string, options: SiteOptions = {}): Prom
     watch,
     hours,
     root: place?.root ?? folder,
-    stock,
+    contents,
     mediaIds,
     originals,
   };

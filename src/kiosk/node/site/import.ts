@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { openPage } from "../../../export/node/page.ts";
 import { ProgressBar } from "../../../export/node/progress.ts";
 import { messageOf } from "../../../math/message.ts";
-import { NO_STOCK } from "../../../server/folder/folder.ts";
+import { EMPTY_FOLDER } from "../../../server/folder/folder.ts";
 import { readInput } from "../../../server/input.ts";
 import type { Media } from "../../../sources/media.ts";
 
@@ -17,7 +17,7 @@ export async function importFiles(
   if (files.size === 0) return result;
   const subject = { settings: { piece: "weave", side: 16, source: "camera" }, carryOn: false };
   const page = await openPage(subject, new ProgressBar(true), new AbortController().signal, {
-    stock: NO_STOCK,
+    contents: EMPTY_FOLDER,
   });
   for (const [path, kind] of files) {
     try {

@@ -1,10 +1,10 @@
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { Stock } from "../../../server/folder/folder.ts";
+import type { FolderContents } from "../../../server/folder/folder.ts";
 import { PACKAGE_ROOT } from "../../../server/server.ts";
 
 /** The folders of the npm packages that went into the artist's sketches. */
-function packagesIn(root: string, { pieces }: Stock): string[] {
+function packagesIn(root: string, { pieces }: FolderContents): string[] {
   const sources = pieces.flatMap(({ bundle }) => (JSON.parse(bundle!.map) as { sources: string[] }).sources);
   const folders = sources.flatMap((source) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(source) ?? []);
   return [...new Set(folders)].map((folder) => join(root, folder));
@@ -20,8 +20,11 @@ async function noticeOf(folder: string): Promise<string> {
 }
 
 /** The notices that a site needs beyond those of the pages' libraries, by file name. */
-export async function noticesFor(root: string, stock: Stock): Promise<[string, Uint8Array | string][]> {
-  const notices = await Promise.all([PACKAGE_ROOT, ...packagesIn(root, stock)].map(noticeOf));
+export async function noticesFor(
+  root: string,
+  contents: FolderContents,
+): Promise<[string, Uint8Array | string][]> {
+  const notices = await Promise.all([PACKAGE_ROOT, ...packagesIn(root, contents)].map(noticeOf));
   return [
     [
       "LICENSES-somscape.md",
