@@ -179,3 +179,17 @@ test("keyframes and an LFO are made from the keyboard, undone, and survive a rel
   });
   expect(errors).toEqual([]);
 });
+
+test("Follow beat takes the tempo from the microphone's drums", async () => {
+  const { page, errors } = await studio.open(LIGHT, LAPTOP);
+  await unfold(page, "Inputs", "Sound", "Animate");
+  const tempo = rowOf(page, "tempo").locator("input");
+  await tempo.fill("90");
+  await tempo.press("Enter");
+  await page.getByLabel("Sound input").selectOption("default");
+  await rowOf(page, "followBeat").locator("label").click();
+  await expect
+    .poll(async () => Math.abs((await tempo.inputValue()) - 120), { timeout: 90_000 })
+    .toBeLessThan(1.2);
+  expect(errors).toEqual([]);
+});

@@ -86,7 +86,7 @@ test("a change of the drawing keeps the paused moment, Restart shows tick 0, and
   const { player, send, frames } = await startPaused();
   const tickAfter = async (...commands) => (await send(...commands), await frames(3), player.run.tick);
   expect(await tickAfter(set({ ink: 3 }), set({ "frame.margin": 0.2 }))).toBe(30);
-  expect(await tickAfter("restart")).toBe(0);
+  expect([await tickAfter("restart"), await tickAfter(set({ seed: 2 }))]).toEqual([0, 0]);
   expect(await tickAfter(set({ freeze: true }), set({ source: "blue" }, blue))).toBe(0);
   expect(player.catchUp).toBeUndefined();
 });

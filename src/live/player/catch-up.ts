@@ -26,15 +26,17 @@ export interface CatchUp {
 
 /** What some settings will need once they are set, or nothing if the next drawing shows them. */
 export function needOf(composition: Composition, settings: Values): Need | undefined {
-  const { piece, seed, sketch, values } = composition.run;
+  const { piece, sketch, values } = composition.run;
   const { scene, changes } = composition.plan(settings);
   const changed = Object.keys(changes).filter((key) => changes[key] !== values[key]);
   // A camera sends no frames while paused, so there would be nothing to learn.
   if ((changes.source ?? values.source) === "live") return undefined;
-  // Restart alone is the way to see tick 0.
-  if (scene)
-    return scene.piece !== piece || scene.seed !== seed || changed.length > 0 ? "training" : undefined;
   if (nameSource({ ...values, ...changes }) !== nameSource(values)) return "training";
+  if (scene) {
+    const isNewLook = scene.piece !== piece || "cue" in settings || "preset" in settings;
+    // Restart, a new seed or a setting that restarts the piece shows as tick 0, from which the artist can step.
+    return isNewLook || (sketch.isTraining && changed.length > 0) ? "training" : undefined;
+  }
   const actsInSteps = (key: string): boolean =>
     key in sourceParams ||
     key === "heat.level" ||
