@@ -128,8 +128,7 @@ test("a microphone moves the meter, and a camera is on only while it is the sour
   await inputSays(page, "camera", /visitor/);
   await playsOn(page, 20);
   const { bytes } = await saveScene(page);
-  // The one picture is the one that the piece began with.
-  expect(bytes.toString("latin1").match(/IHDR/g)).toHaveLength(1);
+  expect(bytes.toString("latin1")).not.toContain("IHDR");
 
   await page.evaluate(() => window.camera.dispatchEvent(new Event("ended")));
   await page.getByText("The camera is off: it was unplugged").waitFor();
