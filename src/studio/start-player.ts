@@ -10,7 +10,8 @@ import { sendPreviews } from "./output/preview.ts";
 import { SharedPlayer } from "./output/shared-player.ts";
 import { findStoredFile } from "./storage/autosave.ts";
 import { moveOldWork } from "./storage/migrate.ts";
-import { lastAutosaved, openWork } from "./storage/opening.ts";
+import { openWork } from "./storage/opening.ts";
+import { recoverSession } from "./storage/recover.ts";
 
 interface PlayerOptions {
   /** The element that shows the picture. */
@@ -47,7 +48,7 @@ export async function startPlayer({
   const player = new Player(work.composition, surface, screen);
   player.playing = work.playing;
   const handler = new CommandHandler(player, loader, work.choices);
-  const recover = () => (onRecover?.(), lastAutosaved(loader, work.session));
+  const recover = () => (onRecover?.(), recoverSession(loader, work.session, complain));
   const link = new SharedPlayer({ session: work.session, turn: work.turn, handler, isOutput, recover });
   sendPreviews(link, screen);
   return { work, loader, player, handler, link };

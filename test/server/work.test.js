@@ -2,7 +2,9 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { createServer } from "vite";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { devStudio } from "../../src/build/dev-studio.ts";
 import { serve } from "../../src/server/server.ts";
 import { prune } from "../../src/server/work/prune.ts";
 import { workRoutes } from "../../src/server/work/routes.ts";
@@ -97,6 +99,27 @@ test("git and npm leave the folder out", async () => {
     run("git", "status", "--short", "-uall") + run("npm", "pack", "--dry-run", "--json", "--offline");
   expect(listed).toContain("package.json");
   expect(listed).not.toContain("somscape-work");
+});
+
+test("the development server keeps the work too", async () => {
+  const root = temporaryFolder();
+  vi.stubEnv("SOMSCAPE_WORK", root);
+  onTestFinished(() => vi.unstubAllEnvs());
+  const vite = await createServer({
+    configFile: false,
+    mode: "development",
+    logLevel: "silent",
+    plugins: [devStudio()],
+    optimizeDeps: { noDiscovery: true },
+    cacheDir: temporaryFolder(),
+    server: { host: "127.0.0.1", port: 0, watch: null, ws: false },
+  });
+  onTestFinished(() => vite.close());
+  const [url] = (await vite.listen()).resolvedUrls.local;
+  const { work } = await (await fetch(`${url}catalog.json`)).json();
+  const headers = { "somscape-work": encodeURIComponent(work) };
+  await fetch(`${url}work/file?path=takes/a.take&at=0`, { method: "PATCH", headers, body: "x" });
+  expect(filesIn(root, "takes")).toEqual(["a.take"]);
 });
 
 test("pruning removes only old autosaves beyond the newest twenty, and old media that none uses", async () => {

@@ -1,9 +1,9 @@
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { sketches } from "../../sketches/index.ts";
 import { loadBrowserStorage } from "../helpers/browser-storage.js";
-import { temporaryFolder } from "../helpers/command.js";
+import { somscape, temporaryFolder } from "../helpers/command.js";
 import {
   expectSoon,
   giveFile,
@@ -18,6 +18,7 @@ import {
 import { artistFolder, sketchText } from "../helpers/folder.js";
 import { writeDrums } from "../helpers/inputs.js";
 import { buttonOf, openPerform, playsFor, press, saveTake } from "../helpers/perform.js";
+import { RunningShow } from "../helpers/show.js";
 import { useStudio } from "../helpers/studio.js";
 import { openTake, replay } from "../helpers/takes.js";
 import { probe } from "../helpers/video.js";
@@ -256,6 +257,41 @@ test("work that waits for its sketch is offered, not forced, to an artist who ha
   await press(page, "Open it");
   await expectSoon(() => tickOf(page)).toBe(before.scene.tick);
   expect((await saveScene(page)).snapshot).toEqual(before.snapshot);
+});
+
+test("a cue of a sketch that has an error keeps its values, while another piece plays on", async () => {
+  const { root, save } = artistFolder({ "sketches/flat.js": sketchText() });
+  const { url } = await startServer(temporaryFolder(), { folder: root });
+  const { page } = await studio.open(`${url}?piece=flat&pace=0.5`, SMALL);
+  await openPerform(page, "Cues");
+  await press(page, "Store this look");
+  await page.keyboard.press("]");
+  await expectSoon(() => queryOf(page)).toMatchObject({ piece: "weave" });
+  const before = await pause(page);
+  save("sketches/flat.js", "oops();");
+  await page.reload();
+  await page.getByText('The sketch "flat" has not loaded').waitFor();
+  expect((await saveScene(page)).scene.tick).toBeGreaterThanOrEqual(before.scene.tick);
+  save("sketches/flat.js", sketchText());
+  await expectSoon(async () => (await saveScene(page)).globals).toEqual(before.globals);
+  expect(JSON.parse(before.globals["cue.1"]).values.pace).toBe(0.5);
+});
+
+test("neither a show nor a built site gives out anything from the work folder", async () => {
+  const secret = "a private take";
+  const { root, path } = artistFolder({
+    "sketches/flat.js": sketchText(),
+    "somscape-work/takes/a.take": secret,
+  });
+  expect(await somscape(["build", "flat", "-o", "site"], { cwd: root })).toMatchObject({ code: 0 });
+  const files = readdirSync(path("site"), { recursive: true }).map((name) => path(join("site", name)));
+  expect(files.filter((file) => statSync(file).isFile() && readFileSync(file).includes(secret))).toEqual([]);
+
+  const show = await RunningShow.start(["flat"], { cwd: root });
+  onTestFinished(() => show.stop());
+  const headers = { "somscape-work": encodeURIComponent(path("somscape-work")) };
+  for (const address of ["work/file?path=takes/a.take", "somscape-work/takes/a.take"])
+    expect((await fetch(show.url + address, { headers })).status).toBe(404);
 });
 
 test("following a link and pressing Back returns to the paused work", async () => {

@@ -26,17 +26,17 @@ export class Recorder {
   #writing: Promise<unknown> = Promise.resolve();
   #failed = false;
 
-  /** After `onFailure` it has stopped, and what it had stored is a take. */
+  /** `onFailure` is called once it has had to stop. What it stored until then is a whole take. */
   constructor(
-    private readonly show: Composition,
+    private readonly composition: Composition,
     private readonly onFailure: (error: unknown) => void,
     from?: Recording,
   ) {
     const began = Date.now();
     this.#label = from?.label ?? { id: takeId(began), began, ticks: 0, bytes: 0, finished: false };
-    this.#start = show.tick - this.#label.ticks;
+    this.#start = composition.tick - this.#label.ticks;
     try {
-      this.#writer = new TakeWriter(show, from?.stored);
+      this.#writer = new TakeWriter(composition, from?.stored);
     } catch (error) {
       this.#halt();
       throw error;
@@ -52,7 +52,7 @@ export class Recorder {
   }
 
   get ticks(): number {
-    return this.show.tick - this.#start;
+    return this.composition.tick - this.#start;
   }
 
   stepped(work: number): void {
@@ -80,7 +80,7 @@ export class Recorder {
 
   #halt(): void {
     clearInterval(this.#timer);
-    this.show.onEvents = this.show.bmuRecorder = undefined;
+    this.composition.onEvents = this.composition.bmuRecorder = undefined;
     this.#ended.abort();
   }
 

@@ -41,7 +41,11 @@ export const storePart = (label: TakeLabel, part: Uint8Array): Promise<void> =>
 export const finishTake = (label: TakeLabel): Promise<void> =>
   storePart({ ...label, finished: true }, new Uint8Array());
 
-export const deleteTake = (id: string): Promise<void> => deleteFiles(takePath(id), labelPath(id));
+export async function deleteTake(id: string): Promise<void> {
+  if (await isHeld(TAKE_LOCK + id))
+    throw new Error("Another tab is recording that take. Stop it there first.");
+  await deleteFiles(takePath(id), labelPath(id));
+}
 
 /** Every take in the work folder, newest first. */
 export async function listTakes(): Promise<TakeLabel[]> {

@@ -7,6 +7,7 @@ import type { Player } from "../../live/player/player.ts";
 import { writeFiles } from "../../live/work/files.ts";
 import { messageOf } from "../../math/message.ts";
 import { clamp } from "../../math/scalar.ts";
+import { TICK_RATE } from "../../sketch/clock.ts";
 import type { Values } from "../../sketch/params/param.ts";
 import { writeQuery } from "../controls/url.ts";
 import { labelFile, mediaFile, mediaPath, scenePath } from "./autosave.ts";
@@ -14,6 +15,8 @@ import { labelFile, mediaFile, mediaPath, scenePath } from "./autosave.ts";
 const AFTER_CHANGE_MS = 500;
 /** While the piece plays, its state is saved this often: more rarely if it is large, as on the GPU. */
 const [LEAST_GAP_MS, MOST_GAP_MS, BYTES_PER_MS] = [10_000, 60_000, 500];
+/** A map that has trained for no longer than this is not worth a stall. */
+const YOUNG_TICKS = 2 * TICK_RATE;
 /** Media are written again after this long, well before the server would prune them. */
 const REWRITE_MS = 24 * 60 * 60 * 1000;
 
@@ -81,14 +84,19 @@ export function keepSaving(
     }
   }
 
+  /** Reading weights back from the GPU stalls the picture, so a change leaves them out unless that would lose a map. */
+  function saveChange(): Promise<void> {
+    const { playing, run } = player;
+    return save(!playing || !run.onGpu || (whole?.run !== run && run.tick > YOUNG_TICKS));
+  }
+
   let timer = 0;
   let { blackout } = player.composition.globals;
   onState(handler, ({ globals }) => {
     // A crash just after a blackout must not lift it.
     if (blackout !== (blackout = globals.blackout)) void save(!(player.playing && player.run.onGpu));
     clearTimeout(timer);
-    // Reading weights back from the GPU stalls the picture, so there a change saves only the settings.
-    timer = window.setTimeout(() => save(!(player.playing && player.run.onGpu)), AFTER_CHANGE_MS);
+    timer = window.setTimeout(saveChange, AFTER_CHANGE_MS);
   });
   setInterval(
     () => player.playing && !document.hidden && whole && Date.now() >= whole.due && save(true),

@@ -1,5 +1,6 @@
+import { concatBytes } from "@noble/hashes/utils";
 import { strToU8, zipSync } from "fflate";
-import { createStore, delMany, get, keys, type UseStore } from "idb-keyval";
+import { createStore, delMany, get, keys, promisifyRequest, type UseStore } from "idb-keyval";
 import { inputFilePath } from "../../inputs/stored-files.ts";
 import { listTakes, storePart, takeId } from "../../live/takes/take-store.ts";
 import { jsonFile, listFiles, writeFiles } from "../../live/work/files.ts";
@@ -12,6 +13,9 @@ import { labelFile, mediaFile, mediaPath, scenePath } from "./autosave.ts";
 // once all of it is on disk. If that fails, the next visit does it again.
 
 const SETTINGS = { inputs: "somscape-rig-1", output: "somscape-venue-1" } as const;
+
+/** How many of a take's parts are copied at once. */
+const BATCH = 100;
 
 interface OldAutosave {
   readonly saved: {
@@ -73,9 +77,10 @@ async function copyTake(key: [string, string], store: UseStore): Promise<void> {
   const id = takeId(began, uuid);
   // An earlier visit may have copied it, and the artist may have carried it on since.
   if ((await listTakes()).some((take) => take.id === id && take.ticks >= ticks)) return;
-  for (let [i, bytes] = [0, 0]; i < parts; i++) {
-    const part = (await get<Uint8Array>(["part", uuid, i], store))!;
-    const last = i === parts - 1;
+  for (let [first, bytes] = [0, 0]; first < parts; first += BATCH) {
+    const range = IDBKeyRange.bound(["part", uuid, first], ["part", uuid, first + BATCH - 1]);
+    const part = concatBytes(...(await store("readonly", (table) => promisifyRequest(table.getAll(range)))));
+    const last = first + BATCH >= parts;
     await storePart(
       { id, began, ticks: last ? ticks : 0, bytes: (bytes += part.length), finished: last && finished },
       part,

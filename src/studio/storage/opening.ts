@@ -1,14 +1,17 @@
 import type { Composition } from "../../composition/composition.ts";
 import { restoreStageState } from "../../composition/stage-state.ts";
+import { readGlobals } from "../../composition/globals.ts";
+import { needsOf } from "../../formats/scene/capture.ts";
+import { fitCues } from "../../formats/scene/fit.ts";
 import type { SavedScene } from "../../formats/scene/scene-file.ts";
 import type { Choices } from "../../live/commands/choices.ts";
-import type { Handover } from "../../live/commands/command-handler.ts";
 import { isHeld } from "../../live/locks.ts";
 import { writeFiles } from "../../live/work/files.ts";
 import { messageOf } from "../../math/message.ts";
+import { catalog } from "../../media/catalog.ts";
 import type { MediaLoader } from "../../media/media-loader.ts";
 import { openScene } from "../../media/open-scene.ts";
-import type { Values } from "../../sketch/params/param.ts";
+import type { Value, Values } from "../../sketch/params/param.ts";
 import { paramsOf } from "../../sketch/params/settings.ts";
 import { findSketch } from "../../sketch/sketch.ts";
 import { readQuery } from "../controls/url.ts";
@@ -31,13 +34,17 @@ export interface Opened {
   readonly awaited?: Autosave;
 }
 
-/** An autosave's composition. It throws where a scene file would start again without its trained map. */
+/** An autosave's composition. It throws where a scene file would open without its trained map or a cue's values. */
 export async function openAutosave(
   loader: MediaLoader,
   autosave: Autosave,
   warn?: Complain,
 ): Promise<Composition> {
   const saved = await readAutosave(autosave);
+  const broken = needsOf(loader.sketches, saved).pieces.find(
+    (piece) => catalog.status.versions[piece] === "",
+  );
+  if (broken) throw new Error(`The sketch "${broken}" has not loaded.`);
   const warnings: string[] = [];
   const composition = await openScene(loader, {
     saved,
@@ -68,13 +75,19 @@ async function settingsInUrl(loader: MediaLoader, complain: Complain): Promise<V
   return Object.fromEntries(Object.entries(settings).filter(([key]) => !missing.includes(key)));
 }
 
-/** A piece from its start, with the cues and the bin of the last work, which following a link must not wipe. */
-async function begin(loader: MediaLoader, settings: Values, last?: SavedScene): Promise<Composition> {
-  const withCues = openScene(loader, { settings: { ...settings, ...last?.globals } });
-  return withCues.catch(() => openScene(loader, { settings }));
+/** The globals of the last work, less any cue whose sketch is gone. */
+function usableGlobals({ sketches }: MediaLoader, last?: SavedScene): Values {
+  const usable = ([key, value]: [string, Value]): [string, Value][] => {
+    try {
+      return Object.entries(readGlobals(sketches, { [key]: value, ...fitCues(sketches, { [key]: value }) }));
+    } catch {
+      return [];
+    }
+  };
+  return Object.fromEntries(Object.entries(last?.globals ?? {}).flatMap(usable));
 }
 
-function withStageState(composition: Composition, autosave?: Autosave): Composition {
+export function withStageState(composition: Composition, autosave?: Autosave): Composition {
   if (autosave?.stage) restoreStageState(composition, autosave.stage);
   return composition;
 }
@@ -83,10 +96,10 @@ function withStageState(composition: Composition, autosave?: Autosave): Composit
 const resumes = (own?: Autosave, last?: Autosave): boolean =>
   last !== undefined && (own !== undefined || location.search === "" || location.search === last.query);
 
-/** What a session has got to, or else the default piece. */
-async function openSession(loader: MediaLoader, autosave?: Autosave): Promise<Composition> {
-  const opened = autosave && (await openAutosave(loader, autosave).catch(() => undefined));
-  return withStageState(opened ?? (await openScene(loader)), autosave);
+/** A piece from its start, with the cues and the bin of the last work, which following a link must not wipe. */
+async function begin(loader: MediaLoader, settings: Values, last?: SavedScene): Promise<Composition> {
+  const withCues = openScene(loader, { settings: { ...settings, ...usableGlobals(loader, last) } });
+  return withCues.catch(() => openScene(loader, { settings }));
 }
 
 /** It carries on from an autosave unless the URL asks for something else. Whatever fails falls back on the next best. */
@@ -111,7 +124,11 @@ async function openAlone(
   const saved = last && (await readAutosave(last).catch(() => undefined));
   const awaited = resumes(own, last) && saved ? last : undefined;
   try {
-    if (awaited) return { composition: await openScene(loader, { saved, fromTop: true }), awaited };
+    if (awaited) {
+      const rest = { ...saved!, globals: usableGlobals(loader, saved) };
+      const fromTop = () => openScene(loader, { saved: rest, fromTop: true });
+      return { composition: await openScene(loader, { saved: rest }).catch(fromTop), awaited };
+    }
     return { composition: await begin(loader, await settingsInUrl(loader, complain), saved) };
   } catch (error) {
     if (!resumes(own, last)) complain(`Could not open this address: ${messageOf(error)}`);
@@ -127,8 +144,11 @@ export async function openWork(
 ): Promise<Opened> {
   const autosaves = await listAutosaves();
   const own = autosaves.find(({ session }) => session === known);
-  if (known && (await isHeld(OWNER_LOCK + known)))
-    return { session: known, composition: await openSession(loader, own), playing: true };
+  if (known && (await isHeld(OWNER_LOCK + known))) {
+    // The owner will hand over the real thing. Opening its autosave now loads the pictures ahead of that.
+    const composition = own && (await openAutosave(loader, own).catch(() => undefined));
+    return { session: known, composition: withStageState(composition ?? (await openScene(loader)), own), playing: true };
+  }
   const last = own ?? autosaves.at(0);
   const opened = {
     session: crypto.randomUUID(),
@@ -138,18 +158,4 @@ export async function openWork(
   if (resumes(own, last)) withStageState(opened.composition, last);
   const turn = await requestTurn(opened.session, { ifAvailable: true });
   return { ...opened, turn, choices: last?.choices, isFirst: !last };
-}
-
-/** What to go on from when the window that was playing has died. */
-export async function lastAutosaved(loader: MediaLoader, session: string): Promise<Handover> {
-  const autosave = (await listAutosaves()).find((each) => each.session === session);
-  const snapshot = (await openSession(loader, autosave)).snapshot();
-  return {
-    snapshot,
-    media: [],
-    playing: autosave?.playing ?? true,
-    changes: [[], []],
-    choices: autosave?.choices,
-    cue: autosave?.stage?.cue,
-  };
 }
