@@ -132,10 +132,10 @@ test("a loop that is stopped early says that it does not loop", async () => {
 test("a full disk is reported, and leaves no file", async () => {
   const { page, work } = await openPaused();
   const { dialog, press } = await openDialog(page, "Record", { seconds: 0.3 });
-  await page.route(/path=partial/, (route) =>
-    route.request().postDataBuffer()?.length
-      ? route.fulfill({ status: 500, body: "the disk is full." })
-      : route.continue(),
+  // The first request makes the empty file.
+  let writes = 0;
+  await page.route(/path=partial.*&at=/, (route) =>
+    writes++ > 0 ? route.fulfill({ status: 500, body: "the disk is full." }) : route.continue(),
   );
   await press("Record");
   await dialog.getByText("Recording failed: the disk is full.").waitFor();

@@ -30,7 +30,8 @@ export async function request(
   const timer = setTimeout(() => hung.abort(), patience);
   const response = await fetch(`work/${path}?${new URLSearchParams(query as Record<string, string>)}`, {
     method,
-    body: body as BodyInit,
+    // An array would be copied into the page's own memory, and stay there long after the request.
+    body: body && new Blob([body as BlobPart]),
     headers: { [WORK_HEADER]: encodeURIComponent(folder) },
     signal: hung.signal,
   }).catch(() => undefined);
