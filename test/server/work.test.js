@@ -4,7 +4,6 @@ import { request } from "node:http";
 import { join } from "node:path";
 import { createServer } from "vite";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { devStudio } from "../../src/build/dev-studio.ts";
 import { serve } from "../../src/server/server.ts";
 import { prune } from "../../src/server/work/prune.ts";
 import { workRoutes } from "../../src/server/work/routes.ts";
@@ -106,10 +105,8 @@ test("the development server keeps the work too", async () => {
   vi.stubEnv("SOMSCAPE_WORK", root);
   onTestFinished(() => vi.unstubAllEnvs());
   const vite = await createServer({
-    configFile: false,
     mode: "development",
     logLevel: "silent",
-    plugins: [devStudio()],
     optimizeDeps: { noDiscovery: true },
     cacheDir: temporaryFolder(),
     server: { host: "127.0.0.1", port: 0, watch: null, ws: false },
