@@ -1,7 +1,7 @@
 import type { Composition } from "../../composition/composition.ts";
 import { restoreStageState } from "../../composition/stage-state.ts";
+import { cuesOf } from "../../composition/cue.ts";
 import { readGlobals } from "../../composition/globals.ts";
-import { needsOf } from "../../formats/scene/capture.ts";
 import { fitCues } from "../../formats/scene/fit.ts";
 import type { SavedScene } from "../../formats/scene/scene-file.ts";
 import type { Choices } from "../../live/commands/choices.ts";
@@ -41,10 +41,10 @@ export async function openAutosave(
   warn?: Complain,
 ): Promise<Composition> {
   const saved = await readAutosave(autosave);
-  const broken = needsOf(loader.sketches, saved).pieces.find(
-    (piece) => catalog.status.versions[piece] === "",
+  const broken = [saved.scene, ...cuesOf(saved.globals ?? {})].find(
+    ({ piece }) => catalog.status.versions[piece] === "",
   );
-  if (broken) throw new Error(`The sketch "${broken}" has not loaded.`);
+  if (broken) throw new Error(`The sketch "${broken.piece}" has not loaded.`);
   const warnings: string[] = [];
   const composition = await openScene(loader, {
     saved,
@@ -147,7 +147,11 @@ export async function openWork(
   if (known && (await isHeld(OWNER_LOCK + known))) {
     // The owner will hand over the real thing. Opening its autosave now loads the pictures ahead of that.
     const composition = own && (await openAutosave(loader, own).catch(() => undefined));
-    return { session: known, composition: withStageState(composition ?? (await openScene(loader)), own), playing: true };
+    return {
+      session: known,
+      composition: withStageState(composition ?? (await openScene(loader)), own),
+      playing: true,
+    };
   }
   const last = own ?? autosaves.at(0);
   const opened = {

@@ -44,7 +44,7 @@ export async function recoverSession(
   const composition = withStageState(opened || (await openScene(loader)), autosave);
   return {
     snapshot: composition.snapshot(),
-    cue: composition.lastCue,
+    cue: autosave?.stage?.cue,
     media: [],
     playing: autosave?.playing ?? true,
     changes: [[], []],
