@@ -49,7 +49,7 @@ export default defineSketch({
       restart: true,
       help: "Whether the alphabet starts as chance scribbles, or already in order.",
     }),
-    glow: param.number(0.72, {
+    glow: param.number(0.92, {
       min: 0,
       max: 1,
       when: (values) => values.print === "script",

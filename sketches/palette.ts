@@ -72,7 +72,7 @@ const coarse = defineSketch({
       when: modern,
       help: "How much of the map starts unsorted, and breaks up again when it is heated.",
     }),
-    vivid: param.number(0.7, {
+    vivid: param.number(0.45, {
       min: 0,
       max: 1,
       when: modern,
@@ -117,7 +117,7 @@ const coarse = defineSketch({
     ground: param.color("#111014", { help: "The color behind the landscape." }),
   },
   defaults: {
-    "source.auto": 1,
+    "source.auto": 0.7,
     "source.toning": 1,
     "sample.by": "edges",
     "sample.contrast": 1,
@@ -183,7 +183,7 @@ const coarse = defineSketch({
         land: slopes({ width, height, wrap, data: heights }),
         cell,
         sea: loose ? 0 : -1,
-        chroma: 1.15 + 0.25 * params.vivid,
+        chroma: 1.15 + 0.12 * params.vivid,
         sun: [cos(angle), sin(angle)],
         contours: params.contours,
         relief: params.relief,

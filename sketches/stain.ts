@@ -12,7 +12,7 @@ import {
 } from "somscape";
 import { pickNodes, recolor, stepClassic } from "./stain/classic.ts";
 import { COLORINGS, PICTURE, TOOTH } from "./stain/colorings.ts";
-import { fall, fling, mayOpen, takeRoot } from "./stain/growth.ts";
+import { fall, fling, mayOpen, slack, takeRoot } from "./stain/growth.ts";
 import { bud, runsOf, splash, veinsOf } from "./stain/marks.ts";
 import { presets } from "./stain/presets.ts";
 import { look, NODES, openStains, startNodes } from "./stain/nodes.ts";
@@ -94,7 +94,7 @@ export default defineSketch({
     }),
   },
   defaults: {
-    "source.auto": 1,
+    "source.auto": 0.6,
     "source.toning": 0.8,
     "heat.cooling": 22,
     "frame.fit": "fit",
@@ -132,7 +132,9 @@ export default defineSketch({
     if (!nodes) return stepClassic(state, context);
     // Each node's patience comes and goes, so that the painting is never quite finished.
     const tolerance = (node: number) =>
-      node < 200 ? params.loose / 3 : params.loose * (1 + 0.5 * Math.abs(sin(node + 0.12 * time)));
+      node < 200
+        ? params.loose / 3
+        : params.loose * (1 + 0.5 * Math.abs(sin(node + 0.12 * time))) * slack(nodes, node, params.growth);
     const first = ((tick % ROUND) * NODES) / ROUND;
     const error = look(nodes, source, params, first, NODES / ROUND, tolerance, state.parents);
     // As the piece cools, ever smaller stains open.
@@ -148,7 +150,7 @@ export default defineSketch({
     return state.error;
   },
 
-  draw(_p, state, { params, paint, view, cycle }) {
+  draw(_p, state, { params, paint, view, heat, cycle }) {
     const { nodes, points, colors, sizes } = state;
     const stains = nodes
       ? bud(state, nodes.radii, params, cycle(14))
@@ -159,7 +161,7 @@ export default defineSketch({
     if (nodes && params.runs > 0) paint.lines(runsOf(stains, params.runs));
     paint.dots({ ...stains, opacity: params.opacity, soft: params.wet, shader: COLORINGS[params.coloring] });
     if (nodes && params.veins > 0) {
-      const [lines, dots] = veinsOf(stains, state.roots, params.veins);
+      const [lines, dots] = veinsOf(stains, state.roots, params.veins, heat);
       paint.lines(lines);
       paint.dots(dots);
     }

@@ -43,7 +43,7 @@ export default defineSketch({
       max: 1,
       help: "From an even pen to one that swells with the picture's tones.",
     }),
-    curl: param.number(0.85, {
+    curl: param.number(1.05, {
       min: 0.6,
       max: 12,
       scale: "log",

@@ -74,7 +74,7 @@ const coarse = defineSketch({
       restart: true,
       help: "Heaps across a square picture.",
     }),
-    grains: param.int(26_000, {
+    grains: param.int(19_000, {
       min: 2000,
       max: 160_000,
       scale: "log",
@@ -86,7 +86,7 @@ const coarse = defineSketch({
   defaults: {
     "source.auto": 1,
     "source.toning": 1,
-    "heat.cooling": 20,
+    "heat.cooling": 22,
     "heat.hold": 50,
     "frame.fit": "fit",
     "frame.margin": 0.07,

@@ -63,7 +63,7 @@ export default defineSketch({
       when,
       help: "From pale trails on lit land to trails that carry the picture's light.",
     }),
-    broad: param.number(0.4, {
+    broad: param.number(0.62, {
       min: 0,
       max: 1,
       when,
@@ -84,7 +84,7 @@ export default defineSketch({
       when,
       help: "About how many there are.",
     }),
-    size: param.number(0.002, {
+    size: param.number(0.003, {
       min: 0.0003,
       max: 0.005,
       scale: "log",

@@ -13,10 +13,13 @@ const GLOW = `
 vec4 shade(vec2 p) {
   vec2 place = within(p) * page, at = place + 0.5 - 0.5 * page;
   vec4 color = vec4(0);
-  for (int i = 0; i < 4; i++) color += 0.25 * sourceColor(at + 0.0016 * (vec2(i & 1, i >> 1) * 2.0 - 1.0));
+  for (int i = 0; i < 4; i++) color += 0.25 * sourceColor(at + 0.0022 * (vec2(i & 1, i >> 1) * 2.0 - 1.0));
   vec2 edge = smoothstep(0.0, 0.02, min(place, page - place));
   float shows = glow * edge.x * edge.y * smoothstep(0.5, 1.0, textureLod(landed, place, 0.0).x);
-  return vec4(mix(0.3 + 0.7 * color.x, color.x * (0.55 + 0.25 * color.x), night), 1.1 * color.yz, shows * color.w);
+  // It fades toward the margins, where the large letters stand on the dark.
+  vec2 away = 2.0 * within(p) - vec2(1, 0.9);
+  shows *= 1.0 - 0.75 * smoothstep(0.25, 1.0, dot(away, away));
+  return vec4(mix(0.3 + 0.7 * color.x, color.x * (0.72 + 0.03 * color.x), night), 1.1 * color.yz, shows * color.w);
 }`;
 
 /** How much of each sort shows, from 0 to 1. One gives way as the four smaller ones that lie in it land. */
@@ -82,7 +85,7 @@ export function writePage(state: Page, { params, paint, view, heat, cycle }: Pri
     points[2 * i] = left + scale * (place.x + place.side / 2);
     points[2 * i + 1] = top + scale * (place.y + place.side / 2);
     hand.ink[0] = lerp(
-      night ? 0.27 + tone * (1.1 - 0.37 * tone) : 0.05 + 0.7 * tone,
+      night ? 0.3 + tone * (1.05 - 0.33 * tone) : 0.05 + 0.7 * tone,
       ink[0],
       0.3 * flashes[node],
     );
@@ -90,7 +93,7 @@ export function writePage(state: Page, { params, paint, view, heat, cycle }: Pri
     // Shadows are blue, where they would be gray.
     hand.ink[2] -= 0.04 * (1 - tone) * (1 - tone);
     const weight =
-      (0.085 + 0.11 * smoothstep(0.15, 0.85, night ? tone : 1.1 - tone)) * (0.82 + 0.27 * place.size);
+      (0.085 + 0.11 * smoothstep(0.15, 0.85, night ? tone : 1.1 - tone)) * (0.95 + 0.17 * place.size);
     fly(i, dealt.origins[sort], dealt.flown[sort], side, weight);
 
     // A struck letter sends fresh copies to some of its places.

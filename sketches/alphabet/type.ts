@@ -111,7 +111,10 @@ export function typeset(
     const { x, y, side, parent } = locate(sort, across);
     if (x + side / 2 > page.width || y + side / 2 > page.height) continue;
     const busy = parent < 0 ? Infinity : sorts[SORT * parent + OPEN] * sorts[SORT * parent + CONTRAST];
-    const open = busy * side * Math.sqrt(8 * side * across) >= plain ? 1 : 0;
+    // Script is finest in the middle, where a large letter would deface the subject.
+    const [u, v] = [(2 * x + side) / page.width - 1, (2 * y + side) / page.height - 0.9];
+    const focus = print === "script" ? logLerp(0.03, 1.5, smoothstep(0.15, 0.75, u * u + v * v)) : 1;
+    const open = busy * side * Math.sqrt(8 * side * across) >= focus * plain ? 1 : 0;
     // Script has more sorts than there is time to read, and has no use for those that are closed.
     if (print === "script" && !open && sorts[SORT * sort + CONTRAST + 3] > 0) {
       sorts[SORT * sort + OPEN] = 0;

@@ -7,7 +7,7 @@ const PLACE = `
 const SHEET = `
 vec3 sheet(vec2 uv, vec2 nodes, float number) {
   vec2 aside = strata * vec2(cos(2.4 * number) * nodes.y / nodes.x, sin(2.4 * number));
-  return textureLod(colors, uv + aside, 0.0).xyz * vec3(1.0 + (chroma - 1.0) * (chroma - 1.0) / 0.75 * sin(4.1 * number), chroma, chroma);
+  return textureLod(colors, uv + aside, 0.0).xyz * vec3(1.0 + (0.03 + 1.2 * (chroma - 1.15)) * sin(4.1 * number), chroma, chroma);
 }`;
 
 /** Sheets of colored card, cut along the contours and stacked. */

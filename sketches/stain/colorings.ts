@@ -47,13 +47,15 @@ vec4 shade(vec2 q, vec3 rgb) {
   bent += 0.008 * wave(2.3 * bent.yx - 1.3 * bent - own.yx);
   float inside = 0.94 - length(bent);
   float run = soft * smoothstep(0.0, 0.9, dot(q, wet));
-  float large = smoothstep(0.004, 0.02, radius);
-  float rim = exp2(-max(inside, 0.0) / (0.03 + 0.8 * pixel)) * (1.0 - run) * (0.25 + 0.75 * large);
+  float large = smoothstep(0.008, 0.03, radius);
+  // Only drops away from the middle stray from the picture's color.
+  float free = large * smoothstep(0.15, 0.4, length(center - 0.5));
+  float rim = exp2(-max(inside, 0.0) / (0.03 + 0.8 * pixel)) * (1.0 - run) * (0.12 + 0.88 * large);
   float tides = fract(length(bent - 0.2 * inside * wet) * (1.0 + 14.0 * sqrt(radius)));
   float pigment = 0.8 + 0.5 * rim - 0.3 * inside + 0.2 * tides * tides * tides * large;
   float cover = smoothstep(-0.7 * pixel, 0.7 * pixel + run * run, inside);
   rgb = rgb * (1.2 - 0.2 * rgb) + vec3(0.02, 0.03, 0.09) * (1.0 - rgb) * (1.0 - rgb);
-  rgb = clamp(mix(vec3(dot(rgb, vec3(0.3, 0.55, 0.15))), rgb, 1.1 + 0.2 * large) + 0.04 * large * wet.xyx * vec3(1, 0.4, -1), 0.0, 1.0);
+  rgb = clamp(mix(vec3(dot(rgb, vec3(0.3, 0.55, 0.15))), rgb, 1.08 + 0.25 * free) + 0.04 * free * wet.xyx * vec3(1, 0.4, -1), 0.0, 1.0);
   return vec4(rgb - (rgb - rgb * rgb) * 1.5 * (pigment - 0.75), cover * (0.25 + 0.75 * pigment));
 }`;
 

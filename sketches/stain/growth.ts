@@ -64,3 +64,9 @@ export function fling(
   if (params.scatter) for (let at = 0; at < points.length; at++) points[at] += 0.12 * random.normal();
   follow(points, homes, 0.015);
 }
+
+/** How much more or less wrong a node lets its color be. With `growth`, the middle of the picture is painted with most care. */
+export function slack({ points }: Nodes, node: number, growth: number): number {
+  const [x, y] = [points[2 * node] - 0.5, points[2 * node + 1] - 0.5];
+  return lerp(1, 0.45 + 5 * (x * x + y * y), growth);
+}

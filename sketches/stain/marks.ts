@@ -1,4 +1,16 @@
-import { clamp, columns, type Dots, type Impact, lerp, type Lines, rowPaths, sin, TAU, wave } from "somscape";
+import {
+  clamp,
+  columns,
+  type Dots,
+  type Impact,
+  lerp,
+  type Lines,
+  rowPaths,
+  sin,
+  smoothstep,
+  TAU,
+  wave,
+} from "somscape";
 
 /** The stains as they are now. */
 export interface Stains {
@@ -44,7 +56,12 @@ export function bud(
 type Buds = ReturnType<typeof bud>;
 
 /** The map itself: a pen line from each large stain to the one that it corrects, and a dot at its node. */
-export function veinsOf({ points, color, size }: Buds, roots: Float32Array, amount: number): [Lines, Dots] {
+export function veinsOf(
+  { points, color, size }: Buds,
+  roots: Float32Array,
+  amount: number,
+  heat: number,
+): [Lines, Dots] {
   const curves = new Float32Array(6 * VEINED);
   const [width, ink] = [new Float32Array(3 * VEINED), new Float32Array(9 * VEINED)];
   const pins = new Float32Array(VEINED);
@@ -60,7 +77,13 @@ export function veinsOf({ points, color, size }: Buds, roots: Float32Array, amou
       [rootX, rootY, (x + rootX) / 2 + bow * (y - rootY), (y + rootY) / 2 - bow * (x - rootX), x, y],
       6 * node,
     );
-    const weight = amount * Math.sqrt(size[node]) * Math.min(1, 60 * size[node]);
+    // As the picture arrives in the middle, the pen draws back to the margins.
+    const far = Math.sqrt((x - 0.5) * (x - 0.5) + (y - 0.5) * (y - 0.5));
+    const weight =
+      amount *
+      smoothstep(0.28, 0.44, far + 0.7 * heat * heat) *
+      Math.sqrt(size[node]) *
+      Math.min(1, 60 * size[node]);
     pins[node] = 0.02 * weight;
     // The pen is dark on a light stain, and light on a dark one.
     const light = color[3 * node] > 0.42 ? 0.5 * color[3 * node] : 0.8;

@@ -86,12 +86,22 @@ export function fly(flock: Flock, manner: Manner, { stage, visible }: View, cycl
         y += gust * 0.05 * wave(1.4 * x + breeze);
       }
     }
+    // At home the beads lie in a swell that winds out from the middle.
+    let swell = 0;
+    if (whirls && t < 1) {
+      const dx = homes[home] - 0.5;
+      const dy = homes[home + 1] - 0.5;
+      const far = Math.sqrt(dx * dx + dy * dy) + 0.01;
+      swell = homely * Math.min(1, 0.12 + 8 * far * far) * wave(13 * far + (0.5 * dx) / far - 2 * spin);
+      x -= (0.011 * swell * dy) / far;
+      y += (0.011 * swell * dx) / far;
+    }
     // The picture is drawn over the whirls, so its grains fill the arrays from the far end.
     const at = whirls && t < 0.15 ? --last : first++;
     points[2 * at] = x;
     points[2 * at + 1] = y;
     const tone = colors[home];
-    const bead = whirls ? lerp(0.6 + 0.32 * tone, 1.02 - 0.12 * wreath, flown) : 1;
+    const bead = whirls ? lerp(0.58 + 0.32 * tone + 0.2 * swell, 1.02 - 0.12 * wreath, flown) : 1;
     size[at] = bead * dot * lerp(Math.min(heaps[heap + 4], 1.2 * homes[home + 2]), homes[home + 2], homely);
     // Away from home, a grain as light or dark as the ground would be lost on it. On a dark ground, whirls shine.
     const apart = flown * Math.max(0, 0.16 - Math.abs(tone - ground)) * (ground > 0.5 ? -0.45 : 0.6);

@@ -62,7 +62,7 @@ export function unsettle(
     if (far < 0.55) continue;
     const luck = grain * grain * 0.000618034;
     const lobes = 0.06 * wave(0.6 * u + 0.8 * v + 3 * breeze) + 0.04 * wave(2.1 * u - 1.7 * v - 5 * breeze);
-    const edge = 0.76 + 0.09 * (luck - Math.floor(luck)) + lobes;
+    const edge = 0.8 + 0.09 * (luck - Math.floor(luck)) + lobes;
     shares[grain] = Math.max(shares[grain], fringe * clamp(8 * (far - edge)));
   }
 }

@@ -24,7 +24,12 @@ vec4 shade(vec2 p) {
   vec3 color = mix(ground, peak, land.x * land.x);
   vec3 own = sourceColor(p).xyz;
   color.yz += tint * own.yz * vec2(0.6, 0.4);
-  color = mix(color, vec3(0.08 + own.x * (0.3 + 0.3 * own.x), own.yz + own.x * vec2(0.006, -0.03)), 0.96 * glow);
+  // Glowing land takes its colors from a little way along the contour, to either side, so that they lie in strokes.
+  vec2 along = 0.016 * noise(260.0 * p) * vec2(-land.z, land.y) / (length(land.yz) + 0.05);
+  if (glow > 0.0) own = (own + sourceColor(p + along).xyz + sourceColor(p - along).xyz) / 3.0;
+  // It is lightest in the middle, and ribbed along its contours.
+  float light = mix(0.52, 0.24, smoothstep(0.15, 0.5, length(p - 0.5))) - 0.2 * contour(land.x * 64.0, 0.0016);
+  color = mix(color, vec3(0.08 + own.x * (0.3 + light * own.x), own.yz + (0.6 - light) * own.x * vec2(0.02, -0.11)), 0.96 * glow);
   // Sunlit slopes are warm, and shaded ones cool.
   color += (1.0 - 0.7 * glow) * sun * vec3(0.2, 0.014, 0.024) * (sun < 0.0 ? vec3(0.8, -1.0, 1.0) : vec3(1.1 - color.x, 1.0, 1.0));
   float line = contour(land.x * contours, 0.0005);

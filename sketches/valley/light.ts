@@ -64,16 +64,21 @@ export function inkTrails(crowd: Crowd, footprints: Float32Array, impacts: reado
     const plainA = lerp(a, 1.4 * (1 - glow) * colors[3 * walker + 1], hue);
     const plainB = lerp(b, 1.4 * (1 - glow) * colors[3 * walker + 2], hue);
     const full = size * (1 + 0.8 * flare);
-    const own = glow * (0.55 + (0.9 * ((walker * 40503) & 0xffff)) / 0xffff);
+    // Trails are finest in the middle, where a broad one would deface the subject.
+    const far = Math.abs(trails[2 * point] - 0.5) + Math.abs(trails[2 * point + 1] - 0.5);
+    const own =
+      glow *
+      lerp(0.55, 1, smoothstep(0.15, 0.45, far)) *
+      (0.55 + (0.9 * ((walker * 40503) & 0xffff)) / 0xffff);
     for (const end = point + TRAIL; point < end; point++) {
       const tone = footprints[3 * point];
-      const lit = plainLight + glow * (0.34 + tone * (1.04 - 0.38 * tone));
+      const lit = plainLight + glow * (0.3 + tone * (0.84 - 0.17 * tone));
       color[3 * point] = lit + (1 - lit) * Math.min(0.8, 0.6 * flare);
       color[3 * point + 1] = plainA + dye * footprints[3 * point + 1];
       // Shadows are blue, where they would be gray.
       color[3 * point + 2] =
         plainB + dye * footprints[3 * point + 2] - (tone < 0.45 ? 0.22 * glow * (0.45 - tone) : 0);
-      width[point] = full * (1 - glow + own * (0.55 + 1.25 * smoothstep(0.2, 0.75, tone)));
+      width[point] = full * (1 - glow + own * (0.6 + smoothstep(0.2, 0.75, tone)));
     }
   }
   return { color, width };
