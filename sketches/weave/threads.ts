@@ -77,7 +77,7 @@ export function spin(state: Cloth, stage: Bounds, params: Yarn): (set: "weft" | 
     const along = (values: Float32Array, each = 1): Float32Array =>
       stitched ? alongRows(values, som, each) : values;
     const color = (stitched ? state.stitches : colors).slice();
-    brighten(color, 0.7 * luster);
+    brighten(color, 1.15 * luster);
     saturate(color, airy * smoothstep(0, 0.85, unfolding.loose));
     const [shade, width, sheen] = [
       along(shades),

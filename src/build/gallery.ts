@@ -9,10 +9,10 @@ import { FFMPEG, needProgram } from "../server/programs.ts";
 
 /** How each piece is shown: by default with its own settings, 15 seconds in. */
 const SHOTS: Readonly<Record<string, string>> = {
-  weave: "--seed 3 --at 21",
+  weave: "--seed 3 --at 23",
   thread: "",
-  veil: "--seed 2 --at 18.5",
-  drape: "--at 17",
+  veil: "--seed 2 --at 24",
+  drape: "--at 14",
   glass: "--at 23",
   palette: "--source fractal",
   valley: "",
