@@ -12,7 +12,6 @@ import { messageOf } from "../math/message.ts";
 import type { Media, MediaEntry } from "../sources/media.ts";
 import { bundledMedia, loadBundled } from "./bundled-media.ts";
 import { fetchBytes } from "./fetch-bytes.ts";
-import { drawPicture } from "./sketch-picture.ts";
 import { type SketchVersion, isSketchVersion, loadSketchVersion, standIn } from "./sketch-version.ts";
 
 /** How many versions of sketches stay at hand, for going back to. */
@@ -46,6 +45,8 @@ class Catalog {
   async load(id: string): Promise<Media> {
     const piece = this.listing.pieces.find(({ file }) => file === id);
     if (piece) {
+      // It needs p5, which does not load without a page.
+      const { drawPicture } = await import("./sketch-picture.ts");
       // A sketch that reads a source gets its default one, which may not be a sketch in turn.
       const png = await drawPicture(this.sketches, piece.id, (needed) => this.#loadFile(needed));
       return { ...(await importAs("picture", new File([png], piece.id))), id };

@@ -47,7 +47,12 @@ export async function startStudio(sketches, { choices, stored, ...opening } = {}
   const loader = createLoader(sketches, stored);
   const player = new Player(
     await openScene(loader, opening),
-    { canvas, draw, resize: (size) => Object.assign(canvas, size) },
+    {
+      canvas,
+      draw,
+      plain: { pace: { ticks: Infinity, wait: 0 } },
+      resize: (size) => Object.assign(canvas, size),
+    },
     { canvas, present: () => true },
   );
   const handler = new CommandHandler(player, loader, choices);
