@@ -171,9 +171,9 @@ const coarse = defineSketch({
     const mesas = evenOut(columns(borders, 1, 0, 1, -1), 0.0005);
     follow(heights, mesas, params.canyons);
     const cell = 1 / Math.max(width, height) / (wrap ? params.repeat : 1);
-    const loose = wrap && params.confetti > 0;
+    const flooded = wrap && params.confetti > 0;
     raiseRipples(heights, som, impactsIn(impacts), params.strikes);
-    const land = loose ? flood(som, heights, colors, borders, params.confetti) : { colors, disorder: 0 };
+    const land = flooded ? flood(som, heights, colors, borders, params.confetti) : { colors, disorder: 0 };
     const angle = TAU * (0.64 + 0.1 * sin(TAU * cycle(40)));
     paint.background(params.ground);
     paint.field({
@@ -182,7 +182,7 @@ const coarse = defineSketch({
         colors: { width, height, wrap, data: land.colors },
         land: slopes({ width, height, wrap, data: heights }),
         cell,
-        sea: loose ? 0 : -1,
+        sea: flooded ? 0 : -1,
         chroma: 1.15 + 0.12 * params.vivid,
         sun: [cos(angle), sin(angle)],
         contours: params.contours,
@@ -191,7 +191,7 @@ const coarse = defineSketch({
         ground: params.ground,
       },
     });
-    if (loose) paint.dots(confettiDots(som, colors, heights, cell, view.stage, cycle(9)));
+    if (flooded) paint.dots(confettiDots(som, colors, heights, cell, view.stage, cycle(9)));
   },
 });
 

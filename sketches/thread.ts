@@ -85,9 +85,9 @@ export default defineSketch({
   },
   defaults: {
     source: "astronaut",
-    "sample.by": "darkness",
     "source.auto": 1,
     "source.toning": 0.8,
+    "sample.by": "darkness",
     "sample.auto": 1,
     "sample.local": 0.4,
     "sample.floor": 0.12,
@@ -119,8 +119,9 @@ export default defineSketch({
 
   step(state, { params, source, random, heat, tick }) {
     state.bounds = refit(state.ring, state.bounds, source.bounds);
-    // The radius, in points of the finished line. As it shrinks the ring gains nodes, and has to buckle.
+    // Lingering flattens the middle of the curve from heat to radius, which is where the line is a labyrinth.
     const warmth = lerp(heat * Math.sqrt(heat), heat * (0.75 - heat * (0.75 - heat)), params.linger);
+    // The radius, in points of the finished line. As it shrinks the ring gains nodes, and has to buckle.
     const reach = logLerp(params.curl, params.nodes / FEWEST, warmth);
     const ring = (state.ring = growRing(state.ring, (1.2 * params.nodes) / reach, params.nodes));
     const count = Math.ceil(params.nodes / 20);

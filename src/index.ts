@@ -11,7 +11,7 @@ export type { SketchInput } from "./sketch/input.ts";
 export * from "./som/index.ts";
 
 export { classicValley } from "./sources/fractal/classic.ts";
-export { alphasAt, colorsAt, cornerAlpha, groundFor, meanColor } from "./sources/lookup.ts";
+export { alphasAt, colorsAt, cornerAlpha, meanColor } from "./sources/lookup.ts";
 export { PATCH_GLSL, readPatch } from "./sources/patches.ts";
 export type { Bounds, Features, Source } from "./sources/source.ts";
 export { count } from "./sources/table/cells.ts";

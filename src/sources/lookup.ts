@@ -39,9 +39,3 @@ export function meanColor(source: Source): Lab {
   means.set(source, mean);
   return [...mean];
 }
-
-/** A ground that a source's colors show on: a deep shade of its own hue, or paper if the source is itself dark. */
-export function groundFor(source: Source): Lab {
-  const [lightness, a, b] = meanColor(source);
-  return lightness < 0.36 ? [0.94, 0.002 + 0.1 * a, 0.015 + 0.1 * b] : [0.15, 0.2 * a, 0.2 * b - 0.012];
-}

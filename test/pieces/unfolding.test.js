@@ -3,6 +3,7 @@
 import { impactsIn, startImpacts, stepImpacts, wave } from "somscape";
 import { describe, expect, test } from "vitest";
 import { sketches } from "../../sketches/index.ts";
+import { progress, unsettle } from "../../sketches/tidy/trip.ts";
 import released from "../../src/formats/version-1.json";
 import { upgradeValues } from "../../src/formats/migrate.ts";
 import { Run } from "../../src/sketch/run/run.ts";
@@ -134,11 +135,10 @@ test("alphabet keeps large letters on a picture that is busy all over", () => {
 test("tidy starts with no grain at home, brings most of them there, and always has some away", () => {
   const run = play("tidy", 1, { strikes: 0 });
   const atHome = (phase) => {
-    const { points } = paintedBy(run, () => phase).dots[0];
-    const places = new Set(Array.from({ length: 2000 }, (_, i) => points.subarray(2 * i, 2 * i + 2).join()));
-    return share([...Array(2000).keys()], (i) =>
-      places.has(run.state.homes.subarray(3 * i, 3 * i + 2).join()),
-    );
+    const { state, values, stage } = run.moment();
+    const shares = progress(state, values, () => phase);
+    unsettle(shares, state, values, stage, phase);
+    return share(shares, (flown) => flown === 0);
   };
   expect(atHome(0.6)).toBe(0);
   run.seek(480);

@@ -1,4 +1,4 @@
-import { groundFor, meanColor, Random, toRgb } from "somscape";
+import { meanColor, Random, toRgb } from "somscape";
 import { expect, test } from "vitest";
 import { Sources } from "../../src/sketch/source/sources.ts";
 import { library, paintPicture } from "../helpers/library.js";
@@ -71,8 +71,6 @@ test("auto tones tell a night's shadows apart, and calm a speckled picture", () 
   expect(ratio("speckled", 1)).toBeGreaterThan(2 * ratio("speckled", 0));
 });
 
-test("the ground is dark for a pale picture and pale for a dark one", () => {
+test("a flat picture's mean color is its own", () => {
   expect(toRgb(meanColor(sourceOf({ source: "flat" })))).toEqual([200, 40, 40]);
-  expect(groundFor(sourceOf({ source: "pale" }))[0]).toBeLessThan(0.2);
-  expect(groundFor(sourceOf({ source: "dim" }))[0]).toBeGreaterThan(0.9);
 });
