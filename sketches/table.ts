@@ -19,16 +19,16 @@ import {
 import { drawHeading } from "./table/heading.ts";
 import { describeNode } from "./table/inspector.ts";
 import { captionMap } from "./table/key.ts";
-import { type Layout, layoutOf } from "./table/layout.ts";
+import { type TableLayout, layoutOf } from "./table/layout.ts";
 import { followStudy, startLook, THEME } from "./table/look.ts";
 import { mapsOf, paintMap, shownColumns } from "./table/map.ts";
 import { openTable } from "./table/open.ts";
-import { type Params, params, VIEWS } from "./table/params.ts";
+import { type TableParams, params, VIEWS } from "./table/params.ts";
 import { describeRows, placeNewRow } from "./table/rows.ts";
 import { learn, restart, startStudy, type Study, survey } from "./table/study.ts";
 import { describeTraining } from "./table/training.ts";
 
-const tabs = ({ view }: Params, first: Bounds): Widget[] =>
+const tabs = ({ view }: TableParams, first: Bounds): Widget[] =>
   VIEWS.map((name, i) => ({
     kind: "button",
     label: name[0].toUpperCase() + name.slice(1),
@@ -37,10 +37,10 @@ const tabs = ({ view }: Params, first: Bounds): Widget[] =>
     sets: { view: name },
   }));
 
-const nodeAt = (study: Study, params: Params, layout: Layout, pointer?: Point): number =>
+const nodeAt = (study: Study, params: TableParams, layout: TableLayout, pointer?: Point): number =>
   pointer ? Math.max(...mapsOf(study, params, layout).map((cells) => cellAt(cells, pointer))) : -1;
 
-const middleOf = ({ width, height }: Params): number =>
+const middleOf = ({ width, height }: TableParams): number =>
   Math.floor(height / 2) * width + Math.floor(width / 2);
 
 const withoutEnding = (name: string): string => name.replace(/\.\w+$/, "");

@@ -1,5 +1,5 @@
 import { clamp, impactsIn, lerp, smoothstep, type Som, type View } from "somscape";
-import type { Page } from "./page.ts";
+import type { TypePage } from "./page.ts";
 
 /** The middle and the side of each letter of the alphabet, from a sheet that fills the frame to a strip under the page. */
 export function placeAlphabet(
@@ -34,7 +34,7 @@ export function placeAlphabet(
 }
 
 /** How brightly each node is lit by the scraps that have struck near it. */
-export function flashesOf({ som, impacts }: Page, amount: number): Float32Array {
+export function flashesOf({ som, impacts }: TypePage, amount: number): Float32Array {
   const flashes = new Float32Array(som.size);
   for (const { node, age, strength } of impactsIn(impacts)) {
     for (let other = 0; other < som.size; other++) {

@@ -2,7 +2,7 @@ import type { DrawContext, Impacts, Som } from "somscape";
 import type { Deal } from "./deal.ts";
 
 /** What there is to draw. */
-export interface Page {
+export interface TypePage {
   readonly som: Som;
   /** The sorts, and the map's letters. Both are eased. */
   readonly shown: Float32Array;

@@ -1,5 +1,5 @@
 import { PATCH_GLSL } from "somscape";
-import type { Page, Printing } from "./page.ts";
+import type { TypePage, Printing } from "./page.ts";
 import { plainSorts, SIZES } from "./type.ts";
 
 /** Finds the sort at a point and the letter's form there, and hands them to a `print`. */
@@ -73,7 +73,7 @@ vec4 print(vec3 color, vec3 contrast, vec2 hue, float form, float level, float s
 
 /** Prints the picture in striped blocks, with the alphabet as a strip under it. */
 export function printPage(
-  { som, shown, alphabet, page: [wide, high] }: Page,
+  { som, shown, alphabet, page: [wide, high] }: TypePage,
   { params, paint, cycle }: Printing,
 ): void {
   const { across, bands, bold, ground, key } = params;

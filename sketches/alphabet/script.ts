@@ -1,7 +1,7 @@
 import { clamp, impactsIn, lerp, smoothstep, toLab, wave } from "somscape";
 import { ALONE } from "./deal.ts";
 import { flashesOf, placeAlphabet } from "./key.ts";
-import type { Page, Printing } from "./page.ts";
+import type { TypePage, Printing } from "./page.ts";
 import { createPen } from "./pen.ts";
 import { COLOR, CONTRAST, layOut, SORT, TERMS } from "./type.ts";
 
@@ -23,7 +23,7 @@ vec4 shade(vec2 p) {
 }`;
 
 /** How much of each sort shows, from 0 to 1. One gives way as the four smaller ones that lie in it land. */
-function showing({ shown, dealt: { flown } }: Page, across: number) {
+function showing({ shown, dealt: { flown } }: TypePage, across: number) {
   const layout = layOut(across);
   const covered = new Float32Array(layout.length);
   const sorts: number[] = [];
@@ -41,7 +41,7 @@ function showing({ shown, dealt: { flown } }: Page, across: number) {
 }
 
 /** Writes the alphabet, and the picture in letters that have flown from it. */
-export function writePage(state: Page, { params, paint, view, heat, cycle }: Printing): void {
+export function writePage(state: TypePage, { params, paint, view, heat, cycle }: Printing): void {
   const { som, shown, alphabet, page, dealt } = state;
   const { bold, glow, gutter, key, strikes } = params;
   const [wide, high] = page;

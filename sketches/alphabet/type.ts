@@ -8,7 +8,7 @@ export const SIZES = 3;
 export const SORT = 24;
 export const [COLOR, OPEN, CONTRAST] = [16, 19, 20];
 
-interface Setting {
+interface TypeSetting {
   readonly across: number;
   readonly curl: number;
 }
@@ -73,7 +73,7 @@ export function scraps(
   source: Source,
   random: Random,
   count: number,
-  { across, curl }: Setting,
+  { across, curl }: TypeSetting,
 ): Float32Array {
   const centers = source.samples(random, count, { position: 1 });
   const rows = new Float32Array(count * TERMS);
@@ -100,7 +100,7 @@ export function typeset(
   sorts: Float32Array,
   som: Som,
   source: Source,
-  { across, curl, plain, print }: Setting & { plain: number; print: string },
+  { across, curl, plain, print }: TypeSetting & { plain: number; print: string },
   first: number,
   stride: number,
   nodes?: Uint8Array,

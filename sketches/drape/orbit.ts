@@ -1,13 +1,13 @@
 import { atan2, cos, type DrawContext, lerp, type Orbit, sin, smoothstep, TAU } from "somscape";
 
-type Situation = Pick<DrawContext, "view" | "cycle"> & {
+type OrbitContext = Pick<DrawContext, "view" | "cycle"> & {
   readonly params: Readonly<Record<"turn" | "tilt" | "zoom", number>> & {
     readonly camera: "orbit" | "sway" | "still";
   };
 };
 
 /** Where the eye is. It looks up at a `loose` sheet, follows it down, and then rises to face an `upright` picture. */
-export function orbitOf({ params, view, cycle }: Situation, upright: number, loose: number): Orbit {
+export function orbitOf({ params, view, cycle }: OrbitContext, upright: number, loose: number): Orbit {
   // The orbit lingers in front, where the source is the right way up.
   const lap = 360 * cycle(80) - 42 * sin(TAU * cycle(80));
   const sway = 24 * sin(TAU * cycle(30));

@@ -18,19 +18,19 @@ import { fall, hang, letOut, lift } from "./hang.ts";
 export const DIMENSIONS = 6;
 export const HEIGHT = 0.18;
 
-interface Sheet {
+interface DrapeState {
   readonly som: Lattice;
   readonly nodes: Float32Array;
   readonly unfolding: Unfolding;
 }
-type Situation = Pick<DrawContext, "view" | "cycle" | "heat"> & {
+type DrapeContext = Pick<DrawContext, "view" | "cycle" | "heat"> & {
   readonly params: Readonly<Record<"relief" | "silk" | "skirt" | "round" | "strikes", number>>;
 };
 
 /** The x, y and z of each node: in the air while the sheet is loose, and then on its table or floating `upright`. */
 export function shapeSheet(
-  { som, nodes, unfolding }: Sheet,
-  { params, view, heat, cycle }: Situation,
+  { som, nodes, unfolding }: DrapeState,
+  { params, view, heat, cycle }: DrapeContext,
   upright: number,
 ): Float32Array {
   const { loose, strikes } = unfolding;

@@ -35,7 +35,7 @@ function treeOf({ width, height }: Lattice): Tree {
 }
 
 /** The glass at each node, and how far each block has split, from 0 to 1. */
-interface Sheet extends Record<"sites" | "colors" | "quirks" | "splits", Float32Array> {
+interface GlassState extends Record<"sites" | "colors" | "quirks" | "splits", Float32Array> {
   readonly som: Lattice;
 }
 
@@ -61,7 +61,7 @@ export const startSplits = (lattice: Lattice, merge: number): Float32Array =>
   );
 
 /** Moves each block a little toward splitting if it is large or its colors differ, and toward joining if not. */
-export function split({ som, colors, splits }: Sheet, merge: number, heat: number): void {
+export function split({ som, colors, splits }: GlassState, merge: number, heat: number): void {
   const tree = treeOf(som);
   const { second, count } = tree;
   const mean = means(tree, colors, 3);
@@ -113,7 +113,7 @@ function blend(
 }
 
 /** The panes that there are now. Two halves start at their block's site and color, and part as it splits. */
-export function gather({ som, sites, colors, quirks, splits }: Sheet): Glass {
+export function gather({ som, sites, colors, quirks, splits }: GlassState): Glass {
   const tree = treeOf(som);
   const { second, node, count } = tree;
   const [places, tints] = [means(tree, sites, 2), means(tree, colors, 3)];

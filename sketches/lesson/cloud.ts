@@ -19,8 +19,8 @@ import {
   within,
 } from "somscape";
 import { drawCaption } from "./column.ts";
-import { type Layout, WIDE } from "./layout.ts";
-import type { Context, Params } from "./params.ts";
+import { type LessonLayout, WIDE } from "./layout.ts";
+import type { LessonContext, LessonParams } from "./params.ts";
 import { PLACES, SIDE } from "./puzzle.ts";
 
 const FIELD = WIDE.field;
@@ -37,7 +37,7 @@ const [TOP, BOTTOM] = [gradient(["#e5604d", "#f2a134"]), gradient(["#3f62d8", "#
 
 export type Cloud = ReturnType<typeof startCloud>;
 
-function scatter(shape: Params["shape"], random: Random): Float32Array {
+function scatter(shape: LessonParams["shape"], random: Random): Float32Array {
   const polar = (radius: number, angle: number): number[] => [1.2 * radius * cos(angle), radius * sin(angle)];
   const shapes = {
     ring: () => polar(255 + 30 * random.normal(), TAU * random.next()),
@@ -52,7 +52,7 @@ function scatter(shape: Params["shape"], random: Random): Float32Array {
   return Float32Array.from(points.flatMap(([x, y]) => [CENTER.x + x, CENTER.y + y]));
 }
 
-function crumple({ params, random, createSom }: Context) {
+function crumple({ params, random, createSom }: LessonContext) {
   const weights = new Float32Array(2 * params.net * params.net).map(
     (_, i) => (i % 2 ? CENTER.y : CENTER.x) + 55 * random.normal(),
   );
@@ -63,7 +63,7 @@ function crumple({ params, random, createSom }: Context) {
   };
 }
 
-export function startCloud(context: Context) {
+export function startCloud(context: LessonContext) {
   const { shape } = context.params;
   const points = scatter(shape, context.random);
   return { ...crumple(context), shape, points, shown: points.slice(), poured: 0 };
@@ -71,7 +71,7 @@ export function startCloud(context: Context) {
 
 const radiusOf = ({ som, heat }: Cloud): number => logLerp(0.65, som.width / 2, heat);
 
-export function stepCloud(cloud: Cloud, context: Context): void {
+export function stepCloud(cloud: Cloud, context: LessonContext): void {
   const { params, random } = context;
   if (params.reset || params.net !== cloud.som.width) Object.assign(cloud, crumple(context));
   if (params.shape !== cloud.shape)
@@ -100,7 +100,7 @@ export function paintCloud(
   paint: Painter,
   cloud: Cloud,
   theme: (typeof THEMES)[keyof typeof THEMES],
-  { field }: Layout,
+  { field }: LessonLayout,
 ): void {
   const { som } = cloud;
   const [knots, shown] = [cloud.knots, cloud.shown].map((points) => movePoints(points, FIELD, field));
@@ -126,7 +126,7 @@ export function paintCloud(
   paint.dots({ points: knots, color, size: 8 * weight, pen: "nodes" });
 }
 
-export function captionCloud(board: Board, cloud: Cloud, layout: Layout, cursor: number): void {
+export function captionCloud(board: Board, cloud: Cloud, layout: LessonLayout, cursor: number): void {
   if (cursor >= 0 && cursor < SIDE * SIDE) {
     const spout = cellCenter(PLACES, cursor);
     const [x, y] = movePoints(Float32Array.of(spout.x, spout.y), FIELD, layout.field);

@@ -2,15 +2,15 @@
 
 import { type Board, type Bounds, drawWidgets, type Point, pressWidgets, type Values } from "somscape";
 import { pagerOf, toolsOf } from "./controls.ts";
-import type { Layout } from "./layout.ts";
+import type { LessonLayout } from "./layout.ts";
 import { PAGE_NAMES, PAGES } from "./pages.ts";
-import type { Params } from "./params.ts";
+import type { LessonParams } from "./params.ts";
 
 /** `shown` runs from 0 to 1 as the page comes in. */
 export function drawColumn(
   board: Board,
-  params: Params,
-  layout: Layout,
+  params: LessonParams,
+  layout: LessonLayout,
   shown: number,
   pointer?: Point,
 ): void {
@@ -48,7 +48,13 @@ export function drawColumn(
 }
 
 /** The line under the grid, the puzzle or the cloud. */
-export function drawCaption(board: Board, words: string, under: Bounds, layout: Layout, size = 22): void {
+export function drawCaption(
+  board: Board,
+  words: string,
+  under: Bounds,
+  layout: LessonLayout,
+  size = 22,
+): void {
   const { left, width } = layout.upright ? layout.column : under;
   const lettering = {
     size: layout.upright ? 20 : size,
@@ -61,8 +67,8 @@ export function drawCaption(board: Board, words: string, under: Bounds, layout: 
 
 /** What a click or a drag changes, if it is on a tab or a tool. */
 export function pressColumn(
-  params: Params,
-  layout: Layout,
+  params: LessonParams,
+  layout: LessonLayout,
   { x, y }: Point,
   dragging: boolean,
 ): Values | undefined {

@@ -2,15 +2,15 @@
 
 import type { Bounds, Values, Widget } from "somscape";
 import { CHANNELS, PIGMENTS } from "./grid.ts";
-import type { Layout } from "./layout.ts";
+import type { LessonLayout } from "./layout.ts";
 import { PAGE_NAMES, PAGES, reached, type Tool } from "./pages.ts";
-import { type Params, params as declared, SHAPES } from "./params.ts";
+import { type LessonParams, params as declared, SHAPES } from "./params.ts";
 
 const [BUTTON, SLIDER, GAP] = [48, 66, 10];
 
 type Button = readonly [label: string, sets: Values, on?: boolean];
 /** A row of controls: its height, and its widgets given its place. */
-type Row = readonly [height: number, place: (bounds: Bounds) => Widget[]];
+type ControlRow = readonly [height: number, place: (bounds: Bounds) => Widget[]];
 
 const capital = (word: string): string => word[0].toUpperCase() + word.slice(1);
 
@@ -20,7 +20,7 @@ function part(row: Bounds, count: number, i: number, gap: number): Bounds {
   return { ...row, left: row.left + i * (width + gap), width };
 }
 
-function buttons(...row: Button[]): Row {
+function buttons(...row: Button[]): ControlRow {
   return [
     BUTTON,
     (bounds) =>
@@ -34,14 +34,14 @@ function buttons(...row: Button[]): Row {
   ];
 }
 
-function slider(label: string, key: "size" | "range" | "rate" | "net", params: Params): Row {
+function slider(label: string, key: "size" | "range" | "rate" | "net", params: LessonParams): ControlRow {
   return [
     SLIDER,
     (bounds) => [{ kind: "slider", label, key, range: declared[key], value: params[key], bounds }],
   ];
 }
 
-function swatches({ input, color: picked }: Params): Row {
+function swatches({ input, color: picked }: LessonParams): ControlRow {
   const swatch = (row: Bounds, color: string, i: number): Widget => ({
     kind: "swatch",
     label: color,
@@ -53,7 +53,7 @@ function swatches({ input, color: picked }: Params): Row {
   return [BUTTON, (row) => PIGMENTS.map((color, i) => swatch(row, color, i))];
 }
 
-function rowsOf(tool: Tool, params: Params): Row[] {
+function rowsOf(tool: Tool, params: LessonParams): ControlRow[] {
   const reset: Button = ["Reset", { reset: true }];
   switch (tool) {
     case "size":
@@ -100,7 +100,10 @@ function rowsOf(tool: Tool, params: Params): Row[] {
 }
 
 /** The present page's tools, stacked up from a common baseline, and its channel checkboxes. */
-export function toolsOf(params: Params, { column, cards, input, toolsBottom, upright }: Layout): Widget[] {
+export function toolsOf(
+  params: LessonParams,
+  { column, cards, input, toolsBottom, upright }: LessonLayout,
+): Widget[] {
   const { page } = params;
   const rows = PAGES[page].tools.flatMap((tool) => rowsOf(tool, params));
   // On an upright page, two sliders share a row.
@@ -124,7 +127,7 @@ export function toolsOf(params: Params, { column, cards, input, toolsBottom, upr
 }
 
 /** Previous and next. After the last page comes the first. */
-export function pagerOf({ page }: Params, { column, pagerTop }: Layout): Widget[] {
+export function pagerOf({ page }: LessonParams, { column, pagerTop }: LessonLayout): Widget[] {
   const at = PAGE_NAMES.indexOf(page);
   const turn = (label: string, to: number, left: number, on: boolean): Widget[] =>
     to < 0

@@ -14,21 +14,36 @@ import {
   within,
 } from "somscape";
 import { drawCaption } from "./column.ts";
-import { cellsOf, CHANNELS, compare, type Grid, inputOf, isRunning, seesColor, tilesOf } from "./grid.ts";
-import type { Layout } from "./layout.ts";
+import {
+  cellsOf,
+  CHANNELS,
+  compare,
+  type LessonGrid,
+  inputOf,
+  isRunning,
+  seesColor,
+  tilesOf,
+} from "./grid.ts";
+import type { LessonLayout } from "./layout.ts";
 import { reached } from "./pages.ts";
-import type { Params } from "./params.ts";
+import type { LessonParams } from "./params.ts";
 
 const labOf = ([lightness, a, b]: Float32Array): Lab => [lightness, a, b];
 
-export function paintGrid(paint: Painter, grid: Grid, layout: Layout): void {
+export function paintGrid(paint: Painter, grid: LessonGrid, layout: LessonLayout): void {
   paint.field(tileField(cellsOf(grid, layout), grid.tiles));
   if (grid.previews.some((size, i) => i % 4 === 3 && size > 0.01))
     paint.field(tileField(cellsOf(grid, layout), grid.previews));
 }
 
 /** The marks on the grid, and the cards beside it. */
-export function captionGrid(board: Board, grid: Grid, params: Params, layout: Layout, pointer?: Point): void {
+export function captionGrid(
+  board: Board,
+  grid: LessonGrid,
+  params: LessonParams,
+  layout: LessonLayout,
+  pointer?: Point,
+): void {
   const { page } = params;
   const { cards, input } = layout;
   const { muted } = board.theme;

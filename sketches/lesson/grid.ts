@@ -16,7 +16,7 @@ import {
 } from "somscape";
 import { WIDE } from "./layout.ts";
 import { reached } from "./pages.ts";
-import { MAX_SIZE, type Context, type Params } from "./params.ts";
+import { MAX_SIZE, type LessonContext, type LessonParams } from "./params.ts";
 
 export const CHANNELS = ["red", "green", "blue"] as const;
 export const PIGMENTS = [
@@ -32,7 +32,7 @@ export const PIGMENTS = [
 
 const TICKS_PER_STEP = { ten: 9, run: 4 };
 
-export type Grid = ReturnType<typeof startGrid>;
+export type LessonGrid = ReturnType<typeof startGrid>;
 
 /** Red, green and blue from 0 to 1. Mixed pigments sit together better than any three numbers at random. */
 export function randomColor(random: Random): number[] {
@@ -41,7 +41,7 @@ export function randomColor(random: Random): number[] {
 }
 
 /** Rows of hexagons lie closer together, so it takes more of them to make a square. */
-export const rowsFor = (size: number, lattice: Params["lattice"]): number =>
+export const rowsFor = (size: number, lattice: LessonParams["lattice"]): number =>
   lattice === "hex" ? Math.round(1.155 * size + 0.2) : size;
 
 const randomWeights = (random: Random): Float32Array =>
@@ -50,7 +50,7 @@ const randomWeights = (random: Random): Float32Array =>
   );
 
 /** A map on the top left corner of the starting weights, so that resizing it keeps each node's color. */
-function createMap(start: Float32Array, { size, lattice }: Params): Som {
+function createMap(start: Float32Array, { size, lattice }: LessonParams): Som {
   const height = rowsFor(size, lattice);
   const weights = new Float32Array(3 * size * height).map(
     (_, i) => start[3 * MAX_SIZE * Math.floor(i / (3 * size)) + (i % (3 * size))],
@@ -66,7 +66,7 @@ function createMap(start: Float32Array, { size, lattice }: Params): Som {
   });
 }
 
-export function startGrid({ params, random }: Context) {
+export function startGrid({ params, random }: LessonContext) {
   const start = randomWeights(random);
   const som = createMap(start, params);
   const middle = Math.floor((som.height - 1) / 2) * som.width + Math.floor((som.width - 1) / 2);
@@ -89,23 +89,23 @@ export function startGrid({ params, random }: Context) {
   };
 }
 
-export const cellsOf = ({ som }: Grid, { arena } = WIDE): Cells => fitCells(som, arena);
+export const cellsOf = ({ som }: LessonGrid, { arena } = WIDE): Cells => fitCells(som, arena);
 
 /** The input's red, green and blue. */
-export function inputOf({ drawn }: Grid, { input, color }: Params): number[] {
+export function inputOf({ drawn }: LessonGrid, { input, color }: LessonParams): number[] {
   return input === "picked" ? toRgb(color).map((level) => level / 255) : [...drawn];
 }
 
 /** The input as the map gets it: a channel that is switched off is a missing value. */
-const sampleOf = (grid: Grid, params: Params): number[] =>
+const sampleOf = (grid: LessonGrid, params: LessonParams): number[] =>
   inputOf(grid, params).map((value, i) => (params[CHANNELS[i]] ? value : NaN));
 
-export const isRunning = ({ run, page }: Params): boolean => run && reached(page, "repeat");
+export const isRunning = ({ run, page }: LessonParams): boolean => run && reached(page, "repeat");
 
-export const seesColor = (params: Params): boolean => CHANNELS.some((channel) => params[channel]);
+export const seesColor = (params: LessonParams): boolean => CHANNELS.some((channel) => params[channel]);
 
 /** Weights as tiles, without the channels that are switched off. */
-export function tilesOf(weights: ArrayLike<number>, params: Params): Float32Array {
+export function tilesOf(weights: ArrayLike<number>, params: LessonParams): Float32Array {
   const all = !reached(params.page, "input");
   return colorTiles(
     Float32Array.from(weights, (weight, i) => (all || params[CHANNELS[i % 3]] ? weight : 0)),
@@ -114,7 +114,7 @@ export function tilesOf(weights: ArrayLike<number>, params: Params): Float32Arra
 }
 
 /** The BMU, and for each node its difference from the input, its distance from the BMU, and its next weights. */
-export function compare(grid: Grid, params: Params) {
+export function compare(grid: LessonGrid, params: LessonParams) {
   const { som } = grid;
   const [sample, weights] = [sampleOf(grid, params), som.weights()];
   const bmu = som.bmu(sample);
@@ -136,7 +136,7 @@ export function compare(grid: Grid, params: Params) {
   return { bmu, weights, differences, distances, pulls, next };
 }
 
-export function stepGrid(grid: Grid, { params, random, tick }: Context): void {
+export function stepGrid(grid: LessonGrid, { params, random, tick }: LessonContext): void {
   const reshaped = grid.som.width !== params.size || grid.som.topology !== params.lattice;
   if (params.renew) grid.start = randomWeights(random);
   if (params.renew || params.reset || reshaped)
@@ -158,7 +158,7 @@ export function stepGrid(grid: Grid, { params, random, tick }: Context): void {
 }
 
 /** Eases what is drawn a share of the way to what the page calls for. */
-export function showGrid(grid: Grid, params: Params, share: number): void {
+export function showGrid(grid: LessonGrid, params: LessonParams, share: number): void {
   const { page } = params;
   const { bmu, weights, differences, distances, pulls, next } = compare(grid, params);
   const [tiles, previews] = [tilesOf(weights, params), tilesOf(next, params)];

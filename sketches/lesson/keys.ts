@@ -4,11 +4,11 @@
 import { cellCenter, clamp, type Point, type Values } from "somscape";
 import { rowsFor } from "./grid.ts";
 import { PAGE_NAMES, reached } from "./pages.ts";
-import type { Params } from "./params.ts";
+import type { LessonParams } from "./params.ts";
 import { PLACES, SIDE } from "./puzzle.ts";
 
 /** What an arrow key changes, given as a step across and down; Enter is no step. */
-export function pressKey({ page, cursor, size, lattice }: Params, { x, y }: Point): Values {
+export function pressKey({ page, cursor, size, lattice }: LessonParams, { x, y }: Point): Values {
   const turn = (by: number): Values => ({
     page: PAGE_NAMES[Math.max(PAGE_NAMES.indexOf(page) + by, 0) % PAGE_NAMES.length],
     cursor: -1,

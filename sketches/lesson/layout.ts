@@ -22,9 +22,9 @@ export const WIDE = {
   node: { top: 436, swatch: 110, step: 30 },
 };
 
-export type Layout = typeof WIDE;
+export type LessonLayout = typeof WIDE;
 
-const UPRIGHT: Layout = {
+const UPRIGHT: LessonLayout = {
   upright: true,
   column: { left: 24, width: 512 },
   tabsTop: 20,
@@ -40,4 +40,4 @@ const UPRIGHT: Layout = {
   node: { top: 426, swatch: 22, step: 24 },
 };
 
-export const layoutOf = (stage: Bounds): Layout => (isUpright(stage) ? UPRIGHT : WIDE);
+export const layoutOf = (stage: Bounds): LessonLayout => (isUpright(stage) ? UPRIGHT : WIDE);

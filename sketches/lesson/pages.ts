@@ -2,7 +2,7 @@
 export type Tool =
   "lattice" | "size" | "picker" | "range" | "rate" | "apply" | "steps" | "reset" | "solve" | "shapes" | "net";
 
-interface Page {
+interface LessonPage {
   readonly title: string;
   readonly words: string;
   readonly tools: readonly Tool[];
@@ -75,7 +75,7 @@ export const PAGES = {
       "Give each node two weights, x and y, and draw it there, tied to its neighbors. The same rule now spreads a net over a cloud of points. Drag across it to pour in more of them.",
     tools: ["net", "shapes"],
   },
-} as const satisfies Record<string, Page>;
+} as const satisfies Record<string, LessonPage>;
 
 export type PageName = keyof typeof PAGES;
 export const PAGE_NAMES = Object.keys(PAGES) as PageName[];

@@ -107,5 +107,5 @@ export const params = {
   dragged: param.trigger({ ...byPointer, help: "The pointer has just been dragged." }),
 };
 
-export type Params = ValuesOf<typeof params>;
-export type Context = StepContext<typeof params>;
+export type LessonParams = ValuesOf<typeof params>;
+export type LessonContext = StepContext<typeof params>;

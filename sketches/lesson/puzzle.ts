@@ -13,8 +13,8 @@ import {
 } from "somscape";
 import { drawCaption } from "./column.ts";
 import { randomColor } from "./grid.ts";
-import { type Layout, WIDE } from "./layout.ts";
-import type { Context } from "./params.ts";
+import { type LessonLayout, WIDE } from "./layout.ts";
+import type { LessonContext } from "./params.ts";
 
 export const SIDE = 5;
 export const PLACES = fitCells({ width: SIDE, height: SIDE, topology: "square" }, WIDE.arena);
@@ -66,7 +66,7 @@ function swap(order: Int32Array, a: number, b: number): void {
 }
 
 /** Trains a map on the tiles, then trades them between its nodes while that brings them nearer to the weights. */
-function solve({ colors, order }: Puzzle, { createSom }: Context): void {
+function solve({ colors, order }: Puzzle, { createSom }: LessonContext): void {
   const som = createSom({ width: SIDE, height: SIDE, dimensions: 3 });
   som.train(colors, { epochs: 100, radius: [SIDE / 2, 0.9] });
   const weights = som.weights();
@@ -82,7 +82,7 @@ function solve({ colors, order }: Puzzle, { createSom }: Context): void {
   }
 }
 
-export function stepPuzzle(puzzle: Puzzle, context: Context): void {
+export function stepPuzzle(puzzle: Puzzle, context: LessonContext): void {
   const { params, random } = context;
   if (params.renew) Object.assign(puzzle, startPuzzle(random));
   if (params.reset)
@@ -113,7 +113,7 @@ export function stepPuzzle(puzzle: Puzzle, context: Context): void {
 export function drawPuzzle(
   board: Board,
   puzzle: Puzzle,
-  layout: Layout,
+  layout: LessonLayout,
   cursor: number,
   pointer?: Point,
 ): void {

@@ -1,7 +1,7 @@
 import { follow, lerp, sin, smoothstep, type StepContext, type Values } from "somscape";
 import { NODES, type Nodes } from "./nodes.ts";
 
-type Situation = Pick<StepContext, "source" | "heat" | "time"> & {
+type GrowthContext = Pick<StepContext, "source" | "heat" | "time"> & {
   readonly params: { readonly growth: number };
 };
 
@@ -19,7 +19,7 @@ export function mayOpen(
   { points, radii }: Nodes,
   first: Float32Array,
   smallest: number,
-  { source, heat, time, params: { growth } }: Situation,
+  { source, heat, time, params: { growth } }: GrowthContext,
 ): (node: number) => boolean {
   const { width, height } = source.bounds;
   // The patch is an oval, which is 1 across where it touches the picture's sides.

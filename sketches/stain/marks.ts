@@ -20,7 +20,7 @@ export interface Stains {
   readonly roots: Float32Array;
 }
 
-interface Manner {
+interface MarkStyle {
   readonly spread: number;
   readonly growth: number;
   readonly strikes: number;
@@ -35,7 +35,7 @@ const [VEINED, RUNNING] = [2600, 700];
 export function bud(
   { points, colors, sizes, roots }: Stains,
   radii: Float32Array,
-  manner: Manner,
+  manner: MarkStyle,
   phase: number,
 ) {
   const buds = { points: points.slice(), color: colors.slice(), size: new Float32Array(sizes.length) };

@@ -39,7 +39,7 @@ export const startNodes = (offset: number): Nodes => ({
 });
 
 /** How the stains are laid. */
-interface Brush {
+interface Wash {
   readonly coloring: string;
   readonly spread: number;
   readonly opacity: number;
@@ -54,7 +54,7 @@ interface Brush {
 export function look(
   nodes: Nodes,
   source: Source,
-  brush: Brush,
+  brush: Wash,
   first: number,
   count: number,
   tolerance: (node: number) => number,

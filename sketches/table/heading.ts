@@ -1,20 +1,26 @@
 // The top of the picture: the table's name and size, and notes on it in turn.
 
 import { type Board, count, radiusRange } from "somscape";
-import type { Layout } from "./layout.ts";
+import type { TableLayout } from "./layout.ts";
 import { THEME } from "./look.ts";
-import type { Params } from "./params.ts";
+import type { TableParams } from "./params.ts";
 import type { Study } from "./study.ts";
 
 const NOTE_SECONDS = 6;
 
 /** What was skipped, assumed or changed, to tell the user. */
-function notesOf({ som, notes }: Study, { radius }: Params): string[] {
+function notesOf({ som, notes }: Study, { radius }: TableParams): string[] {
   const [used] = radiusRange(som, radius);
   return used < radius ? [`Lowered the radius to ${used}, half the grid.`, ...notes] : notes;
 }
 
-export function drawHeading(board: Board, study: Study, params: Params, layout: Layout, time: number): void {
+export function drawHeading(
+  board: Board,
+  study: Study,
+  params: TableParams,
+  layout: TableLayout,
+  time: number,
+): void {
   const { som, name } = study;
   const { title, factsY, inspector } = layout;
   const size = `${count(study.lines.length, "row")} · ${count(som.dimensions, "column")} · ${som.width} × ${som.height} nodes`;

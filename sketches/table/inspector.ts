@@ -1,13 +1,13 @@
 // One node's weights and rows.
 
 import { type Board, briefly, clamp, labelColor, mixColors, unscale } from "somscape";
-import type { Layout } from "./layout.ts";
+import type { TableLayout } from "./layout.ts";
 import { hasNames, type Look, THEME } from "./look.ts";
 import type { NewRow } from "./rows.ts";
 import type { Study } from "./study.ts";
 
 /** The node to describe, the columns to show, a sentence on its rows, and the typed row to mark on the bars. */
-interface Subject {
+interface InspectedNode {
   readonly node: number;
   readonly shown: readonly number[];
   readonly rows: string;
@@ -18,8 +18,8 @@ export function describeNode(
   board: Board,
   study: Study,
   look: Look,
-  layout: Layout,
-  { node, shown, rows, newRow }: Subject,
+  layout: TableLayout,
+  { node, shown, rows, newRow }: InspectedNode,
 ): void {
   const { bars, upright } = layout;
   const { left, right, y: baseline } = layout.inspector;

@@ -15,20 +15,26 @@ import {
   RAMPS,
   unscale,
 } from "somscape";
-import type { Layout } from "./layout.ts";
+import type { TableLayout } from "./layout.ts";
 import { cellsOf, hasNames, type Look, THEME } from "./look.ts";
 import { planeCells, planeOf, shownColumns } from "./map.ts";
-import type { Params } from "./params.ts";
+import type { TableParams } from "./params.ts";
 import type { Study } from "./study.ts";
 
 /** Where the key's colors start, and the x that they must end by. */
-type Spot = Point & { readonly right: number };
+type KeyPlace = Point & { readonly right: number };
 
-export function captionMap(board: Board, study: Study, look: Look, params: Params, layout: Layout): void {
+export function captionMap(
+  board: Board,
+  study: Study,
+  look: Look,
+  params: TableParams,
+  layout: TableLayout,
+): void {
   const { columns, labels, hits } = study;
   const cells = cellsOf(study, layout);
   const { map, keyY, upright } = layout;
-  const say = (words: string, lines = 1): Spot => {
+  const say = (words: string, lines = 1): KeyPlace => {
     const lettering = { size: 21, color: THEME.muted, room: map.width };
     board.paragraph(words, map.left, keyY, lettering, upright ? lines : 1);
     const right = map.left + map.width;
@@ -119,7 +125,7 @@ export function captionMap(board: Board, study: Study, look: Look, params: Param
 
 function drawRamp(
   board: Board,
-  { x: start, y }: Spot,
+  { x: start, y }: KeyPlace,
   ramp: keyof typeof RAMPS,
   [low, high]: readonly string[],
 ): void {
@@ -135,7 +141,7 @@ function drawRamp(
 
 function drawSwatches(
   board: Board,
-  { x: start, y, right }: Spot,
+  { x: start, y, right }: KeyPlace,
   swatches: readonly (readonly [Color, string])[],
 ): void {
   let x = start;

@@ -18,9 +18,9 @@ export const WIDE = {
   smallest: 10,
 };
 
-export type Layout = typeof WIDE;
+export type TableLayout = typeof WIDE;
 
-const UPRIGHT: Layout = {
+const UPRIGHT: TableLayout = {
   upright: true,
   title: { x: 24, y: 58, size: 44, room: 512 },
   factsY: 88,
@@ -34,4 +34,4 @@ const UPRIGHT: Layout = {
   smallest: 15,
 };
 
-export const layoutOf = (stage: Bounds): Layout => (isUpright(stage) ? UPRIGHT : WIDE);
+export const layoutOf = (stage: Bounds): TableLayout => (isUpright(stage) ? UPRIGHT : WIDE);

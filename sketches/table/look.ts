@@ -15,7 +15,7 @@ import {
   THEMES,
 } from "somscape";
 import { WIDE } from "./layout.ts";
-import type { Params } from "./params.ts";
+import type { TableParams } from "./params.ts";
 import type { Study } from "./study.ts";
 
 export const THEME = THEMES.night;
@@ -31,10 +31,10 @@ export const cellsOf = ({ som }: Study, { map, upright } = WIDE): Cells =>
 export const hasNames = ({ labels, lines }: Study): boolean =>
   !!labels && labels.values.length > Math.max(10, lines.length / 3);
 
-const showsDots = ({ view, dots }: Params, study: Study): boolean =>
+const showsDots = ({ view, dots }: TableParams, study: Study): boolean =>
   dots && (view === "u-matrix" || (view === "labels" && !hasNames(study)));
 
-export function startLook(study: Study, params: Params) {
+export function startLook(study: Study, params: TableParams) {
   const [weights, distances] = [study.som.weights(), study.som.uMatrix()];
   return {
     weights,
@@ -47,7 +47,7 @@ export function startLook(study: Study, params: Params) {
   };
 }
 
-export function followStudy(look: Look, study: Study, params: Params): void {
+export function followStudy(look: Look, study: Study, params: TableParams): void {
   follow(look.weights, study.som.weights(), 0.1);
   if (params.view === "u-matrix") follow(look.distances, study.som.uMatrix(), 0.15);
   if (params.view !== "planes")
@@ -60,7 +60,12 @@ export function followStudy(look: Look, study: Study, params: Params): void {
   );
 }
 
-function tilesOf(study: Study, params: Params, weights: Float32Array, distances: Float32Array): Float32Array {
+function tilesOf(
+  study: Study,
+  params: TableParams,
+  weights: Float32Array,
+  distances: Float32Array,
+): Float32Array {
   const { som, hits, codes, labels } = study;
   if (params.view === "u-matrix") return rampTiles(distances, "distance", extent(distances));
   if (params.view === "hits") return hitTiles(hits);

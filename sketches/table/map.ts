@@ -14,21 +14,25 @@ import {
   tileField,
   toLab,
 } from "somscape";
-import type { Layout } from "./layout.ts";
+import type { TableLayout } from "./layout.ts";
 import { cellsOf, hasNames, type Look, THEME } from "./look.ts";
-import type { Params } from "./params.ts";
+import type { TableParams } from "./params.ts";
 import type { Study } from "./study.ts";
 
 const CAPTION = 34;
 
 /** The columns that are drawn, by index. */
-export function shownColumns({ columns }: Study, { firstColumn }: Params, layout: Layout): number[] {
+export function shownColumns(
+  { columns }: Study,
+  { firstColumn }: TableParams,
+  layout: TableLayout,
+): number[] {
   const first = clamp(firstColumn - 1, 0, Math.max(0, columns.length - layout.columns));
   return columns.slice(first, first + layout.columns).map((_, i) => first + i);
 }
 
 /** One small map a column, in the arrangement that makes them largest. */
-export function planeCells(study: Study, params: Params, layout: Layout): Cells[] {
+export function planeCells(study: Study, params: TableParams, layout: TableLayout): Cells[] {
   const shown = shownColumns(study, params, layout);
   const { map } = layout;
   const arrange = (across: number): Cells[] => {
@@ -56,10 +60,16 @@ export const planeOf = ({ som }: Study, { weights }: Look, column: number): Floa
   takeColumns(weights, som.dimensions, column, 1);
 
 /** The maps that the pointer can be on. */
-export const mapsOf = (study: Study, params: Params, layout: Layout): Cells[] =>
+export const mapsOf = (study: Study, params: TableParams, layout: TableLayout): Cells[] =>
   params.view === "planes" ? planeCells(study, params, layout) : [cellsOf(study, layout)];
 
-export function paintMap(paint: Painter, study: Study, look: Look, params: Params, layout: Layout): void {
+export function paintMap(
+  paint: Painter,
+  study: Study,
+  look: Look,
+  params: TableParams,
+  layout: TableLayout,
+): void {
   const { som, watched, labels } = study;
   const [planes, dots] = look.fades;
   const cells = cellsOf(study, layout);

@@ -4,7 +4,7 @@ import { count, type DrawContext, Question, readTable, type Table, type TableOpt
 // The CSS color names, Fisher's irises and Forina's wines: see media/CREDITS.md.
 import colors from "./colors.csv?raw";
 import irises from "./irises.csv?raw";
-import type { Params } from "./params.ts";
+import type { TableParams } from "./params.ts";
 import wines from "./wines.csv?raw";
 
 const SAMPLES: Readonly<Record<string, string>> = { colors, irises, wines };
@@ -13,7 +13,15 @@ export const LIMITS = { bytes: 10_000_000, numbers: 500_000, columns: 256 };
 /** The table that was read last. `draw` asks for it on every frame. */
 let cached: { content: unknown; options: string; table: Table } | undefined;
 
-function optionsOf({ label, ignore, learnIds, header, separator, decimal, encoding }: Params): TableOptions {
+function optionsOf({
+  label,
+  ignore,
+  learnIds,
+  header,
+  separator,
+  decimal,
+  encoding,
+}: TableParams): TableOptions {
   const line = header.trim().toLowerCase();
   if (!/^(?:|none|\d+)$/.test(line))
     throw new Error(`The header line must be a number or "none", not "${line}".`);
@@ -36,7 +44,7 @@ function checkSize(size: number, noun: keyof typeof LIMITS): void {
   );
 }
 
-function read(content: Uint8Array | string, params: Params): Table {
+function read(content: Uint8Array | string, params: TableParams): Table {
   checkSize(content.length, "bytes");
   try {
     const table = readTable(content, optionsOf(params));
@@ -54,7 +62,7 @@ function read(content: Uint8Array | string, params: Params): Table {
   }
 }
 
-export function openTable(params: Params, library: DrawContext["library"]): Table {
+export function openTable(params: TableParams, library: DrawContext["library"]): Table {
   const content = library.get(params.data)?.bytes ?? SAMPLES[params.data];
   if (content === undefined) throw new Error(`The table "${params.data}" is missing. Choose its file again.`);
   const options = JSON.stringify(optionsOf(params));

@@ -97,5 +97,5 @@ export const params = {
   }),
 };
 
-export type Params = ValuesOf<typeof params>;
-export type Context = StepContext<typeof params>;
+export type TableParams = ValuesOf<typeof params>;
+export type TableContext = StepContext<typeof params>;

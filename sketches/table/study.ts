@@ -12,7 +12,7 @@ import {
   TICK_RATE,
 } from "somscape";
 import { openTable } from "./open.ts";
-import type { Context, Params } from "./params.ts";
+import type { TableContext, TableParams } from "./params.ts";
 
 /** The most work in a tick, as rows × nodes × columns. */
 const WORK = 2_000_000;
@@ -30,7 +30,7 @@ function gather(rows: Float32Array, width: number, chosen: Uint32Array): Float32
   return gathered;
 }
 
-export function startStudy(context: Context) {
+export function startStudy(context: TableContext) {
   const table = openTable(context.params, context.library);
   const { data, width, height, topology, metric } = context.params;
   const columns = measureColumns(table);
@@ -83,7 +83,7 @@ export function restart(study: Study): void {
 }
 
 /** Learns this tick's share of the rows. */
-export function learn(study: Study, { params, random, tick }: Context): void {
+export function learn(study: Study, { params, random, tick }: TableContext): void {
   const { som, order } = study;
   const total = params.epochs * order.length;
   if (study.learned === total) return;
@@ -105,7 +105,7 @@ export function learn(study: Study, { params, random, tick }: Context): void {
 }
 
 /** The rate and the radius at this point in the training. */
-export function scheduleAt({ som, progress }: Study, params: Params): { rate: number; radius: number } {
+export function scheduleAt({ som, progress }: Study, params: TableParams): { rate: number; radius: number } {
   const radius = params.radius > 0 ? logLerp(...radiusRange(som, params.radius), progress) : 0;
   return { rate: logLerp(...rateRange(params.rate), progress), radius };
 }

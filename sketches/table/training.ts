@@ -1,14 +1,14 @@
 // How the training goes: its epoch, its schedule and its errors.
 
 import { type Board, count, extent } from "somscape";
-import type { Layout } from "./layout.ts";
+import type { TableLayout } from "./layout.ts";
 import { THEME } from "./look.ts";
-import type { Params } from "./params.ts";
+import type { TableParams } from "./params.ts";
 import { scheduleAt, type Study } from "./study.ts";
 
 const SMALL = { size: 20, color: THEME.muted };
 
-export function describeTraining(board: Board, study: Study, params: Params, layout: Layout): void {
+export function describeTraining(board: Board, study: Study, params: TableParams, layout: TableLayout): void {
   const { progress, curve, quantization, topographic } = study;
   const { rate, radius } = scheduleAt(study, params);
   const { left, right } = layout.inspector;

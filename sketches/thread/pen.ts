@@ -4,7 +4,7 @@ import { type Dye, lerp, ringStrides, smoothRing, smoothstep, tint } from "somsc
 const PULSES = 900;
 
 /** How the pen is held. */
-interface Pen {
+interface ThreadPen {
   readonly ink: number;
   readonly pulse: number;
   readonly swell: number;
@@ -20,7 +20,7 @@ export function penWidths(
   tones: Float32Array,
   reach: number,
   flow: number,
-  { ink, pulse, swell, linger }: Pen,
+  { ink, pulse, swell, linger }: ThreadPen,
 ): Float32Array {
   const width = ringStrides(points);
   smoothRing(width, 2 * reach);

@@ -1,8 +1,8 @@
 import { clamp, type Dots, lerp, smoothstep, toLab, type View, wave } from "somscape";
-import { type Cycle, type Flock, progress, type Timing, unsettle } from "./trip.ts";
+import { type Cycle, type Flock, progress, type TripTiming, unsettle } from "./trip.ts";
 
 /** How the grains fly. */
-interface Manner extends Timing {
+interface FlightStyle extends TripTiming {
   readonly swirl: number;
   readonly dot: number;
   readonly heap: string;
@@ -23,7 +23,7 @@ function towardArm(cos: number, sin: number, tight: number): number {
 }
 
 /** The grains on their way from their homes to their heaps. */
-export function fly(flock: Flock, manner: Manner, { stage, visible }: View, cycle: Cycle): Dots {
+export function fly(flock: Flock, manner: FlightStyle, { stage, visible }: View, cycle: Cycle): Dots {
   const { homes, colors, heaps, lift } = flock;
   const { swirl, dot, flurry, fringe } = manner;
   const [spin, breeze] = [cycle(11), cycle(32)];

@@ -3,7 +3,7 @@ import { clamp, type Impacts, impactsIn, lerp, wave } from "somscape";
 export type Cycle = (seconds: number) => number;
 
 /** What decides when grains leave and come home. */
-export type Timing = Readonly<
+export type TripTiming = Readonly<
   Record<"away" | "trip" | "stagger" | "relay" | "flurry" | "fringe" | "strikes", number>
 >;
 
@@ -23,7 +23,7 @@ export const awayAt = (phase: number): number => clamp(2.6 * Math.min(phase, 1 -
 /** How far each grain has got, from 0 at home to 1 in its heap. Each leaves at its turn. */
 export function progress(
   { turns, lift }: Flock,
-  { away, stagger, relay, flurry, trip }: Timing,
+  { away, stagger, relay, flurry, trip }: TripTiming,
   cycle: Cycle,
 ): Float32Array {
   const phase = phaseOf(trip, cycle);
@@ -43,7 +43,7 @@ export function progress(
 export function unsettle(
   shares: Float32Array,
   { homes, impacts }: Flock,
-  { fringe, strikes }: Timing,
+  { fringe, strikes }: TripTiming,
   { width, height }: { width: number; height: number },
   breeze: number,
 ): void {

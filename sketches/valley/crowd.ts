@@ -33,7 +33,7 @@ export interface Crowd {
   readonly colors: Float32Array;
 }
 
-interface Settings {
+interface CrowdSettings {
   readonly opening: string;
   readonly herd: number;
   readonly broad: number;
@@ -68,7 +68,7 @@ function knot(
 
 export function createCrowd(
   { source, random, createSom }: Omit<StepContext, "params">,
-  { walkers, opening }: Settings,
+  { walkers, opening }: CrowdSettings,
 ): Crowd {
   const lattice = latticeFor(source.bounds, Math.sqrt(walkers));
   const weights = gridWeights(lattice, source.bounds, [HEIGHT / 2]);
@@ -98,7 +98,7 @@ export function createCrowd(
 export function stepCrowd(
   crowd: Crowd,
   { source, random, heat, tick }: Omit<StepContext, "params">,
-  settings: Settings,
+  settings: CrowdSettings,
 ): number {
   const { som, trails, velocities, progress, presence, footing, colors } = crowd;
   crowd.bounds = refit(som, crowd.bounds, source.bounds);

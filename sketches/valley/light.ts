@@ -37,7 +37,7 @@ export function lanternLight({ trails, presence }: Crowd, bounds: Bounds): Grid 
   return { width, height, data: data.map((light) => (2 * light) / (1 + light)) };
 }
 
-interface Look {
+interface LightSettings {
   readonly ink: string;
   readonly tint: number;
   readonly glow: number;
@@ -49,7 +49,12 @@ interface Look {
  * The color and full width at each point of each trail. Walkers take the hue underfoot. They keep most of the ink's
  * lightness, or else glow with the picture's own, and then their trails are broad where it is bright.
  */
-export function inkTrails(crowd: Crowd, footprints: Float32Array, impacts: readonly Impact[], look: Look) {
+export function inkTrails(
+  crowd: Crowd,
+  footprints: Float32Array,
+  impacts: readonly Impact[],
+  look: LightSettings,
+) {
   const { tint, glow, strikes, size } = look;
   const [light, a, b] = toLab(look.ink);
   const hue = Math.sqrt(tint);

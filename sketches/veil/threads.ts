@@ -14,12 +14,12 @@ import {
 } from "somscape";
 
 /** What the threads are made of. */
-interface Yarn extends Readonly<Record<"ink" | "swell" | "dye" | "light" | "strikes", number>> {
+interface VeilYarn extends Readonly<Record<"ink" | "swell" | "dye" | "light" | "strikes", number>> {
   readonly color: string;
   readonly ground: string;
 }
 
-interface Net {
+interface VeilState {
   readonly som: Lattice;
   readonly points: Float32Array;
   readonly dye: Dye;
@@ -47,10 +47,10 @@ function distance(points: Float32Array, a: number, b: number): number {
 
 /** The width, color and blend of a net's threads at each node. */
 export function spin(
-  { som, points, dye, unfolding }: Net,
+  { som, points, dye, unfolding }: VeilState,
   stage: Bounds,
   heat: number,
-  yarn: Yarn,
+  yarn: VeilYarn,
 ): Pick<Lines, "width" | "color" | "blend"> {
   const { light } = yarn;
   const onDark = toLab(yarn.ground)[0] < 0.4;

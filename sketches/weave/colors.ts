@@ -45,8 +45,8 @@ export const startDye = (colors: Float32Array, lattice: Lattice, source: Source)
   hemmed: cornerAlpha(source),
 });
 
-type Cloth = Dyed & { readonly som: Som; readonly points: Float32Array; readonly unfolding: Unfolding };
-type Situation = Pick<StepContext, "source" | "tick" | "heat"> & {
+type ColorState = Dyed & { readonly som: Som; readonly points: Float32Array; readonly unfolding: Unfolding };
+type ColorContext = Pick<StepContext, "source" | "tick" | "heat"> & {
   readonly params: Readonly<Record<"likeness" | "luster", number>>;
 };
 
@@ -54,9 +54,9 @@ type Situation = Pick<StepContext, "source" | "tick" | "heat"> & {
 const TURNS = 8;
 
 function dyeStitches(
-  { som, points, stitches, unfolding }: Cloth,
+  { som, points, stitches, unfolding }: ColorState,
   learned: Float32Array,
-  { params, source, tick }: Situation,
+  { params, source, tick }: ColorContext,
 ): void {
   const likeness = params.likeness * smoothstep(0.85, 0.1, unfolding.loose);
   const share = lerp(0.5, 0.16, smoothstep(0.3, 0.8, unfolding.loose));
@@ -70,7 +70,7 @@ function dyeStitches(
 }
 
 /** Eases a cloth toward the colors that it has learned and, as it cools, toward those of the picture under it. */
-export function dyeCloth(cloth: Cloth, learned: Float32Array, context: Situation): void {
+export function dyeCloth(cloth: ColorState, learned: Float32Array, context: ColorContext): void {
   const { params, source, tick, heat } = context;
   const { under } = cloth;
   lookUnder(cloth.points, source, tick, under);

@@ -19,13 +19,13 @@ import { polish, sheensOf } from "./sheen.ts";
 import { alongRows, stitchLattice } from "./stitches.ts";
 
 /** What the threads are made of. */
-interface Yarn extends Readonly<Record<"yarn" | "relief" | "luster" | "hem" | "strikes", number>> {
+interface WeaveYarn extends Readonly<Record<"yarn" | "relief" | "luster" | "hem" | "strikes", number>> {
   readonly cloth: string;
   readonly ground: string;
 }
 
 /** A cloth at one moment. */
-interface Cloth extends Dyed {
+interface ThreadState extends Dyed {
   readonly som: Lattice;
   readonly unfolding: Unfolding;
   readonly points: Float32Array;
@@ -39,7 +39,11 @@ interface Cloth extends Dyed {
 type Threads = Lines & { readonly lattice: Lattice; readonly opacity: Float32Array };
 
 /** Lights a cloth, and gives the way to make either set of its threads. Woven, they cross over at every second node. */
-export function spin(state: Cloth, stage: Bounds, params: Yarn): (set: "weft" | "warp") => Threads {
+export function spin(
+  state: ThreadState,
+  stage: Bounds,
+  params: WeaveYarn,
+): (set: "weft" | "warp") => Threads {
   const { som, points, colors, unfolding } = state;
   const { cloth, yarn, relief, luster, hem, strikes, ground } = params;
   const { width: across, height: down } = som;
@@ -103,7 +107,7 @@ export function spin(state: Cloth, stage: Bounds, params: Yarn): (set: "weft" | 
 export function lining(
   weft: Threads,
   points: Float32Array,
-  { som, unfolding }: Pick<Cloth, "som" | "unfolding">,
+  { som, unfolding }: Pick<ThreadState, "som" | "unfolding">,
   luster: number,
 ): Mesh {
   const strength = luster * lerp(0.37, 0.24, smoothstep(0, 0.5, unfolding.loose));

@@ -16,7 +16,7 @@ const PIECES = new Map<string, { usesSource: boolean; defaults: Values; presets:
 );
 
 /** A version 1 scene kept its starting values and each change since. */
-export interface History {
+export interface SceneHistory {
   readonly values: Values;
   readonly events: readonly { readonly tick: number; readonly key: string; readonly value: Value }[];
 }
@@ -29,9 +29,9 @@ export function upgradeValues(piece: string, values: Values): Values {
 }
 
 /** A scene with the values that it had at its own tick. */
-export function upgradeScene({ piece, seed, tick, values, events }: Scene & History): {
+export function upgradeScene({ piece, seed, tick, values, events }: Scene & SceneHistory): {
   scene: Scene;
-  history: History;
+  history: SceneHistory;
 } {
   const history = {
     values: upgradeValues(piece, values),

@@ -1,4 +1,4 @@
-import type { Features } from "../composition/sound/analyzer.ts";
+import type { SoundFeatures } from "../composition/sound/analyzer.ts";
 import type { InputStatus } from "./status.ts";
 
 /** What passes between the Inputs folder and the inputs, which may be in another window. */
@@ -8,7 +8,7 @@ export type InputMessage =
   | { readonly type: "learned" | "ask" | "retry" }
   | { readonly type: "status"; readonly status: InputStatus }
   /** `peak` is the highest sample since the last message, where 1 clips. */
-  | { readonly type: "meter"; readonly features: Features; readonly peak: number }
+  | { readonly type: "meter"; readonly features: SoundFeatures; readonly peak: number }
   | { readonly type: "problem"; readonly text: string };
 
 /** Listens to messages from every other user of the bus, and returns a function that posts to them. */

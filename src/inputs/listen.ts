@@ -13,7 +13,7 @@ import type { InputStatus } from "./status.ts";
 const INPUTS: Readonly<Record<keyof InputStatus, Input>> = { midi, osc, sound, camera };
 const LOCK = "somscape-inputs";
 
-interface Opened {
+interface OpenInput {
   readonly wanted: string;
   readonly end: AbortController;
   /** Why it has failed. */
@@ -31,7 +31,7 @@ export function listenToInputs(
   inputs: InputSettings = storedInputs,
 ): void {
   const controller = new ControllerState(link, sketches);
-  const opened = new Map<keyof InputStatus, Opened>();
+  const opened = new Map<keyof InputStatus, OpenInput>();
   const status: InputStatus = {};
   let holding = false;
   const post = joinBus(({ type }) => {
@@ -44,7 +44,7 @@ export function listenToInputs(
   };
 
   function open(name: keyof InputStatus, wanted: string, known?: string): void {
-    const now: Opened = { wanted, end: new AbortController() };
+    const now: OpenInput = { wanted, end: new AbortController() };
     const { signal } = now.end;
     const fail = (error: unknown): void => {
       if (signal.aborted) return;

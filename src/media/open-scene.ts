@@ -10,7 +10,7 @@ import { Run } from "../sketch/run/run.ts";
 import { createScene } from "../sketch/run/scene.ts";
 import type { MediaLoader } from "./media-loader.ts";
 
-export interface Opening extends ResumeOptions {
+export interface OpenOptions extends ResumeOptions {
   /** Without it, the piece starts from its defaults. */
   readonly saved?: SavedScene;
   /** `piece`, `seed`, `preset`, parameters and globals, which go over the saved ones. */
@@ -43,7 +43,7 @@ async function findWithheld(
 }
 
 /** The one way in which the studio, a show and a render turn settings or a saved scene into a composition. */
-export async function openScene(loader: MediaLoader, opening: Opening = {}): Promise<Composition> {
+export async function openScene(loader: MediaLoader, opening: OpenOptions = {}): Promise<Composition> {
   const { saved: stored, settings = {}, fromTop = false, warn } = opening;
   const { sketches, library } = loader;
   const [given, typed] = splitGlobals(settings);

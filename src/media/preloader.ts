@@ -15,7 +15,7 @@ import type { PreloadRequest, PreloadResult } from "./preload-worker.ts";
 /** Work starts once the settings have stood still for this many frames. */
 const QUIET = 20;
 
-type Job = () => void | Promise<true>;
+type PreloadJob = () => void | Promise<true>;
 
 /** The distinct sampling settings of some looks, sorted so that equal lists compare equal. */
 function samplingsOf(looks: readonly Values[]): Sampling[] {
@@ -30,7 +30,7 @@ function samplingsOf(looks: readonly Values[]): Sampling[] {
 export class Preloader {
   #seen: unknown[] = [];
   #quiet = 0;
-  #jobs: Job[] = [];
+  #jobs: PreloadJob[] = [];
   #decoding = false;
   /** The sampling settings that each picture has been measured for, by its bytes. */
   #measured = new WeakMap<Uint8Array, string>();
@@ -99,7 +99,7 @@ export class Preloader {
     return true;
   }
 
-  #plan({ globals, run }: Composition): Job[] {
+  #plan({ globals, run }: Composition): PreloadJob[] {
     const { library, sketches } = run;
     const pictures = globalMediaIds(sketches, globals)
       .flatMap((id) => library.get(id) ?? [])

@@ -5,18 +5,18 @@ import type { Lines, Marks, Path } from "../sketch/painter.ts";
 export const POINT = 8;
 
 /** One value a point, or one for all: point `i` has `data[i * stride]`. */
-interface Channel {
+interface PointChannel {
   readonly data: Float32Array;
   readonly stride: number;
 }
 
-function channel(value: number | Float32Array, name: string, count: number): Channel {
+function channel(value: number | Float32Array, name: string, count: number): PointChannel {
   return typeof value === "number"
     ? { data: Float32Array.of(value), stride: 0 }
     : perPoint(value, name, count, 1);
 }
 
-function perPoint(data: Float32Array, name: string, count: number, stride: number): Channel {
+function perPoint(data: Float32Array, name: string, count: number, stride: number): PointChannel {
   if (data.length >= count * stride) return { data, stride };
   throw new Error(`${name} needs ${count * stride} numbers for ${count} points, but has ${data.length}.`);
 }

@@ -38,7 +38,7 @@ export async function drawOnce(p: P5, draw: () => void): Promise<void> {
   await p.redraw();
 }
 
-interface Setting {
+interface P5Setting {
   readonly moment: Moment;
   readonly view: View;
   readonly pointer?: Point;
@@ -47,7 +47,7 @@ interface Setting {
 }
 
 /** Runs a sketch's `draw` with p5's size, mouse, clock and chance all following the view and the moment. */
-export function inViewUnits(p: P5, { moment, view, pointer, place }: Setting, draw: () => void): void {
+export function inViewUnits(p: P5, { moment, view, pointer, place }: P5Setting, draw: () => void): void {
   const { seed, time, values } = moment;
   const frameCount = ticksOf(time) + 1;
   const resetMatrix = p.resetMatrix.bind(p);

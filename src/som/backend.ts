@@ -1,7 +1,7 @@
 // The interface of the GPU back end, which is a separate module so that a CPU map does not load it: see gpu/index.ts.
 
 import type { Config } from "./config.ts";
-import type { Net } from "./net.ts";
+import type { KernelNet } from "./net.ts";
 import type { Random } from "../math/random.ts";
 import type { Pixels } from "./pixels.ts";
 import type { TrainingPlan } from "./plan.ts";
@@ -39,7 +39,7 @@ export interface Gpu {
   readonly losses: number;
   /** Waits for the work queued so far. */
   done(): Promise<void>;
-  copy(net: Net): GpuCopy;
+  copy(net: KernelNet): GpuCopy;
 }
 
 const [MOST_DIMENSIONS, LONGEST_SIDE] = [32, 65_536];

@@ -1,12 +1,12 @@
 import { mapRows } from "./match.ts";
-import { Net } from "./net.ts";
+import { KernelNet } from "./net.ts";
 import type { Rows } from "./rows.ts";
 
 /** A node's or a row's class; `undefined` where it has none. */
 export type Label = string | undefined;
 
 /** Each node's most common label among the rows it wins; a tie goes to the label it met first. */
-export function voteLabels(net: Net, rows: Rows, labels: ArrayLike<Label>): Label[] {
+export function voteLabels(net: KernelNet, rows: Rows, labels: ArrayLike<Label>): Label[] {
   if (labels?.length !== rows.count) {
     throw new RangeError(`labels needs one entry for each of the ${rows.count} rows, not ${labels?.length}.`);
   }
@@ -25,7 +25,7 @@ export function voteLabels(net: Net, rows: Rows, labels: ArrayLike<Label>): Labe
 }
 
 /** Gives each row the label of the nearest node that has one. */
-export function classify(net: Net, rows: Rows, labels: readonly Label[]): string[] {
+export function classify(net: KernelNet, rows: Rows, labels: readonly Label[]): string[] {
   const labeled = labels.flatMap((label, node) => (label === undefined ? [] : [node]));
   if (labeled.length === 0) throw new Error("No node has a label. Call label(data, labels) first.");
   const { dimensions } = net.config;
@@ -34,7 +34,7 @@ export function classify(net: Net, rows: Rows, labels: readonly Label[]): string
   labeled.forEach((node, i) =>
     weights.set(all.subarray(node * dimensions, (node + 1) * dimensions), i * dimensions),
   );
-  const chain = new Net(
+  const chain = new KernelNet(
     { ...net.config, width: labeled.length, height: 1 },
     { ...net.state, weights, wins: undefined },
   );

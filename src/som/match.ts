@@ -3,13 +3,13 @@
 import { CHUNK, chunkSize, DISTANCES, Index, NODES, ROWS, SECONDS } from "./kernel.ts";
 import { writeNeighbors } from "./lattice.ts";
 import { kernel } from "./net.ts";
-import type { Net } from "./net.ts";
+import type { KernelNet } from "./net.ts";
 import type { Rows } from "./rows.ts";
 
 const CELL_POOL = 16 * 1024 * 1024;
 
 /** Sets up the index of kernels/cells.ts in the memory from `spare` on, if the rows are short and many enough to repay it. */
-function openCells(net: Net, { count, low, high }: Rows, spare: number): boolean {
+function openCells(net: KernelNet, { count, low, high }: Rows, spare: number): boolean {
   const { dimensions, metric, featureWeights, search } = net.config;
   const cosine = metric === "cosine";
   const suited =
@@ -27,7 +27,7 @@ function openCells(net: Net, { count, low, high }: Rows, spare: number): boolean
 }
 
 /** Sets up the index of kernels/projected-search.ts likewise, if the rows are wide and many enough. */
-function openProjection(net: Net, { count }: Rows, spare: number): boolean {
+function openProjection(net: KernelNet, { count }: Rows, spare: number): boolean {
   const { dimensions, metric, featureWeights, search } = net.config;
   const suited = (metric === "euclidean" || metric === "cosine") && !featureWeights && dimensions >= 28;
   if (!suited || search === "brute" || net.size < 128 || count < 1000) return false;
@@ -38,7 +38,7 @@ function openProjection(net: Net, { count }: Rows, spare: number): boolean {
 
 /** Finds the rows' BMUs a chunk at a time; `use` finds each chunk and its answers in the kernel's staging buffers. Their distances are there only if `measure` is set. */
 export function matchRows(
-  net: Net,
+  net: KernelNet,
   rows: Rows,
   measure: boolean,
   use: (first: number, count: number) => void,
@@ -66,19 +66,19 @@ export function sumDistances(count: number): number {
   return sum;
 }
 
-export function mapRows(net: Net, rows: Rows): Uint32Array {
+export function mapRows(net: KernelNet, rows: Rows): Uint32Array {
   const nodes = new Uint32Array(rows.count);
   matchRows(net, rows, false, (first, count) => nodes.set(kernel().nodes.subarray(0, count), first));
   return nodes;
 }
 
-export function quantizationError(net: Net, rows: Rows): number {
+export function quantizationError(net: KernelNet, rows: Rows): number {
   let sum = 0;
   matchRows(net, rows, true, (_first, count) => (sum += sumDistances(count)));
   return sum / Math.max(rows.count, 1);
 }
 
-export function topographicError(net: Net, rows: Rows): number {
+export function topographicError(net: KernelNet, rows: Rows): number {
   if (net.size === 1) return 0;
   const around = new Uint32Array(8);
   let errors = 0;
@@ -94,7 +94,7 @@ export function topographicError(net: Net, rows: Rows): number {
   return errors / Math.max(rows.count, 1);
 }
 
-export function uMatrix(net: Net): Float32Array {
+export function uMatrix(net: KernelNet): Float32Array {
   const means = new Float32Array(net.size);
   const address = net.address();
   const { call, nodes, seconds, distances } = kernel();

@@ -22,7 +22,7 @@ const MOST_LOADED = 64;
 const CAPACITY = 32 * 1024 * 1024;
 
 let shared: Kernel | undefined;
-let loaded: Net[] = [];
+let loaded: KernelNet[] = [];
 let top = HEAP;
 /** The size of the largest loaded map. Several of that size fit, so that maps used in turn do not keep evicting each other. */
 let largest = 0;
@@ -33,7 +33,7 @@ export function kernel(): Kernel {
 }
 
 /** A map's numbers on the CPU, which it loads into the kernel when they are needed. */
-export class Net {
+export class KernelNet {
   readonly config: Config;
   readonly size: number;
   /** The pinned nodes, ascending. */
@@ -96,7 +96,7 @@ export class Net {
 
   #load(): number {
     if (loaded.length === MOST_LOADED || top > Math.min(CAPACITY + 3 * largest, 8 * CAPACITY))
-      Net.#evictAll();
+      KernelNet.#evictAll();
     const { width, height, dimensions, topology, wrap, metric, neighborhood, featureWeights, search } =
       this.config;
     const { call } = kernel();

@@ -9,7 +9,7 @@ import { classify, voteLabels } from "./labels.ts";
 import type { Label } from "./labels.ts";
 import { position, writeNeighbors } from "./lattice.ts";
 import { mapRows, quantizationError, topographicError, uMatrix } from "./match.ts";
-import { kernel, Net } from "./net.ts";
+import { kernel, KernelNet } from "./net.ts";
 import { BACKENDS, STARTS } from "./options.ts";
 import type {
   Backend,
@@ -52,7 +52,7 @@ export class Som {
   readonly neighborhood: Neighborhood;
   readonly backend: Backend;
   /** The map on the CPU, whose weights are out of date while the GPU trains. */
-  readonly #cpu: Net;
+  readonly #cpu: KernelNet;
   readonly #gpu: GpuCopy | undefined;
   readonly #random: Random;
   #labels: readonly Label[];
@@ -71,7 +71,7 @@ export class Som {
     this.metric = config.metric;
     this.neighborhood = config.neighborhood;
     this.backend = checkChoice("backend", options.backend ?? "cpu", BACKENDS);
-    this.#cpu = new Net(config, state);
+    this.#cpu = new KernelNet(config, state);
     this.#cpu.setPins(pins);
     this.#gpu = this.backend === "gpu" ? needGpu().copy(this.#cpu) : undefined;
     this.#random = new Random(random);
@@ -259,7 +259,7 @@ export class Som {
   }
 
   /** The map on the CPU, up to date. */
-  get #net(): Net {
+  get #net(): KernelNet {
     this.#gpu?.download();
     return this.#cpu;
   }

@@ -2,20 +2,20 @@ import type { Random } from "../math/random.ts";
 import { chunkSize, DISTANCES, NODES, RADII, RATES, ROWS, RULE } from "./kernel.ts";
 import { mapRows, matchRows, sumDistances } from "./match.ts";
 import { kernel } from "./net.ts";
-import type { Net } from "./net.ts";
+import type { KernelNet } from "./net.ts";
 import type { TrainOptions } from "./options.ts";
 import { fillRamp, inOrder, shuffle } from "./plan.ts";
 import type { TrainingPlan } from "./plan.ts";
 import { gather, type Rows } from "./rows.ts";
 
-type Progress = TrainOptions["onProgress"];
+type ProgressListener = TrainOptions["onProgress"];
 
 function trainOnline(
-  net: Net,
+  net: KernelNet,
   rows: Rows,
   plan: TrainingPlan,
   random: Random,
-  onProgress?: Progress,
+  onProgress?: ProgressListener,
 ): number {
   const { dimensions } = net.config;
   const { steps, conscience, elasticity } = plan;
@@ -47,7 +47,12 @@ function trainOnline(
   return error;
 }
 
-function trainBatch(net: Net, rows: Rows, { steps, radius }: TrainingPlan, onProgress?: Progress): number {
+function trainBatch(
+  net: KernelNet,
+  rows: Rows,
+  { steps, radius }: TrainingPlan,
+  onProgress?: ProgressListener,
+): number {
   const radii = new Float64Array(1);
   let error = 0;
   for (let epoch = 0; epoch < steps; epoch++) {
@@ -74,7 +79,7 @@ function trainBatch(net: Net, rows: Rows, { steps, radius }: TrainingPlan, onPro
  * Whether random weights in the unit cube are too far from the rows for batch training: with one BMU for all,
  * every node would become the same mean and stay so.
  */
-export function wouldCollapse(net: Net, rows: Rows): boolean {
+export function wouldCollapse(net: KernelNet, rows: Rows): boolean {
   if (rows.low < 0 || rows.high > 1) return true;
   const { dimensions } = net.config;
   const count = Math.min(rows.count, 64);
@@ -89,11 +94,11 @@ export function wouldCollapse(net: Net, rows: Rows): boolean {
 
 /** Follows a plan over one or more rows, and returns their mean distance to their BMUs as met in the last pass. */
 export function train(
-  net: Net,
+  net: KernelNet,
   rows: Rows,
   plan: TrainingPlan,
   random: Random,
-  onProgress?: Progress,
+  onProgress?: ProgressListener,
 ): number {
   return plan.mode === "online"
     ? trainOnline(net, rows, plan, random, onProgress)

@@ -3,7 +3,7 @@ import { clamp, lerp } from "../math/scalar.ts";
 import { Bilinear } from "./bilinear.ts";
 import { covering } from "./bounds.ts";
 import type { Density } from "./density.ts";
-import type { Bounds, Features, Layer, Raster, Source } from "./source.ts";
+import type { Bounds, Features, SourceLayer, Raster, Source } from "./source.ts";
 
 /** One raster's part in a source. */
 export interface Ingredient {
@@ -28,7 +28,7 @@ const TRIES = 24;
 /** Points drawn at a time: few enough that their pixels stay in the processor's nearest cache. */
 const BATCH = 96;
 
-class Placed implements Layer {
+class Placed implements SourceLayer {
   readonly raster: Raster;
   readonly bounds: Bounds;
   readonly weight: number;

@@ -27,7 +27,7 @@ export const sharpest = (raster: Raster): Raster | ImageBitmap =>
   raster.sharp?.width ? raster.sharp : raster;
 
 /** A raster laid over the source's bounds, for drawing. */
-export interface Layer {
+export interface SourceLayer {
   readonly raster: Raster;
   /** Where the whole raster lies. A cropped one reaches past the source's bounds. */
   readonly bounds: Bounds;
@@ -49,7 +49,7 @@ export interface Features {
 export interface Source {
   readonly bounds: Bounds;
   /** One layer, or more in a crossfade. A drifting fractal is a crossfade between two of its moments. */
-  readonly layers: readonly Layer[];
+  readonly layers: readonly SourceLayer[];
   /** Writes the OKLab color at a point to `out`, from index `at`. Points outside take the nearest edge. */
   colorAt(x: number, y: number, out: { [index: number]: number }, at?: number): void;
   /** The height at a point, from 0 to 1. A picture's height is its lightness. */

@@ -2,7 +2,7 @@ import { clamp } from "../math/scalar.ts";
 import { Bilinear } from "./bilinear.ts";
 import { blur } from "./blur.ts";
 import { Recent } from "./recent.ts";
-import type { Bounds, Layer, Source } from "./source.ts";
+import type { Bounds, SourceLayer, Source } from "./source.ts";
 
 /** Smoothed heights with their slopes: ground to walk on, and a grid for a field to light. */
 export interface Terrain {
@@ -55,7 +55,7 @@ export function terrainOf({ bounds, layers }: Source, smoothing: number, cells =
 }
 
 function layerTerrain(
-  { raster, bounds: placed }: Layer,
+  { raster, bounds: placed }: SourceLayer,
   bounds: Bounds,
   radius: number,
   cells: number,

@@ -12,7 +12,7 @@ import { layOut, lineWidth, missingLetters } from "../sources/text/layout.ts";
 import { loadShaper } from "../sources/text/shaper.ts";
 
 /** How a line of text is set. */
-interface Setting {
+interface TextSetting {
   readonly size: number;
   readonly color: Color;
   readonly title?: boolean;
@@ -27,7 +27,7 @@ const FONTS = { text: load(inter), title: load(spartan) };
 const LONGEST_LINE = 200;
 
 /** A picture drawn without a browser. Positions are in pixels. */
-export class Page {
+export class SvgPage {
   /** Letters that were asked for and that the font lacks. They are drawn as question marks. */
   readonly missing = new Set<string>();
   readonly #pixels: Uint8ClampedArray;
@@ -52,7 +52,7 @@ export class Page {
   }
 
   /** A line of text on the baseline `y`. Returns its width. */
-  text(words: string, x: number, y: number, setting: Setting): number {
+  text(words: string, x: number, y: number, setting: TextSetting): number {
     const { size, color, align = "left", room = Infinity } = setting;
     const font = setting.title && missingLetters(words, FONTS.title).length === 0 ? FONTS.title : FONTS.text;
     const lacking = missingLetters(words, font);

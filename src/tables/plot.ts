@@ -18,10 +18,10 @@ import type { Bounds } from "../sources/source.ts";
 import { count } from "../sources/table/cells.ts";
 import { type Column, unscale } from "../sources/table/scaling.ts";
 import type { TextColumn } from "../sources/table/table.ts";
-import { Page } from "./page.ts";
+import { SvgPage } from "./page.ts";
 
 /** A trained map, its scaled rows, and the words above them. */
-interface Subject {
+interface PlotSubject {
   readonly som: Som;
   readonly columns: readonly Column[];
   readonly rows: Float32Array;
@@ -45,7 +45,7 @@ export const MAX_PLANES = 32;
 const MAX_SWATCHES = 16;
 
 /** A PNG of a map's colors, U-matrix, hits and labels, above its component planes. */
-export function plot(subject: Subject): Uint8Array {
+export function plot(subject: PlotSubject): Uint8Array {
   const { som, columns, title, caption } = subject;
   const views = overview(subject);
   const planes = columns.slice(0, MAX_PLANES).map((column, i): Panel => {
@@ -70,7 +70,11 @@ export function plot(subject: Subject): Uint8Array {
   const [view, plane] = [sizeOf(views.length), sizeOf(across)];
   const keyRows = Math.max(2, ...views.map(({ swatches = [] }) => Math.ceil(swatches.length / 2)));
   const planesTop = 400 + view.height + 40 * keyRows + 90;
-  const page = new Page(WIDTH, Math.round(planesTop + 110 + planeRows * (plane.height + 150) + 40), GROUND);
+  const page = new SvgPage(
+    WIDTH,
+    Math.round(planesTop + 110 + planeRows * (plane.height + 150) + 40),
+    GROUND,
+  );
 
   const room = WIDTH - 2 * MARGIN;
   page.text(title, MARGIN, 165, { size: 92, color: INK, title: true, room });
@@ -106,7 +110,7 @@ export function plot(subject: Subject): Uint8Array {
   return page.png();
 }
 
-function overview({ som, columns, rows, labels }: Subject): Panel[] {
+function overview({ som, columns, rows, labels }: PlotSubject): Panel[] {
   const [distances, hits] = [som.uMatrix(), som.hits(rows)];
   const channels = channelColors(columns.length);
   const panels: Panel[] = [
@@ -145,7 +149,7 @@ function overview({ som, columns, rows, labels }: Subject): Panel[] {
   ];
 }
 
-function drawPanel(page: Page, som: Som, { tiles, ramp, swatches }: Panel, box: Bounds): void {
+function drawPanel(page: SvgPage, som: Som, { tiles, ramp, swatches }: Panel, box: Bounds): void {
   page.tiles(fitCells(som, box, 0), tiles);
   const { left, width } = box;
   const top = box.top + box.height + 20;

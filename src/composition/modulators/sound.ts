@@ -1,15 +1,15 @@
 import { exp } from "../../math/portable.ts";
 import { TICK_RATE } from "../../sketch/clock.ts";
 import { param, type Values } from "../../sketch/params/param.ts";
-import { BANDS, FEATURES, type Features } from "../sound/analyzer.ts";
+import { BANDS, FEATURES, type SoundFeatures } from "../sound/analyzer.ts";
 import type { GlobalParam, Modulator } from "./modulator.ts";
 import { route, slotParams, slotsOf } from "./routing.ts";
 
 export const SOUND_ROUTES = slotsOf("sound");
-export const SILENCE: Features = new Uint8Array(FEATURES.length);
+export const SILENCE: SoundFeatures = new Uint8Array(FEATURES.length);
 
 /** What to set for one tick of sound. An onset is never unset, so that none is lost between two ticks. */
-export function soundValues(features: Features): Values {
+export function soundValues(features: SoundFeatures): Values {
   const bands = BANDS.map((band, i) => [`sound.${band}`, features[i] / 255]);
   return { ...Object.fromEntries(bands), ...(features[BANDS.length] > 0 && { "sound.onset": true }) };
 }

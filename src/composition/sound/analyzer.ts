@@ -9,7 +9,7 @@ export const FEATURES = [...BANDS, "onset"] as const;
 export const GAINS = { min: -24, max: 36 };
 
 /** One tick of sound: a byte for each of `FEATURES`. An onset is 0 or 255. */
-export type Features = Uint8Array;
+export type SoundFeatures = Uint8Array;
 
 /** Where the low band ends and the high one begins, in hertz. */
 const [LOW, HIGH] = [160, 2500];
@@ -67,7 +67,7 @@ export class Analyzer {
 
   constructor(
     private readonly sampleRate: number,
-    private readonly onTick: (features: Features) => void,
+    private readonly onTick: (features: SoundFeatures) => void,
   ) {
     const filter = (passes: "low" | "high", hertz: number): Filter => new Filter(passes, hertz / sampleRate);
     // The last takes out any constant offset, which cheap inputs have.

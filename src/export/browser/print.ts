@@ -5,7 +5,7 @@ import { createFrameDrawer, type DrawTarget, MAX_TILE } from "./frame-drawer.ts"
 import { rgbaReader } from "./pixels.ts";
 
 /** A stretch of a print's rows or columns. It starts `from` pixels into the trim, and may be laid down reversed. */
-interface Strip {
+interface PrintStrip {
   readonly from: number;
   readonly count: number;
   readonly mirrored?: boolean;
@@ -14,7 +14,7 @@ interface Strip {
 /** The pixels held at once: a band is as high as this allows, and a 4K still is one band. */
 const BAND_PIXELS = 3840 * 2160;
 
-function cut(from: number, length: number, longest: number): Strip[] {
+function cut(from: number, length: number, longest: number): PrintStrip[] {
   return Array.from({ length: Math.ceil(length / longest) }, (_, i) => ({
     from: from + i * longest,
     count: Math.min(longest, length - i * longest),
@@ -22,8 +22,8 @@ function cut(from: number, length: number, longest: number): Strip[] {
 }
 
 /** The trim is cut the same way with any bleed, so its pixels do not depend on the bleed. */
-function strips(length: number, bleed: number, longest: number, mirrored: boolean): Strip[] {
-  const margin = (outside: number, inside: number): Strip[] =>
+function strips(length: number, bleed: number, longest: number, mirrored: boolean): PrintStrip[] {
+  const margin = (outside: number, inside: number): PrintStrip[] =>
     mirrored
       ? cut(inside, bleed, longest)
           .map((span) => ({ ...span, mirrored }))
@@ -58,7 +58,7 @@ export async function* drawPrint(
   const moment = (frame: number): Moment =>
     moments.get(frame) ?? moments.set(frame, keepMoment(film.moment(frame))).get(frame)!;
 
-  async function drawTile(column: Strip, row: Strip): Promise<Uint32Array> {
+  async function drawTile(column: PrintStrip, row: PrintStrip): Promise<Uint32Array> {
     const size = { width: column.count, height: row.count };
     const of = { width: print.width * supersample, height: print.height * supersample };
     const shifted: DrawTarget = {

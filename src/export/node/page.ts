@@ -15,7 +15,7 @@ import { type Route, serve } from "../../server/server.ts";
 import type { ProgressBar } from "./progress.ts";
 
 /** Takes what a page records: a file's bytes at a position, or a frame by its number. */
-type Write = (body: Readable, at: number) => Promise<void>;
+type ChunkWriter = (body: Readable, at: number) => Promise<void>;
 
 /** A browser of its own with the subject open in it. */
 export interface RenderPage {
@@ -26,7 +26,7 @@ export interface RenderPage {
     ...args: Parameters<PageApi[Method]>
   ): Promise<Awaited<ReturnType<PageApi[Method]>>>;
   /** Says where its output goes from now on. */
-  onWrite(write: Write): void;
+  onWrite(write: ChunkWriter): void;
   close(): Promise<void>;
 }
 
@@ -75,7 +75,7 @@ export async function openPage(
     return value;
   }) as RenderPage["call"];
 
-  let write: Write;
+  let write: ChunkWriter;
   const number = (url: URL, key: string): number => Number(url.searchParams.get(key));
   const routes: Record<string, Route> = {
     alive: (_request, response) => void response.on("close", die),

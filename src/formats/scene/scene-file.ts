@@ -5,7 +5,7 @@ import type { Values } from "../../sketch/params/param.ts";
 import { kindSchema as kind, valueSchema } from "../../sketch/params/value-schema.ts";
 import type { Scene } from "../../sketch/run/scene.ts";
 import type { Media } from "../../sources/media.ts";
-import { type History, upgradeCues, upgradeScene } from "../migrate.ts";
+import { type SceneHistory, upgradeCues, upgradeScene } from "../migrate.ts";
 import { unzip } from "./unzip.ts";
 
 /** A file of the artist's that an export leaves out, and the parameter that names it. */
@@ -27,7 +27,7 @@ export interface SavedScene {
   /** The beat, the timeline's second and the keys that are off their keyframes, for when there is no snapshot. */
   readonly clock?: { readonly beat: number; readonly timeline: number; readonly held?: readonly string[] };
   /** Only in a scene of version 1. It is not written again. */
-  readonly history?: History;
+  readonly history?: SceneHistory;
 }
 
 export const SCENE_EXTENSION = ".scene";
@@ -59,7 +59,7 @@ export function upgradeSavedScene({
   scene,
   desk,
   ...rest
-}: Omit<SavedScene, "scene"> & { scene: Scene & History; desk?: Values }): SavedScene {
+}: Omit<SavedScene, "scene"> & { scene: Scene & SceneHistory; desk?: Values }): SavedScene {
   return { ...rest, ...upgradeScene(scene), globals: desk && upgradeCues(desk) };
 }
 

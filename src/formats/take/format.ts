@@ -15,10 +15,10 @@ export const headSize = (version = VERSION): number => (version < 2 ? 9 : 17);
 
 /** A kind's index in this list is its number in the file. `weights` is a snapshot that a replay must restore. */
 const KINDS = [undefined, "media", "snapshot", "events", "hash", "reached", "weights"] as const;
-export type Kind = NonNullable<(typeof KINDS)[number]>;
+export type RecordKind = NonNullable<(typeof KINDS)[number]>;
 
 export interface Head {
-  readonly kind: Kind | undefined;
+  readonly kind: RecordKind | undefined;
   readonly tick: number;
   readonly length: number;
   /** The CRC-32 of the body. */
@@ -26,7 +26,7 @@ export interface Head {
 }
 
 /** One record: a snapshot's own bytes, or MessagePack. */
-export function writeRecord(kind: Kind, tick: number, content: unknown = null): Uint8Array[] {
+export function writeRecord(kind: RecordKind, tick: number, content: unknown = null): Uint8Array[] {
   const body = content instanceof Uint8Array ? content : encode(content).slice();
   const head = new DataView(new ArrayBuffer(headSize()));
   head.setUint8(0, KINDS.indexOf(kind));

@@ -1,7 +1,7 @@
 // Finds a steady tempo from the autocorrelation of the onset strength, and the beat's phase by folding the same
 // signal at that period.
 
-import type { Features } from "../../composition/sound/analyzer.ts";
+import type { SoundFeatures } from "../../composition/sound/analyzer.ts";
 import { lerp } from "../../math/scalar.ts";
 import { TICK_RATE } from "../../sketch/clock.ts";
 
@@ -63,11 +63,11 @@ function findPulse(rises: readonly number[]): Pulse | undefined {
 export class BeatTracker {
   /** The onset strength at each tick, the latest first. */
   readonly #rises: number[] = [];
-  #last?: Features;
+  #last?: SoundFeatures;
   #ticks = 0;
 
   /** Takes one tick of sound. Once a second it returns the pulse, if there is a steady one. */
-  push(features: Features): Pulse | undefined {
+  push(features: SoundFeatures): Pulse | undefined {
     const last = this.#last ?? features;
     this.#last = features;
     this.#rises.unshift(

@@ -1,5 +1,5 @@
 import { SILENCE, soundValues } from "../../composition/modulators/sound.ts";
-import { Analyzer, type Features } from "../../composition/sound/analyzer.ts";
+import { Analyzer, type SoundFeatures } from "../../composition/sound/analyzer.ts";
 import type { ControllerState } from "../controller-state.ts";
 import { capture, load } from "../devices.ts";
 import { type Input, type InputContext, isStepping, onAbort } from "../input.ts";
@@ -69,7 +69,7 @@ export const sound: Input = {
     const audio = new AudioContext({ latencyHint: "interactive" });
     let [ticks, peak, loudest] = [0, 0, SILENCE];
     let silent = false;
-    const send = (features: Features): void => {
+    const send = (features: SoundFeatures): void => {
       if (silent !== (silent = features.every((level) => level === 0)) || !silent)
         controller.link.send({ type: "set", values: soundValues(features), live: true });
     };

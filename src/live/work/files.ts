@@ -1,5 +1,5 @@
 import { causeOf } from "../../math/message.ts";
-import { enqueue, flush, forget, heldPaths, readHeld, whileIdle, type Write } from "./outbox.ts";
+import { enqueue, flush, forget, heldPaths, readHeld, whileIdle, type FileWrite } from "./outbox.ts";
 import { request, ServerGone, workPath } from "./request.ts";
 
 const RETRY_MS = 2000;
@@ -38,7 +38,7 @@ export function keepSending(listener?: (problem?: string) => void): void {
 }
 
 /** Writes files in the work folder. It resolves once they are safe in the browser, and they reach the disk soon after. */
-export async function writeFiles(...writes: Write[]): Promise<void> {
+export async function writeFiles(...writes: FileWrite[]): Promise<void> {
   await enqueue(writes).catch((cause: unknown) => {
     const full = cause instanceof Error && cause.name === "QuotaExceededError";
     throw full ? new Error("The disk, or the browser's share of it, is full.", { cause }) : cause;
@@ -46,7 +46,7 @@ export async function writeFiles(...writes: Write[]): Promise<void> {
   sendSoon();
 }
 
-export const jsonFile = (path: string, value: unknown): Write => ({
+export const jsonFile = (path: string, value: unknown): FileWrite => ({
   path,
   contents: new TextEncoder().encode(JSON.stringify(value, null, 2)),
 });

@@ -9,7 +9,7 @@ import { request, ServerGone, workPath } from "./request.ts";
 export type Contents = Blob | Uint8Array;
 
 /** A file's whole contents or, with `end`, the part of a growing file that makes it that long. */
-export interface Write {
+export interface FileWrite {
   readonly path: string;
   readonly contents: Contents;
   readonly end?: number;
@@ -42,7 +42,7 @@ function change(edit: (table: IDBObjectStore) => void): Promise<unknown> {
 }
 
 /** Stores some writes, all or none. It asks for them at once, so that they are made even as the page closes. */
-export const enqueue = (writes: readonly Write[]): Promise<unknown> =>
+export const enqueue = (writes: readonly FileWrite[]): Promise<unknown> =>
   change((table) => {
     for (const { path, contents, end, more } of writes) {
       const due: Due = { id: crypto.randomUUID(), time: Date.now(), growing: end !== undefined, more };

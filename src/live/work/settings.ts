@@ -1,18 +1,18 @@
 import { jsonFile, listFiles, writeFiles } from "./files.ts";
 
-type Group = "inputs" | "output";
+type SettingsGroup = "inputs" | "output";
 type Stored = Record<string, unknown>;
 
 // Each setting has a file of its own, such as settings/output.size.json. Two studios on one folder can then change
 // different settings without undoing each other's changes.
 
 const CHANNEL = "somscape-settings";
-const stored: Record<Group, Stored> = { inputs: {}, output: {} };
-const watchers: Record<Group, (() => void)[]> = { inputs: [], output: [] };
+const stored: Record<SettingsGroup, Stored> = { inputs: {}, output: {} };
+const watchers: Record<SettingsGroup, (() => void)[]> = { inputs: [], output: [] };
 let channel: BroadcastChannel | undefined;
 let changes = 0;
 
-function apply(group: Group, values: Stored): void {
+function apply(group: SettingsGroup, values: Stored): void {
   const next = { ...stored[group], ...values };
   if (JSON.stringify(next) === JSON.stringify(stored[group])) return;
   stored[group] = next;
@@ -24,7 +24,7 @@ async function load(): Promise<void> {
   const before = changes;
   const files = Object.entries(await listFiles("settings"));
   if (changes !== before) return load();
-  for (const group of Object.keys(stored) as Group[]) {
+  for (const group of Object.keys(stored) as SettingsGroup[]) {
     const own = files.filter(([name, value]) => name.startsWith(`${group}.`) && value !== null);
     apply(group, Object.fromEntries(own.map(([name, value]) => [name.split(".")[1], value])));
   }
@@ -33,21 +33,21 @@ async function load(): Promise<void> {
 /** Reads the settings in the work folder, and follows the changes that other windows and other studios make. */
 export function openSettings(): Promise<void> {
   channel = new BroadcastChannel(CHANNEL);
-  channel.onmessage = ({ data }: MessageEvent<[Group, Stored]>) => apply(...data);
+  channel.onmessage = ({ data }: MessageEvent<[SettingsGroup, Stored]>) => apply(...data);
   addEventListener("focus", load);
   return load();
 }
 
 /** A group's settings, unchecked. */
-export const storedSettings = (group: Group): Stored => stored[group];
+export const storedSettings = (group: SettingsGroup): Stored => stored[group];
 
 /** Calls `watcher` now, and after each change to a group in any window. */
-export function watchSettings(group: Group, watcher: () => void): void {
+export function watchSettings(group: SettingsGroup, watcher: () => void): void {
   watchers[group].push(watcher);
   watcher();
 }
 
-export async function storeSettings(group: Group, values: Stored): Promise<void> {
+export async function storeSettings(group: SettingsGroup, values: Stored): Promise<void> {
   const files = Object.entries(values).map(([key, value]) =>
     jsonFile(`settings/${group}.${key}.json`, value),
   );

@@ -16,10 +16,10 @@ const READABLE =
 /** The longest side of a canvas that every browser takes. */
 const MAX_CANVAS = 32_767;
 
-type Picture = ImageBitmap | OffscreenCanvas;
+type DecodedPicture = ImageBitmap | OffscreenCanvas;
 
 function scale(
-  picture: Picture,
+  picture: DecodedPicture,
   width: number,
   height: number,
   quality: ImageSmoothingQuality,
@@ -35,7 +35,7 @@ function scale(
 export async function workingPngOf(bitmap: ImageBitmap, space?: ColorSpace): Promise<Uint8Array> {
   const { width, height } = pixelSize(bitmap, Math.min(WORKING_SIZE, Math.max(bitmap.width, bitmap.height)));
   // Firefox reads only four pixels for each that it draws, so a long way down is taken by halves.
-  let picture: Picture = bitmap;
+  let picture: DecodedPicture = bitmap;
   while (picture.width > 2 * width || picture.height > 2 * height) {
     const half = (side: number, least: number): number => clamp(Math.ceil(side / 2), least, MAX_CANVAS);
     picture = scale(picture, half(picture.width, width), half(picture.height, height), "low").canvas;

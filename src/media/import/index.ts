@@ -9,7 +9,7 @@ import { loadShaper } from "../../sources/text/shaper.ts";
 import { bytesOf, checkFileSize } from "./limits.ts";
 import { drawSvg } from "./svg.ts";
 import { workbookAsCsv } from "./workbook.ts";
-import type { Job, Reply, WorkingPicture } from "./worker.ts";
+import type { ImportJob, Reply, WorkingPicture } from "./worker.ts";
 
 /** How the names of tables end. The reader says what to do with the last three. */
 export const TABLES = ".csv .tsv .tab .txt .dat .data .lrn .vec .xlsx .xlsm .xls .ods .numbers".split(" ");
@@ -22,7 +22,7 @@ export const ACCEPTS = {
 const MAX_TABLE_BYTES = 16 * 1024 * 1024;
 
 /** Each job has a worker of its own, whose end gives back all the memory that a large picture took. */
-function inWorker(job: Job): Promise<WorkingPicture> {
+function inWorker(job: ImportJob): Promise<WorkingPicture> {
   const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
   return new Promise<WorkingPicture>((resolve, reject) => {
     worker.onmessage = ({ data }: MessageEvent<Reply>) =>

@@ -6,12 +6,12 @@ import type { Raster } from "../../sources/source.ts";
 import { workingPngOf, workingPngOfFile } from "./decode.ts";
 
 /** A user's file, with its pixels if it is a drawing that the page has rasterized, or a working PNG. */
-export type Job = { file: Blob; bitmap?: ImageBitmap } | { stored: Uint8Array };
+export type ImportJob = { file: Blob; bitmap?: ImageBitmap } | { stored: Uint8Array };
 /** A working PNG and the pixels that it holds. The id is empty for a stored one, which has its own. */
 export type WorkingPicture = { id: string; bytes: Uint8Array; raster: Raster; digest?: string };
 export type Reply = WorkingPicture | { reason: string };
 
-async function work(job: Job): Promise<WorkingPicture> {
+async function work(job: ImportJob): Promise<WorkingPicture> {
   if ("stored" in job) return { id: "", bytes: job.stored, raster: readWorkingPng(job.stored) };
   const bytes = await (job.bitmap ? workingPngOf(job.bitmap) : workingPngOfFile(job.file));
   // Read back from the PNG, these are the very pixels that another machine will get from the scene.
@@ -26,7 +26,7 @@ async function work(job: Job): Promise<WorkingPicture> {
   };
 }
 
-self.onmessage = ({ data }: MessageEvent<Job>) =>
+self.onmessage = ({ data }: MessageEvent<ImportJob>) =>
   work(data).then(
     (reply) => self.postMessage(reply, { transfer: [reply.raster.rgba.buffer, reply.raster.heights.buffer] }),
     (error: Error) => self.postMessage({ reason: error.message } satisfies Reply),

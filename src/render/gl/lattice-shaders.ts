@@ -5,7 +5,7 @@ import { PIXEL_LIBRARY } from "./shader-library.ts";
 export const WIDEST_DOT = 256;
 
 /** A vertex shader and a fragment shader. */
-type Stages = readonly [vertex: string, fragment: string];
+type ShaderStages = readonly [vertex: string, fragment: string];
 
 /** What is added to the float target: sRGB, times an opacity that only solid marks keep below 1. */
 const deposit = (solid: boolean): string => `
@@ -14,7 +14,7 @@ vec4 _deposit(vec4 color) {
 }`;
 
 /** One triangle strip a row of cells. */
-const cells = (library: string, { place, shader, blend }: LatticeMarks): Stages => [
+const cells = (library: string, { place, shader, blend }: LatticeMarks): ShaderStages => [
   `${library}
 uniform vec2 _size;
 out vec2 _uv, _place;
@@ -53,7 +53,7 @@ void main() {
  * One point a dot. Its ink is spread by a quadratic B-spline along each axis, whose copies sum to a constant when they
  * are one knot apart: so a dot's ink is the same wherever it falls among the pixels, and a grid of them is even.
  */
-const dots = (library: string, { place, shader, blend }: LatticeMarks): Stages => [
+const dots = (library: string, { place, shader, blend }: LatticeMarks): ShaderStages => [
   `${library}${deposit(!blend)}
 uniform vec2 _size, _shrink;
 out vec4 _ink;

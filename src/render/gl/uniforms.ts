@@ -1,22 +1,22 @@
 import type { ProgramInfo } from "twgl.js";
 import type { Inputs } from "../../sketch/painter.ts";
 import { toLab } from "../../math/color.ts";
-import type { Bounds, Layer } from "../../sources/source.ts";
+import type { Bounds, SourceLayer } from "../../sources/source.ts";
 import type { Frame } from "../frame.ts";
 import { shaderLibrary } from "./shader-library.ts";
 import type { Textures } from "./textures.ts";
 
-type Input = Inputs[string];
+type ShaderInput = Inputs[string];
 
 /** All that a sketch's shader can read. */
 export interface Scope {
   readonly inputs: Inputs;
   readonly bounds: Bounds;
-  readonly layers: readonly Layer[];
+  readonly layers: readonly SourceLayer[];
   readonly frame: Frame;
 }
 
-function glslType(input: Input): string {
+function glslType(input: ShaderInput): string {
   if (typeof input === "number") return "float";
   if (typeof input === "string") return "vec3";
   return "length" in input ? `vec${input.length}` : "sampler2D";

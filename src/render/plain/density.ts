@@ -23,7 +23,7 @@ export const densityIn = (frame: Size, { width, height }: Size): number =>
  * Gives a sketch's canvases the density that makes them sharp in a frame, as a dense screen would. Code that indexes
  * `pixels` relies on the density that its author had, so the canvases in `native` keep the sketch's own.
  */
-export class Density {
+export class PixelDensity {
   /** A canvas whose pixels were asked for at a raised density. The sketch must start again with it in `native`. */
   refused: number | undefined;
   /** The density that the sketch asked for. */

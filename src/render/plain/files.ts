@@ -1,16 +1,16 @@
 import type { PlainProgram } from "../../sketch/plain/program.ts";
 import { BASE, type Realm, wrap } from "./realm.ts";
 
-type Files = PlainProgram["files"];
+type SketchFiles = PlainProgram["files"];
 
-function findFile(files: Files, address: string): string | undefined {
+function findFile(files: SketchFiles, address: string): string | undefined {
   const pathOf = (name: string): string => decodeURIComponent(new URL(name, BASE).href.replace(/[?#].*/, ""));
   const wanted = pathOf(address);
   return Object.entries(files).find(([name]) => pathOf(encodeURI(name)) === wanted)?.[1];
 }
 
 /** Answers a realm's requests from the sketch's own files. Only another site's addresses reach the network. */
-export function serveFiles(realm: Realm, own: Files): void {
+export function serveFiles(realm: Realm, own: SketchFiles): void {
   // p5 asks for translations of its messages beside the page, and failing that from a CDN.
   const files = { [`${navigator.language}.json`]: "data:,{}", ...own };
   wrap(realm, "fetch", (fetch, _realm, request: Request | string, options?: RequestInit) => {
@@ -33,7 +33,7 @@ export class Loaders {
   #preloading: Promise<unknown>[] | undefined;
 
   /** `track` is given each load, which the next frame must wait for. */
-  constructor(realm: Realm, files: Files, track: (work: Promise<unknown>) => void) {
+  constructor(realm: Realm, files: SketchFiles, track: (work: Promise<unknown>) => void) {
     const methods = realm.p5.prototype;
     const names = Object.keys(methods).filter((name) => /^load(?!Pixels)[A-Z]/.test(name));
     for (const name of names) {

@@ -7,14 +7,14 @@ import { densityIn } from "./density.ts";
 import { SketchRunner, windowFor } from "./sketch-runner.ts";
 
 /** How the plain sketches of the last drawing kept up. */
-export interface Pace {
+export interface RunnerPace {
   /** How many ticks the next drawing has time for. It is 0 while a sketch is still running through its past. */
   readonly ticks: number;
   /** The seconds that this is likely to take yet. */
   readonly wait: number;
 }
 
-const UNHINDERED: Pace = { ticks: Infinity, wait: 0 };
+const UNHINDERED: RunnerPace = { ticks: Infinity, wait: 0 };
 /** Milliseconds: the share of a screen's frame that a sketch may fill, and the most between pauses in catching up. */
 const [FRAME_BUDGET, CATCH_UP_BUDGET] = [8, 40];
 /** The wait is estimated only after this many milliseconds, since first frames compile shaders and are slow. */

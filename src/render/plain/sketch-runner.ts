@@ -9,7 +9,7 @@ import { Sources } from "../../sketch/source/sources.ts";
 import type { Source } from "../../sources/source.ts";
 import type { Size } from "../shot.ts";
 import { RealmClock } from "./clock.ts";
-import { Density } from "./density.ts";
+import { PixelDensity } from "./density.ts";
 import { InputPlayer } from "./events.ts";
 import { faultOf, urlOfScript } from "./faults.ts";
 import { Loaders, serveFiles } from "./files.ts";
@@ -35,7 +35,7 @@ export class SketchRunner implements Surroundings {
   p: Instance | undefined;
   values: Values = {};
   random!: Random;
-  density!: Density;
+  density!: PixelDensity;
   /** Whether the sketch may download files. It must not do so again each time that its past is run through. */
   saves = false;
 
@@ -110,7 +110,7 @@ export class SketchRunner implements Surroundings {
     const random = new Random(seed);
     realm.Math.random = () => random.next();
     Object.assign(realm, { somscape: createGlobal(realm, this), devicePixelRatio: 1 });
-    this.density = new Density(realm, this.frame, this.native, uses.density);
+    this.density = new PixelDensity(realm, this.frame, this.native, uses.density);
     this.#parts = {
       clock,
       inputs: new InputPlayer(realm),

@@ -8,14 +8,14 @@ import { privateHeaders, type Route } from "../server.ts";
 import type { WorkFolder } from "./work-folder.ts";
 
 /** Gives a stream, something to send as JSON, or nothing. */
-type Answer = (query: Record<string, string>, request: IncomingMessage) => Promise<unknown>;
+type RouteAnswer = (query: Record<string, string>, request: IncomingMessage) => Promise<unknown>;
 
 /**
  * A route that answers only pages which name this work folder in a header. Another site cannot set the header, and
  * a page whose port has been taken by the studio of another folder names the wrong one.
  */
 const guard =
-  (work: WorkFolder, answer: Answer): Route =>
+  (work: WorkFolder, answer: RouteAnswer): Route =>
   async (request, response, { searchParams }) => {
     if (request.headers[WORK_HEADER] !== encodeURIComponent(work.root))
       return void response.writeHead(421).end("This studio has another work folder.");
@@ -29,7 +29,7 @@ const guard =
     else response.writeHead(200, privateHeaders("application/json")).end(JSON.stringify(result));
   };
 
-export const guardRoutes = (work: WorkFolder, answers: Record<string, Answer>): Record<string, Route> =>
+export const guardRoutes = (work: WorkFolder, answers: Record<string, RouteAnswer>): Record<string, Route> =>
   Object.fromEntries(Object.entries(answers).map(([key, answer]) => [key, guard(work, answer)]));
 
 function readCount(text: string): number {

@@ -30,7 +30,7 @@ export interface Annealing {
 }
 
 /** What annealing reads of a step's context. */
-export interface Situation {
+export interface AnnealingContext {
   readonly params: { readonly fineness: number; readonly source?: Value };
   readonly heat: number;
 }
@@ -56,7 +56,7 @@ function pace({ size }: Pick<Som, "size">, radius: number, share: number): { cou
 }
 
 /** The annealing of a piece that has just started. */
-export const startAnnealing = ({ params, heat }: Situation): Annealing => ({
+export const startAnnealing = ({ params, heat }: AnnealingContext): Annealing => ({
   source: String(params.source),
   heat,
   melt: 0,
@@ -67,7 +67,7 @@ export const startAnnealing = ({ params, heat }: Situation): Annealing => ({
 export function anneal(
   annealing: Annealing,
   som: Pick<Som, "size">,
-  situation: Situation,
+  situation: AnnealingContext,
   { cold, hot, share }: Temper,
 ): { count: number; training: { epochs: 1; radius: number; rate: number } } {
   const { params, heat } = situation;

@@ -4,7 +4,10 @@ import { SketchFault } from "../fault.ts";
 import { type Param, param, type Params, type RangeOptions } from "../params/param.ts";
 import type { ControlCall, PlainWidget } from "./program.ts";
 
-type Options = Partial<RangeOptions> & { readonly step?: number; readonly options?: readonly string[] };
+type ControlOptions = Partial<RangeOptions> & {
+  readonly step?: number;
+  readonly options?: readonly string[];
+};
 
 /** The first few controls show before any folder is opened. */
 const FEATURED = 4;
@@ -12,7 +15,7 @@ const isColor = (value: unknown): value is string => /^#([\da-f]{3}){1,2}$/i.tes
 const longHex = (color: string): string => color.toLowerCase().replace(/^#(.)(.)(.)$/, "#$1$1$2$2$3$3");
 
 /** The control that suits a value, as Tweakpane would choose it. */
-function controlFor(value: unknown, { step, options, ...more }: Options = {}): Param {
+function controlFor(value: unknown, { step, options, ...more }: ControlOptions = {}): Param {
   if (options) return param.choice(String(value), options.map(String), more);
   if (typeof value === "boolean") return param.boolean(value, more);
   if (isColor(value)) return param.color(longHex(value), more);
@@ -53,7 +56,7 @@ export function readControls(calls: readonly ControlCall[]): { params: Params; w
   const [params, widgets] = [new Map<string, Param>(), [] as PlainWidget[]];
   const own = calls.filter(({ call }) => call === "control");
   for (const { given, place } of own) {
-    const [key, value, options] = given as [string, unknown, Options?];
+    const [key, value, options] = given as [string, unknown, ControlOptions?];
     if (value === undefined || params.has(key)) continue;
     try {
       const restart = own.some((other) => other.once && other.given[0] === key);

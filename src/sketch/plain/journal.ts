@@ -15,7 +15,10 @@ export interface Journal {
 }
 
 /** What happened just before the frame of a tick was drawn. The first entry has the seed and every value. */
-export type Entry = readonly [tick: number, change: { seed?: number; set?: Values; input?: SketchInput }];
+export type JournalEntry = readonly [
+  tick: number,
+  change: { seed?: number; set?: Values; input?: SketchInput },
+];
 
 /** About an hour of a control that moves on every tick. Past it, the sketch can only be played on. */
 const MAX_LENGTH = 6_000_000;
@@ -23,7 +26,7 @@ const MAX_LENGTH = 6_000_000;
 /** A modulator's full precision would more than double the journal's length. */
 const shorten = (value: Value): Value => (typeof value === "number" ? Number(value.toPrecision(7)) : value);
 
-function append(journal: Journal, entry: Entry): void {
+function append(journal: Journal, entry: JournalEntry): void {
   journal.text += `${JSON.stringify(entry)}\n`;
   if (journal.text.length <= MAX_LENGTH) return;
   const cut = journal.text.indexOf("\n", MAX_LENGTH / 2) + 1;
@@ -77,13 +80,13 @@ export class JournalReader {
   }
 
   /** The changes of the next tick, from a journal that the reader `leadsTo`. */
-  next({ text, dropped }: Journal): Entry[1][] {
-    const changes: Entry[1][] = [];
+  next({ text, dropped }: Journal): JournalEntry[1][] {
+    const changes: JournalEntry[1][] = [];
     const start = `[${++this.tick},`;
     let at = this.#read.dropped + this.#read.text.length - dropped;
     while (text.startsWith(start, at)) {
       const end = text.indexOf("\n", at) + 1;
-      changes.push((JSON.parse(text.slice(at, end)) as Entry)[1]);
+      changes.push((JSON.parse(text.slice(at, end)) as JournalEntry)[1]);
       at = end;
     }
     this.#read = { text: text.slice(0, at), dropped };

@@ -1,13 +1,13 @@
 // A state can hold one object in two places, as `{ all, head: all[0] }` does, or two typed arrays over the same
 // memory. Encoding stores each place separately, so a snapshot also lists the places that must be joined again.
 
-type Path = readonly number[];
+type StatePath = readonly number[];
 type Parts = { [key: string]: unknown };
 
 /** Two places that hold the same object, or with `offset`, a typed array that starts so many bytes into the other. */
 export interface SharedPart {
-  readonly path: Path;
-  readonly owner: Path;
+  readonly path: StatePath;
+  readonly owner: StatePath;
   readonly offset?: number;
 }
 
@@ -32,9 +32,9 @@ function replacePart(parent: unknown, index: number, part: unknown): void {
 
 /** Every place in a state that shares its contents with another. */
 export function findSharedParts(state: unknown): SharedPart[] {
-  const [shared, seen] = [[] as SharedPart[], new Map<object, Path>()];
+  const [shared, seen] = [[] as SharedPart[], new Map<object, StatePath>()];
   const views = new Map<ArrayBufferLike, ArrayBufferView[]>();
-  const visit = (value: unknown, parent: Path, index?: number): void => {
+  const visit = (value: unknown, parent: StatePath, index?: number): void => {
     if (typeof value !== "object" || value === null) return;
     const [path, owner] = [index === undefined ? parent : [...parent, index], seen.get(value)];
     if (path.length > MAX_DEPTH || owner?.every((step, i) => step === path[i]))
@@ -65,7 +65,7 @@ export function findSharedParts(state: unknown): SharedPart[] {
 
 /** Joins the places of a decoded state that `findSharedParts` listed. */
 export function joinSharedParts(state: unknown, shared: readonly SharedPart[]): void {
-  const at = (path: Path): unknown => path.reduce((value, index) => partsOf(value)[index], state);
+  const at = (path: StatePath): unknown => path.reduce((value, index) => partsOf(value)[index], state);
   for (const { path, owner, offset } of shared) {
     let part = at(owner);
     if (offset !== undefined) {

@@ -11,14 +11,14 @@ import type { sourceParams } from "./source-params.ts";
 const WAYS = SAMPLING_MODES.length;
 
 /** Each stage is kept apart, so that a fader redoes only the stages after its own. */
-class Stages {
+class DensityStages {
   readonly tones = new Recent<Tones>(WAYS);
   readonly details = new Recent<Float32Array>(WAYS);
   readonly cells = new Recent<SortedCells>(WAYS);
   readonly densities = new Recent<Density>(WAYS);
 }
 
-const stages = new WeakMap<Raster, Stages>();
+const stages = new WeakMap<Raster, DensityStages>();
 
 const LEVELS = ["source.auto", "source.toning", "source.black", "source.white", "source.gamma"] as const;
 
@@ -32,11 +32,11 @@ export interface Measures {
   readonly cells: SortedCells;
 }
 
-type Settings = ValuesOf<typeof sourceParams>;
-export type Sampling = Pick<Settings, (typeof MEASURED)[number]>;
+type DensitySettings = ValuesOf<typeof sourceParams>;
+export type Sampling = Pick<DensitySettings, (typeof MEASURED)[number]>;
 
-const stagesOf = (raster: Raster): Stages =>
-  stages.get(raster) ?? stages.set(raster, new Stages()).get(raster)!;
+const stagesOf = (raster: Raster): DensityStages =>
+  stages.get(raster) ?? stages.set(raster, new DensityStages()).get(raster)!;
 
 /** A raster at the source's levels, or what is `known` of that. Either way the result is kept. */
 export function leveled(raster: Raster, sampling: Sampling, known?: Raster): Raster {
@@ -61,7 +61,7 @@ export function measure(raster: Raster, frame: Bounds, sampling: Sampling, known
 }
 
 /** Where in a raster to sample. The work lasts as long as the raster does, and every run shares it. */
-export function densityOf(raster: Raster, frame: Bounds, settings: Settings): Density {
+export function densityOf(raster: Raster, frame: Bounds, settings: DensitySettings): Density {
   const { cells } = measure(raster, frame, settings);
   const levels = {
     low: settings["sample.low"],

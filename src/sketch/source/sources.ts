@@ -14,7 +14,7 @@ import { densityOf, leveled } from "./densities.ts";
 import type { Values, ValuesOf } from "../params/param.ts";
 import { sourceParams } from "./source-params.ts";
 
-type Settings = ValuesOf<typeof sourceParams>;
+type SourceSettings = ValuesOf<typeof sourceParams>;
 type Shares = [raster: Raster, share: number][];
 /** One side of the crossfade. A fractal is painted only once it is read, so a drag paints it once a tick. */
 interface Side {
@@ -22,7 +22,7 @@ interface Side {
   readonly rasters: () => Shares;
 }
 
-const KEYS = Object.keys(sourceParams) as (keyof Settings)[];
+const KEYS = Object.keys(sourceParams) as (keyof SourceSettings)[];
 /** A drifting fractal is painted this many ticks apart, and crossfaded in between. */
 const DRIFT_TICKS = 12;
 
@@ -60,7 +60,7 @@ export class Sources {
       (key) => this.#library.get(String(values[key]))?.bytes,
     );
     return this.#sources.get([drifts ? tick : 0, watches && live, ...given, ...files], () =>
-      this.#make(Object.fromEntries(KEYS.map((key, i) => [key, given[i]])) as Settings, tick, live),
+      this.#make(Object.fromEntries(KEYS.map((key, i) => [key, given[i]])) as SourceSettings, tick, live),
     );
   }
 
@@ -73,7 +73,7 @@ export class Sources {
     return [`The font "${font.name}" has no ${missing.slice(0, 12).join(" ")}. Add a font that does.`];
   }
 
-  #make(settings: Settings, tick: number, live: Raster): Source {
+  #make(settings: SourceSettings, tick: number, live: Raster): Source {
     const mix = settings["source.second"] === "none" ? 0 : settings["source.mix"];
     const sides = [
       { name: settings.source, weight: 1 - mix },
@@ -102,7 +102,7 @@ export class Sources {
     );
   }
 
-  #side(name: string, settings: Settings, tick: number, live: Raster): Side {
+  #side(name: string, settings: SourceSettings, tick: number, live: Raster): Side {
     const crop = settings["source.crop"];
     const frame = cropped(crop, { width: 16, height: 9 });
     if (name === "fractal") return { frame, rasters: () => this.#fractal(settings, frame, tick) };
@@ -121,7 +121,7 @@ export class Sources {
     return needKind(kind, media);
   }
 
-  #fractal(settings: Settings, frame: Bounds, tick: number): Shares {
+  #fractal(settings: SourceSettings, frame: Bounds, tick: number): Shares {
     const drift = settings["fractal.drift"];
     const period = ticksOf(settings["fractal.period"]);
     const moments = Math.round(period / DRIFT_TICKS);
@@ -159,7 +159,7 @@ export class Sources {
     ];
   }
 
-  #text(settings: Settings, frame: Bounds): Raster {
+  #text(settings: SourceSettings, frame: Bounds): Raster {
     const type = {
       words: settings["text.words"],
       font: fontOf(this.#media(settings["text.font"], "font"), settings["text.weight"]),

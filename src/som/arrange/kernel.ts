@@ -2,7 +2,7 @@ import type { Arrangement } from "./options.ts";
 import bytes from "./kernels/arrange.ts?wasm";
 
 /** The exports of kernels/arrange.ts. Arrays are addresses. */
-interface Exports {
+interface ArrangeExports {
   memory: WebAssembly.Memory;
   layOut(
     start: number,
@@ -23,13 +23,13 @@ const PAGE = 65_536;
 const MOST_KEPT = 64 * 1024 * 1024;
 
 let module: WebAssembly.Module | undefined;
-let kept: Exports | undefined;
+let kept: ArrangeExports | undefined;
 
 /** Copies an arrangement into the kernel, lets `work` take steps there, and copies its nodes back. */
-export function inKernel(arrangement: Arrangement, work: (step: Exports["step"]) => void): void {
+export function inKernel(arrangement: Arrangement, work: (step: ArrangeExports["step"]) => void): void {
   const { width, height, dimensions, wrap, values, nodes, locked, targets } = arrangement;
   module ??= new WebAssembly.Module(bytes);
-  const kernel = kept ?? (new WebAssembly.Instance(module).exports as unknown as Exports);
+  const kernel = kept ?? (new WebAssembly.Instance(module).exports as unknown as ArrangeExports);
   // The first page holds the kernel's constants.
   const targetsAt = PAGE + values.byteLength;
   const nodesAt = targetsAt + targets.byteLength;

@@ -1,6 +1,6 @@
 import type { Random } from "../../math/random.ts";
 import { checkGpuConfig, needGpu, refuseOnGpu, type GpuCopy } from "../backend.ts";
-import type { Net, NetState } from "../net.ts";
+import type { KernelNet, NetState } from "../net.ts";
 import type { Pixels } from "../pixels.ts";
 import type { TrainingPlan } from "../plan.ts";
 import type { Rows } from "../rows.ts";
@@ -30,7 +30,7 @@ export class DeviceCopy implements GpuCopy {
   #version = {};
 
   constructor(
-    private readonly net: Net,
+    private readonly net: KernelNet,
     private readonly context: () => GpuContext,
   ) {
     checkGpuConfig(net.config);

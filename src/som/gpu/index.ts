@@ -2,7 +2,7 @@
 
 import { causeOf } from "../../math/message.ts";
 import { type Gpu, needGpu, setGpu, type GpuCopy } from "../backend.ts";
-import type { Net } from "../net.ts";
+import type { KernelNet } from "../net.ts";
 import { GpuContext } from "./context.ts";
 import { DeviceCopy } from "./gpu-copy.ts";
 
@@ -45,7 +45,7 @@ class WebGpu implements Gpu {
     return this.#context.device.done();
   }
 
-  copy(net: Net): GpuCopy {
+  copy(net: KernelNet): GpuCopy {
     return new DeviceCopy(net, () => this.#context);
   }
 

@@ -7,7 +7,7 @@ import { firstTile, lastTile, reachDown, seenCenter, span, whole } from "./windo
 
 /** Tiles that lie side by side in a step's reach. A tile is four strips of eight nodes, in one, two or four rows. */
 @unmanaged
-export class Run {
+export class NodeRun {
   /** For each strip: the rate times its row's bell, then its row's squared distance. */
   rates: v128;
   downs: v128;
@@ -48,7 +48,7 @@ export let third: usize = 0;
     span(x, whole(f32x4.add(f32x4.sqrt(room), overhang)), width, shiftX, tilesX, wrap);
     let first = firstTile, last = lastTile, center = seenCenter;
     do {
-      const run = changetype<Run>(at);
+      const run = changetype<NodeRun>(at);
       run.rates = rates;
       run.downs = downs;
       run.first = left + first;

@@ -5,10 +5,10 @@
 import { boxOfTile, markTiles } from "./boxes";
 import { Boxing, moved, moveTile } from "./move";
 import { Net, PLANE, weightsOf } from "./net";
-import { Run, RUN, second, third } from "./runs";
+import { NodeRun, RUN, second, third } from "./runs";
 
 /** Moves a run's tiles from `tile` to `last`. */
-@inline function sweep(boxing: Boxing, net: Net, run: Run, tile: i32, last: i32, row: usize): void {
+@inline function sweep(boxing: Boxing, net: Net, run: NodeRun, tile: i32, last: i32, row: usize): void {
   const end = row + (net.dimensions << 2), bytes = PLANE * net.dimensions, stride = 4 << net.shiftX;
   const rates = changetype<usize>(run), toSecond = second, toThird = third;
   let columns = run.columns + stride * (tile - run.first);
@@ -26,15 +26,15 @@ import { Run, RUN, second, third } from "./runs";
   }
 }
 
-function sweepRun(net: Net, run: Run, row: usize): void {
+function sweepRun(net: Net, run: NodeRun, row: usize): void {
   sweep(Boxing.None, net, run, run.first, run.last, row);
 }
 
-function sweepBits(net: Net, run: Run, last: i32, row: usize): void {
+function sweepBits(net: Net, run: NodeRun, last: i32, row: usize): void {
   sweep(Boxing.Bits, net, run, run.first, last, row);
 }
 
-function sweepFloats(net: Net, run: Run, first: i32, row: usize): void {
+function sweepFloats(net: Net, run: NodeRun, first: i32, row: usize): void {
   sweep(Boxing.Floats, net, run, first, run.last, row);
 }
 
@@ -51,7 +51,7 @@ function sweepColors(net: Net, end: usize, row: usize): void {
   for (let rates = net.runs; rates < end; rates += RUN) {
     const r0 = v128.load32_splat(rates), r1 = v128.load32_splat(rates, 4);
     const r2 = v128.load32_splat(rates, 8), r3 = v128.load32_splat(rates, 12);
-    const run = changetype<Run>(rates), last = weights + 3 * PLANE * run.last;
+    const run = changetype<NodeRun>(rates), last = weights + 3 * PLANE * run.last;
     let columns = run.columns, at = weights + 3 * PLANE * run.first;
     do {
       let bells = v128.load(columns);
@@ -74,13 +74,13 @@ function sweepColors(net: Net, end: usize, row: usize): void {
 /** Moves the runs listed up to `end` toward a row, and leaves the boxes alone. */
 @inline export function sweepUnboxed(net: Net, end: usize, row: usize): void {
   if (net.dimensions == 3 && net.shiftY == 2) sweepColors(net, end, row);
-  else for (let at = net.runs; at < end; at += RUN) sweepRun(net, changetype<Run>(at), row);
+  else for (let at = net.runs; at < end; at += RUN) sweepRun(net, changetype<NodeRun>(at), row);
 }
 
 /** Moves the runs listed up to `end` toward a row, and measures their boxes. */
 @inline export function sweepBoxed(net: Net, end: usize, row: usize): void {
   for (let at = net.runs; at < end; at += RUN) {
-    const run = changetype<Run>(at);
+    const run = changetype<NodeRun>(at);
     markTiles(net, run.first, run.last);
     const full = net.signed || run.y == net.height >> net.shiftY ? 0 : net.width >> net.shiftX;
     const lastFull = min(run.last, run.y * net.tilesX + full - 1);

@@ -11,7 +11,7 @@ import { Boxing, moveTile, BOUNDS } from "./move";
 import { shape } from "./neighborhood";
 import { Metric, Neighborhood, Net, PLANE, weightsOf } from "./net";
 import { hasMissing } from "./query";
-import { findRuns, Run, RUN, second, third } from "./runs";
+import { findRuns, NodeRun, RUN, second, third } from "./runs";
 import { slideBoxes, slides } from "./slide";
 import { sweepBoxed, sweepUnboxed } from "./sweep";
 
@@ -86,7 +86,7 @@ function scalePulls(net: Net, tile: i32, pulls: usize, row: usize, dynamic: bool
   }
 }
 
-@inline function moveAny(net: Net, run: Run, tile: i32, columns: usize, row: usize, dynamic: bool): void {
+@inline function moveAny(net: Net, run: NodeRun, tile: i32, columns: usize, row: usize, dynamic: bool): void {
   const kind = net.neighborhood;
   const pulls = postponing ? postpone(net, tile, row) : PULLS;
   const at = changetype<usize>(run);
@@ -102,7 +102,7 @@ function scalePulls(net: Net, tile: i32, pulls: usize, row: usize, dynamic: bool
   else pullUnboxed(net, tile, row);
 }
 
-function moveRun(net: Net, run: Run, row: usize, dynamic: bool): void {
+function moveRun(net: Net, run: NodeRun, row: usize, dynamic: bool): void {
   if (net.boxed) markTiles(net, run.first, run.last);
   for (let tile = run.first, columns = run.columns; tile <= run.last; tile++, columns += 4 << net.shiftX) {
     moveAny(net, run, tile, columns, row, dynamic);
@@ -111,7 +111,7 @@ function moveRun(net: Net, run: Run, row: usize, dynamic: bool): void {
 
 function normalizeRuns(net: Net, end: usize): void {
   for (let at = net.runs; at < end; at += RUN) {
-    const run = changetype<Run>(at);
+    const run = changetype<NodeRun>(at);
     if (net.lazyKeys) {
       for (let flag = net.staleKeys + run.first, last = net.staleKeys + run.last; flag <= last; flag++) store<bool>(flag, true);
       continue;
@@ -124,7 +124,7 @@ function normalizeRuns(net: Net, end: usize): void {
 /** Whether the runs up to `end` cover enough tiles, and enough of the map, for lazy keys to pay. */
 function isWide(net: Net, end: usize): bool {
   let tiles = 0;
-  for (let at = net.runs; at < end; at += RUN) tiles += changetype<Run>(at).last - changetype<Run>(at).first + 1;
+  for (let at = net.runs; at < end; at += RUN) tiles += changetype<NodeRun>(at).last - changetype<NodeRun>(at).first + 1;
   return tiles > max(24, net.tiles >> 5);
 }
 
@@ -134,7 +134,7 @@ export function update(net: Net, x: i32, y: i32, row: usize, rate: f32, dynamic:
   const cosine = net.metric == Metric.Cosine;
   if (cosine && net.age % 64 == 0 && net.dimensions <= MOST_LAZY) setLazyKeys(net, isWide(net, end));
   if (net.pinned || dynamic || hasMissing || place >= 0 || postponing || net.neighborhood != Neighborhood.Gaussian) {
-    for (let at = net.runs; at < end; at += RUN) moveRun(net, changetype<Run>(at), row, dynamic);
+    for (let at = net.runs; at < end; at += RUN) moveRun(net, changetype<NodeRun>(at), row, dynamic);
   } else if (!net.boxed || (cosine && !net.lazyKeys)) {
     sweepUnboxed(net, end, row);
   } else if (slides(net)) {

@@ -1,4 +1,4 @@
-import { kernel, type Row } from "./kernel.ts";
+import { kernel, type FractalRow } from "./kernel.ts";
 
 /** Statistics of a view, from a coarse grid of its points. */
 interface ViewStatistics {
@@ -14,7 +14,10 @@ interface ViewStatistics {
 const SIDE = 64;
 
 /** Iterates a coarse grid of points. It uses means, which change smoothly with the view, where extremes would jump. */
-export function measureView(steps: number, rowAt: (down: number, points: number) => Row): ViewStatistics {
+export function measureView(
+  steps: number,
+  rowAt: (down: number, points: number) => FractalRow,
+): ViewStatistics {
   const counts = new Float32Array(kernel.memory.buffer, kernel.counts.value, SIDE);
   const nearests = new Float32Array(kernel.memory.buffer, kernel.nearests.value, SIDE);
   const escaped: number[] = [];

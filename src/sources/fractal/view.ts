@@ -1,7 +1,7 @@
 import { cos, pow, sin } from "../../math/portable.ts";
 import { lerp, TAU } from "../../math/scalar.ts";
 import type { Bounds } from "../source.ts";
-import type { Row } from "./kernel.ts";
+import type { FractalRow } from "./kernel.ts";
 import type { Palette } from "./palettes.ts";
 
 /** The kinds of fractal. */
@@ -63,11 +63,11 @@ const HOMES: Record<Fractal["kind"], readonly Home[]> = {
 };
 
 /** Where a frame lies in the complex plane. */
-export interface View {
+export interface FractalWindow {
   /** The length of the frame's long side. */
   readonly span: number;
   /** Points from the frame's left edge to its right, at a height `down` from 0 (the top) to 1. */
-  rowAt(this: void, down: number, points: number): Row;
+  rowAt(this: void, down: number, points: number): FractalRow;
 }
 
 /** The home view, which shows the whole set: its center, and the length of the frame's long side in it. */
@@ -84,7 +84,7 @@ export function homeOf(
 }
 
 /** The view that a fractal's pan, zoom and turn give in a frame. */
-export function viewOf(fractal: Fractal, frame: Bounds): View {
+export function viewOf(fractal: Fractal, frame: Bounds): FractalWindow {
   const { x, y, zoom, turn } = fractal;
   const home = homeOf(fractal, frame);
   const span = home.span / zoom;

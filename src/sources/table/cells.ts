@@ -5,7 +5,7 @@ export type Decimal = "point" | "comma";
  * What a cell holds. A number is "whole", or needs a decimal "point" or "comma", or reads as "either"
  * with two different values (1.234). A "measure" is a number with a unit, such as 5 kg.
  */
-export type Kind = "missing" | "whole" | Decimal | "either" | "measure" | "word";
+export type CellKind = "missing" | "whole" | Decimal | "either" | "measure" | "word";
 
 const NOT_NAME = /^#(?=.)|[\s_.-]+/g;
 const ASCII = /^[ -~]*$/;
@@ -44,7 +44,7 @@ function shortNumber(cell: string, mark: string): number {
 }
 
 /** Sorts a trimmed cell. */
-export function kindOf(cell: string): Kind {
+export function kindOf(cell: string): CellKind {
   if (WHOLE.test(cell)) return "whole";
   if (PLAIN.test(cell)) return EITHER.test(cell) ? "either" : "point";
   if (MISSING.test(cell)) return "missing";
@@ -58,7 +58,7 @@ export function kindOf(cell: string): Kind {
 }
 
 /** True for a cell that was meant as a number. */
-export const isNumeric = (kind: Kind): boolean => kind !== "missing" && kind !== "word";
+export const isNumeric = (kind: CellKind): boolean => kind !== "missing" && kind !== "word";
 
 /** A cell's number, NaN if it is missing, or undefined if it is no number with this decimal mark. */
 export function numberOf(cell: string, decimal: Decimal): number | undefined {

@@ -1,5 +1,5 @@
 import { Question } from "../../math/question.ts";
-import { isNumeric, type Kind, kindOf, quote, signOf, textOf } from "./cells.ts";
+import { isNumeric, type CellKind, kindOf, quote, signOf, textOf } from "./cells.ts";
 import type { Row } from "./rows.ts";
 import type { TableOptions } from "./table.ts";
 
@@ -25,7 +25,7 @@ export function findLayout(sample: readonly Row[], { header: given, learnIds }: 
   const width = widths.reduce((best, next) => (times(next) > times(best) ? next : best));
   const rows = sample.flatMap((row) => align(row, width, numbered));
   const kinds = new Map(rows.map((row) => [row, row.cells.map(kindOf)]));
-  const kindAt = (row: Row, column: number): Kind => kinds.get(row)![column] ?? "missing";
+  const kindAt = (row: Row, column: number): CellKind => kinds.get(row)![column] ?? "missing";
 
   const numeric = [...Array(width).keys()].filter((column) => {
     const cells = numbered.map((row) => kindAt(row, column));

@@ -1,4 +1,4 @@
-import { fold, isNumeric, type Kind, quote, signOf } from "./cells.ts";
+import { fold, isNumeric, type CellKind, quote, signOf } from "./cells.ts";
 import type { Layout } from "./layout.ts";
 import { nameOf, type survey } from "./survey.ts";
 import type { TableOptions } from "./table.ts";
@@ -30,7 +30,7 @@ export function findRoles(
     if (ignored.has(column) || wanted?.includes(column)) return;
     const name = nameOf(layout, column);
     const numeric = Object.entries(tallies).flatMap(([kind, tally]) =>
-      isNumeric(kind as Kind) ? tally : [],
+      isNumeric(kind as CellKind) ? tally : [],
     );
     const [total, words] = [numeric.reduce((sum, { count }) => sum + count, 0), tallies.word?.count ?? 0];
     const cells = body.map((row) => row.cells[column] ?? "");

@@ -1,5 +1,5 @@
 import { Question } from "../../math/question.ts";
-import { count, type Decimal, type Kind, kindOf, quote } from "./cells.ts";
+import { count, type Decimal, type CellKind, kindOf, quote } from "./cells.ts";
 import { checkQuotes, filled, type Layout } from "./layout.ts";
 import { eachRow, type Separator } from "./rows.ts";
 
@@ -12,7 +12,7 @@ interface Tally {
 }
 
 /** What one column holds. */
-export type Tallies = Partial<Record<Kind, Tally>>;
+export type Tallies = Partial<Record<CellKind, Tally>>;
 
 /** Counts the rows and what each column holds, and refuses a ragged row. */
 export function survey(text: string, separator: Separator, layout: Layout) {

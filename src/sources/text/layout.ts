@@ -1,6 +1,6 @@
 import type { Font } from "harfbuzzjs";
 import { type Contour, outline } from "./outline.ts";
-import { isJoined, type Run, shape, visualOrder } from "./shape.ts";
+import { isJoined, type TextRun, shape, visualOrder } from "./shape.ts";
 
 /** How lines sit under one another. */
 export const ALIGNMENTS = ["center", "left", "right"] as const;
@@ -27,7 +27,7 @@ const paragraphsOf = (text: string): string[] =>
     .split(/\r\n?|\n|\\n/)
     .map((paragraph) => paragraph.normalize("NFC").replace(/\s+/g, " ").trim());
 
-const widthOf = (line: readonly Run[], spacing: number): number =>
+const widthOf = (line: readonly TextRun[], spacing: number): number =>
   line.reduce((sum, { width }) => sum + width + spacing, -spacing);
 
 /** How wide one line of text is, in ems. */
@@ -44,8 +44,8 @@ export function missingLetters(text: string, font: Font): string[] {
 }
 
 /** Breaks a paragraph at its spaces into lines no wider than `measure`, where they can be. */
-function wrap(runs: readonly Run[], spacing: number, measure: number): Run[][] {
-  const lines: Run[][] = [[]];
+function wrap(runs: readonly TextRun[], spacing: number, measure: number): TextRun[][] {
+  const lines: TextRun[][] = [[]];
   let width = -spacing;
   runs.forEach((run, i) => {
     let end = i + 1;
@@ -68,9 +68,9 @@ function wrap(runs: readonly Run[], spacing: number, measure: number): Run[][] {
 export function layOut({ words, font, align, spacing }: Type, aspect: number): Contour[] {
   const paragraphs = paragraphsOf(words).map((paragraph) => shape(paragraph, font, spacing));
   const leading = isJoined(words) ? JOINED_LEADING : LEADING;
-  const widest = (lines: readonly Run[][]): number =>
+  const widest = (lines: readonly TextRun[][]): number =>
     Math.max(...lines.map((line) => widthOf(line, spacing)));
-  const extent = (lines: readonly Run[][]): number =>
+  const extent = (lines: readonly TextRun[][]): number =>
     Math.max(widest(lines) / aspect, (lines.length - 1) * leading + INK);
 
   let lines = paragraphs;

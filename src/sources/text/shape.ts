@@ -11,7 +11,7 @@ interface Glyph {
 }
 
 /** A word, the part of a word that is in one script and direction, or a space. */
-export interface Run {
+export interface TextRun {
   /** From left to right. */
   readonly glyphs: readonly Glyph[];
   /** With the spacing between its letters, and none after the last. */
@@ -63,7 +63,14 @@ function itemize(text: string, levels: Uint8Array): { start: number; end: number
   return items;
 }
 
-function shapeRun(text: string, start: number, end: number, level: number, font: Font, spacing: number): Run {
+function shapeRun(
+  text: string,
+  start: number,
+  end: number,
+  level: number,
+  font: Font,
+  spacing: number,
+): TextRun {
   const { hb } = shaper();
   const letters = text.slice(start, end);
   const buffer = new hb.Buffer();
@@ -91,7 +98,7 @@ function shapeRun(text: string, start: number, end: number, level: number, font:
 }
 
 /** The runs of a paragraph in reading order. Its only white space must be single spaces. */
-export function shape(text: string, font: Font, spacing: number): Run[] {
+export function shape(text: string, font: Font, spacing: number): TextRun[] {
   const { bidi } = shaper();
   const { levels } = bidi.getEmbeddingLevels(
     text.replace(/[\u{10000}-\u{10ffff}]/gu, (letter) =>
@@ -104,7 +111,7 @@ export function shape(text: string, font: Font, spacing: number): Run[] {
 }
 
 /** A line's runs from left to right, by rule L2 of the Unicode bidirectional algorithm. */
-export function visualOrder(line: readonly Run[]): Run[] {
+export function visualOrder(line: readonly TextRun[]): TextRun[] {
   const runs = [...line];
   for (let level = Math.max(0, ...runs.map((run) => run.level)); level > 0; level--) {
     for (let start = 0; start < runs.length; start++) {

@@ -5,17 +5,17 @@ import { fullLabelOf, labelOf } from "../../sketch/params/label.ts";
 import type { SectionContext } from "./context.ts";
 import { storeInputFile } from "../../inputs/stored-files.ts";
 
-export type Options = (readonly [value: string, text: string])[];
+export type MenuOptions = (readonly [value: string, text: string])[];
 
 /** A `select` that reports each choice, and a function that sets its options and its value. */
 export function menu(
   label: string,
   onChoice: (value: string) => void,
-): [HTMLSelectElement, (options: Options, value?: string) => void] {
+): [HTMLSelectElement, (options: MenuOptions, value?: string) => void] {
   const select = element("select", { "aria-label": label });
   select.addEventListener("change", () => onChoice(select.value));
   let listed = "";
-  const fill = (options: Options, value = ""): void => {
+  const fill = (options: MenuOptions, value = ""): void => {
     if (listed !== (listed = JSON.stringify(options)))
       select.replaceChildren(...options.map(([key, text]) => new Option(text, key)));
     if (select.value !== value) select.value = value;
@@ -32,7 +32,7 @@ export const nameOf = (context: SectionContext, key: string): string =>
   fullLabelOf(key, context.state && paramsOf(context.sketch)[key]);
 
 /** The present piece's parameters that pass a test and are in use, by name. */
-export function targets(context: SectionContext, test: (declared: Param) => boolean): Options {
+export function targets(context: SectionContext, test: (declared: Param) => boolean): MenuOptions {
   const { values } = context.state;
   return Object.entries(paramsOf(context.sketch))
     .filter(([, declared]) => test(declared) && declared.when?.(values) !== false)
@@ -43,7 +43,7 @@ export function targets(context: SectionContext, test: (declared: Param) => bool
 export function devicePicker(
   context: SectionContext,
   key: "sound" | "camera",
-  first: Options,
+  first: MenuOptions,
   onChoice = (): void => {},
 ): HTMLElement {
   const { inputs } = context;
@@ -59,7 +59,10 @@ export function devicePicker(
       (device) => device.kind === `${kind}input` && device.label && device.deviceId !== "default",
     );
     const { [key]: chosen, [fileKey]: file } = inputs.values;
-    const options: Options = [...first, ...devices.map(({ deviceId, label }) => [deviceId, label] as const)];
+    const options: MenuOptions = [
+      ...first,
+      ...devices.map(({ deviceId, label }) => [deviceId, label] as const),
+    ];
     if (file) options.push(["file", file.name]);
     if (!options.some(([value]) => value === chosen)) options.push([chosen, "Not plugged in"]);
     fill(options, chosen);

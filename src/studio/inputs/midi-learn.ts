@@ -7,12 +7,12 @@ import { SOUND_ROUTES } from "../../composition/modulators/sound.ts";
 import { button, element } from "../dom.ts";
 import { faderValue } from "../../inputs/controller-state.ts";
 import type { SectionContext } from "./context.ts";
-import { menu, nameOf, type Options, targets } from "./menus.ts";
+import { menu, nameOf, type MenuOptions, targets } from "./menus.ts";
 
 const isPlayable = (declared: Param): boolean => faderValue(declared, 0) !== undefined;
 
 /** Every target that a knob or a pad can be mapped to now. */
-function learnable(context: SectionContext): Options {
+function learnable(context: SectionContext): MenuOptions {
   const { globals } = context.state;
   const { sketches } = context.options;
   const used = [...LFOS, ...SOUND_ROUTES].filter((slot) => globals[`${slot}.target`]);

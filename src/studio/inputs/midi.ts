@@ -5,7 +5,7 @@ import { param } from "../../sketch/params/param.ts";
 import { paramsOf } from "../../sketch/params/settings.ts";
 import { element, iconButton } from "../dom.ts";
 import type { SectionContext } from "./context.ts";
-import { menu, nameOf, type Options } from "./menus.ts";
+import { menu, nameOf, type MenuOptions } from "./menus.ts";
 import { addToFolder } from "../panel/folder.ts";
 import { createMappingsFile } from "./mappings-file.ts";
 import { createLearner } from "./midi-learn.ts";
@@ -28,7 +28,7 @@ function createMapping(
   );
   const isSwitch = (globalParams[target] ?? paramsOf(context.sketch)[target])?.kind === "boolean";
   const encoders = kind === "control" ? MIDI_MODES.filter((each) => each.startsWith("relative")) : [];
-  const options: Options = isSwitch
+  const options: MenuOptions = isSwitch
     ? [
         [mapping.mode === "jump" ? "jump" : "pickup", "toggle"],
         ["hold", "hold"],

@@ -44,7 +44,7 @@ export interface Owner extends Pick<Turn, "id" | "since"> {
 }
 
 /** A `turn` is a turn's id. `from` and `to` are windows' ids, and a message without `to` is for all of them. */
-export type Message = { readonly from: string; readonly to?: string } & (
+export type SessionMessage = { readonly from: string; readonly to?: string } & (
   | { readonly type: "hello" | "want preview" | "want copy" }
   | { readonly type: "owner"; readonly owner: Owner }
   | { readonly type: "command"; readonly turn: string; readonly command: Command }
@@ -54,12 +54,12 @@ export type Message = { readonly from: string; readonly to?: string } & (
   | { readonly type: "copy"; readonly copy: SavedScene }
 );
 
-type Unsigned<Each = Message> = Each extends Message
+type Unsigned<Each = SessionMessage> = Each extends SessionMessage
   ? Omit<Each, "from"> & { readonly from?: string }
   : never;
 
 /** This window's end of a session's channel. */
-export class Channel {
+export class SessionChannel {
   readonly id = crypto.randomUUID();
   readonly #channel: BroadcastChannel;
 
@@ -71,8 +71,8 @@ export class Channel {
     this.#channel.postMessage({ from: this.id, ...message });
   }
 
-  listen(listener: (message: Message) => void): void {
-    this.#channel.addEventListener("message", ({ data }: MessageEvent<Message>) => {
+  listen(listener: (message: SessionMessage) => void): void {
+    this.#channel.addEventListener("message", ({ data }: MessageEvent<SessionMessage>) => {
       if ((data.to ?? this.id) === this.id) listener(data);
     });
   }

@@ -1,7 +1,7 @@
 import type { SavedScene } from "../../formats/scene/scene-file.ts";
 import type { CommandHandler, Handover } from "../../live/commands/command-handler.ts";
 import type { Command, Link, Report } from "../../live/link.ts";
-import { Channel, type Message, type Owner, requestTurn, type Turn } from "./session.ts";
+import { SessionChannel, type SessionMessage, type Owner, requestTurn, type Turn } from "./session.ts";
 
 /** How long the last message of a window that has closed may take to arrive. */
 const GRACE_MS = 2000;
@@ -19,7 +19,7 @@ export interface SharedPlayerOptions {
 
 /** The link to whichever of a session's windows is playing. It makes this window the owner in its turn. */
 export class SharedPlayer implements Link {
-  readonly channel: Channel;
+  readonly channel: SessionChannel;
   /** The latest that is known. */
   owner?: Owner;
   readonly #listeners: ((report: Report) => void)[] = [];
@@ -30,7 +30,7 @@ export class SharedPlayer implements Link {
   #queued?: AbortController;
   /** Commands, each with its sender, that wait while no window is known to take them. */
   #held: [Command, string][] | undefined = [];
-  #offer?: Extract<Message, { type: "handover" }>;
+  #offer?: Extract<SessionMessage, { type: "handover" }>;
   #onOffer?: () => void;
   readonly #copies: ((copy: SavedScene) => void)[] = [];
   /** Whether any other window has been heard from. */
@@ -39,7 +39,7 @@ export class SharedPlayer implements Link {
   #saver?: string;
 
   constructor(private readonly options: SharedPlayerOptions) {
-    this.channel = new Channel(options.session);
+    this.channel = new SessionChannel(options.session);
     this.channel.listen((message) => this.#hear(message));
     options.handler.listen((report) => this.report(report));
     if (!options.turn) options.handler.handOver();
@@ -154,7 +154,7 @@ export class SharedPlayer implements Link {
     for (const watcher of this.#watchers) watcher();
   }
 
-  #hear(message: Message): void {
+  #hear(message: SessionMessage): void {
     this.#shared = true;
     switch (message.type) {
       case "hello":

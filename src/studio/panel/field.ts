@@ -15,13 +15,13 @@ export interface FieldContext {
 }
 
 /** One parameter's control. */
-export interface Field {
+export interface PanelField {
   /** Shows the player's value, and says whether the control is showing at all. */
   show(state: PlayerState): boolean;
 }
 
 /** Adds the control that suits a parameter's kind. */
-export function addField(folder: FolderApi, key: string, declared: Param, context: FieldContext): Field {
+export function addField(folder: FolderApi, key: string, declared: Param, context: FieldContext): PanelField {
   const label = labelOf(declared.label ?? key.slice(key.indexOf(".") + 1));
   const { row, update } =
     declared.kind === "trigger"
@@ -42,12 +42,12 @@ export function addField(folder: FolderApi, key: string, declared: Param, contex
   };
 }
 
-interface Row {
+interface PanelRow {
   readonly row: { readonly element: HTMLElement; hidden: boolean };
   readonly update?: (state: PlayerState) => void;
 }
 
-function addTrigger(folder: FolderApi, key: string, title: string, { link }: FieldContext): Row {
+function addTrigger(folder: FolderApi, key: string, title: string, { link }: FieldContext): PanelRow {
   return {
     row: folder.addButton({ title }).on("click", () => link.send({ type: "set", values: { [key]: true } })),
   };
@@ -59,7 +59,7 @@ function addBinding(
   label: string,
   declared: Param,
   context: FieldContext,
-): Row {
+): PanelRow {
   const copy: { value: Value } = { value: declared.default };
   const words = "options" in declared ? declared.options.map((value) => ({ text: value, value })) : undefined;
   const view = declared.kind === "text" ? "text" : undefined;

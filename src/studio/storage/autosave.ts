@@ -2,7 +2,7 @@ import { decode, encode } from "@msgpack/msgpack";
 import { type AutosaveLabel, autosaveLabel } from "../../formats/autosave.ts";
 import { readSceneFile, type SavedScene, SCENE_EXTENSION } from "../../formats/scene/scene-file.ts";
 import { jsonFile, listFiles, readFile } from "../../live/work/files.ts";
-import type { Write } from "../../live/work/outbox.ts";
+import type { FileWrite } from "../../live/work/outbox.ts";
 import { idOf } from "../../sources/media-id.ts";
 import type { Media } from "../../sources/media.ts";
 
@@ -15,9 +15,12 @@ export const scenePath = (session: string): string => `autosave/${session}${SCEN
 /** An id may hold characters that a file's name may not. */
 export const mediaPath = (id: string): string => `media/${idOf(new TextEncoder().encode(id))}`;
 
-export const mediaFile = (media: Media): Write => ({ path: mediaPath(media.id), contents: encode(media) });
+export const mediaFile = (media: Media): FileWrite => ({
+  path: mediaPath(media.id),
+  contents: encode(media),
+});
 
-export const labelFile = ({ session, ...label }: Autosave): Write =>
+export const labelFile = ({ session, ...label }: Autosave): FileWrite =>
   jsonFile(`autosave/${session}.json`, label);
 
 /** A file that the artist used on an earlier visit. */

@@ -3,7 +3,7 @@ import { isKeyable } from "../../composition/modulators/timeline.ts";
 import { button, element, iconButton } from "../dom.ts";
 import { icon } from "../icons.ts";
 import type { SectionContext } from "../inputs/context.ts";
-import { menu, nameOf, type Options, targets } from "../inputs/menus.ts";
+import { menu, nameOf, type MenuOptions, targets } from "../inputs/menus.ts";
 import { withPoint } from "../../math/numbers.ts";
 import type { KeyEditor } from "./keys.ts";
 
@@ -62,7 +62,7 @@ export function createToolbar(
     play.ariaLabel = play.title = label;
     play.disabled = globals("keys") === "";
     loop.ariaPressed = String(globals("loop"));
-    const options: Options = [
+    const options: MenuOptions = [
       ["", "Parameter…"],
       ...targets(context, isKeyable),
       ["cue", nameOf(context, "cue")],

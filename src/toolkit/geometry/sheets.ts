@@ -3,7 +3,7 @@
 import {
   anneal,
   type Annealing,
-  type Situation,
+  type AnnealingContext,
   startAnnealing,
   type Temper,
 } from "../../sketch/heat/annealing.ts";
@@ -21,7 +21,7 @@ export interface Sheet {
   readonly annealing: Annealing;
 }
 
-type SheetContext = Situation & Pick<StepContext, "source" | "createSom">;
+type SheetContext = AnnealingContext & Pick<StepContext, "source" | "createSom">;
 /** Draws so many rows, each beginning with x and y. */
 type Sampler = (count: number) => Float32Array;
 

@@ -24,7 +24,7 @@ export const THEMES = {
 } as const satisfies Record<string, Theme>;
 
 /** How text is set: by default 22 units high, in ink, from the left. */
-export interface Lettering {
+export interface TextStyle {
   readonly size?: number;
   readonly color?: Color;
   readonly title?: boolean;
@@ -67,7 +67,7 @@ export class Board {
   }
 
   /** How wide a line would be. */
-  measure(words: string, { size = 22, title }: Lettering = {}): number {
+  measure(words: string, { size = 22, title }: TextStyle = {}): number {
     const font = `${title ? FACES.title : FACES.text}, sans-serif`;
     // Setting p5's font takes longer than writing a number on a tile.
     if (this.p.textSize() !== size || this.p.textFont() !== font) this.p.textFont(font, size);
@@ -75,7 +75,7 @@ export class Board {
   }
 
   /** Writes one line on the baseline `y`, and gives its width. */
-  text(words: string, x: number, y: number, lettering: Lettering = {}): number {
+  text(words: string, x: number, y: number, lettering: TextStyle = {}): number {
     const { p } = this;
     const { color = this.theme.ink, align = "left", room = Infinity } = lettering;
     let [line, width] = [words, this.measure(words, lettering)];
@@ -94,7 +94,7 @@ export class Board {
     words: string,
     x: number,
     y: number,
-    lettering: Lettering & { readonly room: number },
+    lettering: TextStyle & { readonly room: number },
     lines = 20,
   ): number {
     const wrapped = [""];
@@ -141,7 +141,7 @@ export class Board {
   }
 
   /** A word on a pill, centered on a point. */
-  tag(words: string, { x, y }: Point, { size = 20, color = this.theme.ink }: Lettering = {}): void {
+  tag(words: string, { x, y }: Point, { size = 20, color = this.theme.ink }: TextStyle = {}): void {
     const width = Math.min(this.measure(words, { size }), 12 * size) + 1.2 * size;
     this.box({ left: x - width / 2, top: y - 0.8 * size, width, height: 1.6 * size }, { color });
     this.text(words, x, y + 0.36 * size, {

@@ -5,7 +5,7 @@ import { clamp } from "../../math/scalar.ts";
 import type { Som } from "../../som/index.ts";
 import type { Bounds } from "../../sources/source.ts";
 
-type Shape = Pick<Som, "width" | "height" | "size" | "dimensions">;
+type CurrentShape = Pick<Som, "width" | "height" | "size" | "dimensions">;
 
 /**
  * One tick of a tumble toward some target points. Nodes go on a curve, and those toward the angle `sweep` go last.
@@ -13,7 +13,7 @@ type Shape = Pick<Som, "width" | "height" | "size" | "dimensions">;
  */
 export function tumble(
   weights: Float32Array,
-  som: Shape,
+  som: CurrentShape,
   target: Float32Array,
   sweep: number,
   done: number,
@@ -38,7 +38,7 @@ export function tumble(
  */
 export function flatten(
   weights: Float32Array,
-  som: Shape,
+  som: CurrentShape,
   bounds: Bounds,
   swirl: number,
   share: number,
@@ -60,7 +60,7 @@ export function flatten(
 }
 
 /** Slides nodes along the lattice in slow eddies that never repeat. Its border stays, and so do its folds. */
-export function drift(weights: Float32Array, som: Shape, speed: number, time: number): void {
+export function drift(weights: Float32Array, som: CurrentShape, speed: number, time: number): void {
   const { width, height, size, dimensions } = som;
   const side = Math.sqrt(size);
   // The flow is the curl of a product of two waves, so it neither gathers nodes nor thins them.

@@ -12,12 +12,12 @@ export type Opening = (typeof OPENINGS)[number];
 const CONTROLS = { knot: 5, tangle: 6, edge: 9, spiral: 12 };
 
 /** The control point at `u` across and `v` down the lattice, with both ends of the frame at -0.5 and 0.5. */
-type Shape = (u: number, v: number) => [x: number, y: number];
+type OpeningShape = (u: number, v: number) => [x: number, y: number];
 
-function shapeOf(opening: Exclude<Opening, "grid">, random: Random, twist: number): Shape {
+function shapeOf(opening: Exclude<Opening, "grid">, random: Random, twist: number): OpeningShape {
   const chance = (): number => random.range(-0.5, 0.5);
   const [first, second] = [chance(), chance()];
-  const shapes: Record<typeof opening, Shape> = {
+  const shapes: Record<typeof opening, OpeningShape> = {
     knot: (u, v) => [
       0.2 * first + 0.5 * lerp(0.4 * u, chance(), 0.5 + 0.5 * twist),
       0.1 * second + 0.6 * lerp(0.4 * v, chance(), 0.5 + 0.5 * twist),

@@ -3,7 +3,7 @@ import type { Painter } from "../../sketch/painter.ts";
 import { sparkDots } from "./strikes.ts";
 import type { Unfolding } from "./unfolding.ts";
 
-type Settings = { readonly strikes: number };
+type RippleSettings = { readonly strikes: number };
 
 /** A wide radius shrinks a map, so a loose one is shown this many times its size. */
 const closeUp = (loose: number): number => 1 + 0.34 * smoothstep(0.1, 1, loose);
@@ -12,7 +12,7 @@ const closeUp = (loose: number): number => 1 + 0.34 * smoothstep(0.1, 1, loose);
 export function shownPoints(
   points: Float32Array,
   { loose, strikes }: Unfolding,
-  params: Settings,
+  params: RippleSettings,
 ): Float32Array {
   const shown = new Float32Array(points.length);
   const [scale, lift] = [closeUp(loose), 0.004 * params.strikes];
@@ -27,7 +27,7 @@ export function shownPoints(
 export function paintSparks(
   paint: Painter,
   { loose, strikes }: Unfolding,
-  params: Settings,
+  params: RippleSettings,
   place = (points: Float32Array): Float32Array => points.map((each) => 0.5 + closeUp(loose) * (each - 0.5)),
 ): void {
   if (params.strikes === 0) return;

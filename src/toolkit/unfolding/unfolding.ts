@@ -18,14 +18,14 @@ import { gridWeights, type Lattice } from "../geometry/lattice.ts";
 import { blendOver, type Opening, openingPoints, OPENINGS } from "./openings.ts";
 import { startStrikes, strike, type Strikes } from "./strikes.ts";
 
-interface Settings {
+interface UnfoldingSettings {
   readonly opening: Opening;
   readonly twist: number;
   readonly drift: number;
   readonly strikes: number;
 }
-type Situation = Pick<StepContext, "source" | "random" | "heat" | "time" | "tick"> & {
-  readonly params: Settings & Partial<Record<"source" | "reheat" | "scatter", Value>>;
+type UnfoldingContext = Pick<StepContext, "source" | "random" | "heat" | "time" | "tick"> & {
+  readonly params: UnfoldingSettings & Partial<Record<"source" | "reheat" | "scatter", Value>>;
 };
 
 /** Shared values that suit an opening: time to watch it, a margin around it, and tones fitted to any picture. */
@@ -39,7 +39,7 @@ export const UNFOLDING_DEFAULTS: Values = {
 
 /** Declares `opening`, `twist`, `drift` and `strikes`, with a piece's own defaults. */
 export function unfoldingParams(
-  defaults: Settings,
+  defaults: UnfoldingSettings,
 ): { opening: ChoiceParam<Opening> } & Record<"twist" | "drift" | "strikes", NumberParam> {
   const share = { min: 0, max: 1 };
   return {
@@ -95,7 +95,7 @@ export interface Unfolding {
  * opening the rest is blended from samples with these `features`.
  */
 export function openingWeights(
-  { params, source, random }: Situation,
+  { params, source, random }: UnfoldingContext,
   lattice: Lattice,
   rest: readonly number[] = [],
   features: Features = {},
@@ -109,7 +109,7 @@ export function openingWeights(
 }
 
 /** The unfolding of a piece that has just started. */
-export function startUnfolding({ params, random, heat }: Situation, lattice: Lattice): Unfolding {
+export function startUnfolding({ params, random, heat }: UnfoldingContext, lattice: Lattice): Unfolding {
   const free = params.opening !== "grid";
   return {
     source: String(params.source),
@@ -130,7 +130,7 @@ const TUMBLE_TICKS = 4 * TICK_RATE;
 const [FASTEST, SLOWEST] = [3 * TICK_RATE, 15 * TICK_RATE];
 
 /** Follows the heat, and starts a tumble on Reheat, on Scatter, at a new source, or when the heat has risen far. */
-function loosen(unfolding: Unfolding, som: Som, { params, source, random, heat }: Situation): void {
+function loosen(unfolding: Unfolding, som: Som, { params, source, random, heat }: UnfoldingContext): void {
   const asked = params.reheat || params.scatter || String(params.source) !== unfolding.source;
   if (unfolding.tumbled >= 1 && (asked || heat > Math.max(0.35, unfolding.lowest + 0.2))) {
     // Each tumble takes another shape than the last, so that no two cycles are alike.
@@ -172,7 +172,7 @@ function paceOf(loose: number, twist: number, size: number, settled: Pace): Pace
 export function unfold(
   unfolding: Unfolding,
   som: Som,
-  context: Situation,
+  context: UnfoldingContext,
   settled: Pace,
   features: Features = {},
 ): number {

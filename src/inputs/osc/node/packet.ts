@@ -4,7 +4,7 @@ import type { Value } from "../../../sketch/params/param.ts";
 import { messageOf } from "../../../math/message.ts";
 
 /** A message, and the Unix time in milliseconds that its bundle asks for. */
-interface Message {
+interface OscMessage {
   readonly address: string;
   readonly args: readonly OscArgOutputOrArray[];
   readonly due: number;
@@ -26,12 +26,12 @@ const BUTTON = /^\/somscape\/(?:(piece|preset|cue|bin)\/([^/]+)|(blackout|freeze
 const PAD = /^\/somscape\/xy\/([\w.]+)\/([\w.]+)$/;
 
 /** osc-min silently skips a bundle's damaged elements, so bundles are unpacked here. */
-function messagesIn(bytes: Buffer, due = 0, depth = 0): Message[] {
+function messagesIn(bytes: Buffer, due = 0, depth = 0): OscMessage[] {
   if (!bytes.subarray(0, BUNDLE.length).equals(BUNDLE))
-    return [{ ...(fromBuffer(bytes) as Omit<Message, "due">), due }];
+    return [{ ...(fromBuffer(bytes) as Omit<OscMessage, "due">), due }];
   if (depth === MAX_DEPTH) throw new Error("bundles lie too deep in one another");
   const time = Math.max(due, timetagToDate([bytes.readUInt32BE(8), bytes.readUInt32BE(12)]).getTime());
-  const messages: Message[] = [];
+  const messages: OscMessage[] = [];
   for (let at = 16, end; at < bytes.length; at = end) {
     end = at + 4 + bytes.readUInt32BE(at);
     if (end > bytes.length) throw new RangeError();
@@ -43,7 +43,7 @@ function messagesIn(bytes: Buffer, due = 0, depth = 0): Message[] {
 /** Text from the network, made safe for a terminal. */
 const quoted = (text: string): string => `"${text.slice(0, 80).replace(/\p{C}/gu, "?")}"`;
 
-function valueOf({ address, args }: Message): Value {
+function valueOf({ address, args }: OscMessage): Value {
   const refuse = (): never => {
     throw new Error(`OSC ${quoted(address)} takes one finite number, string, color or boolean.`);
   };
@@ -73,7 +73,7 @@ function valueOf({ address, args }: Message): Value {
 }
 
 /** A key and its value for each argument. Two arguments for a group, such as `brush`, are its x and y. */
-function entriesOf(message: Message, key: string, secondKey?: string): [string, Value][] {
+function entriesOf(message: OscMessage, key: string, secondKey?: string): [string, Value][] {
   const { address, args } = message;
   if (secondKey && args.length !== 2)
     throw new Error(`OSC ${quoted(address)} takes two numbers from 0 to 1.`);
@@ -82,7 +82,7 @@ function entriesOf(message: Message, key: string, secondKey?: string): [string, 
   return args.map((arg, i) => [keys[i], valueOf({ ...message, args: [arg] })]);
 }
 
-function changeOf(message: Message): OscChange {
+function changeOf(message: OscMessage): OscChange {
   const { address } = message;
   const [target, chosen] = BUTTON.exec(address)?.slice(1).filter(Boolean) ?? [];
   if (target) return { values: valueOf(message) ? { [target]: chosen } : {} };
@@ -110,7 +110,7 @@ function joinFaded(changes: OscChange[]): OscChange[] {
 /** What a UDP packet asks for. It never throws: a malformed packet asks for nothing, and neither does a bad message. */
 export function readPacket(bytes: Buffer): Packet {
   const packet: Packet = { changes: new Map(), problems: [] };
-  let messages: Message[] = [];
+  let messages: OscMessage[] = [];
   try {
     messages = messagesIn(bytes);
   } catch (error) {
