@@ -121,8 +121,9 @@ export default defineSketch({
 
   draw(_p, state, { params, paint, view, cycle }) {
     const { som, unfolding } = state;
-    const shown = shownPoints(state.sites, unfolding, params);
-    const stage = widen(shown, view.stage);
+    const sites = state.sites.slice();
+    const stage = widen(sites, view.stage);
+    const shown = shownPoints(sites, unfolding, params);
     const size = Math.sqrt((stage.width * stage.height) / som.size);
     const day = TAU * cycle(40);
     const glass = gather({ ...state, sites: scatter(shown, som, state.quirks, size, params.shatter, day) });
