@@ -33,7 +33,7 @@ async function openPaused(query = "", options = LAPTOP) {
 
 test("a dropped photo and a moved slider come out as an MP4 of distinct frames in the photo's colors", async () => {
   const { page, errors, foreign } = await studio.open(
-    "?side=48&heat.cooling=1&opening=grid&hem=1&frame.fit=fill",
+    "?preset=tapestry&side=48&heat.cooling=1&yarn=1.1",
     LAPTOP,
   );
   await giveFile(page, "photo.jpg", PHOTO);
