@@ -65,7 +65,7 @@ export default defineSketch({
     }),
     ink: param.color("#fbeed2", { help: "The color of the ink, and of the key." }),
     gutter: param.number(0.35, { min: 0, max: 1, help: "The space between letters." }),
-    across: param.int(22, {
+    across: param.int(20, {
       min: 4,
       max: 32,
       restart: true,

@@ -122,7 +122,7 @@ const coarse = defineSketch({
     const rows = source.samples(random, 120, FEATURES);
     const [x, y] = [rows[0] / FEATURES.position, rows[1] / FEATURES.position];
     if (params.strikes > 0)
-      stepImpacts(state.impacts, tick, 7, () => ({ x, y, node: som.bmu(rows.subarray(0, 5)) }));
+      stepImpacts(state.impacts, tick, 7.5, () => ({ x, y, node: som.bmu(rows.subarray(0, 5)) }));
     const error = som.train(rows, {
       epochs: 1,
       radius: logLerp(0.6, Math.max(1, params.side / 8), heat),

@@ -142,7 +142,17 @@ export default defineSketch({
     paint.field({
       shader: LAND,
       bounds: terrain.bounds,
-      inputs: { terrain, ground, peak, ink, tint, contours, steepness: params.relief, ...light },
+      inputs: {
+        terrain,
+        ground,
+        peak,
+        ink,
+        tint,
+        contours,
+        steepness: params.relief,
+        dawn: 1 - 0.65 * heat * heat,
+        ...light,
+      },
     });
     if (!crowd) return paintParty(paint, party, terrain.bounds, ink, ground);
     const inks = inkTrails(crowd, footprints, impactsIn(impacts), params);

@@ -15,7 +15,7 @@ export const hillsOf = (source: Source): Terrain => terrainOf(source, 0.04, 160)
 export const broadAt = (broad: number, heat: number): number =>
   broad * (1 + (1 - broad) * heat * (2 - broad));
 
-/** Terrain under a low sun, with contour lines. With `glow`, it shows only where walkers light it. */
+/** Terrain under a low sun, with contour lines. With `glow`, it shows only where walkers light it, and as far as `dawn` has come. */
 export const LAND = `
 vec4 shade(vec2 p) {
   vec3 land = mix(textureLod(terrain, within(p), 0.0), textureLod(hills, within(p), 0.0), broad).xyz;
@@ -33,6 +33,6 @@ vec4 shade(vec2 p) {
   // Sunlit slopes are warm, and shaded ones cool.
   color += (1.0 - 0.7 * glow) * sun * vec3(0.2, 0.014, 0.024) * (sun < 0.0 ? vec3(0.8, -1.0, 1.0) : vec3(1.1 - color.x, 1.0, 1.0));
   float line = contour(land.x * contours, 0.0005);
-  float lit = smoothstep(0.0, 0.9, smoothAt(lanterns, within(p)).x);
+  float lit = dawn * smoothstep(0.0, 0.9, smoothAt(lanterns, within(p)).x);
   return vec4(mix(color, ink, 0.2 * line), mix(1.0, lit, glow));
 }`;
