@@ -5,7 +5,7 @@ import { RUNTIME } from "../../src/server/folder/modules.ts";
 import { findFolder } from "../../src/server/folder/find.ts";
 import { Folder, contentsFor } from "../../src/server/folder/folder.ts";
 import { watchedRoutes } from "../../src/server/folder/routes.ts";
-import { makeFolder } from "../../src/server/folder/new.ts";
+import { startFolder } from "../../src/server/folder/new.ts";
 import { serve } from "../../src/server/server.ts";
 import { checkSketch } from "../../src/sketch/check-sketch.ts";
 import { Run } from "../../src/sketch/run/run.ts";
@@ -30,7 +30,7 @@ function hashAfter(sketch, ticks) {
 
 test.each([...sketches.keys()])("a copy of %s compiles, and plays as the original does", async (from) => {
   const { root, save, path } = artistFolder();
-  await makeFolder(root, { from, name: "remix" });
+  await startFolder(root, { from, name: "remix" });
   const [{ bundle }] = (await contentsFor("remix", root)).contents.pieces;
   save("bundle.ts", bundle.code.replace(RUNTIME, "somscape"));
   const copy = checkSketch((await import(path("bundle.ts"))).default);
@@ -40,11 +40,11 @@ test.each([...sketches.keys()])("a copy of %s compiles, and plays as the origina
 
 test("new adds to a folder and replaces nothing", async () => {
   const { root, path } = artistFolder({ "sketches/my-piece.ts": "mine", "tsconfig.json": "{}" });
-  await expect(makeFolder(root, { name: "my-piece" })).rejects.toThrow("already exists");
-  await expect(makeFolder(root, { name: "../up" })).rejects.toThrow("--name takes");
-  await expect(makeFolder(root, { name: "b", from: "wave" })).rejects.toThrow('no piece "wave"');
+  await expect(startFolder(root, { name: "my-piece" })).rejects.toThrow("already exists");
+  await expect(startFolder(root, { name: "../up" })).rejects.toThrow("--name takes");
+  await expect(startFolder(root, { name: "b", from: "wave" })).rejects.toThrow('no piece "wave"');
   expect(existsSync(path("media"))).toBe(false);
-  await makeFolder(root, { name: "second" });
+  await startFolder(root, { name: "second" });
   expect(["sketches/my-piece.ts", "tsconfig.json"].map((name) => readFileSync(path(name), "utf8"))).toEqual([
     "mine",
     "{}",
