@@ -6,13 +6,13 @@ import { launchBrowser } from "../../../src/server/browser.ts";
 import { findFolder } from "../../../src/server/folder/find.ts";
 import { Folder } from "../../../src/server/folder/folder.ts";
 import { watchedRoutes } from "../../../src/server/folder/routes.ts";
-import { makeFolder } from "../../../src/server/folder/new.ts";
+import { startFolder } from "../../../src/server/folder/new.ts";
 import { serve } from "../../../src/server/server.ts";
 
 const SAVES = 9;
 const PIECES = { starter: undefined, weave: "weave" };
 const root = mkdtempSync(join(tmpdir(), "somscape-bench-"));
-for (const [name, from] of Object.entries(PIECES)) await makeFolder(root, { name, from });
+for (const [name, from] of Object.entries(PIECES)) await startFolder(root, { name, from });
 const routes = watchedRoutes(new Folder(findFolder(root)));
 const [served, browser] = await Promise.all([serve({ routes }), launchBrowser()]);
 
