@@ -13,7 +13,7 @@ import { createFrame, type Tile } from "./frame.ts";
 import { canvasOf, drawOnce, inViewUnits, startP5 } from "./p5-instance.ts";
 import { mostDensity } from "./plain/density.ts";
 import { RunnerPool } from "./plain/runner-pool.ts";
-import { withShapesAsMarks } from "./svg/p5-shapes.ts";
+import { traceShapes } from "./svg/p5-shapes.ts";
 
 /** How to draw a moment. */
 export interface DrawOptions {
@@ -85,7 +85,9 @@ export class Surface {
     const { p } = this;
     const { width, height } = this.canvas;
     const tile = options.tile ?? { of: { width, height }, x: 0, y: 0 };
-    const runner = given.sketch.plain && (await this.plain.reach(given, tile.of, options.live ?? false));
+    const runner =
+      given.sketch.plain &&
+      (await this.plain.reach(given, tile.of, options.painter ? "traced" : options.live ? "live" : "exact"));
     // Only a plain sketch's setup can tell its shape.
     const moment = runner?.p ? { ...given, stage: boundsOf(runner.p) } : given;
     const view = viewOf(moment, tile.of.width / tile.of.height);
@@ -102,10 +104,11 @@ export class Surface {
     const drawFrame = async (): Promise<void> => {
       this.#painter.begin({ moment, view, frame, transparent });
       if (sketch.plain) {
-        paint.background("#000000");
+        if (runner?.trace) runner.trace.paint(paint);
+        else paint.background("#000000");
         if (runner?.p)
           this.#painter.canvas(runner.p.canvas, moment.stage, {
-            ground: "#fff",
+            ground: runner.trace ? "" : "#fff",
             crisp: runner.native.has(0),
           });
       } else if (webgl) {
@@ -119,8 +122,12 @@ export class Surface {
           p.translate(-tile.x, -tile.y);
           p.scale(tile.of.width / view.width);
         };
-        const draw = (): void => drawWith(p, place);
-        await drawOnce(p, options.painter ? () => withShapesAsMarks(p, paint, frame, draw) : draw);
+        const toSource = (x: number, y: number): number[] => [
+          (x - frame.left) / frame.scale,
+          (y - frame.top) / frame.scale,
+        ];
+        const stopTracing = options.painter && traceShapes(p, paint, toSource);
+        await drawOnce(p, () => drawWith(p, place)).finally(stopTracing);
       }
       this.#painter.flush();
     };

@@ -75,7 +75,7 @@ export interface Sketch<P extends Params = Params, State = unknown, Assets = unk
   isFine?(params: ValuesOf<P>): boolean;
   /** True for a piece whose `input` wants the keyboard. */
   readonly usesKeys?: boolean;
-  /** The plain p5 sketch that this piece runs. Its state cannot be mixed, and it has no vector form. */
+  /** The plain p5 sketch that this piece runs. Its state is a journal, which cannot be mixed. */
   readonly plain?: PlainProgram;
   /** The rectangle to frame, if not the source's. */
   stage?(params: ValuesOf<P>): Bounds | undefined;

@@ -77,6 +77,23 @@ test("a built site plays a web editor's project with its preload, and gives it t
   await served.close();
 });
 
+test("render plots a sketch's shapes since its last background, and refuses text", async () => {
+  const { root, path } = artistFolder({
+    "plot.ts": `import { Som } from "somscape";
+      const { size }: Som = new Som({ width: 5, height: 2, dimensions: 1 });
+      function setup() { createCanvas(100, 50); line(0, 0, 9, 9); background("#102030"); stroke("red"); }
+      function draw() { line(size * frameCount, 10, size * frameCount, 40); if (frameCount > 20) text("No", 9, 9); }`,
+  });
+  const render = (at) =>
+    somscape(`render plot.ts --size 200x100mm --at ${at} -o a.svg`.split(" "), { cwd: root });
+  expect(await render(0.02)).toMatchObject({ code: 0 });
+  const svg = readFileSync(path("a.svg"), "utf8");
+  expect(svg).toContain("#102030");
+  const starts = [...svg.matchAll(/ d="M ?([\d.]+)/g)].map(([, x]) => Math.round(x));
+  expect(starts).toEqual([20, 40]);
+  expect((await render(1)).stderr).toContain('"plot" has no vector form');
+});
+
 test("render gives a still the trails of every frame before it, and weaves a sketch that is named as the source", async () => {
   const { root, path } = artistFolder({
     "walk.js": `function setup() { createCanvas(40, 20); background(200, 30, 60); noStroke(); }

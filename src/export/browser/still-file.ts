@@ -51,10 +51,6 @@ async function record(film: Film, { page }: Plot, surface: Surface) {
     throw new Error(
       "A fine form has no vector form: shaders draw it. Save it as a PNG, or set fine to false.",
     );
-  if (run.sketch.plain)
-    throw new Error(
-      `"${run.piece}" has no vector form: a plain p5 sketch keeps only pixels. Save it as a PNG.`,
-    );
   const painter = new VectorPainter();
   const whole = { width: page.width, height: page.height };
   const shrink = PROBE.width / Math.max(page.width, page.height);

@@ -24,6 +24,9 @@ const RESIZABLE_TICKS = ticksOf(20);
 /** A runner outlasts this many drawings without it, such as the rehearsal of a cue. */
 const GRACE = 2;
 
+/** An `exact` drawing waits for its moment, and a `live` one shows how far it has come. A `traced` one is for an SVG. */
+type Mode = "exact" | "live" | "traced";
+
 interface Held {
   runner: SketchRunner;
   /** The number of the last drawing that showed it. */
@@ -57,10 +60,11 @@ export class RunnerPool {
     for (const held of this.#held) if (this.#drawing - held.drawing > GRACE) this.#close(held);
   }
 
-  /** A plain sketch, drawn up to a moment. A `live` drawing shows how far it has come in a frame's time. */
-  async reach(moment: Moment, frame: Size, live: boolean): Promise<SketchRunner | undefined> {
+  /** A plain sketch, drawn up to a moment. */
+  async reach(moment: Moment, frame: Size, mode: Mode): Promise<SketchRunner | undefined> {
     const journal = moment.state as Journal;
-    const held = this.#find(moment, frame, live) ?? this.#open(moment, frame, live);
+    const live = mode === "live";
+    const held = this.#find(moment, frame, mode) ?? this.#open(moment, frame, mode);
     if (!held) return undefined;
     held.drawing = this.#drawing;
     const [start, from] = [performance.now(), held.runner.reader.tick];
@@ -91,27 +95,28 @@ export class RunnerPool {
   }
 
   /** The runner that has the least way to go. In a loop or a crossfade, two show the same sketch. */
-  #find({ sketch, state }: Moment, frame: Size, live: boolean): Held | undefined {
+  #find({ sketch, state }: Moment, frame: Size, mode: Mode): Held | undefined {
     const journal = state as Journal;
     const isUsable = ({ runner, drawing }: Held): boolean =>
       drawing < this.#drawing &&
       runner.program === sketch.plain &&
+      runner.traced === (mode === "traced") &&
       runner.reader.leadsTo(journal) &&
       !(runner.p!.drawingContext as WebGL2RenderingContext).isContextLost?.() &&
-      ((live && journal.tick > RESIZABLE_TICKS) || suits(runner, frame));
+      ((mode === "live" && journal.tick > RESIZABLE_TICKS) || suits(runner, frame));
     return this.#held.filter(isUsable).sort((a, b) => b.runner.reader.tick - a.runner.reader.tick)[0];
   }
 
-  #open({ sketch, state }: Moment, frame: Size, live: boolean): Held | undefined {
+  #open({ sketch, state }: Moment, frame: Size, mode: Mode): Held | undefined {
     if ((state as Journal).dropped > 0) {
-      if (live) return void (this.pace = { ticks: 0, wait: Infinity });
+      if (mode === "live") return void (this.pace = { ticks: 1, wait: Infinity });
       throw new Error(
         `${sketch.title} is a plain p5 sketch, and too much has been done to it to run it again up to this moment. ` +
           "Record it from the top.",
       );
     }
     const held = {
-      runner: new SketchRunner(sketch.plain!, frame),
+      runner: new SketchRunner(sketch.plain!, frame, mode === "traced"),
       drawing: 0,
       behind: { frames: 0, time: 0 },
     };
@@ -128,7 +133,12 @@ export class RunnerPool {
     const { refused } = runner.density;
     if (refused === undefined) return;
     runner.dispose();
-    held.runner = new SketchRunner(runner.program, runner.frame, new Set([...runner.native, refused]));
+    held.runner = new SketchRunner(
+      runner.program,
+      runner.frame,
+      runner.traced,
+      new Set([...runner.native, refused]),
+    );
   }
 
   #measure(held: Held, journal: Journal, frames: number, time: number): void {

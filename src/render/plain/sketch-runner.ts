@@ -15,6 +15,7 @@ import { faultOf, urlOfScript } from "./faults.ts";
 import { Loaders, serveFiles } from "./files.ts";
 import { createGlobal, type Surroundings } from "./globals.ts";
 import { HiddenPage, type Instance, type Realm, wrap } from "./realm.ts";
+import { ShapeTrace } from "./tracing.ts";
 import { Widgets } from "./widgets.ts";
 
 /** How long a setup or a load may keep a frame waiting. */
@@ -36,6 +37,7 @@ export class SketchRunner implements Surroundings {
   values: Values = {};
   random!: Random;
   density!: PixelDensity;
+  trace: ShapeTrace | undefined;
   /** Whether the sketch may download files. It must not do so again each time that its past is run through. */
   saves = false;
 
@@ -50,10 +52,11 @@ export class SketchRunner implements Surroundings {
   #source: Source | undefined;
   #parts!: { clock: RealmClock; inputs: InputPlayer; widgets: Widgets };
 
-  /** `native` is as for `Density`. */
+  /** A `traced` sketch's shapes go to its `trace`. `native` is as for `Density`. */
   constructor(
     readonly program: PlainProgram,
     readonly frame: Size,
+    readonly traced: boolean,
     readonly native: ReadonlySet<number> = new Set(),
   ) {}
 
@@ -116,6 +119,7 @@ export class SketchRunner implements Surroundings {
       inputs: new InputPlayer(realm),
       widgets: new Widgets(realm, widgets, () => this.values),
     };
+    if (this.traced) this.trace = new ShapeTrace(realm);
     this.#watch(realm);
 
     await this.#run(() => {

@@ -46,6 +46,16 @@ function dilute(point: PagePoint, nib: number, ground: Lab): PagePoint {
   return point.map((value, i) => (i >= LAB && i < OPACITY ? lerp(ground[i - LAB], value, strength) : value));
 }
 
+/** Joins neighboring layers of one name. Each of p5's shapes would otherwise have a layer to itself. */
+function joinLayers(layers: Drawing["fills"]): Drawing["fills"] {
+  const joined: Drawing["fills"][number][] = [];
+  for (const layer of layers) {
+    if (joined.at(-1)?.name !== layer.name) joined.push(layer);
+    else for (const shape of layer.shapes) joined.at(-1)!.shapes.push(shape);
+  }
+  return joined;
+}
+
 /** Turns recorded marks into fills and pens' strokes. The frame maps source units to millimeters. */
 export function toDrawing(recorded: VectorPainter, frame: Frame, plot: Plot, transparent = false): Drawing {
   const { width, height } = frame;
@@ -93,12 +103,14 @@ export function toDrawing(recorded: VectorPainter, frame: Frame, plot: Plot, tra
     height,
     nib,
     ground: transparent ? undefined : toHex(recorded.ground),
-    fills: meshes.map(({ mesh, triangles }) => ({
-      name: mesh.pen ?? "fills",
-      shapes: flatten(triangles)
-        .map((fill) => ({ ...fill, corners: clipPolygon(fill.corners as [number, number][], page) }))
-        .filter(({ corners }) => corners.length > 2),
-    })),
+    fills: joinLayers(
+      meshes.map(({ mesh, triangles }) => ({
+        name: mesh.pen ?? "fills",
+        shapes: flatten(triangles)
+          .map((fill) => ({ ...fill, corners: clipPolygon(fill.corners as [number, number][], page) }))
+          .filter(({ corners }) => corners.length > 2),
+      })),
+    ),
     pens: pens
       .map(({ color, names, runs }) => ({ name: [...names].join(", "), color, strokes: finish(runs) }))
       .filter(({ strokes }) => strokes.length > 0),

@@ -1,7 +1,6 @@
-import P5 from "p5";
+import type P5 from "p5";
 import type { Painter } from "../../sketch/painter.ts";
 import type { Point } from "../../sketch/sketch.ts";
-import type { Frame } from "../frame.ts";
 
 type Vertex = { readonly position: Point };
 type Primitive = { readonly vertices: Vertex[] };
@@ -11,11 +10,12 @@ type Ink = { _getRGBA(most: number[]): number[] };
 interface Renderer {
   readonly states: { fillColor: Ink | null; strokeColor: Ink | null; strokeWeight: number };
   drawShape?(shape: { accept(visitor: object): void }): void;
+  clear(): void;
   background?(...given: unknown[]): void;
 }
 
-/** Points for each pixel of a curve, on the small canvas that an SVG is traced on. */
-const CURVE_DETAIL = 2;
+/** The points on a curve that is as long as the canvas. */
+const CURVE_DETAIL = 1000;
 
 /** For primitives that p5's converter leaves open or joined: the corners of each outline, given the vertex count. */
 const OUTLINES: Readonly<Record<string, (count: number) => number[][]>> = {
@@ -27,8 +27,8 @@ const OUTLINES: Readonly<Record<string, (count: number) => number[][]>> = {
     Array.from({ length: (count - 2) >> 1 }, (_, i) => [0, 1, 3, 2].map((k) => 2 * i + k)),
 };
 
-function contoursOf(shape: { accept(visitor: object): void }, curveDetail: number): Point[][] {
-  const Converter = Reflect.get(P5, "PrimitiveToVerticesConverter");
+function contoursOf(p: P5, shape: { accept(visitor: object): void }, curveDetail: number): Point[][] {
+  const Converter = Reflect.get(p.constructor, "PrimitiveToVerticesConverter");
   const visitor: Record<string, unknown> = new Converter({ curveDetail });
   const contours = visitor.contours as Vertex[][];
   for (const [name, outlines] of Object.entries(OUTLINES))
@@ -46,24 +46,34 @@ function inkOf(ink: Ink, alpha: number): { color: string; opacity: number } {
   return { color: `#${digits.join("")}`, opacity: opacity * alpha };
 }
 
-/** Runs `draw` with p5's shapes and background going to a painter as marks. Text and pictures still reach the canvas. */
-export function withShapesAsMarks(p: P5, painter: Painter, frame: Frame, draw: () => void): void {
+/**
+ * Sends p5's 2-D shapes and opaque backgrounds to a painter as marks, until the returned function is called.
+ * `toSource` places a pixel of the canvas. Text, pictures and all else still reach the canvas.
+ */
+export function traceShapes(
+  p: P5,
+  painter: Pick<Painter, "background" | "lines" | "mesh">,
+  toSource: (x: number, y: number) => number[],
+): () => void {
   const renderer = Reflect.get(p, "_renderer") as Renderer;
   const context = p.drawingContext as CanvasRenderingContext2D;
   const paintCanvas = renderer.background!.bind(renderer);
   renderer.background = (...given) => {
-    if (given[0] instanceof P5.Image) return paintCanvas(...given);
-    painter.background(inkOf(Reflect.apply(p.color, p, given), 1).color);
+    const ink = "canvas" in Object(given[0]) ? undefined : inkOf(Reflect.apply(p.color, p, given), 1);
+    if (ink?.opacity !== 1) return paintCanvas(...given);
+    renderer.clear();
+    painter.background(ink.color);
   };
   renderer.drawShape = (shape) => {
     const { fillColor, strokeColor, strokeWeight } = renderer.states;
     const { a, b, c, d, e, f } = context.getTransform();
     const scale = Math.sqrt(Math.abs(a * d - b * c));
-    const place = ({ x, y }: Point): number[] => [
-      (a * x + c * y + e - frame.left) / frame.scale,
-      (b * x + d * y + f - frame.top) / frame.scale,
-    ];
-    const contours = contoursOf(shape, CURVE_DETAIL * scale);
+    const place = ({ x, y }: Point): number[] => toSource(a * x + c * y + e, b * x + d * y + f);
+    const contours = contoursOf(
+      p,
+      shape,
+      (CURVE_DETAIL * scale) / Math.max(context.canvas.width, context.canvas.height),
+    );
     const areas = contours.filter((contour) => contour.length > 2);
     if (fillColor && areas.length > 0) {
       // A fan all round one point is written as one polygon. Each hole is reached from the start, and left the same way.
@@ -73,7 +83,10 @@ export function withShapesAsMarks(p: P5, painter: Painter, frame: Frame, draw: (
       painter.mesh({ points, triangles, ...inkOf(fillColor, context.globalAlpha) });
     }
     if (!strokeColor) return;
-    const pen = { width: (strokeWeight * scale) / frame.scale, ...inkOf(strokeColor, context.globalAlpha) };
+    const pen = {
+      width: toSource(strokeWeight * scale, 0)[0] - toSource(0, 0)[0],
+      ...inkOf(strokeColor, context.globalAlpha),
+    };
     for (const contour of contours) {
       // A point is a line too short to see, as it is on p5's canvas.
       const line =
@@ -83,10 +96,8 @@ export function withShapesAsMarks(p: P5, painter: Painter, frame: Frame, draw: (
       painter.lines({ points: Float32Array.from(line.flatMap(place)), ...pen });
     }
   };
-  try {
-    draw();
-  } finally {
+  return () => {
     delete renderer.drawShape;
     delete renderer.background;
-  }
+  };
 }

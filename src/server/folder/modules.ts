@@ -91,7 +91,14 @@ export async function buildModule(
     treeshake,
     plugins: [sketchImports(root, modules, onRead)],
     experimental: { attachDebugInfo: "none" },
-    output: { dir: root, sourcemap: "hidden", codeSplitting: false, comments: { jsdoc: false } },
+    // Even without tree shaking, the default minifier drops functions that nothing calls.
+    output: {
+      ...(!treeshake && { minify: false }),
+      dir: root,
+      sourcemap: "hidden",
+      codeSplitting: false,
+      comments: { jsdoc: false },
+    },
   }).catch((error: RolldownError) => {
     throw new Error(describe(error, root, file), { cause: error });
   });

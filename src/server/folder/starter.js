@@ -24,7 +24,7 @@ function draw() {
   const trails = somscape.control("trails", 0.8, { min: 0, max: 1 });
 
   // Heat falls from 1 to 0: the net starts stiff and slow, and then settles into the detail.
-  const radius = 0.9 * pow(12, somscape.heat);
+  const radius = 0.9 * pow(22, somscape.heat);
   const count = 150 / pow(100, somscape.heat);
   for (let i = 0; i < count; i++) som.step(somscape.sample(), { rate: 0.04, radius });
 

@@ -24,8 +24,7 @@ export async function keepPreview(form: HTMLFormElement, moment: Moment, signal:
     await surface.draw(moment, { transparent, live: true });
     surface.canvas.removeAttribute("style");
     form.querySelector("figure")!.replaceChildren(surface.canvas);
-    const { ticks, wait } = surface.plain.pace;
-    if (ticks > 0 || wait === Infinity) return;
+    if (surface.plain.pace.ticks > 0) return;
     drawn = "";
     requestAnimationFrame(redraw);
   }

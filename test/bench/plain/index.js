@@ -1,4 +1,4 @@
-// A plain p5 sketch's frame rate as a piece and in a bare page: `npm run bench -- plain`.
+// A plain p5 sketch's frame rate as a piece and in a bare page: `npm run bench -- plain [NAME…]`.
 // The window has the canvas's size, so that both draw the same pixels.
 import { loadavg } from "node:os";
 import { basename } from "node:path";
@@ -11,8 +11,11 @@ import { openInStock, SAMPLES } from "../../helpers/plain.js";
 const [WARM_UP, SPAN] = [400, 1000];
 /** The samples keep up with any screen, so this one is there to be limited by its own work. */
 const HEAVY = "test/fixtures/plain/heavy/sketch.js";
+const only = process.argv.slice(2);
 // `structure` draws only when it is clicked.
-const files = [...SAMPLES.filter((file) => !file.includes("structure")), HEAVY];
+const files = [...SAMPLES.filter((file) => !file.includes("structure")), HEAVY].filter(
+  (file) => only.length === 0 || only.some((name) => file.includes(name)),
+);
 
 const pieces = await Promise.all(
   files.map(async (file, i) => ({
@@ -32,19 +35,20 @@ function countFrames() {
   document.addEventListener("load", () => window.p5?.registerAddon?.(count), true);
 }
 
-async function rateOf(page) {
+const system = await browser.newBrowserCDPSession();
+
+/** Frames a second, and the whole browser's processor milliseconds for each, which a busy machine stretches less. */
+async function rateOf(page, span) {
   await page.waitForFunction(() => window.drawn > 0);
-  return page.evaluate(
-    async (spans) => {
-      const marks = [];
-      for (const span of spans) {
-        await new Promise((resolve) => setTimeout(resolve, span));
-        marks.push([window.drawn, performance.now()]);
-      }
-      return (1000 * (marks[1][0] - marks[0][0])) / (marks[1][1] - marks[0][1]);
-    },
-    [WARM_UP, SPAN],
-  );
+  const marks = [];
+  for (const wait of [WARM_UP, span]) {
+    await page.waitForTimeout(wait);
+    const [frames, time] = await page.evaluate(() => [window.drawn, performance.now()]);
+    const { processInfo } = await system.send("SystemInfo.getProcessInfo");
+    marks.push([frames, time, processInfo.reduce((sum, { cpuTime }) => sum + 1000 * cpuTime, 0)]);
+  }
+  const [frames, time, work] = marks[1].map((mark, i) => mark - marks[0][i]);
+  return { rate: (1000 * frames) / time, work: work / frames };
 }
 
 try {
@@ -53,20 +57,22 @@ try {
   const shares = [];
   for (const { id, file } of pieces) {
     const size = file === HEAVY ? { width: 800, height: 600 } : { width: 120, height: 80 };
+    const span = file === HEAVY ? 8 * SPAN : SPAN;
     for (const page of [bare, studio]) await page.setViewportSize(size);
     await openInStock(bare, file);
-    const stock = await rateOf(bare);
+    const stock = await rateOf(bare, span);
     await bare.goto("about:blank");
     await studio.goto(`${served.url}?piece=${id}`);
     await studio.locator(".dock").waitFor({ state: "attached" });
     await studio.keyboard.press("h");
-    const piece = await rateOf(studio);
+    const piece = await rateOf(studio, span);
     await studio.goto("about:blank");
-    shares.push(piece / stock);
+    shares.push(piece.rate / stock.rate);
     const name = basename(file.replace(/\/(index\.html|sketch\.js)$/, ""), ".js");
-    console.log(
-      `${name.padEnd(12)} stock ${stock.toFixed(1)}, piece ${piece.toFixed(1)} frames a second: ${Math.round((100 * piece) / stock)}%`,
+    const [was, now] = [stock, piece].map(
+      ({ rate, work }) => `${rate.toFixed(1)} frames/s (processor ${work.toFixed(1)} ms)`,
     );
+    console.log(`${name.padEnd(12)} stock ${was}, piece ${now}: ${Math.round(100 * shares.at(-1))}%`);
   }
   shares.sort((a, b) => a - b);
   const [least, median] = [shares[0], shares[shares.length >> 1]].map((share) => Math.round(100 * share));

@@ -20,9 +20,9 @@ export function usesOf(files: readonly Parsed[]): PlainProgram["uses"] {
   const names = nodes.flatMap((node) => (node.type === "Identifier" ? node.name : []));
   const mentions = (pattern: RegExp): boolean => names.some((name) => pattern.test(name));
   return {
-    source: nodes.some(
-      (node) => isOnSomscape(node) && /^(sample|colorAt|heightAt|picture|heat)$/.test(nameOf(node)!),
-    ),
+    source:
+      files.some(({ code }) => code.includes("somscape")) &&
+      mentions(/^(sample|colorAt|heightAt|picture|heat)$/),
     pointer: mentions(/^(p?mouse[A-Z]\w*|p?winMouse[XY]|moved[XY]|touches|doubleClicked|orbitControl)$/),
     keys: mentions(/^key(Pressed|Released|Typed|IsDown|IsPressed|Code)$/),
     window: mentions(/^(window|inner|display)(Width|Height)$/),
