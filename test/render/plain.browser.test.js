@@ -157,7 +157,7 @@ test("switching among 200 sketches leaves no global, listener, page or WebGL con
   await start(`var NAME = new Float64Array(1e5);
     function setup() {
       createCanvas(4, 4, NUMBER % 10 ? P2D : WEBGL);
-      top.contexts.push(new WeakRef(drawingContext));
+      top.contexts.push(new top.WeakRef(drawingContext));
       addEventListener("resize", () => NAME);
       setInterval(() => NAME, 10);
       Array.prototype.patched = true;
