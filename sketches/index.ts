@@ -14,6 +14,8 @@ const ORDER = [
   "stain",
   "tidy",
   "alphabet",
+  "sift",
+  "wall",
   "wake",
   "ridges",
 ];

@@ -10,6 +10,8 @@ export type { SketchInput } from "./sketch/input.ts";
 
 export * from "./som/index.ts";
 
+export { collectionOf, MINIATURE, thumbnailCrop } from "./sources/collection.ts";
+export type { Collection } from "./sources/collection.ts";
 export { classicValley } from "./sources/fractal/classic.ts";
 export { alphasAt, colorsAt, cornerAlpha, meanColor } from "./sources/lookup.ts";
 export { PATCH_GLSL, readPatch } from "./sources/patches.ts";
@@ -19,6 +21,7 @@ export { readRow } from "./sources/table/one-row.ts";
 export { readTable } from "./sources/table/read.ts";
 export { measureColumns, scaleRows, unscale } from "./sources/table/scaling.ts";
 export type { Table, TableOptions } from "./sources/table/table.ts";
+export { rasterOf } from "./sources/picture.ts";
 export { createTerrain, groundAt, terrainOf } from "./sources/terrain.ts";
 export type { Terrain } from "./sources/terrain.ts";
 
@@ -26,7 +29,17 @@ export { anneal, coldParam, startAnnealing } from "./sketch/heat/annealing.ts";
 export { TICK_RATE } from "./sketch/clock.ts";
 export { finenessParam, withFineForm } from "./sketch/fine.ts";
 export { weightsOf, winnersOf } from "./sketch/map-grids.ts";
-export type { Dots, Field, Grid, LatticeMarks, Lines, Mesh, Painter, Path } from "./sketch/painter.ts";
+export type {
+  Dots,
+  Field,
+  Grid,
+  LatticeMarks,
+  Lines,
+  Mesh,
+  Painter,
+  Path,
+  Picture,
+} from "./sketch/painter.ts";
 export { param } from "./sketch/params/param.ts";
 export type { Value, Values, ValuesOf } from "./sketch/params/param.ts";
 export { plainSketch } from "./sketch/plain/plain-sketch.ts";
@@ -80,6 +93,7 @@ export { lightSheet } from "./toolkit/geometry/sheet-light.ts";
 export type { Lighting } from "./toolkit/geometry/sheet-light.ts";
 export { cellsFor, growSheet, trainSheet } from "./toolkit/geometry/sheets.ts";
 export { brighten, saturate } from "./toolkit/brighten.ts";
+export { gridColors, pictureColors } from "./toolkit/other-picture.ts";
 export { paintSparks, shownPoints } from "./toolkit/unfolding/show.ts";
 export {
   openingWeights,

@@ -19,6 +19,8 @@ const SHOTS: Readonly<Record<string, string>> = {
   stain: "--source kingfisher --at 24",
   tidy: "--at 22",
   alphabet: "--at 25",
+  sift: "--at 13",
+  wall: "--at 10.5",
   wake: "--at 24",
   ridges: "--at 22",
   table: "--at 12",

@@ -3,6 +3,7 @@ import type { CodecName, FrameFormat } from "./formats.ts";
 import type { Print } from "./paper.ts";
 import type { Shot, Size } from "../render/shot.ts";
 import type { Plot } from "../render/svg/drawing.ts";
+import type { FolderFile } from "../sources/folder-files.ts";
 import type { Media } from "../sources/media.ts";
 
 // What `somscape render` and its page say to each other.
@@ -66,6 +67,8 @@ export interface PageApi {
   save(): Promise<Uint8Array>;
   /** A file as it is imported: for a picture, its working pixels as a PNG. */
   decode(name: string, bytes: Uint8Array, kind: Media["kind"]): Promise<Uint8Array>;
+  /** A folder's collection file. The page fetches each of its files by its place in the list. */
+  collect(name: string, files: readonly FolderFile[]): Promise<Uint8Array>;
   /** Sends a still's file, and describes it. */
   still(still: Still): Promise<string>;
 }

@@ -1,5 +1,5 @@
 import type { Moment } from "../sketch/run/moment.ts";
-import type { Dots, Field, LatticeMarks, Lines, Mesh, Painter } from "../sketch/painter.ts";
+import type { Dots, Field, LatticeMarks, Lines, Mesh, Painter, Picture } from "../sketch/painter.ts";
 import { type Color, toHex } from "../math/color.ts";
 import type { View } from "../sketch/view.ts";
 import type { Bounds, Raster } from "../sources/source.ts";
@@ -8,6 +8,7 @@ import type { Frame } from "./frame.ts";
 import { drawField } from "./gl/fields.ts";
 import { drawLattice } from "./gl/lattices.ts";
 import { GlLayer } from "./gl/layer.ts";
+import { DecodedImages } from "./decoded-images.ts";
 import type { Scope } from "./gl/uniforms.ts";
 
 /** The canvas calls through which p5 puts down or reads pixels. */
@@ -35,6 +36,7 @@ interface FrameSetup {
 export class CanvasPainter implements Painter {
   /** How many lost WebGL contexts it has replaced. */
   losses = 0;
+  readonly images = new DecodedImages();
   #layer: GlLayer | undefined;
   #setup!: FrameSetup;
   #pending = false;
@@ -121,6 +123,10 @@ export class CanvasPainter implements Painter {
 
   lattice(marks: LatticeMarks): void {
     this.#draw((layer) => drawLattice(layer, marks, this.#scope(marks)));
+  }
+
+  pictures(pictures: readonly Picture[]): void {
+    this.#draw((layer) => layer.pictures.draw(pictures, this.images, this.#setup.frame));
   }
 
   preload(raster: Raster): void {

@@ -132,6 +132,7 @@ export class Surface {
       this.#painter.flush();
     };
     await drawFrame();
+    if (this.#painter.images.waiting) await this.#painter.images.decode().then(drawFrame);
     // A lost context leaves a blank frame, which must not reach a recording.
     if (this.#painter.lost) await drawFrame();
     if (this.#painter.lost) throw new Error("The graphics device keeps failing. Try a smaller size.");

@@ -1,5 +1,5 @@
-import type { Color } from "../math/color.ts";
-import type { Bounds } from "../sources/source.ts";
+import type { Color, Lab } from "../math/color.ts";
+import type { Bounds, Raster } from "../sources/source.ts";
 import type { WeightGrid, WinnerGrid } from "./map-grids.ts";
 
 /** The points that one line passes through, by index. It is closed if it ends where it starts. */
@@ -104,6 +104,25 @@ export interface LatticeMarks {
   readonly blend?: "smoke" | "glow";
 }
 
+/** A rectangle that shows part of an image. Its place and size are in source units. */
+export interface Picture {
+  /** Pixels, or the bytes of a JPEG or PNG file. The same object goes to the graphics device only once. */
+  readonly image: Raster | Uint8Array;
+  /** The part to show, in shares of the image's width and height. */
+  readonly crop: Bounds;
+  /** Where its center is. */
+  readonly x: number;
+  readonly y: number;
+  readonly width: number;
+  readonly height: number;
+  /** Clockwise, in radians. */
+  readonly angle?: number;
+  /** Added to its OKLab colors. */
+  readonly tint?: Lab;
+  /** How far its shadow spreads. */
+  readonly shadow?: number;
+}
+
 /** Bulk drawing. It mixes freely with p5 calls, in the order they are made, but ignores p5's transforms. */
 export interface Painter {
   /** Starts the frame on a ground color, with the artist's background picture over it. */
@@ -113,4 +132,6 @@ export interface Painter {
   dots(dots: Dots): void;
   field(field: Field): void;
   lattice(marks: LatticeMarks): void;
+  /** Draws pictures in order, each over those before it. */
+  pictures(pictures: readonly Picture[]): void;
 }

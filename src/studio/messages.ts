@@ -27,6 +27,11 @@ export class Messages {
     return this.#show(text, "message");
   }
 
+  /** Shows a progress bar, until the function it returns is called. */
+  progress(text: string, bar: HTMLProgressElement): () => void {
+    return this.#show(text, "message", undefined, [bar]);
+  }
+
   /** Says what went wrong, for long enough to read. */
   problem(text: string): void {
     this.#show(text, "message problem", LONG_MS);

@@ -23,6 +23,7 @@ import { KEPT_AUTOSAVES, KEPT_DAYS } from "../../src/server/work/prune.ts";
 import { TICK_RATE } from "../../src/sketch/clock.ts";
 import { MAX_TEXT } from "../../src/sketch/params/param.ts";
 import { LIMITS as SOM_LIMITS } from "../../src/som/options.ts";
+import { MAX_WORKS } from "../../src/sources/collection.ts";
 import { WORKING_SIZE } from "../../src/sources/picture.ts";
 import { TABLE_LIMITS } from "../../src/sources/table/table.ts";
 import { MAX_MINUTES } from "../../src/studio/export/sound.ts";
@@ -35,6 +36,7 @@ const IN_THE_CODE = {
   "A picture": [MAX_MEGAPIXELS, MAX_MEGABYTES.picture],
   "A picture's working pixels": [WORKING_SIZE],
   "An SVG": [MAX_MEGABYTES.drawing],
+  "A folder of pictures": [MAX_WORKS],
   "A font": [MAX_MEGABYTES.font],
   "A scene": [MAX_SCENE_BYTES, MAX_MANIFEST_BYTES].map((bytes) => bytes / MiB),
   "A playlist": [MAX_PLAYLIST_BYTES / KiB],

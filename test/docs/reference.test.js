@@ -12,6 +12,8 @@ const code = (text) => (text === "" ? "" : `\`${cell(text)}\``);
 const MORE = {
   lesson:
     "Each page has its controls in the picture too, so it plays with the panel hidden. Link to one with `?piece=lesson&page=range`. Left and right turn the page, and up and down walk through the nodes. In the puzzle and the cloud, Enter starts a cursor that the arrows move, and then clicks; a step off the edge puts it away.",
+  sift: "Each pixel has one place in the picture and one in the palette, which [`arrange`](library.md#one-row-to-a-node) finds, so none is made or lost. Light falls on a pixel only while it is in the air. Heat blows the pixels about.",
+  wall: "Give it [a folder of pictures](sources.md#folders). From any other source it cuts details. It sorts by one quality after another, and between sorts gathers into a mosaic. Reheat moves on to the next, and Scatter makes a heap again.",
   table: "[Tables](tables.md) explains the views and the files that it reads.",
 };
 const KINDS = { boolean: "true or false", trigger: "a press" };

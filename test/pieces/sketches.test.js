@@ -24,7 +24,15 @@ function draw(run) {
   const { sketch, state, values, source, heat, time, stage } = run.moment();
   const marks = [];
   const keep = (mark) => marks.push(mark);
-  const paint = { background() {}, lines: keep, mesh: keep, dots: keep, field: keep, lattice: keep };
+  const paint = {
+    background() {},
+    lines: keep,
+    mesh: keep,
+    dots: keep,
+    field: keep,
+    lattice: keep,
+    pictures: keep,
+  };
   const view = createView(16 / 9, stage, values);
   sketch.draw(anything, state, {
     params: values,

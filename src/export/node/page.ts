@@ -34,6 +34,8 @@ export interface RenderPage {
 export interface PageFiles {
   readonly take?: TakeFile;
   readonly contents: FolderContents;
+  /** The paths of a folder of pictures. */
+  readonly listed?: readonly string[];
 }
 
 /** The subject needs WebGPU, and the browser has none. */
@@ -49,7 +51,7 @@ export async function openPage(
   subject: RenderSubject,
   progress: ProgressBar,
   signal: AbortSignal,
-  { take, contents }: PageFiles,
+  { take, contents, listed = [] }: PageFiles,
   { args = [], kind }: { args?: readonly string[]; kind?: GraphicsKind } = {},
 ): Promise<RenderPage> {
   const failed = new AbortController();
@@ -87,6 +89,10 @@ export async function openPage(
     // Only what the artist typed as a setting can be asked for.
     file: async (_request, response, url) =>
       void response.end(await readInput(String(subject.settings[url.searchParams.get("key")!]))),
+    listed: async (_request, response, url) =>
+      void response.end(await readInput(listed[number(url, "index")])),
+    collected: (_request, response, url) =>
+      void response.end(progress.collected(number(url, "done"), number(url, "total"))),
     take: async (_request, response, url) =>
       void response.end(await take!.read(number(url, "from"), number(url, "to"))),
     write: (request, response, url) =>

@@ -59,6 +59,11 @@ export class ProgressBar {
     this.#bar.update(share, { status: `drawing${left}` });
   }
 
+  /** How many of a folder's pictures have been read. */
+  collected(done: number, total: number): undefined {
+    this.#bar.update(done / total, { status: `making thumbnails: ${done}/${total}` });
+  }
+
   status(status: string): void {
     this.#bar.update({ status });
   }

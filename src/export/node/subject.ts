@@ -3,9 +3,12 @@ import { stat } from "node:fs/promises";
 import { basename } from "node:path";
 import type { RenderSubject } from "../protocol.ts";
 import type { TakeFile } from "../../formats/take/reader.ts";
+import { sourceParams } from "../../sketch/source/source-params.ts";
 import type { FolderContents } from "../../server/folder/folder.ts";
+import { isSketchPath } from "../../server/folder/find.ts";
 import { readScene } from "../../server/input.ts";
 import { readSettings } from "../../server/setting-flags.ts";
+import { BUNDLED, collectionFile, isFolder } from "./folder-source.ts";
 import type { RenderOptions } from "./options.ts";
 
 const BUILT_IN = Object.keys(import.meta.glob(["../../../sketches/*.{ts,js}", "!**/index.ts"])).map((path) =>
@@ -25,6 +28,10 @@ export async function readSubject(
 ): Promise<RenderSubject> {
   if (take) return { settings: {}, carryOn: false, take: { name: take.name, size: take.size } };
   const settings = readSettings(options);
+  const { source } = settings;
+  const isName = [...BUNDLED, ...sourceParams.source.options].includes(source);
+  if (source && !isName && !isSketchPath(source) && (await isFolder(source)))
+    settings.source = await collectionFile(source, options.quiet);
   const carryOn = options.continue ?? false;
   // A bare word is a piece, unless it is also a file; a folder of frames is often named after its piece.
   const isFile = !piece && (/[./\\]/.test(input) || (existsSync(input) && (await stat(input)).isFile()));

@@ -31,16 +31,25 @@ function scale(
   return context;
 }
 
-/** Scales a picture down to the working size, in sRGB, and stores it as a PNG. */
-export async function workingPngOf(bitmap: ImageBitmap, space?: ColorSpace): Promise<Uint8Array> {
-  const { width, height } = pixelSize(bitmap, Math.min(WORKING_SIZE, Math.max(bitmap.width, bitmap.height)));
+/** Scales a picture to a size, smoothly however much smaller that is. */
+export function shrink(
+  whole: DecodedPicture,
+  width: number,
+  height: number,
+): OffscreenCanvasRenderingContext2D {
   // Firefox reads only four pixels for each that it draws, so a long way down is taken by halves.
-  let picture: DecodedPicture = bitmap;
+  let picture = whole;
   while (picture.width > 2 * width || picture.height > 2 * height) {
     const half = (side: number, least: number): number => clamp(Math.ceil(side / 2), least, MAX_CANVAS);
     picture = scale(picture, half(picture.width, width), half(picture.height, height), "low").canvas;
   }
-  const context = scale(picture, width, height, "high");
+  return scale(picture, width, height, "high");
+}
+
+/** Scales a picture down to the working size, in sRGB, and stores it as a PNG. */
+export async function workingPngOf(bitmap: ImageBitmap, space?: ColorSpace): Promise<Uint8Array> {
+  const { width, height } = pixelSize(bitmap, Math.min(WORKING_SIZE, Math.max(bitmap.width, bitmap.height)));
+  const context = shrink(bitmap, width, height);
   bitmap.close();
   if (space) {
     const pixels = context.getImageData(0, 0, width, height);
@@ -90,12 +99,28 @@ async function decoderFor(type: string): Promise<Decoder> {
   };
 }
 
+const isTiff = (bytes: Uint8Array): boolean =>
+  /^(?:II[*+]\0|MM\0[*+])/.test(String.fromCharCode(...bytes.subarray(0, 4)));
+
+/** Decodes a picture file upright. One that the browser reads by itself skips the working PNG, which is slow. */
+export async function bitmapOfFile(file: Blob): Promise<ImageBitmap> {
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const header = isTiff(bytes) ? undefined : headerOf(bytes);
+  if (!header || !BROWSER_TYPES.includes(header.type ?? ""))
+    return createImageBitmap(new Blob([(await workingPngOfFile(file)) as Uint8Array<ArrayBuffer>]));
+  checkPixels(header.width, header.height);
+  return createImageBitmap(file);
+}
+
 /** Decodes a picture file upright, whatever its EXIF orientation and color space, into a working PNG. */
 export async function workingPngOfFile(file: Blob): Promise<Uint8Array> {
   const bytes = new Uint8Array(await file.arrayBuffer());
   // A TIFF may state its size anywhere in the file, so its decoder checks that.
-  const isTiff = /^(?:II[*+]\0|MM\0[*+])/.test(String.fromCharCode(...bytes.subarray(0, 4)));
-  const { type = "", width, height } = isTiff ? { type: "tiff", width: 0, height: 0 } : headerOf(bytes);
+  const {
+    type = "",
+    width,
+    height,
+  } = isTiff(bytes) ? { type: "tiff", width: 0, height: 0 } : headerOf(bytes);
   const decoder = await decoderFor(type);
   checkPixels(width, height);
   return decoder(file, bytes).catch((cause: unknown) => {

@@ -1,5 +1,6 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding-browser.js";
 import { causeOf, messageOf } from "../../math/message.ts";
+import { collectionOf, isCollection } from "../../sources/collection.ts";
 import { idOf } from "../../sources/media-id.ts";
 import type { Media } from "../../sources/media.ts";
 import { keepRaster } from "../../sources/picture.ts";
@@ -44,11 +45,22 @@ async function importFont(file: File): Promise<Media> {
   return { id: idOf(bytes), name, kind: "font", bytes };
 }
 
+/** A folder that was read before keeps its bytes as they are. */
+async function importCollection(file: File): Promise<Media> {
+  checkFileSize(file.size, "picture");
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  collectionOf({ name: file.name, bytes });
+  const picture: Media = { id: idOf(bytes), name: file.name, kind: "picture", bytes };
+  await preparePicture(picture);
+  return picture;
+}
+
 async function read(file: File): Promise<Media> {
   const { name, size } = file;
   if (size === 0) throw new Error("it is empty");
   const head = new Uint8Array(await file.slice(0, 1024).arrayBuffer());
   if (isFont(head)) return importFont(file);
+  if (isCollection(head)) return importCollection(file);
   const drawing = legacyHookDecode(head).trimStart().startsWith("<");
   checkFileSize(size, drawing ? "drawing" : "picture");
   const { id, bytes, raster, digest } = await inWorker({

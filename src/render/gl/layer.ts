@@ -2,6 +2,7 @@ import { bindFramebufferInfo } from "twgl.js";
 import type { Size } from "../shot.ts";
 import { FloatTarget } from "./float-target.ts";
 import { MarkPass } from "./marks.ts";
+import { PicturePass } from "./pictures.ts";
 import { Programs } from "./programs.ts";
 import { Textures } from "./textures.ts";
 
@@ -12,6 +13,7 @@ export class GlLayer {
   readonly programs: Programs;
   readonly textures: Textures;
   readonly marks: MarkPass;
+  readonly pictures: PicturePass;
   readonly floatTarget: FloatTarget;
 
   constructor() {
@@ -24,6 +26,7 @@ export class GlLayer {
     this.programs = new Programs(gl);
     this.textures = new Textures(gl, this.programs);
     this.marks = new MarkPass(gl, this.programs);
+    this.pictures = new PicturePass(gl, this.programs);
     this.floatTarget = new FloatTarget(gl, this.programs);
     gl.enable(gl.BLEND);
     gl.depthFunc(gl.LEQUAL);

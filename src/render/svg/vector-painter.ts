@@ -36,6 +36,10 @@ export class VectorPainter implements Painter {
     this.raster = true;
   }
 
+  pictures(): void {
+    this.raster = true;
+  }
+
   /** A field over other marks is their texture, and is left out. One under them all is the picture itself. */
   field(): void {
     this.raster ||= this.empty;

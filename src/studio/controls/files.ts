@@ -10,12 +10,17 @@ import { paramsOf } from "../../sketch/params/settings.ts";
 import { findSketch, type Sketch, type Sketches, type SketchFile } from "../../sketch/sketch.ts";
 import { TAKE_EXTENSION } from "../../formats/take/format.ts";
 import { messageOf } from "../../math/message.ts";
+import { collectionOf, describeDamage } from "../../sources/collection.ts";
 import { type Media, needKind } from "../../sources/media.ts";
 import { download, fileInput } from "../dom.ts";
 import { ACCEPTS, importAs, TABLES } from "../../media/import/index.ts";
 import { bytesOf } from "../../media/import/limits.ts";
 import type { Link, PlayerState } from "../../live/link.ts";
 import type { Messages } from "../messages.ts";
+import { readFolder } from "./dropped-folder.ts";
+
+/** The most damaged files of a folder that a message names. */
+const MOST_NAMED = 30;
 
 const endsWith = (file: File, ...endings: string[]): boolean =>
   endings.some((ending) => file.name.toLowerCase().endsWith(ending));
@@ -53,7 +58,11 @@ export class Files {
     addEventListener("drop", (event) => {
       mark(event, false);
       const key = (event.target as Element).closest?.<HTMLElement>(".media")?.dataset.key;
-      for (const file of event.dataTransfer?.files ?? []) this.use(file, key);
+      const items = [...(event.dataTransfer?.items ?? [])].filter(({ kind }) => kind === "file");
+      for (const item of items) {
+        const entry = item.webkitGetAsEntry();
+        this.use(entry?.isDirectory ? entry : item.getAsFile()!, key);
+      }
     });
     addEventListener("paste", (event) => {
       // A spreadsheet copies a picture of its cells along with their text.
@@ -71,13 +80,25 @@ export class Files {
     this.#input.click();
   }
 
-  /** Gives a file to a parameter or, with no key, to wherever a file of its kind belongs. */
-  use(file: File, key?: string): void {
+  /** Gives a file or a folder to a parameter or, with no key, to wherever a file of its kind belongs. */
+  use(file: File | FileSystemEntry, key?: string): void {
     this.#queue = this.#queue.then(async () => {
       const done = this.messages.note(`Reading ${file.name}…`);
-      await this.#use(file, key).catch((error: unknown) => this.messages.problem(messageOf(error)));
+      const using = file instanceof File ? this.#use(file, key) : this.#useFolder(file, key);
+      await using.catch((error: unknown) => this.messages.problem(messageOf(error)));
       done();
     });
+  }
+
+  /** A folder that is dropped on no control opens on the wall. */
+  async #useFolder(folder: FileSystemEntry, key?: string): Promise<void> {
+    const media = await importAs("picture", await readFolder(folder, this.messages));
+    const declared = key === undefined ? undefined : paramsOf(this.#sketch())[key];
+    if (declared?.kind === "media") needKind(declared.accepts, media);
+    const values: Values = key && declared ? { [key]: media.id } : { piece: "wall", source: media.id };
+    this.link.send({ type: "set", values, media: [media] });
+    const damage = describeDamage(media.name, collectionOf(media)!, MOST_NAMED);
+    if (damage) this.messages.notice(damage);
   }
 
   async #use(file: File, key?: string): Promise<void> {

@@ -10,5 +10,7 @@ export const LIGHT = {
   stain: { iterations: 1 },
   tidy: { side: 3, grains: 2000 },
   alphabet: { across: 4 },
+  sift: { side: 32 },
+  wall: { details: 24 },
   table: { width: 6, height: 5 },
 };

@@ -15,6 +15,8 @@ import type { Shot } from "../../../render/shot.ts";
 import { writeSceneFile } from "../../../formats/scene/scene-file.ts";
 import type { Replay } from "../../../composition/replay.ts";
 import { captureScene, needsOf } from "../../../formats/scene/capture.ts";
+import { collect } from "../../../media/import/folder/collect.ts";
+import type { FolderFile } from "../../../sources/folder-files.ts";
 import { Sources } from "../../../sketch/source/sources.ts";
 import { hashOf } from "../../../sketch/run/state.ts";
 import { Take } from "../../../formats/take/take.ts";
@@ -124,6 +126,15 @@ export class PageRenderer implements PageApi {
 
   async decode(name: string, bytes: Uint8Array, kind: Media["kind"]): Promise<Uint8Array> {
     return needKind(kind, await importAs(kind, new File([bytes as Uint8Array<ArrayBuffer>], name))).bytes;
+  }
+
+  collect(name: string, files: readonly FolderFile[]): Promise<Uint8Array> {
+    const read = async (index: number): Promise<Blob> =>
+      new Blob([await (await post("listed", { index })).arrayBuffer()]);
+    const readable = files.map((file, index) => ({ ...file, read: () => read(index) }));
+    return collect(name, readable, (done, total) => {
+      if (done % 10 === 0) void post("collected", { done, total });
+    });
   }
 
   still(still: Still): Promise<string> {

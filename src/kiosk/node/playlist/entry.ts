@@ -8,15 +8,12 @@ import { createScene } from "../../../sketch/run/scene.ts";
 import { paramsOf, readValues } from "../../../sketch/params/settings.ts";
 import { readGlobals, splitGlobals } from "../../../composition/globals.ts";
 import { readTracks } from "../../../composition/modulators/keyframes.ts";
+import { BUNDLED, collectionFile, isFolder } from "../../../export/node/folder-source.ts";
 import { needsOf } from "../../../formats/scene/capture.ts";
 import { fitCues, fitScene } from "../../../formats/scene/fit.ts";
 import { findSketch, type Sketch, type Sketches } from "../../../sketch/sketch.ts";
 import { type Item, pathIn } from "./playlist.ts";
 import type { Scenes } from "./scenes.ts";
-
-const BUNDLED = Object.keys(import.meta.glob("../../../../media/*.{png,otf}")).map((path) =>
-  basename(path).slice(0, -4),
-);
 
 /** What an item is read against. `keep` gives a file, by its path or its bytes, an address on the site. */
 export interface EntryContext {
@@ -49,8 +46,9 @@ async function takeOutFiles(
   for (const [key, value] of Object.entries(values)) {
     const [declared, name] = [paramsOf(sketch)[key], String(value)];
     if (declared.kind !== "media" || [...declared.options, ...BUNDLED].includes(name)) continue;
-    const file = pathIn(folder, name);
+    let file = pathIn(folder, name);
     if (listed.includes(name) && (isSketchPath(file) || !(await isFile(file)))) continue;
+    if (key === "source" && (await isFolder(file))) file = await collectionFile(file);
     if (!(await isFile(file)))
       throw new Error(`${key} takes a ${declared.accepts}, and there is no file "${file}".`);
     files[key] = { url: keep(file, declared.accepts), name: basename(file), kind: declared.accepts };

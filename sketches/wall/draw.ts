@@ -1,0 +1,125 @@
+import {
+  Board,
+  type Bounds,
+  clamp,
+  type DrawContext,
+  lerp,
+  logLerp,
+  type Picture,
+  type Sketch,
+  smoothstep,
+  THEMES,
+  type Values,
+  wave,
+} from "somscape";
+import { ANGLE, LIFT, NEAR, POSE, TINT, X, Y } from "./flights.ts";
+import type { Wall } from "./wall.ts";
+import { cropOf, folderOf, imagesOf } from "./works.ts";
+
+type Context = Omit<DrawContext, "params"> & { readonly params: Values };
+type P5 = Parameters<Sketch["draw"]>[0];
+
+const WHOLE: Bounds = { left: 0, top: 0, width: 1, height: 1 };
+/** No more works than this are drawn from their own larger files at once. */
+const MOST_CLOSE = 2;
+
+/** The middle of a crop: shares of its width and of its height. */
+function middleOf({ left, top, width, height }: Bounds, across: number, down: number): Bounds {
+  return {
+    left: left + (width * (1 - across)) / 2,
+    top: top + (height * (1 - down)) / 2,
+    width: width * across,
+    height: height * down,
+  };
+}
+
+/** A crop grown a share of the way to the largest of its shape that the image holds. */
+function widen({ left, top, width, height }: Bounds, share: number): Bounds {
+  const growth = logLerp(1, 1 / Math.max(width, height), share);
+  const [wide, high] = [width * growth, height * growth];
+  return {
+    left: clamp(left - (wide - width) / 2, 0, 1 - wide),
+    top: clamp(top - (high - height) / 2, 0, 1 - high),
+    width: wide,
+    height: high,
+  };
+}
+
+/** The works from the furthest to the nearest. */
+function farToNear({ poses, works }: Wall): Uint32Array {
+  // Each key is a depth above a work's index, so that a plain sort of numbers orders both.
+  const keys = new Uint32Array(works.count).map((_, work) => {
+    const depth =
+      Math.round(255 * poses[POSE * work + LIFT]) + 256 * Math.ceil(255 * poses[POSE * work + NEAR]);
+    return depth * 0x1_0000 + work;
+  });
+  return keys.sort().map((key) => key & 0xffff);
+}
+
+function writeCaption(p: P5, words: string, picture: Picture, near: number, { view, paint }: Context): void {
+  const { x, y, height } = picture;
+  const board = new Board(p, { ...view, scale: view.scale / 1000 }, THEMES.night);
+  const lettering = { size: 13, align: "center", room: 900 * view.stage.width } as const;
+  const opacity = smoothstep(0.85, 1, near);
+  const half = Math.min(board.measure(words, lettering), lettering.room) / 2000 + 0.01;
+  const [top, bottom] = [y + height / 2 + 0.008, y + height / 2 + 0.034];
+  paint.mesh({
+    points: Float32Array.of(x - half, top, x + half, top, x - half, bottom, x + half, bottom),
+    triangles: Uint32Array.of(0, 1, 2, 1, 2, 3),
+    color: THEMES.night.ground,
+    opacity: 0.9 * opacity,
+  });
+  board.faded(opacity, () => board.text(words, 1000 * x, 1000 * (bottom - 0.0085), lettering));
+}
+
+export function drawWall(p: P5, wall: Wall, context: Context): void {
+  const { params, paint, view, cycle } = context;
+  const { poses, works, cells } = wall;
+  const [gap, whole, close, tint, swirl] = ["gap", "whole", "close", "tint", "swirl"].map((key) =>
+    Number(params[key]),
+  );
+  const [images, folder, phase] = [imagesOf(context), folderOf(context), cycle(11)];
+  const order = farToNear(wall);
+  const pictures: Picture[] = [];
+  for (const work of order) {
+    const at = POSE * work;
+    const [x, y, lift, near, aspect] = [
+      poses[at + X],
+      poses[at + Y],
+      poses[at + LIFT],
+      poses[at + NEAR],
+      works.aspects[work],
+    ];
+    // A slow swell crosses the wall, so that it is never quite still.
+    const swell = Math.min(swirl, 1) * smoothstep(0.6, 1, wave(0.9 * x + 0.5 * y - phase)) * (1 - lift);
+    // Off the wall a work opens from a square to its own shape.
+    const shape = lerp(1, Math.max(aspect, 1 / aspect), Math.max(whole, lift, near));
+    const [wide, high] = aspect > 1 ? [1, 1 / shape] : [1 / shape, 1];
+    const onWall = cells.cell * (1 - gap) * (1 + 0.55 * lift - 0.07 * swell);
+    const largest = Math.max(onWall, close * Math.min(view.stage.width / wide, view.stage.height / high));
+    const size = near > 0 ? logLerp(onWall, largest, near) : onWall;
+    const isClose = near > 0 && pictures.length >= works.count - MOST_CLOSE;
+    const closeUp = isClose ? folder?.works[work]?.closeUp : undefined;
+    // A detail that comes close opens onto the picture that it was cut from.
+    const crop = near > 0 && !folder ? widen(cropOf(works, work), near) : cropOf(works, work);
+    const shown = wide / high / aspect;
+    const tinted = tint * (1 - near);
+    const toMiddle = near * lerp(0.6, 1, close);
+    pictures.push({
+      image: closeUp ?? images[works.images[work]] ?? images[0],
+      crop: middleOf(closeUp ? WHOLE : crop, Math.min(shown, 1), Math.min(1 / shown, 1)),
+      x: lerp(x, 0.5, toMiddle),
+      y: lerp(y, 0.5, toMiddle),
+      width: size * wide,
+      height: size * high,
+      angle: poses[at + ANGLE] * (1 - near),
+      tint: [tinted * poses[at + TINT], tinted * poses[at + TINT + 1], tinted * poses[at + TINT + 2]],
+      shadow: 0.25 * cells.cell * lift + 0.12 * size * near,
+    });
+  }
+  paint.background(String(params.ground));
+  paint.pictures(pictures);
+  const nearest = order[order.length - 1];
+  const [near, caption] = [poses[POSE * nearest + NEAR], folder?.works[nearest]?.caption];
+  if (params.captions && caption && near > 0) writeCaption(p, caption, pictures.at(-1)!, near, context);
+}

@@ -1,0 +1,120 @@
+import {
+  type Bounds,
+  type Collection,
+  collectionOf,
+  type DrawContext,
+  logLerp,
+  MINIATURE,
+  type Picture,
+  type Random,
+  rasterOf,
+  thumbnailCrop,
+  type Values,
+  writeLab,
+} from "somscape";
+
+type Context = Pick<DrawContext, "source" | "library"> & { readonly params: Values };
+type Raster = Exclude<Picture["image"], Uint8Array>;
+
+/** The source with which the other bundled pictures are cut up too. */
+export const BUNDLED = "panda";
+/** The numbers that describe a work: an OKLab color for each pixel of its miniature. */
+export const LOOK = 3 * MINIATURE * MINIATURE;
+const ASPECTS = [1, 4 / 3, 3 / 4, 3 / 2, 4 / 5];
+
+/** What hangs on the wall: a folder's pictures, or details cut from single ones. */
+export interface Works {
+  /** Changes when other works are chosen. */
+  readonly name: string;
+  readonly count: number;
+  /** Which of `imagesOf` each is part of, and which part: left, top, width and height. */
+  readonly images: Uint8Array;
+  readonly crops: Float32Array;
+  readonly aspects: Float32Array;
+}
+
+export const folderOf = ({ params, library }: Context): Collection | undefined =>
+  collectionOf(library.get(String(params.source)));
+
+const othersOf = ({ params }: Context): string[] =>
+  params.source === BUNDLED ? [params.second, params.third].map(String).filter((id) => id !== "none") : [];
+
+function rastersOf(context: Context): Raster[] {
+  const others = othersOf(context).map((id) => rasterOf(context.library.get(id)!));
+  return [context.source.layers[0].raster, ...others];
+}
+
+export function imagesOf(context: Context): Picture["image"][] {
+  const folder = folderOf(context);
+  return folder ? [folder.atlas] : rastersOf(context);
+}
+
+export function nameWorks(context: Context): string {
+  const { params, source } = context;
+  const { width, height } = source.layers[0].raster;
+  const chosen = [params.source, params["fractal.kind"], params["text.words"], ...othersOf(context)];
+  return [...chosen, (width / height).toFixed(2), folderOf(context)?.works.length].join();
+}
+
+export function cropOf({ crops }: Works, work: number): Bounds {
+  const at = 4 * work;
+  return { left: crops[at], top: crops[at + 1], width: crops[at + 2], height: crops[at + 3] };
+}
+
+/** Reads a part of a raster as a miniature, into `looks` from index `at`. */
+function readLook({ width, height, rgba }: Raster, crop: Bounds, looks: Float32Array, at: number): void {
+  for (let point = 0; point < MINIATURE * MINIATURE; point++) {
+    const x = crop.left + (crop.width * ((point % MINIATURE) + 0.5)) / MINIATURE;
+    const y = crop.top + (crop.height * (Math.floor(point / MINIATURE) + 0.5)) / MINIATURE;
+    const pixel = 4 * (Math.floor(y * height) * width + Math.floor(x * width));
+    const [red, green, blue] = [rgba[pixel], rgba[pixel + 1], rgba[pixel + 2]];
+    writeLab(red, green, blue, looks, at + 3 * point);
+  }
+}
+
+/** Every work's miniature, one after another. */
+export function looksOf(works: Works, context: Context): Float32Array {
+  const looks = new Float32Array(LOOK * works.count);
+  const [folder, rasters] = [folderOf(context), rastersOf(context)];
+  for (let work = 0; work < works.count; work++) {
+    const rgba = folder?.works[work].miniature;
+    if (!rgba) readLook(rasters[works.images[work]], cropOf(works, work), looks, LOOK * work);
+    for (let i = 0; rgba && i < rgba.length / 4; i++)
+      writeLab(rgba[4 * i], rgba[4 * i + 1], rgba[4 * i + 2], looks, LOOK * work + 3 * i);
+  }
+  return looks;
+}
+
+/** A random part of a raster. Half the time it is the most colorful of three. */
+function cutDetail({ width, height, rgba }: Raster, aspect: number, random: Random): Bounds {
+  const long = Math.min(width, height) * logLerp(0.11, 0.45, random.next() * Math.sqrt(random.next()));
+  const [wide, high] = [(long * Math.min(aspect, 1)) / width, long / Math.max(aspect, 1) / height];
+  const tries = Array.from({ length: random.next() < 0.5 ? 1 : 3 }, () => {
+    const [left, top] = [random.range(0, 1 - wide), random.range(0, 1 - high)];
+    const middle =
+      4 * (Math.floor((top + high / 2) * height) * width + Math.floor((left + wide / 2) * width));
+    const levels = rgba.subarray(middle, middle + 3);
+    return { left, top, width: wide, height: high, chroma: Math.max(...levels) - Math.min(...levels) };
+  });
+  return tries.sort((a, b) => b.chroma - a.chroma)[0];
+}
+
+/** The pictures of the source's folder, or else this many details of the source. */
+export function gatherWorks(context: Context, details: number, random: Random): Works {
+  const [folder, rasters] = [folderOf(context), rastersOf(context)];
+  const count = folder?.works.length ?? details;
+  const [images, crops, aspects] = [
+    new Uint8Array(count),
+    new Float32Array(4 * count),
+    new Float32Array(count),
+  ];
+  for (let work = 0; work < count; work++) {
+    images[work] = folder ? 0 : (work % (rasters.length + 1)) % rasters.length;
+    aspects[work] = folder?.works[work].aspect ?? ASPECTS[random.int(ASPECTS.length)];
+    const crop = folder
+      ? thumbnailCrop(folder, work)
+      : cutDetail(rasters[images[work]], aspects[work], random);
+    crops.set([crop.left, crop.top, crop.width, crop.height], 4 * work);
+  }
+  return { name: nameWorks(context), count, images, crops, aspects };
+}

@@ -1,0 +1,82 @@
+import { existsSync } from "node:fs";
+import { mkdir, readdir, readFile, rm, stat, utimes, writeFile } from "node:fs/promises";
+import { basename, dirname, join, resolve } from "node:path";
+import { sha256 } from "../../server/checksum.ts";
+import { cannotRead, cannotWrite } from "../../server/failure.ts";
+import { EMPTY_FOLDER } from "../../server/folder/folder.ts";
+import { writeWhole } from "../../server/output.ts";
+import { workRoot } from "../../server/work/work-folder.ts";
+import { collectionOf, describeDamage } from "../../sources/collection.ts";
+import { chooseFiles, describeFiles, type FolderFile } from "../../sources/folder-files.ts";
+import { openPage } from "./page.ts";
+import { ProgressBar } from "./progress.ts";
+
+/** The ids of the bundled pictures and fonts. */
+export const BUNDLED: readonly string[] = Object.keys(import.meta.glob("../../../media/*.{png,otf}")).map(
+  (path) => basename(path).slice(0, -4),
+);
+/** How many collections the cache keeps. */
+const KEPT = 20;
+
+export const isFolder = async (path: string): Promise<boolean> =>
+  (await stat(path).catch(() => undefined))?.isDirectory() ?? false;
+
+/** Every file under a folder. Hidden folders and links to folders are not entered. */
+async function filesIn(root: string, inside = ""): Promise<FolderFile[]> {
+  const entries = await readdir(join(root, inside), { withFileTypes: true }).catch((error: unknown) => {
+    throw cannotRead(join(root, inside), error);
+  });
+  const found = entries.map(async (entry): Promise<FolderFile[]> => {
+    const path = inside + entry.name;
+    if (entry.isDirectory()) return entry.name.startsWith(".") ? [] : filesIn(root, `${path}/`);
+    const stats = await stat(join(root, path)).catch(() => undefined);
+    return stats && !stats.isFile() ? [] : [{ path, size: stats?.size ?? 0, modified: stats?.mtimeMs ?? 0 }];
+  });
+  return (await Promise.all(found)).flat();
+}
+
+async function collectInBrowser(folder: string, files: FolderFile[], quiet: boolean): Promise<Uint8Array> {
+  const subject = { settings: { piece: "weave", side: 16, source: "camera" }, carryOn: false };
+  const progress = new ProgressBar(quiet);
+  const listed = files.map(({ path }) => join(folder, path));
+  const page = await openPage(subject, progress, new AbortController().signal, {
+    contents: EMPTY_FOLDER,
+    listed,
+  });
+  try {
+    progress.start(1);
+    return await page.call("collect", basename(folder), files);
+  } finally {
+    progress.stop();
+    await page.close();
+  }
+}
+
+/** Removes the collections that were used longest ago. */
+async function prune(cache: string): Promise<void> {
+  const paths = (await readdir(cache))
+    .filter((name) => /^[\da-f]{16}$/.test(name))
+    .map((name) => join(cache, name));
+  const dated = await Promise.all(paths.map(async (path) => ({ path, used: (await stat(path)).mtimeMs })));
+  for (const { path } of dated.sort((a, b) => b.used - a.used).slice(KEPT))
+    await rm(path, { recursive: true, force: true });
+}
+
+/** The path of a folder's collection file in the work folder. It is made only if the folder has changed. */
+export async function collectionFile(typed: string, quiet = false): Promise<string> {
+  const folder = resolve(typed);
+  const name = basename(folder);
+  const files = chooseFiles(typed, await filesIn(folder));
+  const cache = join(workRoot(), "collections");
+  const path = join(cache, sha256(describeFiles(files)).toString("hex", 0, 8), name);
+  if (existsSync(path)) await utimes(dirname(path), new Date(), new Date());
+  else {
+    const bytes = await collectInBrowser(folder, files, quiet);
+    await mkdir(dirname(path), { recursive: true }).catch(cannotWrite(path));
+    await writeWhole(path, (temporary) => writeFile(temporary, bytes));
+    await prune(cache);
+  }
+  const damage = describeDamage(name, collectionOf({ name, bytes: await readFile(path) })!);
+  if (damage) console.error(damage);
+  return path;
+}

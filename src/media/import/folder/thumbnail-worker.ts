@@ -1,0 +1,65 @@
+import { pixelSize } from "../../../sources/bounds.ts";
+import { MINIATURE } from "../../../sources/collection.ts";
+import { bitmapOfFile, shrink } from "../decode.ts";
+
+/** A picture file, or a drawing that the page has rasterized, and the sizes to make of it. */
+export interface ThumbnailJob {
+  readonly picture: Blob | ImageBitmap;
+  readonly thumbnailSide: number;
+  readonly closeUpSide: number;
+}
+
+export interface Thumbnails {
+  readonly aspect: number;
+  readonly miniature: Uint8Array<ArrayBuffer>;
+  readonly thumbnail: ImageData;
+  readonly closeUp: Uint8Array<ArrayBuffer>;
+}
+
+type Canvas = OffscreenCanvasRenderingContext2D;
+
+/** The room around a cut-out, as a share of its long side. */
+const MARGIN = 0.08;
+
+const pixelsOf = (context: Canvas): ImageData =>
+  context.getImageData(0, 0, context.canvas.width, context.canvas.height);
+
+/** A picture with clear parts goes in the middle of a square in a paler or deeper shade of its own mean color. */
+function withGround(picture: OffscreenCanvas): OffscreenCanvas {
+  const { data } = pixelsOf(shrink(picture, 16, 16));
+  const sums = [0, 0, 0, 0];
+  for (let i = 0; i < data.length; i++)
+    sums[i % 4] += i % 4 === 3 ? data[i] : data[i] * data[i - (i % 4) + 3];
+  if (sums[3] === 0) throw new Error("Every pixel is clear.");
+  if (sums[3] > 0.99 * 255 * 16 * 16) return picture;
+  const mean = sums.slice(0, 3).map((sum) => sum / sums[3]);
+  const isPale = Math.min(...mean) > 200;
+  const side = Math.ceil(Math.max(picture.width, picture.height) * (1 + 2 * MARGIN));
+  const context = new OffscreenCanvas(side, side).getContext("2d", { willReadFrequently: true })!;
+  context.fillStyle = `rgb(${mean.map((level) => (isPale ? 0.6 * level : 105 + 0.6 * level)).join()})`;
+  context.fillRect(0, 0, side, side);
+  context.drawImage(picture, (side - picture.width) >> 1, (side - picture.height) >> 1);
+  return context.canvas;
+}
+
+async function work({ picture, thumbnailSide, closeUpSide }: ThumbnailJob): Promise<Thumbnails> {
+  const bitmap = picture instanceof Blob ? await bitmapOfFile(picture) : picture;
+  const { width, height } = pixelSize(bitmap, Math.min(closeUpSide, Math.max(bitmap.width, bitmap.height)));
+  const small = shrink(bitmap, width, height).canvas;
+  bitmap.close();
+  const closeUp = withGround(small);
+  const thumbnail = shrink(closeUp, thumbnailSide, thumbnailSide);
+  const jpeg = await closeUp.convertToBlob({ type: "image/jpeg", quality: 0.85 });
+  return {
+    aspect: closeUp.width / closeUp.height,
+    miniature: new Uint8Array(pixelsOf(shrink(thumbnail.canvas, MINIATURE, MINIATURE)).data),
+    thumbnail: pixelsOf(thumbnail),
+    closeUp: new Uint8Array(await jpeg.arrayBuffer()),
+  };
+}
+
+self.onmessage = ({ data }: MessageEvent<ThumbnailJob>) =>
+  work(data).then(
+    (thumbnails) => self.postMessage(thumbnails),
+    () => self.postMessage(null),
+  );

@@ -1,0 +1,140 @@
+import { createTexture } from "twgl.js";
+import type { Picture } from "../../sketch/painter.ts";
+import type { DecodedImages } from "../decoded-images.ts";
+import type { Frame } from "../frame.ts";
+import type { Programs } from "./programs.ts";
+import { frameUniforms } from "./uniforms.ts";
+
+type Image = Picture["image"];
+
+/** The most images in one draw call. */
+const SLOTS = 4;
+const KEPT_TEXTURES = 10;
+/** A picture is four vectors: its box, its crop, its tint and angle, and its shadow and slot. */
+const NUMBERS = 16;
+const NO_TINT = [0, 0, 0];
+
+const VERTEX = `
+uniform vec4 _toClip;
+uniform float pixel;
+layout(location = 0) in vec4 box;
+layout(location = 1) in vec4 crop;
+layout(location = 2) in vec4 look;
+layout(location = 3) in vec4 extra;
+out vec4 place, part, shape;
+out vec3 tint;
+
+void main() {
+  vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0;
+  vec2 fall = vec2(0.15, 0.35) * extra.x;
+  vec2 local = corner * (box.zw / 2.0 + extra.x + pixel) + fall;
+  place = vec4(local, local - fall);
+  part = crop;
+  shape = vec4(box.zw, extra.xy);
+  tint = look.xyz;
+  vec2 p = box.xy + mat2(cos(look.w), sin(look.w), -sin(look.w), cos(look.w)) * local;
+  gl_Position = vec4(p * _toClip.xy + _toClip.zw, 0, 1);
+}`;
+
+const FRAGMENT = `
+uniform sampler2D image0, image1, image2, image3;
+uniform float pixel;
+in vec4 place, part, shape;
+in vec3 tint;
+out vec4 result;
+
+void main() {
+  vec2 share = place.xy / shape.xy + 0.5;
+  vec2 uv = part.xy + part.zw * clamp(share, 0.0, 1.0);
+  vec2 dx = 0.75 * part.zw * dFdx(share), dy = 0.75 * part.zw * dFdy(share);
+  vec4 color;
+  if (shape.w < 0.5) color = textureGrad(image0, uv, dx, dy);
+  else if (shape.w < 1.5) color = textureGrad(image1, uv, dx, dy);
+  else if (shape.w < 2.5) color = textureGrad(image2, uv, dx, dy);
+  else color = textureGrad(image3, uv, dx, dy);
+  if (tint != vec3(0)) color.rgb = toRgb(toLab(color.rgb) + tint);
+  vec2 inside = clamp((shape.xy / 2.0 - abs(place.xy)) / pixel + 0.5, 0.0, 1.0);
+  float cover = color.a * inside.x * inside.y;
+  vec2 under = smoothstep(-1.0, 1.0, (shape.xy / 2.0 - abs(place.zw)) / (shape.z + 1e-9));
+  float shade = 0.6 * color.a * under.x * under.y * min(shape.z / pixel, 1.0);
+  result = vec4(color.rgb * cover, cover + shade * (1.0 - cover));
+}`;
+
+/** Draws pictures as instanced rectangles, from textures with mipmaps. */
+export class PicturePass {
+  readonly #array: WebGLVertexArrayObject;
+  readonly #buffer: WebGLBuffer;
+  readonly #textures = new Map<Image, WebGLTexture>();
+
+  constructor(
+    private readonly gl: WebGL2RenderingContext,
+    private readonly programs: Programs,
+  ) {
+    [this.#array, this.#buffer] = [gl.createVertexArray(), gl.createBuffer()];
+  }
+
+  /** Draws nothing while one of the images is still to be decoded. */
+  draw(pictures: readonly Picture[], decoded: DecodedImages, frame: Frame): void {
+    const data = new Float32Array(NUMBERS * pictures.length);
+    let [images, first] = [[] as Image[], 0];
+    const flush = (end: number): void => {
+      const textures = images.map((image) => this.#texture(image, decoded));
+      if (!decoded.waiting) this.#drawBatch(data.subarray(NUMBERS * first, NUMBERS * end), textures, frame);
+      [images, first] = [[], end];
+    };
+    pictures.forEach(({ image, crop, x, y, width, height, angle = 0, tint = NO_TINT, shadow = 0 }, i) => {
+      if (!images.includes(image)) {
+        if (images.length === SLOTS) flush(i);
+        images.push(image);
+      }
+      const slot = images.indexOf(image);
+      // prettier-ignore
+      data.set([
+        x, y, width, height, crop.left, crop.top, crop.width, crop.height,
+        tint[0], tint[1], tint[2], angle, shadow, slot,
+      ], NUMBERS * i);
+    });
+    if (images.length > 0) flush(pictures.length);
+  }
+
+  #drawBatch(data: Float32Array, textures: readonly (WebGLTexture | undefined)[], frame: Frame): void {
+    const { gl, programs } = this;
+    const slots = Array.from({ length: SLOTS }, (_, slot) => [`image${slot}`, textures[slot] ?? textures[0]]);
+    programs.use(programs.get(VERTEX, FRAGMENT), frameUniforms(frame), Object.fromEntries(slots));
+    // The other marks leave their own buffer bound, and count on finding it.
+    const others = gl.getParameter(gl.ARRAY_BUFFER_BINDING) as WebGLBuffer;
+    gl.bindVertexArray(this.#array);
+    gl.bindBuffer(gl.ARRAY_BUFFER, this.#buffer);
+    gl.bufferData(gl.ARRAY_BUFFER, data, gl.STREAM_DRAW);
+    for (let location = 0; location < NUMBERS / 4; location++) {
+      gl.enableVertexAttribArray(location);
+      gl.vertexAttribPointer(location, 4, gl.FLOAT, false, 4 * NUMBERS, 16 * location);
+      gl.vertexAttribDivisor(location, 1);
+    }
+    gl.bindBuffer(gl.ARRAY_BUFFER, others);
+    gl.disable(gl.DEPTH_TEST);
+    gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
+    gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, data.length / NUMBERS);
+  }
+
+  #texture(image: Image, decoded: DecodedImages): WebGLTexture | undefined {
+    const { gl } = this;
+    let texture = this.#textures.get(image);
+    if (!texture) {
+      const pixels = image instanceof Uint8Array ? decoded.get(image) : image;
+      if (!pixels) return undefined;
+      const { width, height } = pixels;
+      const src = "rgba" in pixels ? pixels.rgba : pixels;
+      const filters = { min: gl.LINEAR_MIPMAP_LINEAR, mag: gl.LINEAR, wrap: gl.CLAMP_TO_EDGE };
+      texture = createTexture(gl, { src, width, height, internalFormat: gl.RGBA8, auto: false, ...filters });
+      gl.generateMipmap(gl.TEXTURE_2D);
+    }
+    this.#textures.delete(image);
+    this.#textures.set(image, texture);
+    for (const [oldest, unused] of [...this.#textures].slice(0, -KEPT_TEXTURES)) {
+      gl.deleteTexture(unused);
+      this.#textures.delete(oldest);
+    }
+    return texture;
+  }
+}

@@ -1,0 +1,77 @@
+// A folder of pictures is stored as one picture: a PNG of its contact sheet, whose first chunk after the header holds
+// the works. So scenes, takes, sites and jobs carry a folder as they carry any picture.
+
+import { decode } from "@msgpack/msgpack";
+import * as z from "zod/mini";
+import type { Media } from "./media.ts";
+import type { Bounds } from "./source.ts";
+
+/** The most pictures in a folder. */
+export const MAX_WORKS = 10_000;
+/** The pixels along each side of a work's miniature, from which its features are measured. */
+export const MINIATURE = 6;
+export const COLLECTION_CHUNK = "smCO";
+/** Where a PNG's second chunk starts: after the signature and the header. */
+export const AFTER_HEADER = 33;
+/** The share of a thumbnail that is left off each edge, where its neighbor's colors seep in. */
+const INSET = 0.02;
+
+const bytes = z.instanceof(Uint8Array);
+const work = z.object({
+  caption: z.string(),
+  /** Its width over its height. */
+  aspect: z.number().check(z.positive()),
+  /** sRGB and alpha, four bytes a pixel. */
+  miniature: bytes.check(z.refine(({ length }) => length === 4 * MINIATURE * MINIATURE)),
+  /** A JPEG, for when it comes close. */
+  closeUp: bytes,
+  /** Its numbers in the folder's CSV file, with null for a missing one. */
+  columns: z.array(z.nullable(z.number())),
+});
+const schema = z.object({
+  works: z.array(work).check(z.minLength(1), z.maxLength(MAX_WORKS)),
+  /** A JPEG of every work stretched to a square, `across` to a line, with as many lines. */
+  atlas: bytes,
+  across: z.int().check(z.positive()),
+  /** The files that could not be read. */
+  damaged: z.array(z.string()),
+});
+
+/** The pictures of a folder, with their thumbnails. */
+export type Collection = z.infer<typeof schema>;
+
+/** Whether a file that starts with these bytes holds a collection. */
+export const isCollection = (start: Uint8Array): boolean =>
+  String.fromCharCode(...start.subarray(AFTER_HEADER + 4, AFTER_HEADER + 8)) === COLLECTION_CHUNK;
+
+const known = new WeakMap<Uint8Array, Collection>();
+
+/** The works in a picture that was made from a folder. Any other picture has none. */
+export function collectionOf(media: Pick<Media, "name" | "bytes"> | undefined): Collection | undefined {
+  if (!media || !isCollection(media.bytes)) return undefined;
+  const file = media.bytes;
+  if (!known.has(file)) {
+    const length = new DataView(file.buffer, file.byteOffset).getUint32(AFTER_HEADER);
+    try {
+      const chunk = file.subarray(AFTER_HEADER + 8, AFTER_HEADER + 8 + length);
+      known.set(file, schema.parse(decode(chunk, { maxArrayLength: length })));
+    } catch (cause) {
+      throw new Error(`The stored folder "${media.name}" is damaged. Add it again.`, { cause });
+    }
+  }
+  return known.get(file);
+}
+
+/** Where a work lies in its collection's atlas. */
+export function thumbnailCrop({ across }: Collection, index: number): Bounds {
+  const side = (1 - 2 * INSET) / across;
+  const [column, line] = [index % across, Math.floor(index / across)];
+  return { left: (column + INSET) / across, top: (line + INSET) / across, width: side, height: side };
+}
+
+/** Says which files of a folder were left out, if any were. */
+export function describeDamage(name: string, { damaged }: Collection, most = Infinity): string | undefined {
+  if (damaged.length === 0) return undefined;
+  const more = damaged.length > most ? `, and ${damaged.length - most} more` : "";
+  return `Left out of "${name}", as damaged, too large or blank: ${damaged.slice(0, most).join(", ")}${more}.`;
+}

@@ -1,0 +1,28 @@
+import { MAX_WORKS } from "./collection.ts";
+
+/** A file in a folder of pictures, by its path from there, with forward slashes. */
+export interface FolderFile {
+  readonly path: string;
+  readonly size: number;
+  /** When it last changed, in milliseconds. */
+  readonly modified: number;
+}
+
+const PICTURE = /\.(jpe?g|png|webp|avif|gif|bmp|tiff?|hei[cf]|svg)$/i;
+export const isCsv = ({ path }: FolderFile): boolean => /^[^/]+\.csv$/i.test(path);
+
+/** A folder's pictures in order of path, and the first CSV file at its top. Hidden files are passed over. */
+export function chooseFiles<File extends FolderFile>(name: string, all: readonly File[]): File[] {
+  const files = all.filter(({ path }) => !/(^|\/)\./.test(path)).sort((a, b) => (a.path < b.path ? -1 : 1));
+  const pictures = files.filter(({ path }) => PICTURE.test(path));
+  if (pictures.length === 0) throw new Error(`Cannot use "${name}": it is a folder with no pictures in it.`);
+  if (pictures.length > MAX_WORKS)
+    throw new Error(
+      `Cannot use "${name}": its ${pictures.length} pictures are over the limit of ${MAX_WORKS} for a folder.`,
+    );
+  return [...pictures, ...files.filter(isCsv).slice(0, 1)];
+}
+
+/** Text that changes when one of the files does. */
+export const describeFiles = (files: readonly FolderFile[]): string =>
+  JSON.stringify(files.map(({ path, size, modified }) => [path, size, modified]));

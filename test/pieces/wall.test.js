@@ -1,0 +1,66 @@
+import { expect, test } from "vitest";
+import { sketches } from "../../sketches/index.ts";
+import { Run } from "../../src/sketch/run/run.ts";
+import { createScene } from "../../src/sketch/run/scene.ts";
+import { library, paintPicture } from "../helpers/library.js";
+import { paintedBy } from "../helpers/marks.js";
+
+const ramp = paintPicture("ramp", 256, 144, (x) => [x, x, x]);
+const media = new Map([...library, ["ramp", ramp]]);
+const QUICK = { piece: "wall", details: 144, move: 2, rest: 12, "heat.cooling": 0.5 };
+const SETTLED = 6 * 60;
+
+function play(settings, tick) {
+  const run = new Run(createScene(sketches, { ...QUICK, ...settings }), sketches, media);
+  run.seek(tick);
+  return run;
+}
+
+const picturesOf = (run) => paintedBy(run).pictures[0];
+const cellOf = ({ x, y }) => [Math.floor(16 * x), Math.floor(16 * (y - 0.5) + 4.5)].join();
+/** On the ramp, a detail is as light as its middle is far to the right. */
+const lightnessOf = ({ crop }) => crop.left + crop.width / 2;
+const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
+
+test("the works start in a heap, and each settles on a cell of its own", () => {
+  const run = play({ close: 0 }, 1);
+  expect(new Set(picturesOf(run).map(cellOf)).size).toBeLessThan(60);
+  run.seek(SETTLED);
+  expect(picturesOf(run)).toHaveLength(144);
+  expect(new Set(picturesOf(run).map(cellOf)).size).toBe(144);
+});
+
+test.each([{}, { whole: 1 }])(
+  "no work is stretched in the heap, in flight, on the wall or close, with %o",
+  (settings) => {
+    const run = play(settings, 0);
+    for (const tick of [1, 120, SETTLED, 10 * 60]) {
+      run.seek(tick);
+      for (const { image, crop, width, height } of picturesOf(run))
+        expect(width / height).toBeCloseTo((crop.width * image.width) / (crop.height * image.height), 4);
+    }
+    expect(picturesOf(run).at(-1).height).toBeGreaterThan(0.25);
+  },
+);
+
+test("like works hang side by side, and then gather into the source", () => {
+  const run = play({ source: "ramp", close: 0 }, SETTLED);
+  const byCell = new Map(picturesOf(run).map((picture) => [cellOf(picture), lightnessOf(picture)]));
+  const steps = picturesOf(run).flatMap((picture) => {
+    const right = byCell.get(cellOf({ x: picture.x + 1 / 16, y: picture.y }));
+    return right === undefined ? [] : Math.abs(right - lightnessOf(picture));
+  });
+  // Works in no order would differ by about 0.3.
+  expect(mean(steps)).toBeLessThan(0.1);
+  run.seek(20 * 60);
+  expect(mean(picturesOf(run).map((picture) => Math.abs(lightnessOf(picture) - picture.x)))).toBeLessThan(
+    0.15,
+  );
+});
+
+test("Scatter sends the works back to a heap", () => {
+  const run = play({}, SETTLED);
+  run.set({ scatter: true });
+  run.seek(SETTLED + 150);
+  expect(new Set(picturesOf(run).map(cellOf)).size).toBeLessThan(60);
+});
