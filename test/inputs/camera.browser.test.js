@@ -11,7 +11,7 @@ async function filmed(subject, shot, reader = "rgbaReader") {
   const { page, errors } = await studio.open();
   const frames = await page.evaluate(
     async ([piece, code, shot, reader]) => {
-      const { createCamera, Film } = window.capture;
+      const { createFrameDrawer, Film } = window.capture;
       const draw = code && new Function(`return ${code}`)();
       const own = {
         title: "Test",
@@ -25,7 +25,7 @@ async function filmed(subject, shot, reader = "rgbaReader") {
         ? window.startRun({ piece })
         : window.startRun({ piece: "test" }, new Map([["test", own]])));
       const film = new Film(new window.Replay(new window.Composition(run)), shot);
-      const camera = createCamera(film, await window.Surface.create(shot));
+      const camera = createFrameDrawer(film, await window.Surface.create(shot));
       const read = window.capture[reader](shot, shot.transparent);
       Array.from(film.reach(0));
       const frames = [];
