@@ -15,36 +15,50 @@ const SAFE_FPS = 5;
 export const isModulated = ({ globals }: Composition): boolean =>
   Object.entries(globals).some(([key, value]) => /^(lfo\.\d+\.target|timeline\.keys)$/.test(key) && value);
 
-/**
- * The frames before `to` that the flash limiter holds back. Its decisions depend on every earlier frame, so they are
- * made in one pass over small drawings, before the film is shared out among browsers or machines.
- */
-export async function findHeldFrames(
+/** Says of each frame in turn whether the flash limiter holds it back, going by a small drawing of it. */
+export async function* scanFlashes(
   origin: Replay,
   shot: Shot,
-  to: number,
-  options: WorkOptions = {},
-): Promise<number[]> {
-  if (shot.fps <= SAFE_FPS) return [];
+  signal?: AbortSignal,
+): AsyncGenerator<boolean, void> {
+  if (shot.fps <= SAFE_FPS) return;
   const scale = Math.min(1, PROBE.width / Math.max(shot.width, shot.height));
   const surface = await Surface.create({
     width: Math.ceil(shot.width * scale),
     height: Math.ceil(shot.height * scale),
   });
-  const [film, screen, report] = [new Film(origin, shot), new Screen(), throttledProgress(options)];
-  const held: number[] = [];
+  const [film, screen] = [new Film(origin, shot), new Screen()];
   try {
-    await seekFilm(film, 0, { signal: options.signal });
-    for (let frame = 0; frame < to && !options.signal?.aborted; frame++) {
+    await seekFilm(film, 0, { signal });
+    for (let frame = 0; frame < shot.frames && !signal?.aborted; frame++) {
       await film.load(frame);
       await surface.draw(film.moment(frame), { transparent: shot.transparent });
-      if (!screen.present(surface.canvas, (1000 * frame) / shot.fps)) held.push(frame);
-      await report(frame / to);
+      yield !screen.present(surface.canvas, (1000 * frame) / shot.fps);
     }
-    return held;
   } finally {
     surface.dispose();
   }
+}
+
+/**
+ * The frames before `to` that are held back. Each decision depends on every earlier frame, so they are all made in
+ * one pass, before the film is shared out among browsers or machines.
+ */
+export async function findHeldFrames(
+  origin: Replay,
+  shot: Shot,
+  to: number,
+  options: WorkOptions,
+): Promise<number[]> {
+  const report = throttledProgress(options);
+  const held: number[] = [];
+  let frame = 0;
+  for await (const isHeld of scanFlashes(origin, shot)) {
+    if (isHeld) held.push(frame);
+    if (++frame === to) break;
+    await report(frame / to);
+  }
+  return held;
 }
 
 /** Gives, for each frame, the one whose picture it shows: itself, or the last before it that is not held back. */

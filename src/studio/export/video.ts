@@ -8,9 +8,10 @@ import { persistentGlobals } from "../../composition/globals.ts";
 import { Replay } from "../../composition/replay.ts";
 import { Composition } from "../../composition/composition.ts";
 import { soundScore } from "../../composition/sound/score.ts";
-import { findHeldFrames, holdingFrames, isModulated } from "../../export/browser/flashes.ts";
+import { isModulated, scanFlashes } from "../../export/browser/flashes.ts";
 import { ServerGone } from "../../live/work/request.ts";
 import { causeOf } from "../../math/message.ts";
+import type { Canvas } from "../../render/screen.ts";
 import { createDiskFile, createDownload, type RecordingFile } from "./recording-file.ts";
 import { readSoundtrack } from "./sound.ts";
 import { type Exporter, readPicture, type Task, withFrameDrawer } from "./task.ts";
@@ -31,16 +32,19 @@ function film(
       : new Composition(new Run(run.top(), run.sketches, run.library), persistentGlobals(now.globals));
   const replay = new Replay(origin, soundScore(features));
   return withFrameDrawer(replay, shot, async (draw, film) => {
-    const scanning = { signal, onProgress: (share: number) => show(share, "Looking for flashes") };
-    const mayFlash = features.length > 0 || isModulated(origin);
-    const held = mayFlash ? await findHeldFrames(replay, shot, shot.frames, scanning) : [];
+    const scan = features.length > 0 || isModulated(origin) ? scanFlashes(replay, shot, signal) : undefined;
+    let last: Canvas;
+    const drawOrHold = async (frame: number): Promise<Canvas> =>
+      (await scan?.next())?.value ? last : (last = await draw(frame));
     await seekFilm(film, 0, { signal, onProgress: (share) => show(share, "Playing up to the first frame") });
     const since = performance.now();
     const onProgress = (done: number): void => {
       const speed = describeSpeed(done, shot.frames - done, (performance.now() - since) / 1000);
       show(done / shot.frames, `Frame ${done} of ${shot.frames}, ${speed}`, true);
     };
-    return record(holdingFrames(draw, held), 0, frames ?? shot.frames, encoder, { signal, onProgress });
+    return record(drawOrHold, 0, frames ?? shot.frames, encoder, { signal, onProgress }).finally(() =>
+      scan?.return(),
+    );
   });
 }
 
