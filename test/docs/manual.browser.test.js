@@ -12,7 +12,6 @@ import { pngChunk, SCENE_CHUNK } from "../../src/formats/scene/png-chunks.ts";
 import { writeSceneFile } from "../../src/formats/scene/scene-file.ts";
 import { createScene } from "../../src/sketch/run/scene.ts";
 import { readGlobals, splitGlobals } from "../../src/composition/globals.ts";
-import { writeRecord } from "../../src/formats/take/format.ts";
 import { readSettings } from "../../src/server/setting-flags.ts";
 import { paintPicture } from "../helpers/library.js";
 import { somscape, temporaryFolder } from "../helpers/command.js";
@@ -48,7 +47,9 @@ function furnished() {
   const cwd = temporaryFolder();
   const picture = paintPicture("", 48, 32, (x, y) => [5 * x, 7 * y, 90]).bytes;
   const scene = writeSceneFile({ scene: createScene(sketches, { piece: "weave" }), media: [] });
-  const quarterHour = Array.from({ length: 15 }, (_, i) => writeRecord("reached", 3600 * (i + 1)));
+  // In version 1, kind 5 with a tick and no body says that the take has reached that tick.
+  const reached = (tick) => Buffer.from([5, 0, 0, tick >> 8, tick & 255, 0, 0, 0, 0]);
+  const quarterHour = Array.from({ length: 15 }, (_, i) => reached(3600 * (i + 1)));
   const sound = execFileSync(
     needProgram(FFMPEG, "Testing"),
     "-v error -f lavfi -i sine=d=0.2 -f wav -".split(" "),
@@ -57,7 +58,7 @@ function furnished() {
     "photo.jpg portrait.jpg me.jpg photos/portrait.jpg drop/a.png": picture,
     "print.png": Buffer.concat([picture.subarray(0, 33), pngChunk(SCENE_CHUNK, scene), picture.subarray(33)]),
     "my.scene evening.scene my-show/evening.scene": scene,
-    "set.take": Buffer.concat([read("test/fixtures/version-1/small.take"), ...quarterHour.flat()]),
+    "set.take": Buffer.concat([read("test/fixtures/version-1/small.take"), ...quarterHour]),
     "score.wav song.wav room.wav": sound,
     "flowers.csv new-flowers.csv": read("test/fixtures/iris.csv"),
     "knobs.json mappings.json": writeMappings([]),

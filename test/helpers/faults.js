@@ -69,6 +69,8 @@ export const FAULTS_PLAYLIST = {
   transition: "cut",
   play: Object.keys(FAULTS).map(() => ({
     piece: "weave",
+    // Only training moves this preset's weights, so a map that is made to collapse stays collapsed.
+    preset: "tapestry",
     set: { side: 16, "heat.cooling": 1, "heat.peak": 0 },
   })),
 };
