@@ -8,7 +8,7 @@ export const LINEUP_VERSION = 1;
 export const TRANSITIONS = ["crossfade", "black", "cut"] as const;
 
 /** A file of the artist's, at an address relative to the page. */
-export interface LineupFile extends Pick<Media, "name" | "kind"> {
+export interface LineupFile extends Pick<Media, "name" | "kind" | "digest"> {
   readonly url: string;
 }
 

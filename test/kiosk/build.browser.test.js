@@ -112,6 +112,18 @@ test("a scene goes on from its moment without the pictures that were only tried,
   expect([...errors, ...refused]).toEqual([]);
 });
 
+test("a still goes on from its moment in a site, once it is given its photo", async () => {
+  const { root } = artistFolder({ "photo.jpg": PHOTO });
+  const run = (line) => somscape(line.split(" "), { cwd: root });
+  await run("render weave --source photo.jpg --set side=16 --size 64x64 --at 1 -o still.png");
+  expect(await run("build still.png --source photo.jpg --continue -o site")).toMatchObject({ code: 0 });
+  const { page } = await openOffline(studio, root, "site/");
+  await drawsOn(page, 1);
+  expect(
+    await page.evaluate(() => globalThis.somscape.player.run.tick - globalThis.somscape.count.ticks),
+  ).toBe(60);
+});
+
 test("a site that cannot draw tells its visitor why", async () => {
   const { root } = artistFolder({});
   await somscape(["build", "weave", "--set", "side=16", "-o", "site"], { cwd: root });

@@ -16,8 +16,8 @@ export async function fetchFile(url: string, name: string): Promise<File> {
   );
 }
 
-export async function fetchMedia({ url, name, kind }: LineupFile): Promise<Media> {
-  return needKind(kind, await importAs(kind, await fetchFile(url, name)));
+export async function fetchMedia({ url, name, kind, digest }: LineupFile): Promise<Media> {
+  return { ...needKind(kind, await importAs(kind, await fetchFile(url, name))), digest };
 }
 
 /** An entry's composition, with its files loaded. `extra` goes over its settings, unless it carries on from a scene. */

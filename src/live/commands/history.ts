@@ -9,7 +9,7 @@ export type Change = { readonly choices: Choices } & (
 
 export const MAX_CHANGES = 200;
 /** Whole states are large, so fewer of them are kept. */
-export const MAX_STATES = 100;
+export const MAX_STATES = 20;
 export const MAX_BYTES = 128 * 1024 * 1024;
 
 function isTooMuch(changes: readonly Change[]): boolean {

@@ -1,5 +1,6 @@
 import { isSketchPath } from "../../../server/folder/find.ts";
-import { stat } from "node:fs/promises";
+import { createHash } from "node:crypto";
+import { readFile, stat } from "node:fs/promises";
 import { basename } from "node:path";
 import { CUE_KEYS } from "../../../composition/cue.ts";
 import type { Value, Values } from "../../../sketch/params/param.ts";
@@ -41,6 +42,7 @@ async function takeOutFiles(
   sketch: Sketch,
   values: Record<string, Value>,
   { folder, listed, keep }: EntryContext,
+  sealed: readonly string[],
 ): Promise<Record<string, LineupFile>> {
   const files: Record<string, LineupFile> = {};
   for (const [key, value] of Object.entries(values)) {
@@ -51,7 +53,13 @@ async function takeOutFiles(
     if (key === "source" && (await isFolder(file))) file = await collectionFile(file);
     if (!(await isFile(file)))
       throw new Error(`${key} takes a ${declared.accepts}, and there is no file "${file}".`);
-    files[key] = { url: keep(file, declared.accepts), name: basename(file), kind: declared.accepts };
+    // A site holds only a picture's working pixels, but a still is sealed with the digest of the original file.
+    const digest = sealed.includes(key)
+      ? createHash("sha256")
+          .update(await readFile(file))
+          .digest("hex")
+      : undefined;
+    files[key] = { url: keep(file, declared.accepts), name: basename(file), kind: declared.accepts, digest };
     delete values[key];
   }
   return files;
@@ -104,7 +112,12 @@ export async function readEntry(item: Item, context: EntryContext): Promise<Entr
   const values = { ...readValues(sketch, given) };
   if (asksWatched && sketch.usesSource === false) throw new Error(`${sketch.title} takes no pictures.`);
 
-  const files = await takeOutFiles(sketch, values, context);
+  const files = await takeOutFiles(
+    sketch,
+    values,
+    context,
+    (carryOn && saved?.withheld?.map(({ key }) => key)) || [],
+  );
   const lacking = saved?.withheld?.find(
     ({ id, key }) => !listed.includes(id) && !(key in files) && (carryOn || !(key in values)),
   );

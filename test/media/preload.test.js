@@ -7,19 +7,19 @@ import { rasterOf } from "../../src/sources/picture.ts";
 import { library } from "../helpers/library.js";
 
 test("measures from the other thread are the ones in use, and give the same samples", async () => {
-  const survey = { "source.crop": "16:9", "sample.by": "edges", "sample.local": 0.5 };
+  const sampling = { "source.crop": "16:9", "sample.by": "edges", "sample.local": 0.5 };
   const copy = { ...library.get("camera"), bytes: library.get("camera").bytes.slice() };
-  let readied;
-  vi.stubGlobal("self", { postMessage: (reply, options) => (readied = structuredClone(reply, options)) });
+  let preloaded;
+  vi.stubGlobal("self", { postMessage: (reply, options) => (preloaded = structuredClone(reply, options)) });
   await import("../../src/media/preload-worker.ts");
-  self.onmessage({ data: { bytes: copy.bytes, surveys: [survey] } });
+  self.onmessage({ data: { bytes: copy.bytes, samplings: [sampling] } });
   vi.unstubAllGlobals();
 
-  const [raster, [known]] = [rasterOf(copy), readied.measures];
+  const [raster, [known]] = [rasterOf(copy), preloaded.measures];
   const frame = cropped("16:9", raster);
-  measure(raster, frame, survey, known);
+  measure(raster, frame, sampling, known);
   const samples = (files) =>
-    new Sources(files).at({ ...survey, source: "camera" }, 0).samples(new Random(1), 200, { position: 1 });
+    new Sources(files).at({ ...sampling, source: "camera" }, 0).samples(new Random(1), 200, { position: 1 });
   expect(samples(new Map([["camera", copy]]))).toEqual(samples(library));
-  expect(measure(raster, frame, survey).cells).toBe(known.cells);
+  expect(measure(raster, frame, sampling).cells).toBe(known.cells);
 });
