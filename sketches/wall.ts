@@ -28,7 +28,7 @@ export default defineSketch({
       featured: true,
       help: "The picture that the wall gathers into between sorts. For a folder, choose a picture here.",
     }),
-    tint: param.number(0.55, {
+    tint: param.number(0.65, {
       min: 0,
       max: 1,
       help: "How far a mosaic shifts each picture's colors toward those of its place.",

@@ -85,18 +85,23 @@ export function looksOf(works: Works, context: Context): Float32Array {
   return looks;
 }
 
-/** A random part of a raster. Half the time it is the most colorful of three. */
-function cutDetail({ width, height, rgba }: Raster, aspect: number, random: Random): Bounds {
+/** A random part of a raster. Of a few tries it takes one that is not blank, and half the time the most colorful. */
+function cutDetail({ width, height, rgba, heights }: Raster, aspect: number, random: Random): Bounds {
   const long = Math.min(width, height) * logLerp(0.11, 0.45, random.next() * Math.sqrt(random.next()));
   const [wide, high] = [(long * Math.min(aspect, 1)) / width, long / Math.max(aspect, 1) / height];
-  const tries = Array.from({ length: random.next() < 0.5 ? 1 : 3 }, () => {
+  const vivid = random.int(2);
+  const tries = Array.from({ length: 4 }, () => {
     const [left, top] = [random.range(0, 1 - wide), random.range(0, 1 - high)];
-    const middle =
-      4 * (Math.floor((top + high / 2) * height) * width + Math.floor((left + wide / 2) * width));
-    const levels = rgba.subarray(middle, middle + 3);
-    return { left, top, width: wide, height: high, chroma: Math.max(...levels) - Math.min(...levels) };
+    const pixels = [0.5, 0.2, 0.8].map(
+      (share) =>
+        Math.floor((top + share * high) * height) * width + Math.floor((left + share * wide) * width),
+    );
+    const isBlank = pixels.every((pixel) => Math.abs(heights[pixel] - heights[pixels[0]]) < 0.02);
+    const levels = rgba.subarray(4 * pixels[0], 4 * pixels[0] + 3);
+    const score = isBlank ? -1 : vivid * (Math.max(...levels) - Math.min(...levels));
+    return { left, top, width: wide, height: high, score };
   });
-  return tries.sort((a, b) => b.chroma - a.chroma)[0];
+  return tries.sort((a, b) => b.score - a.score)[0];
 }
 
 /** The pictures of the source's folder, or else this many details of the source. */
