@@ -4,7 +4,7 @@ import { launchBrowser } from "../../../src/server/browser.ts";
 import { serve } from "../../../src/server/server.ts";
 import { buildPage } from "../../helpers/build-page.js";
 
-/** Runs in the page. Times 30 frames in every two seconds of a piece's first 16, and then some whole frames. */
+/** Runs in the page. Times 30 frames in every four seconds of a piece's first 32, and then some whole frames. */
 async function play(piece) {
   // Filling pixels is the GPU's work where there is one, so script time is taken with these calls turned off.
   let filling = false;
@@ -37,7 +37,7 @@ async function play(piece) {
     return times;
   };
   const stretches = [];
-  for (let second = 1; second < 16; second += 2) {
+  for (let second = 2; second < 32; second += 4) {
     run.seek(60 * second);
     stretches.push(await frames(30));
   }
@@ -60,7 +60,7 @@ const browser = await launchBrowser();
 try {
   const rows = {};
   let drawnBy;
-  for (const piece of only.length > 0 ? only : sketches.keys()) {
+  for (const piece of only.length > 0 ? only : [...sketches.keys()].filter((id) => !sketches.get(id).plain)) {
     const page = await browser.newPage();
     await page.goto(served.url);
     const { stretches, whole, device } = await page.evaluate(play, piece);
