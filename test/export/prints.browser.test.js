@@ -97,7 +97,7 @@ test("a still keeps the artist's picture out, and reopens in the command and the
 });
 
 test("the studio saves a print on paper and an SVG", async () => {
-  const { page, errors } = await studio.open("?piece=glass&side=8", LAPTOP);
+  const { page, errors } = await studio.open("?piece=glass&preset=window&side=8", LAPTOP);
   async function save(choices, fields) {
     await page.getByRole("button", { name: /still/i }).click();
     const field = (name) => page.locator(`dialog.export [name=${name}]`);

@@ -82,6 +82,8 @@ test("a take runs unbroken through opening the output, closing the controls, rel
   const page = await context.newPage();
   await page.goto(studio.url);
   await takeReaches(page, 2);
+  // Keys work once the state has come from the output window, which may be after the take's progress.
+  await page.locator("[data-action=pieces]", { hasText: /\w/ }).waitFor();
   await page.keyboard.press("Shift+Digit3");
   await page.getByText("Cue 3 is empty").waitFor();
   expect(await output.locator("body").innerText()).toBe("");
