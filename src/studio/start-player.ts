@@ -1,6 +1,7 @@
 import { CommandHandler } from "../live/commands/command-handler.ts";
 import { Player } from "../live/player/player.ts";
 import { openSettings } from "../live/work/settings.ts";
+import { recoverUnloaded } from "../live/work/unload.ts";
 import { messageOf } from "../math/message.ts";
 import { MediaLoader } from "../media/media-loader.ts";
 import { Screen } from "../render/screen.ts";
@@ -36,6 +37,9 @@ export async function startPlayer({
 }: PlayerOptions) {
   const loader = new MediaLoader(sketches, findStoredFile);
   async function open() {
+    await recoverUnloaded().catch((error: unknown) =>
+      complain(`Could not save the last changes: ${messageOf(error)}`),
+    );
     await openSettings();
     await moveOldWork((error) =>
       complain(`Could not move this browser's work to the disk: ${messageOf(error)}`),

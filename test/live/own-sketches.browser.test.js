@@ -5,7 +5,7 @@ import { paintPicture } from "../helpers/library.js";
 import { somscape, temporaryFolder } from "../helpers/command.js";
 import { expectSoon, playsOn, rowOf, saveScene, showsFile } from "../helpers/controls.js";
 import { artistFolder, colorOn, middleOf, serveFolder, sketchText } from "../helpers/folder.js";
-import { ON_STAGE, openOutput } from "../helpers/perform.js";
+import { ON_STAGE, openOutput, setSettings } from "../helpers/perform.js";
 import { useStudio } from "../helpers/studio.js";
 
 const studio = useStudio();
@@ -36,7 +36,8 @@ test("saving keeps the trained map, the panel follows, and a broken version leav
   await shows(RED);
   await playsOn(page, 20);
   await page.keyboard.press("Space");
-  const stateNow = async () => decodeState((await saveScene(page)).snapshot).state;
+  const stateNow = async () =>
+    decodeState(decodeState((await saveScene(page)).snapshot).layers[0].run.world).state;
   const before = await stateNow();
 
   const good = {
@@ -57,6 +58,10 @@ test("saving keeps the trained map, the panel follows, and a broken version leav
     [{ draw: "const = 1;" }, `${FILE}:15: Unexpected token`],
     [{ state: "extra: missing()" }, `${FILE}:8: missing is not defined`],
     [{ step: "state.som.step([1]);" }, `${FILE}:11: `],
+    [
+      { step: "state.steps += params.gain;" },
+      `${FILE}:11: params.gain is not declared, so state.steps became NaN`,
+    ],
     [{ draw: "state.nothing.here;" }, `${FILE}:15: Cannot read properties of undefined`],
     [{ state: "age: 0", step: 'if (++state.age > 70) throw new Error("later");' }, `${FILE}:11: later`],
   ]) {
@@ -95,6 +100,7 @@ test("new sketches and pictures appear, a saved picture is taken, and the output
   save("media/my photo.png", flat(BLUE));
   await shows(BLUE);
 
+  await setSettings(page, "output", ON_STAGE.output);
   const output = await openOutput(page);
   await expectSoon(() => colorOn(output).catch(() => {})).toEqual(BLUE);
   save(

@@ -1,6 +1,7 @@
 import { causeOf } from "../../math/message.ts";
-import { enqueue, flush, forget, heldPaths, readHeld, whileIdle, type FileWrite } from "./outbox.ts";
+import { flush, forget, heldPaths, readHeld, whileIdle, type FileWrite } from "./outbox.ts";
 import { request, ServerGone, workPath } from "./request.ts";
+import { enqueueSafely } from "./unload.ts";
 
 const RETRY_MS = 2000;
 
@@ -39,7 +40,7 @@ export function keepSending(listener?: (problem?: string) => void): void {
 
 /** Writes files in the work folder. It resolves once they are safe in the browser, and they reach the disk soon after. */
 export async function writeFiles(...writes: FileWrite[]): Promise<void> {
-  await enqueue(writes).catch((cause: unknown) => {
+  await enqueueSafely(writes).catch((cause: unknown) => {
     const full = cause instanceof Error && cause.name === "QuotaExceededError";
     throw full ? new Error("The disk, or the browser's share of it, is full.", { cause }) : cause;
   });

@@ -42,10 +42,10 @@ function change(edit: (table: IDBObjectStore) => void): Promise<unknown> {
 }
 
 /** Stores some writes, all or none. It asks for them at once, so that they are made even as the page closes. */
-export const enqueue = (writes: readonly FileWrite[]): Promise<unknown> =>
+export const enqueue = (writes: readonly FileWrite[], time = Date.now()): Promise<unknown> =>
   change((table) => {
     for (const { path, contents, end, more } of writes) {
-      const due: Due = { id: crypto.randomUUID(), time: Date.now(), growing: end !== undefined, more };
+      const due: Due = { id: crypto.randomUUID(), time, growing: end !== undefined, more };
       table.put(due, ["due", path]);
       if (!due.growing || sizeOf(contents) > 0) table.put(contents, ["part", path, end ?? 0]);
     }
