@@ -126,7 +126,11 @@ const picturePieces = [...sketches].filter(([, sketch]) => sketch.usesSource !==
 test.each(picturePieces)("%s loops with no seam, no doubled frame and no jump", async (piece) => {
   const frames = await filmed(piece, { width: 128, height: 72, fps: 24, frames: 30, loop: true });
   const [seam, ...steps] = frames.map((frame, i) => difference(frame, frames.at(i - 1)));
-  const ordinary = steps.toSorted((a, b) => a - b)[steps.length >> 1];
+  // A piece whose pace varies may be at its quickest at the seam, so the steps on either side count too.
+  const ordinary = Math.max(
+    steps.toSorted((a, b) => a - b)[steps.length >> 1],
+    (steps[0] + steps.at(-1)) / 2,
+  );
   // The seam is one of the piece's own steps, so by chance it can be the largest by a hair.
   expect(seam).toBeLessThan(1.03 * Math.max(...steps));
   expect(seam).toBeLessThan(1.3 * ordinary);

@@ -77,13 +77,21 @@ test.each([false, true])("another GPU makes a job's frames as this one would (lo
     const { gap, jog, start } = window;
     const run = await start("gpu");
     const [lead, whole, ...others] = [0, 1, 2, 3].map(
-      () => new window.capture.Film(run, { width: 8, height: 8, fps: 6, frames: 8, at: 0, loop }),
+      () =>
+        new window.capture.Film(new window.Replay(new window.Composition(run)), {
+          width: 8,
+          height: 8,
+          fps: 6,
+          frames: 8,
+          at: 0,
+          loop,
+        }),
     );
     for (const _ of lead.reach(1));
     const checkpoints = [lead.checkpoint(1), await lead.jobCheckpoint(1, 7, true)].reverse();
     return others.map((film, i) => {
       film.restore(checkpoints[i]);
-      jog(film.run);
+      jog(film.composition.run);
       return Math.max(
         ...[2, 6].map((frame) =>
           gap(film.moment(frame).state.weights(), whole.moment(frame).state.weights()),
