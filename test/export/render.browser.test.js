@@ -13,7 +13,12 @@ test("a photo comes out as an MP4 of distinct frames in its colors, whatever the
   const { path, render } = workshop();
   const [source, output] = ["-l'été 100%.png", "-Zoë's cut #1 100%d.mp4"];
   copyFileSync(path("red.png"), path(source));
-  const said = await render(`${SMALL} --seconds 1 --at 4`, ["--source", source, "-o", output]);
+  const said = await render(`${SMALL} --preset tapestry --seconds 1 --at 4`, [
+    "--source",
+    source,
+    "-o",
+    output,
+  ]);
   expect(said).toContain(`Wrote ${output}: 30 frames at 96x64`);
 
   const bytes = readFileSync(path(output));

@@ -1,4 +1,5 @@
 import { createTexture } from "twgl.js";
+import { TextureCache } from "./texture-cache.ts";
 import type { Picture } from "../../sketch/painter.ts";
 import type { DecodedImages } from "../decoded-images.ts";
 import type { Frame } from "../frame.ts";
@@ -64,12 +65,13 @@ void main() {
 export class PicturePass {
   readonly #array: WebGLVertexArrayObject;
   readonly #buffer: WebGLBuffer;
-  readonly #textures = new Map<Image, WebGLTexture>();
+  readonly #textures: TextureCache;
 
   constructor(
     private readonly gl: WebGL2RenderingContext,
     private readonly programs: Programs,
   ) {
+    this.#textures = new TextureCache(gl, KEPT_TEXTURES);
     [this.#array, this.#buffer] = [gl.createVertexArray(), gl.createBuffer()];
   }
 
@@ -119,22 +121,22 @@ export class PicturePass {
 
   #texture(image: Image, decoded: DecodedImages): WebGLTexture | undefined {
     const { gl } = this;
-    let texture = this.#textures.get(image);
-    if (!texture) {
-      const pixels = image instanceof Uint8Array ? decoded.get(image) : image;
-      if (!pixels) return undefined;
-      const { width, height } = pixels;
-      const src = "rgba" in pixels ? pixels.rgba : pixels;
-      const filters = { min: gl.LINEAR_MIPMAP_LINEAR, mag: gl.LINEAR, wrap: gl.CLAMP_TO_EDGE };
-      texture = createTexture(gl, { src, width, height, internalFormat: gl.RGBA8, auto: false, ...filters });
-      gl.generateMipmap(gl.TEXTURE_2D);
-    }
-    this.#textures.delete(image);
-    this.#textures.set(image, texture);
-    for (const [oldest, unused] of [...this.#textures].slice(0, -KEPT_TEXTURES)) {
-      gl.deleteTexture(unused);
-      this.#textures.delete(oldest);
-    }
-    return texture;
+    const known = this.#textures.get(image);
+    if (known) return known;
+    const pixels = image instanceof Uint8Array ? decoded.get(image) : image;
+    if (!pixels) return undefined;
+    const { width, height } = pixels;
+    const src = "rgba" in pixels ? pixels.rgba : pixels;
+    const filters = { min: gl.LINEAR_MIPMAP_LINEAR, mag: gl.LINEAR, wrap: gl.CLAMP_TO_EDGE };
+    const texture = createTexture(gl, {
+      src,
+      width,
+      height,
+      internalFormat: gl.RGBA8,
+      auto: false,
+      ...filters,
+    });
+    gl.generateMipmap(gl.TEXTURE_2D);
+    return this.#textures.add(image, texture);
   }
 }

@@ -4,13 +4,20 @@ import { isPinned } from "../../sources/picture.ts";
 import { type Raster, sharpest } from "../../sources/source.ts";
 import { type MapGrid, numbersOf, sizeOf, Unpacker } from "./map-textures.ts";
 import type { Programs } from "./programs.ts";
+import { TextureCache } from "./texture-cache.ts";
 
 /** Four layers, each with a color and a height texture, and two more layers for a change of source. */
 const KEPT = 12;
 
+const whilePinned = (held: WeakRef<Raster>) => (): boolean => {
+  const raster = held.deref();
+  return raster !== undefined && isPinned(raster);
+};
+
 /** A cache of the textures that shaders read. It keeps those of pinned pictures, and only a few others. */
 export class Textures {
-  readonly #rasters = new Map<object, { raster: Raster; texture: WebGLTexture }>();
+  readonly #rasters: TextureCache;
+  #readsRasters = false;
   readonly #grids: { readonly texture: WebGLTexture; shape?: string; holds?: Grid }[] = [];
   /** The format for one to four floats a pixel. */
   readonly #formats: number[];
@@ -20,6 +27,7 @@ export class Textures {
     private readonly gl: WebGL2RenderingContext,
     private readonly programs: Programs,
   ) {
+    this.#rasters = new TextureCache(gl, KEPT);
     // Phones cannot filter 32-bit textures.
     this.#formats = gl.getExtension("OES_texture_float_linear")
       ? [gl.R32F, gl.RG32F, gl.RGB32F, gl.RGBA32F]
@@ -32,32 +40,25 @@ export class Textures {
     const shown = part === "rgba" ? sharpest(raster) : raster;
     const { width, height } = shown;
     const src = "rgba" in shown ? shown[part] : shown;
-    const known = this.#rasters.get(src)?.texture;
+    this.#readsRasters = true;
+    const known = this.#rasters.get(src);
+    if (known) return known;
     const internalFormat = part === "rgba" ? gl.RGBA8 : this.#formats[0];
-    const texture =
-      known ??
-      createTexture(gl, {
-        src,
-        width,
-        height,
-        internalFormat,
-        auto: false,
-        min: gl.LINEAR,
-        wrap: gl.CLAMP_TO_EDGE,
-      });
-    this.#rasters.delete(src);
-    this.#rasters.set(src, { raster, texture });
-    const unpinned = known ? [] : [...this.#rasters].filter(([, kept]) => !isPinned(kept.raster));
-    for (const [oldest, unused] of unpinned.slice(0, -KEPT)) {
-      gl.deleteTexture(unused.texture);
-      this.#rasters.delete(oldest);
-    }
-    return texture;
+    const options = {
+      src,
+      width,
+      height,
+      internalFormat,
+      auto: false,
+      min: gl.LINEAR,
+      wrap: gl.CLAMP_TO_EDGE,
+    };
+    return this.#rasters.add(src, createTexture(gl, options), whilePinned(new WeakRef(raster)));
   }
 
   /** Uploads a raster ahead of its use, unless no shader has ever read one. */
   preload(raster: Raster): void {
-    if (this.#rasters.size > 0) for (const part of ["rgba", "heights"] as const) this.raster(raster, part);
+    if (this.#readsRasters) for (const part of ["rgba", "heights"] as const) this.raster(raster, part);
   }
 
   /** The texture for a shader's grid number `index`. That of a map on the GPU never passes through the CPU. */
