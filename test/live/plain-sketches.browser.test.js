@@ -1,10 +1,12 @@
 import { readFileSync } from "node:fs";
 import { decode } from "fast-png";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { serve } from "../../src/server/server.ts";
 import { somscape } from "../helpers/command.js";
 import { dragSlider, expectSoon, LAPTOP, playsOn } from "../helpers/controls.js";
 import { artistFolder, colorOn, middleOf, serveFolder } from "../helpers/folder.js";
+import { openPerform, playsFor, press, saveTake } from "../helpers/perform.js";
+import { RunningShow } from "../helpers/show.js";
 import { useStudio } from "../helpers/studio.js";
 
 const studio = useStudio();
@@ -111,4 +113,30 @@ test("render gives a still the trails of every frame before it, and weaves a ske
   // Seven frames have been drawn, and at ten times the size the edge is still one pixel wide.
   expect([0, 69, 70].map((x) => data[channels * x + 1])).toEqual([255, 255, 30]);
   expect(middleOf(await render("probe --at 0 --source walk.js"))).toEqual([200, 30, 60]);
+});
+
+test("a take of a plain sketch renders with its clicks, and a show plays the sketch", async () => {
+  const { root, path, save } = artistFolder({ "sketches/tally.js": tally() });
+  const { page, context } = await studio.open(await serveFolder(root), LAPTOP);
+  await expectSoon(() => colorOn(page)).toEqual([200, 0, 0]);
+  await openPerform(page, "Takes");
+  await press(page, "Record a take");
+  await playsFor(page, 0);
+  await page.mouse.click(LAPTOP.viewport.width / 2, LAPTOP.viewport.height / 2);
+  await expectSoon(() => colorOn(page)).toEqual([200, 10, 0]);
+  await playsFor(page, 0);
+  save("set.take", await saveTake(page));
+  await context.close();
+  const rendered = await somscape(["render", "set.take", "--size", "160x100", "-o", "end.png"], {
+    cwd: root,
+  });
+  expect(rendered.code, rendered.stderr).toBe(0);
+  expect(middleOf(readFileSync(path("end.png")))).toEqual([200, 10, 0]);
+
+  const show = await RunningShow.start(["tally"], { cwd: root });
+  onTestFinished(() => show.stop());
+  await show.playing();
+  const red = () =>
+    globalThis.somscape.player.surface.canvas.getContext("2d").getImageData(160, 100, 1, 1).data[0];
+  await expectSoon(() => show.evaluate(red)).toBe(200);
 });

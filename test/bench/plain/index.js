@@ -12,8 +12,8 @@ const [WARM_UP, SPAN] = [400, 1000];
 /** The samples keep up with any screen, so this one is there to be limited by its own work. */
 const HEAVY = "test/fixtures/plain/heavy/sketch.js";
 const only = process.argv.slice(2);
-// `structure` draws only when it is clicked.
-const files = [...SAMPLES.filter((file) => !file.includes("structure")), HEAVY].filter(
+// `structure` draws only when it is clicked, and `data` reaches the end of its table in a few frames.
+const files = [...SAMPLES.filter((file) => !/structure|data/.test(basename(file))), HEAVY].filter(
   (file) => only.length === 0 || only.some((name) => file.includes(name)),
 );
 
