@@ -26,11 +26,17 @@ function namesIn(file) {
     /(?:\/\*\*((?:(?!\*\/)[^])*)\*\/\n)?^export (?:async )?(?:const|function\*?|class|interface|type) (\w+)/gm,
   );
   const own = Array.from(declared, ([, comment = "", name]) => {
-    const [about] = comment.replaceAll(/\s*\n\s*\*?\s*/g, " ").trim().split(/(?<=\.) (?=[A-Z`"])/);
+    const [about] = comment
+      .replaceAll(/\s*\n\s*\*?\s*/g, " ")
+      .trim()
+      .split(/(?<=\.) (?=[A-Z`"])/);
     return { name, file, about };
   });
-  const passedOn = [...source.matchAll(/^export (?:type )?(\*|\{[^}]*\}) from "(.+)";/gm)].flatMap(([, list, from]) =>
-    namesIn(join(dirname(file), from).replaceAll("\\", "/")).filter(({ name }) => list === "*" || list.match(/\w+/g).includes(name)),
+  const passedOn = [...source.matchAll(/^export (?:type )?(\*|\{[^}]*\}) from "(.+)";/gm)].flatMap(
+    ([, list, from]) =>
+      namesIn(join(dirname(file), from).replaceAll("\\", "/")).filter(
+        ({ name }) => list === "*" || list.match(/\w+/g).includes(name),
+      ),
   );
   return [...own, ...passedOn];
 }
@@ -44,10 +50,14 @@ test("every name that somscape exports has a sentence", () => {
 
 test("the sketch reference lists every name", async () => {
   const groups = Object.keys(GROUPS).map((title) => {
-    const members = names.filter(({ file }) => Object.keys(GROUPS).find((each) => GROUPS[each].test(file)) === title);
+    const members = names.filter(
+      ({ file }) => Object.keys(GROUPS).find((each) => GROUPS[each].test(file)) === title,
+    );
     return `### ${title}\n\n${members.map(({ name, about }) => `- \`${name}\`: ${about}`).join("\n")}\n`;
   });
   const [written] = readFileSync(FILE, "utf8").split(HEADING);
   const page = `${written}${HEADING}\n\n${groups.join("\n")}`;
-  await expect(await format(page, { ...(await resolveConfig(FILE)), filepath: FILE })).toMatchFileSnapshot(`../../${FILE}`);
+  await expect(await format(page, { ...(await resolveConfig(FILE)), filepath: FILE })).toMatchFileSnapshot(
+    `../../${FILE}`,
+  );
 });
