@@ -111,7 +111,21 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: "node", include: ["test/**/*.test.js"], exclude: [BROWSER_TESTS], testTimeout: 60_000 },
+        test: {
+          name: "node",
+          include: ["test/**/*.test.js"],
+          exclude: [BROWSER_TESTS, "test/pieces/**"],
+          testTimeout: 60_000,
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: "pieces",
+          include: ["test/pieces/*.test.js"],
+          exclude: [BROWSER_TESTS],
+          testTimeout: 60_000,
+        },
       },
       {
         extends: true,
