@@ -1,10 +1,10 @@
-import { createHash } from "node:crypto";
 import { readFile, realpath, rm, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, extname, join, resolve } from "node:path";
 import type { Status } from "../status.ts";
 import { describeFailure } from "../../server/failure.ts";
 import { makeFolder } from "../../server/output.ts";
+import { sha256 } from "../../server/checksum.ts";
 
 const PORT_FILE = "running.port";
 
@@ -13,7 +13,7 @@ export function defaultStateFolder(input: string): string {
   const name = basename(input, extname(input))
     .replace(/[^\p{L}\p{N}]+/gu, "-")
     .slice(0, 40);
-  const digest = createHash("sha256").update(resolve(input)).digest("hex").slice(0, 6);
+  const digest = sha256(resolve(input)).toString("hex").slice(0, 6);
   return join(homedir(), "somscape-shows", `${name}-${digest}`);
 }
 

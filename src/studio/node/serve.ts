@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import open from "open";
 import type { OscFlags } from "../../inputs/osc/node/relay.ts";
 import { findFolder } from "../../server/folder/find.ts";
@@ -7,14 +6,14 @@ import { serve, type Served, type ServeOptions } from "../../server/server.ts";
 import { prune } from "../../server/work/prune.ts";
 import { WorkFolder, workRoot } from "../../server/work/work-folder.ts";
 import { studioRoutes } from "./routes.ts";
+import { sha256 } from "../../server/checksum.ts";
 
 /** The studio returns to the same port whenever it can, so that open pages and bookmarks find it again. */
 const FIRST_PORT = 5757;
 const TRIES = 20;
 
 /** Each folder has a port of its own. Browsers refuse no port in this range. */
-const portOf = (root: string): number =>
-  17_000 + (createHash("sha256").update(root).digest().readUInt16BE() % 4000);
+const portOf = (root: string): number => 17_000 + (sha256(root).readUInt16BE() % 4000);
 
 async function serveFrom(port: number, routes: ServeOptions["routes"], tries = TRIES): Promise<Served> {
   try {

@@ -1,5 +1,4 @@
 import { isSketchPath } from "../../../server/folder/find.ts";
-import { createHash } from "node:crypto";
 import { readFile, stat } from "node:fs/promises";
 import { basename } from "node:path";
 import { CUE_KEYS } from "../../../composition/cue.ts";
@@ -15,6 +14,7 @@ import { fitCues, fitScene } from "../../../formats/scene/fit.ts";
 import { findSketch, type Sketch, type Sketches } from "../../../sketch/sketch.ts";
 import { type Item, pathIn } from "./playlist.ts";
 import type { Scenes } from "./scenes.ts";
+import { sha256 } from "../../../server/checksum.ts";
 
 /** What an item is read against. `keep` gives a file, by its path or its bytes, an address on the site. */
 export interface EntryContext {
@@ -54,11 +54,7 @@ async function takeOutFiles(
     if (!(await isFile(file)))
       throw new Error(`${key} takes a ${declared.accepts}, and there is no file "${file}".`);
     // A site holds only a picture's working pixels, but a still is sealed with the digest of the original file.
-    const digest = sealed.includes(key)
-      ? createHash("sha256")
-          .update(await readFile(file))
-          .digest("hex")
-      : undefined;
+    const digest = sealed.includes(key) ? sha256(await readFile(file)).toString("hex") : undefined;
     files[key] = { url: keep(file, declared.accepts), name: basename(file), kind: declared.accepts, digest };
     delete values[key];
   }
