@@ -27,6 +27,8 @@ const BROWSER_TESTS = "test/**/*.browser.test.js";
 export default defineConfig({
   base: "./",
   publicDir: false,
+  // For `?inline`.
+  assetsInclude: ["**/mozjpeg_dec.wasm"],
   plugins: [
     assemblyScript(),
     typegpu({ include: /src\/som\/gpu\/shaders\// }),

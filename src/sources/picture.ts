@@ -2,6 +2,7 @@ import { decode, hasPngSignature } from "fast-png";
 import { writeLab } from "../math/color.ts";
 import { messageOf } from "../math/message.ts";
 import { clamp } from "../math/scalar.ts";
+import type { Pixels } from "./jpeg.ts";
 import { leveledCopies } from "./levels.ts";
 import type { Media } from "./media.ts";
 import { Recent } from "./recent.ts";
@@ -81,6 +82,28 @@ export function readWorkingPng(bytes: Uint8Array): Raster {
     heights[i] = shift ? data[from] / 65535 : lightnessOf(red, green, blue);
   }
   return { width, height, rgba, heights };
+}
+
+const lightnessOfFrames = /* @__PURE__ */ createLightMeter();
+
+/** A frame of a clip or a camera. Most pieces never read its heights, so they are measured only when one does. */
+export function movingRaster({ width, height, rgba }: Pixels): Raster {
+  let heights: Float32Array | undefined;
+  const measure = (): Float32Array => {
+    const all = new Float32Array(width * height);
+    for (let i = 0, at = 0; i < all.length; i++, at += 4)
+      if (rgba[at + 3] > 0) all[i] = lightnessOfFrames(rgba[at], rgba[at + 1], rgba[at + 2]);
+    return all;
+  };
+  return {
+    width,
+    height,
+    rgba,
+    moving: true,
+    get heights() {
+      return (heights ??= measure());
+    },
+  };
 }
 
 /** A picture's pixels, decoded the first time they are asked for. */

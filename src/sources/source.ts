@@ -16,6 +16,8 @@ export interface Raster {
   readonly rgba: Uint8Array;
   /** One height from 0 to 1 a pixel. */
   readonly heights: Float32Array;
+  /** Set in a frame of a clip or a camera, which the next one will soon replace. */
+  readonly moving?: true;
   /** In a camera's or a video's frame: how much each pixel has moved lately, from 0 to 255. */
   readonly motion?: Uint8Array;
   /** In such a frame: the same picture at its full size. It is in no log, so only drawing may read it. */
