@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { valueSchema } from "../sketch/params/value-schema.ts";
 import { mixColors, toHex } from "../math/color.ts";
 import { smoothstep } from "../math/scalar.ts";
+import { CENTER_KEYS, centerShare } from "../sketch/eye.ts";
 import type { Params, Value, Values } from "../sketch/params/param.ts";
 import { between } from "../sketch/params/slider.ts";
 
@@ -37,7 +38,9 @@ export function morphedValues(morphs: Morphs, params: Params, goals: Values): Va
   const valueOf = (key: string): Value => {
     const [declared, { from }, share] = [params[key], morphs[key], shareOf(morphs[key])];
     if (!("min" in declared)) return toHex(mixColors(String(from), String(goals[key]), share));
-    return between(declared, Number(from), Number(goals[key]), share);
+    const zoom = CENTER_KEYS.includes(key) && morphs["frame.zoom"];
+    const paced = zoom ? centerShare(share, Number(goals["frame.zoom"]) / Number(zoom.from)) : share;
+    return between(declared, Number(from), Number(goals[key]), paced);
   };
   return Object.fromEntries(Object.keys(morphs).map((key) => [key, valueOf(key)]));
 }

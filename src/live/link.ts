@@ -15,6 +15,18 @@ export interface Spot {
 /** A pointer or key event whose `x` and `y` are still those of a `Spot`. */
 export type ScreenInput = SketchInput;
 
+/** Moves the fractal or the eye so that what lay at `from` lies at `to`, `zoom` times as large. */
+export interface Pan {
+  readonly type: "pan";
+  /** The fractal, unless it says otherwise. */
+  readonly moves?: "fractal" | "eye";
+  readonly from: Spot;
+  readonly to: Spot;
+  readonly zoom: number;
+  /** Degrees by which to turn the eye. */
+  readonly turn?: number;
+}
+
 /** Begins a take or stops it, carries on one that was cut short, or shows one and moves about in it. */
 export type TakeCommand = { readonly type: "take" } & (
   | { readonly action: "record" }
@@ -60,8 +72,7 @@ export type Command = { readonly gesture?: number } &
     | { readonly type: "input"; readonly input: ScreenInput }
     /** Asks for one of the files that the piece offers. */
     | { readonly type: "file"; readonly label: string }
-    /** Moves the fractal so that what lay at `from` lies at `to`, `zoom` times as large. */
-    | { readonly type: "pan"; readonly from: Spot; readonly to: Spot; readonly zoom: number }
+    | Pan
   );
 
 /** All that the controls show. */

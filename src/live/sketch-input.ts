@@ -26,6 +26,8 @@ export function listenToInput(stage: HTMLElement, { sketch, send, onGrab }: List
   for (const type of POINTER_EVENTS) {
     const pass = (event: MouseEvent): void => {
       if (!sketch()?.input || (event as PointerEvent).isPrimary === false) return;
+      // The studio's eye takes these.
+      if (onGrab && type !== "pointerup" && (event.altKey || (type === "wheel" && event.ctrlKey))) return;
       if (type === "pointerdown") stage.setPointerCapture((event as PointerEvent).pointerId);
       const { left, top, width, height } = stage.getBoundingClientRect();
       const { button, buttons, deltaY } = event as WheelEvent;

@@ -1,7 +1,7 @@
 import type { View } from "../sketch/view.ts";
 import type { Media } from "../sources/media.ts";
 import { rasterOf } from "../sources/picture.ts";
-import type { Frame } from "./frame.ts";
+import { type Frame, turnContext } from "./frame.ts";
 
 const canvases = new WeakMap<Media, OffscreenCanvas>();
 
@@ -15,17 +15,21 @@ function canvasOf(picture: Media): OffscreenCanvas {
   return canvas;
 }
 
-/** Covers the whole view with a picture, cropped and never stretched. */
+/** Covers the whole view with a picture, cropped and never stretched. It grows to fill the corners of a turned frame. */
 export function drawBackground(
   context: CanvasRenderingContext2D,
   picture: Media,
-  { visible }: View,
+  { visible, seen }: View,
   frame: Frame,
 ): void {
   const canvas = canvasOf(picture);
-  const scale = frame.scale * Math.max(visible.width / canvas.width, visible.height / canvas.height);
+  const [middleX, middleY] = [visible.left + visible.width / 2, visible.top + visible.height / 2];
+  const wide = Math.max(visible.width, seen.width + 2 * Math.abs(seen.left + seen.width / 2 - middleX));
+  const high = Math.max(visible.height, seen.height + 2 * Math.abs(seen.top + seen.height / 2 - middleY));
+  const scale = frame.scale * Math.max(wide / canvas.width, high / canvas.height);
   const [width, height] = [canvas.width * scale, canvas.height * scale];
-  const x = (visible.left + visible.width / 2) * frame.scale + frame.left;
-  const y = (visible.top + visible.height / 2) * frame.scale + frame.top;
+  const x = middleX * frame.scale + frame.left;
+  const y = middleY * frame.scale + frame.top;
+  turnContext(context, frame);
   context.drawImage(canvas, x - width / 2, y - height / 2, width, height);
 }

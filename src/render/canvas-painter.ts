@@ -4,7 +4,7 @@ import { type Color, toHex } from "../math/color.ts";
 import type { View } from "../sketch/view.ts";
 import type { Bounds, Raster } from "../sources/source.ts";
 import { drawBackground } from "./background.ts";
-import type { Frame } from "./frame.ts";
+import { type Frame, turnContext } from "./frame.ts";
 import { drawField } from "./gl/fields.ts";
 import { drawLattice } from "./gl/lattices.ts";
 import { GlLayer } from "./gl/layer.ts";
@@ -85,14 +85,17 @@ export class CanvasPainter implements Painter {
     { left, top, width, height }: Bounds,
     { ground = "", crisp = false } = {},
   ): void {
-    const { moment, frame, transparent } = this.#setup;
-    const [x, y] = [left * frame.scale + frame.left, top * frame.scale + frame.top].map(Math.round);
+    const { moment, view, frame, transparent } = this.#setup;
+    // Snapping to whole pixels would make a picture shake while the eye moves.
+    const snap = view.eye.zoom === 1 && frame.turn === 0 ? Math.round : Number;
+    const [x, y] = [snap(left * frame.scale + frame.left), snap(top * frame.scale + frame.top)];
     const [right, bottom] = [
       (left + width) * frame.scale + frame.left,
       (top + height) * frame.scale + frame.top,
     ];
-    const box = [x, y, Math.round(right) - x, Math.round(bottom) - y] as const;
+    const box = [x, y, snap(right) - x, snap(bottom) - y] as const;
     this.#inPixels((context) => {
+      turnContext(context, frame);
       context.fillStyle = ground;
       if (ground && !transparent && !moment.library.has(String(moment.values.background)))
         context.fillRect(...box);
@@ -156,7 +159,9 @@ export class CanvasPainter implements Painter {
 
   #scope({ inputs = {}, bounds }: Pick<Field, "inputs" | "bounds">): Scope {
     const { moment, view, frame } = this.#setup;
-    return { inputs, bounds: bounds ?? view.stage, layers: moment.source.layers, frame };
+    // A field over the whole frame stays so wherever the eye goes.
+    const area = bounds === view.visible ? view.seen : (bounds ?? view.stage);
+    return { inputs, bounds: bounds ?? view.stage, area, layers: moment.source.layers, frame };
   }
 
   #draw(draw: (layer: GlLayer) => void): void {

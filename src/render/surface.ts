@@ -9,9 +9,9 @@ import type { Raster } from "../sources/source.ts";
 import { CanvasPainter } from "./canvas-painter.ts";
 import { copyOf, crossfade, dim } from "./faders.ts";
 import { loadFonts } from "./fonts.ts";
-import { createFrame, type Tile } from "./frame.ts";
+import { createFrame, type Tile, toSource } from "./frame.ts";
 import { canvasOf, drawOnce, inViewUnits, startP5 } from "./p5-instance.ts";
-import { mostDensity } from "./plain/density.ts";
+import { magnified, mostDensity } from "./plain/density.ts";
 import { RunnerPool } from "./plain/runner-pool.ts";
 import { traceShapes } from "./svg/p5-shapes.ts";
 
@@ -87,7 +87,11 @@ export class Surface {
     const tile = options.tile ?? { of: { width, height }, x: 0, y: 0 };
     const runner =
       given.sketch.plain &&
-      (await this.plain.reach(given, tile.of, options.painter ? "traced" : options.live ? "live" : "exact"));
+      (await this.plain.reach(
+        given,
+        magnified(tile.of, Number(given.values["frame.zoom"])),
+        options.painter ? "traced" : options.live ? "live" : "exact",
+      ));
     // Only a plain sketch's setup can tell its shape.
     const moment = runner?.p ? { ...given, stage: boundsOf(runner.p) } : given;
     const view = viewOf(moment, tile.of.width / tile.of.height);
@@ -119,14 +123,15 @@ export class Surface {
         this.#painter.canvas(canvasOf(webgl), view.visible);
       } else {
         const place = (): void => {
-          p.translate(-tile.x, -tile.y);
-          p.scale(tile.of.width / view.width);
+          const { eye } = view;
+          const on = p.drawingContext as CanvasRenderingContext2D;
+          p.translate(tile.of.width / 2 - tile.x, tile.of.height / 2 - tile.y);
+          // p5's own `rotate` takes degrees if the sketch has asked for them.
+          on.rotate(eye.turn);
+          p.scale(frame.scale / view.scale);
+          p.translate(-eye.x, -eye.y);
         };
-        const toSource = (x: number, y: number): number[] => [
-          (x - frame.left) / frame.scale,
-          (y - frame.top) / frame.scale,
-        ];
-        const stopTracing = options.painter && traceShapes(p, paint, toSource);
+        const stopTracing = options.painter && traceShapes(p, paint, (x, y) => toSource(frame, x, y));
         await drawOnce(p, () => drawWith(p, place)).finally(stopTracing);
       }
       this.#painter.flush();
@@ -147,7 +152,7 @@ export class Surface {
       this.#assets = new WeakMap();
     }
     const p = this.#webgl;
-    const density = Math.min(whole.width / view.width, mostDensity(view, true));
+    const density = Math.min(magnified(whole, view.eye.zoom).width / view.width, mostDensity(view, true));
     if (p.width !== view.width || p.height !== view.height) p.resizeCanvas(view.width, view.height, true);
     if (p.pixelDensity() !== density) p.pixelDensity(density);
     return p;

@@ -3,17 +3,14 @@ import type { Random } from "../math/random.ts";
 import type { Som, SomOptions } from "../som/index.ts";
 import type { Library } from "../sources/media.ts";
 import type { Bounds, Source } from "../sources/source.ts";
+import type { Point } from "./eye.ts";
 import type { SketchInput } from "./input.ts";
 import type { Painter } from "./painter.ts";
 import type { Params, Value, Values, ValuesOf } from "./params/param.ts";
 import type { PlainProgram } from "./plain/program.ts";
 import type { View } from "./view.ts";
 
-/** A place in source units. */
-export interface Point {
-  readonly x: number;
-  readonly y: number;
-}
+export type { Point };
 
 /** What `setup`, `step` and `draw` all know. */
 export interface Context<P extends Params = Params> {

@@ -1,5 +1,6 @@
 import { lerp, smoothstep } from "../math/scalar.ts";
 import type { Bounds } from "../sources/source.ts";
+import { type Eye, eyeOf, eyeParams, seenIn } from "./eye.ts";
 import { param, type Values } from "./params/param.ts";
 
 /** The frame as p5 sees it: its short side is 1000 units at any resolution. */
@@ -10,8 +11,11 @@ export interface View {
   readonly scale: number;
   /** The rectangle being framed, in source units. */
   readonly stage: Bounds;
-  /** The whole frame, in source units. */
+  /** The whole frame, in source units. Like all of the above, it does not change when the eye moves. */
   readonly visible: Bounds;
+  readonly eye: Eye;
+  /** The upright rectangle around what the eye shows, in source units. Marks outside it can be left out. */
+  readonly seen: Bounds;
   /** An x in source units as one in view units. */
   x(this: void, x: number): number;
   /** A y in source units as one in view units. */
@@ -28,10 +32,11 @@ export const frameParams = {
     max: 0.4,
     help: "Space around the piece, as a share of the frame's short side. Below 0 it runs off the edges.",
   }),
+  ...eyeParams,
 };
 
-/** Places a stage in a frame of the given proportions, without stretching it. */
-export function createView(aspect: number, stage: Bounds, values: Values): View {
+/** Places a stage in a frame of the given proportions, without stretching it. An `eye` overrides the values'. */
+export function createView(aspect: number, stage: Bounds, values: Values, eye?: Eye): View {
   const width = 1000 * Math.max(aspect, 1);
   const height = 1000 * Math.max(1 / aspect, 1);
   const margin = 1000 * Number(values["frame.margin"]);
@@ -46,13 +51,15 @@ export function createView(aspect: number, stage: Bounds, values: Values): View 
   const scale = lerp(fit, fill, filling);
   const left = stage.left + (stage.width - width / scale) / 2;
   const top = stage.top + (stage.height - height / scale) / 2;
-  return {
+  const composed = {
     width,
     height,
     scale,
     stage,
     visible: { left, top, width: width / scale, height: height / scale },
-    x: (x) => (x - left) * scale,
-    y: (y) => (y - top) * scale,
+    x: (x: number) => (x - left) * scale,
+    y: (y: number) => (y - top) * scale,
   };
+  const view = { ...composed, eye: eye ?? eyeOf(composed, values) };
+  return { ...view, seen: seenIn(view, { left: 0, top: 0, width: 1, height: 1 }) };
 }

@@ -15,7 +15,7 @@ const floats = (...values) => Float32Array.from(values.flat());
 const line = (points, more) => ({ points: floats(...points), color: "#000000", width: 0.5, ...more });
 
 /** The SVG of some marks, given in millimeters. */
-function plot(draw, options = {}, frame = { ...PAGE, scale: 1, left: 0, top: 0 }) {
+function plot(draw, options = {}, frame = { ...PAGE, scale: 1, turn: 0, left: 0, top: 0 }) {
   const painter = new VectorPainter();
   draw(painter);
   return writeSvg(toDrawing(painter, frame, options), "Title");

@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { mixColors, toHex } from "../../math/color.ts";
 import { clamp, smoothstep } from "../../math/scalar.ts";
 import { Recent } from "../../sources/recent.ts";
+import { centerShare, eyeParams } from "../../sketch/eye.ts";
 import { MAX_TEXT, type Param, readValue, type Value } from "../../sketch/params/param.ts";
 import { between } from "../../sketch/params/slider.ts";
 
@@ -71,11 +72,15 @@ function lastBy(frames: readonly Keyframe[], seconds: number): number {
   return low;
 }
 
-/** A track's value at a time, or nothing if its keyframes do not suit the parameter, as after a change of piece. */
+/**
+ * A track's value at a time, or nothing if its keyframes do not suit the parameter, as after a change of piece.
+ * A track of the eye's center keeps pace with the track of its `zoom`.
+ */
 export function valueOnTrack(
   frames: readonly Keyframe[],
   declared: Param,
   seconds: number,
+  zoom?: readonly Keyframe[],
 ): Value | undefined {
   const last = lastBy(frames, seconds);
   const [from, to = from] = frames.slice(last, last + 2);
@@ -84,7 +89,10 @@ export function valueOnTrack(
     const share =
       from === to ? 0 : EASINGS[from.ease ?? "smooth"](clamp((seconds - from.at) / (to.at - from.at)));
     if (share === 0) return a;
-    if ("min" in declared) return between(declared, Number(a), Number(b), share);
+    const zoomAt = ({ at }: Keyframe): number =>
+      Number(valueOnTrack(zoom!, eyeParams["frame.zoom"], at) ?? 1);
+    const paced = zoom ? centerShare(share, zoomAt(to) / zoomAt(from)) : share;
+    if ("min" in declared) return between(declared, Number(a), Number(b), paced);
     return declared.kind === "color" ? toHex(mixColors(String(a), String(b), share)) : a;
   } catch {
     return undefined;

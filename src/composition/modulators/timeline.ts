@@ -1,4 +1,5 @@
 import { TICK_RATE, ticksOf } from "../../sketch/clock.ts";
+import { CENTER_KEYS } from "../../sketch/eye.ts";
 import { param, type Param, type Value, type Values } from "../../sketch/params/param.ts";
 import { type Keyframe, MAX_TIMELINE_SECONDS, readTracks, valueOnTrack, writeTracks } from "./keyframes.ts";
 import type { Modulator } from "./modulator.ts";
@@ -71,13 +72,15 @@ export const timeline: Modulator<TimelineState> = {
     const { position, held } = state;
     const length = Number(globals["timeline.length"]);
     const driven: Record<string, Value> = {};
-    for (const [key, frames] of Object.entries(readTracks(globals["timeline.keys"]))) {
+    const tracks = readTracks(globals["timeline.keys"]);
+    for (const [key, frames] of Object.entries(tracks)) {
       if (!Object.hasOwn(params, key) || !isKeyable(params[key])) continue;
       if (params[key].kind === "trigger") {
         if (globals["timeline.playing"] && position <= ticksOf(length) && frameAt(frames, position))
           driven[key] = true;
       } else if (!held.includes(key)) {
-        const value = valueOnTrack(frames, params[key], Math.min(position / TICK_RATE, length));
+        const zoom = CENTER_KEYS.includes(key) ? tracks["frame.zoom"] : undefined;
+        const value = valueOnTrack(frames, params[key], Math.min(position / TICK_RATE, length), zoom);
         if (value !== undefined) driven[key] = value;
       }
     }

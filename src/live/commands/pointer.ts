@@ -1,6 +1,7 @@
 import type { Values } from "../../sketch/params/param.ts";
 import type { Command } from "../link.ts";
 import type { Player } from "../player/player.ts";
+import { moveEye } from "./move-eye.ts";
 import { panFractal } from "./pan.ts";
 
 const round = (place: number): number => Number(place.toFixed(4));
@@ -17,6 +18,7 @@ export function pointerSettings(
     return sketch.key?.(player.run.values, command.step);
   }
   if (command.type === "pan") {
+    if (command.moves === "eye") return player.view && moveEye(player.view, player.composition.look, command);
     const [from, to] = [player.pointAt(command.from), player.pointAt(command.to)];
     return from && to && panFractal(player.run.values, source.bounds, from, to, command.zoom);
   }

@@ -5,6 +5,7 @@ import { blackedOut } from "../../sketch/run/moment.ts";
 import type { Run } from "../../sketch/run/run.ts";
 import type { Composition } from "../../composition/composition.ts";
 import type { Point } from "../../sketch/sketch.ts";
+import { pointAt } from "../../sketch/eye.ts";
 import type { View } from "../../sketch/view.ts";
 import type { Screen } from "../../render/screen.ts";
 import type { Surface } from "../../render/surface.ts";
@@ -153,9 +154,8 @@ export class Player {
   }
 
   /** A place on the picture in source units, as it was last drawn. */
-  pointAt({ x, y }: Spot): Point | undefined {
-    const visible = this.#view?.visible;
-    return visible && { x: visible.left + x * visible.width, y: visible.top + y * visible.height };
+  pointAt(spot: Spot): Point | undefined {
+    return this.#view && pointAt(this.#view, spot);
   }
 
   readonly #frame = async (time: number): Promise<void> => {

@@ -31,7 +31,7 @@ void main() {
   across = (place(_uv + vec2(aside.x, 0)) - here) / aside.x;
   down = (place(_uv + vec2(0, aside.y)) - here) / aside.y;
   _place = here.xy;
-  gl_Position = vec4(here.xy * _toClip.xy + _toClip.zw, clamp(-here.z, -1.0, 1.0), 1);
+  gl_Position = vec4(_turn * here.xy * _toClip.xy + _toClip.zw, clamp(-here.z, -1.0, 1.0), 1);
 }`,
   `${library}${PIXEL_LIBRARY}${deposit(!blend)}
 uniform vec2 _size;
@@ -68,7 +68,7 @@ void main() {
   vec2 uv = (vec2(gl_VertexID % int(_size.x), gl_VertexID / int(_size.x)) + 0.5) / _size;
   vec3 here = place(uv);
   float wide = here.z / pixel, knot = clamp(wide, 1.0, ${WIDEST_DOT}.0 / 3.0);
-  vec2 clip = here.xy * _toClip.xy + _toClip.zw;
+  vec2 clip = _turn * here.xy * _toClip.xy + _toClip.zw;
   _ink = _deposit(shade(uv, here.xy)) * min(wide * wide, 1.0);
   _spot = vec3((clip + 1.0) / (abs(_toClip.xy) * pixel), knot);
   gl_PointSize = 3.0 * knot;

@@ -1,5 +1,5 @@
 import type { Dots, Lines, Marks, Mesh } from "../../sketch/painter.ts";
-import type { Frame } from "../frame.ts";
+import { type Frame, turnMatrix } from "../frame.ts";
 import type { Programs } from "./programs.ts";
 import { VERTEX, Vertices } from "./vertices.ts";
 
@@ -8,6 +8,7 @@ const vertexShader = (center: boolean): string => `
 uniform vec2 canvas;
 /** Where the source's origin lies in pixels, and the pixels in a source unit. */
 uniform vec3 origin;
+uniform mat2 turn;
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 offset;
 layout(location = 2) in vec4 lab;
@@ -19,7 +20,8 @@ void main() {
   shape = offset;
   center = (position.xy - offset.xy - origin.xy) / origin.z;
   color = vec4(toRgb(lab.xyz), clamp(lab.w, 0.0, 1.0));
-  gl_Position = vec4((position.xy / canvas * 2.0 - 1.0) * vec2(1, -1), position.z * 2.0 - 1.0, 1);
+  vec2 turned = position.xy + (turn - mat2(1)) * (position.xy - origin.xy);
+  gl_Position = vec4((turned / canvas * 2.0 - 1.0) * vec2(1, -1), position.z * 2.0 - 1.0, 1);
 }`;
 
 // Each kind of mark pays only for its own shading, which counts where WebGL runs in software.
@@ -109,7 +111,12 @@ export class MarkPass {
     const { gl, programs } = this;
     const { width, height, left, top, scale } = frame;
     const program = programs.get(vertexShader(Boolean(marks.shader)), fragment);
-    programs.use(program, { canvas: [width, height], origin: [left, top, scale], amount });
+    programs.use(program, {
+      canvas: [width, height],
+      origin: [left, top, scale],
+      turn: turnMatrix(frame),
+      amount,
+    });
     // A glow is a screen blend: unlike a sum, it keeps the layer's color within its alpha.
     const under = marks.blend === "glow" ? gl.ONE_MINUS_SRC_COLOR : gl.ONE_MINUS_SRC_ALPHA;
     gl.blendFuncSeparate(gl.ONE, under, gl.ONE, gl.ONE_MINUS_SRC_ALPHA);

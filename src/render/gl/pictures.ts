@@ -17,6 +17,7 @@ const NO_TINT = [0, 0, 0];
 
 const VERTEX = `
 uniform vec4 _toClip;
+uniform mat2 _turn;
 uniform float pixel;
 layout(location = 0) in vec4 box;
 layout(location = 1) in vec4 crop;
@@ -34,7 +35,7 @@ void main() {
   shape = vec4(box.zw, extra.xy);
   tint = look.xyz;
   vec2 p = box.xy + mat2(cos(look.w), sin(look.w), -sin(look.w), cos(look.w)) * local;
-  gl_Position = vec4(p * _toClip.xy + _toClip.zw, 0, 1);
+  gl_Position = vec4(_turn * p * _toClip.xy + _toClip.zw, 0, 1);
 }`;
 
 const FRAGMENT = `

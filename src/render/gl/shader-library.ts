@@ -7,6 +7,7 @@ export function shaderLibrary(declarations: string, layers: number): string {
     ).join(" + ");
   return `
 uniform vec4 _bounds, _toClip, _layers[4];
+uniform mat2 _turn;
 uniform float _shares[4];
 uniform sampler2D _rgba0, _rgba1, _rgba2, _rgba3, _heights0, _heights1, _heights2, _heights3;
 /** The size of a pixel in source units. */

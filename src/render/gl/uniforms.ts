@@ -2,7 +2,7 @@ import type { ProgramInfo } from "twgl.js";
 import type { Inputs } from "../../sketch/painter.ts";
 import { toLab } from "../../math/color.ts";
 import type { Bounds, SourceLayer } from "../../sources/source.ts";
-import type { Frame } from "../frame.ts";
+import { type Frame, turnMatrix } from "../frame.ts";
 import { shaderLibrary } from "./shader-library.ts";
 import type { Textures } from "./textures.ts";
 
@@ -12,6 +12,8 @@ type ShaderInput = Inputs[string];
 export interface Scope {
   readonly inputs: Inputs;
   readonly bounds: Bounds;
+  /** What a field covers. */
+  readonly area: Bounds;
   readonly layers: readonly SourceLayer[];
   readonly frame: Frame;
 }
@@ -31,9 +33,11 @@ export function declare({ inputs, layers }: Scope): string {
 }
 
 /** The uniforms that say where the picture lies on the canvas. */
-export function frameUniforms({ width, height, scale, left, top }: Frame): object {
+export function frameUniforms(frame: Frame): object {
+  const { width, height, scale, left, top } = frame;
   return {
     _toClip: [(2 * scale) / width, (-2 * scale) / height, (2 * left) / width - 1, 1 - (2 * top) / height],
+    _turn: turnMatrix(frame),
     _origin: [Math.round(left), Math.round(top) - height],
     pixel: 1 / scale,
   };
@@ -44,6 +48,7 @@ export function scopeUniforms(textures: Textures, { uniformSetters }: ProgramInf
   const uniforms: Record<string, unknown> = {
     ...frameUniforms(scope.frame),
     _bounds: asVector(scope.bounds),
+    _area: asVector(scope.area),
     _layers: scope.layers.flatMap(({ bounds }) => asVector(bounds)),
     _shares: scope.layers.map(({ weight }) => weight),
   };

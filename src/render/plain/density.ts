@@ -12,6 +12,16 @@ export function mostDensity({ width, height }: Size, webgl: boolean): number {
   return Math.min(side / Math.max(width, height), Math.sqrt(pixels / (width * height)));
 }
 
+/** A close-up makes a p5 canvas at most this many pixels long. */
+const LONGEST_CLOSE_UP = 8192;
+
+/** The size to draw a whole frame at, for a close-up of it. It goes by doubling, as a change runs a sketch again. */
+export function magnified({ width, height }: Size, zoom: number): Size {
+  const most = Math.floor(LONGEST_CLOSE_UP / Math.max(width, height));
+  const times = Math.max(1, Math.min(2 ** Math.round(Math.log2(zoom)), most));
+  return { width: width * times, height: height * times };
+}
+
 const densityWithin = (wanted: number, size: Size, webgl: boolean): number =>
   Math.max(1, Math.min(wanted, Math.floor(mostDensity(size, webgl))) || 1);
 

@@ -83,8 +83,9 @@ export function traceShapes(
       painter.mesh({ points, triangles, ...inkOf(fillColor, context.globalAlpha) });
     }
     if (!strokeColor) return;
+    const [from, to] = [toSource(0, 0), toSource(strokeWeight * scale, 0)];
     const pen = {
-      width: toSource(strokeWeight * scale, 0)[0] - toSource(0, 0)[0],
+      width: Math.hypot(to[0] - from[0], to[1] - from[1]),
       ...inkOf(strokeColor, context.globalAlpha),
     };
     for (const contour of contours) {

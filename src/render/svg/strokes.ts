@@ -1,7 +1,7 @@
 import type { Lines, Marks } from "../../sketch/painter.ts";
 import { lerp } from "../../math/scalar.ts";
 import { gather, MAX_CUTS, pathsOf, POINT, trace } from "../curve.ts";
-import type { Frame } from "../frame.ts";
+import { type Frame, turnMatrix } from "../frame.ts";
 
 /** A point on the page: x and y in millimeters, optionally followed by the other numbers that `gather` gives. */
 export type PagePoint = number[];
@@ -24,12 +24,15 @@ export const pointsOf = (placed: Float32Array, count = placed.length / POINT): P
 const spot = ([x, y]: PagePoint): number => Math.round(x * STEPS) * 2 ** 26 + Math.round(y * STEPS);
 
 /** Gathers marks' points, with their positions and widths in millimeters. */
-export function place(marks: Marks, size: number | Float32Array, { scale, left, top }: Frame): Float32Array {
+export function place(marks: Marks, size: number | Float32Array, frame: Frame): Float32Array {
+  const { scale, left, top } = frame;
+  const [along, across] = turnMatrix(frame);
   const placed = new Float32Array((marks.points.length >> 1) * POINT);
   gather(marks, size, placed);
   for (let at = 0; at < placed.length; at += POINT) {
-    placed[at] = placed[at] * scale + left;
-    placed[at + 1] = placed[at + 1] * scale + top;
+    const [x, y] = [placed[at] * scale, placed[at + 1] * scale];
+    placed[at] = x * along - y * across + left;
+    placed[at + 1] = x * across + y * along + top;
     placed[at + WIDTH] *= scale;
   }
   return placed;

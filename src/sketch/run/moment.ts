@@ -4,6 +4,7 @@ import { Vector } from "../../math/vector.ts";
 import { Som } from "../../som/index.ts";
 import type { Library } from "../../sources/media.ts";
 import type { Bounds, Source } from "../../sources/source.ts";
+import { type Eye, mixEyes } from "../eye.ts";
 import type { Values } from "../params/param.ts";
 import type { Sketch } from "../sketch.ts";
 import { isRecord } from "./state.ts";
@@ -100,8 +101,10 @@ export const closeLoop = (end: Moment, start: Moment, t: number): Moment =>
  * this gives frames between ticks, and closes loops.
  */
 export function mixMoments(a: Moment, b: Moment, t: number): Moment {
+  const [nearer, eye] = [t < 0.5 ? a : b, mixEyes(a.values, b.values, t)];
   return {
-    ...(t < 0.5 ? a : b),
+    ...nearer,
+    ...(eye && { values: { ...nearer.values, ...eye } }),
     ...(!a.sketch.plain && { state: mix(a.state, b.state, t) }),
     stage: mix(a.stage, b.stage, t) as Bounds,
     heat: lerp(a.heat, b.heat, t),
@@ -113,7 +116,7 @@ export function mixMoments(a: Moment, b: Moment, t: number): Moment {
   };
 }
 
-/** How a moment is placed in a frame of the given proportions. */
-export function viewOf({ sketch, stage, values }: Moment, aspect: number): View {
-  return createView(aspect, (aspect < 1 && sketch.uprightStage?.(values)) || stage, values);
+/** How a moment is placed in a frame of the given proportions, seen through its own eye or another. */
+export function viewOf({ sketch, stage, values }: Moment, aspect: number, eye?: Eye): View {
+  return createView(aspect, (aspect < 1 && sketch.uprightStage?.(values)) || stage, values, eye);
 }

@@ -1,10 +1,12 @@
 import { seedParam } from "../../sketch/run/scene.ts";
 import { binOf } from "../../composition/globals.ts";
+import { eyeParams } from "../../sketch/eye.ts";
+import { defaultsOf } from "../../sketch/params/param.ts";
 import { findSketch, type Sketches } from "../../sketch/sketch.ts";
 import { createTap } from "../animate/tap.ts";
 import type { Action } from "./keys.ts";
 import type { Link, PlayerState } from "../../live/link.ts";
-import { canPan } from "./pointer.ts";
+import { canPan, zoomTarget } from "./pointer.ts";
 
 /** What the page does itself, without the player. The output window can do next to none of it. */
 export interface PageActions {
@@ -251,25 +253,39 @@ export function createActions(link: Link, sketches: Sketches, page: Partial<Page
       run: (_, key) => link.send({ type: "key", step: { x: [-1, 1][key] ?? 0, y: [-1, 1][key - 2] ?? 0 } }),
     },
     pan: {
-      group: "On a fractal",
+      group: "Close-ups and fractals",
       label: "Pan",
       keys: ["arrowleft", "arrowright", "arrowup", "arrowdown"],
       shown: "← → ↑ ↓",
       repeats: true,
       enabled: pans,
-      run: (_, key) => link.send({ type: "pan", from: CENTER, to: PANS[key], zoom: 1 }),
+      run: (state, key) =>
+        link.send({ type: "pan", moves: zoomTarget(sketches, state), from: CENTER, to: PANS[key], zoom: 1 }),
     },
     zoom: {
-      group: "On a fractal",
+      group: "Close-ups and fractals",
       label: "Zoom",
       keys: ["-", "+", "="],
       shown: "+  −",
       repeats: true,
-      enabled: pans,
-      run: (_, key) => link.send({ type: "pan", from: CENTER, to: CENTER, zoom: key ? 1.25 : 0.8 }),
+      run: (state, key) =>
+        link.send({
+          type: "pan",
+          moves: zoomTarget(sketches, state),
+          from: CENTER,
+          to: CENTER,
+          zoom: key ? 1.25 : 0.8,
+        }),
+    },
+    whole: {
+      group: "Close-ups and fractals",
+      label: "Back to the whole picture",
+      keys: ["home"],
+      shown: "Home",
+      run: () => link.send({ type: "set", values: defaultsOf(eyeParams) }),
     },
     brush: {
-      group: "On a fractal",
+      group: "Close-ups and fractals",
       label: "Paint instead of panning",
       keys: ["b"],
       icon: "brush",

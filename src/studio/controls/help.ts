@@ -3,9 +3,10 @@ import { type Action, keysOf } from "./keys.ts";
 
 const POINTER = [
   ["Paint, to attract the map", "Drag"],
-  ["Pan a fractal", "Drag"],
-  ["Paint on a fractal", "Shift+drag"],
-  ["Zoom a fractal", "Scroll or pinch"],
+  ["Zoom", "Scroll or pinch"],
+  ["Pan a close-up or a fractal", "Drag"],
+  ["Paint on one", "Shift+drag"],
+  ["Move the eye, in any piece", "Alt+drag or scroll"],
   ["Use your own file", "Drop or paste"],
 ];
 
