@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
 import { Recent } from "../sources/recent.ts";
 import type { Values } from "../sketch/params/param.ts";
-import { createScene, type Scene, sceneMediaIds } from "../sketch/run/scene.ts";
+import { createScene, type Scene, sceneMediaIds, sketchOf } from "../sketch/run/scene.ts";
 import { paramsOf } from "../sketch/params/settings.ts";
-import { findSketch, type Sketch, type Sketches } from "../sketch/sketch.ts";
+import { type Sketch, type Sketches } from "../sketch/sketch.ts";
 import { valueSchema } from "../sketch/params/value-schema.ts";
 import type { GlobalParam } from "./modulators/modulator.ts";
 
@@ -37,7 +37,7 @@ export function writeCue(
   { piece, seed, values }: Pick<Scene, "piece" | "seed" | "values">,
   { name, seconds }: Pick<Cue, "name" | "seconds">,
 ): string {
-  const sketch = findSketch(sketches, piece);
+  const sketch = sketchOf(sketches, { piece, values });
   return JSON.stringify({ name, seconds, piece, seed, values: cueValues(sketch, values) });
 }
 
@@ -65,7 +65,7 @@ export const cueScene = (sketches: Sketches, { piece, seed, values }: Cue): Scen
 export function cueSettings(sketches: Sketches, cue: Cue, from: Pick<Scene, "seed">): Values {
   const { piece, seed, values } = cueScene(sketches, cue);
   return {
-    ...cueValues(findSketch(sketches, piece), values),
+    ...cueValues(sketchOf(sketches, { piece, values }), values),
     piece,
     ...(seed !== from.seed && { seed }),
     crossfade: cue.seconds,

@@ -2,8 +2,9 @@ import type { Raster } from "../sources/source.ts";
 import type { Params, Values } from "../sketch/params/param.ts";
 import { fittingValues, paramsOf } from "../sketch/params/settings.ts";
 import type { Moment } from "../sketch/run/moment.ts";
-import { Run } from "../sketch/run/run.ts";
+import type { Run } from "../sketch/run/run.ts";
 import { morphedValues, type Morphs, type Progress, shareOf, startMorphs, stepMorphs } from "./morph.ts";
+import { splitLayerKey } from "../sketch/params/layers.ts";
 
 /** A crossfade from another run. `driven` holds the modulated values that it had when the fade began. */
 export interface Fade extends Progress {
@@ -35,11 +36,15 @@ export class Layer {
   /** Applies settings (see `Run.plan`) over some ticks, and returns the keys that it set. */
   set(settings: Values, ticks: number, driven: () => Values): string[] {
     const { run, morphs } = this;
-    const { scene, changes } = run.plan(settings);
+    const plan = run.plan(settings);
+    const { scene, changes, keeps } = plan;
     const keys = Object.keys(changes);
-    if (scene)
-      this.replace(new Layer(new Run(scene, run.sketches, run.library, undefined, run)), ticks, driven);
-    else {
+    if (scene) {
+      const playsOn = ([key]: [string, unknown]): boolean =>
+        !keys.includes(key) && keeps!.get(splitLayerKey(key)[0]) === splitLayerKey(key)[0];
+      this.replace(new Layer(run.next(plan, ticks > 0)), ticks, driven);
+      this.resumeMorphs(Object.fromEntries(Object.entries(morphs).filter(playsOn)));
+    } else {
       const from = ticks > 0 && { ...run.values, ...this.morphed };
       run.set(changes);
       for (const key of keys) delete morphs[key];

@@ -2,7 +2,7 @@ import { gpuInUse } from "../som/backend.ts";
 import { BmuRecorder } from "../som/bmu-log.ts";
 import { TICK_RATE } from "../sketch/clock.ts";
 import { GPU_LOST, USE_CPU } from "../sketch/run/fallback.ts";
-import { keepMoment, mixMoments, type Moment } from "../sketch/run/moment.ts";
+import { continues, keepMoment, mixMoments, type Moment } from "../sketch/run/moment.ts";
 import { Composition } from "./composition.ts";
 
 /** Events known in advance: a take's, or a soundtrack's. */
@@ -113,8 +113,6 @@ export class Replay {
     if (tick === whole) return moment;
     const next = this.composition.moment();
     // The two sides of a cut cannot be mixed.
-    return next.sketch === moment.sketch && next.time >= moment.time
-      ? mixMoments(moment, next, tick - whole)
-      : moment;
+    return continues(moment, next) ? mixMoments(moment, next, tick - whole) : moment;
   }
 }

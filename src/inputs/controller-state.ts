@@ -1,10 +1,12 @@
 import { type Param, param, type Value, type Values } from "../sketch/params/param.ts";
 import { paramsOf } from "../sketch/params/settings.ts";
 import { globalParams, isGlobalKey } from "../composition/globals.ts";
-import { findSketch, type Sketches } from "../sketch/sketch.ts";
+import { type Sketches } from "../sketch/sketch.ts";
 import { positionOf, valueAt } from "../sketch/params/slider.ts";
 import { clamp } from "../math/scalar.ts";
 import type { Link, PlayerState } from "../live/link.ts";
+import { sketchOf } from "../sketch/run/scene.ts";
+import { NO_PIECE } from "../sketch/params/layers.ts";
 
 /** The most values of one key that are remembered while waiting for the player to report them. */
 const MAX_PENDING = 512;
@@ -39,7 +41,8 @@ export class ControllerState {
   declared(key: string): Param | undefined {
     if (isGlobalKey(key)) return globalParams[key];
     if (key === "piece") return param.choice("", [...this.sketches.keys()]);
-    const params = this.state ? paramsOf(findSketch(this.sketches, this.state.piece)) : {};
+    if (/^layer\.[23]\.piece$/.test(key)) return param.choice(NO_PIECE, [NO_PIECE, ...this.sketches.keys()]);
+    const params = this.state ? paramsOf(sketchOf(this.sketches, this.state)) : {};
     return Object.hasOwn(params, key) ? params[key] : undefined;
   }
 

@@ -10,6 +10,8 @@ import { drawLattice } from "./gl/lattices.ts";
 import { GlLayer } from "./gl/layer.ts";
 import { DecodedImages } from "./decoded-images.ts";
 import type { Scope } from "./gl/uniforms.ts";
+import { isLaidOver } from "../sketch/params/settings.ts";
+import { operationOf } from "./faders.ts";
 
 /** The canvas calls through which p5 puts down or reads pixels. */
 const PIXEL_CALLS = [
@@ -73,9 +75,8 @@ export class CanvasPainter implements Painter {
       context.globalAlpha = Number(moment.values["background.opacity"]);
       drawBackground(context, picture, view, frame);
     });
-    if (!picture) return;
-    const blend = String(moment.values["background.blend"]);
-    this.#blend = blend === "normal" ? "source-over" : (blend as GlobalCompositeOperation);
+    if (!isLaidOver(moment.values)) return;
+    this.#blend = operationOf(String(moment.values["background.blend"]));
     this.#cover = Number(moment.values["background.cover"]);
   }
 

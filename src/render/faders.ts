@@ -32,6 +32,18 @@ export function crossfade(canvas: HTMLCanvasElement, other: OffscreenCanvas, sha
   cover(canvas, "lighter", 1 - share, other);
 }
 
+/** The canvas operation for one of `BLENDS`. */
+export const operationOf = (blend: string): GlobalCompositeOperation =>
+  blend === "normal" ? "source-over" : (blend as GlobalCompositeOperation);
+
+/** Lays a picture of its own size over a canvas. */
+export const layOver = (
+  canvas: HTMLCanvasElement,
+  picture: OffscreenCanvas,
+  blend: string,
+  opacity: number,
+): void => cover(canvas, operationOf(blend), opacity, picture);
+
 /** Scales every level by `master`, and leaves clear pixels clear. */
 export const dim = (canvas: HTMLCanvasElement, master: number): void =>
   cover(canvas, "source-atop", 1 - master);

@@ -7,13 +7,15 @@ import type { View } from "../sketch/view.ts";
 import { boundsOf } from "../sources/bounds.ts";
 import type { Raster } from "../sources/source.ts";
 import { CanvasPainter } from "./canvas-painter.ts";
-import { copyOf, crossfade, dim } from "./faders.ts";
+import { copyOf, crossfade, dim, layOver } from "./faders.ts";
 import { loadFonts } from "./fonts.ts";
 import { createFrame, type Tile, toSource } from "./frame.ts";
 import { canvasOf, drawOnce, inViewUnits, startP5 } from "./p5-instance.ts";
 import { magnified, mostDensity } from "./plain/density.ts";
 import { RunnerPool } from "./plain/runner-pool.ts";
 import { traceShapes } from "./svg/p5-shapes.ts";
+import { shownLayers } from "./layers.ts";
+import { type Eye } from "../sketch/eye.ts";
 
 /** How to draw a moment. */
 export interface DrawOptions {
@@ -23,6 +25,8 @@ export interface DrawOptions {
   readonly transparent?: boolean;
   /** Where the pointer hovers, in source units. */
   readonly pointer?: Point;
+  /** Looks through this eye, as an upper layer does through the lowest one's. */
+  readonly eye?: Eye;
   /** Takes the bulk marks in place of the canvas. */
   readonly painter?: Painter;
   /** Shows a plain sketch as far as it has come in a frame's time, in place of waiting until it reaches the moment. */
@@ -37,6 +41,8 @@ export class Surface {
   readonly #painter: CanvasPainter;
   /** In a crossfade, the piece that is leaving. */
   #outgoing: OffscreenCanvas | undefined;
+  /** The upper layers, while the lowest is drawn. */
+  #upper: OffscreenCanvas[] = [];
   /** A second p5, once a sketch has asked for WEBGL. */
   #webgl: P5 | undefined;
   /** What each sketch's `load` gave. */
@@ -72,12 +78,28 @@ export class Surface {
     const fade = options.painter ? undefined : moment.fade;
     if (!fade) this.#outgoing = undefined;
     else {
-      await this.#drawPiece(fade.from, options);
+      await this.#drawLayers(fade.from, options);
       this.#outgoing = copyOf(this.canvas, this.#outgoing);
     }
-    const view = await this.#drawPiece(moment, options);
+    const view = await this.#drawLayers(moment, options);
     if (fade) crossfade(this.canvas, this.#outgoing!, fade.share);
     if (Number(values.master) < 1) dim(this.canvas, Number(values.master));
+    return view;
+  }
+
+  /** Draws the upper layers first, so that the lowest need not be copied. */
+  async #drawLayers(moment: Moment, options: DrawOptions): Promise<View> {
+    const [lowest, ...upper] = shownLayers(moment);
+    const copies: OffscreenCanvas[] = [];
+    const { width, height } = options.tile?.of ?? this.canvas;
+    for (const layer of upper) {
+      const { eye } = viewOf(lowest.moment, width / height);
+      await this.#drawPiece(layer.moment, { ...options, transparent: true, pointer: undefined, eye });
+      copies.push(copyOf(this.canvas, this.#upper[copies.length]));
+    }
+    this.#upper = copies;
+    const view = await this.#drawPiece(lowest.moment, options);
+    upper.forEach(({ blend, opacity }, i) => layOver(this.canvas, copies[i], blend, opacity));
     return view;
   }
 
@@ -94,7 +116,7 @@ export class Surface {
       ));
     // Only a plain sketch's setup can tell its shape.
     const moment = runner?.p ? { ...given, stage: boundsOf(runner.p) } : given;
-    const view = viewOf(moment, tile.of.width / tile.of.height);
+    const view = viewOf(moment, tile.of.width / tile.of.height, options.eye);
     const frame = createFrame(view, { width, height }, tile);
     const { sketch, state, values: params, source, library, heat, time } = moment;
     const { pointer, painter: paint = this.#painter, transparent = false } = options;

@@ -18,7 +18,7 @@ const line = (points, more) => ({ points: floats(...points), color: "#000000", w
 function plot(draw, options = {}, frame = { ...PAGE, scale: 1, turn: 0, left: 0, top: 0 }) {
   const painter = new VectorPainter();
   draw(painter);
-  return writeSvg(toDrawing(painter, frame, options), "Title");
+  return writeSvg([toDrawing(painter, frame, options)], "Title");
 }
 
 /** The paths that pens draw, as lists of points. */

@@ -13,6 +13,7 @@ import { readSceneFile, writeSceneFile } from "../../src/formats/scene/scene-fil
 import { captureForStill } from "../../src/formats/scene/withheld.ts";
 import { TakeWriter } from "../../src/formats/take/writer.ts";
 import { openScene } from "../../src/media/open-scene.ts";
+import { layerScenes, withoutPresses } from "../../src/sketch/run/scene.ts";
 import { encodeState, hashOf } from "../../src/sketch/run/state.ts";
 import { paintPicture } from "../helpers/library.js";
 import { createLoader, startStudio } from "../helpers/player.js";
@@ -55,17 +56,19 @@ const sketches = new Map([
 ]);
 
 /** All that drawing reads. */
-function frameOf({ sketch, values, state, stage, heat, time, fade }) {
-  return hashOf(
-    encodeState([sketch.title, values, state, stage, heat, time, fade && [fade.share, frameOf(fade.from)]]),
-  );
+function frameOf({ sketch, values, state, stage, heat, time, fade, layers = [] }) {
+  const others = [
+    fade && [fade.share, frameOf(fade.from)],
+    [...layers].map(([n, layer]) => [n, frameOf(layer)]),
+  ];
+  return hashOf(encodeState([sketch.title, values, state, stage, heat, time, others]));
 }
 
 /** The settings that undo must bring back, whatever has played since. */
 function settingsOf({ run, globals, timeline }) {
   const lasting = Object.entries(globals).filter(([key]) => !/^timeline\.(seek|playing)$/.test(key));
   const tracks = Object.keys(readTracks(globals["timeline.keys"]));
-  const values = { ...run.values, reheat: false, scatter: false };
+  const values = withoutPresses(run.sketch, run.values);
   return {
     piece: run.piece,
     seed: run.seed,
@@ -74,6 +77,10 @@ function settingsOf({ run, globals, timeline }) {
     held: timeline.held.filter((key) => tracks.includes(key)).sort(),
   };
 }
+
+/** The values of every layer of a run or a cue. */
+const valuesIn = (look) =>
+  [...layerScenes(sketches, look).values()].flatMap(({ values }) => Object.values(values));
 
 class Session {
   /** For each step of the undo history: how things stood before it. */
@@ -130,7 +137,7 @@ class Session {
   /** The pictures that the work shows, or that its cues and its bin hold. */
   inUse() {
     const { runs, globals } = this.composition;
-    const looks = [...runs, ...cuesOf(globals)].flatMap(({ values }) => Object.values(values));
+    const looks = [...runs, ...cuesOf(globals)].flatMap(valuesIn);
     return pictures
       .map(({ id }) => id)
       .filter((id) => [...looks, ...binOf(globals["bin.pictures"])].includes(id));
@@ -155,7 +162,7 @@ class Session {
       composition.run.hash(),
       frameOf(composition.moment()),
     ]);
-    const shown = composition.runs.flatMap(({ values }) => Object.values(values));
+    const shown = composition.runs.flatMap(valuesIn);
     for (const { id } of captureForStill(composition, () => false, true).media) expect(shown).toContain(id);
     this.file = file;
   }
@@ -173,11 +180,39 @@ const ACTIONS = {
       { "time.speed": 0.3 },
       { "time.speed": 2.5 },
       { "lfo.1.target": "pace" },
+      { "lfo.2.target": "layer.2.pace" },
+      { "layer.solo": 1 },
     ),
     (session, values) => session.set(values),
   ],
   preset: [fc.constantFrom("quick", "wide"), (session, preset) => session.set({ preset })],
   piece: [fc.constantFrom(...sketches.keys()), (session, piece) => session.set({ piece })],
+  layer: [
+    fc.tuple(fc.constantFrom(2, 2, 3), fc.constantFrom("none", ...sketches.keys())),
+    (session, [layer, piece]) => session.set({ [`layer.${layer}.piece`]: piece }),
+  ],
+  inLayer: [
+    fc.constantFrom(
+      ["pace", 4],
+      ["side", 3],
+      ["seed", 8],
+      ["preset", "quick"],
+      ["opacity", 0.5],
+      ["blend", "screen"],
+      ["time.speed", 0.4],
+      ["source", "owl"],
+      ["source", "first"],
+    ),
+    (session, [key, value]) => {
+      const [layer, run] = [...session.composition.run.layers].at(-1) ?? [];
+      if (run && (key !== "source" || run.piece !== "page"))
+        return session.set({ [`layer.${layer}.${key}`]: value });
+    },
+  ],
+  swap: [
+    fc.constantFrom(2, 3),
+    (session, layer) => session.composition.run.layers.has(layer) && session.set({ "layer.swap": layer }),
+  ],
   picture: [
     fc.tuple(fc.constantFrom("source", "background", "bin.pictures"), fc.integer({ min: 1, max: 3 })),
     (session, [key, i]) =>

@@ -17,6 +17,8 @@ import { VectorPainter } from "../../render/svg/vector-painter.ts";
 import { describeDrawing, writeSvg } from "../../render/svg/write.ts";
 import { bundledMedia } from "../../media/bundled-media.ts";
 import { watchForContextLoss } from "./context-loss.ts";
+import { type ShownLayer, shownLayers } from "../../render/layers.ts";
+import { type Eye } from "../../sketch/eye.ts";
 
 /** Where a still goes. */
 export interface StillSink {
@@ -45,9 +47,10 @@ async function writePrint(film: Film, still: PngStill, surface: Surface, sink: S
   return describePrint(print);
 }
 
-async function record(film: Film, { page }: Plot, surface: Surface) {
-  const { run } = film.composition;
-  if (run.sketch.isFine?.(run.values))
+/** Records the marks of one layer, drawn alone. */
+async function recordLayer({ moment, ...layer }: ShownLayer, { page }: Plot, surface: Surface, eye?: Eye) {
+  const { sketch, values } = moment;
+  if (sketch.isFine?.(values))
     throw new Error(
       "A fine form has no vector form: shaders draw it. Save it as a PNG, or set fine to false.",
     );
@@ -55,24 +58,44 @@ async function record(film: Film, { page }: Plot, surface: Surface) {
   const whole = { width: page.width, height: page.height };
   const shrink = PROBE.width / Math.max(page.width, page.height);
   const tile = { of: { width: page.width * shrink, height: page.height * shrink }, x: 0, y: 0 };
-  const view = await surface.draw(film.moment(0), { painter, tile });
+  const view = await surface.draw({ ...moment, layers: undefined }, { painter, tile, eye });
   const usedP5 = (await rgbaReader(PROBE, true)(surface.canvas)).some((level) => level > 0);
-  if (usedP5 || painter.raster) {
-    throw new Error(
-      `"${run.piece}" has no vector form: it draws more than lines and flat shapes. ` +
-        "Save it as a PNG, or choose thread, veil, weave, drape or glass.",
-    );
+  const isRaster = usedP5 || painter.raster;
+  return {
+    ...layer,
+    isRaster,
+    painter,
+    eye: view.eye,
+    frame: createFrame(view, whole, { of: whole, x: 0, y: 0 }),
+  };
+}
+
+async function record(film: Film, plot: Plot, surface: Surface) {
+  const recorded: Awaited<ReturnType<typeof recordLayer>>[] = [];
+  for (const layer of shownLayers(film.moment(0))) {
+    recorded.push(await recordLayer(layer, plot, surface, recorded.at(0)?.eye));
+    const { run } = film.composition;
+    if (recorded.at(-1)!.isRaster)
+      throw new Error(
+        `"${(run.layers.get(layer.number) ?? run).piece}" has no vector form: it draws more than lines and flat shapes. ` +
+          "Save it as a PNG, or choose thread, veil, weave, drape or glass.",
+      );
   }
-  return { painter, frame: createFrame(view, whole, { of: whole, x: 0, y: 0 }) };
+  return recorded;
 }
 
 async function writePlot(film: Film, plot: Plot, surface: Surface, sink: StillSink): Promise<string> {
-  const { painter, frame } = await record(film, plot, surface);
-  const drawing = toDrawing(painter, frame, plot, film.shot.transparent);
-  await sink.write(strToU8(writeSvg(drawing, film.composition.run.sketch.title)));
+  const layers = await record(film, plot, surface);
+  const drawings = layers.map(({ painter, frame, number, blend, opacity }) => {
+    // Every layer's ink goes on the lowest one's paper.
+    painter.ground = layers[0].painter.ground;
+    const drawing = toDrawing(painter, frame, plot, film.shot.transparent);
+    return layers.length > 1 ? { ...drawing, layer: { number, blend, opacity } } : drawing;
+  });
+  await sink.write(strToU8(writeSvg(drawings, film.composition.run.sketch.title)));
   const { library, values } = film.moment(0);
   return (
-    describeDrawing(drawing) +
+    describeDrawing(drawings) +
     (library.has(String(values.background)) ? ", without the background picture" : "")
   );
 }

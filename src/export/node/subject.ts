@@ -10,6 +10,7 @@ import { readScene } from "../../server/input.ts";
 import { readSettings } from "../../server/setting-flags.ts";
 import { BUNDLED, collectionFile, isFolder } from "./folder-source.ts";
 import type { RenderOptions } from "./options.ts";
+import { FIRST_SOURCE, splitLayerKey } from "../../sketch/params/layers.ts";
 
 const BUILT_IN = Object.keys(import.meta.glob(["../../../sketches/*.{ts,js}", "!**/index.ts"])).map((path) =>
   basename(path).slice(0, -3),
@@ -28,10 +29,17 @@ export async function readSubject(
 ): Promise<RenderSubject> {
   if (take) return { settings: {}, carryOn: false, take: { name: take.name, size: take.size } };
   const settings = readSettings(options);
-  const { source } = settings;
-  const isName = [...BUNDLED, ...sourceParams.source.options].includes(source);
-  if (source && !isName && !isSketchPath(source) && (await isFolder(source)))
-    settings.source = await collectionFile(source, options.quiet);
+  for (const [key, source] of Object.entries(settings)) {
+    const isName = [...BUNDLED, ...sourceParams.source.options, FIRST_SOURCE].includes(source);
+    if (
+      splitLayerKey(key)[1] === "source" &&
+      source &&
+      !isName &&
+      !isSketchPath(source) &&
+      (await isFolder(source))
+    )
+      settings[key] = await collectionFile(source, options.quiet);
+  }
   const carryOn = options.continue ?? false;
   // A bare word is a piece, unless it is also a file; a folder of frames is often named after its piece.
   const isFile = !piece && (/[./\\]/.test(input) || (existsSync(input) && (await stat(input)).isFile()));

@@ -1,7 +1,7 @@
 import type { Composition } from "../../composition/composition.ts";
 import { cuesOf } from "../../composition/cue.ts";
 import { globalMediaIds, persistentGlobals } from "../../composition/globals.ts";
-import { sceneMediaIds } from "../../sketch/run/scene.ts";
+import { piecesOf, sceneMediaIds } from "../../sketch/run/scene.ts";
 import type { Sketches } from "../../sketch/sketch.ts";
 import type { SavedScene } from "./scene-file.ts";
 
@@ -38,7 +38,7 @@ export function needsOf(
   { scene, globals = {} }: Pick<SavedScene, "scene" | "globals">,
 ): { pieces: string[]; media: string[] } {
   return {
-    pieces: [scene, ...cuesOf(globals)].map(({ piece }) => piece),
+    pieces: [scene, ...cuesOf(globals)].flatMap(piecesOf),
     media: [...sceneMediaIds(sketches, scene), ...globalMediaIds(sketches, globals)],
   };
 }

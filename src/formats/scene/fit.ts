@@ -3,15 +3,15 @@
 import { CUE_KEYS, readCue } from "../../composition/cue.ts";
 import type { Values } from "../../sketch/params/param.ts";
 import { defaultValues, fittingValues } from "../../sketch/params/settings.ts";
-import type { Scene } from "../../sketch/run/scene.ts";
+import { type Scene, sketchOf } from "../../sketch/run/scene.ts";
 import { isRecord } from "../../sketch/run/state.ts";
-import { findSketch, type Sketches } from "../../sketch/sketch.ts";
+import { type Sketches } from "../../sketch/sketch.ts";
 
 /** Receives a message about something that could not be opened as it was saved. */
 export type Warn = (text: string) => void;
 
 function fitValues(sketches: Sketches, piece: string, values: Values, warn?: Warn): Values {
-  const sketch = findSketch(sketches, piece);
+  const sketch = sketchOf(sketches, { piece, values });
   const fitted = fittingValues(sketch, values);
   const changes = Object.entries(values)
     .filter(([key, value]) => fitted[key] !== value)

@@ -2,6 +2,7 @@ import { capture, load } from "../devices.ts";
 import { type Input, isStepping, onAbort } from "../input.ts";
 import { readInputFile } from "../stored-files.ts";
 import { FrameGrabber } from "./frames.ts";
+import { showsCamera } from "../../sketch/params/layers.ts";
 
 /** The small frames a second that a map learns from, and a take stores. */
 const LOGGED_RATE = 15;
@@ -15,7 +16,7 @@ const CAPTURES = {
 export const camera: Input = {
   title: "The camera",
   wanted({ controller: { state }, inputs: { values: settings } }) {
-    const isLive = state?.values.source === "live" || state?.values["source.second"] === "live";
+    const isLive = state !== undefined && showsCamera(state.values);
     return (
       isLive &&
       settings.camera !== "off" && [

@@ -11,8 +11,7 @@ import type { Composition } from "../../composition/composition.ts";
 import { fullLabelOf } from "../../sketch/params/label.ts";
 import { readValue, type Values } from "../../sketch/params/param.ts";
 import { fittingValues, paramsOf } from "../../sketch/params/settings.ts";
-import { createScene, pressedKeys } from "../../sketch/run/scene.ts";
-import { findSketch } from "../../sketch/sketch.ts";
+import { createScene, pressedKeys, sketchFor } from "../../sketch/run/scene.ts";
 import { type Need, needOf, startCatchUp } from "../player/catch-up.ts";
 import type { Player } from "../player/player.ts";
 import { type Choices, chosenValues, NO_CHOICES, updateChoices } from "./choices.ts";
@@ -46,6 +45,8 @@ function checkTyped({ run }: Composition, typed: Values): void {
   }
 }
 
+const choosesFiles = (key: string): boolean => /^(layer\.\d\.)?(piece|preset|source)$/.test(key);
+
 /** Changes a player's composition, and keeps the artist's choices and the undo history in step with it. */
 export class Editor {
   history = new History();
@@ -60,7 +61,7 @@ export class Editor {
   async load(given: Values): Promise<void> {
     const { loader } = this;
     const piece = String(given.piece ?? this.player.run.piece);
-    const params = paramsOf(findSketch(loader.sketches, piece));
+    const params = paramsOf(sketchFor(loader.sketches, { ...given, piece }, this.player.run.values));
     if ("piece" in given || "preset" in given) {
       const { values } = createScene(loader.sketches, {
         piece,
@@ -75,6 +76,15 @@ export class Editor {
         this.choices = { shared: Object.fromEntries(kept), pieces: { ...pieces, [piece]: {} } };
     }
     await loader.fetchFor(params, given);
+    const choosing = Object.entries(given).filter(([key]) => choosesFiles(key));
+    if (choosing.length > 0) {
+      // A layer may come to show files that no setting names, such as its piece's own source.
+      const { run } = this.player;
+      const { scene = run.scene(), changes } = run.plan(
+        Object.fromEntries(choosing.filter(([key]) => key !== "source")),
+      );
+      await loader.load({ scene: { ...scene, values: { ...scene.values, ...changes } } });
+    }
     for (const id of globalMediaIds(loader.sketches, given))
       if (!(await loader.fetch(id))) throw new Error(`There is no file "${id}" here. Add it first.`);
   }
@@ -82,7 +92,7 @@ export class Editor {
   /** Makes a change whose files are loaded. */
   set(asked: Values, { gesture, live }: SetOptions = {}): void {
     const { composition, run, playing } = this.player;
-    if (!live && !("piece" in asked)) checkTyped(composition, asked);
+    if (!live && !Object.keys(asked).some((key) => key.endsWith("piece"))) checkTyped(composition, asked);
     const chosen = "piece" in asked || "preset" in asked ? this.#chosenFor(asked) : {};
     // The log gets the cue's number, so that a replay need not know which cue came before.
     const cue = asked.cue === "next" && { cue: nextCue(composition.globals, composition.lastCue) };

@@ -13,6 +13,7 @@ import { type SketchVersion, isSketchVersion, standIn } from "../../media/sketch
 import { SketchFault } from "../../sketch/fault.ts";
 import type { Player } from "../player/player.ts";
 import type { MediaLoader } from "../../media/media-loader.ts";
+import { piecesOf } from "../../sketch/run/scene.ts";
 
 /** How many earlier versions of a sketch there are to fall back on. */
 const MAX_EARLIER = 20;
@@ -22,12 +23,22 @@ const WATCHED_TICKS = TICK_RATE;
 const blame = ({ file }: SketchVersion, error: unknown): string =>
   error instanceof SketchFault ? error.message : `${file}: ${messageOf(error)}`;
 
+/** The run of the layer that plays a piece, if any does. */
+const layerPlaying = (run: Run, id: string): Run | undefined =>
+  [run, ...run.layers.values()].find(({ piece }) => piece === id);
+
 /** Follows edits to the artist's folder under a playing composition, and goes back to the last good version of a sketch. */
 export class HotReload {
   /** By piece, oldest first. */
   readonly #earlier = new Map<string, SketchVersion[]>();
-  /** The last edit: the run that it replaced, the new version, and the tick and the fields with NaN that this began with. */
-  #swap?: { readonly from: Run; readonly to: Sketch; readonly tick: number; readonly hadNaN: string[] };
+  /** The last edit: its piece, the run that it replaced, the new sketch, and the tick and the fields with NaN that this began with. */
+  #swap?: {
+    readonly id: string;
+    readonly from: Run;
+    readonly to: Sketch;
+    readonly tick: number;
+    readonly hadNaN: string[];
+  };
 
   constructor(
     private readonly player: Player,
@@ -64,7 +75,7 @@ export class HotReload {
     if (!this.#swap || !this.#isJustEdited(run)) return;
     const [field] = this.#spoiled(run);
     if (!field) return;
-    const read = (run.sketch as SketchVersion).undeclared.at(-1);
+    const read = (layerPlaying(run, this.#swap.id)!.sketch as SketchVersion).undeclared.at(-1);
     throw read ? new SketchFault(`${read}, so ${field} became NaN.`) : new Error(`${field} became NaN.`);
   }
 
@@ -78,7 +89,7 @@ export class HotReload {
   #spoiled(run: Run): string[] {
     const swap = this.#swap;
     if (swap?.to !== run.sketch || run.seed !== swap.from.seed) return [];
-    return fieldsWithNaN(run.state).filter((field) => !swap.hadNaN.includes(field));
+    return fieldsWithNaN(layerPlaying(run, swap.id)!.state).filter((field) => !swap.hadNaN.includes(field));
   }
 
   /** The state to go on from under another version: the present one, unless the last edit has spoiled it. */
@@ -89,16 +100,20 @@ export class HotReload {
   /** Goes back from a version that has thrown, and says whether the composition can play on. */
   fallBack(error: unknown): boolean {
     const { run } = this.player;
-    if (!isSketchVersion(run.sketch)) return false;
+    const isBlamed = ({ piece, sketch }: Run): boolean =>
+      isSketchVersion(sketch) &&
+      (messageOf(error).includes(sketch.file) || (this.#isJustEdited(run) && this.#swap!.id === piece));
+    const { piece, sketch } = [run, ...run.layers.values()].find(isBlamed) ?? run;
+    if (!isSketchVersion(sketch)) return false;
     // The first fault is the newest version's, which is the one in the artist's editor.
-    if (!catalog.faults.has(run.piece)) catalog.faults.set(run.piece, blame(run.sketch, error));
+    if (!catalog.faults.has(piece)) catalog.faults.set(piece, blame(sketch, error));
     // A version that fails at once may have spoiled the state first.
     const from = this.#isJustEdited(run) ? this.#swap!.from : this.#lastGood(run);
     this.#swap = undefined;
-    const earlier = this.#earlier.get(run.piece) ?? [];
+    const earlier = this.#earlier.get(piece) ?? [];
     while (earlier.length > 0) {
       try {
-        this.#use(run.piece, earlier.pop()!, from);
+        this.#use(piece, earlier.pop()!, from);
         return true;
       } catch {
         // The one before it may do.
@@ -119,19 +134,20 @@ export class HotReload {
     } catch (error) {
       const fault = version ? blame(version, error) : messageOf(error);
       catalog.faults.set(id, fault);
-      if (!isSketchVersion(present) && this.player.run.piece !== id)
+      if (!isSketchVersion(present) && !layerPlaying(this.player.run, id))
         catalog.sketches.set(id, standIn(id, fault));
     }
   }
 
   async #advance(id: string, version: SketchVersion): Promise<void> {
-    if (this.player.run.piece === id) await this.loader.fetchFor(paramsOf(version), defaultValues(version));
+    if (layerPlaying(this.player.run, id))
+      await this.loader.fetchFor(paramsOf(version), defaultValues(version));
     const [present, { run }] = [catalog.sketches.get(id), this.player];
-    const from = run.piece === id ? this.#lastGood(run) : run;
+    const from = layerPlaying(run, id) ? this.#lastGood(run) : run;
     this.#use(id, version, from);
     // A NaN that the new `setup` makes, or that was there before, is meant: it may stand for a missing value.
-    const { tick, state } = this.player.run;
-    if (run.piece === id) this.#swap = { from, to: version, tick, hadNaN: fieldsWithNaN(state) };
+    const [{ tick, sketch }, edited] = [this.player.run, layerPlaying(this.player.run, id)];
+    if (edited) this.#swap = { id, from, to: sketch, tick, hadNaN: fieldsWithNaN(edited.state) };
     if (isSketchVersion(present))
       this.#earlier.set(id, [...(this.#earlier.get(id) ?? []), present].slice(-MAX_EARLIER));
   }
@@ -142,16 +158,16 @@ export class HotReload {
     const present = catalog.sketches.get(id)!;
     catalog.sketches.set(id, sketch);
     try {
-      if (run.piece === id) composition.adopt(reviseRun(run, catalog.sketches));
+      if (layerPlaying(run, id)) composition.adopt(reviseRun(run, catalog.sketches));
       // One that is fading out may hold settings that are no more.
-      else if (composition.runs.some(({ piece }) => piece === id)) composition.adopt(run);
+      else if (composition.runs.some((each) => layerPlaying(each, id))) composition.adopt(run);
     } catch (error) {
       catalog.sketches.set(id, present);
       throw error;
     }
     const cues = Object.entries(fitCues(catalog.sketches, composition.globals));
     const changed = cues.filter(
-      ([key, cue]) => cue !== composition.globals[key] && readCue(String(cue)).piece === id,
+      ([key, cue]) => cue !== composition.globals[key] && piecesOf(readCue(String(cue))).includes(id),
     );
     composition.set(Object.fromEntries(changed));
   }

@@ -9,6 +9,8 @@ import { paramsOf } from "../../sketch/params/settings.ts";
 import type { Run } from "../../sketch/run/run.ts";
 import { nameSource } from "../../sketch/run/world.ts";
 import { sourceParams } from "../../sketch/source/source-params.ts";
+import { NO_PIECE, splitLayerKey } from "../../sketch/params/layers.ts";
+import { SWAP } from "../../sketch/run/plan.ts";
 
 /** The ticks that a click or a button takes to show, and the most that a map is given to cool. */
 const [REACTION, LONGEST_COOLING] = [TICK_RATE, 30 * TICK_RATE];
@@ -32,14 +34,17 @@ export function needOf(composition: Composition, settings: Values): Need | undef
   // A camera sends no frames while paused, so there would be nothing to learn.
   if ((changes.source ?? values.source) === "live") return undefined;
   if (nameSource({ ...values, ...changes }) !== nameSource(values)) return "training";
+  if (changed.some((key) => /^layer\.\d\.(piece|source)$/.test(key) && changes[key] !== NO_PIECE))
+    return "training";
+  if (SWAP in settings) return undefined;
   if (scene) {
-    const isNewLook = scene.piece !== piece || "cue" in settings || "preset" in settings;
+    const isNewLook = scene.piece !== piece || Object.keys(settings).some((key) => /^cue$|preset$/.test(key));
     // Restart, a new seed or a setting that restarts the piece shows as tick 0, from which the artist can step.
     return isNewLook || (sketch.isTraining && changed.length > 0) ? "training" : undefined;
   }
   const actsInSteps = (key: string): boolean =>
-    key in sourceParams ||
-    key === "heat.level" ||
+    splitLayerKey(key)[1] in sourceParams ||
+    key.endsWith("heat.level") ||
     paramsOf(sketch)[key].kind === "trigger" ||
     ((sketch.press ?? sketch.plain) !== undefined && key in sketch.params);
   return changed.some(actsInSteps) ? "reaction" : undefined;
@@ -51,15 +56,16 @@ export function startCatchUp(run: Run, need: Need, last?: CatchUp): CatchUp {
   return { run, until: run.tick + REACTION, trainingSince: need === "training" ? run.tick : unfinished };
 }
 
-function isTraining({ sketch, state, world, tick }: Run, since: number): boolean {
+function isTraining({ sketch, state, world }: Run, ticks: number): boolean {
   if (sketch.isTraining) return sketch.isTraining(state);
-  return sketch.usesSource !== false && world.heat.level > 0 && tick < since + LONGEST_COOLING;
+  return sketch.usesSource !== false && world.heat.level > 0 && ticks < LONGEST_COOLING;
 }
 
 /** Whether a composition has further to go. Call it once for each step. */
 export function isBehind(catchUp: CatchUp, { run, globals }: Composition): boolean {
   if (run !== catchUp.run || globals.freeze) return false;
   const since = catchUp.trainingSince;
-  if (since !== undefined && isTraining(run, since)) catchUp.until = run.tick + REACTION;
+  if (since !== undefined && [run, ...run.layers.values()].some((each) => isTraining(each, run.tick - since)))
+    catchUp.until = run.tick + REACTION;
   return run.tick < catchUp.until;
 }

@@ -33,6 +33,8 @@ export interface Plot {
 /** A piece as a plotter or a vector editor takes it. All lengths are in millimeters. */
 export interface Drawing extends Size {
   readonly ground?: string;
+  /** Where several pieces share a page: which layer this one is, and how it is laid on. */
+  readonly layer?: { readonly number: number; readonly blend: string; readonly opacity: number };
   readonly nib: number;
   readonly fills: readonly { readonly name: string; readonly shapes: Fill[] }[];
   readonly pens: readonly { readonly name: string; readonly color: string; readonly strokes: Stroke[] }[];

@@ -21,35 +21,50 @@ function layer(id: number, name: string, style: string, content: readonly string
   return `<g id="layer${id}" inkscape:groupmode="layer" inkscape:label="${label}" ${style}>\n${content.join("\n")}\n</g>`;
 }
 
-/** A drawing as SVG, in which one unit is a millimeter. */
-export function writeSvg({ ground, nib, fills, pens, ...page }: Drawing, title: string): string {
+/** One drawing's fills and pens, numbered on from those of the drawings below it. */
+function groupsOf({ nib, fills, pens, layer: own }: Drawing, below: readonly Drawing[]): string[] {
+  const count = (kind: "fills" | "pens"): number => below.reduce((sum, each) => sum + each[kind].length, 0);
+  const prefix = own ? `layer ${own.number}: ` : "";
+  const opacity = own && own.opacity < 1 ? ` opacity="${number(own.opacity)}"` : "";
+  const laid = opacity + (own && own.blend !== "normal" ? ` style="mix-blend-mode:${own.blend}"` : "");
+  const line = `fill="none" stroke-width="${nib}" stroke-linecap="round" stroke-linejoin="round"${laid}`;
+  // Antialiased, shapes that touch would show the ground between them.
+  const flat = `stroke="none" shape-rendering="crispEdges"${laid}`;
+  return [
+    ...fills.map(({ name, shapes }, i) =>
+      layer(FIRST_FILL + 1 + count("fills") + i, prefix + name, flat, shapes.map(shape)),
+    ),
+    ...pens.map(({ name, color, strokes }, i) =>
+      layer(
+        1 + count("pens") + i,
+        prefix + name,
+        `stroke="${color}" ${line}`,
+        strokes.map((stroke) => `<path d="${path(stroke)}"/>`),
+      ),
+    ),
+  ];
+}
+
+/** The drawings of one page, from the lowest up, as SVG in which one unit is a millimeter. */
+export function writeSvg(drawings: readonly Drawing[], title: string): string {
+  const [{ ground, ...page }] = drawings;
   const [width, height] = [number(page.width), number(page.height)];
   const paper = `<rect width="${width}" height="${height}"/>`;
-  const line = `fill="none" stroke-width="${nib}" stroke-linecap="round" stroke-linejoin="round"`;
   return [
     `<?xml version="1.0" encoding="UTF-8"?>`,
     `<svg xmlns="http://www.w3.org/2000/svg" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape" ` +
       `width="${width}mm" height="${height}mm" viewBox="0 0 ${width} ${height}">`,
     `<title>${text(title)}</title>`,
     ...(ground ? [layer(FIRST_FILL, "ground", `fill="${ground}" stroke="none"`, [paper])] : []),
-    // Antialiased, shapes that touch would show the ground between them.
-    ...fills.map(({ name, shapes }, i) =>
-      layer(FIRST_FILL + 1 + i, name, `stroke="none" shape-rendering="crispEdges"`, shapes.map(shape)),
-    ),
-    ...pens.map(({ name, color, strokes }, i) =>
-      layer(
-        i + 1,
-        name,
-        `stroke="${color}" ${line}`,
-        strokes.map((stroke) => `<path d="${path(stroke)}"/>`),
-      ),
-    ),
+    ...drawings.flatMap((drawing, i) => groupsOf(drawing, drawings.slice(0, i))),
     "</svg>\n",
   ].join("\n");
 }
 
 /** Such as `297x420 mm, 1 pen of 0.3 mm, 1 path, 41.2 m of line`. */
-export function describeDrawing({ width, height, nib, pens }: Drawing): string {
+export function describeDrawing(drawings: readonly Drawing[]): string {
+  const [{ width, height }, pens] = [drawings[0], drawings.flatMap((drawing) => drawing.pens)];
+  const nib = [...new Set(drawings.flatMap((drawing) => drawing.pens.map(() => drawing.nib)))].join(" and ");
   const page = `${number(width)}x${number(height)} mm`;
   if (pens.length === 0) return `${page}, with no line for a pen to draw`;
   const strokes = pens.flatMap((pen) => pen.strokes);

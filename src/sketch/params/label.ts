@@ -1,4 +1,5 @@
 import type { Param } from "./param.ts";
+import { splitLayerKey } from "./layers.ts";
 
 /** "colorWeight" as "Color weight". */
 export function labelOf(words: string): string {
@@ -10,6 +11,8 @@ export function labelOf(words: string): string {
 
 /** A key's name in a menu or a message: "fractal.zoom" as "Fractal zoom", and "cue=3" as "Cue 3". */
 export function fullLabelOf(key: string, declared?: Param): string {
+  const [layer, own] = splitLayerKey(key);
+  if (layer > 1) return `Layer ${layer}: ${fullLabelOf(own, declared)}`;
   const label = declared?.label;
   const isEnough = label && (!key.includes(".") || label === key.split(".")[0]);
   return labelOf(isEnough ? label : key.replace(/[.=]/g, " ").replace(/^lfo /, "LFO "));

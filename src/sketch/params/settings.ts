@@ -5,8 +5,19 @@ import { scatterParams } from "../heat/scatter.ts";
 import type { Sketch } from "../sketch.ts";
 import { sourceParams } from "../source/source-params.ts";
 import { frameParams } from "../view.ts";
+import {
+  BLENDS,
+  hasUpperLayers,
+  isPerLayer,
+  layerParams,
+  paramsInLayer,
+  splitLayerKey,
+  UPPER_LAYERS,
+} from "./layers.ts";
 
 const hasBackground = (values: Values): boolean => values.background !== "none";
+/** Whether the first piece's blend and cover apply: over a picture, or under other layers. */
+export const isLaidOver = (values: Values): boolean => hasBackground(values) || hasUpperLayers(values);
 
 const backgroundParams = {
   background: param.media("none", {
@@ -20,15 +31,14 @@ const backgroundParams = {
     when: hasBackground,
     help: "How strongly the picture shows on the piece's ground color.",
   }),
-  "background.blend": param.choice(
-    "normal",
-    ["normal", "multiply", "screen", "overlay", "soft-light", "difference", "luminosity", "color"],
-    { when: hasBackground, help: "How the piece is laid over the picture." },
-  ),
+  "background.blend": param.choice("normal", BLENDS, {
+    when: isLaidOver,
+    help: "How the piece is laid over the picture.",
+  }),
   "background.cover": param.number(1, {
     min: 0,
     max: 1,
-    when: hasBackground,
+    when: isLaidOver,
     help: "The piece's own opacity over the picture.",
   }),
 };
@@ -50,7 +60,14 @@ const timeParams = {
   }),
 };
 
-const everyPiece = { ...timeParams, ...scatterParams, ...backgroundParams, ...frameParams, ...backendParams };
+const everyPiece = {
+  ...timeParams,
+  ...scatterParams,
+  ...backgroundParams,
+  ...frameParams,
+  ...layerParams,
+  ...backendParams,
+};
 
 /** The parameters that pieces share. The word before a key's dot is its group. */
 export const sharedParams: Params = { ...sourceParams, ...heatParams, ...everyPiece };
@@ -62,7 +79,7 @@ export const sharedParamsFor = ({ usesSource }: Pick<Sketch, "usesSource">): Par
 /** Words with a meaning of their own in a URL, in `--set` or in a composition. */
 const RESERVED = "piece seed preset blackout freeze tempo beat cue bin crossfade".split(" ");
 /** Groups that are tuned to a piece, and so do not carry over to the next. */
-const TUNING = /^(sample\.|heat\.|brush\.|reheat$|scatter$|backend$)/;
+const TUNING = /^(sample\.|heat\.|brush\.|layer\.|reheat$|scatter$|backend$)/;
 
 const defaults = new WeakMap<Sketch, Values>();
 const declarations = new WeakMap<Sketch, Params>();
@@ -77,20 +94,53 @@ export function paramsOf(sketch: Sketch): Params {
   if (taken)
     throw new Error(`${sketch.title} cannot name a parameter "${taken}": choose another plain word.`);
   const merged: Record<string, Param> = { ...sketch.params, ...sharedParamsFor(sketch) };
-  for (const [key, value] of Object.entries(readAgainst(merged, sketch.title, sketch.defaults ?? {}))) {
+  for (const [key, value] of Object.entries(readAgainst(merged, sketch, sketch.defaults ?? {}))) {
     merged[key] = { ...merged[key], default: value } as Param;
   }
   declarations.set(sketch, (all = merged));
   return all;
 }
 
-function readAgainst(params: Params, title: string, given: Values, clamps = false): Values {
+const stacks = new WeakMap<Sketch, Sketch[]>();
+const layers = new WeakMap<Sketch, ReadonlyMap<number, Sketch>>();
+
+/** The piece of each of a sketch's layers by its number, from 1 up. */
+export const layersOf = (sketch: Sketch): ReadonlyMap<number, Sketch> =>
+  layers.get(sketch) ?? layers.set(sketch, new Map([[1, sketch]])).get(sketch)!;
+
+/** The first of some layers, with the parameters of the others too. The same pieces give the same object. */
+export function stackSketches(pieces: ReadonlyMap<number, Sketch>): Sketch {
+  const first = pieces.get(1)!;
+  if (pieces.size === 1) return first;
+  const known = stacks.get(first) ?? stacks.set(first, []).get(first)!;
+  const found = known.find((each) => UPPER_LAYERS.every((n) => layersOf(each).get(n) === pieces.get(n)));
+  if (found) return found;
+  const stack = { ...first };
+  const params = [...pieces].map(([n, piece]) =>
+    n === 1 ? paramsOf(piece) : paramsInLayer(paramsOf(piece), n),
+  );
+  declarations.set(stack, Object.assign({}, ...params));
+  layers.set(stack, pieces);
+  known.push(stack);
+  return stack;
+}
+
+function describeUnknown(sketch: Sketch, typed: string): string {
+  const [layer, key] = splitLayerKey(typed);
+  const piece = layersOf(sketch).get(layer);
+  if (!piece && UPPER_LAYERS.includes(layer)) return `"${typed}" needs a piece in layer.${layer}.piece.`;
+  if (!piece) return `There is no layer ${layer}: the pieces over the first are layers 2 and 3.`;
+  if (layer > 1 && Object.hasOwn(sharedParams, key) && !isPerLayer(key))
+    return `"${typed}" is not set for one layer. Set ${key}, which holds for them all.`;
+  return `${piece.title} has no parameter "${key}". \`somscape list\` shows the ones it has.`;
+}
+
+function readAgainst(params: Params, sketch: Sketch, given: Values, clamps = false): Values {
   const read = ([typed, value]: [string, Value]): [string, Value] => {
     const key = Object.hasOwn(params, typed)
       ? typed
       : Object.keys(params).find((known) => known.toLowerCase() === typed.toLowerCase());
-    if (!key)
-      throw new Error(`${title} has no parameter "${typed}". \`somscape list\` shows the ones it has.`);
+    if (!key) throw new Error(describeUnknown(sketch, typed));
     return [key, readValue(key, params[key], value, clamps)];
   };
   return Object.fromEntries(Object.entries(given).map(read));
@@ -98,7 +148,7 @@ function readAgainst(params: Params, title: string, given: Values, clamps = fals
 
 /** Validates typed or stored values against a piece's declarations. With `clamps`, numbers are clamped. */
 export function readValues(sketch: Sketch, given: Values, clamps = false): Values {
-  return readAgainst(paramsOf(sketch), sketch.title, given, clamps);
+  return readAgainst(paramsOf(sketch), sketch, given, clamps);
 }
 
 /** The values that a sketch still accepts, clamped to its ranges. The rest are dropped. */

@@ -22,6 +22,8 @@ export interface Moment {
   readonly heat: number;
   /** Seconds since the piece started. */
   readonly time: number;
+  /** The pieces over this one, by the numbers of their layers. */
+  readonly layers?: ReadonlyMap<number, Moment>;
   /** In a crossfade: the piece that is leaving, and how much of the picture is this one's, from 0 to 1. */
   readonly fade?: { readonly from: Moment; readonly share: number };
   /** In a loop: its length, the time at which it starts, and how far into it this moment is. */
@@ -84,17 +86,32 @@ export const blackedOut = (moment: Moment): Moment => ({
 
 /** A moment that stays as it is while the run moves on. */
 export function keepMoment(moment: Moment): Moment {
-  const { state, fade } = moment;
+  const { state, fade, layers } = moment;
   return {
     ...moment,
     state: copyState(state),
+    ...(layers && { layers: new Map([...layers].map(([number, layer]) => [number, keepMoment(layer)])) }),
     ...(fade && { fade: { ...fade, from: keepMoment(fade.from) } }),
   };
 }
 
+/** A moment, and those of the layers over it. */
+export const layersIn = (moment: Moment): Moment[] => [moment, ...(moment.layers?.values() ?? [])];
+
+/** Whether one moment follows from another with no cut in any layer, so that the two can be mixed. */
+export function continues(before: Moment, after: Moment): boolean {
+  const [was, now] = [before, after].map(layersIn);
+  return (
+    was.length === now.length &&
+    now.every(({ sketch, time }, i) => sketch === was[i].sketch && time >= was[i].time)
+  );
+}
+
 /** The moment a share `t` of the way back from a loop's end. A plain sketch has only its pixels to mix. */
 export const closeLoop = (end: Moment, start: Moment, t: number): Moment =>
-  start.sketch.plain ? { ...start, fade: { from: end, share: t } } : mixMoments(end, start, t);
+  layersIn(start).some(({ sketch }) => sketch.plain)
+    ? { ...start, fade: { from: end, share: t } }
+    : mixMoments(end, start, t);
 
 /**
  * The moment a share `t` of the way between two of the same piece. It is geometry that is mixed, not pixels:
@@ -102,9 +119,14 @@ export const closeLoop = (end: Moment, start: Moment, t: number): Moment =>
  */
 export function mixMoments(a: Moment, b: Moment, t: number): Moment {
   const [nearer, eye] = [t < 0.5 ? a : b, mixEyes(a.values, b.values, t)];
+  const mixLayer = ([number, layer]: [number, Moment]): [number, Moment] => {
+    const [from, to] = [a.layers?.get(number), b.layers?.get(number)];
+    return [number, from && from.sketch === to?.sketch ? mixMoments(from, to, t) : layer];
+  };
   return {
     ...nearer,
     ...(eye && { values: { ...nearer.values, ...eye } }),
+    ...(nearer.layers && { layers: new Map([...nearer.layers].map(mixLayer)) }),
     ...(!a.sketch.plain && { state: mix(a.state, b.state, t) }),
     stage: mix(a.stage, b.stage, t) as Bounds,
     heat: lerp(a.heat, b.heat, t),

@@ -10,12 +10,15 @@ import { feltHeat, startHeat, stepHeat } from "../heat/heat.ts";
 import { copyState, mixMoments, type Moment } from "./moment.ts";
 import type { Values } from "../params/param.ts";
 import { scatter } from "../heat/scatter.ts";
-import { createScene, pressedKeys, type Scene, withoutPresses } from "./scene.ts";
-import { carriedValues, paramsOf, presetValues, readValues } from "../params/settings.ts";
-import { findSketch, type Sketch, type Sketches, type StepContext } from "../sketch.ts";
+import { createScene, layerScenes, pressedKeys, type Scene, sketchOf, withoutPresses } from "./scene.ts";
+import { layersOf } from "../params/settings.ts";
+import { type Sketch, type Sketches, type StepContext } from "../sketch.ts";
 import { Sources } from "../source/sources.ts";
 import { encodeState, hashOf } from "./state.ts";
 import { decodeWorld, easeBounds, encodeWorld, nameSource, type World } from "./world.ts";
+import { type Plan, planSettings } from "./plan.ts";
+import { advanceLayers, changesIn, type FirstLayer, momentsOfLayers, setLayers } from "./upper-layers.ts";
+import { keyInLayer } from "../params/layers.ts";
 
 /** A piece with no source is handed a fractal, which needs no file and is painted only if it is read. */
 const NO_SOURCE: Values = { source: "fractal" };
@@ -28,6 +31,7 @@ export class Run {
   error: number | undefined;
   /** Why the piece runs on the CPU, if it was asked to run on the GPU. */
   fallback: string | undefined;
+  /** The first layer's piece, with the parameters of them all. */
   readonly sketch: Sketch;
   readonly piece: string;
   readonly seed: number;
@@ -35,7 +39,10 @@ export class Run {
   #world: World;
   #driven: Values | undefined;
   #live: Raster | undefined;
+  #sourceTick: number | undefined;
   readonly #sources: Sources;
+  /** The runs of the layers over the first, by their numbers. Change them only through this run. */
+  readonly layers = new Map<number, Run>();
 
   /**
    * Starts at tick 0, or at the snapshot's tick. The library must already hold the scene's media.
@@ -45,13 +52,20 @@ export class Run {
     scene: Scene,
     readonly sketches: Sketches,
     readonly library: Library,
-    snapshot?: Uint8Array | World,
+    snapshot?: Uint8Array | World | Pick<World, "layers">,
     previous?: Run,
   ) {
     this.#sources = previous ? previous.#sources : new Sources(library);
     [this.piece, this.seed, this.#values] = [scene.piece, scene.seed, scene.values];
-    this.sketch = findSketch(sketches, scene.piece);
-    this.#world = snapshot instanceof Uint8Array ? decodeWorld(snapshot) : (snapshot ?? this.#start());
+    this.sketch = sketchOf(sketches, scene);
+    const given = snapshot instanceof Uint8Array ? decodeWorld(snapshot) : snapshot;
+    this.#world = given && "tick" in given ? (given as World) : this.#start();
+    for (const [layer, own] of [...layerScenes(sketches, scene)].slice(1)) {
+      const run = new Run(own, sketches, library, given?.layers?.[layer], previous?.layers.get(layer));
+      this.layers.set(layer, run);
+      this.#values = { ...this.values, ...Object.fromEntries(changesIn(layer, own.values, run.values)) };
+    }
+    this.#gatherLayers();
   }
 
   /** Everything that changes from tick to tick. Do not modify it. */
@@ -76,33 +90,26 @@ export class Run {
 
   /** Whether its maps are on the GPU, where its state is not exact from one machine to the next. */
   get onGpu(): boolean {
-    return this.values.backend === "gpu";
+    return this.values.backend === "gpu" || [...this.layers.values()].some((run) => run.onGpu);
   }
 
   scene(): Scene {
     return { piece: this.piece, seed: this.seed, values: this.values, tick: this.tick };
   }
 
-  /**
-   * Reads settings: parameters, which are clamped to their ranges, and `piece`, `seed` and `preset`. It returns the
-   * values to change and, if they restart the piece, the scene for a new run.
-   */
-  plan({ piece, seed, preset, ...given }: Values): { changes: Values; scene?: Scene } {
-    const id = String(piece ?? this.piece);
-    const sketch = findSketch(this.sketches, id);
-    const params = paramsOf(sketch);
-    const changes = {
-      ...(preset !== undefined && presetValues(sketch, String(preset))),
-      ...readValues(sketch, given, true),
-    };
-    const restarts = (key: string): boolean => !!params[key].restart && changes[key] !== this.values[key];
-    if (sketch === this.sketch && seed === undefined && !Object.keys(changes).some(restarts))
-      return { changes };
-    const kept = sketch === this.sketch ? this.values : carriedValues(this.sketch, sketch, this.values);
-    return {
-      changes,
-      scene: createScene(this.sketches, { ...kept, ...changes, piece: id, seed: seed ?? this.seed }),
-    };
+  /** What some settings would do: see `planSettings`. */
+  plan(settings: Values): Plan {
+    return planSettings(this.sketches, this.scene(), this.sketch, settings);
+  }
+
+  /** The run of a plan's scene. The layers that play on move to it, or with `copies` are copied so that both can play. */
+  next({ scene, keeps = new Map() }: Plan, copies: boolean): Run {
+    const world = copies && keeps.size > 0 ? decodeWorld(this.snapshot()) : this.#world;
+    const worlds = [...keeps].map(([to, from]) => [to, { ...(from === 1 ? world : world.layers![from]) }]);
+    const { 1: first, ...layers } = Object.fromEntries(worlds) as Record<number, World>;
+    const run = new Run(scene!, this.sketches, this.library, { ...first, layers }, this);
+    for (const each of [run, ...run.layers.values()]) each.#sourceAt(each.values, each.tick);
+    return run;
   }
 
   /** Changes parameters that need no new run. If anything is refused, nothing changes. */
@@ -110,16 +117,23 @@ export class Run {
     const { changes, scene } = this.plan(settings);
     if (scene) throw new Error("These settings start the piece again, which takes a new run.");
     if (Object.keys(changes).every((key) => changes[key] === this.values[key])) return;
-    const values = { ...this.values, ...changes };
+    const scattered = changes.scatter
+      ? [...this.layers.keys()].map((n) => [keyInLayer(n, "scatter"), true])
+      : [];
+    const values = { ...this.values, ...changes, ...Object.fromEntries(scattered) };
     // A file that is missing or unreadable must fail here, not in the next step.
     this.#sourceAt(values, this.tick);
+    setLayers(this.layers, values);
     this.#values = values;
   }
 
-  /** Overrides some values, and gives the `live` source its pixels, until the next call. Nothing is logged. */
-  drive(values: Values, live?: Raster): void {
+  /**
+   * Overrides some values, and gives the `live` source its pixels, until the next call. Nothing is logged.
+   * A layer that shares the first one's source reads it at that one's `sourceTick`.
+   */
+  drive(values: Values, live?: Raster, sourceTick?: number): void {
     this.#driven = Object.keys(values).length > 0 ? values : undefined;
-    this.#live = live;
+    [this.#live, this.#sourceTick] = [live, sourceTick];
   }
 
   /** The piece at tick 0, with the same seed and the latest values. */
@@ -127,12 +141,13 @@ export class Run {
     return createScene(this.sketches, {}, this.scene());
   }
 
-  /** Moves on by one of the composition's ticks, which is `time.speed` of the piece's own. */
-  advance(): void {
-    const speed = Number(this.#driven?.["time.speed"] ?? this.values["time.speed"]);
+  /** Moves on by one of the composition's ticks, which is `rate` times `time.speed` of the piece's own. */
+  advance(rate = 1): void {
+    const speed = rate * Number(this.#driven?.["time.speed"] ?? this.values["time.speed"]);
+    this.#advanceLayers(speed);
     if (this.#driven) {
       // A button that a modulator presses counts for the next step, however many steps this tick has.
-      const pressed = pressedKeys(this.sketch, this.#driven);
+      const pressed = pressedKeys(this.#own, this.#driven);
       if (pressed.length > 0) {
         this.#values = { ...this.values, ...Object.fromEntries(pressed.map((key) => [key, true])) };
         this.#driven = Object.fromEntries(
@@ -144,13 +159,18 @@ export class Run {
     for (lag -= speed; lag < -ROUNDING; lag++) {
       // The weights on a GPU are not copied, so there only the time is smooth.
       state = lag + 1 > ROUNDING && !this.onGpu ? copyState(this.state) : undefined;
-      this.step();
+      this.#step();
     }
     this.#world.between = lag > ROUNDING ? { lag, state } : undefined;
   }
 
   /** Moves on by one of the piece's own ticks. */
   step(): void {
+    this.#advanceLayers(1);
+    this.#step();
+  }
+
+  #step(): void {
     const world = this.#world;
     const context = this.#context(world);
     const values = context.params;
@@ -164,8 +184,9 @@ export class Run {
       world.tick++;
     } catch (error) {
       this.#world = this.#fallBack(error);
+      this.#gatherLayers();
     }
-    this.#values = withoutPresses(this.sketch, this.values);
+    this.#values = withoutPresses(this.#own, this.values);
   }
 
   /** Plays on to one of the piece's ticks. */
@@ -175,7 +196,12 @@ export class Run {
 
   /** The present, for drawing. It holds the live state: pass it to `keepMoment` to outlast a step. */
   moment(): Moment {
-    const { sketch, seed, library } = this;
+    const moment = this.#ownMoment();
+    return this.layers.size > 0 ? { ...moment, layers: momentsOfLayers(this.layers, this.#first) } : moment;
+  }
+
+  #ownMoment(): Moment {
+    const [sketch, { seed, library }] = [this.#own, this];
     const { state, stage, between } = this.#world;
     const { params: values, source, heat, time } = this.#context(this.#world);
     const now = {
@@ -210,10 +236,32 @@ export class Run {
     return hashOf(encodeState([this.scene(), this.fingerprint()]));
   }
 
+  /** The first layer's piece alone. */
+  get #own(): Sketch {
+    return layersOf(this.sketch).get(1)!;
+  }
+
+  get #first(): FirstLayer {
+    return { values: this.values, driven: this.#driven, live: this.#live, tick: this.tick };
+  }
+
+  #advanceLayers(rate: number): void {
+    if (this.layers.size === 0) return;
+    this.#values = advanceLayers(this.layers, this.#first, rate);
+    this.#gatherLayers();
+  }
+
+  /** Takes in the upper layers' worlds, and any reason that one had to fall back on the CPU. */
+  #gatherLayers(): void {
+    const layers = [...this.layers];
+    this.#world.layers = layers[0] && Object.fromEntries(layers.map(([n, run]) => [n, run.#world]));
+    for (const [, run] of layers) this.fallback ??= run.fallback;
+  }
+
   /** The world at tick 0. */
   #start(): World {
     try {
-      if (this.onGpu) needGpu();
+      if (this.values.backend === "gpu") needGpu();
       const stage = { ...this.#sourceAt(this.values, 0).bounds };
       const random = new Random(this.seed);
       const world: World = {
@@ -241,7 +289,7 @@ export class Run {
   }
 
   #sourceAt(values: Values, tick: number): Source {
-    return this.#sources.at("source" in values ? values : NO_SOURCE, tick, this.#live);
+    return this.#sources.at("source" in values ? values : NO_SOURCE, this.#sourceTick ?? tick, this.#live);
   }
 
   #context({ tick, random, heat }: World): StepContext {

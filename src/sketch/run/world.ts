@@ -18,11 +18,18 @@ export interface World {
   state: unknown;
   /** When the time on screen lies between two ticks: by how much of a tick it trails this one, and the earlier state. */
   between?: { readonly lag: number; readonly state?: unknown };
+  /** The worlds of the layers over this one, by their numbers. */
+  layers?: Record<number, World>;
 }
+
+type StoredWorld = Omit<World, "layers"> & { shared?: SharedPart[]; layers?: Record<number, Uint8Array> };
+
+const mapLayers = <From, To>(layers: Record<number, From>, map: (layer: From) => To): Record<number, To> =>
+  Object.fromEntries(Object.entries(layers).map(([number, layer]) => [number, map(layer)]));
 
 /** A world as bytes. `withSharing` also records which objects are held in two places, which a hash must not. */
 export function encodeWorld(world: World, withSharing: boolean): Uint8Array {
-  const { tick, random, heat, stage, sourceName, state, between } = world;
+  const { tick, random, heat, stage, sourceName, state, between, layers } = world;
   const shared = findSharedParts(state);
   return encodeState({
     tick,
@@ -32,15 +39,16 @@ export function encodeWorld(world: World, withSharing: boolean): Uint8Array {
     sourceName,
     state,
     between,
+    layers: layers && mapLayers(layers, (layer) => encodeWorld(layer, withSharing)),
     shared: withSharing ? shared : undefined,
   });
 }
 
 /** The world that `encodeWorld` wrote. */
 export function decodeWorld(bytes: Uint8Array): World {
-  const { shared = [], ...world } = decodeState(bytes) as World & { shared?: SharedPart[] };
+  const { shared = [], layers, ...world } = decodeState(bytes) as StoredWorld;
   joinSharedParts(world.state, shared);
-  return world;
+  return layers ? { ...world, layers: mapLayers(layers, decodeWorld) } : world;
 }
 
 /** Identifies the picture that some values choose. When this changes, the map reheats to learn the new one. */

@@ -18,6 +18,7 @@ import { bytesOf } from "../../media/import/limits.ts";
 import type { Link, PlayerState } from "../../live/link.ts";
 import type { Messages } from "../messages.ts";
 import { readFolder } from "./dropped-folder.ts";
+import { sketchOf } from "../../sketch/run/scene.ts";
 
 /** The most damaged files of a folder that a message names. */
 const MOST_NAMED = 30;
@@ -127,7 +128,7 @@ export class Files {
   }
 
   #sketch(): Sketch {
-    return findSketch(this.sketches, this.state().piece);
+    return sketchOf(this.sketches, this.state());
   }
 
   /** The settings that put a file to use: in this piece if it has a place for one, or else in the first that has. */

@@ -1,7 +1,7 @@
 import type { Value, Values } from "../../sketch/params/param.ts";
-import { createScene, seedParam } from "../../sketch/run/scene.ts";
+import { createScene, seedParam, sketchOf } from "../../sketch/run/scene.ts";
 import { changedValues, paramsOf } from "../../sketch/params/settings.ts";
-import { findSketch, type Sketches } from "../../sketch/sketch.ts";
+import { type Sketches } from "../../sketch/sketch.ts";
 import { messageOf } from "../../math/message.ts";
 import { type Link, onState, type PlayerState } from "../../live/link.ts";
 
@@ -13,7 +13,7 @@ export function writeQuery(
   sketches: Sketches,
   { piece, seed, values }: Pick<PlayerState, "piece" | "seed" | "values">,
 ): string {
-  const sketch = findSketch(sketches, piece);
+  const sketch = sketchOf(sketches, { piece, values });
   const query = new URLSearchParams({ piece });
   if (seed !== seedParam.default) query.set("seed", String(seed));
   for (const [key, value] of Object.entries(changedValues(sketch, values))) {
@@ -32,12 +32,14 @@ export function readQuery(
   const typed = [...new URLSearchParams(search.endsWith("=") ? search + hash : search)];
   const settings: Record<string, Value> = { piece: [...sketches.keys()][0] };
   const problems: string[] = [];
-  for (const [key, value] of [
-    ...typed.filter(([key]) => key === "piece"),
-    ...typed.filter(([key]) => key !== "piece"),
-  ]) {
+  // The pieces come first, since they say which other keys there are.
+  const namesPiece = ([key]: [string, Value]): boolean => /^(layer\.\d\.)?piece$/.test(key);
+  for (const [key, value] of [...typed.filter(namesPiece), ...typed.filter((entry) => !namesPiece(entry))]) {
     try {
-      createScene(sketches, { piece: settings.piece, [key]: value });
+      createScene(sketches, {
+        ...Object.fromEntries(Object.entries(settings).filter(namesPiece)),
+        [key]: value,
+      });
       settings[key] = value;
     } catch (error) {
       problems.push(`Left out of the address: ${messageOf(error)}`);

@@ -16,6 +16,7 @@ import { createDiskFile, createDownload, type RecordingFile } from "./recording-
 import { readSoundtrack } from "./sound.ts";
 import { type Exporter, readPicture, type Task, withFrameDrawer } from "./task.ts";
 import { VIDEO_FORMATS } from "./video-formats.ts";
+import { showsCamera } from "../../sketch/params/layers.ts";
 
 const BLUR_MOMENTS = 8;
 
@@ -97,7 +98,7 @@ function readShot(form: FormData): Shot {
 /** A film, streamed to the work folder. If the server stops, the film is drawn again as a download. */
 export const exportVideo: Exporter = async (task) => {
   const { values } = task.origin.run;
-  if (values.source === "live" || values["source.second"] === "live")
+  if (showsCamera(values))
     throw new Error(
       "A video is drawn frame by frame, which a camera cannot wait for. Record a take under Perform, and render that.",
     );

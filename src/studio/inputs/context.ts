@@ -1,6 +1,6 @@
 import type { FolderApi } from "tweakpane";
 import type { Param, Values } from "../../sketch/params/param.ts";
-import { findSketch, type Sketch, type Sketches } from "../../sketch/sketch.ts";
+import { type Sketch, type Sketches } from "../../sketch/sketch.ts";
 import { messageOf } from "../../math/message.ts";
 import type { Actions } from "../controls/actions.ts";
 import { button, element } from "../dom.ts";
@@ -12,6 +12,7 @@ import { addFolder, addStatus, addToFolder, createPane } from "../panel/folder.t
 import { joinBus, type InputMessage } from "../../inputs/bus.ts";
 import { storedInputs, type InputValues } from "../../inputs/settings.ts";
 import type { InputStatus } from "../../inputs/status.ts";
+import { sketchOf } from "../../sketch/run/scene.ts";
 
 export interface SectionOptions extends FieldContext {
   readonly sketches: Sketches;
@@ -33,9 +34,9 @@ export class SectionContext {
     this.on("problem", ({ text }) => options.messages.problem(text));
   }
 
-  /** The piece that is playing. */
+  /** The piece that is playing, with the parameters of its layers. */
   get sketch(): Sketch {
-    return findSketch(this.options.sketches, this.state.piece);
+    return sketchOf(this.options.sketches, this.state);
   }
 
   on<Type extends InputMessage["type"]>(

@@ -4,6 +4,7 @@ import type { MediaParam, Param, Value } from "../../sketch/params/param.ts";
 import { button, element, iconButton } from "../dom.ts";
 import { type Link, newGesture, type PlayerState } from "../../live/link.ts";
 import type { MediaEntry } from "../../sources/media.ts";
+import { splitLayerKey } from "../../sketch/params/layers.ts";
 
 /** What a control needs from the page. */
 export interface FieldContext {
@@ -22,7 +23,8 @@ export interface PanelField {
 
 /** Adds the control that suits a parameter's kind. */
 export function addField(folder: FolderApi, key: string, declared: Param, context: FieldContext): PanelField {
-  const label = labelOf(declared.label ?? key.slice(key.indexOf(".") + 1));
+  const [, own] = splitLayerKey(key);
+  const label = labelOf(declared.label ?? own.slice(own.indexOf(".") + 1));
   const { row, update } =
     declared.kind === "trigger"
       ? addTrigger(folder, key, label, context)

@@ -1,13 +1,15 @@
 import type { Param } from "../../sketch/params/param.ts";
-import { seedParam } from "../../sketch/run/scene.ts";
-import { paramsOf, presetValues } from "../../sketch/params/settings.ts";
-import { findSketch, type Sketch, type Sketches } from "../../sketch/sketch.ts";
+import { seedParam, sketchOf } from "../../sketch/run/scene.ts";
+import { layersOf, paramsOf, presetValues } from "../../sketch/params/settings.ts";
+import { type Sketch, type Sketches } from "../../sketch/sketch.ts";
 import { sourceParams } from "../../sketch/source/source-params.ts";
 import { button, element } from "../dom.ts";
 import { type Link, onState, type PlayerState } from "../../live/link.ts";
 import { addField, type FieldContext } from "./field.ts";
 import { labelOf } from "../../sketch/params/label.ts";
-import { addFolder, createPane } from "./folder.ts";
+import { addFolder, addToFolder, createPane } from "./folder.ts";
+import { isPerLayer, keyInLayer, layerParams, splitLayerKey } from "../../sketch/params/layers.ts";
+import { LayerBar } from "./layers.ts";
 
 /** Shared parameters with no dot in their key, and the folder of each. */
 const HOMES: Readonly<Record<string, string>> = {
@@ -17,11 +19,25 @@ const HOMES: Readonly<Record<string, string>> = {
 };
 /** These have their controls in the Perform section. */
 const PERFORMED = ["master", "scatter"];
+/** These have theirs in the layer bar. */
+const IN_BAR = /^layer\.(solo|\d\.piece)$/;
 const PIECE = "piece";
 const ALL = "all controls";
 
-const groupOf = (key: string): string =>
-  key.includes(".") ? key.split(".")[0] : Object.hasOwn(HOMES, key) ? HOMES[key] : PIECE;
+function groupOf(full: string): string {
+  const [, key] = splitLayerKey(full);
+  return key.includes(".") ? key.split(".")[0] : Object.hasOwn(HOMES, key) ? HOMES[key] : PIECE;
+}
+
+/** The parameters to show with a layer: its own, and those that hold for every layer. */
+function declarationsOf(sketch: Sketch, layer: number): [string, Param][] {
+  const isShown = ([key]: [string, Param]): boolean => {
+    const [number, own] = splitLayerKey(key);
+    return !PERFORMED.includes(own) && !IN_BAR.test(key) && (number === layer || !isPerLayer(own));
+  };
+  const all = Object.entries(paramsOf(sketch)).filter(isShown);
+  return layer === 1 ? [...all, ["seed", { ...seedParam, restart: true }]] : all;
+}
 
 /** One piece's part of the panel. */
 interface Section {
@@ -29,7 +45,7 @@ interface Section {
   dispose(): void;
 }
 
-/** The controls of whichever piece is playing, made from its declarations. */
+/** The controls of one layer of whatever is playing, made from its declarations. */
 export function createPanel(
   sketches: Sketches,
   context: FieldContext,
@@ -40,20 +56,29 @@ export function createPanel(
   const body = element("div");
   /** The folders that the artist has opened stay open from piece to piece. */
   const opened = new Set<string>();
-  let sketch: Sketch | undefined;
+  let shown: { readonly state: PlayerState; readonly sketch: Sketch; readonly layer: number } | undefined;
   let sections: Section[] = [];
+  const bar = new LayerBar(sketches, context.link, () => show(shown!.state));
 
-  onState(context.link, (state) => {
-    if (sketch !== (sketch = findSketch(sketches, state.piece))) {
-      title.textContent = sketch.title;
-      about.textContent = sketch.about ?? "";
+  function show(state: PlayerState): void {
+    bar.show(state);
+    const [sketch, layer] = [sketchOf(sketches, state), bar.selected];
+    if (sketch !== shown?.sketch || layer !== shown.layer) {
+      const piece = layersOf(sketch).get(layer)!;
+      title.textContent = piece.title;
+      about.textContent = piece.about ?? "";
 
       for (const section of sections) section.dispose();
-      sections = [addPresets(body, sketch, context.link), addParameters(body, sketch, context, opened)];
+      sections = [
+        addPresets(body, piece, layer, context.link),
+        addParameters(body, sketch, bar, context, opened),
+      ];
     }
+    shown = { state, sketch, layer };
     for (const section of sections) section.show(state);
-  });
-  body.append(element("header", {}, title, about));
+  }
+  onState(context.link, show);
+  body.append(bar.element, element("header", {}, title, about));
   return element(
     "aside",
     { class: "panel", "aria-label": "Controls" },
@@ -62,12 +87,17 @@ export function createPanel(
   );
 }
 
-function addPresets(parent: HTMLElement, sketch: Sketch, link: Link): Section {
+function addPresets(parent: HTMLElement, sketch: Sketch, layer: number, link: Link): Section {
   const presets = Object.keys(sketch.presets ?? {}).map((preset) => ({
-    chip: button(() => link.send({ type: "set", values: { preset } }), {}, labelOf(preset)),
+    chip: button(
+      () => link.send({ type: "set", values: { [keyInLayer(layer, "preset")]: preset } }),
+      {},
+      labelOf(preset),
+    ),
     // A fine form is the same look on the CPU, with the fewer nodes that fit there.
     sets: Object.entries(presetValues(sketch, preset)).filter(
-      ([key]) => key !== "backend" && !(sketch.isFine && key === "fineness"),
+      ([key]) =>
+        key !== "backend" && !(sketch.isFine && key === "fineness") && (layer === 1 || isPerLayer(key)),
     ),
   }));
   const row = element(
@@ -79,7 +109,7 @@ function addPresets(parent: HTMLElement, sketch: Sketch, link: Link): Section {
   return {
     show({ values }) {
       for (const { chip, sets } of presets)
-        chip.ariaPressed = String(sets.every(([key, value]) => values[key] === value));
+        chip.ariaPressed = String(sets.every(([key, value]) => values[keyInLayer(layer, key)] === value));
     },
     dispose: () => row.remove(),
   };
@@ -88,31 +118,32 @@ function addPresets(parent: HTMLElement, sketch: Sketch, link: Link): Section {
 function addParameters(
   container: HTMLElement,
   sketch: Sketch,
+  bar: LayerBar,
   context: FieldContext,
   opened: Set<string>,
 ): Section {
   const pane = createPane(container);
 
-  const declarations: [string, Param][] = [
-    ...Object.entries(paramsOf(sketch)).filter(([key]) => !PERFORMED.includes(key)),
-    ["seed", { ...seedParam, restart: true }],
-  ];
+  const declarations = declarationsOf(sketch, bar.selected);
   // What the piece learns from comes first.
-  const isSource = ([key, { kind }]: [string, Param]): boolean => kind === "media" || key in sourceParams;
+  const isSource = ([key, { kind }]: [string, Param]): boolean =>
+    kind === "media" || splitLayerKey(key)[1] in sourceParams;
+  const isFeatured = ([key, { featured }]: [string, Param]): boolean => !!featured || key in layerParams;
   const featured = declarations
-    .filter(([, declared]) => declared.featured)
+    .filter(isFeatured)
     .sort((a, b) => Number(isSource(b)) - Number(isSource(a)))
     .map(([key, declared]) => addField(pane, key, declared, context));
-  for (const label of Object.keys(sketch.files ?? {})) {
+  for (const label of Object.keys((bar.selected === 1 && sketch.files) || {})) {
     pane.addButton({ title: label }).on("click", () => context.link.send({ type: "file", label }));
   }
-  const rest = declarations.filter(([, declared]) => !declared.featured);
+  const rest = declarations.filter((entry) => !isFeatured(entry));
   const all = addFolder(pane, ALL, opened);
   const groups = [...new Set([PIECE, ...rest.map(([key]) => groupOf(key))])].map((name) => {
     const folder = addFolder(all, name, opened);
     const members = rest.filter(([key]) => groupOf(key) === name);
     return { folder, fields: members.map(([key, declared]) => addField(folder, key, declared, context)) };
   });
+  addToFolder(all, bar.adder);
 
   return {
     show(state) {

@@ -13,10 +13,10 @@ import type { MediaLoader } from "../../media/media-loader.ts";
 import { openScene } from "../../media/open-scene.ts";
 import type { Value, Values } from "../../sketch/params/param.ts";
 import { paramsOf } from "../../sketch/params/settings.ts";
-import { findSketch } from "../../sketch/sketch.ts";
 import { readQuery } from "../controls/url.ts";
 import { OWNER_LOCK, requestTurn, type Turn } from "../output/session.ts";
 import { type Autosave, labelFile, listAutosaves, readAutosave } from "./autosave.ts";
+import { piecesOf, sketchFor } from "../../sketch/run/scene.ts";
 
 type Complain = (text: string) => void;
 
@@ -41,10 +41,10 @@ export async function openAutosave(
   warn?: Complain,
 ): Promise<Composition> {
   const saved = await readAutosave(autosave);
-  const broken = [saved.scene, ...cuesOf(saved.globals ?? {})].find(
-    ({ piece }) => catalog.status.versions[piece] === "",
-  );
-  if (broken) throw new Error(`The sketch "${broken.piece}" has not loaded.`);
+  const broken = [saved.scene, ...cuesOf(saved.globals ?? {})]
+    .flatMap(piecesOf)
+    .find((piece) => catalog.status.versions[piece] === "");
+  if (broken) throw new Error(`The sketch "${broken}" has not loaded.`);
   const warnings: string[] = [];
   const composition = await openScene(loader, {
     saved,
@@ -63,10 +63,7 @@ export async function openAutosave(
 async function settingsInUrl(loader: MediaLoader, complain: Complain): Promise<Values> {
   const { settings, problems } = readQuery(loader.sketches, location);
   problems.forEach(complain);
-  const missing = await loader.fetchFor(
-    paramsOf(findSketch(loader.sketches, String(settings.piece))),
-    settings,
-  );
+  const missing = await loader.fetchFor(paramsOf(sketchFor(loader.sketches, settings)), settings);
   for (const key of missing) {
     complain(
       `The work folder does not have the file that the address names (${key}=${settings[key]}). Drop the file here, or open a saved scene, which carries its files.`,

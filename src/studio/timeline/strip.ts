@@ -86,7 +86,7 @@ export class Strip {
     const { tracks, length, selected } = editor;
     this.#showToolbar();
     const hadFocus = this.#list.contains(document.activeElement);
-    const drawn = [tracks, length, this.context.state.piece];
+    const drawn = [tracks, length, this.context.sketch];
     if (drawn.some((part, i) => part !== this.#drawn[i])) this.#drawLanes();
     this.#drawn = drawn;
     const chosen = selected && this.#lanes.get(selected.key)?.diamondAt(selected.at);

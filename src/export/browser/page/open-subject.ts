@@ -14,21 +14,22 @@ import { openScene, WithheldFiles } from "../../../media/open-scene.ts";
 import type { Values } from "../../../sketch/params/param.ts";
 import { paramsOf, readValues } from "../../../sketch/params/settings.ts";
 import { USE_CPU } from "../../../sketch/run/fallback.ts";
-import { createScene } from "../../../sketch/run/scene.ts";
-import { findSketch, type Sketch } from "../../../sketch/sketch.ts";
+import { sketchFor } from "../../../sketch/run/scene.ts";
+import { type Sketch } from "../../../sketch/sketch.ts";
 import { GpuRefusal, needGpu } from "../../../som/backend.ts";
 import type { Media } from "../../../sources/media.ts";
 import type { RenderSubject } from "../../protocol.ts";
 import { post } from "./command-link.ts";
+import { splitLayerKey } from "../../../sketch/params/layers.ts";
 
 const { sketches } = catalog;
 const isListed = (id: string): boolean => catalog.media.some((media) => media.id === id);
 
 /** Imports each file that the settings name, and gives the settings with ids in place of paths. */
 async function importFiles(sketch: Sketch, settings: Values, library: Map<string, Media>): Promise<Values> {
-  const { piece: _piece, seed: _seed, preset: _preset, ...given } = settings;
   const imported = { ...settings };
-  for (const [typed, path] of Object.entries(given)) {
+  for (const [typed, path] of Object.entries(settings)) {
+    if (/^(piece|seed|(layer\.\d\.)?preset)$/.test(typed)) continue;
     const [[key, value]] = Object.entries(readValues(sketch, { [typed]: path }));
     const declared = paramsOf(sketch)[key];
     const name = String(value);
@@ -73,7 +74,9 @@ async function openTake({ name, size }: NonNullable<RenderSubject["take"]>, warn
 
 /** Whether a composition's piece, or any of its cues, asks for the GPU. */
 export function usesGpu({ run, globals }: Composition): boolean {
-  return [run, ...cuesOf(globals)].some(({ values }) => values.backend === "gpu");
+  return [run, ...cuesOf(globals)].some(({ values }) =>
+    Object.keys(values).some((key) => splitLayerKey(key)[1] === "backend" && values[key] === "gpu"),
+  );
 }
 
 /** What filming starts from. Every kind of input to `render` ends here. */
@@ -88,7 +91,7 @@ export async function openSubject(subject: RenderSubject, warn: Warn): Promise<R
   if (fault) throw new Error(fault);
   const loader = new MediaLoader(sketches);
   await loader.add(saved?.media ?? []);
-  const sketch = findSketch(sketches, createScene(sketches, piece ? { piece } : {}).piece);
+  const sketch = sketchFor(sketches, { ...typed, ...(piece && { piece }) }, saved?.scene.values);
   const settings = { ...globals, ...(await importFiles(sketch, typed, loader.library)) };
   const composition = await openScene(loader, {
     saved,

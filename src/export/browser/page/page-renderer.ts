@@ -29,6 +29,7 @@ import { findHeldFrames, holdingFrames, isModulated, shownFrames } from "../flas
 import { writeStill } from "../still-file.ts";
 import { post } from "./command-link.ts";
 import { openSubject, usesGpu } from "./open-subject.ts";
+import { showsCamera } from "../../../sketch/params/layers.ts";
 
 const READERS: Readonly<Record<FrameFormat, (shot: Shot) => PixelReader>> = {
   yuv420p: yuvReader,
@@ -52,6 +53,7 @@ export class PageRenderer implements PageApi {
     const warnings: string[] = [];
     const { composition, score } = (this.#origin = await openSubject(subject, (text) => warnings.push(text)));
     const { run } = composition;
+    const layers = [run, ...run.layers.values()];
     const take = score instanceof Take ? score : undefined;
     this.#onGpu = take ? take.onGpu : usesGpu(composition);
     const isSavedMoment = subject.sceneFile && subject.carryOn && run.tick > 0;
@@ -72,9 +74,16 @@ export class PageRenderer implements PageApi {
         ? (take.end - take.start) / TICK_RATE
         : isSavedMoment
           ? 0
-          : secondsToCool(run.values, 0, run.sketch.plain ? STILL_SECONDS : 0),
-      warnings: [...warnings, ...new Sources(run.library).warnings(run.values)],
-      live: !take && [run.values.source, run.values["source.second"]].includes("live"),
+          : Math.max(
+              ...layers.map(({ values, sketch }) =>
+                secondsToCool(values, 0, sketch.plain ? STILL_SECONDS : 0),
+              ),
+            ),
+      warnings: [
+        ...warnings,
+        ...new Set(layers.flatMap(({ values }) => new Sources(run.library).warnings(values))),
+      ],
+      live: !take && showsCamera(run.values),
       inexact: !take && this.#onGpu,
     };
   }

@@ -8,6 +8,7 @@ import type { RenderPage } from "../page.ts";
 import type { FrameRange } from "../options.ts";
 import { limitFlashes } from "../parts.ts";
 import { writeJobFile } from "./job-file.ts";
+import { piecesOf } from "../../../sketch/run/scene.ts";
 
 /** One range of frames, and the name of its job file. */
 export interface JobRange extends FrameRange {
@@ -33,7 +34,7 @@ export async function writeJobs(
   await makeFolder(folder);
   const scene = await page.call("save");
   const saved = readSceneFile(scene, "The scene");
-  const used = [saved.scene, ...cuesOf(saved.globals ?? {})].map(({ piece }) => piece);
+  const used = [saved.scene, ...cuesOf(saved.globals ?? {})].flatMap(piecesOf);
   const sketches = context.contents.pieces.flatMap(({ id, file, bundle }) =>
     bundle && used.includes(id) ? { id, file, bundle } : [],
   );

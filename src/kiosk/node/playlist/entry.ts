@@ -4,17 +4,18 @@ import { basename } from "node:path";
 import { CUE_KEYS } from "../../../composition/cue.ts";
 import type { Value, Values } from "../../../sketch/params/param.ts";
 import type { Entry, ShowInputs, LineupFile } from "../../lineup.ts";
-import { createScene } from "../../../sketch/run/scene.ts";
+import { createScene, sketchOf } from "../../../sketch/run/scene.ts";
 import { paramsOf, readValues } from "../../../sketch/params/settings.ts";
 import { readGlobals, splitGlobals } from "../../../composition/globals.ts";
 import { readTracks } from "../../../composition/modulators/keyframes.ts";
 import { BUNDLED, collectionFile, isFolder } from "../../../export/node/folder-source.ts";
 import { needsOf } from "../../../formats/scene/capture.ts";
 import { fitCues, fitScene } from "../../../formats/scene/fit.ts";
-import { findSketch, type Sketch, type Sketches } from "../../../sketch/sketch.ts";
+import { type Sketch, type Sketches } from "../../../sketch/sketch.ts";
 import { type Item, pathIn } from "./playlist.ts";
 import type { Scenes } from "./scenes.ts";
 import { sha256 } from "../../../server/checksum.ts";
+import { showsCamera, splitLayerKey } from "../../../sketch/params/layers.ts";
 
 /** What an item is read against. `keep` gives a file, by its path or its bytes, an address on the site. */
 export interface EntryContext {
@@ -50,7 +51,7 @@ async function takeOutFiles(
     if (declared.kind !== "media" || [...declared.options, ...BUNDLED].includes(name)) continue;
     let file = pathIn(folder, name);
     if (listed.includes(name) && (isSketchPath(file) || !(await isFile(file)))) continue;
-    if (key === "source" && (await isFolder(file))) file = await collectionFile(file);
+    if (splitLayerKey(key)[1] === "source" && (await isFolder(file))) file = await collectionFile(file);
     if (!(await isFile(file)))
       throw new Error(`${key} takes a ${declared.accepts}, and there is no file "${file}".`);
     // A site holds only a picture's working pixels, but a still is sealed with the digest of the original file.
@@ -63,7 +64,7 @@ async function takeOutFiles(
 
 /** Refuses a camera that the show may not open, and warns of sound that it will not hear. */
 function checkInputs(subject: string, values: Values, globals: Values, { inputs, warn }: EntryContext): void {
-  if (!inputs?.camera && [values.source, values["source.second"]].includes("live"))
+  if (!inputs?.camera && showsCamera(values))
     throw new Error(
       'Its source is the camera. Allow that with --camera default, or with "camera: default" under a playlist\'s "inputs".',
     );
@@ -103,9 +104,12 @@ export async function readEntry(item: Item, context: EntryContext): Promise<Entr
   const base = saved && fitScene(sketches, saved.scene, context.warn);
   const savedGlobals = { ...saved?.globals, ...fitCues(sketches, saved?.globals ?? {}, context.warn) };
   const scene = createScene(sketches, typed, base);
-  const sketch = findSketch(sketches, scene.piece);
+  const sketch = sketchOf(sketches, scene);
   const { piece: _piece, seed, preset, ...given } = typed;
-  const values = { ...readValues(sketch, given) };
+  const isPreset = ([key]: [string, Value]): boolean => key.endsWith(".preset");
+  const presets = Object.fromEntries(Object.entries(given).filter(isPreset));
+  const named = Object.fromEntries(Object.entries(given).filter((entry) => !isPreset(entry)));
+  const values = { ...readValues(sketch, named) };
   if (asksWatched && sketch.usesSource === false) throw new Error(`${sketch.title} takes no pictures.`);
 
   const files = await takeOutFiles(
@@ -147,7 +151,13 @@ export async function readEntry(item: Item, context: EntryContext): Promise<Entr
   need(needs.pieces, wanted);
 
   const isFree = sketch.usesSource !== false && !("source" in values || "source" in files) && !carryOn;
-  const settings = { ...values, piece: scene.piece, ...(seed && { seed }), ...(preset && { preset }) };
+  const settings = {
+    ...values,
+    ...presets,
+    piece: scene.piece,
+    ...(seed && { seed }),
+    ...(preset && { preset }),
+  };
   return {
     name: saved ? basename(path) : scene.piece,
     detail: [preset, values["text.words"] ?? files.source?.name ?? values.source].filter(Boolean).join(", "),

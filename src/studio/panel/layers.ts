@@ -1,0 +1,101 @@
+import type { Link, PlayerState } from "../../live/link.ts";
+import { hasLayer, NO_PIECE, UPPER_LAYERS } from "../../sketch/params/layers.ts";
+import type { Values } from "../../sketch/params/param.ts";
+import { SWAP } from "../../sketch/run/plan.ts";
+import { piecesOf } from "../../sketch/run/scene.ts";
+import { findSketch, type Sketches } from "../../sketch/sketch.ts";
+import { button, element } from "../dom.ts";
+
+/** The controls that choose which layer the panel shows, and that add, solo, swap and remove layers. */
+export class LayerBar {
+  /** The layer that the panel shows. */
+  selected = 1;
+  readonly #tabs = element("div", { class: "presets", role: "group", "aria-label": "Layers" });
+  readonly #piece = element("select", { "aria-label": "This layer's piece" });
+  readonly #solo = button(() => this.#toggleSolo(), { title: "Shows this layer alone" }, "Solo");
+  readonly #swap = button(() => this.#swapLayers(), { title: "Exchanges it with the next layer" }, "Swap");
+  readonly #remove = button(() => this.#removeLayer(), { title: "Removes this layer" }, "Remove");
+  /** Shows only while there is more than one layer. */
+  readonly element = element(
+    "div",
+    { class: "layers" },
+    this.#tabs,
+    element("div", { class: "presets" }, this.#piece, this.#solo, this.#swap, this.#remove),
+  );
+  /** A menu of pieces, which adds the chosen one as a layer. */
+  readonly adder = element("select", { class: "add-layer", "aria-label": "Add a layer" });
+  #state!: PlayerState;
+  #listed = "";
+  /** A layer that has been asked for, to select once it is there. */
+  #awaited?: number;
+
+  constructor(
+    private readonly sketches: Sketches,
+    private readonly link: Link,
+    private readonly onSelect: () => void,
+  ) {
+    this.#piece.addEventListener("change", () =>
+      this.#set({ [this.selected === 1 ? "piece" : `layer.${this.selected}.piece`]: this.#piece.value }),
+    );
+    this.adder.addEventListener("change", () => {
+      this.#awaited = UPPER_LAYERS.find((layer) => !this.#layers.includes(layer));
+      this.#set({ [`layer.${this.#awaited}.piece`]: this.adder.value });
+      this.adder.value = "";
+      this.adder.blur();
+    });
+  }
+
+  show(state: PlayerState): void {
+    this.#state = state;
+    const [layers, pieces] = [this.#layers, piecesOf(state)];
+    if (layers.includes(this.#awaited!)) [this.selected, this.#awaited] = [this.#awaited!, undefined];
+    if (!layers.includes(this.selected)) this.selected = 1;
+    const titles = [...this.sketches].map(([id, { title }]) => [title, id]);
+    if (this.#listed !== (this.#listed = JSON.stringify([layers, pieces, titles]))) {
+      const options = () => titles.map(([title, id]) => new Option(title, id));
+      this.#piece.replaceChildren(...options());
+      this.adder.replaceChildren(new Option("Add a layer…", ""), ...options());
+      this.#tabs.replaceChildren(
+        ...layers.map((layer, i) =>
+          button(() => this.#select(layer), {}, `${layer} ${findSketch(this.sketches, pieces[i]).title}`),
+        ),
+      );
+    }
+    layers.forEach((layer, i) => (this.#tabs.children[i].ariaPressed = String(layer === this.selected)));
+    this.#piece.value = pieces[layers.indexOf(this.selected)];
+    this.#solo.ariaPressed = String(state.values["layer.solo"] === this.selected);
+    this.element.hidden = layers.length === 1;
+    this.adder.hidden = layers.length > UPPER_LAYERS.length;
+  }
+
+  get #layers(): number[] {
+    return [1, ...UPPER_LAYERS].filter((layer) => hasLayer(this.#state.values, layer));
+  }
+
+  #set(values: Values): void {
+    this.link.send({ type: "set", values });
+  }
+
+  #select(layer: number): void {
+    this.selected = layer;
+    this.onSelect();
+  }
+
+  #toggleSolo(): void {
+    this.#set({ "layer.solo": this.#state.values["layer.solo"] === this.selected ? 0 : this.selected });
+  }
+
+  /** Moves the piece down a layer, or up from the first, and keeps showing it. */
+  #swapLayers(): void {
+    const [layers, { selected }] = [this.#layers, this];
+    const other = selected === 1 ? layers[1] : layers[layers.indexOf(selected) - 1];
+    this.#awaited = other;
+    this.#set({ [SWAP]: Math.max(selected, other) });
+  }
+
+  /** The next layer takes the place of the first. */
+  #removeLayer(): void {
+    const layer = this.selected === 1 ? this.#layers[1] : this.selected;
+    this.#set({ ...(this.selected === 1 && { [SWAP]: layer }), [`layer.${layer}.piece`]: NO_PIECE });
+  }
+}
