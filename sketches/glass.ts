@@ -28,6 +28,7 @@ import {
 import { leadWidths, part, scatter, widen } from "./glass/cut.ts";
 import { cutFacets } from "./glass/facets.ts";
 import { ripples, shine } from "./glass/light.ts";
+import { EDGE, leadOf, paneOf } from "./glass/pane.ts";
 import { presets } from "./glass/presets.ts";
 import { gather, split, startSplits } from "./glass/splits.ts";
 
@@ -140,14 +141,22 @@ export default defineSketch({
     const width = leadWidths(panes, glass, size, params.lead * (1 - gaps * gaps));
     const rim = outline.trace(0.005);
     paint.background(color);
-    paint.mesh({ points: fans.points, triangles: fans.triangles, color: light, pen: "glass" });
+    const closeUp = paneOf(fans, glass, { backlight: params.backlight, parted: Math.min(1, 20 * gaps) });
+    paint.mesh({ points: fans.points, triangles: fans.triangles, color: light, closeUp, pen: "glass" });
     if (gaps > 0) {
       const { facets, edges } = cutFacets({ fans, panes, glass, light }, day, Math.min(1, 2 * gaps));
       paint.mesh(facets);
-      paint.lines(edges);
+      paint.lines({ ...edges, closeUp: EDGE });
     }
     if (glints > 0) paint.field(ripples(glints, stage, outline.radius));
-    paint.lines({ points: panes.seams, paths: panes.paths, width, color, pen: "lead" });
+    paint.lines({
+      points: panes.seams,
+      paths: panes.paths,
+      width,
+      color,
+      closeUp: leadOf(smoothstep(0.2, 0, gaps)),
+      pen: "lead",
+    });
     paint.lines({
       points: rim,
       paths: [ringPath(rim.length / 2)],

@@ -16,6 +16,7 @@ import {
   traceRing,
 } from "somscape";
 import { flourish } from "./thread/flourish.ts";
+import { inkOf, paperOf } from "./thread/ink.ts";
 import { dip, penWidths } from "./thread/pen.ts";
 import { presets } from "./thread/presets.ts";
 import { bleed } from "./thread/strikes.ts";
@@ -144,10 +145,11 @@ export default defineSketch({
     return error;
   },
 
-  draw(_p, { points, dye, stride, impacts }, { params, paint, cycle }) {
+  draw(_p, { points, dye, stride, impacts }, { params, paint, view, cycle }) {
     const { ink, tones } = dip(dye, params);
     const width = penWidths(points, tones, reachAt(stride), cycle(3), params);
     paint.background(params.ground);
+    paint.field(paperOf(params, view));
     const color = bleed(impacts, ink, width, reachAt(stride), params);
     paint.lines({
       points,
@@ -156,6 +158,7 @@ export default defineSketch({
       color,
       smooth: true,
       round: params.gloss,
+      closeUp: inkOf(params),
       pen: "thread",
     });
   },

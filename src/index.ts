@@ -30,6 +30,7 @@ export { TICK_RATE } from "./sketch/clock.ts";
 export { finenessParam, withFineForm } from "./sketch/fine.ts";
 export { weightsOf, winnersOf } from "./sketch/map-grids.ts";
 export type {
+  CloseUp,
   Dots,
   Field,
   Grid,

@@ -17,9 +17,12 @@ import type { Dyed } from "./colors.ts";
 import { fray } from "./fringe.ts";
 import { polish, sheensOf } from "./sheen.ts";
 import { alongRows, stitchLattice } from "./stitches.ts";
+import { yarnOf } from "./yarn.ts";
 
 /** What the threads are made of. */
-interface WeaveYarn extends Readonly<Record<"yarn" | "relief" | "luster" | "hem" | "strikes", number>> {
+interface WeaveYarn extends Readonly<
+  Record<"yarn" | "relief" | "luster" | "hem" | "strikes" | "likeness", number>
+> {
   readonly cloth: string;
   readonly ground: string;
 }
@@ -90,8 +93,13 @@ export function spin(
     ];
     polish({ color, width, shade, sheen }, weft, { gap, onDark, luster, airy });
     const fringe = cloth === "cells" ? 0 : 1.3 * gap * (1 - hem) * (1 - airy);
+    const lattice = stitched ? stitchLattice(som) : som;
+    const likeness = params.likeness * smoothstep(0.3, 0, unfolding.loose);
     return {
-      lattice: stitched ? stitchLattice(som) : som,
+      lattice,
+      ...(cloth !== "cells" && {
+        closeUp: yarnOf(lattice, som, weft, gap, { luster, likeness, woven: woven * (1 - airy) }),
+      }),
       points: along(fray(points, som, weft, fringe), 2),
       opacity: along(opacities),
       depths: along(depths),

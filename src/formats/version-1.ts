@@ -10,6 +10,7 @@ export const ADDED_SINCE_1: Readonly<Record<string, Values>> = {
   drape: { opening: "grid", drift: 0, strikes: 0, upright: 0, silk: 0, "source.auto": 0, "source.toning": 0 },
 
   glass: {
+    "frame.texture": 0,
     opening: "grid",
     drift: 0,
     strikes: 0,
@@ -28,7 +29,7 @@ export const ADDED_SINCE_1: Readonly<Record<string, Values>> = {
 
   table: { layout: "wide", learnIds: true },
 
-  thread: { opening: "circle", linger: 0, strikes: 0, vivid: 0 },
+  thread: { "frame.texture": 0, opening: "circle", linger: 0, strikes: 0, vivid: 0 },
 
   tidy: { relay: 0, fringe: 0, flurry: 0, strikes: 0 },
 
@@ -36,5 +37,14 @@ export const ADDED_SINCE_1: Readonly<Record<string, Values>> = {
 
   veil: { opening: "grid", drift: 0, strikes: 0, light: 0, folds: 0, "source.auto": 0, "source.toning": 0 },
 
-  weave: { opening: "grid", drift: 0, strikes: 0, luster: 0, hem: 1, "source.auto": 0, "source.toning": 0 },
+  weave: {
+    "frame.texture": 0,
+    opening: "grid",
+    drift: 0,
+    strikes: 0,
+    luster: 0,
+    hem: 1,
+    "source.auto": 0,
+    "source.toning": 0,
+  },
 };

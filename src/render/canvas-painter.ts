@@ -1,10 +1,12 @@
 import type { Moment } from "../sketch/run/moment.ts";
 import type { Dots, Field, LatticeMarks, Lines, Mesh, Painter, Picture } from "../sketch/painter.ts";
 import { type Color, toHex } from "../math/color.ts";
+import { smoothstep } from "../math/scalar.ts";
 import type { View } from "../sketch/view.ts";
 import type { Bounds, Raster } from "../sources/source.ts";
 import { drawBackground } from "./background.ts";
 import { type Frame, turnContext } from "./frame.ts";
+import { visiblePaths } from "./cull.ts";
 import { drawField } from "./gl/fields.ts";
 import { drawLattice } from "./gl/lattices.ts";
 import { GlLayer } from "./gl/layer.ts";
@@ -110,11 +112,15 @@ export class CanvasPainter implements Painter {
   }
 
   lines(lines: Lines): void {
-    this.#draw((layer) => layer.marks.lines(lines, this.#setup.frame));
+    const { view, frame } = this.#setup;
+    if (this.#drawCloseUp(lines)) return;
+    const isPart = 2 * frame.seen.width * frame.seen.height < view.visible.width * view.visible.height;
+    const shown = isPart ? { ...lines, paths: visiblePaths(lines, frame) } : lines;
+    this.#draw((layer) => layer.marks.lines(shown, frame));
   }
 
   mesh(mesh: Mesh): void {
-    this.#draw((layer) => layer.marks.mesh(mesh, this.#setup.frame));
+    if (!this.#drawCloseUp(mesh)) this.#draw((layer) => layer.marks.mesh(mesh, this.#setup.frame));
   }
 
   dots(dots: Dots): void {
@@ -122,7 +128,8 @@ export class CanvasPainter implements Painter {
   }
 
   field(field: Field): void {
-    this.#draw((layer) => drawField(layer, field.shader, this.#scope(field)));
+    const share = field.detail === undefined ? 1 : this.#shareOf(field.detail);
+    if (share > 0) this.#draw((layer) => drawField(layer, field.shader, this.#scope(field), share));
   }
 
   lattice(marks: LatticeMarks): void {
@@ -156,6 +163,20 @@ export class CanvasPainter implements Painter {
   dispose(): void {
     this.#layer?.dispose();
     this.#layer = undefined;
+  }
+
+  /** How strongly a texture with details of this size shows, from 0 to 1. */
+  #shareOf(detail: number): number {
+    const { moment, frame } = this.#setup;
+    return Number(moment.values["frame.texture"] ?? 1) * smoothstep(1, 2, detail * frame.scale);
+  }
+
+  /** Draws marks by their close-up, if they have one and are large enough for it. */
+  #drawCloseUp(marks: Lines | Mesh): boolean {
+    const { closeUp } = marks;
+    const share = closeUp ? this.#shareOf(closeUp.detail) : 0;
+    if (share > 0) this.#draw((layer) => layer.closeUps.draw(marks, closeUp!, share, this.#scope(closeUp!)));
+    return share > 0;
   }
 
   #scope({ inputs = {}, bounds }: Pick<Field, "inputs" | "bounds">): Scope {

@@ -20,6 +20,24 @@ export interface Marks {
   readonly pen?: string;
 }
 
+/** How lines or a mesh look from close by, or in a large print. It costs nothing until then, and an SVG leaves it out. */
+export interface CloseUp {
+  /**
+   * GLSL with a field's functions that defines `vec4 shade(q, vec3 lab)`: the OKLab color and opacity at `p` of a mark
+   * whose own color is `lab`. For a mesh, `q` is a vec4 of its `data`. For a line it is a vec2: its `data`, and then -1
+   * to 1 from edge to edge, and out to 1.6. A line's can read its `radius`, the unit vector `across` it, and its
+   * `stride`, which is the length in which its `data` rises by 1.
+   */
+  readonly shader: string;
+  /** The close-up fades in as this length, in source units, grows from one pixel to two. */
+  readonly detail: number;
+  /** Four numbers a point for a mesh, and one for a line. By default each is the point's index. */
+  readonly data?: Float32Array;
+  /** Curves lines that are joined straight from afar. */
+  readonly smooth?: boolean;
+  readonly inputs?: Inputs;
+}
+
 /** Antialiased lines. One thinner than a pixel is drawn fainter, so its tone is the same at any size. */
 export interface Lines extends Marks {
   /** By default one path through all the points in order. */
@@ -29,12 +47,14 @@ export interface Lines extends Marks {
   readonly smooth?: boolean;
   /** From 0 (flat ink) to 1 (shaded like a round thread). */
   readonly round?: number;
+  readonly closeUp?: CloseUp;
 }
 
 /** Filled triangles, with color blended between their corners. */
 export interface Mesh extends Marks {
   /** Three point indices a triangle. */
   readonly triangles: Uint32Array;
+  readonly closeUp?: CloseUp;
 }
 
 /** Antialiased discs. */
@@ -78,6 +98,8 @@ export interface Field {
   readonly inputs?: Inputs;
   /** By default the stage. */
   readonly bounds?: Bounds;
+  /** Makes it a texture for close-ups only, as a `CloseUp`'s `detail` does. */
+  readonly detail?: number;
 }
 
 /** Up to four million cells or dots, placed and colored by GLSL that has a field's inputs and functions. */

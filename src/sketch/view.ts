@@ -33,6 +33,11 @@ export const frameParams = {
     help: "Space around the piece, as a share of the frame's short side. Below 0 it runs off the edges.",
   }),
   ...eyeParams,
+  "frame.texture": param.number(1, {
+    min: 0,
+    max: 1,
+    help: "How much close-ups and large prints show of fibers, glass and paper.",
+  }),
 };
 
 /** Places a stage in a frame of the given proportions, without stretching it. An `eye` overrides the values'. */

@@ -16,6 +16,7 @@ void main() {
 
 const fragment = (library: string, shader: string): string => `${library}${PIXEL_LIBRARY}${DITHER}
 uniform vec4 _area;
+uniform float _share;
 in vec2 _place;
 out vec4 _result;
 
@@ -25,13 +26,18 @@ ${shader}
 void main() {
   vec4 color = shade(_place);
   vec2 inside = clamp(min(_place - _area.xy, _area.xy + _area.zw - _place) / pixel + 0.5, 0.0, 1.0);
-  _result = vec4(clamp(toRgb(color.xyz) + _dither(), 0.0, 1.0), 1) * (clamp(color.w, 0.0, 1.0) * inside.x * inside.y);
+  _result = vec4(clamp(toRgb(color.xyz) + _dither(), 0.0, 1.0), 1) * (clamp(color.w, 0.0, 1.0) * inside.x * inside.y * _share);
 }`;
 
 /** Draws a field: one rectangle, colored by a sketch's shader. */
-export function drawField({ gl, programs, textures }: GlLayer, shader: string, scope: Scope): void {
+export function drawField(
+  { gl, programs, textures }: GlLayer,
+  shader: string,
+  scope: Scope,
+  share: number,
+): void {
   const program = programs.get(VERTEX, fragment(declare(scope), shader));
-  programs.use(program, scopeUniforms(textures, program, scope));
+  programs.use(program, scopeUniforms(textures, program, scope), { _share: share });
   gl.disable(gl.DEPTH_TEST);
   gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
   gl.bindVertexArray(null);

@@ -1,5 +1,6 @@
 import { bindFramebufferInfo } from "twgl.js";
 import type { Size } from "../shot.ts";
+import { CloseUpPass } from "./close-up.ts";
 import { FloatTarget } from "./float-target.ts";
 import { MarkPass } from "./marks.ts";
 import { PicturePass } from "./pictures.ts";
@@ -13,6 +14,7 @@ export class GlLayer {
   readonly programs: Programs;
   readonly textures: Textures;
   readonly marks: MarkPass;
+  readonly closeUps: CloseUpPass;
   readonly pictures: PicturePass;
   readonly floatTarget: FloatTarget;
 
@@ -26,6 +28,7 @@ export class GlLayer {
     this.programs = new Programs(gl);
     this.textures = new Textures(gl, this.programs);
     this.marks = new MarkPass(gl, this.programs);
+    this.closeUps = new CloseUpPass(gl, this.programs, this.textures);
     this.pictures = new PicturePass(gl, this.programs);
     this.floatTarget = new FloatTarget(gl, this.programs);
     gl.enable(gl.BLEND);

@@ -1,4 +1,4 @@
-import type { Dots, Lines, Mesh, Painter } from "../../sketch/painter.ts";
+import type { Dots, Field, Lines, Mesh, Painter } from "../../sketch/painter.ts";
 import type { Color } from "../../math/color.ts";
 
 /** A painter that draws nothing, and keeps the marks that have a vector form. */
@@ -41,7 +41,7 @@ export class VectorPainter implements Painter {
   }
 
   /** A field over other marks is their texture, and is left out. One under them all is the picture itself. */
-  field(): void {
-    this.raster ||= this.empty;
+  field({ detail }: Field): void {
+    this.raster ||= this.empty && detail === undefined;
   }
 }
