@@ -5,10 +5,14 @@ import { useStudio } from "../helpers/studio.js";
 const studio = useStudio({ root: await buildPage("test/fixtures/stage") });
 
 /** Draws with `draw` on a 100×100 canvas that shows the unit square, and gives a reader of its pixels. */
-async function drawn(draw, { settings = {}, loseContext = false } = {}) {
+async function drawn(draw, { settings = {}, loseContext = false, renderer } = {}) {
   const { page, errors } = await studio.open();
   const pixels = await page.evaluate(
-    async ([code, settings, loseContext]) => {
+    async ([code, settings, loseContext, renderer]) => {
+      const { getParameter } = WebGL2RenderingContext.prototype;
+      WebGL2RenderingContext.prototype.getParameter = function (name) {
+        return (name === 0x9246 && renderer) || getParameter.call(this, name);
+      };
       const contexts = [];
       const { getContext } = HTMLCanvasElement.prototype;
       HTMLCanvasElement.prototype.getContext = function (...given) {
@@ -38,7 +42,7 @@ async function drawn(draw, { settings = {}, loseContext = false } = {}) {
       }
       return [...surface.canvas.getContext("2d").getImageData(0, 0, 100, 100).data];
     },
-    [String(draw), settings, loseContext],
+    [String(draw), settings, loseContext, renderer],
   );
   expect(errors).toEqual([]);
   return (x, y) => pixels.slice(4 * (100 * y + x), 4 * (100 * y + x) + 3);
@@ -252,6 +256,30 @@ test("dots too faint for eight bits add up to an even tone, up to the edge, howe
     levels.map(() => 255 * (1 - Math.exp(-0.3))),
     3,
   );
+});
+
+test("dots that are summed on the CPU, as for a software renderer, look as a graphics card draws them", async () => {
+  const [card, software] = await Promise.all(
+    ["a graphics card", "llvmpipe"].map(async (renderer) => {
+      const at = await drawn(
+        (paint) => {
+          paint.background("#000000");
+          paint.lattice({
+            size: { width: 400, height: 400 },
+            as: "dots",
+            blend: "glow",
+            place: "vec3 place(vec2 uv) { return vec3(1.3 * uv * uv - 0.1, 0.03 * uv.x - 0.003); }",
+            shader:
+              "vec4 shade(vec2 uv, vec2 p) { return vec4(toLab(vec3(uv, 0.5)), step(0.95, chance(400.0 * uv))); }",
+          });
+        },
+        { renderer },
+      );
+      return Array.from({ length: 100 * 100 }, (_, i) => at(i % 100, Math.floor(i / 100))).flat();
+    }),
+  );
+  expect(new Set(card).size).toBeGreaterThan(200);
+  expect(Math.max(...card.map((level, i) => Math.abs(level - software[i])))).toBeLessThan(4);
 });
 
 test("smoke takes the mean of its colors, in whatever order they come", async () => {

@@ -37,7 +37,7 @@ export class FloatTarget {
   ) {}
 
   /** Runs `draw` on the cleared target, multisampled for cells, and blends the result onto the canvas. */
-  render({ as, blend }: LatticeMarks, frame: Frame, draw: () => void): void {
+  render({ as, blend }: LatticeMarks, frame: Frame, draw: (texture: WebGLTexture) => void): void {
     const { gl, programs } = this;
     const { width, height } = frame;
     const plain = this.#bind(frame, 1);
@@ -47,7 +47,7 @@ export class FloatTarget {
     gl.blendFunc(gl.ONE, blend ? gl.ONE : gl.ONE_MINUS_SRC_ALPHA);
     gl[blend ? "disable" : "enable"](gl.DEPTH_TEST);
     gl.bindVertexArray(null);
-    draw();
+    draw(plain.attachments[0]);
     if (as === "cells") {
       gl.bindFramebuffer(gl.DRAW_FRAMEBUFFER, plain.framebuffer);
       gl.blitFramebuffer(0, 0, width, height, 0, 0, width, height, gl.COLOR_BUFFER_BIT, gl.NEAREST);

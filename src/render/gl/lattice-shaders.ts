@@ -69,10 +69,10 @@ void main() {
   vec3 here = place(uv);
   float wide = here.z / pixel, knot = clamp(wide, 1.0, ${WIDEST_DOT}.0 / 3.0);
   vec2 clip = _turn * here.xy * _toClip.xy + _toClip.zw;
-  _ink = _deposit(shade(uv, here.xy)) * min(wide * wide, 1.0);
+  _ink = _deposit(shade(uv, here.xy)) * clamp(wide * abs(wide), 0.0, 1.0);
   _spot = vec3((clip + 1.0) / (abs(_toClip.xy) * pixel), knot);
   gl_PointSize = 3.0 * knot;
-  gl_Position = vec4(clip * _shrink, _ink.a > 0.0 && wide > 0.0 ? 0.0 : 2.0, 1);
+  gl_Position = vec4(clip * _shrink, _ink.a > 0.0 ? 0.0 : 2.0, 1);
 }`,
   `
 in vec4 _ink;

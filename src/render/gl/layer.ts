@@ -5,6 +5,7 @@ import { FloatTarget } from "./float-target.ts";
 import { MarkPass } from "./marks.ts";
 import { PicturePass } from "./pictures.ts";
 import { Programs } from "./programs.ts";
+import { Splatter } from "./splat.ts";
 import { Textures } from "./textures.ts";
 
 /** A transparent WebGL canvas that collects bulk marks until they are drawn onto p5's. Every piece shares it. */
@@ -17,6 +18,7 @@ export class GlLayer {
   readonly closeUps: CloseUpPass;
   readonly pictures: PicturePass;
   readonly floatTarget: FloatTarget;
+  readonly splatter: Splatter;
 
   constructor() {
     const gl = this.canvas.getContext("webgl2", { antialias: false, powerPreference: "high-performance" });
@@ -31,6 +33,7 @@ export class GlLayer {
     this.closeUps = new CloseUpPass(gl, this.programs, this.textures);
     this.pictures = new PicturePass(gl, this.programs);
     this.floatTarget = new FloatTarget(gl, this.programs);
+    this.splatter = new Splatter(gl);
     gl.enable(gl.BLEND);
     gl.depthFunc(gl.LEQUAL);
     // Metal and Direct3D take a `flat` varying from a triangle's first vertex, and emulate the last at great cost.
