@@ -4,6 +4,7 @@ import {
   columns,
   cutPanes,
   defineSketch,
+  easing,
   fanPanes,
   follow,
   latticeFor,
@@ -93,7 +94,7 @@ export default defineSketch({
       // No two pieces of glass are alike. Each has four chance numbers of its own.
       quirks: new Float32Array(4 * som.size).map(() => random.range(-1, 1)),
       under: startUnder(som.size),
-      splits: startSplits(lattice, params.merge),
+      splits: startSplits(lattice, source.lag ? 0 : params.merge),
       unfolding: startUnfolding(context, lattice),
     };
   },
@@ -114,9 +115,9 @@ export default defineSketch({
     lookUnder(sites, source, tick, under);
     follow(colors, under.colors, params.backlight * smoothstep(0.85, 0.15, warmth));
     // Tumbling shards keep the picture that they had.
-    if (unfolding.tumbled > 0.8) follow(state.colors, colors, 0.05);
-    follow(sites, columns(weights, DIMENSIONS, 0, 2), 0.05);
-    split(state, params.merge, warmth);
+    if (unfolding.tumbled > 0.8) follow(state.colors, colors, easing(source, 0.05));
+    follow(sites, columns(weights, DIMENSIONS, 0, 2), easing(source, 0.05));
+    split(state, params.merge, warmth, easing(source, 0.02, 0.3));
     return error;
   },
 

@@ -1,5 +1,7 @@
 import {
+  carry,
   defineSketch,
+  easing,
   follow,
   impactsIn,
   lerp,
@@ -9,6 +11,7 @@ import {
   startImpacts,
   type StepContext,
   stepImpacts,
+  turns,
 } from "somscape";
 import { pickNodes, recolor, stepClassic } from "./stain/classic.ts";
 import { COLORINGS, PICTURE, TOOTH } from "./stain/colorings.ts";
@@ -17,8 +20,8 @@ import { bud, runsOf, splash, veinsOf } from "./stain/marks.ts";
 import { presets } from "./stain/presets.ts";
 import { look, NODES, openStains, startNodes } from "./stain/nodes.ts";
 
-/** Ticks until every node has looked at the source once. */
-const ROUND = 20;
+/** Ticks until every node has looked at a still source once, and at a moving one. */
+const [ROUND, QUICK_ROUND] = [20, 5];
 const modern = ({ classic }: StepContext["params"]): boolean => !classic;
 
 export default defineSketch({
@@ -94,6 +97,7 @@ export default defineSketch({
     }),
   },
   defaults: {
+    "source.follow": true,
     "source.auto": 0.6,
     "source.toning": 0.8,
     "heat.cooling": 22,
@@ -108,12 +112,17 @@ export default defineSketch({
     const parents = new Uint16Array(nodes ? NODES : 0);
     if (nodes) look(nodes, source, params, 0, NODES, () => params.loose, parents);
     const { points, radii, colors } = nodes ?? recolor(source, picks);
+    const sizes = new Float32Array(radii.length);
+    if (nodes && source.lag)
+      openStains(nodes, sizes, (node) => radii[node] >= params.radius, params.spread, 1);
     return {
       nodes,
+      // Where the nodes lay before a moving source carried them off.
+      homes: undefined as Float32Array | undefined,
       picks,
       points: points.slice(),
       colors: colors.slice(),
-      sizes: new Float32Array(radii.length),
+      sizes,
       error: 0,
       heat: 1,
       parents,
@@ -130,22 +139,30 @@ export default defineSketch({
     const { params, source, heat, tick, time } = context;
     const { nodes, sizes, impacts } = state;
     if (!nodes) return stepClassic(state, context);
+    if (source.lag) carry(nodes.points, (state.homes ??= nodes.points.slice()), context);
     // Each node's patience comes and goes, so that the painting is never quite finished.
     const tolerance = (node: number) =>
       node < 200
         ? params.loose / 3
-        : params.loose * (1 + 0.5 * Math.abs(sin(node + 0.12 * time))) * slack(nodes, node, params.growth);
-    const first = ((tick % ROUND) * NODES) / ROUND;
-    const error = look(nodes, source, params, first, NODES / ROUND, tolerance, state.parents);
+        : params.loose * (1 + 0.5 * Math.abs(sin(node + 0.12 * time))) * slack(nodes, node, sizes, context);
+    const round = turns(source, ROUND) < ROUND ? QUICK_ROUND : ROUND;
+    const first = ((tick % round) * NODES) / round;
+    const error = look(nodes, source, params, first, NODES / round, tolerance, state.parents);
     // As the piece cools, ever smaller stains open.
     const smallest = logLerp(params.radius, lerp(0.028, 0.035, params.growth), heat);
     if (params.strikes > 0) stepImpacts(impacts, tick, 6, () => fall(context));
-    openStains(nodes, sizes, mayOpen(nodes, state.first, smallest, context), params.spread);
+    openStains(
+      nodes,
+      sizes,
+      mayOpen(nodes, state.first, smallest, context),
+      params.spread,
+      easing(source, 0.04, 0.7),
+    );
     takeRoot(state.roots, state.parents, nodes.points, sizes);
-    if (params.growth > 0) fling(state.points, nodes.points, context);
-    follow(state.colors, nodes.colors, 0.04);
+    if (params.growth > 0 || source.lag) fling(state.points, nodes.points, context);
+    follow(state.colors, nodes.colors, easing(source, 0.04));
     // The error is what the smallest stains now open found under them.
-    if (nodes.radii[first] >= smallest && !(nodes.radii[first + NODES / ROUND] >= smallest))
+    if (nodes.radii[first] >= smallest && !(nodes.radii[first + NODES / round] >= smallest))
       state.error = error;
     return state.error;
   },

@@ -2,8 +2,10 @@ import {
   circleWeights,
   createDye,
   defineSketch,
+  easing,
   follow,
   growRing,
+  keepUp,
   lerp,
   logLerp,
   param,
@@ -11,7 +13,9 @@ import {
   ringPath,
   smoothstep,
   soak,
+  type Som,
   startImpacts,
+  type StepContext,
   stepImpacts,
   traceRing,
 } from "somscape";
@@ -23,10 +27,32 @@ import { bleed } from "./thread/strikes.ts";
 
 /** The nodes that a hot ring has. */
 const FEWEST = 48;
+/** The ticks of training in an opening that is skipped. */
+const SKIPPED = 150;
 
 // A loop mixes two states. The line's length mixes evenly and its radius does not, so it is the length that is kept.
 const strideAt = (reach: number): number => 1 / Math.sqrt(1 + 2 * reach);
 const reachAt = (stride: number): number => (1 / (stride * stride) - 1) / 2;
+
+type Learning = Pick<StepContext, "source" | "random"> & {
+  readonly params: Readonly<Record<"linger" | "curl" | "nodes", number>>;
+};
+
+/** Trains the ring for a tick. Its `reach` is the radius, in points of the finished line. */
+function learn(last: Som, { params, source, random }: Learning, heat: number) {
+  // Lingering flattens the middle of the curve from heat to radius, which is where the line is a labyrinth.
+  const warmth = lerp(heat * Math.sqrt(heat), heat * (0.75 - heat * (0.75 - heat)), params.linger);
+  // As the radius shrinks the ring gains nodes, and has to buckle.
+  const reach = logLerp(params.curl, params.nodes / FEWEST, warmth);
+  const ring = growRing(last, (1.2 * params.nodes) / reach, params.nodes);
+  const count = Math.ceil(params.nodes / 20);
+  // A line that lingers learns slowly while it is hot, so that its first loops have time to unwind.
+  const haste = logLerp(1, 0.02, params.linger * smoothstep(0.72, 1, heat));
+  const rate = haste * Math.min(0.2, (0.22 * params.nodes) / (reach * count));
+  const rows = source.samples(random, count, { position: 1 });
+  const error = ring.train(rows, { epochs: 1, radius: (reach * ring.size) / params.nodes, rate });
+  return { ring, reach, rows, error };
+}
 
 export default defineSketch({
   title: "Thread",
@@ -86,6 +112,7 @@ export default defineSketch({
   },
   defaults: {
     source: "astronaut",
+    "source.follow": true,
     "source.auto": 1,
     "source.toning": 0.8,
     "sample.by": "darkness",
@@ -100,37 +127,35 @@ export default defineSketch({
   },
   presets,
 
-  setup({ params, source, random, createSom }) {
+  setup(context) {
+    const { params, source, random, createSom } = context;
     const shape =
       params.opening === "circle"
         ? (count: number) => circleWeights(count, source.bounds)
         : flourish(source.bounds, random);
     const weights = shape(FEWEST);
-    const points = shape(params.nodes);
+    let ring = createSom({ width: FEWEST, height: 1, dimensions: 2, wrap: true, weights });
+    // On a moving source the opening is played through at once.
+    for (let left = source.lag ? SKIPPED : 0; left > 0; left--)
+      ring = learn(ring, context, Math.max(0, left / SKIPPED - 0.2)).ring;
+    const points = source.lag ? traceRing(ring.weights(), params.nodes) : shape(params.nodes);
     return {
-      ring: createSom({ width: FEWEST, height: 1, dimensions: 2, wrap: true, weights }),
+      ring,
       bounds: source.bounds,
       eased: points.slice(),
       points,
       dye: createDye(source, points),
-      stride: strideAt(params.nodes / FEWEST),
+      stride: strideAt(source.lag ? params.curl : params.nodes / FEWEST),
       impacts: startImpacts(5),
     };
   },
 
-  step(state, { params, source, random, heat, tick }) {
+  step(state, context) {
+    const { params, source, heat, tick } = context;
     state.bounds = refit(state.ring, state.bounds, source.bounds);
-    // Lingering flattens the middle of the curve from heat to radius, which is where the line is a labyrinth.
-    const warmth = lerp(heat * Math.sqrt(heat), heat * (0.75 - heat * (0.75 - heat)), params.linger);
-    // The radius, in points of the finished line. As it shrinks the ring gains nodes, and has to buckle.
-    const reach = logLerp(params.curl, params.nodes / FEWEST, warmth);
-    const ring = (state.ring = growRing(state.ring, (1.2 * params.nodes) / reach, params.nodes));
-    const count = Math.ceil(params.nodes / 20);
-    // A line that lingers learns slowly while it is hot, so that its first loops have time to unwind.
-    const haste = logLerp(1, 0.02, params.linger * smoothstep(0.72, 1, heat));
-    const rate = haste * Math.min(0.2, (0.22 * params.nodes) / (reach * count));
-    const rows = source.samples(random, count, { position: 1 });
-    const error = ring.train(rows, { epochs: 1, radius: (reach * ring.size) / params.nodes, rate });
+    keepUp(state.ring, context);
+    const { ring, reach, rows, error } = learn(state.ring, context, heat);
+    state.ring = ring;
     if (params.strikes > 0)
       stepImpacts(state.impacts, tick, 4, () => {
         const [x, y] = rows;
@@ -138,8 +163,8 @@ export default defineSketch({
       });
 
     // Eased twice over, since a hot ring trembles.
-    follow(state.eased, traceRing(ring.weights(), params.nodes), 0.12);
-    follow(state.points, state.eased, 0.12);
+    follow(state.eased, traceRing(ring.weights(), params.nodes), easing(source, 0.12, 2));
+    follow(state.points, state.eased, easing(source, 0.12, 2));
     soak(state.dye, source, state.points, tick, params.dye > 0);
     state.stride = strideAt(lerp(reachAt(state.stride), reach, 0.1));
     return error;

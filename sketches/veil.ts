@@ -2,6 +2,7 @@ import {
   columnPaths,
   createDye,
   defineSketch,
+  easing,
   follow,
   gridWeights,
   latticeFor,
@@ -111,7 +112,7 @@ const coarse = defineSketch({
     if (params.pins > 0) tack(weights, som, source.bounds, params.pins, open * open * open);
     tighten(weights, som, source.bounds, params.tension + 0.03 * heat);
     som.setWeights(weights);
-    follow(points, weights, 0.06);
+    follow(points, weights, easing(source, 0.06));
     if (open > 0) soak(dye, source, points, tick, params.dye > 0 || params.light > 0);
     return error;
   },

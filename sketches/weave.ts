@@ -3,6 +3,7 @@ import {
   columnPaths,
   columns,
   defineSketch,
+  easing,
   follow,
   hem,
   latticeFor,
@@ -114,7 +115,7 @@ const coarse = defineSketch({
 
     const weights = som.weights();
     dyeCloth(state, columns(weights, DIMENSIONS, 2, 3, 1 / state.fold), context);
-    follow(state.points, columns(weights, DIMENSIONS, 0, 2), 0.07);
+    follow(state.points, columns(weights, DIMENSIONS, 0, 2), easing(source, 0.07));
     return error;
   },
 

@@ -1,4 +1,4 @@
-import { follow, lerp, sin, smoothstep, type StepContext, type Values } from "somscape";
+import { easing, follow, lerp, sin, smoothstep, type StepContext, type Values } from "somscape";
 import { NODES, type Nodes } from "./nodes.ts";
 
 type GrowthContext = Pick<StepContext, "source" | "heat" | "time"> & {
@@ -23,7 +23,7 @@ export function mayOpen(
 ): (node: number) => boolean {
   const { width, height } = source.bounds;
   // The patch is an oval, which is 1 across where it touches the picture's sides.
-  const front = lerp(9, 0.26 + 0.84 * (1 - heat * heat), growth);
+  const front = lerp(9, 0.26 + (source.lag ? 1.45 : 0.84) * (1 - heat * heat), growth);
   const [middleX, middleY] = [0, 1].map((i) =>
     lerp(0.5 + 0.03 * sin(0.11 * time + 2 * i), first[i], heat * heat),
   );
@@ -59,14 +59,21 @@ export function takeRoot(
 export function fling(
   points: Float32Array,
   homes: Float32Array,
-  { params, random }: Pick<StepContext, "random"> & { readonly params: Partial<Values> },
+  { params, source, random }: Pick<StepContext, "source" | "random"> & { readonly params: Partial<Values> },
 ): void {
   if (params.scatter) for (let at = 0; at < points.length; at++) points[at] += 0.12 * random.normal();
-  follow(points, homes, 0.015);
+  follow(points, homes, easing(source, 0.015));
 }
 
 /** How much more or less wrong a node lets its color be. With `growth`, the middle of the picture is painted with most care. */
-export function slack({ points }: Nodes, node: number, growth: number): number {
+export function slack(
+  { points }: Nodes,
+  node: number,
+  sizes: Float32Array,
+  { source, params: { growth } }: GrowthContext,
+): number {
+  // On a moving source the subject may be anywhere. An open stain stays so a little longer, so that none flickers.
+  if (source.lag) return sizes[node] > 0.002 ? 0.5 : 0.9;
   const [x, y] = [points[2 * node] - 0.5, points[2 * node + 1] - 0.5];
   return lerp(1, 0.45 + 5 * (x * x + y * y), growth);
 }

@@ -100,10 +100,11 @@ export function openStains(
   sizes: Float32Array,
   mayOpen: (node: number) => boolean,
   spread: number,
+  share: number,
 ): void {
   for (let node = 0; node < NODES; node++) {
     const size = wants[node] && mayOpen(node) ? 2 * spread * radii[node] : 0;
-    sizes[node] += (size - sizes[node]) * 0.04;
+    sizes[node] += (size - sizes[node]) * share;
     if (size === 0 && sizes[node] < 1e-5) sizes[node] = 0;
   }
 }

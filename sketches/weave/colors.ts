@@ -1,6 +1,7 @@
 import {
   colorsAt,
   cornerAlpha,
+  easing,
   follow,
   type Lattice,
   lerp,
@@ -10,6 +11,7 @@ import {
   type Source,
   startUnder,
   type StepContext,
+  turns,
   type Under,
   type Unfolding,
 } from "somscape";
@@ -59,8 +61,9 @@ function dyeStitches(
   { params, source, tick }: ColorContext,
 ): void {
   const likeness = params.likeness * smoothstep(0.85, 0.1, unfolding.loose);
-  const share = lerp(0.5, 0.16, smoothstep(0.3, 0.8, unfolding.loose));
-  for (let row = tick % TURNS; row < som.height; row += TURNS) {
+  const every = turns(source, TURNS);
+  const share = easing(source, lerp(0.5, 0.16, smoothstep(0.3, 0.8, unfolding.loose)), every);
+  for (let row = tick % every; row < som.height; row += every) {
     const stitched = (values: Float32Array, each: number): Float32Array =>
       alongRows(values.subarray(each * row * som.width, each * (row + 1) * som.width), som, each);
     const colors = stitched(learned, 3);
@@ -75,11 +78,11 @@ export function dyeCloth(cloth: ColorState, learned: Float32Array, context: Colo
   const { under } = cloth;
   lookUnder(cloth.points, source, tick, under);
   // Threads fade where they cross clear pixels.
-  follow(cloth.opacities, under.alphas, 0.07);
+  follow(cloth.opacities, under.alphas, easing(source, 0.07));
   cloth.hemmed = lerp(cloth.hemmed, cornerAlpha(source), 0.07);
   // A tumbling cloth keeps the picture that it had.
   if (cloth.unfolding.tumbled < 0.8) return;
   if (params.luster > 0) dyeStitches(cloth, learned, context);
   follow(learned, under.colors, params.likeness * smoothstep(0.7, 0, heat));
-  follow(cloth.colors, learned, 0.07);
+  follow(cloth.colors, learned, easing(source, 0.07));
 }

@@ -200,7 +200,7 @@ export class Composition {
 
   /** The whole state as bytes, with any of its parts replaced. `{ feed: null }` leaves out what the camera saw. */
   snapshot(replaced?: Partial<CompositionState>): Uint8Array {
-    return this.#encode({ ...this.#state, ...replaced }, (run) => run.snapshot());
+    return this.#encode({ ...this.#state, ...replaced }, (run) => run.snapshot(replaced?.feed !== null));
   }
 
   /** The bytes that `hash` digests. Equal states give equal bytes. */

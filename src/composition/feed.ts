@@ -1,4 +1,4 @@
-import { motionOf } from "../sources/motion.ts";
+import { motionOf } from "../sources/moving/motion.ts";
 import { readWorkingPng } from "../sources/picture.ts";
 import type { Raster } from "../sources/source.ts";
 

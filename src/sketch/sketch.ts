@@ -2,6 +2,7 @@ import type P5 from "p5";
 import type { Random } from "../math/random.ts";
 import type { Som, SomOptions } from "../som/index.ts";
 import type { Library } from "../sources/media.ts";
+import type { PlacedFlow } from "../sources/moving/flow.ts";
 import type { Bounds, Source } from "../sources/source.ts";
 import type { Point } from "./eye.ts";
 import type { SketchInput } from "./input.ts";
@@ -27,6 +28,8 @@ export interface Context<P extends Params = Params> {
 export interface StepContext<P extends Params = Params> extends Context<P> {
   /** Steps since the piece started, 60 a second. */
   readonly tick: number;
+  /** How a clip or a camera's picture is moving, for `keepUp`. */
+  readonly flow?: PlacedFlow;
   /** The scene's files, by the ids that media parameters hold. */
   readonly library: Library;
   /** The piece's seeded random generator. */

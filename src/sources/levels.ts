@@ -3,7 +3,7 @@ import { cbrt, pow } from "../math/portable.ts";
 import { clamp, lerp, smoothstep } from "../math/scalar.ts";
 import { along, center, equalize, quantile } from "./histogram.ts";
 import { Recent } from "./recent.ts";
-import type { Raster } from "./source.ts";
+import { type Raster, rasterWith } from "./source.ts";
 
 /** How a raster's tones and colors are adjusted before a piece sees it. */
 export interface Levels {
@@ -16,6 +16,8 @@ export interface Levels {
   readonly white: number;
   /** Above 1, it lightens the middle tones. */
   readonly gamma: number;
+  /** The tones to fit, if not the raster's own: those of the shot that it is a frame of. */
+  readonly shot?: Survey;
 }
 
 /** What toning adds to red, green and blue, from black to white: indigo, teal, rust and gold. Each has no luma. */
@@ -25,11 +27,18 @@ const TONING = [
   [0, 36, 58, 32, -17, -60, -85, -63, -8],
 ].map((stops) => Float64Array.from(stops));
 
-const lumaOf = (red: number, green: number, blue: number): number =>
+/** The luma of 8-bit levels. */
+export const lumaOf = (red: number, green: number, blue: number): number =>
   (77 * red + 150 * green + 29 * blue) >> 8;
 
-/** A raster's histogram of luma, and its mean distance from gray in 8-bit levels, from some 40,000 of its pixels. */
-function survey({ rgba, width }: Raster): { counts: Float64Array; chroma: number } {
+/** A picture's histogram of luma, and its mean distance from gray in 8-bit levels. */
+export interface Survey {
+  readonly counts: Float64Array;
+  readonly chroma: number;
+}
+
+/** Surveys some 40,000 of a raster's pixels. */
+export function survey({ rgba, width }: Raster): Survey {
   const counts = new Float64Array(256);
   const skip = Math.ceil(Math.sqrt(rgba.length / 160_000));
   let [chroma, total] = [0, 1e-9];
@@ -54,9 +63,9 @@ function fitCurve(counts: Float64Array): Float64Array {
 }
 
 /** A raster with other levels, or the same one if they change nothing. Its heights follow its tones. */
-function applyLevels(raster: Raster, { auto, toning, black, white, gamma }: Levels): Raster {
+function applyLevels(raster: Raster, { auto, toning, black, white, gamma, shot }: Levels): Raster {
   if (auto === 0 && toning === 0 && black === 0 && white === 1 && gamma === 1) return raster;
-  const { counts, chroma } = survey(raster);
+  const { counts, chroma } = shot ?? survey(raster);
   const fitted = fitCurve(counts).map((tone, bin) => lerp(bin / 255, tone, auto));
   const manual = (tone: number): number => pow(clamp((tone - black) / (white - black || 1e-9)), 1 / gamma);
 
@@ -83,14 +92,16 @@ function applyLevels(raster: Raster, { auto, toning, black, white, gamma }: Leve
     rgba[at + 2] = table[(MARGIN + blues[luma] + gain * (from[at + 2] - luma)) | 0];
   }
 
-  // A height is an OKLab lightness, which for a gray is the cube root of its light.
-  const lift = new Float64Array(1024).map((_, bin) => {
-    const height = bin / 1023;
-    return cbrt(toLinear(manual(along(fitted, fromLinear(height * height * height)))));
+  return rasterWith({ width: raster.width, height: raster.height, rgba, motion: raster.motion }, () => {
+    // A height is an OKLab lightness, which for a gray is the cube root of its light.
+    const lift = new Float64Array(1024).map((_, bin) => {
+      const height = bin / 1023;
+      return cbrt(toLinear(manual(along(fitted, fromLinear(height * height * height)))));
+    });
+    const heights = raster.heights.slice();
+    for (let i = 0; i < heights.length; i++) heights[i] = from[4 * i + 3] && along(lift, heights[i]);
+    return heights;
   });
-  const heights = new Float32Array(raster.heights.length);
-  for (let i = 0; i < heights.length; i++) heights[i] = from[4 * i + 3] && along(lift, raster.heights[i]);
-  return { width: raster.width, height: raster.height, rgba, heights, motion: raster.motion };
 }
 
 const copies = new WeakMap<Raster, Recent<Raster>>();

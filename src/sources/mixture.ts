@@ -60,6 +60,7 @@ class Placed implements SourceLayer {
 /** A source made of weighted rasters, each scaled to cover the bounds and never stretched. */
 export class Mixture implements Source {
   readonly bounds: Bounds;
+  readonly lag: number;
   readonly #ingredients: () => readonly Ingredient[];
   readonly #brush?: Brush;
   readonly #points = new Float64Array(2 * BATCH);
@@ -67,8 +68,9 @@ export class Mixture implements Source {
   #layers?: readonly Placed[];
 
   /** The ingredients are asked for once, and only if the source is read. */
-  constructor(bounds: Bounds, ingredients: () => readonly Ingredient[], brush?: Brush) {
+  constructor(bounds: Bounds, ingredients: () => readonly Ingredient[], brush?: Brush, lag = 0) {
     this.bounds = bounds;
+    this.lag = lag;
     this.#ingredients = ingredients;
     this.#brush = brush;
   }

@@ -28,6 +28,17 @@ export interface Raster {
 export const sharpest = (raster: Raster): Raster | ImageBitmap =>
   raster.sharp?.width ? raster.sharp : raster;
 
+/** A raster whose heights are worked out only if they are read, which few pieces do. */
+export function rasterWith(pixels: Omit<Raster, "heights">, heightsOf: () => Float32Array): Raster {
+  let heights: Float32Array | undefined;
+  return {
+    ...pixels,
+    get heights() {
+      return (heights ??= heightsOf());
+    },
+  };
+}
+
 /** A raster laid over the source's bounds, for drawing. */
 export interface SourceLayer {
   readonly raster: Raster;
@@ -52,6 +63,8 @@ export interface Source {
   readonly bounds: Bounds;
   /** One layer, or more in a crossfade. A drifting fractal is a crossfade between two of its moments. */
   readonly layers: readonly SourceLayer[];
+  /** On a clip or a camera that the piece keeps up with, the seconds that it may trail by. Otherwise 0. */
+  readonly lag: number;
   /** Writes the OKLab color at a point to `out`, from index `at`. Points outside take the nearest edge. */
   colorAt(x: number, y: number, out: { [index: number]: number }, at?: number): void;
   /** The height at a point, from 0 to 1. A picture's height is its lightness. */

@@ -4,8 +4,11 @@ import { covering, pixelSize } from "./bounds.ts";
 import type { Bounds, Raster } from "./source.ts";
 
 /** What can draw samples to a point. */
-export const SAMPLING_MODES = ["even", "darkness", "light", "edges", "height", "motion"] as const;
+export const SAMPLING_MODES = ["even", "darkness", "light", "edges", "height", "motion", "presence"] as const;
 export type SamplingMode = (typeof SAMPLING_MODES)[number];
+
+/** Whether a mode reads a raster's `motion`. Those tones are never stretched or fitted, or the least stir in a still room would count as much as a dancer. */
+export const readsMotion = (by: SamplingMode): boolean => by === "motion" || by === "presence";
 
 /** How much of one quality each cell of a grid over a source has. */
 export interface Tones {
@@ -89,7 +92,9 @@ export function tonesOf(raster: Raster, frame: Bounds, by: SamplingMode): Tones 
   const columns = under(width, frame.width, raster.width);
   const rows = under(height, frame.height, raster.height);
 
-  const { rgba, heights, motion } = raster;
+  const { rgba, motion } = raster;
+  const heights = by === "height" ? raster.heights : undefined;
+  const moves = readsMotion(by);
   const alphas = new Uint8Array(width * height);
   const planes = Array.from({ length: by === "edges" ? 3 : 1 }, () => new Float32Array(alphas.length));
   const [first, second, third] = planes;
@@ -110,8 +115,8 @@ export function tonesOf(raster: Raster, frame: Bounds, by: SamplingMode): Tones 
         first[cell] += (red - 128) * weight;
         second[cell] += (green - 128) * weight;
         third[cell] += (blue - 128) * weight;
-      } else if (by === "height") first[cell] += heights[pixel] * share;
-      else if (by === "motion") first[cell] += (motion ? motion[pixel] / 255 : 1) * share;
+      } else if (heights) first[cell] += heights[pixel] * share;
+      else if (moves) first[cell] += (motion ? motion[pixel] / 255 : 1) * share;
       else if (by !== "even") {
         const luma = (0.299 * red + 0.587 * green + 0.114 * blue) / 255;
         first[cell] += (by === "light" ? luma : 1 - luma) * share;
@@ -119,7 +124,6 @@ export function tonesOf(raster: Raster, frame: Bounds, by: SamplingMode): Tones 
     }
   }
   const values = by === "edges" ? edgesOf(planes, width) : first;
-  // Stretched, the least stir in a still room would count as much as a dancer.
-  if (by !== "motion") stretch(values, alphas);
+  if (!moves) stretch(values, alphas);
   return { width, height, values, alphas };
 }

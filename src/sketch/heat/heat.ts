@@ -35,19 +35,30 @@ export const heatParams = {
 const setting = (values: Values, key: keyof typeof heatParams): number =>
   Number(values[key] ?? heatParams[key].default);
 
-export const startHeat = (): Heat => ({ level: 1, goal: 0, rise: 1, rested: 0 });
+/** The most seconds that a piece takes to cool while it keeps up with a moving source. */
+const QUICK_COOLING = 3;
 
-/** Moves the heat on by one tick. A new source warms the map enough to migrate to it. */
-export function stepHeat(heat: Heat, values: Values, sourceChanged: boolean): void {
+/** A piece starts hot, unless it has to keep up with a moving source. */
+export const startHeat = (keepingUp = false): Heat => ({
+  level: keepingUp ? 0 : 1,
+  goal: 0,
+  rise: 1,
+  rested: 0,
+});
+
+/** Moves the heat on by one tick. A new source warms the map enough to migrate to it. A piece that is `keepingUp` warms only when it is asked to. */
+export function stepHeat(heat: Heat, values: Values, sourceChanged: boolean, keepingUp = false): void {
   if (values.reheat) Object.assign(heat, { goal: 1, rise: 1 });
   else if (values.scatter) Object.assign(heat, { goal: 0.8, rise: 2.5 });
+  else if (keepingUp) heat.rested = 0;
   else if (sourceChanged) Object.assign(heat, { goal: 0.7, rise: 1.5 });
   else if (heat.rested > setting(values, "heat.hold") * TICK_RATE) {
     Object.assign(heat, { goal: setting(values, "heat.peak"), rise: 6 });
   }
 
+  const cooling = Math.min(setting(values, "heat.cooling"), keepingUp ? QUICK_COOLING : Infinity);
   if (heat.level < heat.goal) heat.level = Math.min(heat.goal, heat.level + 1 / (heat.rise * TICK_RATE));
-  else heat.level = Math.max(0, heat.level - 1 / (setting(values, "heat.cooling") * TICK_RATE));
+  else heat.level = Math.max(0, heat.level - 1 / (cooling * TICK_RATE));
   if (heat.level >= heat.goal) heat.goal = 0;
   heat.rested = heat.level > 0 ? 0 : heat.rested + 1;
 }

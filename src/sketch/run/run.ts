@@ -2,6 +2,7 @@ import { Random } from "../../math/random.ts";
 import { needGpu } from "../../som/backend.ts";
 import { type Backend, Som } from "../../som/index.ts";
 import type { Library } from "../../sources/media.ts";
+import { placeFlow } from "../../sources/moving/tracking.ts";
 import type { Raster, Source } from "../../sources/source.ts";
 import { TICK_RATE } from "../clock.ts";
 import { refusalIn } from "./fallback.ts";
@@ -13,9 +14,9 @@ import { scatter } from "../heat/scatter.ts";
 import { createScene, layerScenes, pressedKeys, type Scene, sketchOf, withoutPresses } from "./scene.ts";
 import { layersOf } from "../params/settings.ts";
 import { type Sketch, type Sketches, type StepContext } from "../sketch.ts";
-import { Sources } from "../source/sources.ts";
+import { Sources, type Trackings } from "../source/sources.ts";
 import { encodeState, hashOf } from "./state.ts";
-import { decodeWorld, easeBounds, encodeWorld, nameSource, type World } from "./world.ts";
+import { decodeWorld, easeBounds, encodeWorld, nameSource, withoutCamera, type World } from "./world.ts";
 import { type Plan, planSettings } from "./plan.ts";
 import { advanceLayers, changesIn, type FirstLayer, momentsOfLayers, setLayers } from "./upper-layers.ts";
 import { keyInLayer } from "../params/layers.ts";
@@ -172,10 +173,11 @@ export class Run {
 
   #step(): void {
     const world = this.#world;
+    world.trackings = this.#sources.track(this.#playing, this.#live, world.trackings);
     const context = this.#context(world);
     const values = context.params;
     const sourceName = nameSource(values);
-    stepHeat(world.heat, values, sourceName !== world.sourceName);
+    stepHeat(world.heat, values, sourceName !== world.sourceName, context.source.lag > 0);
     if (values.scatter) scatter(world.state, world.random);
     world.sourceName = sourceName;
     world.stage = easeBounds(world.stage, context.source.bounds);
@@ -221,9 +223,9 @@ export class Run {
     return { ...shown, time: time - between.lag / TICK_RATE };
   }
 
-  /** The world as bytes, from which a new run of the same scene carries on. */
-  snapshot(): Uint8Array {
-    return encodeWorld(this.#world, true);
+  /** The world as bytes, from which a new run of the same scene carries on. It can leave out what the `camera` saw. */
+  snapshot(camera = true): Uint8Array {
+    return encodeWorld(camera ? this.#world : withoutCamera(this.#world), true);
   }
 
   /** As `snapshot`, but equal for equal worlds. */
@@ -262,13 +264,13 @@ export class Run {
   #start(): World {
     try {
       if (this.values.backend === "gpu") needGpu();
-      const stage = { ...this.#sourceAt(this.values, 0).bounds };
+      const { bounds, lag } = this.#sourceAt(this.values, 0);
       const random = new Random(this.seed);
       const world: World = {
         tick: 0,
         random,
-        heat: startHeat(),
-        stage,
+        heat: startHeat(lag > 0),
+        stage: { ...bounds },
         sourceName: nameSource(this.values),
         state: null,
       };
@@ -288,16 +290,29 @@ export class Run {
     return this.#start();
   }
 
-  #sourceAt(values: Values, tick: number): Source {
-    return this.#sources.at("source" in values ? values : NO_SOURCE, this.#sourceTick ?? tick, this.#live);
+  #sourceAt(values: Values, tick: number, trackings?: Trackings): Source {
+    return this.#sources.at(
+      "source" in values ? values : NO_SOURCE,
+      this.#sourceTick ?? tick,
+      this.#live,
+      trackings,
+    );
   }
 
-  #context({ tick, random, heat }: World): StepContext {
-    const set = this.values;
-    const values = this.#driven ? { ...set, ...this.#driven } : set;
+  /** The values that were set, under those that are driven. */
+  get #playing(): Values {
+    return this.#driven ? { ...this.values, ...this.#driven } : this.values;
+  }
+
+  #context({ tick, random, heat, trackings }: World): StepContext {
+    const [set, values] = [this.values, this.#playing];
+    const source = this.#sourceAt(values, tick, trackings);
+    // Of two clips, the map goes with the stronger.
+    const leading = (Number(values["source.mix"]) > 0.5 && trackings?.[1]) || trackings?.find(Boolean);
     return {
       params: values,
-      source: this.#sourceAt(values, tick),
+      source,
+      flow: leading ? placeFlow(leading, source.bounds) : undefined,
       library: this.library,
       heat: feltHeat(heat, values),
       time: tick / TICK_RATE,

@@ -3,6 +3,7 @@ import { lerp } from "../../math/scalar.ts";
 import type { Bounds } from "../../sources/source.ts";
 import type { Heat } from "../heat/heat.ts";
 import type { Values } from "../params/param.ts";
+import type { Trackings } from "../source/sources.ts";
 import { findSharedParts, joinSharedParts, type SharedPart } from "./shared-parts.ts";
 import { decodeState, encodeState } from "./state.ts";
 
@@ -15,6 +16,8 @@ export interface World {
   stage: Bounds;
   /** Which source the last step learned from. */
   sourceName: string;
+  /** What has been seen of a clip or the camera. */
+  trackings?: Trackings;
   state: unknown;
   /** When the time on screen lies between two ticks: by how much of a tick it trails this one, and the earlier state. */
   between?: { readonly lag: number; readonly state?: unknown };
@@ -27,9 +30,16 @@ type StoredWorld = Omit<World, "layers"> & { shared?: SharedPart[]; layers?: Rec
 const mapLayers = <From, To>(layers: Record<number, From>, map: (layer: From) => To): Record<number, To> =>
   Object.fromEntries(Object.entries(layers).map(([number, layer]) => [number, map(layer)]));
 
+/** A world without the small frame and the room that it has kept of the camera. */
+export const withoutCamera = ({ trackings, layers, ...world }: World): World => ({
+  ...world,
+  trackings: trackings?.map((tracking) => (tracking?.source === "live" ? null : tracking)),
+  layers: layers && mapLayers(layers, withoutCamera),
+});
+
 /** A world as bytes. `withSharing` also records which objects are held in two places, which a hash must not. */
 export function encodeWorld(world: World, withSharing: boolean): Uint8Array {
-  const { tick, random, heat, stage, sourceName, state, between, layers } = world;
+  const { tick, random, heat, stage, sourceName, trackings, state, between, layers } = world;
   const shared = findSharedParts(state);
   return encodeState({
     tick,
@@ -37,6 +47,7 @@ export function encodeWorld(world: World, withSharing: boolean): Uint8Array {
     heat,
     stage,
     sourceName,
+    trackings,
     state,
     between,
     layers: layers && mapLayers(layers, (layer) => encodeWorld(layer, withSharing)),

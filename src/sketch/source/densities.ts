@@ -1,10 +1,12 @@
 import { Density, sortCells, type SortedCells } from "../../sources/density.ts";
 import { fitTones } from "../../sources/fit-tones.ts";
-import { withLevels } from "../../sources/levels.ts";
+import { type Survey, withLevels } from "../../sources/levels.ts";
 import { localContrast } from "../../sources/local-contrast.ts";
+import { shrink } from "../../sources/moving/shrink.ts";
+import { TRACKED } from "../../sources/moving/tracking.ts";
 import { Recent } from "../../sources/recent.ts";
-import type { Bounds, Raster } from "../../sources/source.ts";
-import { SAMPLING_MODES, tonesOf, type Tones } from "../../sources/tones.ts";
+import { type Bounds, type Raster, rasterWith } from "../../sources/source.ts";
+import { readsMotion, SAMPLING_MODES, tonesOf, type Tones } from "../../sources/tones.ts";
 import type { ValuesOf } from "../params/param.ts";
 import type { sourceParams } from "./source-params.ts";
 
@@ -39,9 +41,9 @@ const stagesOf = (raster: Raster): DensityStages =>
   stages.get(raster) ?? stages.set(raster, new DensityStages()).get(raster)!;
 
 /** A raster at the source's levels, or what is `known` of that. Either way the result is kept. */
-export function leveled(raster: Raster, sampling: Sampling, known?: Raster): Raster {
+export function leveled(raster: Raster, sampling: Sampling, known?: Raster, shot?: Survey): Raster {
   const [auto, toning, black, white, gamma] = LEVELS.map((key) => sampling[key]);
-  return withLevels(raster, { auto, toning, black, white, gamma }, known);
+  return withLevels(raster, { auto, toning, black, white, gamma, shot }, known);
 }
 
 /** Measures a raster, or takes what is `known` of the same pixels. Either way the result is kept. */
@@ -49,8 +51,7 @@ export function measure(raster: Raster, frame: Bounds, sampling: Sampling, known
   const by = sampling["sample.by"];
   const local = by === "even" ? 0 : sampling["sample.local"];
   const kept = stagesOf(raster);
-  // Fitted, the least stir in a still room would count as much as a dancer.
-  const auto = by === "even" || by === "motion" ? 0 : sampling["sample.auto"];
+  const auto = by === "even" || readsMotion(by) ? 0 : sampling["sample.auto"];
   const tones = kept.tones.get(
     [frame.width, frame.height, by, auto],
     () => known?.tones ?? fitTones(tonesOf(raster, frame, by), auto),
@@ -70,4 +71,21 @@ export function densityOf(raster: Raster, frame: Bounds, settings: DensitySettin
     floor: settings["sample.by"] === "even" ? 1 : settings["sample.floor"],
   };
   return stagesOf(raster).densities.get([cells, ...Object.values(levels)], () => new Density(cells, levels));
+}
+
+/** Where to sample in one frame of many. It is measured on a small copy, since the next frame is soon there. */
+export function frameDensity(
+  raster: Raster,
+  frame: Bounds,
+  settings: DensitySettings,
+  motion?: Uint8Array,
+): Density {
+  const small = shrink(raster, TRACKED);
+  const { width, height, rgba } = small;
+  const fits = motion?.length === width * height;
+  return densityOf(
+    fits ? rasterWith({ width, height, rgba, motion }, () => small.heights) : small,
+    frame,
+    settings,
+  );
 }

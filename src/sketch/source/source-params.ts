@@ -9,6 +9,8 @@ const GENERATED = ["fractal", "text", "live"];
 
 const uses = (values: Values, name: string): boolean =>
   values.source === name || values["source.second"] === name;
+/** Whether the camera is one of the sources. */
+export const usesCamera = (values: Values): boolean => uses(values, "live");
 const fractal = (values: Values): boolean => uses(values, "fractal");
 const kind = (name: string) => (values: Values) => fractal(values) && values["fractal.kind"] === name;
 const text = (values: Values): boolean => uses(values, "text");
@@ -33,6 +35,22 @@ export const sourceParams = {
     ...share,
     when: (values) => values["source.second"] !== "none",
     help: "The crossfade: 0 is the first source and 1 the second.",
+  }),
+  "source.mask": param.media("none", {
+    accepts: "picture",
+    options: ["none"],
+    help: "A picture or a clip that says where to sample: the source is left out wherever this is black or clear.",
+  }),
+  "source.follow": param.boolean(false, {
+    label: "Keep up",
+    help: "On a clip or a camera, skips the opening and moves the map with the picture.",
+  }),
+  "source.lag": param.number(0.12, {
+    min: 0.05,
+    max: 12,
+    scale: "log",
+    when: (values) => values["source.follow"] === true,
+    help: "The seconds by which the piece trails a clip or a camera. A long lag is dreamlike.",
   }),
   "source.crop": param.choice("none", ["none", "21:9", "16:9", "3:2", "4:3", "1:1", "4:5", "2:3", "9:16"], {
     help: "Crops a picture about its center. Fractals and text take this shape, or 16:9.",
@@ -60,7 +78,12 @@ export const sourceParams = {
 
   "sample.by": param.choice("even", SAMPLING_MODES, {
     label: "Sample by",
-    help: "What draws the map toward a place. Motion is that of a live camera or video.",
+    help: "What draws the map toward a place. On a camera or a clip, presence is whoever differs from the empty room.",
+  }),
+  "sample.relearn": param.trigger({
+    label: "Learn the room",
+    when: (values) => values["sample.by"] === "presence",
+    help: "Takes what the camera sees now to be the empty room.",
   }),
   "sample.auto": param.number(0, {
     ...share,

@@ -3,19 +3,31 @@ import { Painting } from "../../sources/fractal/painting.ts";
 import type { Fractal } from "../../sources/fractal/view.ts";
 import { type Library, type Media, needKind } from "../../sources/media.ts";
 import { Mixture } from "../../sources/mixture.ts";
+import type { Survey } from "../../sources/levels.ts";
+import { masked } from "../../sources/mask.ts";
+import { shrink } from "../../sources/moving/shrink.ts";
+import { track, type Tracking } from "../../sources/moving/tracking.ts";
 import { rasterOf } from "../../sources/picture.ts";
 import { Recent } from "../../sources/recent.ts";
 import type { Bounds, Raster, Source } from "../../sources/source.ts";
 import { fontOf } from "../../sources/text/font.ts";
 import { missingLetters } from "../../sources/text/layout.ts";
 import { inkLettering, setLettering, type Lettering } from "../../sources/text/text.ts";
-import { ticksOf } from "../clock.ts";
-import { densityOf, leveled } from "./densities.ts";
+import { TICK_RATE, ticksOf } from "../clock.ts";
+import { densityOf, frameDensity, leveled } from "./densities.ts";
 import type { Values, ValuesOf } from "../params/param.ts";
 import { sourceParams } from "./source-params.ts";
 
 type SourceSettings = ValuesOf<typeof sourceParams>;
 type Shares = [raster: Raster, share: number][];
+/** What has been tracked in each of the `SLOTS`, or null where that one stands still. */
+export type Trackings = readonly (Tracking | null)[];
+/** The present frame in a slot that moves, the tones of its shot, and the motion or the presence in it. */
+interface Tracked {
+  readonly frame?: Raster;
+  readonly shot?: Survey;
+  readonly motion?: Uint8Array;
+}
 /** One side of the crossfade. A fractal is painted only once it is read, so a drag paints it once a tick. */
 interface Side {
   readonly frame: Bounds;
@@ -23,11 +35,15 @@ interface Side {
 }
 
 const KEYS = Object.keys(sourceParams) as (keyof SourceSettings)[];
+/** The parameters that may name a clip or the camera. */
+const SLOTS = ["source", "source.second", "source.mask"] as const;
+/** Under a mask that moves, a still picture is cut out anew for each frame, so it is kept to this many pixels. */
+const MASKED_SIZE = 800;
 /** A drifting fractal is painted this many ticks apart, and crossfaded in between. */
 const DRIFT_TICKS = 12;
 
-/** Fractals and text have the colors that the artist chose, and a camera sets its own exposure. */
-const UNFITTED = ["fractal", "text", "live"];
+/** Fractals and text have the colors that the artist chose. */
+const UNFITTED = ["fractal", "text"];
 const NO_FITTING = { "source.auto": 0, "source.toning": 0, "sample.auto": 0 };
 
 /** The `live` source until its first frame: an even gray. */
@@ -51,17 +67,47 @@ export class Sources {
   }
 
   /** The source at a tick; the same object for as long as nothing about it changes. Absent values take defaults. */
-  at(values: Values, tick: number, live: Raster = NO_SIGNAL): Source {
+  at(values: Values, tick: number, live: Raster = NO_SIGNAL, trackings: Trackings = []): Source {
     const given = KEYS.map((key) => values[key] ?? sourceParams[key].default);
     const drifts = values["fractal.drift"] && sourceParams["fractal.drift"].when?.(values);
-    const watches = values.source === "live" || values["source.second"] === "live";
+    const frames = this.#frames(values, live);
+    // A tracking changes in place, and a source must not, so it takes the parts that are only ever replaced.
+    const tracked = frames.map((frame, slot): Tracked => {
+      const tracking = frame && trackings[slot];
+      return {
+        frame,
+        shot: tracking?.survey,
+        motion: tracking?.room?.presence ?? frame?.motion ?? tracking?.frame.motion,
+      };
+    });
     // A file in the artist's folder keeps its id when it is saved again.
-    const files = ["source", "source.second", "text.font"].map(
-      (key) => this.#library.get(String(values[key]))?.bytes,
+    const files = [...SLOTS, "text.font"].map((key) => this.#library.get(String(values[key]))?.bytes);
+    return this.#sources.get([drifts ? tick : 0, ...tracked.flatMap(Object.values), ...given, ...files], () =>
+      this.#make(Object.fromEntries(KEYS.map((key, i) => [key, given[i]])) as SourceSettings, tick, tracked),
     );
-    return this.#sources.get([drifts ? tick : 0, watches && live, ...given, ...files], () =>
-      this.#make(Object.fromEntries(KEYS.map((key, i) => [key, given[i]])) as SourceSettings, tick, live),
+  }
+
+  /** Moves the trackings of whatever moves on by a tick. There are none while nothing does. */
+  track(values: Values, live: Raster | undefined, last: Trackings = []): Trackings | undefined {
+    // The gray that stands in for the camera is not the room.
+    const frames = this.#frames(values, live);
+    if (!frames.some(Boolean)) return undefined;
+    const [by, relearn] = [String(values["sample.by"]), values["sample.relearn"] === true];
+    return frames.map((frame, slot) =>
+      frame
+        ? track(last[slot], frame, 1 / TICK_RATE, { source: String(values[SLOTS[slot]]), by, relearn })
+        : null,
     );
+  }
+
+  /** The present frame in each of the `SLOTS` that moves. */
+  #frames(values: Values, live?: Raster): (Raster | undefined)[] {
+    return SLOTS.map((key) => this.#moving(String(values[key]), live));
+  }
+
+  /** The present frame of a source, if it is one that moves. */
+  #moving(name: string, live?: Raster): Raster | undefined {
+    return name === "live" ? live : undefined;
   }
 
   /** What to tell the artist about a source that works, but may not be what they meant. */
@@ -73,20 +119,28 @@ export class Sources {
     return [`The font "${font.name}" has no ${missing.slice(0, 12).join(" ")}. Add a font that does.`];
   }
 
-  #make(settings: SourceSettings, tick: number, live: Raster): Source {
+  #make(settings: SourceSettings, tick: number, tracked: readonly Tracked[]): Source {
     const mix = settings["source.second"] === "none" ? 0 : settings["source.mix"];
     const sides = [
-      { name: settings.source, weight: 1 - mix },
-      { name: settings["source.second"], weight: mix },
+      { name: settings.source, weight: 1 - mix, now: tracked[0] },
+      { name: settings["source.second"], weight: mix, now: tracked[1] },
     ]
       .filter(({ weight }) => weight > 0)
-      .map(({ name, weight }) => ({ ...this.#side(name, settings, tick, live), name, weight }));
+      .map((side) => ({ ...side, ...this.#side(side.name, settings, tick, side.now.frame) }));
+    const [maskId, movingMask] = [settings["source.mask"], tracked[2].frame];
+    const mask = maskId === "none" ? undefined : (movingMask ?? rasterOf(this.#media(maskId, "picture")));
+    const moves = movingMask || sides.some(({ now }) => now.frame);
     const ingredients = () =>
-      sides.flatMap(({ name, frame, rasters, weight }) => {
+      sides.flatMap(({ name, frame, rasters, weight, now }) => {
         const own = UNFITTED.includes(name) ? { ...settings, ...NO_FITTING } : settings;
         return rasters().map(([plain, share]) => {
-          const raster = leveled(plain, own);
-          return { raster, frame, weight: weight * share, density: () => densityOf(raster, frame, own) };
+          const whole = leveled(plain, own, undefined, now.shot);
+          const raster = mask ? masked(movingMask ? shrink(whole, MASKED_SIZE) : whole, frame, mask) : whole;
+          const density = () =>
+            movingMask || now.frame
+              ? frameDensity(raster, frame, own, now.motion)
+              : densityOf(raster, frame, own);
+          return { raster, frame, weight: weight * share, density };
         });
       });
     const brush = {
@@ -99,19 +153,16 @@ export class Sources {
       mixBounds(sides[0].frame, sides[sides.length - 1].frame, mix),
       ingredients,
       settings["brush.down"] ? brush : undefined,
+      moves && settings["source.follow"] ? settings["source.lag"] : 0,
     );
   }
 
-  #side(name: string, settings: SourceSettings, tick: number, live: Raster): Side {
+  #side(name: string, settings: SourceSettings, tick: number, moving?: Raster): Side {
     const crop = settings["source.crop"];
     const frame = cropped(crop, { width: 16, height: 9 });
     if (name === "fractal") return { frame, rasters: () => this.#fractal(settings, frame, tick) };
     const raster =
-      name === "live"
-        ? live
-        : name === "text"
-          ? this.#text(settings, frame)
-          : rasterOf(this.#media(name, "picture"));
+      moving ?? (name === "text" ? this.#text(settings, frame) : rasterOf(this.#media(name, "picture")));
     return { frame: cropped(crop, raster), rasters: () => [[raster, 1]] };
   }
 

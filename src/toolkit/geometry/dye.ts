@@ -1,6 +1,7 @@
 import { type Color, toLab } from "../../math/color.ts";
 import { colorsAt } from "../../sources/lookup.ts";
 import type { Source } from "../../sources/source.ts";
+import { easing, turns } from "../keep-up.ts";
 
 /** What points have soaked up from the source under them. */
 export interface Dye {
@@ -13,6 +14,8 @@ export interface Dye {
 /** Ticks between two readings of a point's tone, and of its color, which is dearer. */
 const TONE_TURNS = 10;
 const COLOR_TURNS = 20;
+/** About the most of each that are read in a tick, however fast the source moves. */
+const [TONES_READ, COLORS_READ] = [16_000, 13_000];
 
 /** The source's tone and color under each point. */
 export function createDye(source: Source, points: Float32Array): Dye {
@@ -30,14 +33,19 @@ export function soak(
   tick: number,
   colored: boolean,
 ): void {
-  for (let i = tick % TONE_TURNS; i < tones.length; i += TONE_TURNS) {
-    tones[i] += 0.4 * (source.densityAt(points[2 * i], points[2 * i + 1]) - tones[i]);
+  const [toneTurns, colorTurns] = [
+    turns(source, TONE_TURNS, 1 + tones.length / TONES_READ),
+    turns(source, COLOR_TURNS, 1 + tones.length / COLORS_READ),
+  ];
+  const [toneShare, colorShare] = [easing(source, 0.4, toneTurns), easing(source, 0.35, colorTurns)];
+  for (let i = tick % toneTurns; i < tones.length; i += toneTurns) {
+    tones[i] += toneShare * (source.densityAt(points[2 * i], points[2 * i + 1]) - tones[i]);
   }
   if (!colored) return;
   const color = new Float32Array(3);
-  for (let i = tick % COLOR_TURNS; i < tones.length; i += COLOR_TURNS) {
+  for (let i = tick % colorTurns; i < tones.length; i += colorTurns) {
     source.colorAt(points[2 * i], points[2 * i + 1], color);
-    for (let k = 0; k < 3; k++) colors[3 * i + k] += 0.35 * (color[k] - colors[3 * i + k]);
+    for (let k = 0; k < 3; k++) colors[3 * i + k] += colorShare * (color[k] - colors[3 * i + k]);
   }
 }
 

@@ -1,5 +1,6 @@
 import { alphasAt, colorsAt } from "../../sources/lookup.ts";
 import type { Source } from "../../sources/source.ts";
+import { turns } from "../keep-up.ts";
 
 /** The picture under a lattice is read in this many bands. */
 const BANDS = 12;
@@ -16,8 +17,9 @@ export const startUnder = (count: number): Under => ({
 /** Reads the source's color and opacity under one band of the points, and the next band at the next tick. */
 export function lookUnder(points: Float32Array, source: Source, tick: number, under: Under): void {
   const count = under.alphas.length;
-  const first = Math.floor((count * (tick % BANDS)) / BANDS);
-  const band = points.subarray(2 * first, 2 * (first + Math.ceil(count / BANDS)));
+  const bands = turns(source, BANDS);
+  const first = Math.floor((count * (tick % bands)) / bands);
+  const band = points.subarray(2 * first, 2 * (first + Math.ceil(count / bands)));
   under.colors.set(colorsAt(source, band), 3 * first);
   under.alphas.set(alphasAt(source, band), first);
 }

@@ -15,6 +15,7 @@ import type { Som } from "../../som/index.ts";
 import type { Features } from "../../sources/source.ts";
 import { drift, flatten, tumble } from "./currents.ts";
 import { gridWeights, type Lattice } from "../geometry/lattice.ts";
+import { keepUp } from "../keep-up.ts";
 import { blendOver, type Opening, openingPoints, OPENINGS } from "./openings.ts";
 import { startStrikes, strike, type Strikes } from "./strikes.ts";
 
@@ -24,12 +25,13 @@ interface UnfoldingSettings {
   readonly drift: number;
   readonly strikes: number;
 }
-type UnfoldingContext = Pick<StepContext, "source" | "random" | "heat" | "time" | "tick"> & {
+type UnfoldingContext = Pick<StepContext, "source" | "random" | "heat" | "time" | "tick" | "flow"> & {
   readonly params: UnfoldingSettings & Partial<Record<"source" | "reheat" | "scatter", Value>>;
 };
 
 /** Shared values that suit an opening: time to watch it, a margin around it, and tones fitted to any picture. */
 export const UNFOLDING_DEFAULTS: Values = {
+  "source.follow": true,
   "source.auto": 1,
   "source.toning": 0.7,
   "heat.cooling": 22,
@@ -92,7 +94,7 @@ export interface Unfolding {
 
 /**
  * Starting weights for the piece's `opening`. Each node is x and y and then, in a grid, `rest`. In any other
- * opening the rest is blended from samples with these `features`.
+ * opening the rest is blended from samples with these `features`. On a moving source the opening is skipped.
  */
 export function openingWeights(
   { params, source, random }: UnfoldingContext,
@@ -100,8 +102,16 @@ export function openingWeights(
   rest: readonly number[] = [],
   features: Features = {},
 ): Float32Array {
-  if (params.opening === "grid") return gridWeights(lattice, source.bounds, rest);
   const dimensions = 2 + rest.length;
+  if (source.lag) {
+    const weights = gridWeights(lattice, source.bounds, rest);
+    for (let at = 0; features.color && at < weights.length; at += dimensions) {
+      source.colorAt(weights[at], weights[at + 1], weights, at + dimensions - 3);
+      for (let k = dimensions - 3; k < dimensions; k++) weights[at + k] *= features.color;
+    }
+    return weights;
+  }
+  if (params.opening === "grid") return gridWeights(lattice, source.bounds, rest);
   const weights = blendOver(lattice, source.samples(random, 16, { ...features, position: 1 }), dimensions);
   const points = openingPoints(params.opening, lattice, source.bounds, random, params.twist);
   for (let i = 0; i < points.length; i++) weights[(i >> 1) * dimensions + (i & 1)] = points[i];
@@ -131,7 +141,8 @@ const [FASTEST, SLOWEST] = [3 * TICK_RATE, 15 * TICK_RATE];
 
 /** Follows the heat, and starts a tumble on Reheat, on Scatter, at a new source, or when the heat has risen far. */
 function loosen(unfolding: Unfolding, som: Som, { params, source, random, heat }: UnfoldingContext): void {
-  const asked = params.reheat || params.scatter || String(params.source) !== unfolding.source;
+  const asked =
+    params.reheat || params.scatter || (!source.lag && String(params.source) !== unfolding.source);
   if (unfolding.tumbled >= 1 && (asked || heat > Math.max(0.35, unfolding.lowest + 0.2))) {
     // Each tumble takes another shape than the last, so that no two cycles are alike.
     const others = OPENINGS.filter((each) => each !== "grid" && each !== unfolding.opening);
@@ -180,7 +191,7 @@ export function unfold(
   if (params.opening !== "grid") loosen(unfolding, som, context);
   const { loose, tumbled, target, sweep } = unfolding;
   // Setting weights costs more than a cold tick's training, so the drift comes in steps, which `follow` smooths.
-  const drifts = params.drift > 0 && tick % DRIFT_TICKS === 0;
+  const drifts = params.drift > 0 && !source.lag && tick % DRIFT_TICKS === 0;
   if (loose > 0.25 || tumbled < 1 || drifts) {
     const weights = som.weights();
     const untwist = (1 - params.twist) * smoothstep(0.78, 0.58, loose) * smoothstep(0.25, 0.45, loose);
@@ -190,6 +201,7 @@ export function unfold(
     if (drifts) drift(weights, som, 6e-5 * DRIFT_TICKS * params.drift, time + 40 * sweep);
     som.setWeights(weights);
   }
+  if (tumbled >= 1 && loose < 0.5) keepUp(som, context);
   const { count, radius, rate } = paceOf(loose, params.twist, som.size, settled);
   const rows = source.samples(random, count, { position: 1, ...features });
   if (params.strikes > 0) strike(unfolding.strikes, som, rows, source, tick);

@@ -1,6 +1,6 @@
-import { clamp } from "../math/scalar.ts";
-import { blur } from "./blur.ts";
-import type { Raster } from "./source.ts";
+import { clamp } from "../../math/scalar.ts";
+import { blur } from "../blur.ts";
+import type { Raster } from "../source.ts";
 
 /** A change of this many levels, summed over the channels, is a sensor's noise; one of the second is full motion. */
 const [NOISE, FULL] = [24, 96];

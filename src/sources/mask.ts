@@ -1,0 +1,34 @@
+import { clamp } from "../math/scalar.ts";
+import { covering } from "./bounds.ts";
+import { lumaOf } from "./levels.ts";
+import { Recent } from "./recent.ts";
+import { type Bounds, type Raster, rasterWith } from "./source.ts";
+
+function applyMask(raster: Raster, frame: Bounds, mask: Raster): Raster {
+  const [picture, stencil] = [covering(raster, frame), covering(mask, frame)];
+  /** The mask's column or row under each of the raster's. */
+  const under = (side: "width" | "height"): Int32Array =>
+    new Int32Array(raster[side]).map((_, i) => {
+      const place = (((i + 0.5) / raster[side] - 0.5) * picture[side]) / stencil[side] + 0.5;
+      return clamp(place * mask[side], 0, mask[side] - 1);
+    });
+  const [columns, rows, levels] = [under("width"), under("height"), mask.rgba];
+  const rgba = raster.rgba.slice();
+  for (let y = 0, alpha = 3; y < rows.length; y++) {
+    for (let x = 0; x < columns.length; x++, alpha += 4) {
+      const at = 4 * (rows[y] * mask.width + columns[x]);
+      rgba[alpha] =
+        (rgba[alpha] * lumaOf(levels[at], levels[at + 1], levels[at + 2]) * levels[at + 3]) / 65025;
+    }
+  }
+  return rasterWith(
+    { width: raster.width, height: raster.height, rgba, motion: raster.motion },
+    () => raster.heights,
+  );
+}
+
+const kept = new Recent<Raster>(4);
+
+/** A raster that is clear wherever a mask is black or clear. Both are scaled to cover the frame. */
+export const masked = (raster: Raster, frame: Bounds, mask: Raster): Raster =>
+  kept.get([raster, frame.width, frame.height, mask], () => applyMask(raster, frame, mask));
