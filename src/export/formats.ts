@@ -42,10 +42,12 @@ const EVEN: SizeRule = { multiple: 2, maxPixels: 8192 * 4352 };
 /** The most that browsers' H.264 encoders take: level 5.2. */
 const BROWSER_H264: SizeRule = { multiple: 2, maxPixels: 4096 * 2304 };
 
-/** Bits a second that hardware players commonly take, at 1080p and above it. */
-const [PLAYER_HD, PLAYER_4K] = [20e6, 60e6];
-/** Rec. 709 in studio range. */
-const TAGS = "-color_primaries bt709 -color_trc bt709 -colorspace bt709 -color_range tv";
+/** Bits a second for hardware players, at 1080p and above it. BrightSign advises up to 25 million, and 30 to 40. */
+const [PLAYER_HD, PLAYER_4K] = [20e6, 35e6];
+/** Rec. 709 in studio range, with sRGB's transfer curve. Under Rec. 709's own, Apple's players lift the shadows. */
+const TAGS = "-color_primaries bt709 -color_trc iec61966-2-1 -colorspace bt709 -color_range tv";
+/** From version 7.1, ffmpeg takes these two tags from the frames and not from the flags. */
+const TAG_FRAMES = "setparams=color_primaries=bt709:color_trc=iec61966-2-1";
 
 /**
  * Bits a second that keep fine colored lines clean: 44 million at 1080p and 30 frames a second. Lines are
@@ -59,23 +61,33 @@ export function bitrateFor({ width, height, fps }: Shot): number {
 /** By default, ffmpeg converts by Rec. 601. */
 const toYuv = (format: string): string =>
   "-vf scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_inp," +
-  `setparams=color_primaries=bt709:color_trc=bt709:colorspace=bt709:range=tv -pix_fmt ${format} ${TAGS}`;
+  `${TAG_FRAMES}:colorspace=bt709:range=tv -pix_fmt ${format} ${TAGS}`;
 
 const keyFrames = ({ fps }: Shot): string => `-g ${Math.round(KEY_SECONDS * fps)}`;
 
 /** "Stitchable" keeps the stream's header the same in every part. */
 const x264 = (shot: Shot, params = ""): string =>
-  `-preset veryfast ${keyFrames(shot)} ${TAGS} -x264-params stitchable=1${params}`;
+  `-preset veryfast ${keyFrames(shot)} -vf ${TAG_FRAMES} ${TAGS} -x264-params stitchable=1${params}`;
 
 /** With one quantizer for every frame, no seam or part shows. Larger frames have wider lines, which hide more. */
 function evenQuality({ width, height }: Shot): string {
   return `-bf 0 -qp ${Math.round(clamp(16 + 4 * Math.log2((width * height) / (1280 * 720)), 16, 22))}`;
 }
 
+/** No quarter of a second may take much more than its share. */
+const holdTo = (bits: number): string => `-b:v ${bits} -maxrate ${bits} -bufsize ${Math.round(bits / 4)}`;
+
 function constantBitrate(shot: Shot, chosen?: number): string {
   const bits =
     chosen ?? Math.min(bitrateFor(shot), shot.width * shot.height > 1920 * 1088 ? PLAYER_4K : PLAYER_HD);
-  return `${x264(shot, ":filler=1")} -b:v ${bits} -maxrate ${bits} -bufsize ${Math.round(bits / 4)}`;
+  return `${x264(shot, ":filler=1")} ${holdTo(bits)}`;
+}
+
+/** A bitrate is for a hardware player, so it is held constant, in the Main tier that all of them decode. */
+function x265(shot: Shot, bits?: number): string {
+  const rate = bits ? `-bf 0 ${holdTo(bits)}` : evenQuality(shot);
+  const params = `log-level=error:info=0:open-gop=0${bits ? ":strict-cbr=1:high-tier=0" : ""}`;
+  return `-preset veryfast ${keyFrames(shot)} ${rate} ${toYuv("yuv420p10le")} -tag:v hvc1 -x265-params ${params}`;
 }
 
 const CODECS = {
@@ -109,13 +121,8 @@ const CODECS = {
     title: "HEVC",
     containers: ["mp4", "mov"],
     sizes: EVEN,
-    ffmpeg: {
-      encoder: "libx265",
-      input: "rgba",
-      flags: (shot) =>
-        `-preset veryfast ${keyFrames(shot)} ${evenQuality(shot)} ${toYuv("yuv420p10le")} ` +
-        "-tag:v hvc1 -x265-params log-level=error:info=0:open-gop=0",
-    },
+    takesBitrate: true,
+    ffmpeg: { encoder: "libx265", input: "rgba", flags: x265 },
   },
   prores: {
     title: "ProRes 422",
@@ -146,7 +153,8 @@ const CODECS = {
     ffmpeg: {
       encoder: "hap",
       input: "rgba",
-      flags: (shot) => `-chunks 4 -format ${shot.transparent ? "hap_alpha" : "hap_q"} ${TAGS}`,
+      flags: (shot) =>
+        `-chunks 4 -format ${shot.transparent ? "hap_alpha" : "hap_q"} -vf ${TAG_FRAMES} ${TAGS}`,
     },
   },
 } as const satisfies Record<string, Codec>;

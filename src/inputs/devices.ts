@@ -1,4 +1,4 @@
-import { type InputContext, onAbort } from "./input.ts";
+import { awaitDevice, type InputContext, onAbort } from "./input.ts";
 
 /** The id of the device that has this id, or these words in its name. */
 async function findDevice(kind: "audio" | "video", wanted: string): Promise<string> {
@@ -17,10 +17,14 @@ export async function capture(
   kind: "audio" | "video",
   device: string,
   constraints: MediaTrackConstraints,
-  { signal, fail, status }: InputContext,
+  context: InputContext,
 ): Promise<MediaStream> {
-  const exactly = device !== "default" && { deviceId: { exact: await findDevice(kind, device) } };
-  const stream = await navigator.mediaDevices.getUserMedia({ [kind]: { ...constraints, ...exactly } });
+  const { signal, fail, status } = context;
+  const request = async (): Promise<MediaStream> => {
+    const exactly = device !== "default" && { deviceId: { exact: await findDevice(kind, device) } };
+    return navigator.mediaDevices.getUserMedia({ [kind]: { ...constraints, ...exactly } });
+  };
+  const stream = await awaitDevice(request(), kind === "audio" ? "The microphone" : "The camera", context);
   const [track] = stream.getTracks();
   onAbort(signal, () => track.stop());
   signal.throwIfAborted();

@@ -36,6 +36,27 @@ const REASONS: Readonly<Record<string, string>> = {
 /** Why a device could not be opened, with no full stop. */
 export const reasonOf = (error: unknown): string => REASONS[(error as Error).name] ?? causeOf(error);
 
+/** A device that has not answered after this long is reported. */
+const ANSWER_MS = 10_000;
+
+/**
+ * Awaits a device, and reports it if it does not answer. The request stands, since a person may yet allow it. On macOS
+ * a browser that Node started can wait forever, with no dialog.
+ */
+export function awaitDevice<Device>(
+  request: Promise<Device>,
+  title: string,
+  { signal, status, post }: InputContext,
+): Promise<Device> {
+  const advice = "Allow it if the browser asks, or else in the system's privacy settings.";
+  const timer = setTimeout(() => {
+    if (signal.aborted) return;
+    status(`No answer yet. ${advice}`);
+    post({ type: "problem", text: `${title} does not answer. ${advice} The piece goes on.` });
+  }, ANSWER_MS);
+  return request.finally(() => clearTimeout(timer));
+}
+
 /** Runs `release` when the signal aborts, or now if it has. */
 export function onAbort(signal: AbortSignal, release: () => void): void {
   if (signal.aborted) release();

@@ -58,15 +58,24 @@ export const BROWSER: Program = {
   website: "https://www.google.com/chrome",
 };
 
+const HOMEBREW = [process.env.HOMEBREW_PREFIX ?? "/opt/homebrew", "/usr/local"];
+
 export const FFMPEG: Program = {
   title: "ffmpeg",
   setting: "SOMSCAPE_FFMPEG",
-  candidates: ["ffmpeg", "/opt/homebrew/bin/ffmpeg", "/usr/local/bin/ffmpeg"],
-  packages: { other: "ffmpeg", dnf: "ffmpeg-free", winget: "Gyan.FFmpeg" },
+  // Of Homebrew's two builds only ffmpeg-full encodes HAP, and it is never put on the PATH.
+  candidates: [
+    ...HOMEBREW.map((prefix) => `${prefix}/opt/ffmpeg-full/bin/ffmpeg`),
+    "ffmpeg",
+    ...HOMEBREW.map((prefix) => `${prefix}/bin/ffmpeg`),
+  ],
+  packages: { other: "ffmpeg", brew: "ffmpeg-full", dnf: "ffmpeg-free", winget: "Gyan.FFmpeg" },
   website: "https://ffmpeg.org/download.html",
 };
 
 const locate = (name: string): string | undefined => which.sync(name, { nothrow: true }) ?? undefined;
+
+export const hasHomebrew = (): boolean => locate("brew") !== undefined;
 
 /** The program's path, if it is installed. A setting that names no program is an error. */
 export function findProgram({ setting, candidates }: Program): string | undefined {

@@ -17,7 +17,9 @@ test("a job and ranges of frames join into the whole film, and nothing else join
   await render(`${FILM} -o other.mov --frames 2:4 --seed 2`);
   expect((await run("part film.mov.jobs/1.job")).code).toBe(0);
 
-  expect((await run("join end.mov film.mov.jobs/1.part start.mov -o film.mov")).code).toBe(0);
+  // No shell expands this star, as none does on Windows.
+  writeFileSync(path("film.mov.jobs/._1.part"), "what macOS leaves on a USB stick");
+  expect((await run("join end.mov film.mov.jobs/*.part start.mov -o film.mov")).code).toBe(0);
   expect(decodeFrames(path("film.mov"))).toEqual(decodeFrames(path("whole.mov")));
 
   const good = readFileSync(path("film.mov"));

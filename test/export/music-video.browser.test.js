@@ -50,6 +50,7 @@ test("the studio plays a sound file, and records the same music video as the com
   expect([recorded.length, rendered.length]).toEqual([45, 45]);
   expect(recorded[32]).toBeGreaterThan(recorded[10] + 2);
   expect(Math.max(...recorded.map((red, frame) => Math.abs(red - rendered[frame])))).toBeLessThan(1);
-  expect(Number(probe(video).audio.duration)).toBeCloseTo(1.5, 0);
+  const { audio } = probe(video);
+  expect([audio.codec_name, Number(audio.duration)]).toEqual(["aac", expect.closeTo(1.5, 0)]);
   expect(errors).toEqual([]);
 });

@@ -1,12 +1,13 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { ffmpegArgs, FORMATS } from "../../src/export/formats.ts";
 import { FFMPEG, needProgram } from "../../src/server/programs.ts";
 import { FLAT, RED, SMALL, workshop } from "../helpers/render.js";
 import { decodeFrames, meanColor, probe } from "../helpers/video.js";
 
 const ffmpeg = needProgram(FFMPEG, "Testing");
-const REC_709 = { color_primaries: "bt709", color_transfer: "bt709", color_space: "bt709" };
+const REC_709 = { color_primaries: "bt709", color_transfer: "iec61966-2-1", color_space: "bt709" };
 const STUDIO_RANGE = { ...REC_709, color_range: "tv" };
 
 // At 2.5 frames a second these 12 frames are two parts, so each codec's joining is tried too.
@@ -55,6 +56,20 @@ test("a player's MP4 has a constant bitrate, its index first, 59.94 frames/s and
   const loudness = (second) =>
     Math.max(...new Int8Array(sound.subarray(48_000 * second, 48_000 * second + 500)));
   expect([loudness(0.25) > 10, loudness(0.75)]).toEqual([true, 0]);
+});
+
+test("HEVC keeps to a bitrate, and a player's 4K has the 30 to 40 Mbit/s that BrightSign advises", () => {
+  const encode = (codec, shot, bitrate) => {
+    const file = workshop().path("a.mp4");
+    const { input } = FORMATS[codec].ffmpeg;
+    const noise = `testsrc2=${shot.width}x${shot.height},noise=alls=40:allf=t,format=${input}`;
+    const args = ffmpegArgs(FORMATS[codec], shot, bitrate);
+    const flags = [...args.slice(args.indexOf("-c:v")), "-frames:v", String(shot.frames), file];
+    execFileSync(ffmpeg, ["-v", "error", "-f", "lavfi", "-i", noise, ...flags]);
+    return probe(file).video.bit_rate / 1e6;
+  };
+  expect(encode("hevc", { width: 128, height: 96, fps: 25, frames: 100 }, 0.5e6)).toBeCloseTo(0.5, 1);
+  expect(FORMATS.cbr.ffmpeg.flags({ width: 3840, height: 2160, fps: 60 })).toMatch(/-maxrate 3\d{7} /);
 });
 
 test("ProRes 4444 keeps a clear ground clear", async () => {

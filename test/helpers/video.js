@@ -26,7 +26,7 @@ export function decodeFrames(file) {
   const { width, height } = probe(file).video;
   const output = [
     "-an",
-    "-vsync",
+    "-fps_mode",
     "passthrough",
     "-sws_flags",
     "accurate_rnd+full_chroma_int",

@@ -21,3 +21,11 @@ test.each([
 test("a line break cannot add a line to the file", () => {
   expect(() => autostartFile("systemd", { ...job, folder: "/a\nExecStartPre=b" })).toThrow(/line break/);
 });
+
+test.each([
+  ["/opt/homebrew/Cellar/node/24.1.0_1/bin/node", "/opt/homebrew/opt/node/bin/node"],
+  ["/usr/local/Cellar/node@22/22.16.0/bin/node", "/usr/local/opt/node@22/bin/node"],
+  ["/snap/node/10245/bin/node", "/snap/node/current/bin/node"],
+])("%s is named by the link that outlasts an upgrade", (node, link) =>
+  expect(autostartFile("launchd", { ...job, command: [node] })).toContain(`<string>${link}</string>`),
+);

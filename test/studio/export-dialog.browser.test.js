@@ -79,6 +79,7 @@ test("a recording never touches an earlier one, whether it is canceled, stopped 
   expect(probe(file).video).toMatchObject({
     nb_read_frames: /: (\d+) frames/.exec(text)[1],
     color_space: "bt709",
+    color_transfer: "iec61966-2-1",
     color_range: "tv",
   });
   expect(readFileSync(file).indexOf("moov")).toBeLessThan(100);

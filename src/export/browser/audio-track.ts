@@ -1,24 +1,27 @@
-import { AudioBufferSource, getFirstEncodableAudioCodec, type Output, Quality } from "mediabunny";
+import { AudioBufferSource, canEncodeAudio, type Output, Quality } from "mediabunny";
+import type { CodecName } from "../formats.ts";
 
 const quality = new Quality({ bitrate: 192_000 });
 /** No codec's packets are shorter than this many seconds. */
 const SHORTEST_PACKET = 0.01;
 
+/** MP4 may hold Opus too, but QuickTime and hardware players do not play it. */
+const soundCodec = (video: CodecName) => (video === "vp9" ? "opus" : "aac");
+
+/** Whether this browser can encode the sound that goes with a video codec. */
+export const canEncodeSound = (video: CodecName): Promise<boolean> =>
+  canEncodeAudio(soundCodec(video), { quality });
+
 /** Adds a recording to a file that has not started, and gives the way to write it up to a second. Silence follows its end. */
 export async function addAudioTrack(
   output: Output,
+  video: CodecName,
   sound: AudioBuffer,
   seconds: number,
 ): Promise<(until: number) => Promise<void>> {
   const { sampleRate } = sound;
   const numberOfChannels = Math.min(2, sound.numberOfChannels);
-  const codecs = (["aac", "opus"] as const).filter((codec) =>
-    output.format.getSupportedAudioCodecs().includes(codec),
-  );
-  const codec = await getFirstEncodableAudioCodec(codecs, { numberOfChannels, sampleRate, quality });
-  if (!codec)
-    throw new Error("This browser cannot encode sound. Record without it, or use somscape render --audio.");
-  const source = new AudioBufferSource({ codec, quality });
+  const source = new AudioBufferSource({ codec: soundCodec(video), quality });
   output.addAudioTrack(source, { maximumPacketCount: Math.ceil((seconds + 1) / SHORTEST_PACKET) });
   let written = 0;
   return async (until) => {

@@ -7,7 +7,7 @@ export type PixelReader = (canvas: Canvas) => Promise<Uint8Array<ArrayBuffer>>;
 
 export const REC_709: VideoColorSpaceInit = {
   primaries: "bt709",
-  transfer: "bt709",
+  transfer: "iec61966-2-1",
   matrix: "bt709",
   fullRange: false,
 };

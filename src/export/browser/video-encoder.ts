@@ -50,7 +50,7 @@ export class VideoFileEncoder extends FrameEncoder {
   /** `read` is a `yuvReader`. `write` may go back in the file, and holds up the recording until it is done. */
   constructor(
     private readonly shot: Shot,
-    encoding: VideoEncoding,
+    private readonly encoding: VideoEncoding,
     private readonly read: PixelReader,
     write: (chunk: StreamTargetChunk) => Promise<void>,
   ) {
@@ -75,7 +75,12 @@ export class VideoFileEncoder extends FrameEncoder {
 
   /** Gives the video a soundtrack. Call it before the first frame. */
   async addSound(sound: AudioBuffer): Promise<void> {
-    this.#writeSound = await addAudioTrack(this.#output, sound, this.shot.frames / this.shot.fps);
+    this.#writeSound = await addAudioTrack(
+      this.#output,
+      this.encoding.codec,
+      sound,
+      this.shot.frames / this.shot.fps,
+    );
   }
 
   override async start(): Promise<void> {

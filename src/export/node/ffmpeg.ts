@@ -1,7 +1,7 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import type { Writable } from "node:stream";
-import { FFMPEG, findProgram, needProgram } from "../../server/programs.ts";
+import { FFMPEG, findProgram, hasHomebrew, needProgram } from "../../server/programs.ts";
 
 /** ffmpeg before version 7 ends well after failing to write a file's last bytes. */
 const WRITE_FAILURE = /No space left|Error (writing|closing)/i;
@@ -20,9 +20,8 @@ export function hasEncoder(name: string): boolean {
 export function needEncoder(name: string, purpose: string): void {
   const ffmpeg = needProgram(FFMPEG, purpose);
   if (hasEncoder(name)) return;
-  throw new Error(
-    `${purpose} needs ${name}, which ${ffmpeg} was built without. Get a full build from ${FFMPEG.website}.`,
-  );
+  const advice = hasHomebrew() ? "Run: brew install ffmpeg-full" : `Get a full build from ${FFMPEG.website}.`;
+  throw new Error(`${purpose} needs ${name}, which ${ffmpeg} was built without. ${advice}`);
 }
 
 /** Runs ffmpeg to its end. `feed` writes its standard input, which is closed afterward. */

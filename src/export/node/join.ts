@@ -1,5 +1,6 @@
-import { access, constants } from "node:fs/promises";
-import { dirname, extname, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { access, constants, readdir } from "node:fs/promises";
+import { basename, dirname, extname, join as joinPath, resolve } from "node:path";
 import { cannotRead, cannotWrite } from "../../server/failure.ts";
 import { checkOutputs, clearTemporaries, makeFolder } from "../../server/output.ts";
 import { FORMATS } from "../formats.ts";
@@ -34,8 +35,19 @@ async function checkAgainstJob({ path, work, from, to }: PartFile): Promise<void
     );
 }
 
+/** The files that a name with `*` stands for, which Windows' shells leave to the program. Any other stands for itself. */
+async function expand(path: string): Promise<string[]> {
+  if (!path.includes("*") || existsSync(path)) return [path];
+  const escaped = basename(path).replace(/[^\w*]/g, "\\$&");
+  // As in a shell, hidden files are left out: macOS puts a ._NAME beside each file on a USB stick.
+  const pattern = new RegExp(`^(?!\\.)${escaped.replaceAll("*", ".*")}$`, "i");
+  const names = (await readdir(dirname(path)).catch(() => [])).filter((name) => pattern.test(name));
+  return names.length > 0 ? names.map((name) => joinPath(dirname(path), name)) : [path];
+}
+
 /** `somscape join`. */
-export async function join(paths: readonly string[], { output, audio, partial }: JoinOptions): Promise<void> {
+export async function join(typed: readonly string[], { output, audio, partial }: JoinOptions): Promise<void> {
+  const paths = (await Promise.all(typed.map(expand))).flat();
   await makeFolder(dirname(output)).catch(cannotWrite(output));
   await checkOutputs([...paths, audio ?? ""], [output]);
   const given: PartFile[] = [];

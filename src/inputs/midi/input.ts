@@ -1,5 +1,5 @@
 import { joinBus } from "../bus.ts";
-import { type Input, type InputContext, onAbort } from "../input.ts";
+import { awaitDevice, type Input, type InputContext, onAbort } from "../input.ts";
 import type { Mapping } from "../../formats/mappings.ts";
 import { Clock } from "./clock.ts";
 import { FineControls } from "./fine-controls.ts";
@@ -69,7 +69,7 @@ export const midi: Input = {
   async open(context) {
     const { controller, inputs, signal, post, status } = context;
     if (!navigator.requestMIDIAccess) throw new Error("this browser has none. Use Chrome, Edge or Firefox");
-    const access = await navigator.requestMIDIAccess().catch((cause: Error) => {
+    const access = await awaitDevice(navigator.requestMIDIAccess(), "MIDI", context).catch((cause: Error) => {
       if (cause.name !== "InvalidStateError") throw cause;
       throw new Error("the system's MIDI did not start. Plug a device in, and start the browser again", {
         cause,

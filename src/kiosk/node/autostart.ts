@@ -103,6 +103,10 @@ export const SYSTEMS = {
   },
 } satisfies Record<string, System>;
 
+/** A path that outlasts an upgrade. Homebrew and Snap delete each version's folder, and keep a link to the newest. */
+const lasting = (path: string): string =>
+  path.replace(/\/Cellar\/([^/]+)\/[^/]+\//, "/opt/$1/").replace(/^(\/snap\/[^/]+)\/\d+\//, "$1/current/");
+
 /** The file that starts a job at login. */
 export function autostartFile(system: keyof typeof SYSTEMS, job: LoginItem): string {
   const odd = [...job.command, job.folder, ...Object.values(job.environment)].find((text) =>
@@ -110,5 +114,6 @@ export function autostartFile(system: keyof typeof SYSTEMS, job: LoginItem): str
   );
   if (odd)
     throw new Error(`A start-at-login file cannot hold a line break or a tab, as in ${JSON.stringify(odd)}.`);
-  return SYSTEMS[system].write(job);
+  const [program, ...args] = job.command;
+  return SYSTEMS[system].write({ ...job, command: [lasting(program), ...args] });
 }

@@ -41,6 +41,8 @@ const FLAGS = [
   FAST_GPU,
   "--enable-precise-memory-info",
   "--disk-cache-size=33554432",
+  // On Windows, Edge may otherwise start a second copy of itself and end, which closes the pipe below.
+  "--edge-skip-compat-layer-relaunch",
   // The browser ends when this pipe closes, so it never outlives the command.
   "--remote-debugging-pipe",
 ];
@@ -57,15 +59,17 @@ export interface BrowserOptions {
 
 /** The browser's command line. It keeps its sandbox, unless it is run by root, where it cannot. */
 export function browserArguments(
-  { profile, windowed, flags = [] }: BrowserOptions,
+  { executable, profile, windowed, flags = [] }: BrowserOptions,
   url: string,
   root: boolean,
 ): string[] {
+  // Edge's kiosk is a private window. DevTools can neither give such a window devices nor open a page in it.
+  const fullscreen = /edge[^\\/]*$/i.test(executable) ? "--start-fullscreen" : "--kiosk";
   return [
     ...FLAGS,
     `--user-data-dir=${profile}`,
     ...(root ? ["--no-sandbox"] : []),
-    ...(windowed ? [] : ["--kiosk"]),
+    ...(windowed ? [] : [fullscreen]),
     ...flags,
     url,
   ];

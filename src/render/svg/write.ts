@@ -21,6 +21,16 @@ function layer(id: number, name: string, style: string, content: readonly string
   return `<g id="layer${id}" inkscape:groupmode="layer" inkscape:label="${label}" ${style}>\n${content.join("\n")}\n</g>`;
 }
 
+/**
+ * vpype plots every shape that is not hidden, so this style hides the layers that no pen draws, from vpype alone.
+ * Its first selector is invalid, which has every CSS parser drop the rule. vpype only splits the list at commas.
+ */
+function hideFromVpype(drawings: readonly Drawing[]): string {
+  const count = 1 + drawings.flatMap(({ fills }) => fills).length;
+  const ids = Array.from({ length: count }, (_, i) => `#layer${FIRST_FILL + i}`);
+  return `<metadata><style type="text/x-vpype">%vpype,${ids.join(",")}{visibility:hidden}</style></metadata>`;
+}
+
 /** One drawing's fills and pens, numbered on from those of the drawings below it. */
 function groupsOf({ nib, fills, pens, layer: own }: Drawing, below: readonly Drawing[]): string[] {
   const count = (kind: "fills" | "pens"): number => below.reduce((sum, each) => sum + each[kind].length, 0);
@@ -55,6 +65,7 @@ export function writeSvg(drawings: readonly Drawing[], title: string): string {
     `<svg xmlns="http://www.w3.org/2000/svg" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape" ` +
       `width="${width}mm" height="${height}mm" viewBox="0 0 ${width} ${height}">`,
     `<title>${text(title)}</title>`,
+    hideFromVpype(drawings),
     ...(ground ? [layer(FIRST_FILL, "ground", `fill="${ground}" stroke="none"`, [paper])] : []),
     ...drawings.flatMap((drawing, i) => groupsOf(drawing, drawings.slice(0, i))),
     "</svg>\n",

@@ -1,4 +1,5 @@
 import type { FrameEncoder } from "ccapture.js";
+import { canEncodeSound } from "../../export/browser/audio-track.ts";
 import { GifFileEncoder } from "../../export/browser/gif-encoder.ts";
 import { yuvReader } from "../../export/browser/pixels.ts";
 import { canEncode, VideoFileEncoder } from "../../export/browser/video-encoder.ts";
@@ -35,10 +36,11 @@ async function byFfmpeg(codec: CodecName, shot: Shot, sound: boolean): Promise<E
   };
 }
 
-/** As in `somscape render`, H.264 comes from ffmpeg where the browser cannot make it. */
+/** As in `somscape render`, H.264 comes from ffmpeg where the browser cannot make it, or its sound. */
 async function byBrowser(codec: "h264" | "vp9", shot: Shot, sound: boolean): Promise<Encoding> {
   const { title, sizes, containers } = FORMATS[codec];
-  if (fits(shot, sizes) && (await canEncode(shot, { codec }))) {
+  const lacksSound = sound && !(await canEncodeSound(codec));
+  if (!lacksSound && fits(shot, sizes) && (await canEncode(shot, { codec }))) {
     const create: Encoding["create"] = ({ write }) =>
       new VideoFileEncoder(shot, { codec }, yuvReader(shot), ({ data, position }) => write(data, position));
     return { extension: containers[0], create };
@@ -46,7 +48,7 @@ async function byBrowser(codec: "h264" | "vp9", shot: Shot, sound: boolean): Pro
   if (codec === "h264") return byFfmpeg("x264", shot, sound);
   checkSize(shot, title, sizes);
   throw new Error(
-    `This browser cannot encode WebM at ${shot.width}x${shot.height}. Try MP4 or a smaller size.`,
+    `This browser cannot encode WebM ${lacksSound ? "with sound" : `at ${shot.width}x${shot.height}`}. Try MP4.`,
   );
 }
 
@@ -72,6 +74,7 @@ export const VIDEO_FORMATS: Readonly<
   Record<string, (shot: Shot, sound: boolean) => Encoding | Promise<Encoding>>
 > = {
   mp4: (shot, sound) => byBrowser("h264", shot, sound),
+  cbr: (shot, sound) => byFfmpeg("cbr", shot, sound),
   webm: (shot, sound) => byBrowser("vp9", shot, sound),
   prores: (shot, sound) => byFfmpeg(shot.transparent ? "prores4444" : "prores", shot, sound),
   hap: (shot, sound) => byFfmpeg("hap", shot, sound),
