@@ -80,7 +80,7 @@ export default defineSketch({
     "sample.floor": 0.1,
     "heat.cooling": 22,
     "heat.peak": 0.9,
-    "frame.fit": "fit",
+    "frame.fit": "inset",
     "frame.margin": 0.04,
   },
   presets,

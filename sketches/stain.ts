@@ -101,7 +101,7 @@ export default defineSketch({
     "source.auto": 0.6,
     "source.toning": 0.8,
     "heat.cooling": 22,
-    "frame.fit": "fit",
+    "frame.fit": "inset",
     "frame.margin": 0.05,
   },
   presets,

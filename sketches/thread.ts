@@ -122,7 +122,7 @@ export default defineSketch({
     "sample.contrast": 1.5,
     "heat.cooling": 22,
     "heat.hold": 14,
-    "frame.fit": "fit",
+    "frame.fit": "inset",
     "frame.margin": 0.06,
   },
   presets,

@@ -88,7 +88,7 @@ const coarse = defineSketch({
     "source.toning": 1,
     "heat.cooling": 22,
     "heat.hold": 50,
-    "frame.fit": "fit",
+    "frame.fit": "inset",
     "frame.margin": 0.07,
   },
   presets,

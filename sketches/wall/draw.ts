@@ -105,9 +105,14 @@ export function drawWall(p: P5, wall: Wall, context: Context): void {
     const shown = wide / high / aspect;
     const tinted = tint * (1 - near);
     const toMiddle = near * lerp(0.6, 1, close);
+    const part = (of: Bounds): Bounds => middleOf(of, Math.min(shown, 1), Math.min(1 / shown, 1));
+    const original = folder
+      ? folder.works[work]?.closeUp
+      : works.images[work] === 0 && context.source.layers[0].original;
     pictures.push({
+      ...(original && { original: { image: original, crop: part(folder ? WHOLE : crop) } }),
       image: closeUp ?? images[works.images[work]] ?? images[0],
-      crop: middleOf(closeUp ? WHOLE : crop, Math.min(shown, 1), Math.min(1 / shown, 1)),
+      crop: part(closeUp ? WHOLE : crop),
       x: lerp(x, 0.5, toMiddle),
       y: lerp(y, 0.5, toMiddle),
       width: size * wide,

@@ -1,7 +1,9 @@
 import type { View } from "../sketch/view.ts";
 import type { Media } from "../sources/media.ts";
+import { originalIn } from "../sources/original.ts";
 import { rasterOf } from "../sources/picture.ts";
 import { type Frame, turnContext } from "./frame.ts";
+import type { Originals } from "./originals.ts";
 
 const canvases = new WeakMap<Media, OffscreenCanvas>();
 
@@ -21,6 +23,7 @@ export function drawBackground(
   picture: Media,
   { visible, seen }: View,
   frame: Frame,
+  originals: Originals,
 ): void {
   const canvas = canvasOf(picture);
   const [middleX, middleY] = [visible.left + visible.width / 2, visible.top + visible.height / 2];
@@ -31,5 +34,6 @@ export function drawBackground(
   const x = middleX * frame.scale + frame.left;
   const y = middleY * frame.scale + frame.top;
   turnContext(context, frame);
-  context.drawImage(canvas, x - width / 2, y - height / 2, width, height);
+  const sharper = originals.get(originalIn(picture.bytes), canvas, scale);
+  context.drawImage(sharper ?? canvas, x - width / 2, y - height / 2, width, height);
 }

@@ -11,6 +11,8 @@ import { drawField } from "./gl/fields.ts";
 import { drawLattice } from "./gl/lattices.ts";
 import { GlLayer } from "./gl/layer.ts";
 import { DecodedImages } from "./decoded-images.ts";
+import type { ShownPicture } from "./gl/pictures.ts";
+import { Originals } from "./originals.ts";
 import type { Scope } from "./gl/uniforms.ts";
 import { isLaidOver } from "../sketch/params/settings.ts";
 import { operationOf } from "./faders.ts";
@@ -41,6 +43,7 @@ export class CanvasPainter implements Painter {
   /** How many lost WebGL contexts it has replaced. */
   losses = 0;
   readonly images = new DecodedImages();
+  readonly originals = new Originals();
   #layer: GlLayer | undefined;
   #setup!: FrameSetup;
   #pending = false;
@@ -75,7 +78,7 @@ export class CanvasPainter implements Painter {
       if (!transparent) context.fillRect(0, 0, frame.width, frame.height);
       if (!picture) return;
       context.globalAlpha = Number(moment.values["background.opacity"]);
-      drawBackground(context, picture, view, frame);
+      drawBackground(context, picture, view, frame, this.originals);
     });
     if (!isLaidOver(moment.values)) return;
     this.#blend = operationOf(String(moment.values["background.blend"]));
@@ -137,7 +140,8 @@ export class CanvasPainter implements Painter {
   }
 
   pictures(pictures: readonly Picture[]): void {
-    this.#draw((layer) => layer.pictures.draw(pictures, this.images, this.#setup.frame));
+    const shown = pictures.map((picture) => this.#sharpen(picture));
+    this.#draw((layer) => layer.pictures.draw(shown, this.images, this.#setup.frame));
   }
 
   preload(raster: Raster): void {
@@ -165,6 +169,27 @@ export class CanvasPainter implements Painter {
     this.#layer = undefined;
   }
 
+  /** A picture with its original in its place, if it is in the frame and would be blurred. */
+  #sharpen(picture: Picture): ShownPicture {
+    const { image, original, crop, x, y, width, height } = picture;
+    const { seen, scale } = this.#setup.frame;
+    const pixels = original && (image instanceof Uint8Array ? this.images.get(image) : image);
+    if (!pixels) return picture;
+    const [across, down] = [
+      Math.abs(seen.left + seen.width / 2 - x),
+      Math.abs(seen.top + seen.height / 2 - y),
+    ];
+    if (2 * across > seen.width + width + height || 2 * down > seen.height + width + height) return picture;
+    // The whole original's size, at as many pixels to a source unit as the image has.
+    const perUnit = Math.min((crop.width * pixels.width) / width, (crop.height * pixels.height) / height);
+    const whole = {
+      width: (perUnit * width) / original.crop.width,
+      height: (perUnit * height) / original.crop.height,
+    };
+    const sharper = this.originals.get(original.image, whole, scale / perUnit);
+    return sharper ? { ...picture, image: sharper, crop: original.crop } : picture;
+  }
+
   /** How strongly a texture with details of this size shows, from 0 to 1. */
   #shareOf(detail: number): number {
     const { moment, frame } = this.#setup;
@@ -183,7 +208,15 @@ export class CanvasPainter implements Painter {
     const { moment, view, frame } = this.#setup;
     // A field over the whole frame stays so wherever the eye goes.
     const area = bounds === view.visible ? view.seen : (bounds ?? view.stage);
-    return { inputs, bounds: bounds ?? view.stage, area, layers: moment.source.layers, frame };
+    return {
+      inputs,
+      bounds: bounds ?? view.stage,
+      area,
+      layers: moment.source.layers,
+      frame,
+      sharper: ({ original, raster, bounds }) =>
+        this.originals.get(original, raster, (bounds.width * frame.scale) / raster.width),
+    };
   }
 
   #draw(draw: (layer: GlLayer) => void): void {

@@ -65,6 +65,11 @@ export class Surface {
     return this.#painter.losses;
   }
 
+  /** Whether the last drawing was live, and will be sharper once an original has been decoded. */
+  get sharpening(): boolean {
+    return this.#painter.originals.missing;
+  }
+
   resize({ width, height }: Size): void {
     if (width !== this.canvas.width || height !== this.canvas.height)
       this.p.resizeCanvas(width, height, true);
@@ -74,6 +79,7 @@ export class Surface {
   async draw(moment: Moment, options: DrawOptions = {}): Promise<View> {
     const { values } = moment;
     this.plain.begin();
+    this.#painter.originals.begin();
     // Another painter cannot crossfade, so it gets only the incoming piece.
     const fade = options.painter ? undefined : moment.fade;
     if (!fade) this.#outgoing = undefined;
@@ -160,6 +166,11 @@ export class Surface {
     };
     await drawFrame();
     if (this.#painter.images.waiting) await this.#painter.images.decode().then(drawFrame);
+    if (this.#painter.originals.missing) {
+      // A live picture does not wait, and grows sharp a few frames later.
+      const loading = this.#painter.originals.load();
+      if (!options.live) await loading.then(drawFrame);
+    }
     // A lost context leaves a blank frame, which must not reach a recording.
     if (this.#painter.lost) await drawFrame();
     if (this.#painter.lost) throw new Error("The graphics device keeps failing. Try a smaller size.");

@@ -1,5 +1,5 @@
 import type { Color, Lab } from "../math/color.ts";
-import type { Bounds, Raster } from "../sources/source.ts";
+import type { Bounds, Original, Raster } from "../sources/source.ts";
 import type { WeightGrid, WinnerGrid } from "./map-grids.ts";
 
 /** The points that one line passes through, by index. It is closed if it ends where it starts. */
@@ -132,6 +132,8 @@ export interface Picture {
   readonly image: Raster | Uint8Array;
   /** The part to show, in shares of the image's width and height. */
   readonly crop: Bounds;
+  /** An image file with more detail, and the same part of it. It is drawn instead wherever the image would be blurred. */
+  readonly original?: { readonly image: Uint8Array | Original; readonly crop: Bounds };
   /** Where its center is. */
   readonly x: number;
   readonly y: number;

@@ -40,9 +40,11 @@ const schema = z.object({
 /** The pictures of a folder, with their thumbnails. */
 export type Collection = z.infer<typeof schema>;
 
+export const hasChunk = (start: Uint8Array, type: string): boolean =>
+  String.fromCharCode(...start.subarray(AFTER_HEADER + 4, AFTER_HEADER + 8)) === type;
+
 /** Whether a file that starts with these bytes holds a collection. */
-export const isCollection = (start: Uint8Array): boolean =>
-  String.fromCharCode(...start.subarray(AFTER_HEADER + 4, AFTER_HEADER + 8)) === COLLECTION_CHUNK;
+export const isCollection = (start: Uint8Array): boolean => hasChunk(start, COLLECTION_CHUNK);
 
 const known = new WeakMap<Uint8Array, Collection>();
 

@@ -3,11 +3,12 @@ import { clamp, lerp } from "../math/scalar.ts";
 import { Bilinear } from "./bilinear.ts";
 import { covering } from "./bounds.ts";
 import type { Density } from "./density.ts";
-import type { Bounds, Features, SourceLayer, Raster, Source } from "./source.ts";
+import type { Bounds, Features, Original, SourceLayer, Raster, Source } from "./source.ts";
 
 /** One raster's part in a source. */
 export interface Ingredient {
   readonly raster: Raster;
+  readonly original?: Original;
   /** The bounds that it would have alone: its own proportions, or its crop's. */
   readonly frame: Bounds;
   readonly weight: number;
@@ -30,6 +31,7 @@ const BATCH = 96;
 
 class Placed implements SourceLayer {
   readonly raster: Raster;
+  readonly original?: Original;
   readonly bounds: Bounds;
   readonly weight: number;
   readonly frame: Bounds;
@@ -40,6 +42,7 @@ class Placed implements SourceLayer {
   constructor(ingredient: Ingredient, within: Bounds) {
     this.#ingredient = ingredient;
     this.raster = ingredient.raster;
+    this.original = ingredient.original;
     this.weight = ingredient.weight;
     this.frame = covering(ingredient.frame, within);
     this.bounds = covering(this.raster, this.frame);

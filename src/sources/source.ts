@@ -39,9 +39,19 @@ export function rasterWith(pixels: Omit<Raster, "heights">, heightsOf: () => Flo
   };
 }
 
+/** An image file that holds a raster's picture in more detail. Only drawing may read it. */
+export interface Original {
+  readonly file: Uint8Array;
+  /** The part that the raster shows, in shares of the file's width and height. */
+  readonly part: Bounds;
+  /** Does to some of its pixels what was done to the raster's. */
+  adjust?(this: void, pixels: Raster): Raster;
+}
+
 /** A raster laid over the source's bounds, for drawing. */
 export interface SourceLayer {
   readonly raster: Raster;
+  readonly original?: Original;
   /** Where the whole raster lies. A cropped one reaches past the source's bounds. */
   readonly bounds: Bounds;
   /** The layer's share of the mix; shares sum to 1. */

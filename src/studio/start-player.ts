@@ -3,6 +3,7 @@ import { Player } from "../live/player/player.ts";
 import { openSettings } from "../live/work/settings.ts";
 import { recoverUnloaded } from "../live/work/unload.ts";
 import { messageOf } from "../math/message.ts";
+import { drawFromOriginals } from "../media/import/folder/originals.ts";
 import { MediaLoader } from "../media/media-loader.ts";
 import { Screen } from "../render/screen.ts";
 import { Surface } from "../render/surface.ts";
@@ -35,6 +36,7 @@ export async function startPlayer({
   complain,
   onRecover,
 }: PlayerOptions) {
+  drawFromOriginals();
   const loader = new MediaLoader(sketches, findStoredFile);
   async function open() {
     await recoverUnloaded().catch((error: unknown) =>

@@ -5,7 +5,7 @@ import { sha256 } from "../../server/checksum.ts";
 import { cannotRead, cannotWrite } from "../../server/failure.ts";
 import { EMPTY_FOLDER } from "../../server/folder/folder.ts";
 import { writeWhole } from "../../server/output.ts";
-import { workRoot } from "../../server/work/work-folder.ts";
+import { collectionCache, noteOriginals } from "../../server/work/originals.ts";
 import { collectionOf, describeDamage } from "../../sources/collection.ts";
 import { chooseFiles, describeFiles, type FolderFile } from "../../sources/folder-files.ts";
 import { openPage } from "./page.ts";
@@ -67,7 +67,7 @@ export async function collectionFile(typed: string, quiet = false): Promise<stri
   const folder = resolve(typed);
   const name = basename(folder);
   const files = chooseFiles(typed, await filesIn(folder));
-  const cache = join(workRoot(), "collections");
+  const cache = collectionCache();
   const path = join(cache, sha256(describeFiles(files)).toString("hex", 0, 8), name);
   if (existsSync(path)) await utimes(dirname(path), new Date(), new Date());
   else {
@@ -76,7 +76,9 @@ export async function collectionFile(typed: string, quiet = false): Promise<stri
     await writeWhole(path, (temporary) => writeFile(temporary, bytes));
     await prune(cache);
   }
-  const damage = describeDamage(name, collectionOf({ name, bytes: await readFile(path) })!);
+  const collection = collectionOf({ name, bytes: await readFile(path) })!;
+  await noteOriginals(path, collection, folder, files);
+  const damage = describeDamage(name, collection);
   if (damage) console.error(damage);
   return path;
 }

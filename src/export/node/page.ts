@@ -12,6 +12,7 @@ import type { FolderContents } from "../../server/folder/folder.ts";
 import { folderRoutes } from "../../server/folder/routes.ts";
 import { readInput } from "../../server/input.ts";
 import { type Route, serve } from "../../server/server.ts";
+import { originalRoutes } from "../../server/work/originals.ts";
 import type { ProgressBar } from "./progress.ts";
 
 /** Takes what a page records: a file's bytes at a position, or a frame by its number. */
@@ -111,6 +112,7 @@ export async function openPage(
   const served = await serve({
     routes: {
       ...folderRoutes(() => contents),
+      ...originalRoutes(),
       ...Object.fromEntries(
         Object.entries(routes).map(([name, route]) => [`POST /${secret}/${name}`, route]),
       ),

@@ -9,6 +9,7 @@ import type { Composition } from "../../composition/composition.ts";
 import { sceneMediaIds } from "../../sketch/run/scene.ts";
 import { idOf } from "../../sources/media-id.ts";
 import type { Library, Media } from "../../sources/media.ts";
+import { withoutOriginal } from "../../sources/original.ts";
 import { captureScene } from "./capture.ts";
 import type { SavedScene, Withheld } from "./scene-file.ts";
 
@@ -19,7 +20,7 @@ const originOf = ({ digest }: Media): string | undefined => digest && idOf(utf8T
 
 /** Browsers decode a photo differently, so the key comes from the photo's own file wherever that is known. */
 function keyOf(withheld: readonly Withheld[], files: readonly Media[]): Uint8Array {
-  const secrets = files.map((file, i) => (withheld[i].origin ? file.digest! : file.bytes));
+  const secrets = files.map((file, i) => (withheld[i].origin ? file.digest! : withoutOriginal(file.bytes)));
   return sha256(concatBytes(...secrets.map((secret) => hmac(sha256, "somscape snapshot", secret))));
 }
 

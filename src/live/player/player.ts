@@ -228,7 +228,7 @@ export class Player {
   /** Draws again while a plain sketch is behind the composition, unless it is too far behind to wait for. */
   #keepUp(): void {
     const { ticks, wait } = this.surface.plain.pace;
-    this.#stale ||= ticks === 0;
+    this.#stale ||= ticks === 0 || this.surface.sharpening;
     if (wait < MAX_WAIT || this.replay) return;
     const { seed, sketch } = this.run;
     this.#composition.set({ seed });

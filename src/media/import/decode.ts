@@ -46,17 +46,41 @@ export function shrink(
   return scale(picture, width, height, "high");
 }
 
-/** Scales a picture down to the working size, in sRGB, and stores it as a PNG. */
-export async function workingPngOf(bitmap: ImageBitmap, space?: ColorSpace): Promise<Uint8Array> {
-  const { width, height } = pixelSize(bitmap, Math.min(WORKING_SIZE, Math.max(bitmap.width, bitmap.height)));
-  const context = shrink(bitmap, width, height);
-  bitmap.close();
+/** A picture scaled down to at most this many pixels long, in sRGB. */
+export function inSrgb(
+  picture: DecodedPicture,
+  long: number,
+  space?: ColorSpace,
+): OffscreenCanvasRenderingContext2D {
+  const { width, height } = pixelSize(picture, Math.min(long, Math.max(picture.width, picture.height)));
+  const context = shrink(picture, width, height);
   if (space) {
     const pixels = context.getImageData(0, 0, width, height);
     toSrgb(pixels.data, space);
     context.putImageData(pixels, 0, 0);
   }
-  return new Uint8Array(await (await context.canvas.convertToBlob()).arrayBuffer());
+  return context;
+}
+
+/** A canvas as an image file: a PNG, unless the options say otherwise. */
+export const fileOf = async (
+  { canvas }: OffscreenCanvasRenderingContext2D,
+  options?: ImageEncodeOptions,
+): Promise<Uint8Array> => new Uint8Array(await (await canvas.convertToBlob(options)).arrayBuffer());
+
+/** Is shown a picture at its full size, with its color space or ICC profile, before it is scaled down. */
+type OnFullSize = (bitmap: ImageBitmap, colors?: ColorSpace | Uint8Array) => Promise<unknown>;
+
+/** Scales a picture down to the working size, in sRGB, and stores it as a PNG. */
+export async function workingPngOf(
+  bitmap: ImageBitmap,
+  space?: ColorSpace,
+  onFullSize?: OnFullSize,
+): Promise<Uint8Array> {
+  await onFullSize?.(bitmap, space);
+  const context = inSrgb(bitmap, WORKING_SIZE, space);
+  bitmap.close();
+  return fileOf(context);
 }
 
 function headerOf(bytes: Uint8Array): ReturnType<typeof imageSize> {
@@ -70,14 +94,15 @@ function headerOf(bytes: Uint8Array): ReturnType<typeof imageSize> {
 type Decoder = (file: Blob, bytes: Uint8Array<ArrayBuffer>) => Promise<Uint8Array>;
 
 /** What turns a file of some type into a working PNG. Those that the browser lacks are fetched here. */
-async function decoderFor(type: string): Promise<Decoder> {
+async function decoderFor(type: string, onFullSize?: OnFullSize): Promise<Decoder> {
   if (type === "tiff") {
     const { decodeTiff } = await import("./tiff.ts");
     return async (_, bytes) => {
       const tiff = decodeTiff(bytes.buffer);
       if (tiff.channels === 2) return workingHeightfield(tiff);
       const bitmap = await createImageBitmap(new ImageData(tiff.data, tiff.width, tiff.height));
-      if (!tiff.profile) return workingPngOf(bitmap, await cameraSpace(bytes));
+      if (!tiff.profile) return workingPngOf(bitmap, await cameraSpace(bytes), onFullSize);
+      await onFullSize?.(bitmap, tiff.profile);
       return workingPngOf(await createImageBitmap(withProfile(await workingPngOf(bitmap), tiff.profile)));
     };
   }
@@ -87,6 +112,7 @@ async function decoderFor(type: string): Promise<Decoder> {
       workingPngOf(
         await createImageBitmap(await decodeHeic(bytes)),
         isDisplayP3(bytes) ? "display-p3" : undefined,
+        onFullSize,
       );
   }
   if (!BROWSER_TYPES.includes(type))
@@ -95,7 +121,7 @@ async function decoderFor(type: string): Promise<Decoder> {
     if (type === "png" && isHeightfield(bytes)) return workingHeightfield(decode(bytes));
     const colorSpaceConversion = type === "png" && (await isPlainSrgb(file)) ? "none" : "default";
     const space = type === "jpg" ? await cameraSpace(bytes) : undefined;
-    return workingPngOf(await createImageBitmap(file, { colorSpaceConversion }), space);
+    return workingPngOf(await createImageBitmap(file, { colorSpaceConversion }), space, onFullSize);
   };
 }
 
@@ -113,7 +139,7 @@ export async function bitmapOfFile(file: Blob): Promise<ImageBitmap> {
 }
 
 /** Decodes a picture file upright, whatever its EXIF orientation and color space, into a working PNG. */
-export async function workingPngOfFile(file: Blob): Promise<Uint8Array> {
+export async function workingPngOfFile(file: Blob, onFullSize?: OnFullSize): Promise<Uint8Array> {
   const bytes = new Uint8Array(await file.arrayBuffer());
   // A TIFF may state its size anywhere in the file, so its decoder checks that.
   const {
@@ -121,7 +147,7 @@ export async function workingPngOfFile(file: Blob): Promise<Uint8Array> {
     width,
     height,
   } = isTiff(bytes) ? { type: "tiff", width: 0, height: 0 } : headerOf(bytes);
-  const decoder = await decoderFor(type);
+  const decoder = await decoderFor(type, onFullSize);
   checkPixels(width, height);
   return decoder(file, bytes).catch((cause: unknown) => {
     if (cause instanceof Unsupported) throw cause;

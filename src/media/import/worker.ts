@@ -4,6 +4,7 @@ import { idOf } from "../../sources/media-id.ts";
 import { readWorkingPng } from "../../sources/picture.ts";
 import type { Raster } from "../../sources/source.ts";
 import { workingPngOf, workingPngOfFile } from "./decode.ts";
+import { fullSizeOf, withOriginal } from "./full-size.ts";
 
 /** A user's file, with its pixels if it is a drawing that the page has rasterized, or a working PNG. */
 export type ImportJob = { file: Blob; bitmap?: ImageBitmap } | { stored: Uint8Array };
@@ -13,14 +14,17 @@ export type Reply = WorkingPicture | { reason: string };
 
 async function work(job: ImportJob): Promise<WorkingPicture> {
   if ("stored" in job) return { id: "", bytes: job.stored, raster: readWorkingPng(job.stored) };
-  const bytes = await (job.bitmap ? workingPngOf(job.bitmap) : workingPngOfFile(job.file));
+  let original: Uint8Array | undefined;
+  const bytes = await (job.bitmap
+    ? workingPngOf(job.bitmap)
+    : workingPngOfFile(job.file, async (...whole) => (original = await fullSizeOf(...whole))));
   // Read back from the PNG, these are the very pixels that another machine will get from the scene.
   const raster = readWorkingPng(bytes);
   if (!raster.rgba.some((level, i) => i % 4 === 3 && level > 0))
     throw new Error("every pixel in it is clear, so there is nothing to learn from");
   return {
     id: idOf(bytes),
-    bytes,
+    bytes: original ? withOriginal(bytes, original) : bytes,
     raster,
     digest: bytesToHex(sha256(new Uint8Array(await job.file.arrayBuffer()))),
   };

@@ -6,11 +6,14 @@ import type { Frame } from "../frame.ts";
 import type { Programs } from "./programs.ts";
 import { frameUniforms } from "./uniforms.ts";
 
-type Image = Picture["image"];
+type Image = Picture["image"] | ImageBitmap;
+/** A picture, whose image may be its decoded original. */
+export type ShownPicture = Omit<Picture, "image"> & { readonly image: Image };
 
 /** The most images in one draw call. */
 const SLOTS = 4;
-const KEPT_TEXTURES = 10;
+/** Originals are many, but each is only as large as it is drawn. */
+const [KEPT_TEXTURES, KEPT_ORIGINALS] = [10, 1000];
 /** A picture is four vectors: its box, its crop, its tint and angle, and its shadow and slot. */
 const NUMBERS = 16;
 const NO_TINT = [0, 0, 0];
@@ -67,17 +70,19 @@ export class PicturePass {
   readonly #array: WebGLVertexArrayObject;
   readonly #buffer: WebGLBuffer;
   readonly #textures: TextureCache;
+  readonly #originals: TextureCache;
 
   constructor(
     private readonly gl: WebGL2RenderingContext,
     private readonly programs: Programs,
   ) {
     this.#textures = new TextureCache(gl, KEPT_TEXTURES);
+    this.#originals = new TextureCache(gl, KEPT_ORIGINALS);
     [this.#array, this.#buffer] = [gl.createVertexArray(), gl.createBuffer()];
   }
 
   /** Draws nothing while one of the images is still to be decoded. */
-  draw(pictures: readonly Picture[], decoded: DecodedImages, frame: Frame): void {
+  draw(pictures: readonly ShownPicture[], decoded: DecodedImages, frame: Frame): void {
     const data = new Float32Array(NUMBERS * pictures.length);
     let [images, first] = [[] as Image[], 0];
     const flush = (end: number): void => {
@@ -122,7 +127,8 @@ export class PicturePass {
 
   #texture(image: Image, decoded: DecodedImages): WebGLTexture | undefined {
     const { gl } = this;
-    const known = this.#textures.get(image);
+    const textures = image instanceof ImageBitmap ? this.#originals : this.#textures;
+    const known = textures.get(image);
     if (known) return known;
     const pixels = image instanceof Uint8Array ? decoded.get(image) : image;
     if (!pixels) return undefined;
@@ -138,6 +144,6 @@ export class PicturePass {
       ...filters,
     });
     gl.generateMipmap(gl.TEXTURE_2D);
-    return this.#textures.add(image, texture);
+    return textures.add(image, texture);
   }
 }

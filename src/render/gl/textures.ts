@@ -35,9 +35,9 @@ export class Textures {
   }
 
   /** A raster's colors or heights, which are uploaded the first time only. */
-  raster(raster: Raster, part: "rgba" | "heights"): WebGLTexture {
+  raster(raster: Raster, part: "rgba" | "heights", sharper?: ImageBitmap): WebGLTexture {
     const { gl } = this;
-    const shown = part === "rgba" ? sharpest(raster) : raster;
+    const shown = part === "rgba" ? (sharper ?? sharpest(raster)) : raster;
     const { width, height } = shown;
     const src = "rgba" in shown ? shown[part] : shown;
     this.#readsRasters = true;
@@ -53,7 +53,11 @@ export class Textures {
       min: gl.LINEAR,
       wrap: gl.CLAMP_TO_EDGE,
     };
-    return this.#rasters.add(src, createTexture(gl, options), whilePinned(new WeakRef(raster)));
+    return this.#rasters.add(
+      src,
+      createTexture(gl, options),
+      sharper ? undefined : whilePinned(new WeakRef(raster)),
+    );
   }
 
   /** Uploads a raster ahead of its use, unless no shader has ever read one. */

@@ -16,6 +16,8 @@ export interface Scope {
   readonly area: Bounds;
   readonly layers: readonly SourceLayer[];
   readonly frame: Frame;
+  /** A layer's original, if it has one and this frame needs it. */
+  sharper(layer: SourceLayer): ImageBitmap | undefined;
 }
 
 function glslType(input: ShaderInput): string {
@@ -52,9 +54,10 @@ export function scopeUniforms(textures: Textures, { uniformSetters }: ProgramInf
     _layers: scope.layers.flatMap(({ bounds }) => asVector(bounds)),
     _shares: scope.layers.map(({ weight }) => weight),
   };
-  for (const [i, { raster }] of scope.layers.entries()) {
-    for (const part of ["rgba", "heights"] as const)
-      if (uniformSetters[`_${part}${i}`]) uniforms[`_${part}${i}`] = textures.raster(raster, part);
+  for (const [i, layer] of scope.layers.entries()) {
+    if (uniformSetters[`_rgba${i}`])
+      uniforms[`_rgba${i}`] = textures.raster(layer.raster, "rgba", scope.sharper(layer));
+    if (uniformSetters[`_heights${i}`]) uniforms[`_heights${i}`] = textures.raster(layer.raster, "heights");
   }
   let slot = 0;
   for (const [name, input] of Object.entries(scope.inputs)) {

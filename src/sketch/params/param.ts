@@ -39,6 +39,8 @@ export type ChoiceParam<Option extends string = string> = ParamOptions & {
   readonly kind: "choice";
   readonly default: Option;
   readonly options: readonly Option[];
+  /** What else may be typed, beside the options. */
+  readonly other?: { readonly example: string; accepts(text: string): boolean };
 };
 export type MediaParam = ParamOptions & {
   readonly kind: "media";
@@ -78,7 +80,7 @@ export const param = {
   choice: <const Option extends string>(
     value: NoInfer<Option>,
     options: readonly Option[],
-    more?: ParamOptions,
+    more?: ParamOptions & Pick<ChoiceParam, "other">,
   ): ChoiceParam<Option> => ({ kind: "choice", default: value, options, ...more }),
   /** The id of a picture, font or table, or one of `options`. */
   media: (value: string, more: ParamOptions & Pick<MediaParam, "accepts" | "options">): MediaParam => ({
@@ -129,9 +131,12 @@ export function readValue(key: string, declared: Param, given: Value, clamps = f
       return `#${digits.length === 3 ? digits.replace(/./g, "$&$&") : digits}`;
     }
     case "choice":
+      if (declared.other?.accepts(word)) return word;
       return (
         declared.options.find((option) => option.toLowerCase() === word) ??
-        refuse(`one of ${declared.options.join(", ")}`)
+        refuse(
+          `one of ${declared.options.join(", ")}${declared.other ? `, or ${declared.other.example}` : ""}`,
+        )
       );
     case "media":
       return declared.options.includes(word) ? word : text || refuse(`the name of a ${declared.accepts}`);

@@ -4,7 +4,7 @@ import { Vector } from "../../math/vector.ts";
 import { Som } from "../../som/index.ts";
 import type { Library } from "../../sources/media.ts";
 import type { Bounds, Source } from "../../sources/source.ts";
-import { type Eye, mixEyes } from "../eye.ts";
+import { type Eye, mixEyes, type Point } from "../eye.ts";
 import type { Values } from "../params/param.ts";
 import type { Sketch } from "../sketch.ts";
 import { isRecord } from "./state.ts";
@@ -19,6 +19,8 @@ export interface Moment {
   readonly source: Source;
   readonly library: Library;
   readonly stage: Bounds;
+  /** The most interesting point of the source. */
+  readonly focus?: Point;
   readonly heat: number;
   /** Seconds since the piece started. */
   readonly time: number;
@@ -129,6 +131,7 @@ export function mixMoments(a: Moment, b: Moment, t: number): Moment {
     ...(nearer.layers && { layers: new Map([...nearer.layers].map(mixLayer)) }),
     ...(!a.sketch.plain && { state: mix(a.state, b.state, t) }),
     stage: mix(a.stage, b.stage, t) as Bounds,
+    focus: mix(a.focus, b.focus, t) as Point | undefined,
     heat: lerp(a.heat, b.heat, t),
     time: lerp(a.time, b.time, t),
     ...(a.fade &&
@@ -139,6 +142,6 @@ export function mixMoments(a: Moment, b: Moment, t: number): Moment {
 }
 
 /** How a moment is placed in a frame of the given proportions, seen through its own eye or another. */
-export function viewOf({ sketch, stage, values }: Moment, aspect: number, eye?: Eye): View {
-  return createView(aspect, (aspect < 1 && sketch.uprightStage?.(values)) || stage, values, eye);
+export function viewOf({ sketch, stage, values, focus }: Moment, aspect: number, eye?: Eye): View {
+  return createView(aspect, (aspect < 1 && sketch.uprightStage?.(values)) || stage, values, eye, focus);
 }

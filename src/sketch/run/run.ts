@@ -7,6 +7,7 @@ import type { Raster, Source } from "../../sources/source.ts";
 import { TICK_RATE } from "../clock.ts";
 import { refusalIn } from "./fallback.ts";
 import { fitToCpu } from "../fine.ts";
+import { drifted, startGaze, stepGaze } from "../gaze.ts";
 import { feltHeat, startHeat, stepHeat } from "../heat/heat.ts";
 import { copyState, mixMoments, type Moment } from "./moment.ts";
 import type { Values } from "../params/param.ts";
@@ -179,6 +180,13 @@ export class Run {
     const sourceName = nameSource(values);
     stepHeat(world.heat, values, sourceName !== world.sourceName, context.source.lag > 0);
     if (values.scatter) scatter(world.state, world.random);
+    world.gaze = stepGaze(world.gaze, {
+      source: "source" in values ? context.source : undefined,
+      isNewSource: sourceName !== world.sourceName,
+      drifts: Number(values["frame.drift"]) > 0,
+      seed: this.seed,
+      tick: world.tick,
+    });
     world.sourceName = sourceName;
     world.stage = easeBounds(world.stage, context.source.bounds);
     try {
@@ -204,12 +212,13 @@ export class Run {
 
   #ownMoment(): Moment {
     const [sketch, { seed, library }] = [this.#own, this];
-    const { state, stage, between } = this.#world;
+    const { state, stage, gaze, between } = this.#world;
     const { params: values, source, heat, time } = this.#context(this.#world);
     const now = {
       sketch,
       seed,
-      values,
+      values: drifted(values, gaze, stage, this.tick - (between?.lag ?? 0)),
+      focus: gaze.focus,
       state,
       source,
       library,
@@ -264,13 +273,14 @@ export class Run {
   #start(): World {
     try {
       if (this.values.backend === "gpu") needGpu();
-      const { bounds, lag } = this.#sourceAt(this.values, 0);
+      const source = this.#sourceAt(this.values, 0);
       const random = new Random(this.seed);
       const world: World = {
         tick: 0,
         random,
-        heat: startHeat(lag > 0),
-        stage: { ...bounds },
+        heat: startHeat(source.lag > 0),
+        stage: { ...source.bounds },
+        gaze: startGaze("source" in this.values ? source : undefined),
         sourceName: nameSource(this.values),
         state: null,
       };

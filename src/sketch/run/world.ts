@@ -1,6 +1,7 @@
 import type { Random } from "../../math/random.ts";
 import { lerp } from "../../math/scalar.ts";
 import type { Bounds } from "../../sources/source.ts";
+import type { Gaze } from "../gaze.ts";
 import type { Heat } from "../heat/heat.ts";
 import type { Values } from "../params/param.ts";
 import type { Trackings } from "../source/sources.ts";
@@ -14,6 +15,7 @@ export interface World {
   heat: Heat;
   /** The source's bounds, eased so that the framing glides when the source changes shape. */
   stage: Bounds;
+  gaze: Gaze;
   /** Which source the last step learned from. */
   sourceName: string;
   /** What has been seen of a clip or the camera. */
@@ -39,13 +41,14 @@ export const withoutCamera = ({ trackings, layers, ...world }: World): World => 
 
 /** A world as bytes. `withSharing` also records which objects are held in two places, which a hash must not. */
 export function encodeWorld(world: World, withSharing: boolean): Uint8Array {
-  const { tick, random, heat, stage, sourceName, trackings, state, between, layers } = world;
+  const { tick, random, heat, stage, gaze, sourceName, trackings, state, between, layers } = world;
   const shared = findSharedParts(state);
   return encodeState({
     tick,
     random,
     heat,
     stage,
+    gaze,
     sourceName,
     trackings,
     state,

@@ -1,3 +1,4 @@
+import type { Crop } from "../../sources/crop.ts";
 import { PALETTES, type Palette } from "../../sources/fractal/palettes.ts";
 import { FRACTAL_KINDS } from "../../sources/fractal/view.ts";
 import { WEIGHT_NAMES } from "../../sources/text/font.ts";
@@ -16,6 +17,26 @@ const kind = (name: string) => (values: Values) => fractal(values) && values["fr
 const text = (values: Values): boolean => uses(values, "text");
 const uneven = (values: Values): boolean => values["sample.by"] !== "even";
 const painting = (values: Values): boolean => values["brush.down"] === true;
+const pictured = (values: Values): boolean =>
+  [values.source, values["source.second"]].some(
+    (name) => !["none", "fractal", "text"].includes(String(name)),
+  );
+const isCropped = (values: Values): boolean =>
+  pictured(values) && (values["source.crop"] !== "none" || values["source.zoom"] !== 1);
+
+function isShape(text: string): boolean {
+  const [, width, height] = /^(\d{1,5}(?:\.\d{1,4})?):(\d{1,5}(?:\.\d{1,4})?)$/.exec(text) ?? [];
+  return +width / +height >= 1 / 20 && +width / +height <= 20;
+}
+
+/** The crop that some values give. */
+export const cropOf = (values: Values): Crop => ({
+  shape: String(values["source.crop"] ?? "none"),
+  zoom: Number(values["source.zoom"] ?? 1),
+  x: Number(values["source.x"] ?? 0.5),
+  y: Number(values["source.y"] ?? 0.5),
+});
+
 const share = { min: 0, max: 1 };
 
 /** The parameters that every picture piece has: what it learns from, and where it looks. */
@@ -53,7 +74,28 @@ export const sourceParams = {
     help: "The seconds by which the piece trails a clip or a camera. A long lag is dreamlike.",
   }),
   "source.crop": param.choice("none", ["none", "21:9", "16:9", "3:2", "4:3", "1:1", "4:5", "2:3", "9:16"], {
-    help: "Crops a picture about its center. Fractals and text take this shape, or 16:9.",
+    other: { example: "any shape from 1:20 to 20:1, such as 48:9", accepts: isShape },
+    help: "Crops a picture to any shape. Fractals and text take this shape, or 16:9.",
+  }),
+  "source.zoom": param.number(1, {
+    min: 1,
+    max: 8,
+    scale: "log",
+    label: "Crop in",
+    when: pictured,
+    help: "Crops a picture more tightly, so that the piece learns only a part of it.",
+  }),
+  "source.x": param.number(0.5, {
+    ...share,
+    label: "Crop across",
+    when: isCropped,
+    help: "The middle of the crop, from the picture's left edge to its right.",
+  }),
+  "source.y": param.number(0.5, {
+    ...share,
+    label: "Crop down",
+    when: isCropped,
+    help: "The middle of the crop, from the picture's top to its bottom.",
   }),
   "source.auto": param.number(0, {
     ...share,

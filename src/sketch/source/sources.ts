@@ -1,4 +1,5 @@
 import { cropped, mixBounds } from "../../sources/bounds.ts";
+import { cropRaster } from "../../sources/crop.ts";
 import { Painting } from "../../sources/fractal/painting.ts";
 import type { Fractal } from "../../sources/fractal/view.ts";
 import { type Library, type Media, needKind } from "../../sources/media.ts";
@@ -16,7 +17,8 @@ import { inkLettering, setLettering, type Lettering } from "../../sources/text/t
 import { TICK_RATE, ticksOf } from "../clock.ts";
 import { densityOf, frameDensity, leveled } from "./densities.ts";
 import type { Values, ValuesOf } from "../params/param.ts";
-import { sourceParams } from "./source-params.ts";
+import { originalOf } from "./originals.ts";
+import { cropOf, sourceParams } from "./source-params.ts";
 
 type SourceSettings = ValuesOf<typeof sourceParams>;
 type Shares = [raster: Raster, share: number][];
@@ -102,7 +104,10 @@ export class Sources {
 
   /** The present frame in each of the `SLOTS` that moves. */
   #frames(values: Values, live?: Raster): (Raster | undefined)[] {
-    return SLOTS.map((key) => this.#moving(String(values[key]), live));
+    return SLOTS.map((key) => {
+      const frame = this.#moving(String(values[key]), live);
+      return frame && cropRaster(frame, cropOf(values));
+    });
   }
 
   /** The present frame of a source, if it is one that moves. */
@@ -128,7 +133,7 @@ export class Sources {
       .filter(({ weight }) => weight > 0)
       .map((side) => ({ ...side, ...this.#side(side.name, settings, tick, side.now.frame) }));
     const [maskId, movingMask] = [settings["source.mask"], tracked[2].frame];
-    const mask = maskId === "none" ? undefined : (movingMask ?? rasterOf(this.#media(maskId, "picture")));
+    const mask = maskId === "none" ? undefined : (movingMask ?? this.#still(maskId, settings));
     const moves = movingMask || sides.some(({ now }) => now.frame);
     const ingredients = () =>
       sides.flatMap(({ name, frame, rasters, weight, now }) => {
@@ -140,7 +145,8 @@ export class Sources {
             movingMask || now.frame
               ? frameDensity(raster, frame, own, now.motion)
               : densityOf(raster, frame, own);
-          return { raster, frame, weight: weight * share, density };
+          const original = mask ? undefined : originalOf(this.#library.get(name), cropOf(own), own, raster);
+          return { raster, original, frame, weight: weight * share, density };
         });
       });
     const brush = {
@@ -161,9 +167,12 @@ export class Sources {
     const crop = settings["source.crop"];
     const frame = cropped(crop, { width: 16, height: 9 });
     if (name === "fractal") return { frame, rasters: () => this.#fractal(settings, frame, tick) };
-    const raster =
-      moving ?? (name === "text" ? this.#text(settings, frame) : rasterOf(this.#media(name, "picture")));
+    const raster = moving ?? (name === "text" ? this.#text(settings, frame) : this.#still(name, settings));
     return { frame: cropped(crop, raster), rasters: () => [[raster, 1]] };
+  }
+
+  #still(id: string, settings: SourceSettings): Raster {
+    return cropRaster(rasterOf(this.#media(id, "picture")), cropOf(settings));
   }
 
   #media(id: string, kind: Media["kind"]): Media {

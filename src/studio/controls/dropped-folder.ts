@@ -1,5 +1,6 @@
 import { createStore, get, set } from "idb-keyval";
 import { collect, type ReadableFile } from "../../media/import/folder/collect.ts";
+import { rememberFiles } from "../../media/import/folder/originals.ts";
 import { chooseFiles, describeFiles } from "../../sources/folder-files.ts";
 import { element } from "../dom.ts";
 import type { Messages } from "../messages.ts";
@@ -31,10 +32,16 @@ async function filesIn(entry: FileSystemEntry, path: string): Promise<ReadableFi
   }
 }
 
-/** A dropped folder as one collection file, which is made only if the folder has changed since the last time. */
+/** A dropped folder as one collection file. */
 export async function readFolder(folder: FileSystemEntry, messages: Messages): Promise<File> {
-  const { name } = folder;
-  const files = chooseFiles(name, await filesIn(folder, ""));
+  const files = chooseFiles(folder.name, await filesIn(folder, ""));
+  const collection = await collectOnce(folder.name, files, messages);
+  await rememberFiles(collection, files);
+  return collection;
+}
+
+/** Makes a collection only if its folder has changed since the last time. */
+async function collectOnce(name: string, files: readonly ReadableFile[], messages: Messages): Promise<File> {
   const [listing, store] = [describeFiles(files), createStore("somscape-folders", "collections")];
   const recent = (await get<[listing: string, file: Blob][]>(CACHE_KEY, store)) ?? [];
   const cached = recent.find(([kept]) => kept === listing)?.[1];

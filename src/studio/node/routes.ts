@@ -2,6 +2,7 @@ import type { Place } from "../../server/folder/find.ts";
 import { Folder, EMPTY_FOLDER } from "../../server/folder/folder.ts";
 import { folderRoutes, watchedRoutes } from "../../server/folder/routes.ts";
 import type { Route } from "../../server/server.ts";
+import { originalRoutes } from "../../server/work/originals.ts";
 import { workRoutes } from "../../server/work/routes.ts";
 import type { WorkFolder } from "../../server/work/work-folder.ts";
 import { encoderRoutes } from "./encoder.ts";
@@ -12,6 +13,7 @@ export function studioRoutes(work: WorkFolder, place?: Place): Record<string, Ro
   return {
     ...(place ? watchedRoutes(new Folder(place), listed) : folderRoutes(() => EMPTY_FOLDER, listed)),
     ...workRoutes(work),
+    ...originalRoutes(),
     ...encoderRoutes(work),
   };
 }

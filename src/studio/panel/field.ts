@@ -63,8 +63,10 @@ function addBinding(
   context: FieldContext,
 ): PanelRow {
   const copy: { value: Value } = { value: declared.default };
-  const words = "options" in declared ? declared.options.map((value) => ({ text: value, value })) : undefined;
-  const view = declared.kind === "text" ? "text" : undefined;
+  const isOpen = declared.kind === "choice" && !!declared.other;
+  const words =
+    "options" in declared && !isOpen ? declared.options.map((value) => ({ text: value, value })) : undefined;
+  const view = declared.kind === "text" || isOpen ? "text" : undefined;
   const binding = folder.addBinding(copy, "value", {
     label,
     declared,
@@ -86,6 +88,7 @@ function addBinding(
   });
   // A key held while the focus moves on never reports its release.
   binding.element.addEventListener("focusout", () => (gesture = undefined));
+  if (isOpen) suggest(binding.element, key, declared.options);
   if (declared.kind === "media") addFileControls(binding.element, key, declared, context);
 
   function update(state: PlayerState): void {
@@ -105,6 +108,16 @@ function addBinding(
     refreshing = false;
   }
   return { row: binding, update };
+}
+
+/** Gives a text field a list to choose from. */
+function suggest(row: HTMLElement, key: string, options: readonly string[]): void {
+  const [input, id] = [row.querySelector("input")!, `options-${key}`];
+  input.setAttribute("list", id);
+  row.append(element("datalist", { id }, ...options.map((value) => element("option", { value }))));
+  // A browser offers only the options that match the text, so the text steps aside while one is chosen.
+  input.addEventListener("focus", () => Object.assign(input, { placeholder: input.value, value: "" }));
+  input.addEventListener("blur", () => (input.value ||= input.placeholder));
 }
 
 /** Pasted pictures all have one name, so a repeat is numbered. */

@@ -36,7 +36,7 @@ export const UNFOLDING_DEFAULTS: Values = {
   "source.toning": 0.7,
   "heat.cooling": 22,
   "heat.hold": 16,
-  "frame.fit": "fit",
+  "frame.fit": "inset",
 };
 
 /** Declares `opening`, `twist`, `drift` and `strikes`, with a piece's own defaults. */

@@ -2,6 +2,7 @@ import { decode, encode } from "@msgpack/msgpack";
 import { refusalIn } from "../../../sketch/run/fallback.ts";
 import type { CallResult, Call } from "../../protocol.ts";
 import { messageWithFlags } from "../../../math/question.ts";
+import { drawFromOriginals } from "../../../media/import/folder/originals.ts";
 import { gpuInUse } from "../../../som/backend.ts";
 import { ContextLost, watchForContextLoss } from "../context-loss.ts";
 import { post } from "./command-link.ts";
@@ -11,6 +12,7 @@ import { PageRenderer } from "./page-renderer.ts";
 
 const DRAWING_CALLS = ["findHeldFrames", "reach", "record", "still"];
 
+drawFromOriginals();
 const renderer = new PageRenderer();
 const context = watchForContextLoss();
 

@@ -3,6 +3,7 @@ import { CUE_KEYS, readCue } from "../../../composition/cue.ts";
 import { type Listing, LISTING_FILE } from "../../../formats/listing.ts";
 import { readSceneFile, type SavedScene, writeSceneFile } from "../../../formats/scene/scene-file.ts";
 import type { Media } from "../../../sources/media.ts";
+import { withoutOriginal } from "../../../sources/original.ts";
 import { type Lineup, LINEUP_FILE } from "../../lineup.ts";
 import type { Site } from "./gather.ts";
 
@@ -22,7 +23,7 @@ function newIds(ids: readonly string[], { contents }: Site): [from: string, to: 
     .map((id, i) => [id, `media/${String(i).padStart(Buffer.byteLength(id) - "media/".length, "0")}`]);
 }
 
-/** The site's files that would hold the names of the artist's files, made again without them. */
+/** The site's files that would hold the names of the artist's files, made again without them or any full-size photo. */
 export function anonymize(site: Site, input: string): Map<string, Uint8Array> {
   const bytesAt = (url: string): Uint8Array => site.files.get(url) as Uint8Array;
   const listing = JSON.parse(String(bytesAt(LISTING_FILE))) as Listing;
@@ -55,7 +56,9 @@ export function anonymize(site: Site, input: string): Map<string, Uint8Array> {
     return writeSceneFile({
       ...rest,
       ...inData({ scene, globals: { ...globals, ...Object.fromEntries(cues) } }),
-      media: media.map(({ id, name, kind, bytes }) => unnamed({ id: inText(id), name, kind, bytes })),
+      media: media.map(({ id, name, kind, bytes }) =>
+        unnamed({ id: inText(id), name, kind, bytes: withoutOriginal(bytes) }),
+      ),
       snapshot: snapshot && inBytes(snapshot),
     });
   }

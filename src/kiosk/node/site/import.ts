@@ -5,6 +5,7 @@ import { messageOf } from "../../../math/message.ts";
 import { EMPTY_FOLDER } from "../../../server/folder/folder.ts";
 import { readInput } from "../../../server/input.ts";
 import type { Media } from "../../../sources/media.ts";
+import { withoutOriginal } from "../../../sources/original.ts";
 
 /**
  * Imports files in a browser as the player would, and gives each one's bytes by its path, or why it was refused.
@@ -21,7 +22,8 @@ export async function importFiles(
   });
   for (const [path, kind] of files) {
     try {
-      result.imported.set(path, await page.call("decode", basename(path), await readInput(path), kind));
+      const bytes = await page.call("decode", basename(path), await readInput(path), kind);
+      result.imported.set(path, withoutOriginal(bytes));
     } catch (error) {
       result.problems.push(messageOf(error));
     }

@@ -59,6 +59,15 @@ async function eachThumbnail(
   await Promise.all(workers.map(run)).finally(() => workers.forEach((worker) => worker.terminate()));
 }
 
+/** A file's close-up again, up to this many pixels long. */
+export async function closeUpOf(file: ReadableFile, long: number): Promise<Blob | undefined> {
+  let closeUp: Blob | undefined;
+  await eachThumbnail([file], { thumbnailSide: 8, closeUpSide: long }, (_, made) => {
+    closeUp = made ? new Blob([made.closeUp]) : undefined;
+  });
+  return closeUp;
+}
+
 function createCanvas(width: number, height: number): OffscreenCanvasRenderingContext2D {
   const context = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true })!;
   context.imageSmoothingQuality = "high";
