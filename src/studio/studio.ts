@@ -14,6 +14,7 @@ import { OUTPUT_LOCK } from "./output/session.ts";
 import { offerToCarryOn } from "./perform/takes.ts";
 import { startPlayer } from "./start-player.ts";
 import { keepSaving } from "./storage/keep-saving.ts";
+import { setTabSession, tabSession } from "./storage/tab-session.ts";
 import { retryWaiting } from "./storage/waiting.ts";
 
 const PRELOAD_MS = 1000;
@@ -47,8 +48,7 @@ export async function startStudio(stage: HTMLElement, sketches: Sketches): Promi
   const { work, loader, player, handler, link } = await startPlayer({
     parent: stage,
     sketches,
-    // Each entry in the tab's history has its own session, so Back returns to the work that was left.
-    session: (await heldLocks(`${OUTPUT_LOCK}/`)).at(0) ?? history.state?.session,
+    session: (await heldLocks(`${OUTPUT_LOCK}/`)).at(0) ?? tabSession(),
     complain,
     onRecover() {
       complain("The window that was playing has gone. The piece goes on here, from its last autosave.");
@@ -61,11 +61,11 @@ export async function startStudio(stage: HTMLElement, sketches: Sketches): Promi
   function startSaving(): void {
     if (saving) return;
     saving = true;
-    history.replaceState({ session }, "");
+    setTabSession(session);
     keepSaving(session, player, handler, complain);
   }
   // A piece that only stands in for the awaited one is not work until the artist changes it.
-  if (awaited) history.replaceState({ session: awaited.session }, "");
+  if (awaited) setTabSession(awaited.session);
   else startSaving();
   onState(link, ({ canUndo, recording }) => (canUndo || recording) && startSaving());
   showSending(messages);

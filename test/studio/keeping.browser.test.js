@@ -35,11 +35,14 @@ test("a reload keeps the picture, the settings and the trained map, byte for byt
   expect((await saveScene(page)).bytes.equals(before.bytes)).toBe(true);
   await showsFile(page, "photo.jpg");
 
-  // Sooner than any timer could have saved it.
+  // Sooner than any timer could have saved it, and before the browser has stored the address and its state.
   const reloaded = page.waitForEvent("load");
   await page.evaluate(() => {
     for (const name of ["step", "step"]) document.querySelector(`[data-action=${name}]`).click();
-    setTimeout(() => location.reload());
+    setTimeout(() => {
+      history.replaceState(null, "", "?side=24");
+      location.reload();
+    });
   });
   await reloaded;
   await expectSoon(() => tickOf(page)).toBe(before.scene.tick + 2);
