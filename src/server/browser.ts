@@ -30,6 +30,18 @@ export const WEBGPU = {
   ],
 };
 
+/**
+ * Each window would load the address bar's popups, which takes longer than loading our page. This flag replaces
+ * Playwright's own, so it repeats those of its features that a page on this machine can meet.
+ */
+const LEAN = `--disable-features=${[
+  "WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess",
+  "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,PaintHolding,ThirdPartyStoragePartitioning",
+  "SuppressFullscreenFromUnfocusedView,HttpsUpgrades,LensOverlay,MediaRouter,OptimizationHints,AimEnabled",
+  "NetworkTimeServiceQuerying,PreconnectToSearch,TcpPortRandomizationWin",
+  "msForceBrowserSignIn,msEdgeUpdateLaunchServicesPreferredVersion",
+].join()}`;
+
 /** The browser starts, but cannot draw as it was asked to. */
 export class NoGraphics extends Error {}
 
@@ -41,7 +53,7 @@ async function start({ args = [], ...options }: LaunchOptions): Promise<Browser>
   // Loading it takes half a second, which a mistyped flag should not wait for.
   const { chromium } = await import("playwright-core");
   const launch = (chromiumSandbox: boolean): Promise<Browser> =>
-    chromium.launch({ executablePath, args: [...OFFLINE, ...args], chromiumSandbox, ...options });
+    chromium.launch({ executablePath, args: [...OFFLINE, LEAN, ...args], chromiumSandbox, ...options });
   // The sandbox stands between a picture's decoder and the machine, but root and most containers cannot have it.
   const launching = process.getuid?.() === 0 ? launch(false) : launch(true).catch(() => launch(false));
   return launching.catch((cause: Error) => {

@@ -24,7 +24,7 @@ const FLAGS = [
   "--disable-breakpad",
   "--disable-hang-monitor",
   "--disable-pinch",
-  "--disable-features=Translate,MediaRouter,OverscrollHistoryNavigation,CalculateNativeWinOcclusion,BatterySaverModeAvailable",
+  "--disable-features=Translate,MediaRouter,OverscrollHistoryNavigation,CalculateNativeWinOcclusion,BatterySaverModeAvailable,WebUIOmniboxPopup,WebUIOmniboxAimPopup",
   // The system's key ring asks for a password after an automatic login.
   "--password-store=basic",
   "--use-mock-keychain",
