@@ -5,6 +5,7 @@ import type { Moment } from "../sketch/run/moment.ts";
 import type { Run } from "../sketch/run/run.ts";
 import { morphedValues, type Morphs, type Progress, shareOf, startMorphs, stepMorphs } from "./morph.ts";
 import { splitLayerKey } from "../sketch/params/layers.ts";
+import { nextRun } from "../sketch/run/next-run.ts";
 
 /** A crossfade from another run. `driven` holds the modulated values that it had when the fade began. */
 export interface Fade extends Progress {
@@ -42,7 +43,7 @@ export class Layer {
     if (scene) {
       const playsOn = ([key]: [string, unknown]): boolean =>
         !keys.includes(key) && keeps!.get(splitLayerKey(key)[0]) === splitLayerKey(key)[0];
-      this.replace(new Layer(run.next(plan, ticks > 0)), ticks, driven);
+      this.replace(new Layer(nextRun(run, plan, ticks > 0)), ticks, driven);
       this.resumeMorphs(Object.fromEntries(Object.entries(morphs).filter(playsOn)));
     } else {
       const from = ticks > 0 && { ...run.values, ...this.morphed };

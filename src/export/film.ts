@@ -8,6 +8,7 @@ import type { Composition } from "../composition/composition.ts";
 import { resumeSnapshot } from "../formats/scene/resume.ts";
 import { decodeState, encodeState } from "../sketch/run/state.ts";
 import type { Shot } from "../render/shot.ts";
+import { LoopTrail } from "./loop-trail.ts";
 
 /** A loop opens on a piece that has cooled this far: formed, and still on the move. */
 const LOOP_HEAT = 0.15;
@@ -47,6 +48,8 @@ export class Film {
     readonly score?: Score;
   };
   readonly #winners: Winners = new Map();
+  readonly #trailSeconds: number;
+  readonly #loopTrail = new LoopTrail((ticks) => this.#returned((ticks * this.shot.fps) / TICK_RATE));
   #main: Replay;
   /** In a loop's opening: the same piece, one loop further on. */
   #ahead: Replay | undefined;
@@ -68,6 +71,7 @@ export class Film {
       composition,
       score: score?.filmedFrom?.(this.#start) ?? score,
     };
+    this.#trailSeconds = Number(run.values["finish.trails"]) / Number(run.values["time.speed"]);
     this.#main = this.#fork(this.#origin.snapshot);
   }
 
@@ -89,7 +93,7 @@ export class Film {
 
   /** Plays on to a frame without drawing. After each tick it yields the share that is done. */
   *reach(frame: number): Generator<number> {
-    const ahead = this.#returned(frame) < 1 ? this.#tick(frame + this.shot.frames) : 0;
+    const ahead = this.#looksAhead(frame) ? this.#tick(frame + this.shot.frames) : 0;
     const main = this.#main;
     const total = Math.max(ahead, this.#tick(frame)) - main.tick;
     let done = 0;
@@ -105,20 +109,18 @@ export class Film {
     const main = this.#main.momentAt(this.#tick(frame), this.#origin.snapshot);
     if (!loop) return main;
     const returned = this.#returned(frame);
-    const moment =
-      returned < 1
-        ? closeLoop(
-            this.#further().momentAt(this.#tick(frame + frames), this.#origin.snapshot),
-            main,
-            returned,
-          )
-        : main;
+    const end =
+      this.#looksAhead(frame) && this.#further().momentAt(this.#tick(frame + frames), this.#origin.snapshot);
+    let moment = end && returned < 1 ? closeLoop(end, main, returned) : main;
+    // Where the loop is a crossfade, each side has its own trail.
+    if (end && moment.fade?.from !== end)
+      moment = { ...moment, trail: this.#loopTrail.at((frame * TICK_RATE) / fps, end, main) };
     return { ...moment, loop: { seconds: frames / fps, opens: this.#opens, at: frame / fps } };
   }
 
   /** Once a frame is reached: bytes from which any copy of this film can go on, if it has not passed that frame. */
   checkpoint(frame: number): Uint8Array | undefined {
-    const ahead = this.#returned(frame) < 1 ? this.#ahead?.composition : undefined;
+    const ahead = this.#looksAhead(frame) ? this.#ahead?.composition : undefined;
     const passed =
       this.#main.tick > this.#tick(frame) || (ahead && ahead.tick > this.#tick(frame + this.shot.frames));
     return passed ? undefined : encodeState([this.#main.composition.snapshot(), ahead?.snapshot() ?? null]);
@@ -132,7 +134,7 @@ export class Film {
     const checkpoint = this.checkpoint(frame);
     if (!checkpoint || !onGpu) return checkpoint;
     const found: Winners = new Map();
-    if (this.#returned(frame) < 1)
+    if (this.#looksAhead(frame))
       await this.#further().recordWinners(this.#tick(to + this.shot.frames), found);
     await this.#main.recordWinners(this.#tick(to), found);
     return encodeState([...(decodeState(checkpoint) as unknown[]), found]);
@@ -153,6 +155,11 @@ export class Film {
   #returned(frame: number): number {
     const { frames, fps, loop } = this.shot;
     return loop ? smoothstep(0, Math.min(frames * RETURN_SHARE, MAX_RETURN * fps), frame) : 1;
+  }
+
+  /** Whether a frame shows anything of the loop's end: on the way back, or in the trail of that. */
+  #looksAhead(frame: number): boolean {
+    return this.#returned(frame - this.#trailSeconds * this.shot.fps) < 1;
   }
 
   #further(): Replay {

@@ -7,6 +7,7 @@ import { clamp } from "../math/scalar.ts";
 import type { Link, PlayerState } from "../live/link.ts";
 import { sketchOf } from "../sketch/run/scene.ts";
 import { NO_PIECE } from "../sketch/params/layers.ts";
+import { LOOK, lookParam } from "../sketch/params/finish.ts";
 
 /** The most values of one key that are remembered while waiting for the player to report them. */
 const MAX_PENDING = 512;
@@ -42,6 +43,7 @@ export class ControllerState {
     if (isGlobalKey(key)) return globalParams[key];
     if (key === "piece") return param.choice("", [...this.sketches.keys()]);
     if (/^layer\.[23]\.piece$/.test(key)) return param.choice(NO_PIECE, [NO_PIECE, ...this.sketches.keys()]);
+    if (key === LOOK) return lookParam;
     const params = this.state ? paramsOf(sketchOf(this.sketches, this.state)) : {};
     return Object.hasOwn(params, key) ? params[key] : undefined;
   }

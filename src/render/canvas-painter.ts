@@ -42,6 +42,8 @@ interface FrameSetup {
 export class CanvasPainter implements Painter {
   /** How many lost WebGL contexts it has replaced. */
   losses = 0;
+  /** The ground color that the last piece asked for. */
+  ground: Color = "#000000";
   readonly images = new DecodedImages();
   readonly originals = new Originals();
   #layer: GlLayer | undefined;
@@ -64,6 +66,7 @@ export class CanvasPainter implements Painter {
   /** Starts a frame on a clear canvas. */
   begin(setup: FrameSetup): void {
     this.#setup = setup;
+    this.ground = "#000000";
     this.#pending = false;
     this.#blend = "source-over";
     this.#cover = 1;
@@ -73,6 +76,7 @@ export class CanvasPainter implements Painter {
   background(color: Color): void {
     const { moment, view, frame, transparent } = this.#setup;
     const picture = moment.library.get(String(moment.values.background));
+    this.ground = color;
     this.#inPixels((context) => {
       context.fillStyle = toHex(color);
       if (!transparent) context.fillRect(0, 0, frame.width, frame.height);

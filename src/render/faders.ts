@@ -1,3 +1,5 @@
+import { type Lab, writeLab } from "../math/color.ts";
+
 /** Draws over a whole canvas in its own pixels, whatever p5 has set. */
 function cover(
   canvas: HTMLCanvasElement,
@@ -43,6 +45,21 @@ export const layOver = (
   blend: string,
   opacity: number,
 ): void => cover(canvas, operationOf(blend), opacity, picture);
+
+/** Gives a canvas the pixels of another of its size. */
+export const replaceWith = (canvas: HTMLCanvasElement, picture: HTMLCanvasElement): void =>
+  cover(canvas, "copy", 1, picture);
+
+/** The color of a canvas's first pixel, over white. */
+export function cornerOf(canvas: HTMLCanvasElement): Lab {
+  const context = new OffscreenCanvas(1, 1).getContext("2d")!;
+  context.fillStyle = "#fff";
+  context.fillRect(0, 0, 1, 1);
+  context.drawImage(canvas, 0, 0);
+  const [[red, green, blue], color] = [context.getImageData(0, 0, 1, 1).data, [0, 0, 0] as Lab];
+  writeLab(red, green, blue, color);
+  return color;
+}
 
 /** Scales every level by `master`, and leaves clear pixels clear. */
 export const dim = (canvas: HTMLCanvasElement, master: number): void =>

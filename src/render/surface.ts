@@ -7,7 +7,7 @@ import type { View } from "../sketch/view.ts";
 import { boundsOf } from "../sources/bounds.ts";
 import type { Raster } from "../sources/source.ts";
 import { CanvasPainter } from "./canvas-painter.ts";
-import { copyOf, crossfade, dim, layOver } from "./faders.ts";
+import { copyOf, cornerOf, crossfade, dim, layOver } from "./faders.ts";
 import { loadFonts } from "./fonts.ts";
 import { createFrame, type Tile, toSource } from "./frame.ts";
 import { canvasOf, drawOnce, inViewUnits, startP5 } from "./p5-instance.ts";
@@ -15,7 +15,8 @@ import { magnified, mostDensity } from "./plain/density.ts";
 import { RunnerPool } from "./plain/runner-pool.ts";
 import { traceShapes } from "./svg/p5-shapes.ts";
 import { shownLayers } from "./layers.ts";
-import { type Eye } from "../sketch/eye.ts";
+import type { Eye } from "../sketch/eye.ts";
+import { Finishing } from "./finish/finishing.ts";
 
 /** How to draw a moment. */
 export interface DrawOptions {
@@ -39,6 +40,9 @@ export class Surface {
   /** The plain p5 sketches that it shows. */
   readonly plain = new RunnerPool();
   readonly #painter: CanvasPainter;
+  readonly #finishing: Finishing;
+  /** The canvas of the plain sketch that was last drawn, if the last piece was one. */
+  #plainCanvas: HTMLCanvasElement | undefined;
   /** In a crossfade, the piece that is leaving. */
   #outgoing: OffscreenCanvas | undefined;
   /** The upper layers, while the lowest is drawn. */
@@ -52,6 +56,12 @@ export class Surface {
     const context = p.drawingContext as CanvasRenderingContext2D;
     this.canvas = context.canvas;
     this.#painter = new CanvasPainter(context);
+    this.#finishing = new Finishing({
+      canvas: this.canvas,
+      resize: (size) => this.resize(size),
+      draw: (moment, options) => this.#drawLayers(moment, options),
+      ground: () => (this.#plainCanvas ? cornerOf(this.#plainCanvas) : this.#painter.ground),
+    });
   }
 
   /** Starts p5 on a canvas of exactly this many pixels, in `parent` or else off the page. */
@@ -84,10 +94,12 @@ export class Surface {
     const fade = options.painter ? undefined : moment.fade;
     if (!fade) this.#outgoing = undefined;
     else {
-      await this.#drawLayers(fade.from, options);
+      await this.#finishing.draw(fade.from, options);
       this.#outgoing = copyOf(this.canvas, this.#outgoing);
     }
-    const view = await this.#drawLayers(moment, options);
+    const view = await (options.painter
+      ? this.#drawLayers(moment, options)
+      : this.#finishing.draw(moment, options));
     if (fade) crossfade(this.canvas, this.#outgoing!, fade.share);
     if (Number(values.master) < 1) dim(this.canvas, Number(values.master));
     return view;
@@ -95,6 +107,7 @@ export class Surface {
 
   /** Draws the upper layers first, so that the lowest need not be copied. */
   async #drawLayers(moment: Moment, options: DrawOptions): Promise<View> {
+    this.plain.release();
     const [lowest, ...upper] = shownLayers(moment);
     const copies: OffscreenCanvas[] = [];
     const { width, height } = options.tile?.of ?? this.canvas;
@@ -120,6 +133,7 @@ export class Surface {
         magnified(tile.of, Number(given.values["frame.zoom"])),
         options.painter ? "traced" : options.live ? "live" : "exact",
       ));
+    this.#plainCanvas = runner?.p?.canvas;
     // Only a plain sketch's setup can tell its shape.
     const moment = runner?.p ? { ...given, stage: boundsOf(runner.p) } : given;
     const view = viewOf(moment, tile.of.width / tile.of.height, options.eye);
@@ -205,6 +219,7 @@ export class Surface {
   dispose(): void {
     this.plain.dispose();
     this.#painter.dispose();
+    this.#finishing.dispose();
     (this.#webgl?.drawingContext as WebGL2RenderingContext | undefined)
       ?.getExtension("WEBGL_lose_context")
       ?.loseContext();

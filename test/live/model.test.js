@@ -56,10 +56,11 @@ const sketches = new Map([
 ]);
 
 /** All that drawing reads. */
-function frameOf({ sketch, values, state, stage, heat, time, fade, layers = [] }) {
+function frameOf({ sketch, values, state, stage, heat, time, fade, layers = [], trail }) {
   const others = [
     fade && [fade.share, frameOf(fade.from)],
     [...layers].map(([n, layer]) => [n, frameOf(layer)]),
+    trail?.echoes.map(({ clock, moment }) => [trail.clock - clock, frameOf(moment())]),
   ];
   return hashOf(encodeState([sketch.title, values, state, stage, heat, time, others]));
 }
@@ -208,6 +209,15 @@ const ACTIONS = {
       if (run && (key !== "source" || run.piece !== "page"))
         return session.set({ [`layer.${layer}.${key}`]: value });
     },
+  ],
+  finish: [
+    fc.constantFrom(
+      { "finish.look": "club" },
+      { "finish.look": "none" },
+      { "finish.trails": 0.1 },
+      { "finish.palette": "cat" },
+    ),
+    (session, values) => session.set(values),
   ],
   swap: [
     fc.constantFrom(2, 3),

@@ -12,7 +12,7 @@ import { fittingValues } from "../../sketch/params/settings.ts";
 import { Run } from "../../sketch/run/run.ts";
 import { createScene, type Scene } from "../../sketch/run/scene.ts";
 import { decodeState } from "../../sketch/run/state.ts";
-import { decodeWorld } from "../../sketch/run/world.ts";
+import { decodeWorld, encodeWorld } from "../../sketch/run/world.ts";
 import type { Sketches } from "../../sketch/sketch.ts";
 import type { Library } from "../../sources/media.ts";
 import { isVersion1, upgradeSnapshot, valuesInWorld } from "../migrate.ts";
@@ -38,7 +38,13 @@ function resumeRun({ scene: stored, world }: StoredRun, sketches: Sketches, libr
   if (now.tick !== scene.tick) throw new RangeError("The state is of another tick.");
   if (between)
     fillFields(between.state, new Run({ ...scene, tick: 0 }, sketches, library, undefined, fresh).state);
-  return new Run(scene, sketches, library, { ...fillFields(now, fresh.world), between }, fresh);
+  const shapeOf = (): unknown => now.trail && encodeWorld({ ...now, trail: undefined }, false).length;
+  const before = shapeOf();
+  fillFields(now, fresh.world);
+  // A trail's earlier worlds lack whatever this one lacked.
+  const fits =
+    before === shapeOf() && String(Object.keys(scene.values)) === String(Object.keys(stored.values));
+  return new Run(scene, sketches, library, { ...now, between, trail: fits ? now.trail : undefined }, fresh);
 }
 
 function resumeStored(

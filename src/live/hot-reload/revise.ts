@@ -80,5 +80,11 @@ export function reviseRun(run: Run, sketches: Sketches): Run {
     reviseWorld(world.layers![n], layer, () => old().layers.get(n)!, fresh.layers.get(n)!),
   ]);
   const first = reviseWorld(world, run, old, fresh) ?? fresh.world;
-  return new Run(scene, sketches, library, { ...first, layers: Object.fromEntries(upper) }, run);
+  return new Run(
+    scene,
+    sketches,
+    library,
+    { ...first, trail: undefined, layers: Object.fromEntries(upper) },
+    run,
+  );
 }

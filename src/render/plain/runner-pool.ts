@@ -52,12 +52,19 @@ export class RunnerPool {
   onProgress?: (share: number) => void;
   #held: Held[] = [];
   #drawing = 0;
+  /** The runners that one set of layers is using. Two layers may play the same sketch. */
+  readonly #taken = new Set<Held>();
 
   /** Begins a drawing, and closes the sketches that are no longer shown. */
   begin(): void {
     this.#drawing++;
     this.pace = UNHINDERED;
     for (const held of this.#held) if (this.#drawing - held.drawing > GRACE) this.#close(held);
+  }
+
+  /** Lets the runners be used again in this drawing, as for the echoes of a trail. */
+  release(): void {
+    this.#taken.clear();
   }
 
   /** A plain sketch, drawn up to a moment. */
@@ -67,6 +74,7 @@ export class RunnerPool {
     const held = this.#find(moment, frame, mode) ?? this.#open(moment, frame, mode);
     if (!held) return undefined;
     held.drawing = this.#drawing;
+    this.#taken.add(held);
     const [start, from] = [performance.now(), held.runner.reader.tick];
     try {
       for (let paused = start; held.runner.reader.tick < journal.tick;) {
@@ -97,14 +105,15 @@ export class RunnerPool {
   /** The runner that has the least way to go. In a loop or a crossfade, two show the same sketch. */
   #find({ sketch, state }: Moment, frame: Size, mode: Mode): Held | undefined {
     const journal = state as Journal;
-    const isUsable = ({ runner, drawing }: Held): boolean =>
-      drawing < this.#drawing &&
+    const isUsable = ({ runner }: Held): boolean =>
       runner.program === sketch.plain &&
       runner.traced === (mode === "traced") &&
       runner.reader.leadsTo(journal) &&
       !(runner.p!.drawingContext as WebGL2RenderingContext).isContextLost?.() &&
       ((mode === "live" && journal.tick > RESIZABLE_TICKS) || suits(runner, frame));
-    return this.#held.filter(isUsable).sort((a, b) => b.runner.reader.tick - a.runner.reader.tick)[0];
+    return this.#held
+      .filter((held) => !this.#taken.has(held) && isUsable(held))
+      .sort((a, b) => b.runner.reader.tick - a.runner.reader.tick)[0];
   }
 
   #open({ sketch, state }: Moment, frame: Size, mode: Mode): Held | undefined {

@@ -24,8 +24,8 @@ function spread(samples: Lab[], count: number): Lab[] {
   });
 }
 
-/** A map trained at a radius of 0 is k-means. */
-function reduce(samples: Lab[], count: number): Lab[] {
+/** At most `count` colors that stand for some samples. A map trained at a radius of 0 is k-means. */
+export function reduceColors(samples: Lab[], count: number): Lab[] {
   const featureWeights = [1, HUE ** 2, HUE ** 2];
   const som = new Som({
     width: count,
@@ -52,7 +52,7 @@ export function chooseInks(strokes: readonly Stroke[], count: number, ground: La
     inkOf,
   );
   const distinct = new Map(samples.map((ink) => [toHex(ink), ink]));
-  const inks = distinct.size <= count ? [...distinct.values()] : reduce(samples, count);
+  const inks = distinct.size <= count ? [...distinct.values()] : reduceColors(samples, count);
   return inks.sort((a, b) => apart(a, ground) - apart(b, ground));
 }
 

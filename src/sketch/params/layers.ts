@@ -78,15 +78,15 @@ export function passToLayer(values: Values, layer: number, defaults: Values, fol
   return passed;
 }
 
+/** An upper layer has no background, trails or layers, whatever its piece's defaults say. */
+const FIRST_ONLY: Values = { ...defaultsOf(layerParams), background: "none", "finish.trails": 0 };
+
 /** The values with which an upper layer's piece would play alone. */
 export const valuesInLayer = (values: Values, layer: number, defaults: Values): Values => ({
   ...defaults,
   ...passToLayer(values, layer, defaults, followsFirst(values, layer)),
-  // The finish and any further layers of the piece's own defaults are left out.
-  ...Object.fromEntries(Object.entries(NOTHING_OVER).filter(([key]) => key in defaults)),
+  ...FIRST_ONLY,
 });
-
-const NOTHING_OVER: Values = { ...defaultsOf(layerParams), background: "none", "finish.trails": 0 };
 
 /** A piece's parameters as those of an upper layer. */
 export function paramsInLayer(params: Params, layer: number): Params {

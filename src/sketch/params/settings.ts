@@ -14,6 +14,7 @@ import {
   splitLayerKey,
   UPPER_LAYERS,
 } from "./layers.ts";
+import { finishParams } from "./finish.ts";
 
 const hasBackground = (values: Values): boolean => values.background !== "none";
 /** Whether the first piece's blend and cover apply: over a picture, or under other layers. */
@@ -65,6 +66,7 @@ const everyPiece = {
   ...scatterParams,
   ...backgroundParams,
   ...frameParams,
+  ...finishParams,
   ...layerParams,
   ...backendParams,
 };

@@ -9,6 +9,7 @@ import type { Values } from "../params/param.ts";
 import type { Sketch } from "../sketch.ts";
 import { isRecord } from "./state.ts";
 import { createView, type View } from "../view.ts";
+import { mixTrails, type Trail, type TrailTime } from "./trail.ts";
 
 /** All that drawing one frame needs. */
 export interface Moment {
@@ -26,10 +27,17 @@ export interface Moment {
   readonly time: number;
   /** The pieces over this one, by the numbers of their layers. */
   readonly layers?: ReadonlyMap<number, Moment>;
+  /** The recent past, if the finish has trails. */
+  readonly trail?: Trail<Echo>;
   /** In a crossfade: the piece that is leaving, and how much of the picture is this one's, from 0 to 1. */
   readonly fade?: { readonly from: Moment; readonly share: number };
   /** In a loop: its length, the time at which it starts, and how far into it this moment is. */
   readonly loop?: { readonly seconds: number; readonly opens: number; readonly at: number };
+}
+
+/** An earlier moment, which is made only when asked for. One echo is always the same function. */
+export interface Echo extends TrailTime {
+  moment(this: void): Moment;
 }
 
 function mixArrays<Floats extends Float32Array | Float64Array>(a: Floats, b: Floats, t: number): Floats {
@@ -129,6 +137,7 @@ export function mixMoments(a: Moment, b: Moment, t: number): Moment {
     ...nearer,
     ...(eye && { values: { ...nearer.values, ...eye } }),
     ...(nearer.layers && { layers: new Map([...nearer.layers].map(mixLayer)) }),
+    ...(b.trail && { trail: mixTrails(a.trail, b.trail, t) }),
     ...(!a.sketch.plain && { state: mix(a.state, b.state, t) }),
     stage: mix(a.stage, b.stage, t) as Bounds,
     focus: mix(a.focus, b.focus, t) as Point | undefined,

@@ -14,13 +14,20 @@ import type { Values } from "../params/param.ts";
 import { scatter } from "../heat/scatter.ts";
 import { createScene, layerScenes, pressedKeys, type Scene, sketchOf, withoutPresses } from "./scene.ts";
 import { layersOf } from "../params/settings.ts";
-import { type Sketch, type Sketches, type StepContext } from "../sketch.ts";
+import type { Sketch, Sketches, StepContext } from "../sketch.ts";
 import { Sources, type Trackings } from "../source/sources.ts";
 import { encodeState, hashOf } from "./state.ts";
 import { decodeWorld, easeBounds, encodeWorld, nameSource, withoutCamera, type World } from "./world.ts";
 import { type Plan, planSettings } from "./plan.ts";
-import { advanceLayers, changesIn, type FirstLayer, momentsOfLayers, setLayers } from "./upper-layers.ts";
-import { keyInLayer } from "../params/layers.ts";
+import {
+  advanceLayers,
+  changesIn,
+  type FirstLayer,
+  momentsOfLayers,
+  setLayers,
+  withScatter,
+} from "./upper-layers.ts";
+import { shownTrail, stepTrail } from "./trail.ts";
 
 /** A piece with no source is handed a fractal, which needs no file and is painted only if it is read. */
 const NO_SOURCE: Values = { source: "fractal" };
@@ -104,25 +111,12 @@ export class Run {
     return planSettings(this.sketches, this.scene(), this.sketch, settings);
   }
 
-  /** The run of a plan's scene. The layers that play on move to it, or with `copies` are copied so that both can play. */
-  next({ scene, keeps = new Map() }: Plan, copies: boolean): Run {
-    const world = copies && keeps.size > 0 ? decodeWorld(this.snapshot()) : this.#world;
-    const worlds = [...keeps].map(([to, from]) => [to, { ...(from === 1 ? world : world.layers![from]) }]);
-    const { 1: first, ...layers } = Object.fromEntries(worlds) as Record<number, World>;
-    const run = new Run(scene!, this.sketches, this.library, { ...first, layers }, this);
-    for (const each of [run, ...run.layers.values()]) each.#sourceAt(each.values, each.tick);
-    return run;
-  }
-
   /** Changes parameters that need no new run. If anything is refused, nothing changes. */
   set(settings: Values): void {
     const { changes, scene } = this.plan(settings);
     if (scene) throw new Error("These settings start the piece again, which takes a new run.");
     if (Object.keys(changes).every((key) => changes[key] === this.values[key])) return;
-    const scattered = changes.scatter
-      ? [...this.layers.keys()].map((n) => [keyInLayer(n, "scatter"), true])
-      : [];
-    const values = { ...this.values, ...changes, ...Object.fromEntries(scattered) };
+    const values = { ...this.values, ...withScatter(changes, this.layers) };
     // A file that is missing or unreadable must fail here, not in the next step.
     this.#sourceAt(values, this.tick);
     setLayers(this.layers, values);
@@ -207,7 +201,13 @@ export class Run {
   /** The present, for drawing. It holds the live state: pass it to `keepMoment` to outlast a step. */
   moment(): Moment {
     const moment = this.#ownMoment();
-    return this.layers.size > 0 ? { ...moment, layers: momentsOfLayers(this.layers, this.#first) } : moment;
+    const layers = this.layers.size > 0 && momentsOfLayers(this.layers, this.#first);
+    const trail = shownTrail(this.#world.trail, this.sketch, moment.values, ({ values, world }) => {
+      const echo = new Run({ ...this.scene(), values }, this.sketches, this.library, world, this);
+      echo.drive({}, this.#live);
+      return echo.moment();
+    });
+    return { ...moment, ...(layers && { layers }), ...(trail && { trail }) };
   }
 
   #ownMoment(): Moment {
@@ -256,7 +256,13 @@ export class Run {
     return { values: this.values, driven: this.#driven, live: this.#live, tick: this.tick };
   }
 
+  /** Moves the trail and the upper layers on by `rate` of this piece's ticks. */
   #advanceLayers(rate: number): void {
+    const world = this.#world;
+    if (world.trail || (this.#driven?.["finish.trails"] ?? this.values["finish.trails"]))
+      world.trail = stepTrail(world.trail, this.sketch, this.#playing, rate, () =>
+        encodeWorld(withoutCamera({ ...world, trail: undefined }), true),
+      );
     if (this.layers.size === 0) return;
     this.#values = advanceLayers(this.layers, this.#first, rate);
     this.#gatherLayers();

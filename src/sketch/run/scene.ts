@@ -18,6 +18,7 @@ import {
   UPPER_LAYERS,
   valuesInLayer,
 } from "../params/layers.ts";
+import { LOOK, lookValues } from "../params/finish.ts";
 
 /** A piece with its settings, at one of its ticks. */
 export interface Scene {
@@ -62,18 +63,22 @@ export function sketchFor(sketches: Sketches, settings: Values, before?: Values)
   return sketchOf(sketches, { piece, values: Object.fromEntries(named) });
 }
 
-/** The values that typed settings give a sketch: those of each layer's `preset`, and then its parameters. */
+/** Whether a key names a set of values, as a preset or a look does, and is no parameter. */
+export const namesValues = (key: string): boolean => key === LOOK || splitLayerKey(key)[1] === "preset";
+
+/** The values that typed settings give a sketch: those of each layer's `preset` and of `finish.look`, and then its parameters. */
 export function readSettings(sketches: Sketches, sketch: Sketch, given: Values, clamps = false): Values {
   const [values, rest]: Record<string, Value>[] = [{}, {}];
   for (const [typed, value] of Object.entries(given)) {
     const [layer, key] = splitLayerKey(typed);
     const piece = key === "preset" && layersOf(sketch).get(layer);
+    if (typed === LOOK) continue;
     if (!piece) rest[typed] = layer > 1 && key.toLowerCase() === "piece" ? idOf(sketches, value) : value;
     else
       for (const [own, set] of Object.entries(presetValues(piece, String(value))))
         if (layer === 1 || isPerLayer(own)) values[keyInLayer(layer, own)] = set;
   }
-  return { ...values, ...readValues(sketch, rest, clamps) };
+  return { ...values, ...(LOOK in given && lookValues(given[LOOK])), ...readValues(sketch, rest, clamps) };
 }
 
 /**

@@ -36,6 +36,14 @@ export function setLayers(layers: Layers, values: Values): void {
   }
 }
 
+/** Changes in which a press of the first layer's Scatter is one of every layer's. */
+export function withScatter(changes: Values, layers: Layers): Values {
+  const pressed = changes.scatter
+    ? [...layers.keys()].map((layer) => [keyInLayer(layer, "scatter"), true])
+    : [];
+  return { ...changes, ...Object.fromEntries(pressed) };
+}
+
 function drive(layer: number, run: LayerRun, { values, driven = {}, live, tick }: FirstLayer): void {
   const follows = followsFirst(values, layer);
   const passed = passToLayer(driven, layer, defaultValues(run.sketch), follows);

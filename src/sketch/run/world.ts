@@ -7,6 +7,7 @@ import type { Values } from "../params/param.ts";
 import type { Trackings } from "../source/sources.ts";
 import { findSharedParts, joinSharedParts, type SharedPart } from "./shared-parts.ts";
 import { decodeState, encodeState } from "./state.ts";
+import { type StoredEcho, type Trail } from "./trail.ts";
 
 /** Everything that changes from tick to tick. A run's snapshot is this, encoded. */
 export interface World {
@@ -25,6 +26,8 @@ export interface World {
   between?: { readonly lag: number; readonly state?: unknown };
   /** The worlds of the layers over this one, by their numbers. */
   layers?: Record<number, World>;
+  /** The recent past, while the finish has trails. */
+  trail?: Trail<StoredEcho>;
 }
 
 type StoredWorld = Omit<World, "layers"> & { shared?: SharedPart[]; layers?: Record<number, Uint8Array> };
@@ -39,9 +42,9 @@ export const withoutCamera = ({ trackings, layers, ...world }: World): World => 
   layers: layers && mapLayers(layers, withoutCamera),
 });
 
-/** A world as bytes. `withSharing` also records which objects are held in two places, which a hash must not. */
+/** A world as bytes. `withSharing` adds the trail and which objects are held in two places, which a hash leaves out. */
 export function encodeWorld(world: World, withSharing: boolean): Uint8Array {
-  const { tick, random, heat, stage, gaze, sourceName, trackings, state, between, layers } = world;
+  const { tick, random, heat, stage, gaze, sourceName, trackings, state, between, layers, trail } = world;
   const shared = findSharedParts(state);
   return encodeState({
     tick,
@@ -54,6 +57,7 @@ export function encodeWorld(world: World, withSharing: boolean): Uint8Array {
     state,
     between,
     layers: layers && mapLayers(layers, (layer) => encodeWorld(layer, withSharing)),
+    trail: withSharing ? trail : undefined,
     shared: withSharing ? shared : undefined,
   });
 }

@@ -19,6 +19,7 @@ import type { Link, PlayerState } from "../../live/link.ts";
 import type { Messages } from "../messages.ts";
 import { readFolder } from "./dropped-folder.ts";
 import { sketchOf } from "../../sketch/run/scene.ts";
+import { isPerLayer } from "../../sketch/params/layers.ts";
 
 /** The most damaged files of a folder that a message names. */
 const MOST_NAMED = 30;
@@ -136,7 +137,7 @@ export class Files {
     const { piece: playing, values } = this.state();
     for (const piece of [playing, ...this.sketches.keys()]) {
       const places = Object.entries(paramsOf(findSketch(this.sketches, piece))).flatMap(([key, declared]) =>
-        declared.kind === "media" && declared.accepts === kind && key !== "background" ? key : [],
+        declared.kind === "media" && declared.accepts === kind && isPerLayer(key) ? key : [],
       );
       if (places.length === 0) continue;
       const key = places.includes("source") ? "source" : places[0];

@@ -1,4 +1,5 @@
-import type { Param } from "../../sketch/params/param.ts";
+import type { FolderApi } from "tweakpane";
+import type { Param, Value } from "../../sketch/params/param.ts";
 import { seedParam, sketchOf } from "../../sketch/run/scene.ts";
 import { layersOf, paramsOf, presetValues } from "../../sketch/params/settings.ts";
 import { type Sketch, type Sketches } from "../../sketch/sketch.ts";
@@ -10,6 +11,7 @@ import { labelOf } from "../../sketch/params/label.ts";
 import { addFolder, addToFolder, createPane } from "./folder.ts";
 import { isPerLayer, keyInLayer, layerParams, splitLayerKey } from "../../sketch/params/layers.ts";
 import { LayerBar } from "./layers.ts";
+import { LOOK, lookParam, lookValues } from "../../sketch/params/finish.ts";
 
 /** Shared parameters with no dot in their key, and the folder of each. */
 const HOMES: Readonly<Record<string, string>> = {
@@ -87,32 +89,51 @@ export function createPanel(
   );
 }
 
-function addPresets(parent: HTMLElement, sketch: Sketch, layer: number, link: Link): Section {
-  const presets = Object.keys(sketch.presets ?? {}).map((preset) => ({
-    chip: button(
-      () => link.send({ type: "set", values: { [keyInLayer(layer, "preset")]: preset } }),
-      {},
-      labelOf(preset),
-    ),
-    // A fine form is the same look on the CPU, with the fewer nodes that fit there.
-    sets: Object.entries(presetValues(sketch, preset)).filter(
-      ([key]) =>
-        key !== "backend" && !(sketch.isFine && key === "fineness") && (layer === 1 || isPerLayer(key)),
-    ),
-  }));
-  const row = element(
-    "div",
-    { class: "presets", role: "group", "aria-label": "Presets" },
-    ...presets.map(({ chip }) => chip),
+/** A row of buttons that each set `key` to a name. One is lit while every value that it `sets` holds. */
+function chips(label: string, link: Link, key: string, sets: [name: string, values: [string, Value][]][]) {
+  const buttons = sets.map(([name]) =>
+    button(() => link.send({ type: "set", values: { [key]: name } }), {}, labelOf(name)),
   );
-  parent.append(row);
+  const row = element("div", { class: "presets", role: "group", "aria-label": label }, ...buttons);
   return {
-    show({ values }) {
-      for (const { chip, sets } of presets)
-        chip.ariaPressed = String(sets.every(([key, value]) => values[keyInLayer(layer, key)] === value));
+    row,
+    show({ values }: PlayerState) {
+      sets.forEach(
+        ([, set], i) => (buttons[i].ariaPressed = String(set.every(([own, value]) => values[own] === value))),
+      );
     },
     dispose: () => row.remove(),
   };
+}
+
+function addPresets(parent: HTMLElement, sketch: Sketch, layer: number, link: Link): Section {
+  // A fine form is the same look on the CPU, with the fewer nodes that fit there.
+  const counts = ([key]: [string, Value]): boolean =>
+    key !== "backend" && !(sketch.isFine && key === "fineness") && (layer === 1 || isPerLayer(key));
+  const section = chips(
+    "Presets",
+    link,
+    keyInLayer(layer, "preset"),
+    Object.keys(sketch.presets ?? {}).map((preset) => [
+      preset,
+      Object.entries(presetValues(sketch, preset))
+        .filter(counts)
+        .map(([key, value]) => [keyInLayer(layer, key), value]),
+    ]),
+  );
+  parent.append(section.row);
+  return section;
+}
+
+function addLooks(folder: FolderApi, link: Link): Section {
+  const section = chips(
+    "Looks",
+    link,
+    LOOK,
+    lookParam.options.map((name) => [name, Object.entries(lookValues(name))]),
+  );
+  addToFolder(folder, section.row);
+  return section;
 }
 
 function addParameters(
@@ -140,14 +161,20 @@ function addParameters(
   const all = addFolder(pane, ALL, opened);
   const groups = [...new Set([PIECE, ...rest.map(([key]) => groupOf(key))])].map((name) => {
     const folder = addFolder(all, name, opened);
+    const looks = name === "finish" ? [addLooks(folder, context.link)] : [];
     const members = rest.filter(([key]) => groupOf(key) === name);
-    return { folder, fields: members.map(([key, declared]) => addField(folder, key, declared, context)) };
+    return {
+      folder,
+      looks,
+      fields: members.map(([key, declared]) => addField(folder, key, declared, context)),
+    };
   });
   addToFolder(all, bar.adder);
 
   return {
     show(state) {
       for (const field of featured) field.show(state);
+      for (const section of groups.flatMap(({ looks }) => looks)) section.show(state);
       for (const { folder, fields } of groups)
         folder.hidden = !fields.map((field) => field.show(state)).includes(true);
     },

@@ -14,7 +14,7 @@ import { openScene, WithheldFiles } from "../../../media/open-scene.ts";
 import type { Values } from "../../../sketch/params/param.ts";
 import { paramsOf, readValues } from "../../../sketch/params/settings.ts";
 import { USE_CPU } from "../../../sketch/run/fallback.ts";
-import { sketchFor } from "../../../sketch/run/scene.ts";
+import { namesValues, sketchFor } from "../../../sketch/run/scene.ts";
 import { type Sketch } from "../../../sketch/sketch.ts";
 import { GpuRefusal, needGpu } from "../../../som/backend.ts";
 import type { Media } from "../../../sources/media.ts";
@@ -29,7 +29,7 @@ const isListed = (id: string): boolean => catalog.media.some((media) => media.id
 async function importFiles(sketch: Sketch, settings: Values, library: Map<string, Media>): Promise<Values> {
   const imported = { ...settings };
   for (const [typed, path] of Object.entries(settings)) {
-    if (/^(piece|seed|(layer\.\d\.)?preset)$/.test(typed)) continue;
+    if (typed === "piece" || typed === "seed" || namesValues(typed)) continue;
     const [[key, value]] = Object.entries(readValues(sketch, { [typed]: path }));
     const declared = paramsOf(sketch)[key];
     const name = String(value);

@@ -4,7 +4,7 @@ import { basename } from "node:path";
 import { CUE_KEYS } from "../../../composition/cue.ts";
 import type { Value, Values } from "../../../sketch/params/param.ts";
 import type { Entry, ShowInputs, LineupFile } from "../../lineup.ts";
-import { createScene, sketchOf } from "../../../sketch/run/scene.ts";
+import { createScene, namesValues, sketchOf } from "../../../sketch/run/scene.ts";
 import { paramsOf, readValues } from "../../../sketch/params/settings.ts";
 import { readGlobals, splitGlobals } from "../../../composition/globals.ts";
 import { readTracks } from "../../../composition/modulators/keyframes.ts";
@@ -106,7 +106,7 @@ export async function readEntry(item: Item, context: EntryContext): Promise<Entr
   const scene = createScene(sketches, typed, base);
   const sketch = sketchOf(sketches, scene);
   const { piece: _piece, seed, preset, ...given } = typed;
-  const isPreset = ([key]: [string, Value]): boolean => key.endsWith(".preset");
+  const isPreset = ([key]: [string, Value]): boolean => namesValues(key);
   const presets = Object.fromEntries(Object.entries(given).filter(isPreset));
   const named = Object.fromEntries(Object.entries(given).filter((entry) => !isPreset(entry)));
   const values = { ...readValues(sketch, named) };

@@ -1,0 +1,17 @@
+import type { Plan } from "./plan.ts";
+import { Run } from "./run.ts";
+import { decodeWorld, type World } from "./world.ts";
+
+/** The run of a plan's scene. The layers that play on move to it, or with `copies` are copied so that both can play. */
+export function nextRun(run: Run, { scene, keeps = new Map() }: Plan, copies: boolean): Run {
+  const world = copies && keeps.size > 0 ? decodeWorld(run.snapshot()) : run.world;
+  const worlds = [...keeps].map(([to, from]) => [
+    to,
+    { ...(from === 1 ? world : world.layers![from]), trail: undefined },
+  ]);
+  const { 1: first, ...layers } = Object.fromEntries(worlds) as Record<number, World>;
+  const next = new Run(scene!, run.sketches, run.library, { ...first, layers }, run);
+  // A file that is missing must fail here, in a layer that plays on too.
+  next.moment();
+  return next;
+}
