@@ -1,6 +1,7 @@
 import { defineSketch, param, TICK_RATE, type Values } from "somscape";
 import { drawWall } from "./wall/draw.ts";
 import { SHAPES, stageOf } from "./wall/grid.ts";
+import { changeGuests } from "./wall/guests.ts";
 import { QUALITIES } from "./wall/qualities.ts";
 import { heapUp, nextSort, startWall, stepWall } from "./wall/wall.ts";
 import { BUNDLED, nameWorks } from "./wall/works.ts";
@@ -27,6 +28,11 @@ export default defineSketch({
       options: ["source", "none"],
       featured: true,
       help: "The picture that the wall gathers into between sorts. For a folder, choose a picture here.",
+    }),
+    guests: param.media("none", {
+      accepts: "picture",
+      options: ["none"],
+      help: "A picture or a folder that joins the wall: it flies in, and the others make room. A show's watched pictures come here.",
     }),
     tint: param.number(0.65, {
       min: 0,
@@ -93,6 +99,7 @@ export default defineSketch({
     const { reheat, scatter } = params as Values;
     const rested = wall.clock > (params.move + params.rest) * TICK_RATE;
     if (nameWorks(context) !== wall.works.name) Object.assign(wall, startWall(context, wall));
+    else if (wall.works.guests.id !== params.guests) changeGuests(wall, context);
     else if (scatter) heapUp(wall, context);
     else if (wall.asked.by !== params.by) nextSort(wall, context, "sort");
     else if (wall.asked.mosaic !== params.mosaic) nextSort(wall, context, "mosaic");

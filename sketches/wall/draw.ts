@@ -14,12 +14,11 @@ import {
 } from "somscape";
 import { ANGLE, LIFT, NEAR, POSE, TINT, X, Y } from "./flights.ts";
 import type { Wall } from "./wall.ts";
-import { cropOf, folderOf, imagesOf } from "./works.ts";
+import { cropOf, imagesOf, storedWorks, WHOLE } from "./works.ts";
 
 type Context = Omit<DrawContext, "params"> & { readonly params: Values };
 type P5 = Parameters<Sketch["draw"]>[0];
 
-const WHOLE: Bounds = { left: 0, top: 0, width: 1, height: 1 };
 /** No more works than this are drawn from their own larger files at once. */
 const MOST_CLOSE = 2;
 
@@ -48,11 +47,12 @@ function widen({ left, top, width, height }: Bounds, share: number): Bounds {
 /** The works from the furthest to the nearest. */
 function farToNear({ poses, works }: Wall): Uint32Array {
   // Each key is a depth above a work's index, so that a plain sort of numbers orders both.
-  const keys = new Uint32Array(works.count).map((_, work) => {
+  const keys = new Uint32Array(works.count);
+  for (let work = 0; work < keys.length; work++) {
     const depth =
       Math.round(255 * poses[POSE * work + LIFT]) + 256 * Math.ceil(255 * poses[POSE * work + NEAR]);
-    return depth * 0x1_0000 + work;
-  });
+    keys[work] = depth * 0x1_0000 + work;
+  }
   return keys.sort().map((key) => key & 0xffff);
 }
 
@@ -78,41 +78,42 @@ export function drawWall(p: P5, wall: Wall, context: Context): void {
   const [gap, whole, close, tint, swirl] = ["gap", "whole", "close", "tint", "swirl"].map((key) =>
     Number(params[key]),
   );
-  const [images, folder, phase] = [imagesOf(context), folderOf(context), cycle(11)];
+  const [images, stored, phase] = [imagesOf(context), storedWorks(works, context), cycle(11)];
+  const photo = context.source.layers[0].original;
   const order = farToNear(wall);
   const pictures: Picture[] = [];
   for (const work of order) {
     const at = POSE * work;
-    const [x, y, lift, near, aspect] = [
-      poses[at + X],
-      poses[at + Y],
-      poses[at + LIFT],
-      poses[at + NEAR],
-      works.aspects[work],
-    ];
+    const x = poses[at + X];
+    const y = poses[at + Y];
+    const lift = poses[at + LIFT];
+    const near = poses[at + NEAR];
+    const aspect = works.aspects[work];
     // A slow swell crosses the wall, so that it is never quite still.
     const swell = Math.min(swirl, 1) * smoothstep(0.6, 1, wave(0.9 * x + 0.5 * y - phase)) * (1 - lift);
     // Off the wall a work opens from a square to its own shape.
     const shape = lerp(1, Math.max(aspect, 1 / aspect), Math.max(whole, lift, near));
-    const [wide, high] = aspect > 1 ? [1, 1 / shape] : [1 / shape, 1];
+    const wide = aspect > 1 ? 1 : 1 / shape;
+    const high = aspect > 1 ? 1 / shape : 1;
     const onWall = cells.cell * (1 - gap) * (1 + 0.55 * lift - 0.07 * swell);
     const largest = Math.max(onWall, close * Math.min(view.stage.width / wide, view.stage.height / high));
     const size = near > 0 ? logLerp(onWall, largest, near) : onWall;
     const isClose = near > 0 && pictures.length >= works.count - MOST_CLOSE;
-    const closeUp = isClose ? folder?.works[work]?.closeUp : undefined;
+    const file = stored(work)?.closeUp;
     // A detail that comes close opens onto the picture that it was cut from.
-    const crop = near > 0 && !folder ? widen(cropOf(works, work), near) : cropOf(works, work);
+    const crop = near > 0 && !file ? widen(cropOf(works, work), near) : cropOf(works, work);
     const shown = wide / high / aspect;
     const tinted = tint * (1 - near);
     const toMiddle = near * lerp(0.6, 1, close);
-    const part = (of: Bounds): Bounds => middleOf(of, Math.min(shown, 1), Math.min(1 / shown, 1));
-    const original = folder
-      ? folder.works[work]?.closeUp
-      : works.images[work] === 0 && context.source.layers[0].original;
+    const across = Math.min(shown, 1);
+    const down = Math.min(1 / shown, 1);
+    const part = middleOf(crop, across, down);
+    const filePart = file && middleOf(WHOLE, across, down);
+    const original = file ?? (works.images[work] === 0 ? photo : undefined);
     pictures.push({
-      ...(original && { original: { image: original, crop: part(folder ? WHOLE : crop) } }),
-      image: closeUp ?? images[works.images[work]] ?? images[0],
-      crop: part(closeUp ? WHOLE : crop),
+      original: original && { image: original, crop: filePart ?? part },
+      image: (isClose && file) || (images[works.images[work]] ?? images[0]),
+      crop: (isClose && filePart) || part,
       x: lerp(x, 0.5, toMiddle),
       y: lerp(y, 0.5, toMiddle),
       width: size * wide,
@@ -125,6 +126,6 @@ export function drawWall(p: P5, wall: Wall, context: Context): void {
   paint.background(String(params.ground));
   paint.pictures(pictures);
   const nearest = order[order.length - 1];
-  const [near, caption] = [poses[POSE * nearest + NEAR], folder?.works[nearest]?.caption];
+  const [near, caption] = [poses[POSE * nearest + NEAR], stored(nearest)?.caption];
   if (params.captions && caption && near > 0) writeCaption(p, caption, pictures.at(-1)!, near, context);
 }

@@ -62,6 +62,15 @@ export function planFlights(from: Float32Array, to: Float32Array, cells: Cells, 
   return { from: from.slice(), to, times, phase: random.next() };
 }
 
+/** Changes a move so that only the works that have somewhere to go lift, one after another. */
+export function planRoom({ from, to, times }: Flights): void {
+  for (let at = 0, work = 0; at < from.length; at += POSE, work++) {
+    const stays = to.subarray(at, at + POSE).every((value, i) => Math.abs(value - from[at + i]) < 1e-3);
+    const leaves = from[at + LIFT] + from[at + NEAR] > 0 ? 0 : 0.5 + 0.3 * times[2 * work];
+    times.set(stays ? [-2, -1] : [leaves, 0.8 + 0.3 * times[2 * work]], 2 * work);
+  }
+}
+
 /** Writes each work's pose at a share of the move. */
 export function fly(
   { from, to, times, phase }: Flights,

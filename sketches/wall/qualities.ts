@@ -1,4 +1,4 @@
-import { type Collection, MINIATURE } from "somscape";
+import { MINIATURE } from "somscape";
 import { LOOK } from "./works.ts";
 
 export const QUALITIES = ["color", "light", "layout", "texture", "columns"] as const;
@@ -37,12 +37,12 @@ function textureOf(look: Float32Array): number[] {
 }
 
 /** The row that a work is sorted by. Each has some color in it, which settles ties and keeps the wall smooth. */
-export function rowOf(quality: Quality, look: Float32Array, work?: Collection["works"][number]): number[] {
+export function rowOf(quality: Quality, look: Float32Array, columns: readonly number[]): number[] {
   const [lightness, a, b] = meanOf(look);
   const color = (weight: number): number[] => [weight * lightness, weight * HUE * a, weight * HUE * b];
   if (quality === "light") return [lightness, 0.5 * a, 0.5 * b];
   if (quality === "layout") return [...color(1.6), ...layoutOf(look, lightness)];
   if (quality === "texture") return [...color(0.8), ...textureOf(look)];
-  if (quality === "columns" && work) return [...color(0.3), ...work.columns.map((value) => value ?? NaN)];
+  if (quality === "columns" && columns.length > 0) return [...color(0.3), ...columns];
   return color(1);
 }

@@ -27,26 +27,31 @@ import {
 } from "./flights.ts";
 import { type Cells, cellsFor, maskFor, stageOf } from "./grid.ts";
 import { QUALITIES, type Quality, meanOf, rowOf } from "./qualities.ts";
-import { folderOf, gatherWorks, LOOK, looksOf, type Works } from "./works.ts";
+import { folderOf, gatherWorks, LOOK, looksOf, storedWorks, type Works } from "./works.ts";
 
-type Context = Omit<StepContext, "params"> & { readonly params: Values };
+export type Context = Omit<StepContext, "params"> & { readonly params: Values };
 
 export interface Wall {
   works: Works;
   cells: Cells;
   poses: Float32Array;
+  /** Each work's node in the last arrangement. There are none in a heap. */
+  nodes: Uint32Array;
   /** The next arrangement, while it is being made. */
   sorting: Arrangement | null;
   flights: Flights;
   /** Ticks since the flights began. */
   clock: number;
-  /** How many sorts there have been, and whether the last arrangement was a mosaic. */
+  /** How many sorts there have been, what the last was by, and whether the last arrangement was a mosaic. */
   sorts: number;
+  quality: Quality;
   isMosaic: boolean;
   /** The settings that the last arrangement was made under. */
   asked: Values;
   /** Decides which works come close. */
   visitor: number;
+  /** The guest that is on its way in, or -1. */
+  newcomer: number;
   /** How much the heat stirs the wall. */
   stir: number;
 }
@@ -66,7 +71,8 @@ export function startWall(context: Context, before?: Wall): Wall {
   const poses = kept ? kept.poses : heapPoses(works.count, cells, random);
   const flights = kept ? kept.flights : planFlights(poses, poses.slice(), cells, random);
   const counts = { clock: kept ? kept.clock : 0, sorts: 0, visitor: kept ? kept.visitor : 0, stir: 0 };
-  const wall: Wall = { works, cells, poses, flights, sorting: null, isMosaic: false, asked: {}, ...counts };
+  const unsorted = { nodes: new Uint32Array(), sorting: null, isMosaic: false, asked: {}, newcomer: -1 };
+  const wall: Wall = { works, cells, poses, flights, quality: "color", ...unsorted, ...counts };
   nextSort(wall, context, "sort");
   return wall;
 }
@@ -79,45 +85,80 @@ function mosaicOf({ cells }: Wall, context: Context): Float32Array | undefined {
   return folderOf(context) ? undefined : gridColors(source, cells);
 }
 
-/** Starts on the next arrangement. Unless a kind is asked for, sorts and mosaics take turns. */
-export function nextSort(wall: Wall, context: Context, kind?: "sort" | "mosaic"): void {
-  const { params, random } = context;
-  const { works, cells } = wall;
-  const folder = folderOf(context);
-  const targets = kind === "mosaic" || (!kind && !wall.isMosaic) ? mosaicOf(wall, context) : undefined;
-  const offered = QUALITIES.filter((quality) => quality !== "columns" || folder?.works[0].columns.length);
-  const quality = params.by === "each" ? offered[wall.sorts % offered.length] : (params.by as Quality);
-  const looks = looksOf(works, context);
+/** What is arranged: a row for each work and, in a mosaic, a color for each cell. */
+interface Rows {
+  readonly rows: number[][];
+  readonly targets: Float32Array | undefined;
+  readonly from?: Uint32Array;
+}
+
+export function rowsOf(wall: Wall, context: Context): Rows {
+  const { works, quality } = wall;
+  const targets = wall.isMosaic ? mosaicOf(wall, context) : undefined;
+  const [looks, stored] = [looksOf(works, context), storedWorks(works, context)];
+  const firstColumns = stored(0)?.columns ?? [];
   const rows = Array.from({ length: works.count }, (_, work) => {
     const look = looks.subarray(LOOK * work, LOOK * (work + 1));
-    return targets ? meanOf(look) : rowOf(quality, look, folder?.works[work]);
+    const columns =
+      quality === "columns" ? firstColumns.map((_value, i) => stored(work)?.columns[i] ?? NaN) : [];
+    return targets ? meanOf(look) : rowOf(quality, look, columns);
   });
-  wall.sorting = startArrangement(rows, {
+  return { rows, targets };
+}
+
+export function startSorting(
+  { works, cells }: Wall,
+  { random }: Context,
+  { rows, targets, from }: Rows,
+): Arrangement {
+  return startArrangement(rows, {
     width: cells.width,
     height: cells.height,
     dimensions: rows[0].length,
     mask: maskFor(works.count, cells),
     seed: random.int(0x1_0000_0000),
     steps: SORTING_TICKS,
+    ...(from && { from }),
     ...(targets && { targets, likeness: 0.95 }),
   });
-  wall.isMosaic = Boolean(targets);
-  wall.asked = { by: params.by, mosaic: params.mosaic };
-  if (!targets) wall.sorts++;
+}
+
+/** Starts on the next arrangement. Unless a kind is asked for, sorts and mosaics take turns. */
+export function nextSort(wall: Wall, context: Context, kind?: "sort" | "mosaic"): void {
+  const { by, mosaic } = context.params;
+  const hasColumns = folderOf(context)?.works[0].columns.length;
+  const offered = QUALITIES.filter((quality) => quality !== "columns" || hasColumns);
+  wall.quality = by === "each" ? offered[wall.sorts % offered.length] : (by as Quality);
+  wall.isMosaic = kind === "mosaic" || (!kind && !wall.isMosaic);
+  const rows = rowsOf(wall, context);
+  wall.sorting = startSorting(wall, context, rows);
+  wall.isMosaic = Boolean(rows.targets);
+  wall.asked = { by, mosaic };
+  if (!wall.isMosaic) wall.sorts++;
 }
 
 function setOut(wall: Wall, to: Float32Array, { random }: Context): void {
   wall.flights = planFlights(wall.poses, to, wall.cells, random);
-  wall.sorting = null;
-  wall.clock = 0;
-  wall.stir = 0;
-  wall.visitor = random.int(wall.works.count);
+  Object.assign(wall, {
+    sorting: null,
+    clock: 0,
+    stir: 0,
+    newcomer: -1,
+    visitor: random.int(wall.works.count),
+  });
+}
+
+/** Sends the works to their places in a finished arrangement. */
+export function hang(wall: Wall, arrangement: Arrangement, context: Context): void {
+  setOut(wall, posesOf(arrangement, wall.cells), context);
+  wall.nodes = arrangement.nodes;
 }
 
 /** Sends the works back to a heap. */
 export function heapUp(wall: Wall, context: Context): void {
   setOut(wall, heapPoses(wall.works.count, wall.cells, context.random), context);
   wall.isMosaic = true;
+  wall.nodes = new Uint32Array();
 }
 
 /** The poses that a finished arrangement asks for. */
@@ -154,10 +195,13 @@ function sway({ poses, stir }: Wall, time: number): void {
 export function stepWall(wall: Wall, context: Context): void {
   const { params, heat, time } = context;
   const { sorting } = wall;
-  if (sorting && !stepArrangement(sorting)) setOut(wall, posesOf(sorting, wall.cells), context);
+  if (sorting && !stepArrangement(sorting)) hang(wall, sorting, context);
   const [seconds, move] = [wall.clock++ / TICK_RATE, Number(params.move)];
   fly(wall.flights, seconds / move, Number(params.swirl), wall.poses);
   if (Number(params.close) > 0) visit(wall, seconds - move, Number(params.rest));
+  if (Number(params.close) > 0 && wall.newcomer >= 0)
+    wall.poses[POSE * wall.newcomer + NEAR] =
+      smoothstep(0.05, 0.3, seconds / move) * smoothstep(0.8, 0.55, seconds / move);
   wall.stir += 0.03 * (heat * heat - wall.stir);
   sway(wall, time);
 }

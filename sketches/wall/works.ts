@@ -14,15 +14,17 @@ import {
 } from "somscape";
 
 type Context = Pick<DrawContext, "source" | "library"> & { readonly params: Values };
+export type Stored = Collection["works"][number];
 type Raster = Exclude<Picture["image"], Uint8Array>;
 
 /** The source with which the other bundled pictures are cut up too. */
 export const BUNDLED = "panda";
 /** The numbers that describe a work: an OKLab color for each pixel of its miniature. */
 export const LOOK = 3 * MINIATURE * MINIATURE;
+export const WHOLE: Bounds = { left: 0, top: 0, width: 1, height: 1 };
 const ASPECTS = [1, 4 / 3, 3 / 4, 3 / 2, 4 / 5];
 
-/** What hangs on the wall: a folder's pictures, or details cut from single ones. */
+/** What hangs on the wall: a folder's pictures, or details cut from single ones, and then the guests. */
 export interface Works {
   /** Changes when other works are chosen. */
   readonly name: string;
@@ -31,10 +33,24 @@ export interface Works {
   readonly images: Uint8Array;
   readonly crops: Float32Array;
   readonly aspects: Float32Array;
+  /** The id of the guests' picture or folder, and each one's name and place in that. */
+  readonly guests: { readonly id: string; readonly names: readonly string[]; readonly places: Uint32Array };
 }
 
 export const folderOf = ({ params, library }: Context): Collection | undefined =>
   collectionOf(library.get(String(params.source)));
+
+const guestsOf = ({ params, library }: Context) => library.get(String(params.guests));
+
+/** Gives what is stored about a work, if it comes from a folder. */
+export function storedWorks(
+  { count, guests }: Works,
+  context: Context,
+): (work: number) => Stored | undefined {
+  const [folder, guestFolder] = [folderOf(context), collectionOf(guestsOf(context))];
+  const first = count - guests.names.length;
+  return (work) => (work < first ? folder?.works[work] : guestFolder?.works[guests.places[work - first]]);
+}
 
 const othersOf = ({ params }: Context): string[] =>
   params.source === BUNDLED ? [params.second, params.third].map(String).filter((id) => id !== "none") : [];
@@ -44,12 +60,18 @@ function rastersOf(context: Context): Raster[] {
   return [context.source.layers[0].raster, ...others];
 }
 
+/** The images that works are parts of. The guests' comes last. */
 export function imagesOf(context: Context): Picture["image"][] {
-  const folder = folderOf(context);
-  return folder ? [folder.atlas] : rastersOf(context);
+  const [folder, guests] = [folderOf(context), guestsOf(context)];
+  const own = folder ? [folder.atlas] : rastersOf(context);
+  return guests ? [...own, collectionOf(guests)?.atlas ?? rasterOf(guests)] : own;
 }
 
+/** A source that is also the guests is shown only as those. */
+const hasOnlyGuests = ({ params }: Context): boolean => params.source === params.guests;
+
 export function nameWorks(context: Context): string {
+  if (hasOnlyGuests(context)) return "guests";
   const { params, source } = context;
   const { width, height } = source.layers[0].raster;
   const chosen = [params.source, params["fractal.kind"], params["text.words"], ...othersOf(context)];
@@ -75,10 +97,10 @@ function readLook({ width, height, rgba }: Raster, crop: Bounds, looks: Float32A
 /** Every work's miniature, one after another. */
 export function looksOf(works: Works, context: Context): Float32Array {
   const looks = new Float32Array(LOOK * works.count);
-  const [folder, rasters] = [folderOf(context), rastersOf(context)];
+  const [stored, images] = [storedWorks(works, context), imagesOf(context)];
   for (let work = 0; work < works.count; work++) {
-    const rgba = folder?.works[work].miniature;
-    if (!rgba) readLook(rasters[works.images[work]], cropOf(works, work), looks, LOOK * work);
+    const rgba = stored(work)?.miniature;
+    if (!rgba) readLook(images[works.images[work]] as Raster, cropOf(works, work), looks, LOOK * work);
     for (let i = 0; rgba && i < rgba.length / 4; i++)
       writeLab(rgba[4 * i], rgba[4 * i + 1], rgba[4 * i + 2], looks, LOOK * work + 3 * i);
   }
@@ -104,10 +126,10 @@ function cutDetail({ width, height, rgba, heights }: Raster, aspect: number, ran
   return tries.sort((a, b) => b.score - a.score)[0];
 }
 
-/** The pictures of the source's folder, or else this many details of the source. */
+/** The pictures of the source's folder, or else this many details of the source, and the guests. */
 export function gatherWorks(context: Context, details: number, random: Random): Works {
   const [folder, rasters] = [folderOf(context), rastersOf(context)];
-  const count = folder?.works.length ?? details;
+  const count = hasOnlyGuests(context) ? 0 : (folder?.works.length ?? details);
   const [images, crops, aspects] = [
     new Uint8Array(count),
     new Float32Array(4 * count),
@@ -121,5 +143,42 @@ export function gatherWorks(context: Context, details: number, random: Random): 
       : cutDetail(rasters[images[work]], aspects[work], random);
     crops.set([crop.left, crop.top, crop.width, crop.height], 4 * work);
   }
-  return { name: nameWorks(context), count, images, crops, aspects };
+  const guests = { id: "none", names: [], places: new Uint32Array() };
+  return withGuests({ name: nameWorks(context), count, images, crops, aspects, guests }, context).works;
+}
+
+/** A name for each guest, which it keeps while others come and go. */
+function nameGuests(context: Context): string[] {
+  const media = guestsOf(context);
+  const repeats = new Map<string, number>();
+  return (collectionOf(media)?.works ?? (media ? [{ caption: media.id }] : [])).map(({ caption }) => {
+    repeats.set(caption, (repeats.get(caption) ?? 0) + 1);
+    return `${repeats.get(caption)} ${caption}`;
+  });
+}
+
+/** Some works with the present guests in place of theirs, and each one's index before, or -1. New ones come last. */
+export function withGuests(before: Works, context: Context): { works: Works; origins: number[] } {
+  const [media, image] = [guestsOf(context), imagesOf(context).length - 1];
+  const [folder, present] = [collectionOf(media), nameGuests(context)];
+  const first = before.count - before.guests.names.length;
+  const placeOf = new Map(present.map((name, place) => [name, place]));
+  const originOf = new Map(before.guests.names.map((name, i) => [name, first + i]));
+  const names = [...new Set([...before.guests.names.filter((name) => placeOf.has(name)), ...present])];
+  const places = Uint32Array.from(names, (name) => placeOf.get(name)!);
+  const crops = [...places].flatMap((place) => {
+    const { left, top, width, height } = folder ? thumbnailCrop(folder, place) : WHOLE;
+    return [left, top, width, height];
+  });
+  const aspectOf = (place: number): number =>
+    folder?.works[place].aspect ?? rasterOf(media!).width / rasterOf(media!).height;
+  const works: Works = {
+    name: before.name,
+    count: first + names.length,
+    images: Uint8Array.from([...before.images.subarray(0, first), ...names.map(() => image)]),
+    crops: Float32Array.from([...before.crops.subarray(0, 4 * first), ...crops]),
+    aspects: Float32Array.from([...before.aspects.subarray(0, first), ...[...places].map(aspectOf)]),
+    guests: { id: String(context.params.guests), names, places },
+  };
+  return { works, origins: [...Array(first).keys(), ...names.map((name) => originOf.get(name) ?? -1)] };
 }

@@ -67,8 +67,8 @@ export interface PageApi {
   save(): Promise<Uint8Array>;
   /** A file as it is imported: for a picture, its working pixels as a PNG. */
   decode(name: string, bytes: Uint8Array, kind: Media["kind"]): Promise<Uint8Array>;
-  /** A folder's collection file. The page fetches each of its files by its place in the list. */
-  collect(name: string, files: readonly FolderFile[]): Promise<Uint8Array>;
+  /** Sends a folder's collection file. The page fetches each of its files by its place in the list. */
+  collect(name: string, files: readonly FolderFile[]): Promise<void>;
   /** Sends a still's file, and describes it. */
   still(still: Still): Promise<string>;
 }

@@ -29,6 +29,8 @@ export interface Entry {
   readonly files: Readonly<Record<string, LineupFile>>;
   /** Whether its source is the watched folder's next picture, when there is one. */
   readonly watched: boolean;
+  /** The parameters that take the whole watched folder. If the first layer's does, a watched source does too. */
+  readonly guests?: readonly string[];
   readonly seconds: number;
   /** How it comes in, and over how many seconds. */
   readonly transition: (typeof TRANSITIONS)[number];

@@ -2,6 +2,7 @@
 // the works. So scenes, takes, sites and jobs carry a folder as they carry any picture.
 
 import { decode } from "@msgpack/msgpack";
+import { concatBytes } from "@noble/hashes/utils";
 import * as z from "zod/mini";
 import type { Media } from "./media.ts";
 import type { Bounds } from "./source.ts";
@@ -77,3 +78,15 @@ export function describeDamage(name: string, { damaged }: Collection, most = Inf
   const more = damaged.length > most ? `, and ${damaged.length - most} more` : "";
   return `Left out of "${name}", as damaged, too large or blank: ${damaged.slice(0, most).join(", ")}${more}.`;
 }
+
+/** What follows a collection's works: their checksum, and then the contact sheet's pixels. */
+function afterWorks(file: Uint8Array): Uint8Array {
+  return file.subarray(AFTER_HEADER + 8 + new DataView(file.buffer, file.byteOffset).getUint32(AFTER_HEADER));
+}
+
+/** The part of a file that is enough to hash. A collection's works may be 100 MB, and their checksum stands for them. */
+export const hashedPart = (file: Uint8Array): Uint8Array => (isCollection(file) ? afterWorks(file) : file);
+
+/** A picture's PNG, without the works if it is a collection. */
+export const withoutWorks = (file: Uint8Array): Uint8Array =>
+  isCollection(file) ? concatBytes(file.subarray(0, AFTER_HEADER), afterWorks(file).subarray(4)) : file;

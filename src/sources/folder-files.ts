@@ -9,7 +9,7 @@ export interface FolderFile {
 }
 
 const PICTURE = /\.(jpe?g|png|webp|avif|gif|bmp|tiff?|hei[cf]|svg)$/i;
-export const isCsv = ({ path }: FolderFile): boolean => /^[^/]+\.csv$/i.test(path);
+export const isCsv = ({ path }: Pick<FolderFile, "path">): boolean => /^[^/]+\.csv$/i.test(path);
 
 /** A folder's pictures in order of path, and the first CSV file at its top. Hidden files are passed over. */
 export function chooseFiles<File extends FolderFile>(name: string, all: readonly File[]): File[] {
@@ -26,3 +26,6 @@ export function chooseFiles<File extends FolderFile>(name: string, all: readonly
 /** Text that changes when one of the files does. */
 export const describeFiles = (files: readonly FolderFile[]): string =>
   JSON.stringify(files.map(({ path, size, modified }) => [path, size, modified]));
+
+/** Whether a parameter takes a folder in place of a picture: the source and the guests do, on any layer. */
+export const takesFolder = (key: string): boolean => /^(layer\.\d\.)?(source|guests)$/.test(key);

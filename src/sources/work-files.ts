@@ -6,7 +6,7 @@ import { type FolderFile, isCsv } from "./folder-files.ts";
 export const workKey = (closeUp: Uint8Array): string => `${CRC32.buf(closeUp) >>> 0}-${closeUp.length}`;
 
 /** The file that each work was made from, by its key, given all the files that the collection was made from. */
-export function workFiles<File extends FolderFile>(
+export function workFiles<File extends Pick<FolderFile, "path">>(
   { works, damaged }: Collection,
   files: readonly File[],
 ): [string, File][] {

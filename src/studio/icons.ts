@@ -24,6 +24,7 @@ const ICONS = {
   keyframe: "m10 4 6 6-6 6-6-6z",
   store: "M6 3.5h8a1 1 0 0 1 1 1v12l-5-3.5-5 3.5v-12a1 1 0 0 1 1-1z",
   trash: "M4 6h12M8 6V3.5h4V6M5.5 6l.7 10.5h7.6L14.5 6",
+  folder: "M3 4.5h5l1.5 2H17v9H3z",
   plus: "M10 4.5v11M4.5 10h11",
   close: "m5 5 10 10M15 5 5 15",
 };

@@ -19,12 +19,13 @@ export function wavesPng(number) {
 
 /** The real `somscape show`, in a headless browser, with a way into its page. */
 export class RunningShow {
-  static async start(args, { cwd, size = "320,200" }) {
+  static async start(args, { cwd, size = "320,200", env }) {
     const state = join(cwd, "state");
     const flags = ["--headless", "--remote-debugging-port=0", `--screen-info={${size.replace(",", "x")}}`];
     const options = ["--state", state, "--port", "0", ...flags.map((flag) => `--browser-flag=${flag}`)];
     const child = spawn(process.execPath, [join(PACKAGE_ROOT, "dist/cli.js"), "show", ...args, ...options], {
       cwd,
+      env: { ...process.env, ...env },
     });
     const show = Object.assign(new RunningShow(), { child, state, ended: once(child, "exit"), errors: "" });
     child.stderr.on("data", (text) => (show.errors += text));

@@ -1,11 +1,14 @@
-import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { decode } from "fast-png";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { collectionOf } from "../../src/sources/collection.ts";
 import { somscape, temporaryFolder } from "../helpers/command.js";
 import { paintPicture } from "../helpers/library.js";
+import { RunningShow } from "../helpers/show.js";
+import { drawsOn, openOffline } from "../helpers/site.js";
 import { useStudio } from "../helpers/studio.js";
+import { decodeFrames, difference } from "../helpers/video.js";
 
 const studio = useStudio();
 const COLORS = {
@@ -28,20 +31,27 @@ function writeWorks() {
   return cwd;
 }
 
+/** How many of the four quarters of a square picture show each of some colors. */
+function timesShown(png, colors) {
+  const { data, channels, width, height } = decode(png);
+  const at = (x, y) => data.subarray(channels * (width * ((height >> 1) + y) + (width >> 1) + x));
+  const step = height >> 2;
+  const shown = [-step, step].flatMap((y) => [-step, step].map((x) => at(x, y)));
+  return colors.map(
+    (color) => shown.filter((pixel) => color.every((level, i) => Math.abs(pixel[i] - level) < 16)).length,
+  );
+}
+
+const QUICK = "--set shape=1:1 --set move=2 --set heat.cooling=0.5";
+
 test("--source takes a folder: each picture shows once, a damaged one is named, and the folder is read once", async () => {
   const cwd = writeWorks();
   const env = { SOMSCAPE_WORK: join(cwd, "work") };
-  const flags =
-    "render wall --source works --set shape=1:1 --set move=2 --set heat.cooling=0.5 --size 64x64 --at 5";
+  const flags = `render wall --source works ${QUICK} --size 64x64 --at 5`;
   const { code, stderr } = await somscape([...flags.split(" "), "-o", "a.png"], { cwd, env });
   expect(code, stderr).toBe(0);
   expect(stderr).toMatch(/Left out of "works".*: more\/broken\.jpg\./);
-  const { data, channels } = decode(readFileSync(join(cwd, "a.png")));
-  const shown = [16, 48].flatMap((y) => [16, 48].map((x) => data.subarray(channels * (64 * y + x))));
-  for (const color of Object.values(COLORS))
-    expect(shown.filter((pixel) => color.every((level, i) => Math.abs(pixel[i] - level) < 12))).toHaveLength(
-      1,
-    );
+  expect(timesShown(readFileSync(join(cwd, "a.png")), Object.values(COLORS))).toEqual([1, 1, 1, 1]);
 
   const cache = join(cwd, "work/collections");
   const file = join(cache, readdirSync(cache)[0], "works");
@@ -50,13 +60,85 @@ test("--source takes a folder: each picture shows once, a damaged one is named, 
     ["green", "Sea", "yellow", "Poppies"].map((caption) => [caption, 1.5]),
   );
   const made = statSync(file).mtimeMs;
-  const built = await somscape("build wall --source works -o site".split(" "), { cwd, env });
-  expect(built.code, built.stderr).toBe(0);
+  const again = await somscape("show wall --source works --check".split(" "), { cwd, env });
+  expect([again.code, again.stderr]).toEqual([0, expect.stringContaining("more/broken.jpg")]);
   expect([readdirSync(cache).length, statSync(file).mtimeMs]).toEqual([1, made]);
-  const carried = readdirSync(join(cwd, "site/files")).map((name) =>
-    readFileSync(join(cwd, "site/files", name)),
+});
+
+test("sift over a wall of a folder is the same in a print, its scene, a loop, a farm's part and a site", async () => {
+  const cwd = writeWorks();
+  writeFileSync(join(cwd, "pale.png"), paintPicture("pale", 32, 32, (x) => [255, 240 + (x % 16), 255]).bytes);
+  async function run(line) {
+    const { code, stderr } = await somscape(line.split(" "), {
+      cwd,
+      env: { SOMSCAPE_WORK: join(cwd, "work") },
+    });
+    expect(code, stderr).toBe(0);
+  }
+  const sift = "piece=sift source=pale.png side=64 swirl=0 source.auto=0 source.toning=0 opacity=0.5".replace(
+    /\S+/g,
+    "--set layer.2.$&",
   );
-  expect(carried.some((bytes) => bytes.equals(readFileSync(file)))).toBe(true);
+  const both = Object.values(COLORS).map((color) => color.map((level) => (level + 250) / 2));
+  await run(
+    `render wall --source works ${QUICK} --set close=0 --set by=color --set rest=600 ${sift} --size 1x1in --dpi 64 --at 5 --embed-source -o print.png`,
+  );
+  expect(timesShown(readFileSync(join(cwd, "print.png")), both)).toEqual([1, 1, 1, 1]);
+
+  // From here on the print's scene is all that there is.
+  rmSync(join(cwd, "works"), { recursive: true });
+  await run(
+    "render print.png --continue --loop --at 0 --seconds 2 --fps 3 --size 64x64 --split 2 -o loop.mov",
+  );
+  await run("part loop.mov.jobs/0.job");
+  await run("part loop.mov.jobs/1.job");
+  await run("join loop.mov.jobs/0.part loop.mov.jobs/1.part -o loop.mov");
+  const [[print], frames] = ["print.png", "loop.mov"].map((name) => decodeFrames(join(cwd, name)));
+  expect(frames).toHaveLength(6);
+  for (const frame of frames) expect(difference(frame, print)).toBeLessThan(8);
+
+  await run("build print.png --continue -o site");
+  const { page, errors } = await openOffline(studio, join(cwd, "site"), "");
+  await drawsOn(page);
+  expect(timesShown(await page.screenshot(), both)).toEqual([1, 1, 1, 1]);
+  expect(errors).toEqual([]);
+});
+
+test("in a show a visitor's picture joins the wall, and hangs in the same place after a restart", async () => {
+  const cwd = writeWorks();
+  const [yellow, drop] = [join(cwd, "works/more/yellow.png"), join(cwd, "drop")];
+  mkdirSync(drop);
+  renameSync(yellow, join(cwd, "yellow.png"));
+  const flags = `wall --source works --watch drop ${QUICK} --set close=0 --set rest=600 --set layer.2.piece=sift --set layer.2.side=32 --set layer.2.opacity=0.02`;
+  const start = () =>
+    RunningShow.start(flags.split(" "), { cwd, size: "200,200", env: { SOMSCAPE_WORK: join(cwd, "work") } });
+  let show = await start();
+  onTestFinished(() => show.stop());
+  const shown = async () =>
+    timesShown(
+      Buffer.from((await show.call("Page.captureScreenshot")).data, "base64"),
+      Object.values(COLORS),
+    );
+  const patiently = { timeout: 200_000, interval: 500 };
+  await show.playing();
+  writeFileSync(join(drop, "notes.txt"), "not a picture");
+  renameSync(join(cwd, "yellow.png"), join(drop, "yellow.png"));
+  await expect.poll(shown, patiently).toEqual([1, 1, 1, 1]);
+  expect(show.log).toContain('"yellow.png" has joined the show');
+  await expect.poll(() => show.log, patiently).toContain('Cannot use "notes.txt"');
+
+  const nodes = () => show.evaluate(() => [...window.somscape.player.run.state.nodes]);
+  const before = await nodes();
+  await show.evaluate(() =>
+    window.somscape.onMessage({ type: "checkpoint", checkpoint: window.somscape.save() }),
+  );
+  await show.playing();
+  await show.stop();
+  show = await start();
+  await show.playing();
+  await expect.poll(shown, patiently).toEqual([1, 1, 1, 1]);
+  expect(show.log).toContain("Resumed wall");
+  expect(await nodes()).toEqual(before);
 });
 
 test("a folder with no pictures is refused", async () => {
@@ -66,7 +148,7 @@ test("a folder with no pictures is refused", async () => {
   expect([code, stderr]).toEqual([1, expect.stringContaining("a folder with no pictures")]);
 });
 
-test("a folder that is dropped on the studio opens on the wall, and its damaged file is named", async () => {
+test("a folder that is dropped on the studio opens on the wall, with its damaged file named, and another can be chosen", async () => {
   const { page, context, errors } = await studio.open("?piece=weave&side=16");
   await page.waitForSelector(".media", { state: "attached" });
   const session = await context.newCDPSession(page);
@@ -77,6 +159,15 @@ test("a folder that is dropped on the studio opens on the wall, and its damaged 
   await page.waitForURL(/piece=wall/);
   await page
     .locator('.media[data-key="source"]', { hasText: "works" })
+    .first()
+    .waitFor({ state: "attached" });
+
+  if (!(await page.locator(".panel").isVisible())) await page.locator("[data-action=panel]").click();
+  const choosing = page.waitForEvent("filechooser");
+  await page.locator('[data-key="source"] [title="Choose a folder of pictures"]').first().click();
+  await (await choosing).setFiles(join(data.files[0], "more"));
+  await page
+    .locator('[data-key="source"] option:checked', { hasText: "more" })
     .first()
     .waitFor({ state: "attached" });
   expect(errors).toEqual([]);

@@ -1,5 +1,8 @@
+import { encode } from "@msgpack/msgpack";
+import { concatBytes } from "@noble/hashes/utils";
 import { expect, test } from "vitest";
 import { sketches } from "../../sketches/index.ts";
+import { pngChunk } from "../../src/formats/scene/png-chunks.ts";
 import { Run } from "../../src/sketch/run/run.ts";
 import { createScene } from "../../src/sketch/run/scene.ts";
 import { library, paintPicture } from "../helpers/library.js";
@@ -63,4 +66,65 @@ test("Scatter sends the works back to a heap", () => {
   run.set({ scatter: true });
   run.seek(SETTLED + 150);
   expect(new Set(picturesOf(run).map(cellOf)).size).toBeLessThan(60);
+});
+
+/** A folder of flat gray pictures, each named after its level. */
+function folderOf(levels) {
+  const works = levels.map((level) => ({
+    caption: String(level),
+    aspect: 1,
+    miniature: new Uint8Array(144).fill(level),
+    closeUp: Uint8Array.of(level),
+    columns: [],
+  }));
+  const chunk = pngChunk("smCO", encode({ works, atlas: new Uint8Array(1), across: 4, damaged: [] }));
+  const id = `folder ${levels}`;
+  media.set(id, {
+    ...ramp,
+    id,
+    bytes: concatBytes(ramp.bytes.subarray(0, 33), chunk, ramp.bytes.subarray(33)),
+  });
+  return id;
+}
+
+test("a new guest flies in, comes close and lands beside its like, and only one line of works makes room", () => {
+  const run = play(
+    { source: "ramp", by: "light", mosaic: "none", captions: false, guests: folderOf([128]) },
+    SETTLED,
+  );
+  const { nodes: before, cells } = run.state;
+  // By name the new one comes first in its folder.
+  run.set({ guests: folderOf([10, 128]) });
+  run.step();
+  expect(Math.max(...picturesOf(run).map(({ y }) => y))).toBeGreaterThan(1);
+  run.seek(SETTLED + 50);
+  expect(picturesOf(run).at(-1)).toMatchObject({ image: Uint8Array.of(10), height: expect.closeTo(0.34, 1) });
+
+  const { nodes } = run.state;
+  expect(new Set(nodes).size).toBe(146);
+  expect(before.filter((node, work) => node !== nodes[work]).length).toBeLessThanOrEqual(cells.width);
+  run.seek(SETTLED + 150);
+  const pictures = picturesOf(run);
+  const guest = pictures.find(({ image, crop }) => image instanceof Uint8Array && crop.left < 0.1);
+  const away = ({ x, y }) => Math.hypot(x - guest.x, y - guest.y);
+  const near = pictures.filter((picture) => picture.image.rgba && away(picture) < 1.5 * cells.cell);
+  expect(Math.min(...near.map(away))).toBeGreaterThan(0.9 * cells.cell);
+  expect(mean(near.map(lightnessOf))).toBeLessThan(0.2);
+});
+
+test("guests come and go at any time, alone or as the source too, and each work keeps a cell of its own", () => {
+  const run = play({ close: 0 }, 10);
+  const [two, one] = [folderOf([1, 2]), folderOf([2])];
+  for (const [settings, count] of [
+    [{ guests: "ramp" }, 145],
+    [{ guests: two }, 146],
+    [{ guests: one, scatter: true }, 145],
+    [{ guests: "none" }, 144],
+    [{ guests: one, source: one }, 1],
+    [{ guests: two, source: two }, 2],
+  ]) {
+    run.set(settings);
+    run.seek(run.tick + 70);
+    expect([picturesOf(run).length, new Set(run.state.nodes).size]).toEqual([count, count]);
+  }
 });

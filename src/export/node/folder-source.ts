@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { mkdir, readdir, readFile, rm, stat, utimes, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
+import { buffer } from "node:stream/consumers";
 import { sha256 } from "../../server/checksum.ts";
 import { cannotRead, cannotWrite } from "../../server/failure.ts";
 import { EMPTY_FOLDER } from "../../server/folder/folder.ts";
-import { writeWhole } from "../../server/output.ts";
+import { withFile, writeWhole } from "../../server/output.ts";
 import { collectionCache, noteOriginals } from "../../server/work/originals.ts";
 import { collectionOf, describeDamage } from "../../sources/collection.ts";
 import { chooseFiles, describeFiles, type FolderFile } from "../../sources/folder-files.ts";
@@ -35,7 +36,12 @@ async function filesIn(root: string, inside = ""): Promise<FolderFile[]> {
   return (await Promise.all(found)).flat();
 }
 
-async function collectInBrowser(folder: string, files: FolderFile[], quiet: boolean): Promise<Uint8Array> {
+async function collectInBrowser(
+  folder: string,
+  files: FolderFile[],
+  quiet: boolean,
+  to: string,
+): Promise<void> {
   const subject = { settings: { piece: "weave", side: 16, source: "camera" }, carryOn: false };
   const progress = new ProgressBar(quiet);
   const listed = files.map(({ path }) => join(folder, path));
@@ -45,7 +51,10 @@ async function collectInBrowser(folder: string, files: FolderFile[], quiet: bool
   });
   try {
     progress.start(1);
-    return await page.call("collect", basename(folder), files);
+    await withFile(to, async (write) => {
+      page.onWrite(async (body, position) => write(await buffer(body), position));
+      await page.call("collect", basename(folder), files);
+    });
   } finally {
     progress.stop();
     await page.close();
@@ -69,16 +78,23 @@ export async function collectionFile(typed: string, quiet = false): Promise<stri
   const files = chooseFiles(typed, await filesIn(folder));
   const cache = collectionCache();
   const path = join(cache, sha256(describeFiles(files)).toString("hex", 0, 8), name);
+  await mkdir(dirname(path), { recursive: true }).catch(cannotWrite(path));
   if (existsSync(path)) await utimes(dirname(path), new Date(), new Date());
   else {
-    const bytes = await collectInBrowser(folder, files, quiet);
-    await mkdir(dirname(path), { recursive: true }).catch(cannotWrite(path));
-    await writeWhole(path, (temporary) => writeFile(temporary, bytes));
+    await writeWhole(path, (temporary) => collectInBrowser(folder, files, quiet, temporary));
     await prune(cache);
   }
-  const collection = collectionOf({ name, bytes: await readFile(path) })!;
-  await noteOriginals(path, collection, folder, files);
-  const damage = describeDamage(name, collection);
+  // While the folder stays where it is, a note of what was left out spares reading the collection here.
+  const note = join(dirname(path), ".left-out");
+  let [noted, damage] = await readFile(note, "utf8")
+    .then(JSON.parse)
+    .catch(() => []);
+  if (noted !== folder) {
+    const collection = collectionOf({ name, bytes: await readFile(path) })!;
+    await noteOriginals(path, collection, folder, files);
+    damage = describeDamage(name, collection);
+    await writeFile(note, JSON.stringify([folder, damage])).catch(cannotWrite(note));
+  }
   if (damage) console.error(damage);
   return path;
 }

@@ -8,9 +8,10 @@ import type { FolderContents } from "../../server/folder/folder.ts";
 import { isSketchPath } from "../../server/folder/find.ts";
 import { readScene } from "../../server/input.ts";
 import { readSettings } from "../../server/setting-flags.ts";
+import { takesFolder } from "../../sources/folder-files.ts";
 import { BUNDLED, collectionFile, isFolder } from "./folder-source.ts";
 import type { RenderOptions } from "./options.ts";
-import { FIRST_SOURCE, splitLayerKey } from "../../sketch/params/layers.ts";
+import { FIRST_SOURCE } from "../../sketch/params/layers.ts";
 
 const BUILT_IN = Object.keys(import.meta.glob(["../../../sketches/*.{ts,js}", "!**/index.ts"])).map((path) =>
   basename(path).slice(0, -3),
@@ -30,14 +31,8 @@ export async function readSubject(
   if (take) return { settings: {}, carryOn: false, take: { name: take.name, size: take.size } };
   const settings = readSettings(options);
   for (const [key, source] of Object.entries(settings)) {
-    const isName = [...BUNDLED, ...sourceParams.source.options, FIRST_SOURCE].includes(source);
-    if (
-      splitLayerKey(key)[1] === "source" &&
-      source &&
-      !isName &&
-      !isSketchPath(source) &&
-      (await isFolder(source))
-    )
+    const isName = [...BUNDLED, ...sourceParams.source.options, FIRST_SOURCE, "none"].includes(source);
+    if (takesFolder(key) && source && !isName && !isSketchPath(source) && (await isFolder(source)))
       settings[key] = await collectionFile(source, options.quiet);
   }
   const carryOn = options.continue ?? false;

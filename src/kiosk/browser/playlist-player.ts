@@ -14,6 +14,7 @@ import { messageOf } from "../../math/message.ts";
 import { isSketchVersion } from "../../media/sketch-version.ts";
 import type { Player } from "../../live/player/player.ts";
 import type { MediaLoader } from "../../media/media-loader.ts";
+import type { Guests } from "./guests.ts";
 import { openEntry, unloadUnused } from "./open-entry.ts";
 import type { WatchFolder } from "./watch-folder.ts";
 
@@ -26,10 +27,14 @@ const RETRY = 5000;
 const identityOf = (entry: Entry, sketch: Sketch): string =>
   hashOf(encodeState(JSON.stringify([entry, isSketchVersion(sketch) && sketch.hash])));
 
+/** Whether an entry shows the watched pictures one after another. */
+const takesTurns = ({ watched, guests }: Entry): boolean => watched && !guests?.includes("guests");
+
 /** Plays a playlist in a loop, and restores, restarts or skips a piece that fails. */
 export class PlaylistPlayer {
   player?: Player;
   pictures?: WatchFolder;
+  guests?: Guests;
   /** What a failing piece first goes back to. */
   checkpoint?: Checkpoint;
   onMessage: (message: FromPage) => void = () => {};
@@ -103,7 +108,9 @@ export class PlaylistPlayer {
     if (this.#change) return;
     const entry = this.lineup.entries[place.entry];
     if (place.ticks >= entry.seconds * TICK_RATE) this.#do(() => this.#advance());
-    else if (entry.watched && this.pictures?.hasNew && count.ticks >= this.#at.arrival)
+    else if (this.guests?.haveChanged(entry, this.player!.run.values))
+      this.#do(async () => this.player!.composition.set(this.guests!.settingsFor(entry, this.loader)));
+    else if (takesTurns(entry) && this.pictures?.hasNew && count.ticks >= this.#at.arrival)
       this.#do(() => this.#swapPicture("new"));
   }
 
@@ -162,10 +169,12 @@ export class PlaylistPlayer {
     this.onMessage({ type: "starting", entry: place.entry });
     const { run } = await openEntry(loader, entry, {});
     if (identity && identity !== identityOf(entry, run.sketch)) return false;
-    const picture = entry.watched && place.picture && (await this.pictures?.named(place.picture));
+    if (entry.guests) await this.guests?.untilRead();
+    const picture = takesTurns(entry) && place.picture && (await this.pictures?.named(place.picture));
     try {
       const composition = await loader.restore(snapshot, picture ? [picture] : []);
       if (!identity && composition.run.piece !== run.piece) return false;
+      composition.set(this.guests?.settingsFor(entry, loader) ?? {});
       await loader.fetchFor(paramsOf(composition.run.sketch), composition.run.values);
       // The device that set these may be gone. The blackout may be out of date, and `#play` sets it again.
       composition.set({ blackout: false, freeze: false, ...soundValues(SILENCE) });
@@ -224,7 +233,8 @@ export class PlaylistPlayer {
     const source = await this.#takePicture();
     const seed = (1 + round + this.#retries) % seedParam.max;
     const seeded = entry.scene !== undefined || "seed" in entry.settings;
-    return openEntry(this.loader, entry, { ...(!seeded && { seed }), ...(source && { source }) });
+    const guests = this.guests?.settingsFor(entry, this.loader);
+    return openEntry(this.loader, entry, { ...(!seeded && { seed }), ...(source && { source }), ...guests });
   }
 
   #entered(): void {
@@ -236,7 +246,7 @@ export class PlaylistPlayer {
 
   async #takePicture(which?: "new"): Promise<string | undefined> {
     const { pictures } = this;
-    if (!pictures || !this.lineup.entries[this.#place.entry].watched) return undefined;
+    if (!pictures || !takesTurns(this.lineup.entries[this.#place.entry])) return undefined;
     const arrival = await pictures.takeNew();
     if (arrival) this.#at.arrival = this.count.ticks + MIN_SHOWN;
     const picture = arrival ?? (which === "new" ? undefined : await pictures.next(this.#place.picture));

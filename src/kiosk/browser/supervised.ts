@@ -2,6 +2,7 @@ import { decode, encode } from "@msgpack/msgpack";
 import type { FromPage, ToPage, Welcome } from "../protocol.ts";
 import { messageOf } from "../../math/message.ts";
 import { keepAwake } from "../../live/output/awake.ts";
+import { Guests } from "./guests.ts";
 import type { PlaylistPlayer } from "./playlist-player.ts";
 import { WatchFolder } from "./watch-folder.ts";
 
@@ -125,7 +126,8 @@ export function supervise(playlist: PlaylistPlayer, key: string): void {
   let folder: WatchFolder;
   socket.onmessage = async ({ data }: MessageEvent<ArrayBuffer>) => {
     const message = decode(data) as ToPage;
-    if (message.type === "pictures") return folder.update(message.pictures);
+    if (message.type === "pictures")
+      return [folder, playlist.guests].forEach((each) => each?.update(message.pictures));
     if (message.type === "blackout") return playlist.setBlackout(message.on);
     if (message.type === "next") return playlist.next();
     if (message.type === "screenshot") {
@@ -135,6 +137,8 @@ export function supervise(playlist: PlaylistPlayer, key: string): void {
     playlist.pictures = folder = new WatchFolder(message.pictures, (file, refusal) =>
       send({ type: "picture", file, refusal }),
     );
+    if (playlist.lineup.entries.some(({ guests }) => guests))
+      (playlist.guests = new Guests(send)).update(message.pictures);
     addEventListener("error", ({ message: cause }) => send({ type: "trouble", cause }));
     addEventListener("unhandledrejection", ({ reason }) =>
       send({ type: "trouble", cause: messageOf(reason) }),

@@ -3,7 +3,8 @@ import { messageOf } from "../../math/message.ts";
 import type { Media } from "../../sources/media.ts";
 import { fetchMedia } from "./open-entry.ts";
 
-const keyOf = ({ name, stamp }: WatchedFile): string => `${stamp} ${name}`;
+export const keyOf = ({ name, stamp }: WatchedFile): string => `${stamp} ${name}`;
+export const urlOf = ({ name }: WatchedFile): string => `watched?${new URLSearchParams({ name })}`;
 /** The most unreadable files to try during one change of entry. */
 const TRIES = 5;
 
@@ -57,11 +58,7 @@ export class WatchFolder {
     const isNew = !this.#fresh.every(isOther);
     this.#fresh = this.#fresh.filter(isOther);
     try {
-      const picture = await fetchMedia({
-        url: `watched?${new URLSearchParams({ name })}`,
-        name,
-        kind: "picture",
-      });
+      const picture = await fetchMedia({ url: urlOf(file), name, kind: "picture" });
       if (isNew) this.report(file);
       return picture;
     } catch (error) {

@@ -118,9 +118,9 @@ async function check(site: Site): Promise<void> {
   if (site.watch !== undefined)
     await new FolderPoller(site.watch, { fault: (text) => problems.push(text) }).poll();
   if (problems.length > 0) throw new Error(problems.join("\n"));
-  for (const { name, detail, seconds, transition, watched } of site.lineup.entries)
+  for (const { name, detail, seconds, transition, watched, guests } of site.lineup.entries)
     console.log(
-      `${name}${detail && ` (${detail})`}: ${seconds} s, in by ${transition}${watched ? ", with the watched pictures" : ""}`,
+      `${name}${detail && ` (${detail})`}: ${seconds} s, in by ${transition}${watched || guests ? ", with the watched pictures" : ""}`,
     );
   const inputs = describeInputs(site.lineup.inputs);
   if (inputs) console.log(inputs);

@@ -1,6 +1,6 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding-browser.js";
 import { causeOf, messageOf } from "../../math/message.ts";
-import { collectionOf, isCollection } from "../../sources/collection.ts";
+import { collectionOf, hashedPart, isCollection, withoutWorks } from "../../sources/collection.ts";
 import { idOf } from "../../sources/media-id.ts";
 import type { Media } from "../../sources/media.ts";
 import { keepRaster } from "../../sources/picture.ts";
@@ -50,7 +50,7 @@ async function importCollection(file: File): Promise<Media> {
   checkFileSize(file.size, "picture");
   const bytes = new Uint8Array(await file.arrayBuffer());
   collectionOf({ name: file.name, bytes });
-  const picture: Media = { id: idOf(bytes), name: file.name, kind: "picture", bytes };
+  const picture: Media = { id: idOf(hashedPart(bytes)), name: file.name, kind: "picture", bytes };
   await preparePicture(picture);
   return picture;
 }
@@ -98,7 +98,7 @@ export const importAs = (kind: Media["kind"], file: File): Promise<Media> =>
 /** Decodes a stored picture off the main thread, so that its first use does not hold up a frame. */
 export async function preparePicture(picture: Media): Promise<void> {
   try {
-    keepRaster(picture, (await inWorker({ stored: picture.bytes })).raster);
+    keepRaster(picture, (await inWorker({ stored: withoutWorks(picture.bytes) })).raster);
   } catch (cause) {
     throw new Error(`Cannot use "${picture.name}": ${messageOf(cause)}.`, { cause });
   }

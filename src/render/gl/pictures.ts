@@ -95,12 +95,22 @@ export class PicturePass {
         if (images.length === SLOTS) flush(i);
         images.push(image);
       }
-      const slot = images.indexOf(image);
-      // prettier-ignore
-      data.set([
-        x, y, width, height, crop.left, crop.top, crop.width, crop.height,
-        tint[0], tint[1], tint[2], angle, shadow, slot,
-      ], NUMBERS * i);
+      // Written one by one, which for thousands of pictures is several times quicker than from an array.
+      let at = NUMBERS * i;
+      data[at++] = x;
+      data[at++] = y;
+      data[at++] = width;
+      data[at++] = height;
+      data[at++] = crop.left;
+      data[at++] = crop.top;
+      data[at++] = crop.width;
+      data[at++] = crop.height;
+      data[at++] = tint[0];
+      data[at++] = tint[1];
+      data[at++] = tint[2];
+      data[at++] = angle;
+      data[at++] = shadow;
+      data[at] = images.indexOf(image);
     });
     if (images.length > 0) flush(pictures.length);
   }

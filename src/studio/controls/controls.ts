@@ -97,6 +97,7 @@ export function mountControls(options: ControlsOptions): void {
   const fields: FieldContext = {
     link,
     chooseFile: (key, declared) => files.choose(key, declared),
+    chooseFolder: (key) => files.chooseFolder(key),
     useFile: (key, file) => files.use(file, key),
   };
   const panel = createPanel(sketches, fields, createPerformSection({ ...options, ...fields, actions }), [

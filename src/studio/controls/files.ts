@@ -17,7 +17,7 @@ import { ACCEPTS, importAs, TABLES } from "../../media/import/index.ts";
 import { bytesOf } from "../../media/import/limits.ts";
 import type { Link, PlayerState } from "../../live/link.ts";
 import type { Messages } from "../messages.ts";
-import { readFolder } from "./dropped-folder.ts";
+import { chosenFolder, droppedFolder, type PictureFolder, readFolder } from "./picture-folder.ts";
 import { sketchOf } from "../../sketch/run/scene.ts";
 import { isPerLayer } from "../../sketch/params/layers.ts";
 
@@ -30,6 +30,10 @@ const endsWith = (file: File, ...endings: string[]): boolean =>
 /** Files in and out: dropped, pasted or chosen ones reach the player, and saved scenes reach the disk. */
 export class Files {
   readonly #input = fileInput({}, (files) => files.forEach((file) => this.use(file, this.#key)));
+  readonly #folderInput = fileInput(
+    { webkitdirectory: true },
+    (files) => files.length > 0 && this.use(chosenFolder(files), this.#key),
+  );
   /** The parameter that the open file dialog is for. */
   #key?: string;
   /** Files are taken in the order given, however long each takes to read. */
@@ -63,7 +67,7 @@ export class Files {
       const items = [...(event.dataTransfer?.items ?? [])].filter(({ kind }) => kind === "file");
       for (const item of items) {
         const entry = item.webkitGetAsEntry();
-        this.use(entry?.isDirectory ? entry : item.getAsFile()!, key);
+        this.use(entry?.isDirectory ? droppedFolder(entry) : item.getAsFile()!, key);
       }
     });
     addEventListener("paste", (event) => {
@@ -82,8 +86,14 @@ export class Files {
     this.#input.click();
   }
 
+  /** Opens the dialog for a folder of pictures. */
+  chooseFolder(key: string): void {
+    this.#key = key;
+    this.#folderInput.click();
+  }
+
   /** Gives a file or a folder to a parameter or, with no key, to wherever a file of its kind belongs. */
-  use(file: File | FileSystemEntry, key?: string): void {
+  use(file: File | PictureFolder, key?: string): void {
     this.#queue = this.#queue.then(async () => {
       const done = this.messages.note(`Reading ${file.name}…`);
       const using = file instanceof File ? this.#use(file, key) : this.#useFolder(file, key);
@@ -93,8 +103,8 @@ export class Files {
   }
 
   /** A folder that is dropped on no control opens on the wall. */
-  async #useFolder(folder: FileSystemEntry, key?: string): Promise<void> {
-    const media = await importAs("picture", await readFolder(folder, this.messages));
+  async #useFolder(folder: PictureFolder, key?: string): Promise<void> {
+    const media = await readFolder(folder, this.messages);
     const declared = key === undefined ? undefined : paramsOf(this.#sketch())[key];
     if (declared?.kind === "media") needKind(declared.accepts, media);
     const values: Values = key && declared ? { [key]: media.id } : { piece: "wall", source: media.id };

@@ -3,6 +3,7 @@ import { labelOf } from "../../sketch/params/label.ts";
 import type { MediaParam, Param, Value } from "../../sketch/params/param.ts";
 import { button, element, iconButton } from "../dom.ts";
 import { type Link, newGesture, type PlayerState } from "../../live/link.ts";
+import { takesFolder } from "../../sources/folder-files.ts";
 import type { MediaEntry } from "../../sources/media.ts";
 import { splitLayerKey } from "../../sketch/params/layers.ts";
 
@@ -11,6 +12,8 @@ export interface FieldContext {
   readonly link: Link;
   /** Asks for a file for a media parameter. */
   chooseFile(key: string, declared: MediaParam): void;
+  /** Asks for a folder of pictures for a media parameter. */
+  chooseFolder(key: string): void;
   /** Gives a media parameter a file. */
   useFile(key: string, file: File): void;
 }
@@ -131,6 +134,10 @@ function addFileControls(row: HTMLElement, key: string, declared: MediaParam, co
   const title = `Choose a ${declared.accepts} file`;
   row.classList.add("media");
   row.lastElementChild!.append(iconButton("plus", title, () => context.chooseFile(key, declared)));
+  if (takesFolder(key))
+    row.lastElementChild!.append(
+      iconButton("folder", "Choose a folder of pictures", () => context.chooseFolder(key)),
+    );
   if (declared.accepts !== "table") return;
 
   const rows = element("textarea", {

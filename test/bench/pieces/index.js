@@ -1,11 +1,13 @@
-// What each piece costs a frame at its defaults: `npm run bench -- pieces [piece…]`.
+// What each piece costs a frame at its defaults: `npm run bench -- pieces [piece…]`. A piece may have
+// settings after it, as in `wall,details=5000`.
 import { sketches } from "../../../sketches/index.ts";
 import { launchBrowser } from "../../../src/server/browser.ts";
 import { serve } from "../../../src/server/server.ts";
 import { buildPage } from "../../helpers/build-page.js";
 
 /** Runs in the page. Times 30 frames in every four seconds of a piece's first 32, and then some whole frames. */
-async function play(piece) {
+async function play(words) {
+  const [piece, ...settings] = words.split(",");
   // Filling pixels is the GPU's work where there is one, so script time is taken with these calls turned off.
   let filling = false;
   const fills = [
@@ -25,7 +27,10 @@ async function play(piece) {
   WebGL2RenderingContext.prototype.getParameter = function (name) {
     return name === 0x9246 && !filling ? "a graphics card" : getParameter.call(this, name);
   };
-  const run = await window.startRun({ piece });
+  const run = await window.startRun({
+    piece,
+    ...Object.fromEntries(settings.map((each) => each.split("="))),
+  });
   const surface = await window.Surface.create({ width: 1920, height: 1080 });
   const frames = async (count) => {
     const times = [];

@@ -16,6 +16,7 @@ import { writeSceneFile } from "../../../formats/scene/scene-file.ts";
 import type { Replay } from "../../../composition/replay.ts";
 import { captureScene, needsOf } from "../../../formats/scene/capture.ts";
 import { collect } from "../../../media/import/folder/collect.ts";
+import { hashedPart } from "../../../sources/collection.ts";
 import type { FolderFile } from "../../../sources/folder-files.ts";
 import { Sources } from "../../../sketch/source/sources.ts";
 import { hashOf } from "../../../sketch/run/state.ts";
@@ -36,6 +37,9 @@ const READERS: Readonly<Record<FrameFormat, (shot: Shot) => PixelReader>> = {
   rgba: (shot) => rgbaReader(shot, shot.transparent ?? false),
   png: () => async (canvas) => new Uint8Array(await (await toPng(canvas)).arrayBuffer()),
 };
+
+/** How much of a large file goes to the command in one request. */
+const WRITE_BYTES = 4 << 20;
 
 const write = async (bytes: Uint8Array, at: number): Promise<void> =>
   void (await post("write", { at }, bytes));
@@ -67,7 +71,9 @@ export class PageRenderer implements PageApi {
         composition.hash(),
         subject.sound && hashOf(subject.sound),
         pieces.map((id) => catalog.status.versions[id]),
-        composition.mediaIds.map((id) => run.library.has(id) && hashOf(run.library.get(id)!.bytes)),
+        composition.mediaIds.map(
+          (id) => run.library.has(id) && hashOf(hashedPart(run.library.get(id)!.bytes)),
+        ),
         take && [subject.take, [...take.hashes].at(-1)],
       ]),
       stillAt: take
@@ -137,13 +143,15 @@ export class PageRenderer implements PageApi {
     return needKind(kind, await importAs(kind, new File([bytes as Uint8Array<ArrayBuffer>], name))).bytes;
   }
 
-  collect(name: string, files: readonly FolderFile[]): Promise<Uint8Array> {
+  async collect(name: string, files: readonly FolderFile[]): Promise<void> {
     const read = async (index: number): Promise<Blob> =>
       new Blob([await (await post("listed", { index })).arrayBuffer()]);
     const readable = files.map((file, index) => ({ ...file, read: () => read(index) }));
-    return collect(name, readable, (done, total) => {
+    const file = await collect(name, readable, (done, total) => {
       if (done % 10 === 0) void post("collected", { done, total });
     });
+    for (let at = 0; at < file.size; at += WRITE_BYTES)
+      await write(new Uint8Array(await file.slice(at, at + WRITE_BYTES).arrayBuffer()), at);
   }
 
   still(still: Still): Promise<string> {

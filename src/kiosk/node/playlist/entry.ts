@@ -14,6 +14,7 @@ import { fitCues, fitScene } from "../../../formats/scene/fit.ts";
 import { type Sketch, type Sketches } from "../../../sketch/sketch.ts";
 import { type Item, pathIn } from "./playlist.ts";
 import type { Scenes } from "./scenes.ts";
+import { takesFolder } from "../../../sources/folder-files.ts";
 import { sha256 } from "../../../server/checksum.ts";
 import { showsCamera, splitLayerKey } from "../../../sketch/params/layers.ts";
 
@@ -51,7 +52,7 @@ async function takeOutFiles(
     if (declared.kind !== "media" || [...declared.options, ...BUNDLED].includes(name)) continue;
     let file = pathIn(folder, name);
     if (listed.includes(name) && (isSketchPath(file) || !(await isFile(file)))) continue;
-    if (splitLayerKey(key)[1] === "source" && (await isFolder(file))) file = await collectionFile(file);
+    if (takesFolder(key) && (await isFolder(file))) file = await collectionFile(file);
     if (!(await isFile(file)))
       throw new Error(`${key} takes a ${declared.accepts}, and there is no file "${file}".`);
     // A site holds only a picture's working pixels, but a still is sealed with the digest of the original file.
@@ -150,7 +151,11 @@ export async function readEntry(item: Item, context: EntryContext): Promise<Entr
   if (missing) throw new Error(`${sketch.title} needs "${missing}", and there is no such file.`);
   need(needs.pieces, wanted);
 
-  const isFree = sketch.usesSource !== false && !("source" in values || "source" in files) && !carryOn;
+  const guests = Object.keys(scene.values).filter(
+    (key) => watch && splitLayerKey(key)[1] === "guests" && scene.values[key] === "none",
+  );
+  const hasSource = "source" in values || "source" in files || carryOn;
+  const isFree = sketch.usesSource !== false && !hasSource && !guests.includes("guests");
   const settings = {
     ...values,
     ...presets,
@@ -167,6 +172,7 @@ export async function readEntry(item: Item, context: EntryContext): Promise<Entr
     globals,
     files,
     watched: asksWatched || (isFree && (watch === "all" || (watch === "pieces" && !saved))),
+    ...(guests.length > 0 && { guests }),
     seconds,
     transition,
     fade: Math.min(fade, seconds),

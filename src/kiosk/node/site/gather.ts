@@ -124,7 +124,7 @@ export async function gatherSite(input: string, options: SiteOptions = {}): Prom
       });
     entries.push(await (item.typed ? item.typed.within(read) : read()));
   }
-  if (watch && !entries.some(({ watched }) => watched))
+  if (watch && !entries.some(({ watched, guests }) => watched || guests))
     throw new Error('Nothing here would show the watched pictures. Give an entry "source: watched".');
   for (const text of warnings) console.error(`somscape: ${text}`);
   const lineup: Lineup = { version: LINEUP_VERSION, title, screen, inputs, entries };

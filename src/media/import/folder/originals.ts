@@ -2,17 +2,17 @@
 // others, such as a site, never does.
 
 import { findLargerWith } from "../../../render/originals.ts";
-import { collectionOf } from "../../../sources/collection.ts";
+import type { Collection } from "../../../sources/collection.ts";
 import { workFiles, workKey } from "../../../sources/work-files.ts";
 import { closeUpOf, type ReadableFile } from "./collect.ts";
 
-const dropped = new Map<string, ReadableFile>();
+/** For each folder of this visit: its files by their keys, which are worked out when first needed. */
+const folders = new Map<string, () => ReadonlyMap<string, ReadableFile>>();
 
-/** Remembers a dropped folder's files for as long as the page is open. */
-export async function rememberFiles(collection: File, files: readonly ReadableFile[]): Promise<void> {
-  const bytes = new Uint8Array(await collection.arrayBuffer());
-  for (const [key, file] of workFiles(collectionOf({ name: collection.name, bytes })!, files))
-    dropped.set(key, file);
+/** Remembers a folder's files for as long as the page is open. */
+export function rememberFiles(id: string, collection: Collection, files: readonly ReadableFile[]): void {
+  let byKey: Map<string, ReadableFile> | undefined;
+  folders.set(id, () => (byKey ??= new Map(workFiles(collection, files))));
 }
 
 /** The file of a folder that a command was given, which the local server knows. */
@@ -21,14 +21,15 @@ async function fetchFile(key: string): Promise<ReadableFile | undefined> {
   if (response.status !== 200) return undefined;
   const file = await response.blob();
   const path = response.headers.get("x-extension") ?? "";
-  return { path, size: file.size, modified: 0, read: async () => file };
+  return { path, size: file.size, read: async () => file };
 }
 
 /** Has this page draw large works from their own files. */
 export function drawFromOriginals(): void {
   findLargerWith(async (closeUp, long) => {
     const key = workKey(closeUp);
-    const file = dropped.get(key) ?? (await fetchFile(key));
+    const file =
+      [...folders.values()].map((files) => files().get(key)).find(Boolean) ?? (await fetchFile(key));
     return file && closeUpOf(file, long);
   });
 }

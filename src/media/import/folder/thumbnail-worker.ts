@@ -13,7 +13,8 @@ export interface Thumbnails {
   readonly aspect: number;
   readonly miniature: Uint8Array<ArrayBuffer>;
   readonly thumbnail: ImageData;
-  readonly closeUp: Uint8Array<ArrayBuffer>;
+  /** A JPEG. */
+  readonly closeUp: Blob;
 }
 
 type Canvas = OffscreenCanvasRenderingContext2D;
@@ -54,7 +55,7 @@ async function work({ picture, thumbnailSide, closeUpSide }: ThumbnailJob): Prom
     aspect: closeUp.width / closeUp.height,
     miniature: new Uint8Array(pixelsOf(shrink(thumbnail.canvas, MINIATURE, MINIATURE)).data),
     thumbnail: pixelsOf(thumbnail),
-    closeUp: new Uint8Array(await jpeg.arrayBuffer()),
+    closeUp: jpeg,
   };
 }
 
