@@ -94,7 +94,7 @@ export { lightSheet } from "./toolkit/geometry/sheet-light.ts";
 export type { Lighting } from "./toolkit/geometry/sheet-light.ts";
 export { cellsFor, growSheet, trainSheet } from "./toolkit/geometry/sheets.ts";
 export { brighten, saturate } from "./toolkit/brighten.ts";
-export { carry, easing, keepUp, turns } from "./toolkit/keep-up.ts";
+export { carry, easing, keepUp, turns } from "./toolkit/moving/keep-up.ts";
 export { gridColors, pictureColors } from "./toolkit/other-picture.ts";
 export { paintSparks, shownPoints } from "./toolkit/unfolding/show.ts";
 export {

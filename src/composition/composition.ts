@@ -1,4 +1,5 @@
 import { replayBmus, type BmuRecorder, withBmuLog } from "../som/bmu-log.ts";
+import type { Pixels } from "../sources/jpeg.ts";
 import type { Library } from "../sources/media.ts";
 import { ticksOf } from "../sketch/clock.ts";
 import type { SketchInput } from "../sketch/input.ts";
@@ -115,10 +116,11 @@ export class Composition {
     return this.run.plan(expandActions(splitGlobals(settings)[1], this.globals, this.run).piece);
   }
 
-  /** Gives the `live` source its next frame, a sharper picture to draw from, or both. */
-  frame(bytes?: Uint8Array, sharp?: ImageBitmap): void {
-    if (bytes) this.apply({ tick: this.tick, key: "frame", value: bytes });
-    if (sharp && this.#state.feed) sharpenFeed(this.#state.feed, sharp);
+  /** Gives the `live` source its next frame. Its `pixels` spare decoding it, and a `sharp` picture is only drawn. */
+  frame(bytes: Uint8Array, { pixels, sharp }: { pixels?: Pixels; sharp?: ImageBitmap } = {}): void {
+    const feed = (this.#state.feed = nextFeed(this.#state.feed, bytes, pixels));
+    if (sharp) sharpenFeed(feed, sharp);
+    if (this.onEvents) this.#append("frame", bytes);
   }
 
   /** Gives the piece a pointer or key event, if it takes them. */
@@ -163,9 +165,9 @@ export class Composition {
       const { snapshot, crossfade } = decodeState(value) as { snapshot: Uint8Array; crossfade: number };
       return this.open(restore(snapshot), crossfade);
     }
+    if (key === "frame") return this.frame(value);
     if (key === "winners") this.#winners = value;
     else if (key === "input") this.run.sketch.input?.(this.run.state, decodeState(value) as SketchInput);
-    else if (key === "frame") this.#state.feed = nextFeed(this.#state.feed, value);
     else {
       const other = restore(value);
       [this.#layer, this.#state] = [other.#layer, other.#state];

@@ -1,30 +1,36 @@
+import { hasPngSignature } from "fast-png";
+import { type Pixels, readJpeg } from "../sources/jpeg.ts";
 import { motionOf } from "../sources/moving/motion.ts";
-import { readWorkingPng } from "../sources/picture.ts";
-import type { Raster } from "../sources/source.ts";
+import { movingRaster, readWorkingPng } from "../sources/picture.ts";
+import { type Raster, rasterWith } from "../sources/source.ts";
 
-/** The latest frame of a camera or a video, and how much each pixel has moved. Plain data. */
+/** The camera's latest frame, a JPEG. Plain data. */
 export interface Feed {
   readonly frame: Uint8Array;
-  readonly motion: Uint8Array;
+  /** In version 1's takes the frames are small PNGs, and how much each pixel has moved is counted by frames, here. */
+  readonly motion?: Uint8Array;
 }
 
 const rasters = new WeakMap<Feed, Raster>();
 
-/** The feed once another frame, a small PNG, has come in. It throws if the frame cannot be read. */
-export function nextFeed(last: Feed | null, frame: Uint8Array): Feed {
-  const raster = readWorkingPng(frame);
-  const feed = { frame, motion: motionOf(raster, last ? rasterOfFeed(last) : undefined) };
-  rasters.set(feed, { ...raster, motion: feed.motion });
+/** The feed once another frame has come in, whose `pixels` may be known. It throws if the frame cannot be read. */
+export function nextFeed(last: Feed | null, frame: Uint8Array, pixels?: Pixels): Feed {
+  const small = hasPngSignature(frame) ? readWorkingPng(frame) : undefined;
+  const feed = { frame, motion: small && motionOf(small, last ? rasterOfFeed(last) : undefined) };
+  rasters.set(feed, small ? { ...small, motion: feed.motion } : movingRaster(pixels ?? readJpeg(frame)));
   return feed;
 }
 
 /** What the `live` source shows. */
 export function rasterOfFeed(feed: Feed): Raster {
-  if (!rasters.has(feed)) rasters.set(feed, { ...readWorkingPng(feed.frame), motion: feed.motion });
+  const { frame, motion } = feed;
+  if (!rasters.has(feed)) rasters.set(feed, motion ? { ...readWorkingPng(frame), motion } : movingRaster(readJpeg(frame)));
   return rasters.get(feed)!;
 }
 
 /** Gives a feed's frame a sharper picture to be drawn from. */
 export function sharpenFeed(feed: Feed, sharp: ImageBitmap): void {
-  rasters.set(feed, { ...rasterOfFeed(feed), sharp });
+  const raster = rasterOfFeed(feed);
+  const { width, height, rgba } = raster;
+  rasters.set(feed, rasterWith({ width, height, rgba, sharp }, () => raster.heights));
 }

@@ -1,3 +1,4 @@
+import type { Values } from "../sketch/params/param.ts";
 import type { InputStatus } from "../inputs/status.ts";
 
 /** Where a show is in its playlist. */
@@ -16,7 +17,9 @@ export interface Checkpoint {
   readonly place: PlaylistPosition;
   /** A hash of the entry and its sketch, since a snapshot fits no other. Without one, only the piece is compared. */
   readonly identity?: string;
-  readonly snapshot: Uint8Array;
+  /** A piece that shows the camera holds a likeness of the visitors, so its settings are kept in place of its state. */
+  readonly snapshot?: Uint8Array;
+  readonly settings?: Values;
 }
 
 /** A file in the watched folder. Its stamp changes when it does. */

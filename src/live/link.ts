@@ -1,3 +1,4 @@
+import type { Pixels } from "../sources/jpeg.ts";
 import type { CatalogStatus, Listing } from "../formats/listing.ts";
 import type { SketchInput } from "../sketch/input.ts";
 import type { Values } from "../sketch/params/param.ts";
@@ -53,7 +54,7 @@ export type Command = { readonly gesture?: number } &
         readonly live?: boolean;
       }
     /** The `live` source's next frame. */
-    | { readonly type: "frame"; readonly bytes?: Uint8Array; readonly sharp?: ImageBitmap }
+    | { readonly type: "frame"; readonly bytes: Uint8Array; readonly pixels?: Pixels; readonly sharp?: ImageBitmap }
     | TakeCommand
     /** Stores the look on screen as a cue. */
     | { readonly type: "store"; readonly cue: number; readonly name: string; readonly seconds: number }

@@ -45,6 +45,20 @@ export function writeLab(red: number, green: number, blue: number, out: Numbers,
   out[at + 2] = TO_LAB[6] * l + TO_LAB[7] * m + TO_LAB[8] * s;
 }
 
+/** Cube roots, by the square root of what they are taken of. */
+const ROOTS = Float32Array.from({ length: 2049 }, (_, i) => cbrt((i / 2048) * (i / 2048)));
+
+/** As `writeLab`, but quicker and less exact, for a pixel with red in its lowest byte. */
+export function writeRoughLab(pixel: number, out: Numbers, at: number): void {
+  const r = LINEAR[pixel & 255];
+  const g = LINEAR[(pixel >> 8) & 255];
+  const b = LINEAR[(pixel >> 16) & 255];
+  const l = ROOTS[(2048 * Math.sqrt(TO_CONES[0] * r + TO_CONES[1] * g + TO_CONES[2] * b) + 0.5) | 0];
+  const m = ROOTS[(2048 * Math.sqrt(TO_CONES[3] * r + TO_CONES[4] * g + TO_CONES[5] * b) + 0.5) | 0];
+  const s = ROOTS[(2048 * Math.sqrt(TO_CONES[6] * r + TO_CONES[7] * g + TO_CONES[8] * b) + 0.5) | 0];
+  for (let k = 0; k < 3; k++) out[at + k] = TO_LAB[3 * k] * l + TO_LAB[3 * k + 1] * m + TO_LAB[3 * k + 2] * s;
+}
+
 /** Any color in OKLab. */
 export function toLab(color: Color): Lab {
   if (typeof color !== "string") return [...color];

@@ -2,6 +2,11 @@ import { writeLab } from "../math/color.ts";
 import { clamp } from "../math/scalar.ts";
 import type { Bounds } from "./source.ts";
 
+/** Goes so many 256ths of the way from one pixel to another. Red and blue are worked out in one product. */
+const mixWords = (a: number, b: number, share: number): number =>
+  (((Math.imul(a & 0xff00ff, 256 - share) + Math.imul(b & 0xff00ff, share) + 0x800080) >> 8) & 0xff00ff) |
+  (((Math.imul(a & 0xff00, 256 - share) + Math.imul(b & 0xff00, share) + 0x8000) >> 8) & 0xff00);
+
 /** Reads a grid of cells laid over some bounds, blending the four cells nearest a point. */
 export class Bilinear {
   readonly #width: number;
@@ -69,6 +74,18 @@ export class Bilinear {
     const upper = cells[at] + (cells[at + right] - cells[at]) * this.#across;
     const lower = cells[below] + (cells[below + right] - cells[below]) * this.#across;
     return upper + (lower - upper) * this.#along;
+  }
+
+  /** The red, green and blue here, of pixels as `wordsOf` gives them. Alpha is left out. */
+  word(pixels: Int32Array): number {
+    const above = this.#cell;
+    const below = above + this.#down;
+    const across = (this.#across * 256) | 0;
+    return mixWords(
+      mixWords(pixels[above], pixels[above + this.#right], across),
+      mixWords(pixels[below], pixels[below + this.#right], across),
+      (this.#along * 256) | 0,
+    );
   }
 
   /** Writes the OKLab color here to `out`. Pixels count by their alpha, so that clear ones tint nothing. */

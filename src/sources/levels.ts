@@ -1,9 +1,10 @@
 import { fromLinear, toLinear } from "../math/color.ts";
 import { cbrt, pow } from "../math/portable.ts";
 import { clamp, lerp, smoothstep } from "../math/scalar.ts";
+import { gradePixels, lumaOf } from "./grade.ts";
 import { along, center, equalize, quantile } from "./histogram.ts";
 import { Recent } from "./recent.ts";
-import { type Raster, rasterWith } from "./source.ts";
+import { type Raster, rasterWith, wordsOf } from "./source.ts";
 
 /** How a raster's tones and colors are adjusted before a piece sees it. */
 export interface Levels {
@@ -26,10 +27,6 @@ const TONING = [
   [0, -5, 2, 11, -12, -20, -8, 2, 0],
   [0, 36, 58, 32, -17, -60, -85, -63, -8],
 ].map((stops) => Float64Array.from(stops));
-
-/** The luma of 8-bit levels. */
-export const lumaOf = (red: number, green: number, blue: number): number =>
-  (77 * red + 150 * green + 29 * blue) >> 8;
 
 /** A picture's histogram of luma, and its mean distance from gray in 8-bit levels. */
 export interface Survey {
@@ -62,6 +59,9 @@ function fitCurve(counts: Float64Array): Float64Array {
   return center(equalize(counts, low, high, 1.2), counts, [0.36, 0.7], 1.45);
 }
 
+/** The table of levels runs on this far past both ends, so that it also holds a channel to its range. */
+const MARGIN = 1536;
+
 /** A raster with other levels, or the same one if they change nothing. Its heights follow its tones. */
 function applyLevels(raster: Raster, { auto, toning, black, white, gamma, shot }: Levels): Raster {
   if (auto === 0 && toning === 0 && black === 0 && white === 1 && gamma === 1) return raster;
@@ -75,33 +75,43 @@ function applyLevels(raster: Raster, { auto, toning, black, white, gamma, shot }
   // Toning takes the place of a faint color, such as sepia, which would muddy it.
   const kept = 1 - 0.7 * toned;
   const gains = fitted.map((tone, bin) => kept * Math.max(vivid, (255 * tone + 32) / (bin + 32)));
-  const [reds, greens, blues] = TONING.map((stops) =>
-    fitted.map((tone) => 255 * tone + toned * along(stops, tone) + 0.5),
-  );
-  // The table runs on past both ends, so that it also holds a channel to its range.
-  const MARGIN = 1536;
-  const levels = Uint8Array.from({ length: 256 }, (_, level) => 255 * manual(level / 255) + 0.5);
-  const table = new Uint8Array(2 * MARGIN).map((_, i) => levels[clamp(i - MARGIN, 0, 255)]);
-  const from = raster.rgba;
-  const rgba = from.slice();
-  for (let at = 0; at < rgba.length; at += 4) {
-    const luma = lumaOf(from[at], from[at + 1], from[at + 2]);
-    const gain = gains[luma];
-    rgba[at] = table[(MARGIN + reds[luma] + gain * (from[at] - luma)) | 0];
-    rgba[at + 1] = table[(MARGIN + greens[luma] + gain * (from[at + 1] - luma)) | 0];
-    rgba[at + 2] = table[(MARGIN + blues[luma] + gain * (from[at + 2] - luma)) | 0];
-  }
+  // In 256ths, a channel comes out at its luma's offset plus its own level times the gain.
+  const factors = Int32Array.from({ length: 4 * 256 }, (_, i) => {
+    const [luma, gain] = [i >> 2, Math.round(256 * gains[i >> 2])];
+    if (i % 4 === 3) return gain;
+    return 256 * (MARGIN + 255 * fitted[luma] + toned * along(TONING[i % 4], fitted[luma]) + 0.5) - gain * luma;
+  });
+  const table = new Uint8Array(2 * MARGIN);
+  for (let level = 0; level < 256; level++) table[MARGIN + level] = 255 * manual(level / 255) + 0.5;
+  table.fill(table[MARGIN], 0, MARGIN).fill(table[MARGIN + 255], MARGIN + 256);
+  const grade = { factors, table };
 
-  return rasterWith({ width: raster.width, height: raster.height, rgba, motion: raster.motion }, () => {
+  const heightsOf = (): Float32Array => {
     // A height is an OKLab lightness, which for a gray is the cube root of its light.
     const lift = new Float64Array(1024).map((_, bin) => {
       const height = bin / 1023;
       return cbrt(toLinear(manual(along(fitted, fromLinear(height * height * height)))));
     });
     const heights = raster.heights.slice();
-    for (let i = 0; i < heights.length; i++) heights[i] = from[4 * i + 3] && along(lift, heights[i]);
+    for (let i = 0; i < heights.length; i++) heights[i] = raster.rgba[4 * i + 3] && along(lift, heights[i]);
     return heights;
-  });
+  };
+  const { width, height, motion, moving } = raster;
+  if (!moving) return rasterWith({ width, height, rgba: gradePixels(wordsOf(raster), grade), motion }, heightsOf);
+  // A piece reads only a few of a frame's pixels before the next one comes, so those are adjusted as they are read.
+  const made: { rgba?: Uint8Array; heights?: Float32Array } = {};
+  return {
+    width,
+    height,
+    moving,
+    graded: { plain: raster, grade },
+    get rgba() {
+      return (made.rgba ??= gradePixels(wordsOf(raster), grade));
+    },
+    get heights() {
+      return (made.heights ??= heightsOf());
+    },
+  };
 }
 
 const copies = new WeakMap<Raster, Recent<Raster>>();

@@ -1,6 +1,6 @@
 import { clamp } from "../math/scalar.ts";
 import { covering } from "./bounds.ts";
-import { lumaOf } from "./levels.ts";
+import { lumaOf } from "./grade.ts";
 import { Recent } from "./recent.ts";
 import { type Bounds, type Raster, rasterWith } from "./source.ts";
 

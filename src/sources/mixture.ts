@@ -1,9 +1,12 @@
+import { writeRoughLab } from "../math/color.ts";
 import type { Random } from "../math/random.ts";
 import { clamp, lerp } from "../math/scalar.ts";
 import { Bilinear } from "./bilinear.ts";
 import { covering } from "./bounds.ts";
 import type { Density } from "./density.ts";
-import type { Bounds, Features, Original, SourceLayer, Raster, Source } from "./source.ts";
+import { gradePixel } from "./grade.ts";
+import { shrink, TRACKED } from "./moving/shrink.ts";
+import { type Bounds, type Features, isOpaque, type Original, type Raster, type Source, type SourceLayer, wordsOf } from "./source.ts";
 
 /** One raster's part in a source. */
 export interface Ingredient {
@@ -36,6 +39,9 @@ class Placed implements SourceLayer {
   readonly weight: number;
   readonly frame: Bounds;
   readonly pixels: Bilinear;
+  readonly #opaque: boolean;
+  /** A moving frame's pixels as they came. So many of its colors are read that they have a quicker way. */
+  readonly #words?: Int32Array;
   readonly #ingredient: Ingredient;
   #sampling?: { density: Density; cells: Bilinear };
 
@@ -43,6 +49,9 @@ class Placed implements SourceLayer {
     this.#ingredient = ingredient;
     this.raster = ingredient.raster;
     this.original = ingredient.original;
+    const plain = this.raster.graded?.plain ?? this.raster;
+    this.#opaque = isOpaque(plain.moving ? shrink(plain, TRACKED) : plain);
+    if (plain.moving && this.#opaque) this.#words = wordsOf(plain);
     this.weight = ingredient.weight;
     this.frame = covering(ingredient.frame, within);
     this.bounds = covering(this.raster, this.frame);
@@ -55,8 +64,15 @@ class Placed implements SourceLayer {
     return (this.#sampling = { density, cells: new Bilinear(density.cells, this.frame) });
   }
 
+  colorAt(x: number, y: number, out: { [index: number]: number }, at: number): void {
+    const { raster } = this;
+    if (!this.#words) return this.pixels.seek(x, y).color(raster.rgba, out, at);
+    const pixel = this.pixels.seek(x, y).word(this.#words);
+    writeRoughLab(raster.graded ? gradePixel(pixel, raster.graded.grade) : pixel, out, at);
+  }
+
   alphaAt(x: number, y: number): number {
-    return this.pixels.seek(x, y).value(this.raster.rgba, 4, 3) / 255;
+    return this.#opaque ? 1 : this.pixels.seek(x, y).value(this.raster.rgba, 4, 3) / 255;
   }
 }
 
@@ -95,12 +111,12 @@ export class Mixture implements Source {
     const layers = this.layers;
     x = this.#x(x);
     y = this.#y(y);
-    if (layers.length === 1) return layers[0].pixels.seek(x, y).color(layers[0].raster.rgba, out, at);
+    if (layers.length === 1) return layers[0].colorAt(x, y, out, at);
     const part = this.#part;
     let [lightness, a, b, total] = [0, 0, 0, 0];
     for (const layer of layers) {
       const weight = layer.weight * layer.alphaAt(x, y);
-      layer.pixels.color(layer.raster.rgba, part, 0);
+      layer.colorAt(x, y, part, 0);
       lightness += weight * part[0];
       a += weight * part[1];
       b += weight * part[2];
@@ -145,7 +161,7 @@ export class Mixture implements Source {
       const points = this.#drawPoints(random, Math.min(BATCH, count - done));
       for (const { pixels, raster } of this.layers) {
         if (height !== undefined) pixels.fetch(points, raster.heights, 1);
-        if (color !== undefined) pixels.fetch(points, raster.rgba, 4);
+        if (color !== undefined && !raster.moving) pixels.fetch(points, raster.rgba, 4);
       }
       for (let i = 0; i < points.length; i += 2) {
         const x = points[i];

@@ -1,4 +1,5 @@
 import type { Random } from "../math/random.ts";
+import type { Grade } from "./grade.ts";
 
 /** A rectangle in source units, in which a source is centered in the unit square and its long side is 1. */
 export interface Bounds {
@@ -18,6 +19,8 @@ export interface Raster {
   readonly heights: Float32Array;
   /** Set in a frame of a clip or a camera, which the next one will soon replace. */
   readonly moving?: true;
+  /** In such a frame at other levels: the frame as it came, and how to adjust it. Reading `rgba` adjusts all of it. */
+  readonly graded?: { readonly plain: Raster; readonly grade: Grade };
   /** In a camera's or a video's frame: how much each pixel has moved lately, from 0 to 255. */
   readonly motion?: Uint8Array;
   /** In such a frame: the same picture at its full size. It is in no log, so only drawing may read it. */
@@ -27,6 +30,22 @@ export interface Raster {
 /** The sharpest picture of a raster that there is. A camera closes a sharp one soon after the next. */
 export const sharpest = (raster: Raster): Raster | ImageBitmap =>
   raster.sharp?.width ? raster.sharp : raster;
+
+/** A raster's pixels as one number each, with red in the lowest byte and alpha in the highest. */
+export const wordsOf = ({ rgba }: Pick<Raster, "rgba">): Int32Array => new Int32Array(rgba.buffer, rgba.byteOffset, rgba.length / 4);
+
+const opaque = new WeakMap<Uint8Array, boolean>();
+
+/** Whether no pixel is the least bit clear. */
+export function isOpaque(raster: Raster): boolean {
+  if (!opaque.has(raster.rgba)) {
+    const pixels = wordsOf(raster);
+    let common = -1;
+    for (let i = 0; i < pixels.length; i++) common &= pixels[i];
+    opaque.set(raster.rgba, common >> 24 === -1);
+  }
+  return opaque.get(raster.rgba)!;
+}
 
 /** A raster whose heights are worked out only if they are read, which few pieces do. */
 export function rasterWith(pixels: Omit<Raster, "heights">, heightsOf: () => Float32Array): Raster {

@@ -1,7 +1,7 @@
 import { clamp } from "../math/scalar.ts";
 import { blur } from "./blur.ts";
 import { covering, pixelSize } from "./bounds.ts";
-import type { Bounds, Raster } from "./source.ts";
+import { type Bounds, isOpaque, type Raster } from "./source.ts";
 
 /** What can draw samples to a point. */
 export const SAMPLING_MODES = ["even", "darkness", "light", "edges", "height", "motion", "presence"] as const;
@@ -26,11 +26,6 @@ const CELLS = [64, 640] as const;
 const CLIPPED = 0.005;
 /** A range narrower than this is rounding, not a picture. */
 const FLAT = 1e-3;
-
-function isOpaque({ rgba }: Raster): boolean {
-  for (let i = 3; i < rgba.length; i += 4) if (rgba[i] < 255) return false;
-  return true;
-}
 
 /** Stretches values in place. A flat grid becomes all 1, so it is sampled evenly. */
 function stretch(values: Float32Array, alphas: Uint8Array): void {

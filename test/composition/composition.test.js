@@ -92,7 +92,7 @@ test("a refused change alters nothing and logs nothing", () => {
   expect(() => composition.set({ cue: 4 })).toThrow("Cue 4 is empty");
   expect(() => composition.set({ bin: 1 })).toThrow("no picture 1");
   expect(() => composition.set({ "cue.1": "{" })).toThrow("A cue needs");
-  expect(() => composition.frame(new Uint8Array(3))).toThrow("not a PNG");
+  expect(() => composition.frame(new Uint8Array(3))).toThrow("damaged or cut short");
   composition.flush();
   expect([log, composition.hash()]).toEqual([[], hash]);
 });

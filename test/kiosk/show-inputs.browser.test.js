@@ -35,7 +35,7 @@ test("a show hears the devices that it was given, and may have no others", async
   expect(await show.evaluate(permissions)).toEqual(["granted", "granted", "granted"]);
   await show.until(() => show.evaluate(() => somscape.player.composition.globals["sound.low"] > 0));
   await show.until(() =>
-    show.evaluate(() => somscape.player.composition.moment().source.layers[0].raster.width === 160),
+    show.evaluate(() => somscape.player.composition.moment().source.layers[0].raster.width >= 320),
   );
   await oscSender(Number(/port (\d+)/.exec(inputs.osc)[1])).send("/somscape/param/fold", 0.75);
   await show.until(() => show.evaluate(() => somscape.player.run.values.fold === 0.75));

@@ -4,6 +4,7 @@ import { Failures } from "../failures.ts";
 import type { Entry, Lineup } from "../lineup.ts";
 import type { Checkpoint, FromPage, PlaylistPosition } from "../protocol.ts";
 import { seedParam } from "../../sketch/run/scene.ts";
+import { showsCamera } from "../../sketch/params/layers.ts";
 import { paramsOf } from "../../sketch/params/settings.ts";
 import type { Composition } from "../../composition/composition.ts";
 import { SILENCE, soundValues } from "../../composition/modulators/sound.ts";
@@ -96,7 +97,9 @@ export class PlaylistPlayer {
     const last = this.checkpoint;
     // Reading weights back from the GPU stalls the picture, so an entry's first snapshot has to do.
     if (player.run.onGpu && last?.identity === identity && last.place.round === place.round) return undefined;
-    return (this.checkpoint = { place, identity, snapshot: player.composition.snapshot({ feed: null }) });
+    const { values, seed } = player.run;
+    const kept = showsCamera(values) ? { settings: { ...values, seed } } : { snapshot: player.composition.snapshot({ feed: null }) };
+    return (this.checkpoint = { place, identity, ...kept });
   }
 
   #frame(): void {
@@ -162,22 +165,23 @@ export class PlaylistPlayer {
     this.#entered();
   }
 
-  async #resume({ place, identity, snapshot }: Checkpoint): Promise<boolean> {
+  async #resume({ place, identity, snapshot, settings = {} }: Checkpoint): Promise<boolean> {
     const { loader } = this;
     const entry = this.lineup.entries[place.entry];
     this.checkpoint = undefined;
     this.onMessage({ type: "starting", entry: place.entry });
-    const { run } = await openEntry(loader, entry, {});
+    const opened = await openEntry(loader, entry, {});
+    const { run } = opened;
     if (identity && identity !== identityOf(entry, run.sketch)) return false;
     if (entry.guests) await this.guests?.untilRead();
     const picture = takesTurns(entry) && place.picture && (await this.pictures?.named(place.picture));
     try {
-      const composition = await loader.restore(snapshot, picture ? [picture] : []);
+      const composition = snapshot ? await loader.restore(snapshot, picture ? [picture] : []) : opened;
       if (!identity && composition.run.piece !== run.piece) return false;
       composition.set(this.guests?.settingsFor(entry, loader) ?? {});
       await loader.fetchFor(paramsOf(composition.run.sketch), composition.run.values);
       // The device that set these may be gone. The blackout may be out of date, and `#play` sets it again.
-      composition.set({ blackout: false, freeze: false, ...soundValues(SILENCE) });
+      composition.set({ ...settings, blackout: false, freeze: false, ...soundValues(SILENCE) });
       composition.moment();
       this.#play(composition);
     } catch {

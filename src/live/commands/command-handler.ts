@@ -174,7 +174,7 @@ export class CommandHandler implements Link {
       if (command.type === "set") this.#editor.set(command.values, command);
       // A composition that is not stepping would log every frame at one tick.
       else if (command.type === "frame" && !this.player.suspended && !this.player.replay)
-        this.player.composition.frame(command.bytes, command.sharp);
+        this.player.composition.frame(command.bytes, command);
       this.#end(command);
     } catch (error) {
       this.#reporter.problem(messageOf(error));

@@ -10,8 +10,6 @@ const GENERATED = ["fractal", "text", "live"];
 
 const uses = (values: Values, name: string): boolean =>
   values.source === name || values["source.second"] === name;
-/** Whether the camera is one of the sources. */
-export const usesCamera = (values: Values): boolean => uses(values, "live");
 const fractal = (values: Values): boolean => uses(values, "fractal");
 const kind = (name: string) => (values: Values) => fractal(values) && values["fractal.kind"] === name;
 const text = (values: Values): boolean => uses(values, "text");

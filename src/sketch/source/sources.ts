@@ -27,6 +27,8 @@ export type Trackings = readonly (Tracking | null)[];
 /** The present frame in a slot that moves, the tones of its shot, and the motion or the presence in it. */
 interface Tracked {
   readonly frame?: Raster;
+  /** Whether it is drawn from the camera's own picture, which fitting would replace with the smaller frame. */
+  readonly sharp: boolean;
   readonly shot?: Survey;
   readonly motion?: Uint8Array;
 }
@@ -78,6 +80,7 @@ export class Sources {
       const tracking = frame && trackings[slot];
       return {
         frame,
+        sharp: values.backend === "gpu" && values[SLOTS[slot]] === "live",
         shot: tracking?.survey,
         motion: tracking?.room?.presence ?? frame?.motion ?? tracking?.frame.motion,
       };
@@ -137,7 +140,7 @@ export class Sources {
     const moves = movingMask || sides.some(({ now }) => now.frame);
     const ingredients = () =>
       sides.flatMap(({ name, frame, rasters, weight, now }) => {
-        const own = UNFITTED.includes(name) ? { ...settings, ...NO_FITTING } : settings;
+        const own = UNFITTED.includes(name) || now.sharp ? { ...settings, ...NO_FITTING } : settings;
         return rasters().map(([plain, share]) => {
           const whole = leveled(plain, own, undefined, now.shot);
           const raster = mask ? masked(movingMask ? shrink(whole, MASKED_SIZE) : whole, frame, mask) : whole;

@@ -7,10 +7,7 @@ import type { Bounds, Raster } from "../source.ts";
 import { type Flow, flowBetween, noFlow, type PlacedFlow } from "./flow.ts";
 import { motionOf } from "./motion.ts";
 import { learnRoom, type Room, watchRoom } from "./presence.ts";
-import { shrink } from "./shrink.ts";
-
-/** Movement and presence are measured on frames of at most this many pixels along the long side. */
-export const TRACKED = 200;
+import { shrink, TRACKED } from "./shrink.ts";
 
 /** Plain data, in a run's world. */
 export interface Tracking {

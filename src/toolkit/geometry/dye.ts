@@ -1,7 +1,7 @@
 import { type Color, toLab } from "../../math/color.ts";
 import { colorsAt } from "../../sources/lookup.ts";
 import type { Source } from "../../sources/source.ts";
-import { easing, turns } from "../keep-up.ts";
+import { easing, turns } from "../moving/keep-up.ts";
 
 /** What points have soaked up from the source under them. */
 export interface Dye {

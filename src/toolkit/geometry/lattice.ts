@@ -76,7 +76,7 @@ export function gridWeights(
   for (let node = 0; node < width * height; node++) {
     weights[node * dimensions] = bounds.left + (bounds.width * ((node % width) + 0.5)) / width;
     weights[node * dimensions + 1] = bounds.top + (bounds.height * (Math.floor(node / width) + 0.5)) / height;
-    weights.set(rest, node * dimensions + 2);
+    if (rest.length > 0) weights.set(rest, node * dimensions + 2);
   }
   return weights;
 }

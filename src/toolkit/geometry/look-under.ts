@@ -1,6 +1,6 @@
 import { alphasAt, colorsAt } from "../../sources/lookup.ts";
 import type { Source } from "../../sources/source.ts";
-import { turns } from "../keep-up.ts";
+import { turns } from "../moving/keep-up.ts";
 
 /** The picture under a lattice is read in this many bands. */
 const BANDS = 12;

@@ -15,7 +15,7 @@ import type { Som } from "../../som/index.ts";
 import type { Features } from "../../sources/source.ts";
 import { drift, flatten, tumble } from "./currents.ts";
 import { gridWeights, type Lattice } from "../geometry/lattice.ts";
-import { keepUp } from "../keep-up.ts";
+import { keepUp } from "../moving/keep-up.ts";
 import { blendOver, type Opening, openingPoints, OPENINGS } from "./openings.ts";
 import { startStrikes, strike, type Strikes } from "./strikes.ts";
 
@@ -202,7 +202,8 @@ export function unfold(
     som.setWeights(weights);
   }
   if (tumbled >= 1 && loose < 0.5) keepUp(som, context);
-  const { count, radius, rate } = paceOf(loose, params.twist, som.size, settled);
+  // On a moving source the current does much of the work, and fewer samples make the lattice tremble less.
+  const { count, radius, rate } = paceOf(loose, params.twist, som.size, source.lag ? { ...settled, count: Math.ceil(settled.count / 2) } : settled);
   const rows = source.samples(random, count, { position: 1, ...features });
   if (params.strikes > 0) strike(unfolding.strikes, som, rows, source, tick);
   // A tumbling lattice all but stops learning, so it carries its picture away with it.
