@@ -24,7 +24,8 @@ export function nextFeed(last: Feed | null, frame: Uint8Array, pixels?: Pixels):
 /** What the `live` source shows. */
 export function rasterOfFeed(feed: Feed): Raster {
   const { frame, motion } = feed;
-  if (!rasters.has(feed)) rasters.set(feed, motion ? { ...readWorkingPng(frame), motion } : movingRaster(readJpeg(frame)));
+  if (!rasters.has(feed))
+    rasters.set(feed, motion ? { ...readWorkingPng(frame), motion } : movingRaster(readJpeg(frame)));
   return rasters.get(feed)!;
 }
 
@@ -32,5 +33,8 @@ export function rasterOfFeed(feed: Feed): Raster {
 export function sharpenFeed(feed: Feed, sharp: ImageBitmap): void {
   const raster = rasterOfFeed(feed);
   const { width, height, rgba } = raster;
-  rasters.set(feed, rasterWith({ width, height, rgba, sharp }, () => raster.heights));
+  rasters.set(
+    feed,
+    rasterWith({ width, height, rgba, sharp }, () => raster.heights),
+  );
 }

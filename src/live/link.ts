@@ -54,7 +54,12 @@ export type Command = { readonly gesture?: number } &
         readonly live?: boolean;
       }
     /** The `live` source's next frame. */
-    | { readonly type: "frame"; readonly bytes: Uint8Array; readonly pixels?: Pixels; readonly sharp?: ImageBitmap }
+    | {
+        readonly type: "frame";
+        readonly bytes: Uint8Array;
+        readonly pixels?: Pixels;
+        readonly sharp?: ImageBitmap;
+      }
     | TakeCommand
     /** Stores the look on screen as a cue. */
     | { readonly type: "store"; readonly cue: number; readonly name: string; readonly seconds: number }

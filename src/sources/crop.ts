@@ -38,7 +38,9 @@ function cut(raster: Raster, { left, top, width, height }: Bounds): Raster {
   const count = width * height;
   const rgba = rowsOf(raster.rgba, new Uint8Array(4 * count), 4);
   const motion = raster.motion && rowsOf(raster.motion, new Uint8Array(count));
-  return rasterWith({ width, height, rgba, motion, moving: raster.moving }, () => rowsOf(raster.heights, new Float32Array(count)));
+  return rasterWith({ width, height, rgba, motion, moving: raster.moving }, () =>
+    rowsOf(raster.heights, new Float32Array(count)),
+  );
 }
 
 const cuts = new WeakMap<Raster, Recent<Raster>>();

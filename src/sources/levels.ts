@@ -79,7 +79,9 @@ function applyLevels(raster: Raster, { auto, toning, black, white, gamma, shot }
   const factors = Int32Array.from({ length: 4 * 256 }, (_, i) => {
     const [luma, gain] = [i >> 2, Math.round(256 * gains[i >> 2])];
     if (i % 4 === 3) return gain;
-    return 256 * (MARGIN + 255 * fitted[luma] + toned * along(TONING[i % 4], fitted[luma]) + 0.5) - gain * luma;
+    return (
+      256 * (MARGIN + 255 * fitted[luma] + toned * along(TONING[i % 4], fitted[luma]) + 0.5) - gain * luma
+    );
   });
   const table = new Uint8Array(2 * MARGIN);
   for (let level = 0; level < 256; level++) table[MARGIN + level] = 255 * manual(level / 255) + 0.5;
@@ -97,7 +99,8 @@ function applyLevels(raster: Raster, { auto, toning, black, white, gamma, shot }
     return heights;
   };
   const { width, height, motion, moving } = raster;
-  if (!moving) return rasterWith({ width, height, rgba: gradePixels(wordsOf(raster), grade), motion }, heightsOf);
+  if (!moving)
+    return rasterWith({ width, height, rgba: gradePixels(wordsOf(raster), grade), motion }, heightsOf);
   // A piece reads only a few of a frame's pixels before the next one comes, so those are adjusted as they are read.
   const made: { rgba?: Uint8Array; heights?: Float32Array } = {};
   return {

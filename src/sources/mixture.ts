@@ -6,7 +6,16 @@ import { covering } from "./bounds.ts";
 import type { Density } from "./density.ts";
 import { gradePixel } from "./grade.ts";
 import { shrink, TRACKED } from "./moving/shrink.ts";
-import { type Bounds, type Features, isOpaque, type Original, type Raster, type Source, type SourceLayer, wordsOf } from "./source.ts";
+import {
+  type Bounds,
+  type Features,
+  isOpaque,
+  type Original,
+  type Raster,
+  type Source,
+  type SourceLayer,
+  wordsOf,
+} from "./source.ts";
 
 /** One raster's part in a source. */
 export interface Ingredient {

@@ -32,7 +32,8 @@ export const sharpest = (raster: Raster): Raster | ImageBitmap =>
   raster.sharp?.width ? raster.sharp : raster;
 
 /** A raster's pixels as one number each, with red in the lowest byte and alpha in the highest. */
-export const wordsOf = ({ rgba }: Pick<Raster, "rgba">): Int32Array => new Int32Array(rgba.buffer, rgba.byteOffset, rgba.length / 4);
+export const wordsOf = ({ rgba }: Pick<Raster, "rgba">): Int32Array =>
+  new Int32Array(rgba.buffer, rgba.byteOffset, rgba.length / 4);
 
 const opaque = new WeakMap<Uint8Array, boolean>();
 

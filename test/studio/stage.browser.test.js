@@ -150,14 +150,17 @@ test("a cue's seconds are held to their range, and a picture that the bin has ta
   expect(errors).toEqual([]);
 });
 
-test("Follow motion and Use as source turn off again, back to what the artist had", async () => {
+test("Follow motion, Hold visitors and Use as source turn off again, back to what the artist had", async () => {
   const { page } = await studio.open(`${LIGHT}&source=fractal&fractal.detail=240&heat.level=0.2`, LAPTOP);
   for (const name of ["Inputs", "Camera"])
     await page.locator(".inputs .tp-fldv_b", { hasText: new RegExp(`^${name}`) }).press("Enter");
   const before = await queryOf(page);
   await press(page, "Follow motion");
-  await shows(page, "heat.level").toBe("0.65");
-  await press(page, "Follow motion");
+  await shows(page, "sample.by").toBe("motion");
+  await press(page, "Hold visitors");
+  await shows(page, "sample.by").toBe("presence");
+  await press(page, "Learn the room");
+  await press(page, "Hold visitors");
   await expectSoon(() => queryOf(page)).toEqual({ ...before, source: "live" });
   await press(page, "Use as source");
   await expectSoon(() => queryOf(page)).toEqual(before);

@@ -1,3 +1,4 @@
+import { showsCamera } from "../../sketch/params/layers.ts";
 import type { Pixels } from "../../sources/jpeg.ts";
 import { capture, load } from "../devices.ts";
 import { type Input, isStepping, onAbort } from "../input.ts";

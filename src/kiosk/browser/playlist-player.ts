@@ -98,7 +98,9 @@ export class PlaylistPlayer {
     // Reading weights back from the GPU stalls the picture, so an entry's first snapshot has to do.
     if (player.run.onGpu && last?.identity === identity && last.place.round === place.round) return undefined;
     const { values, seed } = player.run;
-    const kept = showsCamera(values) ? { settings: { ...values, seed } } : { snapshot: player.composition.snapshot({ feed: null }) };
+    const kept = showsCamera(values)
+      ? { settings: { ...values, seed } }
+      : { snapshot: player.composition.snapshot({ feed: null }) };
     return (this.checkpoint = { place, identity, ...kept });
   }
 

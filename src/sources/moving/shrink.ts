@@ -33,7 +33,11 @@ export function shrink(raster: Raster, long: number): Raster {
   if (Math.max(width, height) <= long || Math.min(width, height) < 2) return raster;
   if (graded) {
     const small = shrink(graded.plain, long);
-    const pixels = () => ({ width: small.width, height: small.height, rgba: gradePixels(wordsOf(small), graded.grade) });
+    const pixels = () => ({
+      width: small.width,
+      height: small.height,
+      rgba: gradePixels(wordsOf(small), graded.grade),
+    });
     return halves.get([raster, long], () => rasterWith(pixels(), () => small.heights));
   }
   return shrink(

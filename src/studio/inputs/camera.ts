@@ -8,7 +8,11 @@ import { addToFolder } from "../panel/folder.ts";
 
 /** The ways to follow visitors, by their `sample.by`. */
 const FOLLOWERS = [
-  ["presence", "Hold visitors", "Whoever differs from the empty room holds the map for as long as they stand there."],
+  [
+    "presence",
+    "Hold visitors",
+    "Whoever differs from the empty room holds the map for as long as they stand there.",
+  ],
   ["motion", "Follow motion", "Whoever moves pulls the map toward them."],
 ];
 
@@ -37,7 +41,9 @@ export function fillCamera(folder: FolderApi, context: SectionContext): void {
     const { values } = context.state;
     const earlier = { ...defaultValues(context.sketch), ...before };
     // A control that the artist has moved since stays where it is.
-    const unmoved = Object.entries(following(values["sample.by"], values)).filter(([key, value]) => values[key] === value);
+    const unmoved = Object.entries(following(values["sample.by"], values)).filter(
+      ([key, value]) => values[key] === value,
+    );
     return Object.fromEntries(unmoved.map(([key]) => [key, earlier[key]]));
   };
   const use = button(

@@ -27,7 +27,9 @@ function wanted(source: Source, grid: Lattice): Float32Array {
   let total = 0;
   for (let i = 0; i < shares.length; i++) {
     const [x, y] = [points[2 * i], points[2 * i + 1]];
-    total += shares[i] = Math.sqrt(source.densityAt(x - off, y - off) + source.densityAt(x + off, y + off) + 0.004);
+    total += shares[i] = Math.sqrt(
+      source.densityAt(x - off, y - off) + source.densityAt(x + off, y + off) + 0.004,
+    );
   }
   for (let i = 0; i < shares.length; i++) shares[i] /= total;
   return wants.set(source, blur(shares, grid.width, 1)).get(source)!;
@@ -48,7 +50,8 @@ function pressureOf(rows: Float32Array, dimensions: number, source: Source, grid
     count++;
   }
   const excess = blur(have, grid.width, 1);
-  for (let i = 0; i < want.length; i++) excess[i] = (excess[i] - count * want[i]) / (excess[i] + count * want[i]);
+  for (let i = 0; i < want.length; i++)
+    excess[i] = (excess[i] - count * want[i]) / (excess[i] + count * want[i]);
   const [near, far] = [blur(excess, grid.width, 2), blur(excess, grid.width, 6)];
   for (let i = 0; i < want.length; i++) excess[i] = 3 * excess[i] + 8 * near[i] + 24 * far[i];
   return excess;

@@ -29,7 +29,12 @@ const SPRING = 0.03;
 type KeepUpContext = Pick<StepContext, "source" | "flow" | "tick">;
 
 /** Moves rows that begin with x and y, in place, and draws them back toward any `homes`. */
-function move(rows: Float32Array, dimensions: number, { source, flow }: KeepUpContext, homes?: Float32Array): void {
+function move(
+  rows: Float32Array,
+  dimensions: number,
+  { source, flow }: KeepUpContext,
+  homes?: Float32Array,
+): void {
   const share = easing(source, 0, EVERY);
   const carried = flow && { ...flow, scale: EVERY * flow.scale };
   const { width, height, moves } = currentOf(rows, dimensions, source, carried, homes ? share : 0.1 * share);

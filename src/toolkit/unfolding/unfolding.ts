@@ -203,7 +203,12 @@ export function unfold(
   }
   if (tumbled >= 1 && loose < 0.5) keepUp(som, context);
   // On a moving source the current does much of the work, and fewer samples make the lattice tremble less.
-  const { count, radius, rate } = paceOf(loose, params.twist, som.size, source.lag ? { ...settled, count: Math.ceil(settled.count / 2) } : settled);
+  const { count, radius, rate } = paceOf(
+    loose,
+    params.twist,
+    som.size,
+    source.lag ? { ...settled, count: Math.ceil(settled.count / 2) } : settled,
+  );
   const rows = source.samples(random, count, { position: 1, ...features });
   if (params.strikes > 0) strike(unfolding.strikes, som, rows, source, tick);
   // A tumbling lattice all but stops learning, so it carries its picture away with it.
