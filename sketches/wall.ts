@@ -17,6 +17,7 @@ const alsoCut = (name: string) =>
 export default defineSketch({
   title: "Wall",
   about: "A heap of pictures lifts, streams and settles into one gradient, with each shown once.",
+  showsFolder: true,
   params: {
     by: param.choice("each", ["each", ...QUALITIES], {
       label: "sort by",

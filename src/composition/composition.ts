@@ -189,7 +189,7 @@ export class Composition {
     this.#winners = undefined;
     withBmuLog(log, () => {
       this.#layer.step(this.globals.freeze === true);
-      for (const settings of stepState(this.#state, this.#layer.params)) this.#set(settings);
+      for (const settings of stepState(this.#state, this.#layer)) this.#set(settings);
     });
   }
 
@@ -234,9 +234,9 @@ export class Composition {
       Object.keys(piece).length > 0 ? this.#layer.set(piece, ticksOf(crossfade), this.#driven) : [];
     // What a cue or a preset sets stays on its keyframes.
     const byName = keys.filter((key) => named.includes(key.toLowerCase()));
-    notifyModulators(state, byName, this.#layer.params);
+    notifyModulators(state, byName, this.#layer);
     if (Object.keys(globals).length > 0) state.globals = { ...state.globals, ...globals };
-    notifyModulators(state, Object.keys(globals), this.#layer.params);
+    notifyModulators(state, Object.keys(globals), this.#layer);
     if (morphs) this.#layer.resumeMorphs(morphs);
     if (held) (state.modulators.timeline as TimelineState).held = held;
     state.beat = beat ?? state.beat;

@@ -30,6 +30,8 @@ export type Winners = Map<number, Uint8Array>;
 
 /** A composition that plays by itself, from a score if it has one. It can also be looked at between two ticks. */
 export class Replay {
+  /** Called after each step. */
+  onStep?: (composition: Composition) => void;
   readonly #losses = gpuInUse()?.losses;
   #before: { readonly tick: number; readonly moment: Moment } | undefined;
 
@@ -58,6 +60,7 @@ export class Replay {
     const weights = score?.weightsAt?.(this.tick);
     if (weights) this.restore(weights);
     score?.check?.(this.composition);
+    this.onStep?.(this.composition);
     const { run, onGpu } = this.composition;
     // A take's own fallbacks are part of it.
     if (run.fallback && !score?.weightsAt) throw new Error(`${run.fallback} ${USE_CPU}`);

@@ -1,6 +1,7 @@
 import { TICK_RATE } from "../sketch/clock.ts";
-import type { Params, Values } from "../sketch/params/param.ts";
+import type { Values } from "../sketch/params/param.ts";
 import { readValues } from "../sketch/params/settings.ts";
+import { leadingClip } from "../sketch/run/playing-clip.ts";
 import type { Feed } from "./feed.ts";
 import { DEFAULT_GLOBALS, globalParams } from "./globals.ts";
 import type { Layer } from "./layer.ts";
@@ -16,10 +17,11 @@ export interface CompositionState {
   modulators: Record<string, unknown>;
 }
 
-const contextOf = ({ globals, beat }: CompositionState, params: Params): ModulationContext => ({
+const contextOf = ({ globals, beat }: CompositionState, layer: Layer): ModulationContext => ({
   globals,
-  params,
+  params: layer.params,
   beat,
+  clip: leadingClip(layer.run),
 });
 
 /** The state at tick 0. */
@@ -31,11 +33,11 @@ export function startState(): CompositionState {
 }
 
 /** Moves the state on by a tick, and returns the settings that its modulators ask for. */
-export function stepState(state: CompositionState, params: Params): Values[] {
+export function stepState(state: CompositionState, layer: Layer): Values[] {
   state.beat += Number(state.globals.tempo) / (60 * TICK_RATE);
   state.tick++;
   const asked = Object.entries(MODULATORS).map(([name, { step }]) =>
-    step?.(state.modulators[name], contextOf(state, params)),
+    step?.(state.modulators[name], contextOf(state, layer)),
   );
   const pressed = Object.keys(state.globals).filter(
     (key) => globalParams[key].kind === "trigger" && state.globals[key],
@@ -46,15 +48,15 @@ export function stepState(state: CompositionState, params: Params): Values[] {
 }
 
 /** Tells the modulators which keys have just been set. */
-export function notifyModulators(state: CompositionState, keys: readonly string[], params: Params): void {
+export function notifyModulators(state: CompositionState, keys: readonly string[], layer: Layer): void {
   for (const [name, modulator] of Object.entries(MODULATORS))
-    for (const key of keys) modulator.onSet?.(state.modulators[name], key, contextOf(state, params));
+    for (const key of keys) modulator.onSet?.(state.modulators[name], key, contextOf(state, layer));
 }
 
 /** The values that a layer's morphs, and then the named modulators, put in place of those that were set. */
 export function drivenValues(state: CompositionState, layer: Layer, names = Object.keys(MODULATORS)): Values {
   const { params, run } = layer;
-  const context = contextOf(state, params);
+  const context = contextOf(state, layer);
   let driven = layer.morphed;
   for (const name of names) {
     const moved = MODULATORS[name].drive(state.modulators[name], { ...run.values, ...driven }, context);

@@ -39,6 +39,8 @@ export function secondsToCool(values: Values, level: number, earliest = 0): numb
  * back into the stretch, so that its last frame leads into its first by an ordinary step.
  */
 export class Film {
+  /** Called after each step, of a loop's second playing too. */
+  onStep?: (composition: Composition) => void;
   readonly #start: number;
   /** Where a loop's cycles open, in seconds: at their beginning, unless the artist chose the moment. */
   readonly #opens: number;
@@ -73,6 +75,11 @@ export class Film {
     };
     this.#trailSeconds = Number(run.values["finish.trails"]) / Number(run.values["time.speed"]);
     this.#main = this.#fork(this.#origin.snapshot);
+  }
+
+  /** The composition's tick at the first frame. */
+  get start(): number {
+    return this.#start;
   }
 
   /** What is being filmed, as far as it has been played. */
@@ -170,6 +177,8 @@ export class Film {
     const { composition, score } = this.#origin;
     const { sketches, library } = composition.run;
     // A job's checkpoint may come from an earlier version.
-    return new Replay(resumeSnapshot(snapshot, sketches, library), score, this.#winners);
+    const replay = new Replay(resumeSnapshot(snapshot, sketches, library), score, this.#winners);
+    replay.onStep = (stepped) => this.onStep?.(stepped);
+    return replay;
   }
 }

@@ -1,4 +1,5 @@
 import type { Values } from "../sketch/params/param.ts";
+import type { ClipJob } from "../media/import/clip/index.ts";
 import type { CodecName, FrameFormat } from "./formats.ts";
 import type { Print } from "./paper.ts";
 import type { Shot, Size } from "../render/shot.ts";
@@ -12,6 +13,8 @@ import type { Media } from "../sources/media.ts";
 export interface RenderSubject {
   /** `piece`, `seed`, `preset` and parameters, as typed. */
   readonly settings: Values;
+  /** By a setting's key, the path of the file to fetch in place of the folder or the video that it names. */
+  readonly standIns?: Readonly<Record<string, string>>;
   readonly sceneFile?: { readonly name: string; readonly bytes: Uint8Array };
   /** A take, in place of all the rest. The page fetches it a part at a time. */
   readonly take?: { readonly name: string; readonly size: number };
@@ -31,6 +34,8 @@ export interface SubjectInfo {
   readonly inexact: boolean;
   /** Whether it learns from a camera, which only a take records. */
   readonly live: boolean;
+  /** If it shows a clip: the seconds that this lasts as it is trimmed and timed, and whether a film carries its sound. */
+  readonly clip?: { readonly seconds: number; readonly hasSound: boolean };
 }
 
 /** Video that the browser encodes by itself. */
@@ -59,8 +64,8 @@ export interface PageApi {
   findHeldFrames(shot: Shot, to: number): Promise<number[]>;
   /** Plays on to a frame, from the checkpoint if there is one, and gives that frame's checkpoint. */
   reach(shot: Shot, frame: number, checkpoint?: Uint8Array): Promise<Uint8Array | undefined>;
-  /** Plays on to a frame, and gives a checkpoint from which any machine makes the same frames up to `to`. */
-  jobCheckpoint(shot: Shot, frame: number, to: number): Promise<Uint8Array | undefined>;
+  /** Plays on to a frame, and gives a checkpoint and the segments of clips from which any machine makes the same frames up to `to`. */
+  planJob(shot: Shot, frame: number, to: number): Promise<{ checkpoint?: Uint8Array; segments: string[] }>;
   /** Records from the frame reached up to, but not including, `to`. */
   record(from: number, to: number, output: VideoEncoding | FrameFormat): Promise<void>;
   /** A scene file from which another machine opens the same subject, with `carryOn`. */
@@ -69,6 +74,10 @@ export interface PageApi {
   decode(name: string, bytes: Uint8Array, kind: Media["kind"]): Promise<Uint8Array>;
   /** Sends a folder's collection file. The page fetches each of its files by its place in the list. */
   collect(name: string, files: readonly FolderFile[]): Promise<void>;
+  /** Decodes footage into the store of clips. */
+  importClip(job: ClipJob): Promise<void>;
+  /** Sends the sound of the subject's clip, for the length of a shot, as a WAV file. */
+  clipSound(shot: Shot): Promise<void>;
   /** Sends a still's file, and describes it. */
   still(still: Still): Promise<string>;
 }

@@ -17,6 +17,8 @@ export interface ListedPiece {
 /** A picture, font or table as the artist saved it. Its URL changes whenever the file does. */
 export interface ListedMedia extends Omit<Media, "bytes"> {
   readonly url: string;
+  /** Set for a video or a GIF, which the page makes a clip of, reading it a range at a time. */
+  readonly footage?: { readonly size: number; readonly modified: number };
 }
 
 /** What the pages are offered beyond what is built in. */

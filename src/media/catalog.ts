@@ -1,4 +1,5 @@
 import { sketches as builtIn } from "../../sketches/index.ts";
+import { type ClipProgress, importClip } from "./import/clip/index.ts";
 import { importAs } from "./import/index.ts";
 import {
   type CatalogStatus,
@@ -9,8 +10,10 @@ import {
 } from "../formats/listing.ts";
 import type { Sketch, Sketches } from "../sketch/sketch.ts";
 import { messageOf } from "../math/message.ts";
+import { setSegmentReader } from "../sources/frames.ts";
 import type { Media, MediaEntry } from "../sources/media.ts";
 import { bundledMedia, loadBundled } from "./bundled-media.ts";
+import { fetchSegmentNow } from "./clips/segments.ts";
 import { fetchBytes } from "./fetch-bytes.ts";
 import { type SketchVersion, isSketchVersion, loadSketchVersion, standIn } from "./sketch-version.ts";
 
@@ -26,6 +29,8 @@ class Catalog {
   /** The versions that have loaded, by hash. */
   readonly versions = new Map<string, SketchVersion>();
   listing: Listing = EMPTY_LISTING;
+  /** Shows how the import of a clip in the artist's folder is going. */
+  clipProgress?: ClipProgress;
 
   /** The files that can be loaded. What a plain sketch draws is a picture too, with the sketch's file as its id. */
   get media(): readonly MediaEntry[] {
@@ -57,6 +62,9 @@ class Catalog {
   async #loadFile(id: string): Promise<Media> {
     const own = this.listing.media.find((file) => file.id === id);
     if (!own) return loadBundled(id);
+    const files = own.footage && [{ ...own.footage, path: own.name, contents: id }];
+    const clip = files && (await importClip({ name: own.name, files }, this.clipProgress));
+    if (clip) return { ...(await importAs("picture", clip)), id };
     const refusal = `Cannot fetch "${own.name}". Check that it is still in the media folder.`;
     const file = new File([await fetchBytes(own.url, "no-cache", refusal)], own.name);
     return { ...(await importAs(own.kind, file)), id };
@@ -76,6 +84,7 @@ export const catalog = new Catalog();
 
 /** Reads what is on offer, and gives all the pieces. A page does this first. */
 export async function openCatalog(): Promise<Sketches> {
+  setSegmentReader(fetchSegmentNow);
   const listing = (catalog.listing = (await (
     await fetch(LISTING_FILE, { cache: "no-cache" })
   ).json()) as Listing);

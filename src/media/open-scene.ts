@@ -8,6 +8,8 @@ import { isWithheld, unseal } from "../formats/scene/withheld.ts";
 import type { Values } from "../sketch/params/param.ts";
 import { Run } from "../sketch/run/run.ts";
 import { createScene } from "../sketch/run/scene.ts";
+import { describeMissing } from "../sources/clip.ts";
+import { MissingClip, missingClips } from "./clips/missing.ts";
 import type { MediaLoader } from "./media-loader.ts";
 
 export interface OpenOptions extends ResumeOptions {
@@ -52,6 +54,7 @@ export async function openScene(loader: MediaLoader, opening: OpenOptions = {}):
   await loader.add(stored?.media ?? []);
   const withheld = stored?.withheld ?? [];
   const found = await findWithheld(loader, withheld);
+  const missing = await missingClips(library, stored?.media ?? [], found);
   const changes = Object.fromEntries(
     Object.entries(typed).map(([key, value]) => [key, found.get(value) ?? value]),
   );
@@ -61,6 +64,12 @@ export async function openScene(loader: MediaLoader, opening: OpenOptions = {}):
     ({ id }) => ![...found.values()].includes(id) && (!fromTop || needed.includes(id)),
   );
   if (lacking.length > 0) throw new WithheldFiles(lacking);
+
+  for (const clip of missing) {
+    const key = Object.keys(scene.values).find((each) => (fromTop ? scene : base!).values[each] === clip.id);
+    if (key) throw new MissingClip(clip, key);
+    if (needed.includes(clip.id)) warn?.(`${describeMissing(clip.name)} Add it again before going to it.`);
+  }
 
   await loader.load({ scene, globals });
   if (!stored || !base || fromTop) return new Composition(new Run(scene, sketches, library), globals);

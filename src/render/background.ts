@@ -1,19 +1,18 @@
+import type { Moment } from "../sketch/run/moment.ts";
+import { pictureAt } from "../sketch/source/clip-time.ts";
 import type { View } from "../sketch/view.ts";
 import type { Media } from "../sources/media.ts";
 import { originalIn } from "../sources/original.ts";
-import { rasterOf } from "../sources/picture.ts";
+import { Recent } from "../sources/recent.ts";
+import type { Raster } from "../sources/source.ts";
 import { type Frame, turnContext } from "./frame.ts";
 import type { Originals } from "./originals.ts";
 
-const canvases = new WeakMap<Media, OffscreenCanvas>();
+const canvases = new Recent<OffscreenCanvas>(4);
 
-function canvasOf(picture: Media): OffscreenCanvas {
-  let canvas = canvases.get(picture);
-  if (canvas) return canvas;
-  const { width, height, rgba } = rasterOf(picture);
-  canvas = new OffscreenCanvas(width, height);
+function canvasOf({ width, height, rgba }: Raster): OffscreenCanvas {
+  const canvas = new OffscreenCanvas(width, height);
   canvas.getContext("2d")!.putImageData(new ImageData(new Uint8ClampedArray(rgba), width, height), 0, 0);
-  canvases.set(picture, canvas);
   return canvas;
 }
 
@@ -21,11 +20,13 @@ function canvasOf(picture: Media): OffscreenCanvas {
 export function drawBackground(
   context: CanvasRenderingContext2D,
   picture: Media,
+  { values, clipTime }: Moment,
   { visible, seen }: View,
   frame: Frame,
   originals: Originals,
 ): void {
-  const canvas = canvasOf(picture);
+  const raster = pictureAt(picture, values, clipTime);
+  const canvas = canvases.get([raster], () => canvasOf(raster));
   const [middleX, middleY] = [visible.left + visible.width / 2, visible.top + visible.height / 2];
   const wide = Math.max(visible.width, seen.width + 2 * Math.abs(seen.left + seen.width / 2 - middleX));
   const high = Math.max(visible.height, seen.height + 2 * Math.abs(seen.top + seen.height / 2 - middleY));

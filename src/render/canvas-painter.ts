@@ -82,7 +82,7 @@ export class CanvasPainter implements Painter {
       if (!transparent) context.fillRect(0, 0, frame.width, frame.height);
       if (!picture) return;
       context.globalAlpha = Number(moment.values["background.opacity"]);
-      drawBackground(context, picture, view, frame, this.originals);
+      drawBackground(context, picture, moment, view, frame, this.originals);
     });
     if (!isLaidOver(moment.values)) return;
     this.#blend = operationOf(String(moment.values["background.blend"]));

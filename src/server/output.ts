@@ -73,7 +73,7 @@ function isRunning(pid: number): boolean {
 /** Deletes the temporary files that a killed command left beside its output, which may fill the disk. */
 export async function clearTemporaries(output: string): Promise<void> {
   for (const name of await readdir(dirname(output))) {
-    const [, stem, pid] = /^(.*)\.(\d+)\.(?:tmp|join)$/s.exec(name) ?? [];
+    const [, stem, pid] = /^(.*)\.(\d+)\.(?:tmp|join|sound)$/s.exec(name) ?? [];
     if (stem === basename(output) && !isRunning(Number(pid)))
       await rm(join(dirname(output), name), { recursive: true, force: true });
   }

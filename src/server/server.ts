@@ -20,7 +20,7 @@ export interface ServeOptions {
   readonly port?: number;
   /** The folder of static files. */
   readonly root?: string;
-  /** By method and path, such as `"POST /frame"`. They go before the static files. */
+  /** By method and path, such as `"POST /frame"` or, for a whole folder, `"GET /clips/*"`. They go before the static files. */
   readonly routes?: Readonly<Record<string, Route>>;
 }
 
@@ -57,7 +57,9 @@ export async function respond(
   try {
     if (!isOwnRequest(request)) return void response.writeHead(403).end("Only somscape's own pages may ask.");
     const url = new URL(request.url ?? "/", `http://${request.headers.host}`);
-    const route = routes[`${request.method} ${url.pathname}`];
+    const route =
+      routes[`${request.method} ${url.pathname}`] ??
+      routes[`${request.method} /${url.pathname.split("/")[1]}/*`];
     await (route ? route(request, response, url) : otherwise());
   } catch (error) {
     if (!response.headersSent) response.writeHead(500, { "content-type": "text/plain; charset=utf-8" });

@@ -71,6 +71,8 @@ export interface Sketch<P extends Params = Params, State = unknown, Assets = unk
   readonly presets?: Readonly<Record<string, Partial<ValuesOf<P>> & Values>>;
   /** False for a piece that has no use for a source or for heat; their controls are then left out. */
   readonly usesSource?: boolean;
+  /** True for a piece that shows all of a folder at once. Any other is given its pictures one after another. */
+  readonly showsFolder?: boolean;
   /** Whether these values give a fine form: one with a `fineness`, which shaders draw. `withFineForm` declares it. */
   isFine?(params: ValuesOf<P>): boolean;
   /** True for a piece whose `input` wants the keyboard. */

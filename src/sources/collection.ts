@@ -1,10 +1,9 @@
 // A folder of pictures is stored as one picture: a PNG of its contact sheet, whose first chunk after the header holds
 // the works. So scenes, takes, sites and jobs carry a folder as they carry any picture.
 
-import { decode } from "@msgpack/msgpack";
 import { concatBytes } from "@noble/hashes/utils";
 import * as z from "zod/mini";
-import type { Media } from "./media.ts";
+import { AFTER_HEADER, chunkReader, hasChunk } from "./private-chunk.ts";
 import type { Bounds } from "./source.ts";
 
 /** The most pictures in a folder. */
@@ -12,8 +11,6 @@ export const MAX_WORKS = 10_000;
 /** The pixels along each side of a work's miniature, from which its features are measured. */
 export const MINIATURE = 6;
 export const COLLECTION_CHUNK = "smCO";
-/** Where a PNG's second chunk starts: after the signature and the header. */
-export const AFTER_HEADER = 33;
 /** The share of a thumbnail that is left off each edge, where its neighbor's colors seep in. */
 const INSET = 0.02;
 
@@ -41,29 +38,11 @@ const schema = z.object({
 /** The pictures of a folder, with their thumbnails. */
 export type Collection = z.infer<typeof schema>;
 
-export const hasChunk = (start: Uint8Array, type: string): boolean =>
-  String.fromCharCode(...start.subarray(AFTER_HEADER + 4, AFTER_HEADER + 8)) === type;
-
 /** Whether a file that starts with these bytes holds a collection. */
 export const isCollection = (start: Uint8Array): boolean => hasChunk(start, COLLECTION_CHUNK);
 
-const known = new WeakMap<Uint8Array, Collection>();
-
 /** The works in a picture that was made from a folder. Any other picture has none. */
-export function collectionOf(media: Pick<Media, "name" | "bytes"> | undefined): Collection | undefined {
-  if (!media || !isCollection(media.bytes)) return undefined;
-  const file = media.bytes;
-  if (!known.has(file)) {
-    const length = new DataView(file.buffer, file.byteOffset).getUint32(AFTER_HEADER);
-    try {
-      const chunk = file.subarray(AFTER_HEADER + 8, AFTER_HEADER + 8 + length);
-      known.set(file, schema.parse(decode(chunk, { maxArrayLength: length })));
-    } catch (cause) {
-      throw new Error(`The stored folder "${media.name}" is damaged. Add it again.`, { cause });
-    }
-  }
-  return known.get(file);
-}
+export const collectionOf = chunkReader(COLLECTION_CHUNK, schema, "folder");
 
 /** Where a work lies in its collection's atlas. */
 export function thumbnailCrop({ across }: Collection, index: number): Bounds {

@@ -11,16 +11,22 @@ export interface FolderFile {
 const PICTURE = /\.(jpe?g|png|webp|avif|gif|bmp|tiff?|hei[cf]|svg)$/i;
 export const isCsv = ({ path }: Pick<FolderFile, "path">): boolean => /^[^/]+\.csv$/i.test(path);
 
-/** A folder's pictures in order of path, and the first CSV file at its top. Hidden files are passed over. */
+const shownIn = <File extends FolderFile>(all: readonly File[]): File[] =>
+  all.filter(({ path }) => !/(^|\/)\./.test(path)).sort((a, b) => (a.path < b.path ? -1 : 1));
+
+/** A folder's pictures in order of path. Hidden files are passed over. */
+export const picturesIn = <File extends FolderFile>(all: readonly File[]): File[] =>
+  shownIn(all).filter(({ path }) => PICTURE.test(path));
+
+/** A folder's pictures, and the first CSV file at its top. */
 export function chooseFiles<File extends FolderFile>(name: string, all: readonly File[]): File[] {
-  const files = all.filter(({ path }) => !/(^|\/)\./.test(path)).sort((a, b) => (a.path < b.path ? -1 : 1));
-  const pictures = files.filter(({ path }) => PICTURE.test(path));
+  const pictures = picturesIn(all);
   if (pictures.length === 0) throw new Error(`Cannot use "${name}": it is a folder with no pictures in it.`);
   if (pictures.length > MAX_WORKS)
     throw new Error(
       `Cannot use "${name}": its ${pictures.length} pictures are over the limit of ${MAX_WORKS} for a folder.`,
     );
-  return [...pictures, ...files.filter(isCsv).slice(0, 1)];
+  return [...pictures, ...shownIn(all).filter(isCsv).slice(0, 1)];
 }
 
 /** Text that changes when one of the files does. */

@@ -2,7 +2,7 @@
 // wherever the picture goes, and nowhere else. Only drawing reads it: no state depends on it.
 
 import { concatBytes } from "@noble/hashes/utils";
-import { AFTER_HEADER, hasChunk } from "./collection.ts";
+import { AFTER_HEADER, hasChunk } from "./private-chunk.ts";
 import type { Original } from "./source.ts";
 
 export const ORIGINAL_CHUNK = "smOR";

@@ -10,12 +10,20 @@ export class Recent<Value> {
   /** The value kept under `key`, made first if there is none. */
   get(key: readonly unknown[], make: () => Value): Value {
     const entries = this.#entries;
-    const found = entries.findIndex(
-      (entry) => entry.key.length === key.length && entry.key.every((item, i) => item === key[i]),
-    );
+    const found = this.#find(key);
     const entry = found < 0 ? { key, value: make() } : entries.splice(found, 1)[0];
     if (entries.unshift(entry) > this.#size) entries.pop();
     return entry.value;
+  }
+
+  has(key: readonly unknown[]): boolean {
+    return this.#find(key) >= 0;
+  }
+
+  #find(key: readonly unknown[]): number {
+    return this.#entries.findIndex(
+      (entry) => entry.key.length === key.length && entry.key.every((item, i) => item === key[i]),
+    );
   }
 
   /** The values that are kept, the latest first. */

@@ -1,3 +1,4 @@
+import type { PlayingClip } from "../../sketch/run/playing-clip.ts";
 import type { Param, Params, Values } from "../../sketch/params/param.ts";
 import type { Sketches } from "../../sketch/sketch.ts";
 
@@ -19,6 +20,8 @@ export interface ModulationContext {
   readonly params: Params;
   /** Beats gone by at the tempo. */
   readonly beat: number;
+  /** The clip that is playing, whose sound can be heard. */
+  readonly clip?: PlayingClip;
 }
 
 /** Something that moves parameters by itself, tick by tick, and logs nothing. */

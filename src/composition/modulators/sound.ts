@@ -1,8 +1,9 @@
 import { exp } from "../../math/portable.ts";
 import { TICK_RATE } from "../../sketch/clock.ts";
 import { param, type Values } from "../../sketch/params/param.ts";
+import { secondAt } from "../../sketch/source/clip-time.ts";
 import { BANDS, FEATURES, type SoundFeatures } from "../sound/analyzer.ts";
-import type { GlobalParam, Modulator } from "./modulator.ts";
+import type { GlobalParam, ModulationContext, Modulator } from "./modulator.ts";
 import { route, slotParams, slotsOf } from "./routing.ts";
 
 export const SOUND_ROUTES = slotsOf("sound");
@@ -36,8 +37,21 @@ const DEFAULT_ROUTES = {
   "sound.2.depth": -0.07,
 };
 
-const inputOf = (slot: string, globals: Values): number =>
-  Number(globals[`sound.${globals[`${slot}.from`]}`]);
+const isAtDefaults = (slot: string, globals: Values): boolean =>
+  Object.keys(routes).every((key) => !key.startsWith(slot) || globals[key] === sound.params[key].default);
+
+/** What a route hears of a clip's own sound. The default routes hear it only if the clip is set to react. */
+function heardInClip(slot: string, { globals, clip: playing }: ModulationContext): number {
+  const [features, mode] = [playing?.clip.sound?.features, playing?.values["clip.sound"]];
+  if (!features || mode === "off" || globals.freeze || (mode === "on" && isAtDefaults(slot, globals)))
+    return 0;
+  const tick = Math.floor(TICK_RATE * secondAt(playing!.span, playing!.time + 0.5 / TICK_RATE));
+  const feature = FEATURES.findIndex((name) => name === globals[`${slot}.from`]);
+  return (features[tick * FEATURES.length + feature] ?? 0) / 255;
+}
+
+const inputOf = (slot: string, context: ModulationContext): number =>
+  Math.max(Number(context.globals[`sound.${context.globals[`${slot}.from`]}`]), heardInClip(slot, context));
 /** A button is pressed as its feature rises past this. */
 const THRESHOLD = 0.6;
 
@@ -52,15 +66,15 @@ export const sound: Modulator<number[]> = {
     ),
   },
   start: () => SOUND_ROUTES.map(() => 0),
-  step(envelopes, { globals }) {
+  step(envelopes, context) {
     SOUND_ROUTES.forEach((slot, i) => {
-      const fall = exp(-3 / (Number(globals[`${slot}.release`]) * TICK_RATE));
-      const next = Math.max(envelopes[i], inputOf(slot, globals)) * fall;
+      const fall = exp(-3 / (Number(context.globals[`${slot}.release`]) * TICK_RATE));
+      const next = Math.max(envelopes[i], inputOf(slot, context)) * fall;
       envelopes[i] = next < 1e-3 ? 0 : next;
     });
   },
   drive(envelopes, values, context) {
-    const input = (slot: string): number => inputOf(slot, context.globals);
+    const input = (slot: string): number => inputOf(slot, context);
     return route(
       SOUND_ROUTES,
       values,

@@ -5,15 +5,19 @@ import { type Canvas, Screen } from "../../render/screen.ts";
 import type { Shot } from "../../render/shot.ts";
 import { Surface } from "../../render/surface.ts";
 import { Film } from "../film.ts";
+import { showsClips } from "./clip-segments.ts";
 import type { FrameDrawer } from "./frame-drawer.ts";
 import { seekFilm, throttledProgress, type WorkOptions } from "./record.ts";
 
 /** At this rate or below, no film can flash three times a second. */
 const SAFE_FPS = 5;
 
-/** Whether an LFO or keyframes drive the piece. Without those, a take or a soundtrack, a piece does not flash. */
-export const isModulated = ({ globals }: Composition): boolean =>
-  Object.entries(globals).some(([key, value]) => /^(lfo\.\d+\.target|timeline\.keys)$/.test(key) && value);
+/** Whether a clip, an LFO or keyframes drive the piece. Without those, a take or a soundtrack, a piece does not flash. */
+export const isModulated = (composition: Composition): boolean =>
+  showsClips(composition) ||
+  Object.entries(composition.globals).some(
+    ([key, value]) => /^(lfo\.\d+\.target|timeline\.keys)$/.test(key) && value,
+  );
 
 /** Says of each frame in turn whether the flash limiter holds it back, going by a small drawing of it. */
 export async function* scanFlashes(

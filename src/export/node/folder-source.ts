@@ -1,15 +1,15 @@
 import { existsSync } from "node:fs";
 import { mkdir, readdir, readFile, rm, stat, utimes, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
-import { buffer } from "node:stream/consumers";
 import { sha256 } from "../../server/checksum.ts";
 import { cannotRead, cannotWrite } from "../../server/failure.ts";
 import { EMPTY_FOLDER } from "../../server/folder/folder.ts";
-import { withFile, writeWhole } from "../../server/output.ts";
+import { writeWhole } from "../../server/output.ts";
 import { collectionCache, noteOriginals } from "../../server/work/originals.ts";
 import { collectionOf, describeDamage } from "../../sources/collection.ts";
 import { chooseFiles, describeFiles, type FolderFile } from "../../sources/folder-files.ts";
-import { openPage } from "./page.ts";
+import { openPage, type PageFiles, type RenderPage } from "./page.ts";
+import { receiveFile } from "./record-part.ts";
 import { ProgressBar } from "./progress.ts";
 
 /** The ids of the bundled pictures and fonts. */
@@ -19,11 +19,8 @@ export const BUNDLED: readonly string[] = Object.keys(import.meta.glob("../../..
 /** How many collections the cache keeps. */
 const KEPT = 20;
 
-export const isFolder = async (path: string): Promise<boolean> =>
-  (await stat(path).catch(() => undefined))?.isDirectory() ?? false;
-
 /** Every file under a folder. Hidden folders and links to folders are not entered. */
-async function filesIn(root: string, inside = ""): Promise<FolderFile[]> {
+export async function filesIn(root: string, inside = ""): Promise<FolderFile[]> {
   const entries = await readdir(join(root, inside), { withFileTypes: true }).catch((error: unknown) => {
     throw cannotRead(join(root, inside), error);
   });
@@ -36,25 +33,21 @@ async function filesIn(root: string, inside = ""): Promise<FolderFile[]> {
   return (await Promise.all(found)).flat();
 }
 
-async function collectInBrowser(
-  folder: string,
-  files: FolderFile[],
+/** Gives `use` a browser that only imports files, with a progress bar. */
+export async function withImportPage<Result>(
+  files: Omit<PageFiles, "contents">,
   quiet: boolean,
-  to: string,
-): Promise<void> {
+  use: (page: RenderPage) => Promise<Result>,
+): Promise<Result> {
   const subject = { settings: { piece: "weave", side: 16, source: "camera" }, carryOn: false };
   const progress = new ProgressBar(quiet);
-  const listed = files.map(({ path }) => join(folder, path));
   const page = await openPage(subject, progress, new AbortController().signal, {
+    ...files,
     contents: EMPTY_FOLDER,
-    listed,
   });
   try {
     progress.start(1);
-    await withFile(to, async (write) => {
-      page.onWrite(async (body, position) => write(await buffer(body), position));
-      await page.call("collect", basename(folder), files);
-    });
+    return await use(page);
   } finally {
     progress.stop();
     await page.close();
@@ -81,7 +74,12 @@ export async function collectionFile(typed: string, quiet = false): Promise<stri
   await mkdir(dirname(path), { recursive: true }).catch(cannotWrite(path));
   if (existsSync(path)) await utimes(dirname(path), new Date(), new Date());
   else {
-    await writeWhole(path, (temporary) => collectInBrowser(folder, files, quiet, temporary));
+    const listed = files.map((file) => join(folder, file.path));
+    const collect = (temporary: string): Promise<void> =>
+      withImportPage({ listed }, quiet, (page) =>
+        receiveFile(page, temporary, () => page.call("collect", name, files)),
+      );
+    await writeWhole(path, collect);
     await prune(cache);
   }
   // While the folder stays where it is, a note of what was left out spares reading the collection here.

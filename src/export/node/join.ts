@@ -4,6 +4,7 @@ import { basename, dirname, extname, join as joinPath, resolve } from "node:path
 import { cannotRead, cannotWrite } from "../../server/failure.ts";
 import { checkOutputs, clearTemporaries, makeFolder } from "../../server/output.ts";
 import { FORMATS } from "../formats.ts";
+import { JOBS_SOUND } from "./clip-soundtrack.ts";
 import { concatenate } from "./concatenate.ts";
 import { readJobFile } from "./farm/job-file.ts";
 import { orderParts, type PartFile, readPartFile } from "./part-file.ts";
@@ -65,6 +66,10 @@ export async function join(typed: readonly string[], { output, audio, partial }:
   const container = containers.find((each) => `.${each}` === extname(output).toLowerCase());
   if (!container)
     throw new Error(`These parts are ${title}, so "${output}" must end in .${containers.join(" or .")}.`);
+  // `--split` leaves a clip's sound beside the jobs.
+  const beside = resolve(dirname(parts[0].path), JOBS_SOUND);
+  const isSplit = parts[0].from === 0 && parts[0].path.endsWith(".part") && existsSync(beside);
+  audio ??= isSplit ? beside : undefined;
   if (audio) await checkSoundtrack(audio, container);
   await clearTemporaries(output);
   await concatenate(parts, { path: resolve(output), container, audio }).catch(cannotWrite(output));

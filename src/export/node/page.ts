@@ -7,6 +7,7 @@ import { decode, encode } from "@msgpack/msgpack";
 import type { CallResult, SubjectInfo, PageApi, RenderSubject } from "../protocol.ts";
 import type { TakeFile } from "../../formats/take/reader.ts";
 import { launchBrowser } from "../../server/browser.ts";
+import { importRoutes, segmentRoutes } from "../../server/clips/routes.ts";
 import type { Graphics, GraphicsKind } from "../../server/graphics.ts";
 import type { FolderContents } from "../../server/folder/folder.ts";
 import { folderRoutes } from "../../server/folder/routes.ts";
@@ -37,6 +38,10 @@ export interface PageFiles {
   readonly contents: FolderContents;
   /** The paths of a folder of pictures. */
   readonly listed?: readonly string[];
+  /** The paths of the files that a clip is to be made from, by key. */
+  readonly footage?: ReadonlyMap<string, string>;
+  /** The segments of clips that a job carries, by address. */
+  readonly segments?: ReadonlyMap<string, Uint8Array>;
 }
 
 /** The subject needs WebGPU, and the browser has none. */
@@ -52,7 +57,7 @@ export async function openPage(
   subject: RenderSubject,
   progress: ProgressBar,
   signal: AbortSignal,
-  { take, contents, listed = [] }: PageFiles,
+  { take, contents, listed = [], footage, segments }: PageFiles,
   { args = [], kind }: { args?: readonly string[]; kind?: GraphicsKind } = {},
 ): Promise<RenderPage> {
   const failed = new AbortController();
@@ -88,8 +93,12 @@ export async function openPage(
       requests.emit("answer", answer);
     },
     // Only what the artist typed as a setting can be asked for.
-    file: async (_request, response, url) =>
-      void response.end(await readInput(String(subject.settings[url.searchParams.get("key")!]))),
+    async file(_request, response, url) {
+      const key = url.searchParams.get("key")!;
+      response.end(await readInput(subject.standIns?.[key] ?? String(subject.settings[key])));
+    },
+    imported: (_request, response, url) =>
+      void response.end(progress.imported(url.searchParams.get("status")!, number(url, "share"))),
     listed: async (_request, response, url) =>
       void response.end(await readInput(listed[number(url, "index")])),
     collected: (_request, response, url) =>
@@ -113,6 +122,8 @@ export async function openPage(
     routes: {
       ...folderRoutes(() => contents),
       ...originalRoutes(),
+      ...segmentRoutes(segments),
+      ...importRoutes(async (key) => footage?.get(key) ?? contents.media.find(({ id }) => id === key)?.path),
       ...Object.fromEntries(
         Object.entries(routes).map(([name, route]) => [`POST /${secret}/${name}`, route]),
       ),

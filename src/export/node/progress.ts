@@ -64,6 +64,11 @@ export class ProgressBar {
     this.#bar.update(done / total, { status: `making thumbnails: ${done}/${total}` });
   }
 
+  /** How far a clip's import has come. */
+  imported(status: string, share: number): undefined {
+    this.#bar.update(share * this.#total, { status });
+  }
+
   status(status: string): void {
     this.#bar.update({ status });
   }

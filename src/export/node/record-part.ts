@@ -7,6 +7,13 @@ import { asFile, runFfmpeg } from "./ffmpeg.ts";
 import type { RenderPage } from "./page.ts";
 import type { FrameRange } from "./options.ts";
 
+/** Writes what a page sends during a call into a file. */
+export const receiveFile = (page: RenderPage, path: string, call: () => Promise<void>): Promise<void> =>
+  withFile(path, (write) => {
+    page.onWrite(async (body, position) => write(await buffer(body), position));
+    return call();
+  });
+
 /** Has the page encode a range of frames into a file. */
 export function recordInBrowser(
   page: RenderPage,
@@ -14,10 +21,7 @@ export function recordInBrowser(
   path: string,
   encoding: VideoEncoding,
 ): Promise<void> {
-  return withFile(path, (write) => {
-    page.onWrite(async (body, position) => write(await buffer(body), position));
-    return page.call("record", from, to, encoding);
-  });
+  return receiveFile(page, path, () => page.call("record", from, to, encoding));
 }
 
 /** Has the page send a range of frames to ffmpeg. `args` is its command line, before the path. */

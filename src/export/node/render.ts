@@ -11,6 +11,7 @@ import type { GraphicsKind } from "../../server/graphics.ts";
 import { checkOutputs, clearTemporaries, makeFolder } from "../../server/output.ts";
 import { STUDIO_ROOT } from "../../server/server.ts";
 import { Browsers } from "./browsers.ts";
+import { fitToClip, mayShowClip } from "./clip-length.ts";
 import { farm } from "./farm/farm.ts";
 import { split } from "./farm/split.ts";
 import { chooseWriter } from "./outputs/index.ts";
@@ -87,15 +88,19 @@ export async function runRender(
 
   for (const name of SIGNALS) process.once(name, interrupt);
   try {
+    // Only a page can tell how long a scene's clip is. The format gets that page as its first.
+    const asks = format.flags.includes("seconds") && options.seconds === undefined;
+    const early = asks && mayShowClip(subject, inputs.contents) ? [await open()] : [];
+    const clip = early[0]?.opened.clip;
     const made = await format.render({
-      options,
+      options: clip ? fitToClip(clip.seconds, options) : options,
       subject,
       contents: inputs.contents,
       output,
       progress,
       signal: stop.signal,
       fail: (reason) => stop.abort(reason),
-      openPage: open,
+      openPage: async (chosen) => (!chosen && early.pop()) || open(chosen),
       redrawing: (page, draw) => browsers.redrawing(page, draw),
       filmIdOf: (page, ...settings) => inputs.filmId ?? filmIdOf(page, [...settings, !!options.allowFlashes]),
       distributor: distributor && (async (...given) => void (wrote = await distributor(...given))),

@@ -8,10 +8,13 @@ import type { FolderContents } from "../../server/folder/folder.ts";
 import { isSketchPath } from "../../server/folder/find.ts";
 import { readScene } from "../../server/input.ts";
 import { readSettings } from "../../server/setting-flags.ts";
+import { PICTURE_KEYS } from "../../sketch/source/clip-time.ts";
 import { takesFolder } from "../../sources/folder-files.ts";
-import { BUNDLED, collectionFile, isFolder } from "./folder-source.ts";
+import { hasVideoEnding } from "../../sources/clip.ts";
+import { standInFor } from "./clip-source.ts";
+import { BUNDLED } from "./folder-source.ts";
 import type { RenderOptions } from "./options.ts";
-import { FIRST_SOURCE } from "../../sketch/params/layers.ts";
+import { FIRST_SOURCE, keyInLayer, splitLayerKey } from "../../sketch/params/layers.ts";
 
 const BUILT_IN = Object.keys(import.meta.glob(["../../../sketches/*.{ts,js}", "!**/index.ts"])).map((path) =>
   basename(path).slice(0, -3),
@@ -30,23 +33,34 @@ export async function readSubject(
 ): Promise<RenderSubject> {
   if (take) return { settings: {}, carryOn: false, take: { name: take.name, size: take.size } };
   const settings = readSettings(options);
-  for (const [key, source] of Object.entries(settings)) {
-    const isName = [...BUNDLED, ...sourceParams.source.options, FIRST_SOURCE, "none"].includes(source);
-    if (takesFolder(key) && source && !isName && !isSketchPath(source) && (await isFolder(source)))
-      settings[key] = await collectionFile(source, options.quiet);
+  const standIns: Record<string, string> = {};
+  for (const [key, path] of Object.entries(settings)) {
+    const [layer, own] = splitLayerKey(key);
+    const isName = [...BUNDLED, ...sourceParams["source.second"].options, FIRST_SOURCE].includes(path);
+    const isPicture =
+      PICTURE_KEYS.includes(own) || takesFolder(key) || (hasVideoEnding(path) && own !== "text.words");
+    if (!isPicture || isName || isSketchPath(path)) continue;
+    const asCollection = (layer > 1 ? settings[keyInLayer(layer, "piece")] : input) === "wall";
+    const standIn = await standInFor(path, { quiet: options.quiet, asCollection });
+    if (standIn) standIns[key] = standIn;
   }
   const carryOn = options.continue ?? false;
   // A bare word is a piece, unless it is also a file; a folder of frames is often named after its piece.
   const isFile = !piece && (/[./\\]/.test(input) || (existsSync(input) && (await stat(input)).isFile()));
-  if (isFile && NO_SCENES.test(input))
+  if (isFile && (NO_SCENES.test(input) || hasVideoEnding(input)))
     throw new Error(
       `"${input}" is no piece or scene. Name a piece, and give it a picture with --source or a table with --set data=.`,
     );
   if (isFile)
-    return { settings, carryOn, sceneFile: { name: basename(input), bytes: await readScene(input) } };
+    return {
+      settings,
+      standIns,
+      carryOn,
+      sceneFile: { name: basename(input), bytes: await readScene(input) },
+    };
   if (carryOn)
     throw new Error("--continue goes on from a scene file's saved moment, so it needs a scene file.");
-  return { settings: { ...settings, piece: piece ?? input }, carryOn };
+  return { settings: { ...settings, piece: piece ?? input }, standIns, carryOn };
 }
 
 /** Refuses a mistyped piece before a browser is started for it. The artist's sketches are not run. */

@@ -1,6 +1,7 @@
 import { concatBytes } from "@noble/hashes/utils";
 import CRC32 from "crc-32";
 import { strFromU8, strToU8 } from "fflate";
+import { AFTER_HEADER } from "../../sources/private-chunk.ts";
 import { MAX_SCENE_BYTES } from "./scene-file.ts";
 
 export const PNG_SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
@@ -25,6 +26,14 @@ export function pngChunk(type: string, data: Uint8Array = new Uint8Array()): Uin
   view.setInt32(data.length + 8, CRC32.buf(chunk.subarray(4, -4)));
   return chunk;
 }
+
+/** A PNG with a chunk of somscape's own just after its header. */
+export const withPrivateChunk = (png: Uint8Array, type: string, data: Uint8Array): Uint8Array<ArrayBuffer> =>
+  concatBytes(
+    png.subarray(0, AFTER_HEADER),
+    pngChunk(type, data),
+    png.subarray(AFTER_HEADER),
+  ) as Uint8Array<ArrayBuffer>;
 
 const read = async (file: Blob, start: number, length: number): Promise<Uint8Array> =>
   new Uint8Array(await file.slice(start, start + length).arrayBuffer());

@@ -3,6 +3,7 @@ import type { CaptureOptions } from "../../formats/scene/capture.ts";
 import type { SavedScene } from "../../formats/scene/scene-file.ts";
 import { isWithheld } from "../../formats/scene/withheld.ts";
 import { causeOf, messageOf } from "../../math/message.ts";
+import { isSameFootage, MissingClip } from "../../media/clips/missing.ts";
 import type { MediaLoader } from "../../media/media-loader.ts";
 import { openScene, WithheldFiles } from "../../media/open-scene.ts";
 import type { Values } from "../../sketch/params/param.ts";
@@ -52,8 +53,8 @@ export class CommandHandler implements Link {
     (error) => this.#reporter.problem(messageOf(error)),
     (values) => this.#setAgain(values),
   );
-  /** A still that opens once the files which it was saved without have been dropped in. */
-  #waiting?: OpenCommand;
+  /** A still or a scene that opens once the files which it lacks have been dropped in, and any clip among them. */
+  #waiting?: OpenCommand & { readonly clip?: Media };
 
   /** `choices` are those of an earlier visit. */
   constructor(
@@ -255,6 +256,7 @@ export class CommandHandler implements Link {
       );
     } catch (error) {
       if (error instanceof WithheldFiles) this.#waiting = command;
+      if (error instanceof MissingClip) this.#waiting = { ...command, clip: error.clip };
       throw error;
     }
     if (command.paused) this.player.playing = false;
@@ -264,9 +266,12 @@ export class CommandHandler implements Link {
   async #supply(files: readonly Media[]): Promise<boolean> {
     const waiting = this.#waiting;
     if (!waiting) return false;
-    if (!files.some((file) => waiting.saved.withheld!.some((entry) => isWithheld(entry, file)))) {
+    const { saved, clip } = waiting;
+    const isWanted = (file: Media): boolean =>
+      clip ? isSameFootage(clip, file) : saved.withheld!.some((entry) => isWithheld(entry, file));
+    if (!files.some(isWanted)) {
       this.#reporter.problem(
-        `The still was not made from "${files[0].name}". It opens once you drop the right one.`,
+        `The ${clip ? "scene" : "still"} was not made from "${files[0].name}". It opens once you drop the right one.`,
       );
       return false;
     }

@@ -12,6 +12,7 @@ import type { Surface } from "../../render/surface.ts";
 import { gpuInUse } from "../../som/backend.ts";
 import { type CatchUp, isBehind } from "./catch-up.ts";
 import { GpuQueue, Pacer } from "./pacer.ts";
+import { ReadAhead } from "../../media/clips/read-ahead.ts";
 import { Preloader } from "../../media/preloader.ts";
 import { canvasSize, Governor } from "./resolution.ts";
 
@@ -69,6 +70,7 @@ export class Player {
   #governor = new Governor();
   #governed?: unknown;
   readonly #preloader: Preloader;
+  readonly #readAhead = new ReadAhead();
   readonly #pacer = new Pacer();
   readonly #gpuQueue = new GpuQueue();
   #last = { time: 0, stepping: 0, played: false };
@@ -198,6 +200,7 @@ export class Player {
         [this.catchUp, this.#stale] = [undefined, true];
         return;
       }
+      if (!this.#readAhead.ready(this.onScreen)) return;
       this.step();
       if (onGpu) this.#gpuQueue.stepped();
       this.#last.stepping = performance.now() - start;

@@ -1,6 +1,4 @@
-import { concatBytes } from "@noble/hashes/utils";
-import { pngChunk } from "../../formats/scene/png-chunks.ts";
-import { AFTER_HEADER } from "../../sources/collection.ts";
+import { withPrivateChunk } from "../../formats/scene/png-chunks.ts";
 import { ORIGINAL_CHUNK, ORIGINAL_SIZE } from "../../sources/original.ts";
 import { WORKING_SIZE } from "../../sources/picture.ts";
 import { type ColorSpace, withProfile } from "./color-space.ts";
@@ -28,4 +26,4 @@ export async function fullSizeOf(
 
 /** A working PNG that holds a full-size copy. */
 export const withOriginal = (png: Uint8Array, original: Uint8Array): Uint8Array =>
-  concatBytes(png.subarray(0, AFTER_HEADER), pngChunk(ORIGINAL_CHUNK, original), png.subarray(AFTER_HEADER));
+  withPrivateChunk(png, ORIGINAL_CHUNK, original);

@@ -1,5 +1,6 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding-browser.js";
 import { causeOf, messageOf } from "../../math/message.ts";
+import { clipOf, isClip, VIDEO_ENDINGS } from "../../sources/clip.ts";
 import { collectionOf, hashedPart, isCollection, withoutWorks } from "../../sources/collection.ts";
 import { idOf } from "../../sources/media-id.ts";
 import type { Media } from "../../sources/media.ts";
@@ -16,7 +17,7 @@ import type { ImportJob, Reply, WorkingPicture } from "./worker.ts";
 export const TABLES = ".csv .tsv .tab .txt .dat .data .lrn .vec .xlsx .xlsm .xls .ods .numbers".split(" ");
 /** What a file dialog should offer for each kind of file. */
 export const ACCEPTS = {
-  picture: "image/*,.tif,.tiff,.heic,.heif,.avif,.svg",
+  picture: `image/*,.tif,.tiff,.heic,.heif,.avif,.svg,.${VIDEO_ENDINGS.join(",.")}`,
   font: ".ttf,.otf,.ttc,.otc,.woff,.woff2",
   table: TABLES.join(),
 };
@@ -45,12 +46,14 @@ async function importFont(file: File): Promise<Media> {
   return { id: idOf(bytes), name, kind: "font", bytes };
 }
 
-/** A folder that was read before keeps its bytes as they are. */
-async function importCollection(file: File): Promise<Media> {
+/** A folder or a clip that was read before keeps its bytes as they are. Its id tells the controls which it is. */
+async function importStored(file: File): Promise<Media> {
   checkFileSize(file.size, "picture");
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  collectionOf({ name: file.name, bytes });
-  const picture: Media = { id: idOf(hashedPart(bytes)), name: file.name, kind: "picture", bytes };
+  const stored = { name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) };
+  const id = collectionOf(stored)
+    ? `folder-${idOf(hashedPart(stored.bytes))}`
+    : clipOf(stored) && `clip-${idOf(stored.bytes)}`;
+  const picture: Media = { ...stored, id: id!, kind: "picture" };
   await preparePicture(picture);
   return picture;
 }
@@ -60,7 +63,7 @@ async function read(file: File): Promise<Media> {
   if (size === 0) throw new Error("it is empty");
   const head = new Uint8Array(await file.slice(0, 1024).arrayBuffer());
   if (isFont(head)) return importFont(file);
-  if (isCollection(head)) return importCollection(file);
+  if (isCollection(head) || isClip({ bytes: head })) return importStored(file);
   const drawing = legacyHookDecode(head).trimStart().startsWith("<");
   checkFileSize(size, drawing ? "drawing" : "picture");
   const { id, bytes, raster, digest } = await inWorker({

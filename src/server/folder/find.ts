@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, extname, join, resolve } from "node:path";
-import { LISTING_FILE } from "../../formats/listing.ts";
+import { type ListedMedia, LISTING_FILE } from "../../formats/listing.ts";
+import { hasVideoEnding } from "../../sources/clip.ts";
 import type { Media } from "../../sources/media.ts";
 import { PACKAGE_ROOT } from "../server.ts";
 
@@ -24,7 +25,7 @@ export interface Place {
 }
 
 /** One of the artist's files. */
-export interface MediaFile extends Omit<Media, "bytes"> {
+export interface MediaFile extends Omit<ListedMedia, "url"> {
   readonly path: string;
   /** Changes whenever the file does. */
   readonly stamp: string;
@@ -86,11 +87,16 @@ export function sketchFiles({ root, only }: Place): Map<string, string> {
 /** The pictures, fonts and tables in the media folder. */
 export function mediaFiles({ root }: Place): MediaFile[] {
   return filesIn(root, MEDIA).flatMap((name) => {
-    const kind = (Object.keys(KINDS) as Media["kind"][]).find((each) => KINDS[each].test(name));
+    const isVideo = hasVideoEnding(name);
+    const kind = isVideo
+      ? "picture"
+      : (Object.keys(KINDS) as Media["kind"][]).find((each) => KINDS[each].test(name));
     const path = join(root, MEDIA, name);
     // The bin parts its ids with spaces.
     const id = `${MEDIA}/${name.replaceAll(" ", "%20")}`;
-    return kind ? { id, name, kind, path, stamp: stampOf(path) } : [];
+    const stats = isVideo || /\.gif$/i.test(name) ? statOf(path) : undefined;
+    const footage = stats && { size: stats.size, modified: stats.mtimeMs };
+    return kind ? { id, name, kind, path, stamp: stampOf(path), footage } : [];
   });
 }
 

@@ -17,8 +17,8 @@ function listingOf({ pieces, media }: FolderContents): Listing {
       if (!hash) return piece;
       return { ...piece, version: { hash, url: `own/sketch.js?${hash}`, map: `own/sketch.map?${hash}` } };
     }),
-    media: media.map(({ id, name, kind, stamp }) => {
-      return { id, name, kind, url: `own/media?${new URLSearchParams({ id, stamp })}` };
+    media: media.map(({ id, name, kind, stamp, footage }) => {
+      return { id, name, kind, footage, url: `own/media?${new URLSearchParams({ id, stamp })}` };
     }),
   };
 }

@@ -3,6 +3,7 @@ import { heatParams } from "../heat/heat.ts";
 import { defaultsOf, type Param, param, type Params, readValue, type Value, type Values } from "./param.ts";
 import { scatterParams } from "../heat/scatter.ts";
 import type { Sketch } from "../sketch.ts";
+import { clipParams } from "../source/clip-time.ts";
 import { sourceParams } from "../source/source-params.ts";
 import { frameParams } from "../view.ts";
 import {
@@ -64,6 +65,7 @@ const timeParams = {
 const everyPiece = {
   ...timeParams,
   ...scatterParams,
+  ...clipParams,
   ...backgroundParams,
   ...frameParams,
   ...finishParams,

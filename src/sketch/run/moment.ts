@@ -29,6 +29,8 @@ export interface Moment {
   readonly layers?: ReadonlyMap<number, Moment>;
   /** The recent past, if the finish has trails. */
   readonly trail?: Trail<Echo>;
+  /** The seconds that its clips have played, if it shows any. */
+  readonly clipTime?: number;
   /** In a crossfade: the piece that is leaving, and how much of the picture is this one's, from 0 to 1. */
   readonly fade?: { readonly from: Moment; readonly share: number };
   /** In a loop: its length, the time at which it starts, and how far into it this moment is. */

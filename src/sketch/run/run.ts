@@ -1,6 +1,7 @@
 import { Random } from "../../math/random.ts";
 import { needGpu } from "../../som/backend.ts";
 import { type Backend, Som } from "../../som/index.ts";
+import { collectionOf } from "../../sources/collection.ts";
 import type { Library } from "../../sources/media.ts";
 import { placeFlow } from "../../sources/moving/tracking.ts";
 import type { Raster, Source } from "../../sources/source.ts";
@@ -15,7 +16,8 @@ import { scatter } from "../heat/scatter.ts";
 import { createScene, layerScenes, pressedKeys, type Scene, sketchOf, withoutPresses } from "./scene.ts";
 import { layersOf } from "../params/settings.ts";
 import type { Sketch, Sketches, StepContext } from "../sketch.ts";
-import { Sources, type Trackings } from "../source/sources.ts";
+import { type ClipClock, clipClock, placeInFolder, stepClock } from "../source/clip-time.ts";
+import { Sources } from "../source/sources.ts";
 import { encodeState, hashOf } from "./state.ts";
 import { decodeWorld, easeBounds, encodeWorld, nameSource, withoutCamera, type World } from "./world.ts";
 import { type Plan, planSettings } from "./plan.ts";
@@ -25,6 +27,7 @@ import {
   type FirstLayer,
   momentsOfLayers,
   setLayers,
+  type SourceTime,
   withScatter,
 } from "./upper-layers.ts";
 import { shownTrail, stepTrail } from "./trail.ts";
@@ -48,7 +51,7 @@ export class Run {
   #world: World;
   #driven: Values | undefined;
   #live: Raster | undefined;
-  #sourceTick: number | undefined;
+  #shared: SourceTime | undefined;
   readonly #sources: Sources;
   /** The runs of the layers over the first, by their numbers. Change them only through this run. */
   readonly layers = new Map<number, Run>();
@@ -97,6 +100,16 @@ export class Run {
     return this.#values;
   }
 
+  /** The values that were set, under those that are driven. */
+  get playing(): Values {
+    return this.#driven ? { ...this.values, ...this.#driven } : this.values;
+  }
+
+  /** The seconds that its clips have played, if it shows any. */
+  get clipTime(): number | undefined {
+    return this.#shared?.clipTime ?? clipClock(this.library, this.playing, this.#world.clip)?.time;
+  }
+
   /** Whether its maps are on the GPU, where its state is not exact from one machine to the next. */
   get onGpu(): boolean {
     return this.values.backend === "gpu" || [...this.layers.values()].some((run) => run.onGpu);
@@ -118,18 +131,18 @@ export class Run {
     if (Object.keys(changes).every((key) => changes[key] === this.values[key])) return;
     const values = { ...this.values, ...withScatter(changes, this.layers) };
     // A file that is missing or unreadable must fail here, not in the next step.
-    this.#sourceAt(values, this.tick);
+    this.#sourceAt(values, this.#world);
     setLayers(this.layers, values);
     this.#values = values;
   }
 
   /**
    * Overrides some values, and gives the `live` source its pixels, until the next call. Nothing is logged.
-   * A layer that shares the first one's source reads it at that one's `sourceTick`.
+   * A layer that shares the first one's source reads it at that one's time, which is `shared`.
    */
-  drive(values: Values, live?: Raster, sourceTick?: number): void {
+  drive(values: Values, live?: Raster, shared?: SourceTime): void {
     this.#driven = Object.keys(values).length > 0 ? values : undefined;
-    [this.#live, this.#sourceTick] = [live, sourceTick];
+    [this.#live, this.#shared] = [live, shared];
   }
 
   /** The piece at tick 0, with the same seed and the latest values. */
@@ -168,10 +181,11 @@ export class Run {
 
   #step(): void {
     const world = this.#world;
-    world.trackings = this.#sources.track(this.#playing, this.#live, world.trackings);
+    const clipTime = this.#sourceTime(this.playing, world.clip);
+    world.trackings = this.#sources.track(this.playing, this.#live, world.trackings, clipTime);
     const context = this.#context(world);
     const values = context.params;
-    const sourceName = nameSource(values);
+    const sourceName = nameSource(values) + placeInFolder(this.library, values, clipTime);
     stepHeat(world.heat, values, sourceName !== world.sourceName, context.source.lag > 0);
     if (values.scatter) scatter(world.state, world.random);
     world.gaze = stepGaze(world.gaze, {
@@ -186,6 +200,7 @@ export class Run {
     try {
       this.error = this.sketch.step(world.state, context) ?? undefined;
       world.tick++;
+      world.clip = stepClock(this.library, values, world.clip);
     } catch (error) {
       this.#world = this.#fallBack(error);
       this.#gatherLayers();
@@ -225,6 +240,7 @@ export class Run {
       stage: sketch.stage?.(values) ?? stage,
       heat,
       time,
+      clipTime: this.clipTime,
     };
     if (!between) return now;
     const shown =
@@ -253,14 +269,20 @@ export class Run {
   }
 
   get #first(): FirstLayer {
-    return { values: this.values, driven: this.#driven, live: this.#live, tick: this.tick };
+    return {
+      values: this.values,
+      driven: this.#driven,
+      live: this.#live,
+      tick: this.tick,
+      clipTime: this.clipTime,
+    };
   }
 
   /** Moves the trail and the upper layers on by `rate` of this piece's ticks. */
   #advanceLayers(rate: number): void {
     const world = this.#world;
     if (world.trail || (this.#driven?.["finish.trails"] ?? this.values["finish.trails"]))
-      world.trail = stepTrail(world.trail, this.sketch, this.#playing, rate, () =>
+      world.trail = stepTrail(world.trail, this.sketch, this.playing, rate, () =>
         encodeWorld(withoutCamera({ ...world, trail: undefined }), true),
       );
     if (this.layers.size === 0) return;
@@ -279,7 +301,7 @@ export class Run {
   #start(): World {
     try {
       if (this.values.backend === "gpu") needGpu();
-      const source = this.#sourceAt(this.values, 0);
+      const source = this.#sourceAt(this.values, { tick: 0 });
       const random = new Random(this.seed);
       const world: World = {
         tick: 0,
@@ -306,23 +328,21 @@ export class Run {
     return this.#start();
   }
 
-  #sourceAt(values: Values, tick: number, trackings?: Trackings): Source {
-    return this.#sources.at(
-      "source" in values ? values : NO_SOURCE,
-      this.#sourceTick ?? tick,
-      this.#live,
-      trackings,
-    );
+  /** The clip time at which the source is read. A piece that shows a whole folder has none for that. */
+  #sourceTime(values: Values, clock?: ClipClock): number | undefined {
+    if (this.#own.showsFolder && collectionOf(this.library.get(String(values.source)))) return undefined;
+    return this.#shared?.clipTime ?? clipClock(this.library, values, clock)?.time;
   }
 
-  /** The values that were set, under those that are driven. */
-  get #playing(): Values {
-    return this.#driven ? { ...this.values, ...this.#driven } : this.values;
+  #sourceAt(values: Values, { tick, trackings, clip }: Pick<World, "tick" | "trackings" | "clip">): Source {
+    const [own, clipTime] = ["source" in values ? values : NO_SOURCE, this.#sourceTime(values, clip)];
+    return this.#sources.at(own, this.#shared?.tick ?? tick, this.#live, trackings, clipTime);
   }
 
-  #context({ tick, random, heat, trackings }: World): StepContext {
-    const [set, values] = [this.values, this.#playing];
-    const source = this.#sourceAt(values, tick, trackings);
+  #context(world: World): StepContext {
+    const [set, values] = [this.values, this.playing];
+    const { tick, random, heat, trackings } = world;
+    const source = this.#sourceAt(values, world);
     // Of two clips, the map goes with the stronger.
     const leading = (Number(values["source.mix"]) > 0.5 && trackings?.[1]) || trackings?.find(Boolean);
     return {

@@ -10,17 +10,22 @@ interface LayerRun {
   readonly sketch: Sketch;
   readonly values: Values;
   set(settings: Values): void;
-  drive(values: Values, live?: Raster, sourceTick?: number): void;
+  drive(values: Values, live?: Raster, shared?: SourceTime): void;
   advance(rate: number): void;
   moment(): Moment;
 }
 
-/** What the first layer passes up: its values, those that modulators override, the camera's frame and its tick. */
-export interface FirstLayer {
+/** Where a source has got to: the tick for a fractal's drift, and the seconds that its clips have played. */
+export interface SourceTime {
+  readonly tick: number;
+  readonly clipTime?: number;
+}
+
+/** What the first layer passes up: its values, those that modulators override, the camera's frame and its time. */
+export interface FirstLayer extends SourceTime {
   readonly values: Values;
   readonly driven?: Values;
   readonly live?: Raster;
-  readonly tick: number;
 }
 
 type Layers = ReadonlyMap<number, LayerRun>;
@@ -44,10 +49,10 @@ export function withScatter(changes: Values, layers: Layers): Values {
   return { ...changes, ...Object.fromEntries(pressed) };
 }
 
-function drive(layer: number, run: LayerRun, { values, driven = {}, live, tick }: FirstLayer): void {
+function drive(layer: number, run: LayerRun, { values, driven = {}, live, ...time }: FirstLayer): void {
   const follows = followsFirst(values, layer);
   const passed = passToLayer(driven, layer, defaultValues(run.sketch), follows);
-  run.drive(driven.scatter ? { ...passed, scatter: true } : passed, live, follows ? tick : undefined);
+  run.drive(driven.scatter ? { ...passed, scatter: true } : passed, live, follows ? time : undefined);
 }
 
 /** The values that a layer has changed by itself, by releasing a button or falling back on the CPU. */

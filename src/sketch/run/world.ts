@@ -4,6 +4,7 @@ import type { Bounds } from "../../sources/source.ts";
 import type { Gaze } from "../gaze.ts";
 import type { Heat } from "../heat/heat.ts";
 import type { Values } from "../params/param.ts";
+import type { ClipClock } from "../source/clip-time.ts";
 import type { Trackings } from "../source/sources.ts";
 import { findSharedParts, joinSharedParts, type SharedPart } from "./shared-parts.ts";
 import { decodeState, encodeState } from "./state.ts";
@@ -21,6 +22,8 @@ export interface World {
   sourceName: string;
   /** What has been seen of a clip or the camera. */
   trackings?: Trackings;
+  /** How far its clips have played. */
+  clip?: ClipClock;
   state: unknown;
   /** When the time on screen lies between two ticks: by how much of a tick it trails this one, and the earlier state. */
   between?: { readonly lag: number; readonly state?: unknown };
@@ -44,7 +47,8 @@ export const withoutCamera = ({ trackings, layers, ...world }: World): World => 
 
 /** A world as bytes. `withSharing` adds the trail and which objects are held in two places, which a hash leaves out. */
 export function encodeWorld(world: World, withSharing: boolean): Uint8Array {
-  const { tick, random, heat, stage, gaze, sourceName, trackings, state, between, layers, trail } = world;
+  const { tick, random, heat, stage, gaze, sourceName, trackings, clip, state, between, layers, trail } =
+    world;
   const shared = findSharedParts(state);
   return encodeState({
     tick,
@@ -54,6 +58,7 @@ export function encodeWorld(world: World, withSharing: boolean): Uint8Array {
     gaze,
     sourceName,
     trackings,
+    clip,
     state,
     between,
     layers: layers && mapLayers(layers, (layer) => encodeWorld(layer, withSharing)),

@@ -1,7 +1,9 @@
 import { cropped, mixBounds } from "../../sources/bounds.ts";
 import { cropRaster } from "../../sources/crop.ts";
+import { collectionOf } from "../../sources/collection.ts";
 import { Painting } from "../../sources/fractal/painting.ts";
 import type { Fractal } from "../../sources/fractal/view.ts";
+import { rasterOfFrame } from "../../sources/frames.ts";
 import { type Library, type Media, needKind } from "../../sources/media.ts";
 import { Mixture } from "../../sources/mixture.ts";
 import type { Survey } from "../../sources/levels.ts";
@@ -15,6 +17,7 @@ import { fontOf } from "../../sources/text/font.ts";
 import { missingLetters } from "../../sources/text/layout.ts";
 import { inkLettering, setLettering, type Lettering } from "../../sources/text/text.ts";
 import { TICK_RATE, ticksOf } from "../clock.ts";
+import { frameAt } from "./clip-time.ts";
 import { densityOf, frameDensity, leveled } from "./densities.ts";
 import type { Values, ValuesOf } from "../params/param.ts";
 import { originalOf } from "./originals.ts";
@@ -28,7 +31,9 @@ export type Trackings = readonly (Tracking | null)[];
 interface Tracked {
   readonly frame?: Raster;
   /** Whether it is drawn from the camera's own picture, which fitting would replace with the smaller frame. */
-  readonly sharp: boolean;
+  readonly sharp?: boolean;
+  /** In a slot that holds a folder: its present picture, which stands still. */
+  readonly picture?: Raster;
   readonly shot?: Survey;
   readonly motion?: Uint8Array;
 }
@@ -71,12 +76,18 @@ export class Sources {
   }
 
   /** The source at a tick; the same object for as long as nothing about it changes. Absent values take defaults. */
-  at(values: Values, tick: number, live: Raster = NO_SIGNAL, trackings: Trackings = []): Source {
+  at(
+    values: Values,
+    tick: number,
+    live: Raster = NO_SIGNAL,
+    trackings: Trackings = [],
+    clipTime?: number,
+  ): Source {
     const given = KEYS.map((key) => values[key] ?? sourceParams[key].default);
     const drifts = values["fractal.drift"] && sourceParams["fractal.drift"].when?.(values);
-    const frames = this.#frames(values, live);
     // A tracking changes in place, and a source must not, so it takes the parts that are only ever replaced.
-    const tracked = frames.map((frame, slot): Tracked => {
+    const tracked = this.#frames(values, live, clipTime).map((frame, slot): Tracked => {
+      if (this.#isFolder(values, slot)) return { picture: frame };
       const tracking = frame && trackings[slot];
       return {
         frame,
@@ -93,9 +104,16 @@ export class Sources {
   }
 
   /** Moves the trackings of whatever moves on by a tick. There are none while nothing does. */
-  track(values: Values, live: Raster | undefined, last: Trackings = []): Trackings | undefined {
+  track(
+    values: Values,
+    live: Raster | undefined,
+    last: Trackings = [],
+    clipTime?: number,
+  ): Trackings | undefined {
     // The gray that stands in for the camera is not the room.
-    const frames = this.#frames(values, live);
+    const frames = this.#frames(values, live, clipTime).map((frame, slot) =>
+      this.#isFolder(values, slot) ? undefined : frame,
+    );
     if (!frames.some(Boolean)) return undefined;
     const [by, relearn] = [String(values["sample.by"]), values["sample.relearn"] === true];
     return frames.map((frame, slot) =>
@@ -105,17 +123,18 @@ export class Sources {
     );
   }
 
-  /** The present frame in each of the `SLOTS` that moves. */
-  #frames(values: Values, live?: Raster): (Raster | undefined)[] {
+  /** The present frame in each of the `SLOTS` that holds the camera, a clip or a folder. */
+  #frames(values: Values, live?: Raster, clipTime?: number): (Raster | undefined)[] {
     return SLOTS.map((key) => {
-      const frame = this.#moving(String(values[key]), live);
+      const stored = frameAt(this.#library.get(String(values[key])), values, clipTime);
+      const frame = values[key] === "live" ? live : stored && rasterOfFrame(stored);
       return frame && cropRaster(frame, cropOf(values));
     });
   }
 
-  /** The present frame of a source, if it is one that moves. */
-  #moving(name: string, live?: Raster): Raster | undefined {
-    return name === "live" ? live : undefined;
+  /** Whether a slot holds a folder, whose pictures follow one another but each stand still. */
+  #isFolder(values: Values, slot: number): boolean {
+    return collectionOf(this.#library.get(String(values[SLOTS[slot]]))) !== undefined;
   }
 
   /** What to tell the artist about a source that works, but may not be what they meant. */
@@ -134,9 +153,13 @@ export class Sources {
       { name: settings["source.second"], weight: mix, now: tracked[1] },
     ]
       .filter(({ weight }) => weight > 0)
-      .map((side) => ({ ...side, ...this.#side(side.name, settings, tick, side.now.frame) }));
+      .map((side) => ({
+        ...side,
+        ...this.#side(side.name, settings, tick, side.now.frame ?? side.now.picture),
+      }));
     const [maskId, movingMask] = [settings["source.mask"], tracked[2].frame];
-    const mask = maskId === "none" ? undefined : (movingMask ?? this.#still(maskId, settings));
+    const mask =
+      maskId === "none" ? undefined : (movingMask ?? tracked[2].picture ?? this.#still(maskId, settings));
     const moves = movingMask || sides.some(({ now }) => now.frame);
     const ingredients = () =>
       sides.flatMap(({ name, frame, rasters, weight, now }) => {
@@ -166,11 +189,11 @@ export class Sources {
     );
   }
 
-  #side(name: string, settings: SourceSettings, tick: number, moving?: Raster): Side {
+  #side(name: string, settings: SourceSettings, tick: number, present?: Raster): Side {
     const crop = settings["source.crop"];
     const frame = cropped(crop, { width: 16, height: 9 });
     if (name === "fractal") return { frame, rasters: () => this.#fractal(settings, frame, tick) };
-    const raster = moving ?? (name === "text" ? this.#text(settings, frame) : this.#still(name, settings));
+    const raster = present ?? (name === "text" ? this.#text(settings, frame) : this.#still(name, settings));
     return { frame: cropped(crop, raster), rasters: () => [[raster, 1]] };
   }
 

@@ -13,10 +13,12 @@ import { messageOf } from "../../math/message.ts";
 import { collectionOf, describeDamage } from "../../sources/collection.ts";
 import { type Media, needKind } from "../../sources/media.ts";
 import { download, fileInput } from "../dom.ts";
+import { catalog } from "../../media/catalog.ts";
 import { ACCEPTS, importAs, TABLES } from "../../media/import/index.ts";
 import { bytesOf } from "../../media/import/limits.ts";
 import type { Link, PlayerState } from "../../live/link.ts";
 import type { Messages } from "../messages.ts";
+import { clipProgress, readClip, readFrames } from "./dropped-clip.ts";
 import { chosenFolder, droppedFolder, type PictureFolder, readFolder } from "./picture-folder.ts";
 import { sketchOf } from "../../sketch/run/scene.ts";
 import { isPerLayer } from "../../sketch/params/layers.ts";
@@ -46,6 +48,7 @@ export class Files {
     private readonly messages: Messages,
   ) {
     document.body.append(this.#input);
+    catalog.clipProgress = clipProgress(messages);
     link.listen((report) => {
       if (report.type === "file") this.#download(report.file);
       if (report.type !== "saved") return;
@@ -102,9 +105,12 @@ export class Files {
     });
   }
 
-  /** A folder that is dropped on no control opens on the wall. */
+  /** A folder that is dropped on no control opens on the wall, unless it holds the frames of a film. */
   async #useFolder(folder: PictureFolder, key?: string): Promise<void> {
-    const media = await readFolder(folder, this.messages);
+    const files = await folder.list();
+    const clip = !this.#sketch().showsFolder && (await readFrames(folder.name, files, this.messages));
+    if (clip) return this.#use(clip, key);
+    const media = await readFolder(folder.name, files, this.messages);
     const declared = key === undefined ? undefined : paramsOf(this.#sketch())[key];
     if (declared?.kind === "media") needKind(declared.accepts, media);
     const values: Values = key && declared ? { [key]: media.id } : { piece: "wall", source: media.id };
@@ -129,7 +135,8 @@ export class Files {
     }
     const declared = key === undefined ? undefined : paramsOf(this.#sketch())[key];
     const wanted = declared?.kind === "media" ? declared.accepts : undefined;
-    const media = await importAs(wanted ?? (endsWith(file, ...TABLES) ? "table" : "picture"), file);
+    const kind = wanted ?? (endsWith(file, ...TABLES) ? "table" : "picture");
+    const media = await importAs(kind, (kind === "picture" && (await readClip(file, this.messages))) || file);
     if (wanted) needKind(wanted, media);
     this.link.send({
       type: "set",

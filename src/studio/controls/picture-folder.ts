@@ -62,9 +62,13 @@ export const chosenFolder = (files: readonly File[]): PictureFolder => ({
 });
 
 /** A folder as one collection. */
-export async function readFolder(folder: PictureFolder, messages: Messages): Promise<Media> {
-  const files = chooseFiles(folder.name, await folder.list());
-  const media = await importFile(await collectOnce(folder.name, files, messages));
+export async function readFolder(
+  name: string,
+  all: readonly ListedFile[],
+  messages: Messages,
+): Promise<Media> {
+  const files = chooseFiles(name, all);
+  const media = await importFile(await collectOnce(name, files, messages));
   rememberFiles(media.id, collectionOf(media)!, files);
   return media;
 }

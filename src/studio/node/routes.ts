@@ -1,3 +1,4 @@
+import { importRoutes, segmentRoutes } from "../../server/clips/routes.ts";
 import type { Place } from "../../server/folder/find.ts";
 import { Folder, EMPTY_FOLDER } from "../../server/folder/folder.ts";
 import { folderRoutes, watchedRoutes } from "../../server/folder/routes.ts";
@@ -10,8 +11,11 @@ import { encoderRoutes } from "./encoder.ts";
 /** All that the studio's server adds to the built pages: a work folder, and the artist's folder if there is one. */
 export function studioRoutes(work: WorkFolder, place?: Place): Record<string, Route> {
   const listed = { work: work.root };
+  const folder = place && new Folder(place);
   return {
-    ...(place ? watchedRoutes(new Folder(place), listed) : folderRoutes(() => EMPTY_FOLDER, listed)),
+    ...segmentRoutes(),
+    ...importRoutes(async (key) => (await folder?.look())?.media.find(({ id }) => id === key)?.path),
+    ...(folder ? watchedRoutes(folder, listed) : folderRoutes(() => EMPTY_FOLDER, listed)),
     ...workRoutes(work),
     ...originalRoutes(),
     ...encoderRoutes(work),

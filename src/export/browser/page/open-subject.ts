@@ -7,6 +7,7 @@ import type { Warn } from "../../../formats/scene/fit.ts";
 import { readSceneFile } from "../../../formats/scene/scene-file.ts";
 import { Take } from "../../../formats/take/take.ts";
 import { catalog, openCatalog } from "../../../media/catalog.ts";
+import { MissingClip } from "../../../media/clips/missing.ts";
 import { loadGpu } from "../../../media/gpu.ts";
 import { importAs } from "../../../media/import/index.ts";
 import { MediaLoader } from "../../../media/media-loader.ts";
@@ -17,6 +18,7 @@ import { USE_CPU } from "../../../sketch/run/fallback.ts";
 import { namesValues, sketchFor } from "../../../sketch/run/scene.ts";
 import { type Sketch } from "../../../sketch/sketch.ts";
 import { GpuRefusal, needGpu } from "../../../som/backend.ts";
+import { describeMissing } from "../../../sources/clip.ts";
 import type { Media } from "../../../sources/media.ts";
 import type { RenderSubject } from "../../protocol.ts";
 import { post } from "./command-link.ts";
@@ -43,7 +45,7 @@ async function importFiles(sketch: Sketch, settings: Values, library: Map<string
         `${error.message} ${key} takes a ${declared.accepts} file${names && `, or one of ${names}`}.`,
       );
     });
-    const file = new File([await response.blob()], name.split(/[\\/]/).at(-1)!);
+    const file = new File([await response.blob()], name.split(/[\\/]/).findLast(Boolean) ?? name);
     const media = await importAs(declared.accepts, file);
     if (media.kind !== declared.accepts)
       throw new Error(`${key} takes a ${declared.accepts}, but "${media.name}" is a ${media.kind}.`);
@@ -55,10 +57,12 @@ async function importFiles(sketch: Sketch, settings: Values, library: Map<string
 
 /** Says which flags give a still the files that it was saved without. */
 function askForFiles(error: unknown): never {
+  const flagFor = (key: string): string => (key === "source" ? "--source " : `--set ${key}=`);
+  if (error instanceof MissingClip)
+    throw new Error(`${describeMissing(error.clip.name)} Give it with ${flagFor(error.key)}FILE.`);
   if (!(error instanceof WithheldFiles)) throw error;
   const asks = error.files.map(
-    ({ kind, key }) =>
-      `the very ${kind} that it was made from, with ${key === "source" ? "--source " : `--set ${key}=`}FILE`,
+    ({ kind, key }) => `the very ${kind} that it was made from, with ${flagFor(key)}FILE`,
   );
   throw new Error(`This still does not carry its files. Give it ${asks.join(", and ")}.`);
 }

@@ -26,6 +26,10 @@ import { gpuInUse } from "../../../som/backend.ts";
 import { type Media, needKind } from "../../../sources/media.ts";
 import { catalog } from "../../../media/catalog.ts";
 import { importAs } from "../../../media/import/index.ts";
+import { type ClipJob, type ClipProgress, importClip } from "../../../media/import/clip/index.ts";
+import { clipSoundOf, describeClip, wavOf } from "../clip-sound.ts";
+import type { Composition } from "../../../composition/composition.ts";
+import { segmentsAround, showsClips } from "../clip-segments.ts";
 import { findHeldFrames, holdingFrames, isModulated, shownFrames } from "../flashes.ts";
 import { writeStill } from "../still-file.ts";
 import { post } from "./command-link.ts";
@@ -44,6 +48,10 @@ const WRITE_BYTES = 4 << 20;
 const write = async (bytes: Uint8Array, at: number): Promise<void> =>
   void (await post("write", { at }, bytes));
 
+const clipProgress: ClipProgress = () => ({
+  update: (status, share) => void post("imported", { status, share }),
+});
+
 /** Films one shot of one subject for the command, a range of frames at a time. */
 export class PageRenderer implements PageApi {
   #origin!: Replay;
@@ -55,6 +63,7 @@ export class PageRenderer implements PageApi {
 
   async open(subject: RenderSubject): Promise<SubjectInfo> {
     const warnings: string[] = [];
+    catalog.clipProgress = clipProgress;
     const { composition, score } = (this.#origin = await openSubject(subject, (text) => warnings.push(text)));
     const { run } = composition;
     const layers = [run, ...run.layers.values()];
@@ -90,6 +99,7 @@ export class PageRenderer implements PageApi {
         ...new Set(layers.flatMap(({ values }) => new Sources(run.library).warnings(values))),
       ],
       live: !take && showsCamera(run.values),
+      clip: take ? undefined : describeClip(run),
       inexact: !take && this.#onGpu,
     };
   }
@@ -118,9 +128,19 @@ export class PageRenderer implements PageApi {
     return this.#film.checkpoint(this.#shown(frame));
   }
 
-  async jobCheckpoint(shot: Shot, frame: number, to: number): Promise<Uint8Array | undefined> {
+  async planJob(shot: Shot, frame: number, to: number): ReturnType<PageApi["planJob"]> {
     await this.reach(shot, frame);
-    return this.#film.jobCheckpoint(this.#shown(frame), this.#shown(to), this.#onGpu);
+    const [film, segments] = [this.#film, new Set<string>()];
+    const note = (composition: Composition): void =>
+      segmentsAround(composition, shot).forEach((address) => segments.add(address));
+    [this.#origin.composition, film.composition].forEach(note);
+    film.onStep = note;
+    const checkpoint = await film.jobCheckpoint(this.#shown(frame), this.#shown(to), this.#onGpu);
+    // Only playing tells which parts of which clips the job comes to.
+    if (showsClips(film.composition))
+      for (let next = frame; next <= to; next++) await seekFilm(film, this.#shown(next));
+    film.onStep = undefined;
+    return { checkpoint, segments: [...segments] };
   }
 
   async record(from: number, to: number, output: VideoEncoding | FrameFormat): Promise<void> {
@@ -152,6 +172,16 @@ export class PageRenderer implements PageApi {
     });
     for (let at = 0; at < file.size; at += WRITE_BYTES)
       await write(new Uint8Array(await file.slice(at, at + WRITE_BYTES).arrayBuffer()), at);
+  }
+
+  async importClip(job: ClipJob): Promise<void> {
+    await importClip(job, clipProgress);
+  }
+
+  async clipSound(shot: Shot): Promise<void> {
+    let size = 0;
+    for await (const bytes of wavOf(clipSoundOf(this.#origin, shot)))
+      await write(bytes, (size += bytes.length) - bytes.length);
   }
 
   still(still: Still): Promise<string> {

@@ -49,6 +49,8 @@ const schema = z.object({
   graphics: z.optional(z.enum(GRAPHICS_KINDS)),
   /** The film at `from`. */
   checkpoint: z.optional(bytes),
+  /** The segments of clips that its frames need, by address. */
+  segments: z._default(z.record(z.string(), bytes), {}),
   /** The soundtrack's features. */
   sound: z.optional(bytes),
 });

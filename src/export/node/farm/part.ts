@@ -42,7 +42,12 @@ export async function part(path: string, local: { quiet?: boolean; browserFlag?:
         });
         return partOf(path);
       },
-      { contents: { pieces: job.sketches, media: [] }, graphics: job.graphics, filmId },
+      {
+        contents: { pieces: job.sketches, media: [] },
+        segments: new Map(Object.entries(job.segments)),
+        graphics: job.graphics,
+        filmId,
+      },
     );
   } finally {
     await rm(scratch, { recursive: true, force: true });

@@ -2,12 +2,13 @@ import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { cuesOf } from "../../../composition/cue.ts";
 import { readSceneFile } from "../../../formats/scene/scene-file.ts";
+import { readSegment } from "../../../server/clips/store.ts";
 import { makeFolder } from "../../../server/output.ts";
 import type { RenderContext, PartPlan } from "../render-context.ts";
 import type { RenderPage } from "../page.ts";
 import type { FrameRange } from "../options.ts";
 import { limitFlashes } from "../parts.ts";
-import { writeJobFile } from "./job-file.ts";
+import { type JobFile, writeJobFile } from "./job-file.ts";
 import { piecesOf } from "../../../sketch/run/scene.ts";
 
 /** One range of frames, and the name of its job file. */
@@ -41,8 +42,21 @@ export async function writeJobs(
   const shot = await limitFlashes(context, page, plan);
   const film = { work: plan.filmId, options: context.options, scene, sketches, sound: context.subject.sound };
   for (const { name, from, to } of jobs) {
-    const checkpoint = await page.call("jobCheckpoint", shot, from, to);
-    await writeJobFile(join(folder, name), { ...film, from, to, checkpoint, held: shot.held?.slice() });
+    const { checkpoint, segments: addresses } = await page.call("planJob", shot, from, to);
+    const segments: JobFile["segments"] = {};
+    for (const address of addresses) {
+      const bytes = await readSegment(address);
+      if (!bytes) throw new Error("Some frames of a clip are missing. Give the clip again, with --source.");
+      segments[address] = bytes;
+    }
+    await writeJobFile(join(folder, name), {
+      ...film,
+      from,
+      to,
+      checkpoint,
+      segments,
+      held: shot.held?.slice(),
+    });
   }
 }
 

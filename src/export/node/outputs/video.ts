@@ -9,6 +9,7 @@ import { type PartFile, readPartFile, writeTag } from "../part-file.ts";
 import { renderInParts } from "../parts.ts";
 import { recordInBrowser, recordWithFfmpeg } from "../record-part.ts";
 import { describeShot, FILM_FLAGS, readRange, readShot } from "../options.ts";
+import { clipSoundtrack } from "../clip-soundtrack.ts";
 import { checkSoundtrack } from "../soundtrack.ts";
 
 function checkCodec(name: CodecName, shot: Shot): void {
@@ -59,6 +60,7 @@ export const video = (container: Container): OutputWriter => ({
     const name = await pickEncoder(asked, shot, bitrate, first, context);
     const { title, ffmpeg, containers } = FORMATS[name];
     const filmId = context.filmIdOf(first, shot, name, bitrate, ffmpeg?.flags(shot, bitrate));
+    const sound = await clipSoundtrack(context, first, shot);
     await renderInParts(context, first, {
       shot,
       range,
@@ -94,7 +96,7 @@ export const video = (container: Container): OutputWriter => ({
         await concatenate(parts, {
           path: output,
           container,
-          audio: options.frames ? undefined : options.audio,
+          audio: options.frames ? undefined : (options.audio ?? sound),
           scratch: join(folder, "whole"),
           signal,
         });

@@ -5,16 +5,18 @@ import { CUE_KEYS } from "../../../composition/cue.ts";
 import type { Value, Values } from "../../../sketch/params/param.ts";
 import type { Entry, ShowInputs, LineupFile } from "../../lineup.ts";
 import { createScene, namesValues, sketchOf } from "../../../sketch/run/scene.ts";
-import { paramsOf, readValues } from "../../../sketch/params/settings.ts";
+import { hasVideoEnding, isClipId } from "../../../sources/clip.ts";
+import type { Media } from "../../../sources/media.ts";
+import { layersOf, paramsOf, readValues } from "../../../sketch/params/settings.ts";
 import { readGlobals, splitGlobals } from "../../../composition/globals.ts";
 import { readTracks } from "../../../composition/modulators/keyframes.ts";
-import { BUNDLED, collectionFile, isFolder } from "../../../export/node/folder-source.ts";
+import { standInFor } from "../../../export/node/clip-source.ts";
+import { BUNDLED } from "../../../export/node/folder-source.ts";
 import { needsOf } from "../../../formats/scene/capture.ts";
 import { fitCues, fitScene } from "../../../formats/scene/fit.ts";
 import { type Sketch, type Sketches } from "../../../sketch/sketch.ts";
 import { type Item, pathIn } from "./playlist.ts";
 import type { Scenes } from "./scenes.ts";
-import { takesFolder } from "../../../sources/folder-files.ts";
 import { sha256 } from "../../../server/checksum.ts";
 import { showsCamera, splitLayerKey } from "../../../sketch/params/layers.ts";
 
@@ -28,6 +30,8 @@ export interface EntryContext {
   readonly playableOnly?: boolean;
   readonly scenes: Scenes;
   keep(file: string | Uint8Array, kind?: LineupFile["kind"]): string;
+  /** Puts a file's frames on the site, if it is a clip. */
+  keepFrames(file: Pick<Media, "name" | "bytes">): void;
   /** The ids of the files in the artist's media folder. */
   readonly listed: readonly string[];
   /** Reports what will play, but perhaps not as the artist expects. */
@@ -43,21 +47,25 @@ const isFile = async (path: string): Promise<boolean> =>
 async function takeOutFiles(
   sketch: Sketch,
   values: Record<string, Value>,
-  { folder, listed, keep }: EntryContext,
+  { folder, listed, keep, keepFrames }: EntryContext,
   sealed: readonly string[],
 ): Promise<Record<string, LineupFile>> {
   const files: Record<string, LineupFile> = {};
   for (const [key, value] of Object.entries(values)) {
     const [declared, name] = [paramsOf(sketch)[key], String(value)];
     if (declared.kind !== "media" || [...declared.options, ...BUNDLED].includes(name)) continue;
-    let file = pathIn(folder, name);
-    if (listed.includes(name) && (isSketchPath(file) || !(await isFile(file)))) continue;
-    if (takesFolder(key) && (await isFolder(file))) file = await collectionFile(file);
+    const path = pathIn(folder, name);
+    if (listed.includes(name) && (isSketchPath(path) || !(await isFile(path)))) continue;
+    const asCollection = layersOf(sketch).get(splitLayerKey(key)[0])?.showsFolder;
+    const standIn = declared.accepts === "picture" ? await standInFor(path, { asCollection }) : undefined;
+    const file = standIn ?? path;
+    if (standIn) keepFrames({ name: basename(path), bytes: await readFile(standIn) });
     if (!(await isFile(file)))
       throw new Error(`${key} takes a ${declared.accepts}, and there is no file "${file}".`);
     // A site holds only a picture's working pixels, but a still is sealed with the digest of the original file.
-    const digest = sealed.includes(key) ? sha256(await readFile(file)).toString("hex") : undefined;
-    files[key] = { url: keep(file, declared.accepts), name: basename(file), kind: declared.accepts, digest };
+    const digest =
+      sealed.includes(key) && !standIn ? sha256(await readFile(file)).toString("hex") : undefined;
+    files[key] = { url: keep(file, declared.accepts), name: basename(path), kind: declared.accepts, digest };
     delete values[key];
   }
   return files;
@@ -133,9 +141,11 @@ export async function readEntry(item: Item, context: EntryContext): Promise<Entr
     scene: carryOn ? base! : scene,
     globals: context.playableOnly ? playable(all, context.inputs) : all,
   };
-  checkInputs(subject, played.scene.values, played.globals, context);
+  const hasClip = Object.values(played.scene.values).some((id) => isClipId(id) || hasVideoEnding(String(id)));
+  checkInputs(subject, played.scene.values, hasClip ? {} : played.globals, context);
   const needs = needsOf(sketches, played);
   const media = saved?.media.filter(({ id }) => needs.media.includes(id)) ?? [];
+  media.forEach(context.keepFrames);
   const trimmed = saved && {
     ...saved,
     scene: base!,

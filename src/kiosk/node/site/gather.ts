@@ -3,7 +3,10 @@ import { basename, extname, join, resolve } from "node:path";
 import type { Manifest } from "vite";
 import { type Entry, type Lineup, LINEUP_FILE, LINEUP_VERSION } from "../../lineup.ts";
 import type { Media } from "../../../sources/media.ts";
-import { folderBeside } from "../../../server/folder/find.ts";
+import { standInFor } from "../../../export/node/clip-source.ts";
+import { frameSegments, hasSegments, storedPath } from "../../../server/clips/store.ts";
+import { clipOf, describeMissing, isClip } from "../../../sources/clip.ts";
+import { folderBeside, type MediaFile } from "../../../server/folder/find.ts";
 import { type FolderContents, contentsFor, withSourceSketches } from "../../../server/folder/folder.ts";
 import { loadSketches } from "../../../server/folder/load.ts";
 import { folderFiles } from "../../../server/folder/site-files.ts";
@@ -94,6 +97,13 @@ export async function gatherSite(input: string, options: SiteOptions = {}): Prom
     if (kind) originals.set(file as string, kind);
     return urls.get(file) ?? urls.set(file, `files/${urls.size}`).get(file)!;
   };
+  const segments = new Set<string>();
+  const keepFrames = (file: Pick<Media, "name" | "bytes">): void => {
+    const addresses = isClip(file) ? frameSegments(clipOf(file)!) : [];
+    if (!hasSegments(addresses))
+      throw new Error(`${describeMissing(file.name)} Give the clip as the scene's source.`);
+    for (const address of addresses) segments.add(address);
+  };
   const warnings = new Set<string>();
   const context: EntryContext = {
     sketches,
@@ -103,6 +113,7 @@ export async function gatherSite(input: string, options: SiteOptions = {}): Prom
     playableOnly: options.playableOnly,
     scenes: new Scenes(),
     keep,
+    keepFrames,
     listed: [...offered.media.map(({ id }) => id), ...offered.pieces.map(({ file }) => file)],
     warn: (text) => warnings.add(text),
     need(pieces, media) {
@@ -128,15 +139,22 @@ export async function gatherSite(input: string, options: SiteOptions = {}): Prom
     throw new Error('Nothing here would show the watched pictures. Give an entry "source: watched".');
   for (const text of warnings) console.error(`somscape: ${text}`);
   const lineup: Lineup = { version: LINEUP_VERSION, title, screen, inputs, entries };
+  const media: MediaFile[] = [];
+  for (const file of offered.media.filter(({ id }) => mediaIds.has(id))) {
+    const standIn = file.footage && (await standInFor(file.path, {}));
+    if (standIn) keepFrames({ name: file.name, bytes: await readFile(standIn) });
+    media.push({ ...file, path: standIn ?? file.path });
+  }
   const contents = {
     pieces: offered.pieces.filter(({ id, file }) => pieceIds.has(id) || mediaIds.has(file)),
-    media: offered.media.filter(({ id }) => mediaIds.has(id)),
+    media,
   };
   const files = new Map<string, Uint8Array | string>([
     ...(await pageFiles()),
     [LINEUP_FILE, Buffer.from(JSON.stringify(lineup))],
     ...folderFiles(contents, keep),
     ...[...urls].map(([file, url]) => [url, file] as const),
+    ...[...segments].map((address) => [address, storedPath(address)] as const),
   ]);
   return {
     lineup,

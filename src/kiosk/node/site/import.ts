@@ -1,8 +1,6 @@
 import { basename } from "node:path";
-import { openPage } from "../../../export/node/page.ts";
-import { ProgressBar } from "../../../export/node/progress.ts";
+import { withImportPage } from "../../../export/node/folder-source.ts";
 import { messageOf } from "../../../math/message.ts";
-import { EMPTY_FOLDER } from "../../../server/folder/folder.ts";
 import { readInput } from "../../../server/input.ts";
 import type { Media } from "../../../sources/media.ts";
 import { withoutOriginal } from "../../../sources/original.ts";
@@ -16,18 +14,15 @@ export async function importFiles(
 ): Promise<{ imported: Map<string, Uint8Array>; problems: string[] }> {
   const result = { imported: new Map<string, Uint8Array>(), problems: [] as string[] };
   if (files.size === 0) return result;
-  const subject = { settings: { piece: "weave", side: 16, source: "camera" }, carryOn: false };
-  const page = await openPage(subject, new ProgressBar(true), new AbortController().signal, {
-    contents: EMPTY_FOLDER,
-  });
-  for (const [path, kind] of files) {
-    try {
-      const bytes = await page.call("decode", basename(path), await readInput(path), kind);
-      result.imported.set(path, withoutOriginal(bytes));
-    } catch (error) {
-      result.problems.push(messageOf(error));
+  await withImportPage({}, true, async (page) => {
+    for (const [path, kind] of files) {
+      try {
+        const bytes = await page.call("decode", basename(path), await readInput(path), kind);
+        result.imported.set(path, withoutOriginal(bytes));
+      } catch (error) {
+        result.problems.push(messageOf(error));
+      }
     }
-  }
-  await page.close();
+  });
   return result;
 }

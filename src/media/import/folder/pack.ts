@@ -1,7 +1,8 @@
 import { encode } from "@msgpack/msgpack";
 import CRC32 from "crc-32";
 import { strToU8 } from "fflate";
-import { AFTER_HEADER, type Collection, COLLECTION_CHUNK } from "../../../sources/collection.ts";
+import { AFTER_HEADER } from "../../../sources/private-chunk.ts";
+import { type Collection, COLLECTION_CHUNK } from "../../../sources/collection.ts";
 import { readColumns } from "./columns.ts";
 import type { Thumbnails } from "./thumbnail-worker.ts";
 

@@ -1,0 +1,55 @@
+import { causeOf } from "../../../math/message.ts";
+import { keyOf } from "../../../sources/footage.ts";
+import { Unsupported } from "../limits.ts";
+import type { Decoded } from "./decoded.ts";
+import type { ClipJob, ClipReply, ClipStage } from "./index.ts";
+import { isFilm, openGif, openSequence } from "./pictures.ts";
+import { ClipStore } from "./store.ts";
+import { openVideo } from "./video.ts";
+import { writeClip } from "./write.ts";
+
+/** The file that is kept for what turns out not to be a clip, so that it is not looked at again. */
+const NO_CLIP = new Uint8Array();
+
+const reply = (message: ClipReply): void => self.postMessage(message);
+
+/** Reports a stage's progress in whole percents. */
+function reporter(stage: ClipStage): (share: number) => void {
+  let last = -1;
+  return (share) => {
+    const percent = Math.floor(100 * share);
+    if (percent !== last) reply({ stage, share: (last = percent) / 100 });
+  };
+}
+
+async function work({ files: given, forced }: ClipJob, store: ClipStore): Promise<Uint8Array<ArrayBuffer>> {
+  const files = given.map((file) => store.readable(file));
+  const key = await keyOf(files, forced);
+  const found = await store.find(key);
+  if (found) return found;
+
+  const write = async (decoded?: Decoded): Promise<Uint8Array<ArrayBuffer>> =>
+    decoded
+      ? writeClip(decoded, key.folder, (bytes) => store.putSegment(key, bytes), reporter("Decoding"))
+      : NO_CLIP;
+  const decode = async (): Promise<Uint8Array<ArrayBuffer>> => {
+    if (files.length > 1) return write(forced || (await isFilm(files)) ? openSequence(files) : undefined);
+    const isGif = String.fromCharCode(...(await files[0].read(0, 3))) === "GIF";
+    try {
+      return await write(await (isGif ? openGif : openVideo)(files[0]));
+    } catch (error) {
+      if (error instanceof Unsupported) throw error;
+      const converted = await store.convert(given[0], reporter("Converting"));
+      return write(await openVideo(store.readable(converted)));
+    }
+  };
+  const bytes = await decode();
+  await store.keep(key, bytes);
+  return bytes;
+}
+
+self.onmessage = ({ data: { job, base } }: MessageEvent<{ job: ClipJob; base: string }>) =>
+  work(job, new ClipStore(base)).then(
+    (bytes) => reply({ bytes }),
+    (error: unknown) => reply({ reason: causeOf(error) }),
+  );

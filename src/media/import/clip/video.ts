@@ -1,0 +1,92 @@
+import {
+  ALL_FORMATS,
+  type AudioSample,
+  AudioSampleSink,
+  CanvasSink,
+  CustomSource,
+  EncodedPacketSink,
+  Input,
+  type InputAudioTrack,
+  type InputVideoTrack,
+} from "mediabunny";
+import { CUT_SHORT, overLimit } from "../../../sources/clip-limits.ts";
+import type { FootageFile } from "../../../sources/footage.ts";
+import { Unsupported } from "../limits.ts";
+import { type Decoded, type DecodedFrame, type DecodedSound, storedSize } from "./decoded.ts";
+
+/** The seconds by which a whole file's contents may fall short of the length that it states. */
+const SLACK = 0.25;
+/** The share of each channel of 5.1 sound in the left and in the right of a stereo mix. */
+const SURROUND = [
+  [0.5, 0, 0.35, 0, 0.35, 0],
+  [0, 0.5, 0.35, 0, 0, 0.35],
+];
+
+function stereoOf(sample: AudioSample): Float32Array {
+  const { numberOfChannels: channels, numberOfFrames: length } = sample;
+  const all = new Float32Array(channels * length);
+  sample.copyTo(all, { planeIndex: 0, format: "f32" });
+  if (channels === 2) return all;
+  return new Float32Array(2 * length).map((_, i) => {
+    const at = (i >> 1) * channels;
+    if (channels < 6) return all[at + Math.min(i & 1, channels - 1)];
+    return SURROUND[i & 1].reduce((sum, share, channel) => sum + share * all[at + channel], 0);
+  });
+}
+
+async function* soundOf(track: InputAudioTrack, from: number): AsyncGenerator<DecodedSound> {
+  for await (const sample of new AudioSampleSink(track).samples()) {
+    const sound = { samples: stereoOf(sample), rate: sample.sampleRate, start: sample.timestamp - from };
+    sample.close();
+    yield sound;
+  }
+}
+
+async function* framesOf(sink: CanvasSink, from: number, last: number): AsyncGenerator<DecodedFrame> {
+  let reached = -Infinity;
+  for await (const { canvas, timestamp, duration } of sink.canvases(from)) {
+    reached = timestamp;
+    yield { canvas: canvas as OffscreenCanvas, start: timestamp - from, end: timestamp + duration - from };
+  }
+  if (reached < last - SLACK) throw new Error("The decoder stopped early.");
+}
+
+/** When the last frame starts. It refuses a file that ends before it says that it does. */
+async function lastTimestamp(input: Input, video: InputVideoTrack): Promise<number> {
+  const last = await new EncodedPacketSink(video).getPacket(Infinity);
+  const stated = (await input.getDurationFromMetadata()) ?? 0;
+  if (!last || (await input.computeDuration()) + last.duration < stated - SLACK)
+    throw new Unsupported(CUT_SHORT);
+  return last.timestamp;
+}
+
+/** Opens a video with WebCodecs. Any error but `Unsupported` means that ffmpeg may still read it. */
+export async function openVideo({ size, read }: FootageFile): Promise<Decoded> {
+  const source = new CustomSource({ getSize: () => size, read, prefetchProfile: "fileSystem" });
+  const input = new Input({ formats: ALL_FORMATS, source });
+  const [video, audio] = [await input.getPrimaryVideoTrack(), await input.getPrimaryAudioTrack()];
+  if (!video) throw new Error("There is no video track.");
+  const [width, height] = [await video.getDisplayWidth(), await video.getDisplayHeight()];
+  // Frames before 0 are those that an edit has cut off.
+  const from = Math.max(0, await video.getFirstTimestamp());
+  const seconds = (await video.computeDuration()) - from;
+  const refusal = overLimit(seconds, width, height);
+  if (refusal) throw new Unsupported(refusal);
+  const last = await lastTimestamp(input, video);
+  if (!(await video.canDecode()) || (audio && !(await audio.canDecode())))
+    throw new Error("The browser lacks a decoder.");
+
+  const transparent = await video.canBeTransparent();
+  const sink = new CanvasSink(video, {
+    ...storedSize({ width, height }),
+    fit: "fill",
+    alpha: transparent,
+    poolSize: 2,
+  });
+  return {
+    frames: framesOf(sink, from, last),
+    sound: audio ? soundOf(audio, from) : undefined,
+    transparent,
+    shareAt: (_frames, done) => done / seconds,
+  };
+}
