@@ -14,7 +14,7 @@ export const BLENDS = "normal multiply screen overlay soft-light difference lumi
 const PASSED_UP = /^(frame\.|brush\.(down|x|y)$)/;
 const OVER_ALL = /^(master$|background($|\.)|finish\.|layer\.)/;
 /** The keys that say what the source is, as opposed to its levels and how it is sampled. */
-const SOURCE_KEYS = /^(source($|\.(second|mix|crop|mask)$)|fractal\.|text\.|clip\.)/;
+const SOURCE_KEYS = /^(source($|\.(second|mix|mask|crop|zoom|x|y)$)|fractal\.|text\.|clip\.)/;
 /** A piece's own parameters with these names would clash with the layer's, so they go under `layer.2.piece.`. */
 const CLASHING = ["blend", "opacity"];
 
