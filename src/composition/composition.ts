@@ -12,11 +12,11 @@ import type { Sketches } from "../sketch/sketch.ts";
 import { readAction, expandActions } from "./actions.ts";
 import { nextFeed, rasterOfFeed, sharpenFeed } from "./feed.ts";
 import { globalMediaIds, transientGlobals, readGlobals, splitGlobals } from "./globals.ts";
-import { Layer } from "./layer.ts";
+import { Mixer } from "./mixer.ts";
 import { Log, type LogEvent } from "./log.ts";
 import { type Playhead, playheadOf, type TimelineState } from "./modulators/timeline.ts";
 import type { Morphs } from "./morph.ts";
-import { restoreLayer, type StoredComposition, storeLayer } from "./snapshot.ts";
+import { restoreMixer, type StoredComposition, storeMixer } from "./snapshot.ts";
 import { type CompositionState, drivenValues, startState, stepState, notifyModulators } from "./state.ts";
 
 /**
@@ -31,31 +31,31 @@ export class Composition {
   /** Records the BMUs of whatever trains on the GPU. As a `winners` event, they make another GPU train alike. */
   bmuRecorder?: BmuRecorder;
   #winners: Uint8Array | undefined;
-  #layer: Layer;
+  #mixer: Mixer;
   #state: CompositionState;
   readonly #log = new Log();
 
-  /** Starts at tick 0 or from a state, around a run or a layer that nothing else may change from now on. */
-  constructor(contents: Run | Layer, globals: Values = {}, state = startState()) {
-    this.#layer = contents instanceof Run ? new Layer(contents) : contents;
+  /** Starts at tick 0 or from a state, around a run or a mixer that nothing else may change from now on. */
+  constructor(contents: Run | Mixer, globals: Values = {}, state = startState()) {
+    this.#mixer = contents instanceof Run ? new Mixer(contents) : contents;
     this.#state = { ...state, globals: { ...state.globals, ...readGlobals(this.run.sketches, globals) } };
   }
 
   /** Carries on from a snapshot that this version of the sketches made. The library must already hold its media. */
   static restore(snapshot: Uint8Array, sketches: Sketches, library: Library): Composition {
-    const { state, layers } = decodeState(snapshot) as StoredComposition;
-    const layer = restoreLayer(layers[0], ({ scene, world }) => new Run(scene, sketches, library, world));
-    return new Composition(layer, {}, state);
+    const { state, mixer } = decodeState(snapshot) as StoredComposition;
+    const restored = restoreMixer(mixer, ({ scene, world }) => new Run(scene, sketches, library, world));
+    return new Composition(restored, {}, state);
   }
 
   /** The present piece, to read. Change it through `set`. */
   get run(): Run {
-    return this.#layer.run;
+    return this.#mixer.run;
   }
 
   /** The present piece, then the one that is fading out, if any. */
   get runs(): Run[] {
-    return this.#layer.runs;
+    return this.#mixer.runs;
   }
 
   /** Whether any of its state is on the GPU, and so not exact from one machine to the next. */
@@ -79,7 +79,7 @@ export class Composition {
 
   /** The parameters that are gliding to new values. */
   get morphs(): Readonly<Morphs> {
-    return this.#layer.morphs;
+    return this.#mixer.morphs;
   }
 
   /** The global parameters' values. The object is replaced, never changed. */
@@ -89,7 +89,7 @@ export class Composition {
 
   /** The piece's values with morphs and keyframes applied, but without LFOs and sound. */
   get look(): Values {
-    return { ...this.run.values, ...drivenValues(this.#state, this.#layer, ["timeline"]) };
+    return { ...this.run.values, ...drivenValues(this.#state, this.#mixer, ["timeline"]) };
   }
 
   /** The id of every file that it may read as it stands. */
@@ -104,7 +104,7 @@ export class Composition {
    * keys of `actionParams`. If anything is refused, nothing changes.
    */
   set(settings: Values): void {
-    const { params } = this.#layer;
+    const { params } = this.#mixer;
     this.#set(settings);
     if (!this.onEvents) return;
     this.#log.set(this.tick, settings, params);
@@ -135,7 +135,7 @@ export class Composition {
   open(other: Composition, crossfade = 0): void {
     const value = this.onEvents && encodeState({ snapshot: other.snapshot(), crossfade });
     const { tick, feed, globals } = this.#state;
-    this.#layer.replace(other.#layer, ticksOf(readAction("crossfade", crossfade)), this.#driven);
+    this.#mixer.replace(other.#mixer, ticksOf(readAction("crossfade", crossfade)), this.#driven);
     this.#state = {
       ...other.#state,
       tick,
@@ -152,7 +152,7 @@ export class Composition {
 
   /** Cuts to a run that was made outside the log, as one under an edited sketch is. */
   adopt(run: Run): void {
-    this.#layer = new Layer(run);
+    this.#mixer = new Mixer(run);
     this.logState();
   }
 
@@ -170,7 +170,7 @@ export class Composition {
     else if (key === "input") this.run.sketch.input?.(this.run.state, decodeState(value) as SketchInput);
     else {
       const other = restore(value);
-      [this.#layer, this.#state] = [other.#layer, other.#state];
+      [this.#mixer, this.#state] = [other.#mixer, other.#state];
     }
     if (this.onEvents) this.#append(key, value);
   }
@@ -188,15 +188,15 @@ export class Composition {
     const log = this.#winners ? replayBmus(this.#winners) : this.bmuRecorder;
     this.#winners = undefined;
     withBmuLog(log, () => {
-      this.#layer.step(this.globals.freeze === true);
-      for (const settings of stepState(this.#state, this.#layer)) this.#set(settings);
+      this.#mixer.step(this.globals.freeze === true);
+      for (const settings of stepState(this.#state, this.#mixer)) this.#set(settings);
     });
   }
 
   /** The present, for drawing. */
   moment(): Moment {
     this.#drive();
-    const moment = this.#layer.moment();
+    const moment = this.#mixer.moment();
     return this.globals.blackout ? blackedOut(moment) : moment;
   }
 
@@ -214,10 +214,10 @@ export class Composition {
     return hashOf(this.fingerprint());
   }
 
-  readonly #driven = (): Values => drivenValues(this.#state, this.#layer);
+  readonly #driven = (): Values => drivenValues(this.#state, this.#mixer);
 
   #encode(state: CompositionState, encodeRun: (run: Run) => Uint8Array): Uint8Array {
-    return encodeState({ state, layers: [storeLayer(this.#layer, encodeRun)] } satisfies StoredComposition);
+    return encodeState({ state, mixer: storeMixer(this.#mixer, encodeRun) } satisfies StoredComposition);
   }
 
   #append(key: string, value: Uint8Array): void {
@@ -231,13 +231,13 @@ export class Composition {
     const globals = readGlobals(this.run.sketches, given);
     const { piece, named, crossfade, cue, beat, held, morphs } = expandActions(rest, this.globals, this.run);
     const keys =
-      Object.keys(piece).length > 0 ? this.#layer.set(piece, ticksOf(crossfade), this.#driven) : [];
+      Object.keys(piece).length > 0 ? this.#mixer.set(piece, ticksOf(crossfade), this.#driven) : [];
     // What a cue or a preset sets stays on its keyframes.
     const byName = keys.filter((key) => named.includes(key.toLowerCase()));
-    notifyModulators(state, byName, this.#layer);
+    notifyModulators(state, byName, this.#mixer);
     if (Object.keys(globals).length > 0) state.globals = { ...state.globals, ...globals };
-    notifyModulators(state, Object.keys(globals), this.#layer);
-    if (morphs) this.#layer.resumeMorphs(morphs);
+    notifyModulators(state, Object.keys(globals), this.#mixer);
+    if (morphs) this.#mixer.resumeMorphs(morphs);
     if (held) (state.modulators.timeline as TimelineState).held = held;
     state.beat = beat ?? state.beat;
     this.lastCue = cue ?? this.lastCue;
@@ -245,6 +245,6 @@ export class Composition {
 
   #drive(): void {
     const { feed } = this.#state;
-    this.#layer.drive(this.#driven(), feed ? rasterOfFeed(feed) : undefined);
+    this.#mixer.drive(this.#driven(), feed ? rasterOfFeed(feed) : undefined);
   }
 }

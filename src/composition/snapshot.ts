@@ -1,7 +1,7 @@
 import type { Values } from "../sketch/params/param.ts";
 import type { Run } from "../sketch/run/run.ts";
 import type { Scene } from "../sketch/run/scene.ts";
-import { Layer } from "./layer.ts";
+import { Mixer } from "./mixer.ts";
 import type { Morphs, Progress } from "./morph.ts";
 import type { CompositionState } from "./state.ts";
 
@@ -11,7 +11,7 @@ export interface StoredRun {
   readonly world: Uint8Array;
 }
 
-export interface StoredLayer {
+export interface StoredMixer {
   readonly run: StoredRun;
   readonly morphs: Morphs;
   readonly fade?: Progress & { readonly from: StoredRun; readonly driven: Values };
@@ -20,10 +20,10 @@ export interface StoredLayer {
 /** A whole composition as plain data. Encoded, it is a snapshot. */
 export interface StoredComposition {
   readonly state: CompositionState;
-  readonly layers: readonly StoredLayer[];
+  readonly mixer: StoredMixer;
 }
 
-export function storeLayer({ run, morphs, fade }: Layer, encode: (run: Run) => Uint8Array): StoredLayer {
+export function storeMixer({ run, morphs, fade }: Mixer, encode: (run: Run) => Uint8Array): StoredMixer {
   const store = (each: Run): StoredRun => ({ scene: each.scene(), world: encode(each) });
   return {
     run: store(run),
@@ -32,5 +32,5 @@ export function storeLayer({ run, morphs, fade }: Layer, encode: (run: Run) => U
   };
 }
 
-export const restoreLayer = ({ run, morphs, fade }: StoredLayer, restore: (run: StoredRun) => Run): Layer =>
-  new Layer(restore(run), morphs, fade && { ...fade, from: restore(fade.from) });
+export const restoreMixer = ({ run, morphs, fade }: StoredMixer, restore: (run: StoredRun) => Run): Mixer =>
+  new Mixer(restore(run), morphs, fade && { ...fade, from: restore(fade.from) });

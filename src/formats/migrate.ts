@@ -2,7 +2,7 @@
 
 import { decode } from "@msgpack/msgpack";
 import { CUE_KEYS, readCue } from "../composition/cue.ts";
-import type { StoredComposition, StoredLayer, StoredRun } from "../composition/snapshot.ts";
+import type { StoredComposition, StoredMixer, StoredRun } from "../composition/snapshot.ts";
 import type { CompositionState } from "../composition/state.ts";
 import { defaultsOf, type Value, type Values } from "../sketch/params/param.ts";
 import { fittingValues, sharedParamsFor } from "../sketch/params/settings.ts";
@@ -84,7 +84,7 @@ export function tickOfSnapshot(snapshot: Uint8Array): unknown {
 }
 
 type OldState = Omit<CompositionState, "globals"> &
-  Pick<StoredLayer, "morphs"> & { desk: Values; fade: Omit<NonNullable<StoredLayer["fade"]>, "from"> | null };
+  Pick<StoredMixer, "morphs"> & { desk: Values; fade: Omit<NonNullable<StoredMixer["fade"]>, "from"> | null };
 
 /** A decoded snapshot of a composition. Version 1's was a list: the state, and then each run's scene and world. */
 export function upgradeSnapshot(decoded: unknown): StoredComposition {
@@ -99,6 +99,6 @@ export function upgradeSnapshot(decoded: unknown): StoredComposition {
   }));
   return {
     state: { tick, beat, globals: upgradeCues(desk), feed, modulators },
-    layers: [{ run, morphs, ...(fade && { fade: { ...fade, from } }) }],
+    mixer: { run, morphs, ...(fade && { fade: { ...fade, from } }) },
   };
 }

@@ -37,7 +37,7 @@ test("saving keeps the trained map, the panel follows, and a broken version leav
   await playsOn(page, 20);
   await page.keyboard.press("Space");
   const stateNow = async () =>
-    decodeState(decodeState((await saveScene(page)).snapshot).layers[0].run.world).state;
+    decodeState(decodeState((await saveScene(page)).snapshot).mixer.run.world).state;
   const before = await stateNow();
 
   const good = {

@@ -4,7 +4,7 @@ import { HELD } from "../../composition/actions.ts";
 import { Composition } from "../../composition/composition.ts";
 import { DEFAULT_GLOBALS } from "../../composition/globals.ts";
 import { morphsSchema, progressSchema } from "../../composition/morph.ts";
-import { restoreLayer, type StoredComposition, type StoredRun } from "../../composition/snapshot.ts";
+import { restoreMixer, type StoredComposition, type StoredRun } from "../../composition/snapshot.ts";
 import { startState } from "../../composition/state.ts";
 import { TICK_RATE } from "../../sketch/clock.ts";
 import type { Values } from "../../sketch/params/param.ts";
@@ -23,7 +23,7 @@ import { type SavedScene, sceneSchema } from "./scene-file.ts";
 export const MAX_REPLAY = 60 * TICK_RATE;
 
 const storedRun = z.object({ scene: sceneSchema, world: z.instanceof(Uint8Array) });
-const storedLayer = z.object({
+const storedMixer = z.object({
   run: storedRun,
   morphs: morphsSchema,
   fade: z.optional(z.extend(progressSchema, { from: storedRun })),
@@ -52,14 +52,14 @@ function resumeStored(
   globals: Values,
   restore: (run: StoredRun) => Run,
 ): Composition {
-  storedLayer.parse(stored.layers[0]);
-  const layer = restoreLayer(stored.layers[0], restore);
-  const { morphs, fade } = layer;
-  layer.morphs = {};
-  layer.resumeMorphs(morphs);
-  if (fade) layer.fade = { ...fade, driven: fittingValues(fade.from.sketch, fade.driven) };
+  storedMixer.parse(stored.mixer);
+  const mixer = restoreMixer(stored.mixer, restore);
+  const { morphs, fade } = mixer;
+  mixer.morphs = {};
+  mixer.resumeMorphs(morphs);
+  if (fade) mixer.fade = { ...fade, driven: fittingValues(fade.from.sketch, fade.driven) };
   return new Composition(
-    layer,
+    mixer,
     globals,
     fillFields({ ...stored.state, globals: DEFAULT_GLOBALS }, startState()),
   );
@@ -79,8 +79,8 @@ export function resumeSnapshot(snapshot: Uint8Array, sketches: Sketches, library
 
 /** The settings in a snapshot: its globals, and the values of each of its runs. */
 export function settingsIn(snapshot: Uint8Array): Values[] {
-  const { state, layers } = upgradeSnapshot(decodeState(snapshot));
-  const runs = layers.flatMap(({ run, fade }) => (fade ? [run, fade.from] : [run]));
+  const { state, mixer } = upgradeSnapshot(decodeState(snapshot));
+  const runs = mixer.fade ? [mixer.run, mixer.fade.from] : [mixer.run];
   return [state.globals, ...runs.map(({ scene }) => scene.values)];
 }
 
@@ -104,9 +104,9 @@ function fromSnapshot(saved: SavedScene, sketches: Sketches, library: Library): 
     };
     return withClock(new Composition(resumeRun(run, sketches, library), globals), saved);
   }
-  const { state, layers } = decodeState(snapshot!) as StoredComposition;
-  const layer = { ...layers[0], run: { ...layers[0].run, scene } };
-  return resumeStored({ state: { ...state, tick: 0 }, layers: [layer] }, globals, (run) =>
+  const { state, mixer } = decodeState(snapshot!) as StoredComposition;
+  const edited = { ...mixer, run: { ...mixer.run, scene } };
+  return resumeStored({ state: { ...state, tick: 0 }, mixer: edited }, globals, (run) =>
     resumeRun(run, sketches, library),
   );
 }
@@ -132,7 +132,7 @@ export function scenesIn({ scene, history, snapshot }: SavedScene): Scene[] {
       ...history.events.map(({ key, value }) => ({ ...scene, values: { [key]: value } })),
     ];
   try {
-    const { fade } = storedLayer.parse((decode(snapshot!) as StoredComposition).layers[0]);
+    const { fade } = storedMixer.parse((decode(snapshot!) as StoredComposition).mixer);
     return [scene, fade!.from.scene];
   } catch {
     return [scene];

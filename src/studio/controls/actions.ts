@@ -7,9 +7,12 @@ import { createTap } from "../animate/tap.ts";
 import type { Action } from "./keys.ts";
 import type { Link, PlayerState } from "../../live/link.ts";
 import { canPan, zoomTarget } from "./pointer.ts";
+import { ShownLayer } from "../panel/shown-layer.ts";
 
 /** What the page does itself, without the player. The output window can do next to none of it. */
 export interface PageActions {
+  /** Without a panel, the keys go to the first layer. */
+  readonly layer: ShownLayer;
   pickPiece(): void;
   chooseFile(): void;
   save(): void;
@@ -36,8 +39,9 @@ const PANS = [
 /** The key table. */
 export function createActions(link: Link, sketches: Sketches, page: Partial<PageActions>) {
   const tap = createTap(link);
-  const presetsOf = ({ piece }: PlayerState): string[] =>
-    Object.keys(findSketch(sketches, piece).presets ?? {});
+  const { layer = new ShownLayer(link) } = page;
+  const presetsOf = (state: PlayerState): string[] =>
+    Object.keys(findSketch(sketches, layer.pieceIn(state)).presets ?? {});
   const pans = (state: PlayerState): boolean => canPan(sketches, state);
   // A seed of at most six digits is easy to write down.
   const newSeed = (): number => seedParam.default + 1 + Math.floor(Math.random() * 999_998);
@@ -77,8 +81,8 @@ export function createActions(link: Link, sketches: Sketches, page: Partial<Page
       label: "Reheat",
       keys: ["w"],
       icon: "heat",
-      enabled: ({ values }) => "reheat" in values,
-      run: () => link.send({ type: "set", values: { reheat: true } }),
+      enabled: ({ values }) => layer.key("reheat") in values,
+      run: () => link.send({ type: "set", values: { [layer.key("reheat")]: true } }),
     },
 
     pieces: {
@@ -92,11 +96,13 @@ export function createActions(link: Link, sketches: Sketches, page: Partial<Page
       group: "Choose",
       label: "Previous or next piece",
       keys: ["[", "]"],
-      run({ piece }, key) {
+      run(state, key) {
         const ids = [...sketches.keys()];
         link.send({
           type: "set",
-          values: { piece: ids.at((ids.indexOf(piece) + 2 * key - 1) % ids.length)! },
+          values: {
+            [layer.key("piece")]: ids.at((ids.indexOf(layer.pieceIn(state)) + 2 * key - 1) % ids.length)!,
+          },
         });
       },
     },
@@ -107,7 +113,7 @@ export function createActions(link: Link, sketches: Sketches, page: Partial<Page
       shown: "1 to 9",
       run(state, key) {
         const preset = presetsOf(state).at(key);
-        if (preset) link.send({ type: "set", values: { preset } });
+        if (preset) link.send({ type: "set", values: { [layer.key("preset")]: preset } });
       },
     },
     undo: {

@@ -17,6 +17,7 @@ import { createPicker } from "./picker.ts";
 import { Pointer } from "./pointer.ts";
 import { keepUrl } from "./url.ts";
 import type { OutputSettings } from "../../live/output/settings.ts";
+import { ShownLayer } from "../panel/shown-layer.ts";
 
 export interface ControlsOptions {
   readonly link: Link;
@@ -40,6 +41,7 @@ const SMALL = "(max-width: 760px), (max-height: 480px)";
 export function mountControls(options: ControlsOptions): void {
   const { link, sketches, stage, messages } = options;
   const { body } = document;
+  const layer = new ShownLayer(link);
   let state: PlayerState;
   onState(link, (reported) => {
     state = reported;
@@ -54,7 +56,7 @@ export function mountControls(options: ControlsOptions): void {
     );
   });
 
-  const files = new Files(link, sketches, () => state, messages);
+  const files = new Files(link, sketches, () => state, messages, layer);
   const pointer = new Pointer(stage, link, sketches);
   const press = (action: string, pressed: boolean): void => {
     dock.querySelector(`[data-action=${action}]`)!.ariaPressed = String(pressed);
@@ -66,7 +68,8 @@ export function mountControls(options: ControlsOptions): void {
   let toldOfHiding = false;
 
   const actions = createActions(link, sketches, {
-    pickPiece: createPicker(link, sketches, options.thumbnails),
+    pickPiece: createPicker(link, sketches, options.thumbnails, layer),
+    layer,
     chooseFile: () => files.choose(),
     save: () => link.send({ type: "save" }),
     export: (kind) => options.onExport(kind),
@@ -93,19 +96,25 @@ export function mountControls(options: ControlsOptions): void {
   });
 
   const help = createHelp(Object.values(actions));
-  const dock = createDock(link, sketches, actions);
+  const dock = createDock(link, sketches, actions, layer);
   const fields: FieldContext = {
     link,
     chooseFile: (key, declared) => files.choose(key, declared),
     chooseFolder: (key) => files.chooseFolder(key),
     useFile: (key, file) => files.use(file, key),
   };
-  const panel = createPanel(sketches, fields, createPerformSection({ ...options, ...fields, actions }), [
-    actionButton(link, actions, "open", "Open"),
-    actionButton(link, actions, "save", "Save"),
-    actionButton(link, actions, "undo"),
-    actionButton(link, actions, "redo"),
-  ]);
+  const panel = createPanel(
+    sketches,
+    fields,
+    layer,
+    createPerformSection({ ...options, ...fields, actions }),
+    [
+      actionButton(link, actions, "open", "Open"),
+      actionButton(link, actions, "save", "Save"),
+      actionButton(link, actions, "undo"),
+      actionButton(link, actions, "redo"),
+    ],
+  );
   stage.after(panel, dock);
   const sections = import("../inputs/sections.ts").then(({ addSections }) =>
     addSections(panel.querySelector(".body")!, { ...options, ...fields, actions }),

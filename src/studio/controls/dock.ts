@@ -5,6 +5,7 @@ import { createErrorGraph } from "./error-graph.ts";
 import { icon } from "../icons.ts";
 import { type Action, keysOf } from "./keys.ts";
 import { type Link, onState, type PlayerState } from "../../live/link.ts";
+import type { ShownLayer } from "../panel/shown-layer.ts";
 
 /** A button for an action, with its key in the tooltip. It is disabled while there is nothing for it to do. */
 export function actionButton(
@@ -35,15 +36,16 @@ export function actionButton(
 }
 
 /** The bar along the bottom: the piece, the transport, the error graph, and the export and view buttons. */
-export function createDock(link: Link, sketches: Sketches, actions: Actions): HTMLElement {
+export function createDock(link: Link, sketches: Sketches, actions: Actions, layer: ShownLayer): HTMLElement {
   const buttons = (...names: (keyof Actions)[]): HTMLButtonElement[] =>
     names.map((name) => actionButton(link, actions, name));
   const group = (...children: Node[]): HTMLElement => element("div", { class: "group" }, ...children);
   const title = element("span");
   const [play] = buttons("play");
 
-  onState(link, ({ piece, playing }) => {
-    title.textContent = findSketch(sketches, piece).title;
+  onState(link, (state) => {
+    title.textContent = findSketch(sketches, layer.pieceIn(state)).title;
+    const { playing } = state;
     const label = playing ? "Pause" : "Play";
     if (play.ariaLabel === label) return;
     play.ariaLabel = label;

@@ -21,7 +21,8 @@ import type { Messages } from "../messages.ts";
 import { clipProgress, readClip, readFrames } from "./dropped-clip.ts";
 import { chosenFolder, droppedFolder, type PictureFolder, readFolder } from "./picture-folder.ts";
 import { sketchOf } from "../../sketch/run/scene.ts";
-import { isPerLayer } from "../../sketch/params/layers.ts";
+import { FIRST_SOURCE, isPerLayer } from "../../sketch/params/layers.ts";
+import type { ShownLayer } from "../panel/shown-layer.ts";
 
 /** The most damaged files of a folder that a message names. */
 const MOST_NAMED = 30;
@@ -46,6 +47,7 @@ export class Files {
     private readonly sketches: Sketches,
     private readonly state: () => PlayerState,
     private readonly messages: Messages,
+    private readonly layer: ShownLayer,
   ) {
     document.body.append(this.#input);
     catalog.clipProgress = clipProgress(messages);
@@ -152,6 +154,10 @@ export class Files {
   /** The settings that put a file to use: in this piece if it has a place for one, or else in the first that has. */
   #placeFor({ id, kind, name }: Media): Values {
     const { piece: playing, values } = this.state();
+    const own = this.layer.key("source");
+    // An upper layer that shares the first one's source gets the new one with it.
+    if (kind === "picture" && own !== "source" && (values[own] ?? FIRST_SOURCE) !== FIRST_SOURCE)
+      return { [own]: id };
     for (const piece of [playing, ...this.sketches.keys()]) {
       const places = Object.entries(paramsOf(findSketch(this.sketches, piece))).flatMap(([key, declared]) =>
         declared.kind === "media" && declared.accepts === kind && isPerLayer(key) ? key : [],

@@ -1,12 +1,14 @@
 import type { Sketch, Sketches } from "../../sketch/sketch.ts";
 import { button, dialog, element } from "../dom.ts";
 import { type Link, onState } from "../../live/link.ts";
+import type { ShownLayer } from "../panel/shown-layer.ts";
 
 /** The dialog for choosing a piece. `thumbnails` holds picture URLs by piece; the function returned opens it. */
 export function createPicker(
   link: Link,
   sketches: Sketches,
   thumbnails: ReadonlyMap<string, string>,
+  layer: ShownLayer,
 ): () => void {
   let [cards, playing]: [HTMLElement[], string] = [[], ""];
   const cardOf = ([piece, { title, about = "" }]: [string, Sketch]): HTMLElement => {
@@ -15,7 +17,7 @@ export function createPicker(
       picker.close();
       // A piece that is chosen here is there to be watched, so a pause ends.
       link.send({ type: "play", playing: true });
-      link.send({ type: "set", values: { piece } });
+      link.send({ type: "set", values: { [layer.key("piece")]: piece } });
     };
     const picture = src ? [element("img", { src, alt: "", loading: "lazy" })] : [];
     return button(
@@ -36,7 +38,7 @@ export function createPicker(
     event.preventDefault();
     cards[cards.findIndex((card) => card === event.target) + move]?.focus();
   });
-  onState(link, ({ piece }) => (playing = piece));
+  onState(link, (state) => (playing = layer.pieceIn(state)));
   return () => {
     // The artist may have added or edited a piece since last time.
     wall.replaceChildren(...(cards = [...sketches].map(cardOf)));

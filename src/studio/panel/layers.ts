@@ -5,11 +5,10 @@ import { SWAP } from "../../sketch/run/plan.ts";
 import { piecesOf } from "../../sketch/run/scene.ts";
 import { findSketch, type Sketches } from "../../sketch/sketch.ts";
 import { button, element } from "../dom.ts";
+import type { ShownLayer } from "./shown-layer.ts";
 
 /** The controls that choose which layer the panel shows, and that add, solo, swap and remove layers. */
 export class LayerBar {
-  /** The layer that the panel shows. */
-  selected = 1;
   readonly #tabs = element("div", { class: "presets", role: "group", "aria-label": "Layers" });
   readonly #piece = element("select", { "aria-label": "This layer's piece" });
   readonly #solo = button(() => this.#toggleSolo(), { title: "Shows this layer alone" }, "Solo");
@@ -26,20 +25,17 @@ export class LayerBar {
   readonly adder = element("select", { class: "add-layer", "aria-label": "Add a layer" });
   #state!: PlayerState;
   #listed = "";
-  /** A layer that has been asked for, to select once it is there. */
-  #awaited?: number;
 
   constructor(
     private readonly sketches: Sketches,
     private readonly link: Link,
-    private readonly onSelect: () => void,
+    private readonly shown: ShownLayer,
   ) {
-    this.#piece.addEventListener("change", () =>
-      this.#set({ [this.selected === 1 ? "piece" : `layer.${this.selected}.piece`]: this.#piece.value }),
-    );
+    this.#piece.addEventListener("change", () => this.#set({ [shown.key("piece")]: this.#piece.value }));
     this.adder.addEventListener("change", () => {
-      this.#awaited = UPPER_LAYERS.find((layer) => !this.#layers.includes(layer));
-      this.#set({ [`layer.${this.#awaited}.piece`]: this.adder.value });
+      const free = UPPER_LAYERS.find((layer) => !this.#layers.includes(layer))!;
+      this.#set({ [`layer.${free}.piece`]: this.adder.value });
+      shown.show(free);
       this.adder.value = "";
       this.adder.blur();
     });
@@ -48,8 +44,6 @@ export class LayerBar {
   show(state: PlayerState): void {
     this.#state = state;
     const [layers, pieces] = [this.#layers, piecesOf(state)];
-    if (layers.includes(this.#awaited!)) [this.selected, this.#awaited] = [this.#awaited!, undefined];
-    if (!layers.includes(this.selected)) this.selected = 1;
     const titles = [...this.sketches].map(([id, { title }]) => [title, id]);
     if (this.#listed !== (this.#listed = JSON.stringify([layers, pieces, titles]))) {
       const options = () => titles.map(([title, id]) => new Option(title, id));
@@ -57,7 +51,7 @@ export class LayerBar {
       this.adder.replaceChildren(new Option("Add a layer…", ""), ...options());
       this.#tabs.replaceChildren(
         ...layers.map((layer, i) =>
-          button(() => this.#select(layer), {}, `${layer} ${findSketch(this.sketches, pieces[i]).title}`),
+          button(() => this.shown.show(layer), {}, `${layer} ${findSketch(this.sketches, pieces[i]).title}`),
         ),
       );
     }
@@ -68,17 +62,16 @@ export class LayerBar {
     this.adder.hidden = layers.length > UPPER_LAYERS.length;
   }
 
+  get selected(): number {
+    return this.shown.number;
+  }
+
   get #layers(): number[] {
     return [1, ...UPPER_LAYERS].filter((layer) => hasLayer(this.#state.values, layer));
   }
 
   #set(values: Values): void {
     this.link.send({ type: "set", values });
-  }
-
-  #select(layer: number): void {
-    this.selected = layer;
-    this.onSelect();
   }
 
   #toggleSolo(): void {
@@ -89,8 +82,8 @@ export class LayerBar {
   #swapLayers(): void {
     const [layers, { selected }] = [this.#layers, this];
     const other = selected === 1 ? layers[1] : layers[layers.indexOf(selected) - 1];
-    this.#awaited = other;
     this.#set({ [SWAP]: Math.max(selected, other) });
+    this.shown.show(other);
   }
 
   /** The next layer takes the place of the first. */

@@ -12,6 +12,7 @@ import { addFolder, addToFolder, createPane } from "./folder.ts";
 import { isPerLayer, keyInLayer, layerParams, splitLayerKey } from "../../sketch/params/layers.ts";
 import { LayerBar } from "./layers.ts";
 import { LOOK, lookParam, lookValues } from "../../sketch/params/finish.ts";
+import type { ShownLayer } from "./shown-layer.ts";
 
 /** Shared parameters with no dot in their key, and the folder of each. */
 const HOMES: Readonly<Record<string, string>> = {
@@ -51,6 +52,7 @@ interface Section {
 export function createPanel(
   sketches: Sketches,
   context: FieldContext,
+  shownLayer: ShownLayer,
   perform: HTMLElement,
   footer: readonly Node[],
 ): HTMLElement {
@@ -58,9 +60,9 @@ export function createPanel(
   const body = element("div");
   /** The folders that the artist has opened stay open from piece to piece. */
   const opened = new Set<string>();
-  let shown: { readonly state: PlayerState; readonly sketch: Sketch; readonly layer: number } | undefined;
+  let shown: { readonly sketch: Sketch; readonly layer: number } | undefined;
   let sections: Section[] = [];
-  const bar = new LayerBar(sketches, context.link, () => show(shown!.state));
+  const bar = new LayerBar(sketches, context.link, shownLayer);
 
   function show(state: PlayerState): void {
     bar.show(state);
@@ -76,7 +78,7 @@ export function createPanel(
         addParameters(body, sketch, bar, context, opened),
       ];
     }
-    shown = { state, sketch, layer };
+    shown = { sketch, layer };
     for (const section of sections) section.show(state);
   }
   onState(context.link, show);

@@ -13,8 +13,8 @@ export interface Fade extends Progress {
   readonly driven: Values;
 }
 
-/** One piece on screen: its run, the parameters that are morphing to new values, and any run that is fading out. */
-export class Layer {
+/** What is on screen: a run, the parameters that are morphing to new values, and any run that is fading out. */
+export class Mixer {
   constructor(
     public run: Run,
     public morphs: Morphs = {},
@@ -43,7 +43,7 @@ export class Layer {
     if (scene) {
       const playsOn = ([key]: [string, unknown]): boolean =>
         !keys.includes(key) && keeps!.get(splitLayerKey(key)[0]) === splitLayerKey(key)[0];
-      this.replace(new Layer(nextRun(run, plan, ticks > 0)), ticks, driven);
+      this.replace(new Mixer(nextRun(run, plan, ticks > 0)), ticks, driven);
       this.resumeMorphs(Object.fromEntries(Object.entries(morphs).filter(playsOn)));
     } else {
       const from = ticks > 0 && { ...run.values, ...this.morphed };
@@ -54,8 +54,8 @@ export class Layer {
     return keys;
   }
 
-  /** Cuts or fades to another layer's contents. `driven` gives the modulated values for the run that fades out. */
-  replace(next: Layer, ticks: number, driven: () => Values): void {
+  /** Cuts or fades to another mixer's contents. `driven` gives the modulated values for the run that fades out. */
+  replace(next: Mixer, ticks: number, driven: () => Values): void {
     // Two pieces show at most, so the fainter one of an unfinished crossfade is dropped.
     const brighter = (): Pick<Fade, "from" | "driven"> =>
       this.fade && shareOf(this.fade) < 0.5 ? this.fade : { from: this.run, driven: driven() };
