@@ -10,6 +10,7 @@ import { visiblePaths } from "./cull.ts";
 import { drawField } from "./gl/fields.ts";
 import { drawLattice } from "./gl/lattices.ts";
 import { GlLayer } from "./gl/layer.ts";
+import { type Batch, dotBatch, lineBatch, meshBatch } from "./geometry.ts";
 import { DecodedImages } from "./decoded-images.ts";
 import type { ShownPicture } from "./gl/pictures.ts";
 import { Originals } from "./originals.ts";
@@ -49,6 +50,12 @@ export class CanvasPainter implements Painter {
   #layer: GlLayer | undefined;
   #setup!: FrameSetup;
   #pending = false;
+  /** Whether WebGL has drawn any of the marks that are pending. */
+  #inGl = false;
+  /** Holds the pixels that the CPU has drawn, on their way to a canvas that already has some. */
+  #staging: OffscreenCanvas | undefined;
+  /** The ground color, for as long as p5's canvas holds nothing else. */
+  #plainGround: Color | undefined;
   #blend: GlobalCompositeOperation = "source-over";
   #cover = 1;
 
@@ -58,6 +65,7 @@ export class CanvasPainter implements Painter {
       const call = calls[name].bind(context);
       calls[name] = (...given) => {
         this.flush();
+        this.#plainGround = undefined;
         return call(...given);
       };
     }
@@ -84,7 +92,10 @@ export class CanvasPainter implements Painter {
       context.globalAlpha = Number(moment.values["background.opacity"]);
       drawBackground(context, picture, moment, view, frame, this.originals);
     });
-    if (!isLaidOver(moment.values)) return;
+    if (!isLaidOver(moment.values)) {
+      if (!picture && !transparent) this.#plainGround = color;
+      return;
+    }
     this.#blend = operationOf(String(moment.values["background.blend"]));
     this.#cover = Number(moment.values["background.cover"]);
   }
@@ -123,15 +134,15 @@ export class CanvasPainter implements Painter {
     if (this.#drawCloseUp(lines)) return;
     const isPart = 2 * frame.seen.width * frame.seen.height < view.visible.width * view.visible.height;
     const shown = isPart ? { ...lines, paths: visiblePaths(lines, frame) } : lines;
-    this.#draw((layer) => layer.marks.lines(shown, frame));
+    this.#drawBatch(lineBatch(shown, frame));
   }
 
   mesh(mesh: Mesh): void {
-    if (!this.#drawCloseUp(mesh)) this.#draw((layer) => layer.marks.mesh(mesh, this.#setup.frame));
+    if (!this.#drawCloseUp(mesh)) this.#drawBatch(meshBatch(mesh, this.#setup.frame));
   }
 
   dots(dots: Dots): void {
-    this.#draw((layer) => layer.marks.dots(dots, this.#setup.frame));
+    this.#drawBatch(dotBatch(dots, this.#setup.frame));
   }
 
   field(field: Field): void {
@@ -155,11 +166,16 @@ export class CanvasPainter implements Painter {
   /** Copies any marks that are waiting onto p5's canvas. */
   flush(): void {
     if (!this.#pending) return;
+    const { gl, canvas, rasterizer } = this.#layer!;
+    // Only WebGL knows the depths that it has drawn.
+    if (this.#inGl && rasterizer?.deep) this.#draw(() => {});
     this.#pending = false;
+    const image = rasterizer?.finish(this.#inGl ? gl : undefined, this.#plainGround);
+    if (image && this.#plainGround) return this.context.putImageData(image, 0, 0);
     this.#inPixels((context) => {
       context.globalCompositeOperation = this.#blend;
       context.globalAlpha = this.#cover;
-      context.drawImage(this.#layer!.canvas, 0, 0);
+      context.drawImage(image ? this.#stage(image) : canvas, 0, 0);
     });
   }
 
@@ -223,17 +239,49 @@ export class CanvasPainter implements Painter {
     };
   }
 
+  #stage(image: ImageData): OffscreenCanvas {
+    if (this.#staging?.width !== image.width || this.#staging.height !== image.height)
+      this.#staging = new OffscreenCanvas(image.width, image.height);
+    this.#staging.getContext("2d")!.putImageData(image, 0, 0);
+    return this.#staging;
+  }
+
+  #drawBatch(batch: Batch): void {
+    this.#onLayer(({ rasterizer }) => {
+      if (rasterizer && !batch.shader) rasterizer.add(batch);
+      else this.#draw((layer) => layer.marks.draw(batch, this.#setup.frame));
+    });
+  }
+
+  /** Draws in WebGL, after any batches that were waiting for the CPU. */
   #draw(draw: (layer: GlLayer) => void): void {
-    if (!this.#pending && this.lost) this.losses++;
-    if (!this.#layer || (!this.#pending && this.lost)) this.#layer = new GlLayer();
+    this.#onLayer((layer) => {
+      if (!this.#inGl) layer.clear();
+      this.#inGl = true;
+      for (const batch of layer.rasterizer?.take() ?? []) layer.marks.draw(batch, this.#setup.frame);
+      draw(layer);
+      // A software renderer can then fill these marks while the next are made.
+      if (layer.rasterizer) layer.gl.flush();
+    });
+  }
+
+  #onLayer(use: (layer: GlLayer) => void): void {
+    const isFirst = !this.#pending;
+    if (isFirst && this.lost) this.losses++;
+    if (!this.#layer || (isFirst && this.lost)) this.#layer = new GlLayer();
     try {
-      if (!this.#pending) this.#layer.clear(this.#setup.frame);
-      draw(this.#layer);
+      if (isFirst) {
+        this.#inGl = false;
+        this.#layer.rasterizer?.begin(this.#setup.frame);
+        this.#layer.resize(this.#setup.frame);
+      }
+      this.#pending = true;
+      use(this.#layer);
     } catch (error) {
       // Any call may fail once the context is lost, and the surface then draws the frame again.
       if (!this.lost) throw error;
+      this.#pending = true;
     }
-    this.#pending = true;
   }
 
   /** Draws in the canvas's own pixels, and leaves p5's settings as they were. */

@@ -1,6 +1,6 @@
 import type { Lines, Path } from "../sketch/painter.ts";
 import type { Frame } from "./frame.ts";
-import { isClosed, pathsOf } from "./curve.ts";
+import { isClosed, pathsOf } from "./geometry.ts";
 
 /** The points that are kept beyond each end of a visible stretch, so that its curve and its joins do not change. */
 const SPARE = 2;

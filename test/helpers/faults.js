@@ -27,10 +27,11 @@ export const FAULTS = {
     inject: (show) =>
       show.evaluate(() => {
         const { prototype } = WebGL2RenderingContext;
-        const { useProgram } = prototype;
-        prototype.useProgram = function () {
-          prototype.useProgram = useProgram;
+        const { isContextLost } = prototype;
+        prototype.isContextLost = function () {
+          prototype.isContextLost = isContextLost;
           this.getExtension("WEBGL_lose_context").loseContext();
+          return this.isContextLost();
         };
       }),
   },

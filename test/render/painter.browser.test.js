@@ -150,35 +150,78 @@ test("the frame after a lost WebGL context is whole", async () => {
   expectNear(at(50, 50), [255, 0, 0]);
 });
 
+function everyMark(paint, p) {
+  const numbers = (count, scale, shift = 0) =>
+    Float32Array.from({ length: count }, (_, i) => shift + scale * ((i * i * 0.618034 + count / 7) % 1));
+  const color = numbers(72, 0.3, -0.15).map((value, i) => (i % 3 ? value : 0.6 + 2 * value));
+  const marks = { points: numbers(48, 1.2, -0.1), color, opacity: numbers(24, 0.8, 0.2) };
+  const [depths, triangles] = [numbers(24, 0.8, 0.1), Uint32Array.from(numbers(18, 24))];
+  paint.background("#304050");
+  paint.field({ shader: "vec4 shade(vec2 p) { return vec4(0.5, 0.1, 0, p.x); }" });
+  paint.mesh({ ...marks, triangles, blend: "glow" });
+  paint.lines({
+    ...marks,
+    width: numbers(24, 0.05),
+    smooth: true,
+    round: 0.7,
+    paths: [
+      [0, 1, 2, 3, 0],
+      [4, 5, 99],
+    ],
+  });
+  paint.dots({ ...marks, size: numbers(24, 0.3), soft: 0.6 });
+  p.circle(20, 20, 30);
+  paint.mesh({ ...marks, triangles, depths });
+  paint.lines({ ...marks, width: 0.02, depths: depths.map((depth) => 1 - depth), paths: [[9, 14, 20, 7]] });
+  paint.dots({ ...marks, size: 0.04, blend: "glow", depths: numbers(24, 0.7) });
+}
+
+test("without a GPU, the CPU draws lines, meshes and dots as WebGL does, turned or not", async () => {
+  for (const settings of [{}, { "frame.turn": 25, "frame.zoom": 1.2 }]) {
+    const cpu = await drawn(everyMark, { settings, renderer: "llvmpipe" });
+    const gpu = await drawn(everyMark, { settings, renderer: "A graphics card" });
+    const places = Array.from({ length: 10_000 }, (_, i) => [i % 100, Math.floor(i / 100)]);
+    const gaps = places.map((at) =>
+      Math.max(...cpu(...at).map((level, i) => Math.abs(level - gpu(...at)[i]))),
+    );
+    expect(new Set(places.map((at) => String(cpu(...at)))).size).toBeGreaterThan(3000);
+    // A pixel whose center lies on a hard edge may fall to either side.
+    expect(gaps.filter((gap) => gap > 4).length).toBeLessThan(40);
+  }
+});
+
 test("a shader that does not compile is an error with the compiler's words and the sketch's own line", async () => {
   const drawing = drawn((paint) => paint.field({ shader: "vec4 shade(vec2 p) {\n  return oops;\n}" }));
   await expect(drawing).rejects.toThrow(/A shader does not compile: ERROR: 0:2: 'oops'/);
 });
 
 test("only a dot's own shader has a flat varying, and it comes from the first vertex where that is cheaper", async () => {
-  const drawing = drawn((paint) => {
-    const seen = [];
-    const { prototype } = WebGL2RenderingContext;
-    const { getExtension, shaderSource } = prototype;
-    const provoking = {
-      FIRST_VERTEX_CONVENTION_WEBGL: "first",
-      provokingVertexWEBGL: (mode) => seen.push(mode),
-    };
-    prototype.getExtension = function (name) {
-      return name === "WEBGL_provoking_vertex" ? provoking : getExtension.call(this, name);
-    };
-    prototype.shaderSource = function (shader, code) {
-      seen.push(...(code.match(/flat (in|out)/g) ?? []));
-      shaderSource.call(this, shader, code);
-    };
-    const marks = { points: Float32Array.of(0, 0, 1, 0, 1, 1), color: "#ffffff", size: 0.1, width: 0.1 };
-    paint.lines(marks);
-    paint.mesh({ ...marks, triangles: Uint32Array.of(0, 1, 2) });
-    paint.dots(marks);
-    seen.push("own");
-    paint.dots({ ...marks, shader: "vec4 shade(vec2 q, vec3 rgb) { return vec4(center, 0, 1); }" });
-    throw new Error(seen.join());
-  });
+  const drawing = drawn(
+    (paint) => {
+      const seen = [];
+      const { prototype } = WebGL2RenderingContext;
+      const { getExtension, shaderSource } = prototype;
+      const provoking = {
+        FIRST_VERTEX_CONVENTION_WEBGL: "first",
+        provokingVertexWEBGL: (mode) => seen.push(mode),
+      };
+      prototype.getExtension = function (name) {
+        return name === "WEBGL_provoking_vertex" ? provoking : getExtension.call(this, name);
+      };
+      prototype.shaderSource = function (shader, code) {
+        seen.push(...(code.match(/flat (in|out)/g) ?? []));
+        shaderSource.call(this, shader, code);
+      };
+      const marks = { points: Float32Array.of(0, 0, 1, 0, 1, 1), color: "#ffffff", size: 0.1, width: 0.1 };
+      paint.lines(marks);
+      paint.mesh({ ...marks, triangles: Uint32Array.of(0, 1, 2) });
+      paint.dots(marks);
+      seen.push("own");
+      paint.dots({ ...marks, shader: "vec4 shade(vec2 q, vec3 rgb) { return vec4(center, 0, 1); }" });
+      throw new Error(seen.join());
+    },
+    { renderer: "A graphics card" },
+  );
   await expect(drawing).rejects.toThrow(/: first,own,flat out,flat in\n/);
 });
 

@@ -1,7 +1,7 @@
 import { clamp } from "../../math/scalar.ts";
 import type { CloseUp, Lines, Mesh } from "../../sketch/painter.ts";
 import { visiblePaths } from "../cull.ts";
-import { gather, isClosed, POINT } from "../curve.ts";
+import { gather, isClosed, POINT } from "../geometry.ts";
 import type { Frame } from "../frame.ts";
 
 /** A vertex is a gathered point and four more numbers. */
@@ -18,8 +18,8 @@ function verticesOf(marks: Lines | Mesh, { data }: CloseUp, each: number): Float
     throw new Error(
       `A close-up's data needs ${each * count} numbers for ${count} points, but has ${data.length}.`,
     );
-  const [gathered, vertices] = [new Float32Array(count * POINT), new Float32Array(count * VERTEX)];
-  gather(marks, "width" in marks ? marks.width : 0, gathered);
+  const vertices = new Float32Array(count * VERTEX);
+  const gathered = gather(marks, "width" in marks ? marks.width : 0);
   for (let i = 0; i < count; i++) {
     for (let k = 0; k < POINT; k++) vertices[i * VERTEX + k] = gathered[i * POINT + k];
     for (let k = 0; k < each; k++) vertices[i * VERTEX + POINT + k] = data ? data[i * each + k] : i;

@@ -47,8 +47,6 @@ export class CloseUpPass {
   /** A mesh reads one vertex at a time, and a piece of a line reads its own and the next. */
   #load(vertices: Float32Array, isMesh: boolean): void {
     const { gl } = this;
-    // The plain marks leave their own buffer bound, and count on finding it.
-    const others = gl.getParameter(gl.ARRAY_BUFFER_BINDING) as WebGLBuffer;
     gl.bindVertexArray(this.#array);
     gl.bindBuffer(gl.ARRAY_BUFFER, this.#buffers[0]);
     gl.bufferData(gl.ARRAY_BUFFER, vertices, gl.STREAM_DRAW);
@@ -57,6 +55,5 @@ export class CloseUpPass {
       gl.vertexAttribPointer(location, 4, gl.FLOAT, false, 4 * VERTEX, 16 * location);
       gl.vertexAttribDivisor(location, isMesh ? 0 : 1);
     }
-    gl.bindBuffer(gl.ARRAY_BUFFER, others);
   }
 }

@@ -1,4 +1,5 @@
 import { bindFramebufferInfo } from "twgl.js";
+import { Rasterizer } from "../rasterizer.ts";
 import type { Size } from "../shot.ts";
 import { CloseUpPass } from "./close-up.ts";
 import { FloatTarget } from "./float-target.ts";
@@ -12,6 +13,8 @@ import { Textures } from "./textures.ts";
 export class GlLayer {
   readonly canvas: HTMLCanvasElement = document.createElement("canvas");
   readonly gl: WebGL2RenderingContext;
+  /** Only where WebGL runs in software. */
+  readonly rasterizer: Rasterizer | undefined;
   readonly programs: Programs;
   readonly textures: Textures;
   readonly marks: MarkPass;
@@ -27,13 +30,16 @@ export class GlLayer {
         "This browser has no WebGL 2. Turn on hardware acceleration, or use a current browser.",
       );
     this.gl = gl;
+    const name = gl.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER;
+    const software = /llvmpipe|swiftshader|softpipe|basic render/i.test(String(gl.getParameter(name)));
+    this.rasterizer = software ? new Rasterizer() : undefined;
     this.programs = new Programs(gl);
     this.textures = new Textures(gl, this.programs);
     this.marks = new MarkPass(gl, this.programs);
     this.closeUps = new CloseUpPass(gl, this.programs, this.textures);
     this.pictures = new PicturePass(gl, this.programs);
     this.floatTarget = new FloatTarget(gl, this.programs);
-    this.splatter = new Splatter(gl);
+    this.splatter = new Splatter(gl, software);
     gl.enable(gl.BLEND);
     gl.depthFunc(gl.LEQUAL);
     // Metal and Direct3D take a `flat` varying from a triangle's first vertex, and emulate the last at great cost.
@@ -46,14 +52,17 @@ export class GlLayer {
     return this.gl.isContextLost();
   }
 
-  /** Starts empty, at this size. */
-  clear({ width, height }: Size): void {
+  resize({ width, height }: Size): void {
     const { gl } = this;
     if (this.canvas.width !== width || this.canvas.height !== height)
       Object.assign(this.canvas, { width, height });
     if (gl.drawingBufferWidth !== width || gl.drawingBufferHeight !== height) {
       throw new Error(`This machine cannot draw ${width}×${height} at once. Choose a smaller size.`);
     }
+  }
+
+  clear(): void {
+    const { gl } = this;
     // A draw that failed may have left another target bound.
     bindFramebufferInfo(gl);
     gl.depthMask(true);

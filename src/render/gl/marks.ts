@@ -1,7 +1,7 @@
-import type { Dots, Lines, Marks, Mesh } from "../../sketch/painter.ts";
 import { type Frame, turnMatrix } from "../frame.ts";
+import { type Batch, COLOR_STEPS, VERTEX } from "../geometry.ts";
 import type { Programs } from "./programs.ts";
-import { VERTEX, Vertices } from "./vertices.ts";
+import { StreamBuffer } from "./stream-buffer.ts";
 
 /** Only a dot's own shader gets `center`, since a `flat` varying is slow on some systems. */
 const vertexShader = (center: boolean): string => `
@@ -9,22 +9,23 @@ uniform vec2 canvas;
 /** Where the source's origin lies in pixels, and the pixels in a source unit. */
 uniform vec3 origin;
 uniform mat2 turn;
-layout(location = 0) in vec3 position;
-layout(location = 1) in vec3 offset;
-layout(location = 2) in vec4 lab;
+layout(location = 0) in vec4 position;
+layout(location = 1) in vec2 offset;
+layout(location = 2) in vec4 shorts;
 out vec3 shape;
 out vec4 color;
 ${center ? "flat out " : ""}vec2 center;
 
 void main() {
-  shape = offset;
-  center = (position.xy - offset.xy - origin.xy) / origin.z;
+  vec4 lab = shorts * ${32_767 / COLOR_STEPS};
+  shape = vec3(offset, position.w);
+  center = (position.xy - offset - origin.xy) / origin.z;
   color = vec4(toRgb(lab.xyz), clamp(lab.w, 0.0, 1.0));
   vec2 turned = position.xy + (turn - mat2(1)) * (position.xy - origin.xy);
   gl_Position = vec4((turned / canvas * 2.0 - 1.0) * vec2(1, -1), position.z * 2.0 - 1.0, 1);
 }`;
 
-// Each kind of mark pays only for its own shading, which counts where WebGL runs in software.
+// kernels/triangle.ts shades the same way on the CPU.
 const SHADING = {
   mesh: `vec3 rgb = color.rgb; float cover = 1.0;`,
   ink: `vec3 rgb = color.rgb; float cover = clamp(shape.z + 0.5 - abs(shape.x), 0.0, 1.0);`,
@@ -72,7 +73,8 @@ void main() {
 
 /** Draws lines, meshes and dots, each in one call to the GPU. */
 export class MarkPass {
-  readonly #vertices = new Vertices();
+  readonly #vertices: StreamBuffer;
+  readonly #indices: StreamBuffer;
   readonly #array: WebGLVertexArrayObject;
 
   constructor(
@@ -81,36 +83,19 @@ export class MarkPass {
   ) {
     this.#array = gl.createVertexArray();
     gl.bindVertexArray(this.#array);
-    gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
-    gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
-    [3, 3, 4].forEach((size, location) => {
-      gl.enableVertexAttribArray(location);
-      gl.vertexAttribPointer(location, size, gl.FLOAT, false, 4 * VERTEX, 12 * location);
-    });
+    this.#vertices = new StreamBuffer(gl, gl.ARRAY_BUFFER);
+    this.#indices = new StreamBuffer(gl, gl.ELEMENT_ARRAY_BUFFER);
+    gl.vertexAttribPointer(0, 4, gl.FLOAT, false, VERTEX, 0);
+    gl.vertexAttribPointer(1, 2, gl.FLOAT, false, VERTEX, 16);
+    gl.vertexAttribPointer(2, 4, gl.SHORT, true, VERTEX, 24);
+    for (const location of [0, 1, 2]) gl.enableVertexAttribArray(location);
   }
 
-  lines(lines: Lines, frame: Frame): void {
-    this.#use(fragmentShader(lines.round ? SHADING.thread : SHADING.ink), lines, frame, lines.round);
-    this.gl.drawArrays(this.gl.TRIANGLE_STRIP, 0, this.#load(this.#vertices.lines(lines, frame)));
-  }
-
-  dots(dots: Dots, frame: Frame): void {
-    this.#use(dots.shader ? dotFragment(dots.shader) : fragmentShader(SHADING.dot), dots, frame, dots.soft);
-    this.gl.drawArrays(this.gl.TRIANGLES, 0, this.#load(this.#vertices.dots(dots, frame)));
-  }
-
-  mesh(mesh: Mesh, frame: Frame): void {
-    const { gl } = this;
-    this.#use(fragmentShader(SHADING.mesh), mesh, frame);
-    this.#load(this.#vertices.mesh(mesh, frame));
-    gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, mesh.triangles, gl.STREAM_DRAW);
-    gl.drawElements(gl.TRIANGLES, mesh.triangles.length, gl.UNSIGNED_INT, 0);
-  }
-
-  #use(fragment: string, marks: Marks & Pick<Dots, "shader">, frame: Frame, amount = 0): void {
+  draw({ vertices, triangles, shading, shader, amount, glow, deep }: Batch, frame: Frame): void {
     const { gl, programs } = this;
     const { width, height, left, top, scale } = frame;
-    const program = programs.get(vertexShader(Boolean(marks.shader)), fragment);
+    const fragment = shader ? dotFragment(shader) : fragmentShader(SHADING[shading]);
+    const program = programs.get(vertexShader(Boolean(shader)), fragment);
     programs.use(program, {
       canvas: [width, height],
       origin: [left, top, scale],
@@ -118,17 +103,16 @@ export class MarkPass {
       amount,
     });
     // A glow is a screen blend: unlike a sum, it keeps the layer's color within its alpha.
-    const under = marks.blend === "glow" ? gl.ONE_MINUS_SRC_COLOR : gl.ONE_MINUS_SRC_ALPHA;
+    const under = glow ? gl.ONE_MINUS_SRC_COLOR : gl.ONE_MINUS_SRC_ALPHA;
     gl.blendFuncSeparate(gl.ONE, under, gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
-    gl[marks.depths ? "enable" : "disable"](gl.DEPTH_TEST);
+    gl[deep ? "enable" : "disable"](gl.DEPTH_TEST);
     // Glowing marks are hidden by solid ones but hide nothing themselves.
-    gl.depthMask(marks.blend !== "glow");
+    gl.depthMask(!glow);
     gl.bindVertexArray(this.#array);
-  }
-
-  /** Uploads vertices, and returns how many there are. */
-  #load(vertices: Float32Array): number {
-    this.gl.bufferData(this.gl.ARRAY_BUFFER, vertices, this.gl.STREAM_DRAW);
-    return vertices.length / VERTEX;
+    this.#vertices.fill(vertices);
+    if (!triangles)
+      return gl.drawArrays(shading === "dot" ? gl.TRIANGLES : gl.TRIANGLE_STRIP, 0, vertices.length / VERTEX);
+    this.#indices.fill(triangles);
+    gl.drawElements(gl.TRIANGLES, triangles.length, gl.UNSIGNED_INT, 0);
   }
 }

@@ -119,8 +119,6 @@ export class PicturePass {
     const { gl, programs } = this;
     const slots = Array.from({ length: SLOTS }, (_, slot) => [`image${slot}`, textures[slot] ?? textures[0]]);
     programs.use(programs.get(VERTEX, FRAGMENT), frameUniforms(frame), Object.fromEntries(slots));
-    // The other marks leave their own buffer bound, and count on finding it.
-    const others = gl.getParameter(gl.ARRAY_BUFFER_BINDING) as WebGLBuffer;
     gl.bindVertexArray(this.#array);
     gl.bindBuffer(gl.ARRAY_BUFFER, this.#buffer);
     gl.bufferData(gl.ARRAY_BUFFER, data, gl.STREAM_DRAW);
@@ -129,7 +127,6 @@ export class PicturePass {
       gl.vertexAttribPointer(location, 4, gl.FLOAT, false, 4 * NUMBERS, 16 * location);
       gl.vertexAttribDivisor(location, 1);
     }
-    gl.bindBuffer(gl.ARRAY_BUFFER, others);
     gl.disable(gl.DEPTH_TEST);
     gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
     gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, data.length / NUMBERS);

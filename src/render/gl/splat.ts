@@ -28,14 +28,14 @@ export class Splatter {
   #kernel: SplatKernel | undefined;
   #buffer: WebGLBuffer | undefined;
 
-  constructor(private readonly gl: WebGL2RenderingContext) {}
+  constructor(
+    private readonly gl: WebGL2RenderingContext,
+    private readonly software: boolean,
+  ) {}
 
   /** Whether this many dots are quicker to sum here than to draw. */
   suits(count: number, { width, height }: Size): boolean {
-    const { gl } = this;
-    if (width * height > Math.min(count * PIXELS_PER_DOT, MOST_PIXELS)) return false;
-    const name = gl.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER;
-    return /llvmpipe|swiftshader/i.test(String(gl.getParameter(name)));
+    return this.software && width * height <= Math.min(count * PIXELS_PER_DOT, MOST_PIXELS);
   }
 
   /** Runs the current program for each dot, and fills a half-float texture with their sum. */

@@ -1,6 +1,6 @@
 import type { Lines, Marks } from "../../sketch/painter.ts";
 import { lerp } from "../../math/scalar.ts";
-import { gather, MAX_CUTS, pathsOf, POINT, trace } from "../curve.ts";
+import { gather, POINT, traceLines } from "../geometry.ts";
 import { type Frame, turnMatrix } from "../frame.ts";
 
 /** A point on the page: x and y in millimeters, optionally followed by the other numbers that `gather` gives. */
@@ -17,18 +17,19 @@ const TOLERANCE = 0.03;
 export const distance = (a: PagePoint, b: PagePoint): number => Math.hypot(b[0] - a[0], b[1] - a[1]);
 export const between = (a: PagePoint, b: PagePoint, t: number): PagePoint =>
   a.map((value, i) => lerp(value, b[i], t));
-export const pointsOf = (placed: Float32Array, count = placed.length / POINT): PagePoint[] =>
-  Array.from({ length: count }, (_, i) => Array.from(placed.subarray(i * POINT, (i + 1) * POINT)));
+export const pointsOf = (placed: Float32Array): PagePoint[] =>
+  Array.from({ length: placed.length / POINT }, (_, i) =>
+    Array.from(placed.subarray(i * POINT, (i + 1) * POINT)),
+  );
 
 /** One number for all points that are written alike. It is exact for any within 300 meters of the page. */
 const spot = ([x, y]: PagePoint): number => Math.round(x * STEPS) * 2 ** 26 + Math.round(y * STEPS);
 
-/** Gathers marks' points, with their positions and widths in millimeters. */
-export function place(marks: Marks, size: number | Float32Array, frame: Frame): Float32Array {
+/** A copy of some points, with their positions and widths in millimeters. */
+function onPage(points: Float32Array, frame: Frame): Float32Array {
   const { scale, left, top } = frame;
   const [along, across] = turnMatrix(frame);
-  const placed = new Float32Array((marks.points.length >> 1) * POINT);
-  gather(marks, size, placed);
+  const placed = points.slice();
   for (let at = 0; at < placed.length; at += POINT) {
     const [x, y] = [placed[at] * scale, placed[at + 1] * scale];
     placed[at] = x * along - y * across + left;
@@ -38,14 +39,17 @@ export function place(marks: Marks, size: number | Float32Array, frame: Frame): 
   return placed;
 }
 
+/** Gathers marks' points, on the page. */
+export const place = (marks: Marks, size: number | Float32Array, frame: Frame): Float32Array =>
+  onPage(gather(marks, size), frame);
+
 /** The curves that the screen shows, on the page. */
 export function traceStrokes(lines: Lines, frame: Frame): Stroke[] {
-  const placed = place(lines, lines.width, frame);
-  return pathsOf(lines).flatMap((path) => {
-    const traced = new Float32Array(path.length * POINT * MAX_CUTS);
-    const stroke = pointsOf(traced, trace(placed, path, lines.smooth ? TOLERANCE : 0, traced));
-    return splitStroke(stroke, (a, b) => Number.isFinite(distance(a, b)) && a[WIDTH] + b[WIDTH] > 0);
-  });
+  return Array.from(traceLines(lines, TOLERANCE / frame.scale), (traced) =>
+    pointsOf(onPage(traced, frame)),
+  ).flatMap((stroke) =>
+    splitStroke(stroke, (a, b) => Number.isFinite(distance(a, b)) && a[WIDTH] + b[WIDTH] > 0),
+  );
 }
 
 /** The runs of a stroke's edges that `keep` passes. */

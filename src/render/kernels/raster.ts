@@ -1,0 +1,109 @@
+// Draws the vertices of vertices.ts without WebGL. See rasterizer.ts.
+
+import { all, channel, lane0, lane1, lane2, mad, pack, saturate, whole } from "./lanes";
+import { fillTriangle } from "./triangle";
+
+export { setStyle, setTarget } from "./triangle";
+
+const VERTEX: usize = 32;
+
+/** OKLab and opacity as sRGB and opacity, by the polynomial of gl/programs.ts. */
+function toRgba(lab: v128): v128 {
+  const cones = mad(
+    lane2(lab),
+    f32x4(0.21580376, -0.06385417, -1.29148555, 0),
+    mad(lane1(lab), f32x4(0.39633778, -0.10556135, -0.08948418, 0), lane0(lab)),
+  );
+  const cubed = f32x4.mul(f32x4.mul(cones, cones), cones);
+  let light = f32x4.mul(lane0(cubed), f32x4(4.07674166, -1.268438, -0.00419609, 0));
+  light = mad(lane1(cubed), f32x4(-3.30771159, 2.6097574, -0.70341861, 0), light);
+  light = saturate(mad(lane2(cubed), f32x4(0.23096993, -0.3413194, 1.7076147, 0), light));
+  const s = f32x4.sqrt(f32x4.sqrt(light));
+  const curved = mad(
+    mad(mad(mad(all(0.08133164), s, all(-0.33550788)), s, all(1.12268929)), s, all(0.19613223)),
+    s,
+    all(-0.06461096),
+  );
+  const rgb = v128.bitselect(f32x4.mul(light, all(12.92)), curved, f32x4.lt(light, all(0.0031308)));
+  return v128.shuffle<f32>(rgb, saturate(lab), 0, 1, 2, 7);
+}
+
+/** Does the vertex shader's work in place. The vertices are turned about (`left`, `top`) by a cosine and a sine. */
+export function prepare(
+  at: usize,
+  end: usize,
+  colorStep: f32,
+  cos: f32,
+  sin: f32,
+  left: f32,
+  top: f32,
+  height: f32,
+): void {
+  for (; at < end; at += VERTEX) {
+    const vertex = v128.load(at);
+    const from = f32x4.sub(vertex, f32x4(left, top, 0, 0));
+    const turned = mad(
+      lane0(from),
+      f32x4(cos - 1, sin, 0, 0),
+      mad(lane1(from), f32x4(-sin, cos - 1, 0, 0), vertex),
+    );
+    const placed = mad(turned, f32x4(1, -1, 1, 1), f32x4(-0.5, height - 0.5, 0, 0.5));
+    // Places are rounded to 1/256 of a pixel, as in WebGL, so that no triangle is too thin to interpolate across.
+    const snapped = f32x4.mul(f32x4.nearest(f32x4.mul(placed, all(256))), all(1.0 / 256));
+    v128.store(at, v128.shuffle<f32>(snapped, placed, 0, 1, 6, 7));
+    const rgba = toRgba(f32x4.mul(f32x4.convert_i32x4_s(v128.load16x4_s(at, 24)), all(colorStep)));
+    const levels = whole(f32x4.mul(rgba, all(65535)));
+    v128.store64_lane(at, i16x8.narrow_i32x4_u(levels, levels), 0, 24);
+  }
+}
+
+/** Fills the triangles of neighboring vertices: a strip with a `step` of 1, and separate ones with 3. */
+export function fillInOrder(at: usize, end: usize, step: usize): void {
+  for (; at + 2 * VERTEX < end; at += step * VERTEX) fillTriangle(at, at + VERTEX, at + 2 * VERTEX);
+}
+
+export function fillIndexed(vertices: usize, count: u32, at: usize, end: usize): void {
+  for (; at + 8 < end; at += 12) {
+    const a = load<u32>(at);
+    const b = load<u32>(at, 4);
+    const c = load<u32>(at, 8);
+    if (max(a, max(b, c)) < count)
+      fillTriangle(vertices + VERTEX * a, vertices + VERTEX * b, vertices + VERTEX * c);
+  }
+}
+
+/** `a` × `b` / 255 in each of eight lanes, rounded. */
+function share(a: v128, b: v128): v128 {
+  const product = i16x8.add(i16x8.mul(a, b), i16x8.splat(128));
+  return i16x8.shr_u(i16x8.add(product, i16x8.shr_u(product, 8)), 8);
+}
+
+/** Lays a row of premultiplied pixels over a color. Like the next, it may write 12 bytes too many. */
+export function overGround(from: usize, to: usize, bytes: usize, red: i32, green: i32, blue: i32): void {
+  const even = i32x4.splat(red | (blue << 16));
+  const odd = i32x4.splat(green | (255 << 16));
+  for (let x: usize = 0; x < bytes; x += 16) {
+    const four = v128.load(from + x);
+    const low = i32x4.shr_u(v128.not(four), 24);
+    const clear = v128.or(low, i32x4.shl(low, 16));
+    v128.store(to + x, i8x16.add_sat_u(four, v128.or(share(clear, even), i16x8.shl(share(clear, odd), 8))));
+  }
+}
+
+/** Turns a row of premultiplied pixels into those of an `ImageData`. */
+export function straighten(from: usize, to: usize, bytes: usize): void {
+  for (let x: usize = 0; x < bytes; x += 16) {
+    const four = v128.load(from + x);
+    const alpha = channel(four, 24);
+    const gain = f32x4.div(all(255), f32x4.pmax(all(1), alpha));
+    v128.store(
+      to + x,
+      pack(
+        f32x4.mul(channel(four, 0), gain),
+        f32x4.mul(channel(four, 8), gain),
+        f32x4.mul(channel(four, 16), gain),
+        alpha,
+      ),
+    );
+  }
+}
