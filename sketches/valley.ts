@@ -130,14 +130,14 @@ export default defineSketch({
   draw(_p, { crowd, party, footprints, impacts }, { params, source, paint, heat }) {
     const { ground, peak, ink, tint, contours } = params;
     const terrain = inValley(params) ? valleyTerrain() : landOf(source, params);
-    const light = crowd
-      ? {
-          glow: params.glow,
-          broad: broadAt(params.broad, heat),
-          hills: hillsOf(source),
-          lanterns: lanternLight(crowd, terrain.bounds),
-        }
-      : { glow: 0, broad: 0, hills: terrain, lanterns: terrain };
+    const land = crowd
+      ? { broad: broadAt(params.broad, heat), hills: hillsOf(source) }
+      : { broad: 0, hills: terrain };
+    // Land that no walker lights stays the same from frame to frame, and need not be shaded again.
+    const light =
+      crowd && params.glow > 0
+        ? { glow: params.glow, dawn: 1 - 0.65 * heat * heat, lanterns: lanternLight(crowd, terrain.bounds) }
+        : { glow: 0, dawn: 1, lanterns: terrain };
     paint.background(ground);
     paint.field({
       shader: LAND,
@@ -150,7 +150,7 @@ export default defineSketch({
         tint,
         contours,
         steepness: params.relief,
-        dawn: 1 - 0.65 * heat * heat,
+        ...land,
         ...light,
       },
     });

@@ -3,14 +3,13 @@ import type { Dots, Field, LatticeMarks, Lines, Mesh, Painter, Picture } from ".
 import { type Color, toHex } from "../math/color.ts";
 import { smoothstep } from "../math/scalar.ts";
 import type { View } from "../sketch/view.ts";
-import type { Bounds, Raster } from "../sources/source.ts";
+import type { Bounds } from "../sources/source.ts";
 import { drawBackground } from "./background.ts";
 import { type Frame, turnContext } from "./frame.ts";
 import { visiblePaths } from "./cull.ts";
-import { drawField } from "./gl/fields.ts";
 import { drawLattice } from "./gl/lattices.ts";
-import { GlLayer } from "./gl/layer.ts";
-import { type Batch, dotBatch, lineBatch, meshBatch } from "./geometry.ts";
+import { MarkLayer } from "./mark-layer.ts";
+import { dotBatch, lineBatch, meshBatch } from "./geometry.ts";
 import { DecodedImages } from "./decoded-images.ts";
 import type { ShownPicture } from "./gl/pictures.ts";
 import { Originals } from "./originals.ts";
@@ -39,19 +38,14 @@ interface FrameSetup {
   readonly transparent: boolean;
 }
 
-/** Paints bulk marks in WebGL, and copies them onto p5's canvas just before p5 next touches it. */
+/** Paints bulk marks on a layer of their own, and copies them onto p5's canvas just before p5 next touches it. */
 export class CanvasPainter implements Painter {
-  /** How many lost WebGL contexts it has replaced. */
-  losses = 0;
   /** The ground color that the last piece asked for. */
   ground: Color = "#000000";
   readonly images = new DecodedImages();
   readonly originals = new Originals();
-  #layer: GlLayer | undefined;
+  readonly marks = new MarkLayer();
   #setup!: FrameSetup;
-  #pending = false;
-  /** Whether WebGL has drawn any of the marks that are pending. */
-  #inGl = false;
   /** Holds the pixels that the CPU has drawn, on their way to a canvas that already has some. */
   #staging: OffscreenCanvas | undefined;
   /** The ground color, for as long as p5's canvas holds nothing else. */
@@ -75,7 +69,7 @@ export class CanvasPainter implements Painter {
   begin(setup: FrameSetup): void {
     this.#setup = setup;
     this.ground = "#000000";
-    this.#pending = false;
+    this.marks.begin(setup.frame);
     this.#blend = "source-over";
     this.#cover = 1;
     this.#inPixels((context) => context.clearRect(0, 0, setup.frame.width, setup.frame.height));
@@ -134,59 +128,46 @@ export class CanvasPainter implements Painter {
     if (this.#drawCloseUp(lines)) return;
     const isPart = 2 * frame.seen.width * frame.seen.height < view.visible.width * view.visible.height;
     const shown = isPart ? { ...lines, paths: visiblePaths(lines, frame) } : lines;
-    this.#drawBatch(lineBatch(shown, frame));
+    this.marks.batch(lineBatch(shown, frame));
   }
 
   mesh(mesh: Mesh): void {
-    if (!this.#drawCloseUp(mesh)) this.#drawBatch(meshBatch(mesh, this.#setup.frame));
+    if (!this.#drawCloseUp(mesh)) this.marks.batch(meshBatch(mesh, this.#setup.frame));
   }
 
   dots(dots: Dots): void {
-    this.#drawBatch(dotBatch(dots, this.#setup.frame));
+    this.marks.batch(dotBatch(dots, this.#setup.frame));
   }
 
   field(field: Field): void {
     const share = field.detail === undefined ? 1 : this.#shareOf(field.detail);
-    if (share > 0) this.#draw((layer) => drawField(layer, field.shader, this.#scope(field), share));
+    if (share > 0) this.marks.field({ shader: field.shader, scope: this.#scope(field), share });
   }
 
   lattice(marks: LatticeMarks): void {
-    this.#draw((layer) => drawLattice(layer, marks, this.#scope(marks)));
+    this.marks.draw((layer) => drawLattice(layer, marks, this.#scope(marks)));
   }
 
   pictures(pictures: readonly Picture[]): void {
     const shown = pictures.map((picture) => this.#sharpen(picture));
-    this.#draw((layer) => layer.pictures.draw(shown, this.images, this.#setup.frame));
-  }
-
-  preload(raster: Raster): void {
-    if (!this.lost) this.#layer?.textures.preload(raster);
+    this.marks.draw((layer) => layer.pictures.draw(shown, this.images, this.#setup.frame));
   }
 
   /** Copies any marks that are waiting onto p5's canvas. */
   flush(): void {
-    if (!this.#pending) return;
-    const { gl, canvas, rasterizer } = this.#layer!;
-    // Only WebGL knows the depths that it has drawn.
-    if (this.#inGl && rasterizer?.deep) this.#draw(() => {});
-    this.#pending = false;
-    const image = rasterizer?.finish(this.#inGl ? gl : undefined, this.#plainGround);
-    if (image && this.#plainGround) return this.context.putImageData(image, 0, 0);
+    const ground = this.#plainGround;
+    const marks = this.marks.take(ground);
+    if (!marks) return;
+    if (marks instanceof ImageData && ground) return this.context.putImageData(marks, 0, 0);
     this.#inPixels((context) => {
       context.globalCompositeOperation = this.#blend;
       context.globalAlpha = this.#cover;
-      context.drawImage(image ? this.#stage(image) : canvas, 0, 0);
+      context.drawImage(marks instanceof ImageData ? this.#stage(marks) : marks, 0, 0);
     });
   }
 
-  /** True if the frame's marks were lost with the WebGL context. The next frame makes a new one. */
-  get lost(): boolean {
-    return this.#layer?.lost ?? false;
-  }
-
   dispose(): void {
-    this.#layer?.dispose();
-    this.#layer = undefined;
+    this.marks.dispose();
   }
 
   /** A picture with its original in its place, if it is in the frame and would be blurred. */
@@ -220,7 +201,8 @@ export class CanvasPainter implements Painter {
   #drawCloseUp(marks: Lines | Mesh): boolean {
     const { closeUp } = marks;
     const share = closeUp ? this.#shareOf(closeUp.detail) : 0;
-    if (share > 0) this.#draw((layer) => layer.closeUps.draw(marks, closeUp!, share, this.#scope(closeUp!)));
+    if (share > 0)
+      this.marks.draw((layer) => layer.closeUps.draw(marks, closeUp!, share, this.#scope(closeUp!)));
     return share > 0;
   }
 
@@ -244,44 +226,6 @@ export class CanvasPainter implements Painter {
       this.#staging = new OffscreenCanvas(image.width, image.height);
     this.#staging.getContext("2d")!.putImageData(image, 0, 0);
     return this.#staging;
-  }
-
-  #drawBatch(batch: Batch): void {
-    this.#onLayer(({ rasterizer }) => {
-      if (rasterizer && !batch.shader) rasterizer.add(batch);
-      else this.#draw((layer) => layer.marks.draw(batch, this.#setup.frame));
-    });
-  }
-
-  /** Draws in WebGL, after any batches that were waiting for the CPU. */
-  #draw(draw: (layer: GlLayer) => void): void {
-    this.#onLayer((layer) => {
-      if (!this.#inGl) layer.clear();
-      this.#inGl = true;
-      for (const batch of layer.rasterizer?.take() ?? []) layer.marks.draw(batch, this.#setup.frame);
-      draw(layer);
-      // A software renderer can then fill these marks while the next are made.
-      if (layer.rasterizer) layer.gl.flush();
-    });
-  }
-
-  #onLayer(use: (layer: GlLayer) => void): void {
-    const isFirst = !this.#pending;
-    if (isFirst && this.lost) this.losses++;
-    if (!this.#layer || (isFirst && this.lost)) this.#layer = new GlLayer();
-    try {
-      if (isFirst) {
-        this.#inGl = false;
-        this.#layer.rasterizer?.begin(this.#setup.frame);
-        this.#layer.resize(this.#setup.frame);
-      }
-      this.#pending = true;
-      use(this.#layer);
-    } catch (error) {
-      // Any call may fail once the context is lost, and the surface then draws the frame again.
-      if (!this.lost) throw error;
-      this.#pending = true;
-    }
   }
 
   /** Draws in the canvas's own pixels, and leaves p5's settings as they were. */

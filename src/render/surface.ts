@@ -72,7 +72,7 @@ export class Surface {
 
   /** How many lost WebGL contexts it has replaced. */
   get losses(): number {
-    return this.#painter.losses;
+    return this.#painter.marks.losses;
   }
 
   /** Whether the last drawing was live, and will be sharper once an original has been decoded. */
@@ -186,8 +186,8 @@ export class Surface {
       if (!options.live) await loading.then(drawFrame);
     }
     // A lost context leaves a blank frame, which must not reach a recording.
-    if (this.#painter.lost) await drawFrame();
-    if (this.#painter.lost) throw new Error("The graphics device keeps failing. Try a smaller size.");
+    if (this.#painter.marks.lost) await drawFrame();
+    if (this.#painter.marks.lost) throw new Error("The graphics device keeps failing. Try a smaller size.");
     return view;
   }
 
@@ -212,7 +212,7 @@ export class Surface {
 
   /** Sends a raster to the graphics device ahead of the frame that needs it. */
   preload(raster: Raster): void {
-    this.#painter.preload(raster);
+    this.#painter.marks.preload(raster);
   }
 
   /** Frees the canvas and its WebGL context. */

@@ -5,10 +5,10 @@ import { useStudio } from "../helpers/studio.js";
 const studio = useStudio({ root: await buildPage("test/fixtures/stage") });
 
 /** Draws with `draw` on a 100×100 canvas that shows the unit square, and gives a reader of its pixels. */
-async function drawn(draw, { settings = {}, loseContext = false, renderer } = {}) {
+async function drawn(draw, { settings = {}, loseContext = false, renderer, frames = 1 } = {}) {
   const { page, errors } = await studio.open();
   const pixels = await page.evaluate(
-    async ([code, settings, loseContext, renderer]) => {
+    async ([code, settings, loseContext, renderer, frames]) => {
       const { getParameter } = WebGL2RenderingContext.prototype;
       WebGL2RenderingContext.prototype.getParameter = function (name) {
         return (name === 0x9246 && renderer) || getParameter.call(this, name);
@@ -35,14 +35,14 @@ async function drawn(draw, { settings = {}, loseContext = false, renderer } = {}
         new Map([["test", sketch]]),
       );
       const surface = await window.Surface.create({ width: 100, height: 100 });
-      await surface.draw(run.moment());
+      for (let frame = 0; frame < frames; frame++) await surface.draw(run.moment());
       if (loseContext) {
         contexts[0].getExtension("WEBGL_lose_context").loseContext();
         await surface.draw(run.moment());
       }
       return [...surface.canvas.getContext("2d").getImageData(0, 0, 100, 100).data];
     },
-    [String(draw), settings, loseContext, renderer],
+    [String(draw), settings, loseContext, renderer, frames],
   );
   expect(errors).toEqual([]);
   return (x, y) => pixels.slice(4 * (100 * y + x), 4 * (100 * y + x) + 3);
@@ -170,7 +170,16 @@ function everyMark(paint, p) {
     ],
   });
   paint.dots({ ...marks, size: numbers(24, 0.3), soft: 0.6 });
+  paint.field({ shader: "vec4 shade(vec2 p) { return vec4(0.9, 0, 0.1, 0.4 * p.y); }" });
   p.circle(20, 20, 30);
+  paint.dots({ ...marks, size: 0.1 });
+  paint.dots({
+    ...marks,
+    size: 0.07,
+    shader: "vec4 shade(vec2 q, vec3 rgb) { return vec4(rgb.gbr, 1.0 - length(q)); }",
+  });
+  paint.lines({ ...marks, width: 0.004 });
+  p.circle(80, 20, 30);
   paint.mesh({ ...marks, triangles, depths });
   paint.lines({ ...marks, width: 0.02, depths: depths.map((depth) => 1 - depth), paths: [[9, 14, 20, 7]] });
   paint.dots({ ...marks, size: 0.04, blend: "glow", depths: numbers(24, 0.7) });
@@ -188,6 +197,20 @@ test("without a GPU, the CPU draws lines, meshes and dots as WebGL does, turned 
     // A pixel whose center lies on a hard edge may fall to either side.
     expect(gaps.filter((gap) => gap > 4).length).toBeLessThan(40);
   }
+});
+
+test("a field that is kept from the last frame follows its inputs, also a vector that changes in place", async () => {
+  const at = await drawn(
+    (paint) => {
+      window.lab ??= [0, 0, 0];
+      window.frameNumber = (window.frameNumber ?? 0) + 1;
+      window.lab[0] = window.frameNumber > 2 ? 1 : 0;
+      paint.field({ shader: "vec4 shade(vec2 p) { return vec4(lab, 1); }", inputs: { lab: window.lab } });
+      window.lab[0] = 0.5;
+    },
+    { renderer: "llvmpipe", frames: 3 },
+  );
+  expectNear(at(50, 50), [255, 255, 255]);
 });
 
 test("a shader that does not compile is an error with the compiler's words and the sketch's own line", async () => {

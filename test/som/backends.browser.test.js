@@ -229,6 +229,11 @@ test("a shader reads the same weights and winners from either back end, with not
           },
         }),
     };
+    // Under a software renderer, the painter reads its finished frame.
+    const { getParameter } = WebGL2RenderingContext.prototype;
+    WebGL2RenderingContext.prototype.getParameter = function (name) {
+      return name === 0x9246 ? "A graphics card" : getParameter.call(this, name);
+    };
     const surface = await window.Surface.create({ width: 60, height: 60 });
     const drawn = { reads: 0 };
     const readers = [

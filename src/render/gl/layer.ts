@@ -1,4 +1,5 @@
 import { bindFramebufferInfo } from "twgl.js";
+import { Recent } from "../../sources/recent.ts";
 import { Rasterizer } from "../rasterizer.ts";
 import type { Size } from "../shot.ts";
 import { CloseUpPass } from "./close-up.ts";
@@ -15,6 +16,8 @@ export class GlLayer {
   readonly gl: WebGL2RenderingContext;
   /** Only where WebGL runs in software. */
   readonly rasterizer: Rasterizer | undefined;
+  /** The pixels of the last few fixed fields, each with what its shader last read. */
+  readonly keptFields = new Recent<{ pixels: Uint8Array; last: Recent<void> }>(3);
   readonly programs: Programs;
   readonly textures: Textures;
   readonly marks: MarkPass;
@@ -34,7 +37,7 @@ export class GlLayer {
     const software = /llvmpipe|swiftshader|softpipe|basic render/i.test(String(gl.getParameter(name)));
     this.rasterizer = software ? new Rasterizer() : undefined;
     this.programs = new Programs(gl);
-    this.textures = new Textures(gl, this.programs);
+    this.textures = new Textures(gl, this.programs, software);
     this.marks = new MarkPass(gl, this.programs);
     this.closeUps = new CloseUpPass(gl, this.programs, this.textures);
     this.pictures = new PicturePass(gl, this.programs);

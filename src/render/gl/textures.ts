@@ -14,6 +14,17 @@ const whilePinned = (held: WeakRef<Raster>) => (): boolean => {
   return raster !== undefined && isPinned(raster);
 };
 
+/** Cells of three numbers as cells of four, which a software renderer reads in two thirds of the time. */
+function padded(cells: Float32Array): Float32Array {
+  const wider = new Float32Array((4 * cells.length) / 3).fill(1);
+  for (let from = 0, to = 0; to < wider.length; from += 3, to += 4) {
+    wider[to] = cells[from];
+    wider[to + 1] = cells[from + 1];
+    wider[to + 2] = cells[from + 2];
+  }
+  return wider;
+}
+
 /** A cache of the textures that shaders read. It keeps those of pinned pictures, and only a few others. */
 export class Textures {
   readonly #rasters: TextureCache;
@@ -26,6 +37,7 @@ export class Textures {
   constructor(
     private readonly gl: WebGL2RenderingContext,
     private readonly programs: Programs,
+    private readonly software: boolean,
   ) {
     this.#rasters = new TextureCache(gl, KEPT);
     // Phones cannot filter 32-bit textures.
@@ -85,7 +97,8 @@ export class Textures {
       (this.#unpacker ??= new Unpacker(gl, this.programs)).unpack(image, grid, texture);
       return texture;
     }
-    const data = "som" in grid ? numbersOf(grid) : grid.data;
+    const given = "som" in grid ? numbersOf(grid) : grid.data;
+    const data = this.software && given.length === 3 * width * height ? padded(given) : given;
     const internalFormat = this.#formats[data.length / (width * height) - 1];
     if (!internalFormat)
       throw new Error(

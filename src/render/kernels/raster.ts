@@ -78,16 +78,23 @@ function share(a: v128, b: v128): v128 {
   return i16x8.shr_u(i16x8.add(product, i16x8.shr_u(product, 8)), 8);
 }
 
-/** Lays a row of premultiplied pixels over a color. Like the next, it may write 12 bytes too many. */
+/** Four premultiplied pixels over four others. */
+function over(top: v128, under: v128): v128 {
+  const low = i32x4.shr_u(v128.not(top), 24);
+  const clear = v128.or(low, i32x4.shl(low, 16));
+  const even = share(clear, v128.and(under, i16x8.splat(255)));
+  return i8x16.add_sat_u(top, v128.or(even, i16x8.shl(share(clear, i16x8.shr_u(under, 8)), 8)));
+}
+
+/** Lays premultiplied pixels over others, in place. This and the next two may write 12 bytes too many. */
+export function overImage(from: usize, to: usize, bytes: usize): void {
+  for (let x: usize = 0; x < bytes; x += 16) v128.store(to + x, over(v128.load(from + x), v128.load(to + x)));
+}
+
+/** Lays a row of premultiplied pixels over a color. */
 export function overGround(from: usize, to: usize, bytes: usize, red: i32, green: i32, blue: i32): void {
-  const even = i32x4.splat(red | (blue << 16));
-  const odd = i32x4.splat(green | (255 << 16));
-  for (let x: usize = 0; x < bytes; x += 16) {
-    const four = v128.load(from + x);
-    const low = i32x4.shr_u(v128.not(four), 24);
-    const clear = v128.or(low, i32x4.shl(low, 16));
-    v128.store(to + x, i8x16.add_sat_u(four, v128.or(share(clear, even), i16x8.shl(share(clear, odd), 8))));
-  }
+  const ground = i32x4.splat(red | (green << 8) | (blue << 16) | (255 << 24));
+  for (let x: usize = 0; x < bytes; x += 16) v128.store(to + x, over(v128.load(from + x), ground));
 }
 
 /** Turns a row of premultiplied pixels into those of an `ImageData`. */
