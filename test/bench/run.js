@@ -18,8 +18,10 @@ if (chosen.length === 0) {
 process.argv.push(...words.filter((word) => !suites.includes(word)));
 
 // Suites may import the project's TypeScript, so Vite loads them.
-const { plugins, resolve } = (await loadConfigFromFile({ command: "serve", mode: "production" })).config;
+const { plugins, resolve, assetsInclude } = (
+  await loadConfigFromFile({ command: "serve", mode: "production" })
+).config;
 for (const suite of chosen) {
   console.log(`\n# ${suite}\n`);
-  await runnerImport(entry(suite), { plugins, resolve: { alias: resolve.alias } });
+  await runnerImport(entry(suite), { plugins, assetsInclude, resolve: { alias: resolve.alias } });
 }

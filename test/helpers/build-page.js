@@ -10,7 +10,7 @@ export async function buildPage(folder) {
     { command: "build", mode: "production" },
     join(ROOT, "vite.config.ts"),
   );
-  const { base, plugins, worker, resolve, define } = config;
+  const { base, plugins, worker, resolve, define, assetsInclude } = config;
   const outDir = join(ROOT, "node_modules/.cache/pages", folder);
   await build({
     base,
@@ -18,6 +18,7 @@ export async function buildPage(folder) {
     worker,
     resolve,
     define,
+    assetsInclude,
     configFile: false,
     root: join(ROOT, folder),
     logLevel: "error",
