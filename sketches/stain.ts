@@ -21,7 +21,7 @@ import { presets } from "./stain/presets.ts";
 import { look, NODES, openStains, startNodes } from "./stain/nodes.ts";
 
 /** Ticks until every node has looked at a still source once, and at a moving one. */
-const [ROUND, QUICK_ROUND] = [20, 5];
+const [ROUND, QUICK_ROUND] = [20, 6];
 const modern = ({ classic }: StepContext["params"]): boolean => !classic;
 
 export default defineSketch({

@@ -21,6 +21,7 @@ import {
 } from "somscape";
 import { flourish } from "./thread/flourish.ts";
 import { inkOf, paperOf } from "./thread/ink.ts";
+import { evenPoints } from "./thread/even.ts";
 import { dip, penWidths } from "./thread/pen.ts";
 import { presets } from "./thread/presets.ts";
 import { bleed } from "./thread/strikes.ts";
@@ -28,7 +29,9 @@ import { bleed } from "./thread/strikes.ts";
 /** The nodes that a hot ring has. */
 const FEWEST = 48;
 /** The ticks of training in an opening that is skipped. */
-const SKIPPED = 150;
+const SKIPPED = 240;
+/** On a moving source the line covers the picture evenly and its width alone gives the tones, so its turns are tighter. */
+const FINER = 0.55;
 
 // A loop mixes two states. The line's length mixes evenly and its radius does not, so it is the length that is kept.
 const strideAt = (reach: number): number => 1 / Math.sqrt(1 + 2 * reach);
@@ -43,13 +46,15 @@ function learn(last: Som, { params, source, random }: Learning, heat: number) {
   // Lingering flattens the middle of the curve from heat to radius, which is where the line is a labyrinth.
   const warmth = lerp(heat * Math.sqrt(heat), heat * (0.75 - heat * (0.75 - heat)), params.linger);
   // As the radius shrinks the ring gains nodes, and has to buckle.
-  const reach = logLerp(params.curl, params.nodes / FEWEST, warmth);
+  const reach = logLerp(source.lag ? FINER * params.curl : params.curl, params.nodes / FEWEST, warmth);
   const ring = growRing(last, (1.2 * params.nodes) / reach, params.nodes);
   const count = Math.ceil(params.nodes / 20);
   // A line that lingers learns slowly while it is hot, so that its first loops have time to unwind.
   const haste = logLerp(1, 0.02, params.linger * smoothstep(0.72, 1, heat));
   const rate = haste * Math.min(0.2, (0.22 * params.nodes) / (reach * count));
-  const rows = source.samples(random, count, { position: 1 });
+  const rows = source.lag
+    ? evenPoints(source, random, count)
+    : source.samples(random, count, { position: 1 });
   const error = ring.train(rows, { epochs: 1, radius: (reach * ring.size) / params.nodes, rate });
   return { ring, reach, rows, error };
 }
@@ -136,8 +141,10 @@ export default defineSketch({
     const weights = shape(FEWEST);
     let ring = createSom({ width: FEWEST, height: 1, dimensions: 2, wrap: true, weights });
     // On a moving source the opening is played through at once.
-    for (let left = source.lag ? SKIPPED : 0; left > 0; left--)
-      ring = learn(ring, context, Math.max(0, left / SKIPPED - 0.2)).ring;
+    for (let left = source.lag ? SKIPPED : 0; left > 0; left--) {
+      if (left < SKIPPED / 2) keepUp(ring, { source, tick: left });
+      ring = learn(ring, context, Math.max(0, left / SKIPPED - 0.3)).ring;
+    }
     const points = source.lag ? traceRing(ring.weights(), params.nodes) : shape(params.nodes);
     return {
       ring,
@@ -145,7 +152,7 @@ export default defineSketch({
       eased: points.slice(),
       points,
       dye: createDye(source, points),
-      stride: strideAt(source.lag ? params.curl : params.nodes / FEWEST),
+      stride: strideAt(source.lag ? FINER * params.curl : params.nodes / FEWEST),
       impacts: startImpacts(5),
     };
   },

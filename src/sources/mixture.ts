@@ -5,7 +5,6 @@ import { Bilinear } from "./bilinear.ts";
 import { covering } from "./bounds.ts";
 import type { Density } from "./density.ts";
 import { gradePixel } from "./grade.ts";
-import { shrink, TRACKED } from "./moving/shrink.ts";
 import {
   type Bounds,
   type Features,
@@ -59,8 +58,8 @@ class Placed implements SourceLayer {
     this.raster = ingredient.raster;
     this.original = ingredient.original;
     const plain = this.raster.graded?.plain ?? this.raster;
-    this.#opaque = isOpaque(plain.moving ? shrink(plain, TRACKED) : plain);
-    if (plain.moving && this.#opaque) this.#words = wordsOf(plain);
+    this.#opaque = plain.moving ?? isOpaque(plain);
+    if (plain.moving) this.#words = wordsOf(plain);
     this.weight = ingredient.weight;
     this.frame = covering(ingredient.frame, within);
     this.bounds = covering(this.raster, this.frame);

@@ -17,7 +17,7 @@ export interface Raster {
   readonly rgba: Uint8Array;
   /** One height from 0 to 1 a pixel. */
   readonly heights: Float32Array;
-  /** Set in a frame of a clip or a camera, which the next one will soon replace. */
+  /** Set in a frame of a clip or a camera, which the next one will soon replace. It is opaque. */
   readonly moving?: true;
   /** In such a frame at other levels: the frame as it came, and how to adjust it. Reading `rgba` adjusts all of it. */
   readonly graded?: { readonly plain: Raster; readonly grade: Grade };

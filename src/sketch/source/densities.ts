@@ -2,9 +2,8 @@ import { Density, sortCells, type SortedCells } from "../../sources/density.ts";
 import { fitTones } from "../../sources/fit-tones.ts";
 import { type Survey, withLevels } from "../../sources/levels.ts";
 import { localContrast } from "../../sources/local-contrast.ts";
-import { shrink, TRACKED } from "../../sources/moving/shrink.ts";
 import { Recent } from "../../sources/recent.ts";
-import { type Bounds, type Raster, rasterWith } from "../../sources/source.ts";
+import type { Bounds, Raster } from "../../sources/source.ts";
 import { readsMotion, SAMPLING_MODES, tonesOf, type Tones } from "../../sources/tones.ts";
 import type { ValuesOf } from "../params/param.ts";
 import type { sourceParams } from "./source-params.ts";
@@ -70,21 +69,4 @@ export function densityOf(raster: Raster, frame: Bounds, settings: DensitySettin
     floor: settings["sample.by"] === "even" ? 1 : settings["sample.floor"],
   };
   return stagesOf(raster).densities.get([cells, ...Object.values(levels)], () => new Density(cells, levels));
-}
-
-/** Where to sample in one frame of many. It is measured on a small copy, since the next frame is soon there. */
-export function frameDensity(
-  raster: Raster,
-  frame: Bounds,
-  settings: DensitySettings,
-  motion?: Uint8Array,
-): Density {
-  const small = shrink(raster, TRACKED);
-  const { width, height, rgba } = small;
-  const fits = motion?.length === width * height;
-  return densityOf(
-    fits ? rasterWith({ width, height, rgba, motion }, () => small.heights) : small,
-    frame,
-    settings,
-  );
 }

@@ -8,17 +8,17 @@ import { type Library, type Media, needKind } from "../../sources/media.ts";
 import { Mixture } from "../../sources/mixture.ts";
 import type { Survey } from "../../sources/levels.ts";
 import { masked } from "../../sources/mask.ts";
-import { shrink } from "../../sources/moving/shrink.ts";
-import { track, type Tracking } from "../../sources/moving/tracking.ts";
+import { shrink, TRACKED } from "../../sources/moving/shrink.ts";
+import { measuredFrame, track, type Tracking } from "../../sources/moving/tracking.ts";
 import { rasterOf } from "../../sources/picture.ts";
 import { Recent } from "../../sources/recent.ts";
 import type { Bounds, Raster, Source } from "../../sources/source.ts";
 import { fontOf } from "../../sources/text/font.ts";
 import { missingLetters } from "../../sources/text/layout.ts";
 import { inkLettering, setLettering, type Lettering } from "../../sources/text/text.ts";
-import { TICK_RATE, ticksOf } from "../clock.ts";
+import { ticksOf } from "../clock.ts";
 import { frameAt } from "./clip-time.ts";
-import { densityOf, frameDensity, leveled } from "./densities.ts";
+import { densityOf, leveled } from "./densities.ts";
 import type { Values, ValuesOf } from "../params/param.ts";
 import { originalOf } from "./originals.ts";
 import { cropOf, sourceParams } from "./source-params.ts";
@@ -27,15 +27,15 @@ type SourceSettings = ValuesOf<typeof sourceParams>;
 type Shares = [raster: Raster, share: number][];
 /** What has been tracked in each of the `SLOTS`, or null where that one stands still. */
 export type Trackings = readonly (Tracking | null)[];
-/** The present frame in a slot that moves, the tones of its shot, and the motion or the presence in it. */
+/** The present frame in a slot that moves, the small one that was last measured, and the tones of its shot. */
 interface Tracked {
   readonly frame?: Raster;
+  readonly small?: Raster;
   /** Whether it is drawn from the camera's own picture, which fitting would replace with the smaller frame. */
   readonly sharp?: boolean;
   /** In a slot that holds a folder: its present picture, which stands still. */
   readonly picture?: Raster;
   readonly shot?: Survey;
-  readonly motion?: Uint8Array;
 }
 /** One side of the crossfade. A fractal is painted only once it is read, so a drag paints it once a tick. */
 interface Side {
@@ -85,15 +85,16 @@ export class Sources {
   ): Source {
     const given = KEYS.map((key) => values[key] ?? sourceParams[key].default);
     const drifts = values["fractal.drift"] && sourceParams["fractal.drift"].when?.(values);
-    // A tracking changes in place, and a source must not, so it takes the parts that are only ever replaced.
     const tracked = this.#frames(values, live, clipTime).map((frame, slot): Tracked => {
       if (this.#isFolder(values, slot)) return { picture: frame };
-      const tracking = frame && trackings[slot];
+      const tracking = (frame && trackings[slot]) ?? undefined;
+      // Version 1's frames are small already, and bring their own motion.
+      const isOwn = !tracking || (frame?.motion && !tracking.room);
       return {
         frame,
+        small: isOwn ? undefined : measuredFrame(tracking),
         sharp: values.backend === "gpu" && values[SLOTS[slot]] === "live",
         shot: tracking?.survey,
-        motion: tracking?.room?.presence ?? frame?.motion ?? tracking?.frame.motion,
       };
     });
     // A file in the artist's folder keeps its id when it is saved again.
@@ -117,9 +118,7 @@ export class Sources {
     if (!frames.some(Boolean)) return undefined;
     const [by, relearn] = [String(values["sample.by"]), values["sample.relearn"] === true];
     return frames.map((frame, slot) =>
-      frame
-        ? track(last[slot], frame, 1 / TICK_RATE, { source: String(values[SLOTS[slot]]), by, relearn })
-        : null,
+      frame ? track(last[slot], frame, { source: String(values[SLOTS[slot]]), by, relearn }) : null,
     );
   }
 
@@ -165,12 +164,15 @@ export class Sources {
       sides.flatMap(({ name, frame, rasters, weight, now }) => {
         const own = UNFITTED.includes(name) || now.sharp ? { ...settings, ...NO_FITTING } : settings;
         return rasters().map(([plain, share]) => {
+          const cutOut = (pixels: Raster): Raster => (mask ? masked(pixels, frame, mask) : pixels);
           const whole = leveled(plain, own, undefined, now.shot);
-          const raster = mask ? masked(movingMask ? shrink(whole, MASKED_SIZE) : whole, frame, mask) : whole;
-          const density = () =>
-            movingMask || now.frame
-              ? frameDensity(raster, frame, own, now.motion)
-              : densityOf(raster, frame, own);
+          const raster = cutOut(movingMask && !now.frame ? shrink(whole, MASKED_SIZE) : whole);
+          // Where the next frame is soon there, the density is measured on a small one.
+          const density = () => {
+            if (!now.frame && !movingMask) return densityOf(raster, frame, own);
+            const small = now.small ? leveled(now.small, own, undefined, now.shot) : shrink(whole, TRACKED);
+            return densityOf(cutOut(small), frame, own);
+          };
           const original = mask ? undefined : originalOf(this.#library.get(name), cropOf(own), own, raster);
           return { raster, original, frame, weight: weight * share, density };
         });

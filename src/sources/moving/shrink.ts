@@ -1,4 +1,3 @@
-import { gradePixels } from "../grade.ts";
 import { Recent } from "../recent.ts";
 import { type Raster, rasterWith, wordsOf } from "../source.ts";
 
@@ -29,17 +28,8 @@ const halves = new Recent<Raster>(12);
 
 /** A raster, halved until its long side is at most `long` pixels. */
 export function shrink(raster: Raster, long: number): Raster {
-  const { width, height, graded } = raster;
+  const { width, height } = raster;
   if (Math.max(width, height) <= long || Math.min(width, height) < 2) return raster;
-  if (graded) {
-    const small = shrink(graded.plain, long);
-    const pixels = () => ({
-      width: small.width,
-      height: small.height,
-      rgba: gradePixels(wordsOf(small), graded.grade),
-    });
-    return halves.get([raster, long], () => rasterWith(pixels(), () => small.heights));
-  }
   return shrink(
     halves.get([raster.rgba], () => halve(raster)),
     long,

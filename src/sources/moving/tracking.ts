@@ -3,100 +3,94 @@
 import { lerp } from "../../math/scalar.ts";
 import { covering } from "../bounds.ts";
 import { type Survey, survey } from "../levels.ts";
-import type { Bounds, Raster } from "../source.ts";
+import { movingRaster } from "../picture.ts";
+import { type Bounds, type Raster, rasterWith } from "../source.ts";
 import { type Flow, flowBetween, noFlow, type PlacedFlow } from "./flow.ts";
 import { motionOf } from "./motion.ts";
 import { learnRoom, type Room, watchRoom } from "./presence.ts";
 import { shrink, TRACKED } from "./shrink.ts";
 
+type SmallFrame = Pick<Raster, "width" | "height" | "rgba" | "motion">;
+
 /** Plain data, in a run's world. */
 export interface Tracking {
   /** A clip's id, or "live". */
   readonly source: string;
-  /** The last frame, made small, and how much each of its pixels has moved lately. */
-  frame: Omit<Raster, "heights">;
-  /** The seconds since the room was last looked at. */
-  waited: number;
+  /** The last frame that was measured, made small. Its `motion` is the motion or the presence in it. */
+  readonly frame: SmallFrame;
+  /** The ticks since then. */
+  readonly age: number;
   /** The tones of the present shot. They change slowly, so that fitted levels do not flicker. */
-  survey: Survey;
-  /** The movement that the piece has yet to make. */
+  readonly survey: Survey;
+  /** The movement from one measured frame to the next. */
   readonly flow: Flow;
-  room?: Room;
+  readonly room?: Room;
 }
 
-/** The share of that movement that is made in a tick. */
-const FLOW_SHARE = 0.3;
-/** The room is looked at this many seconds apart, at the least, and at the most while the frame stays the same. */
-const [SOONEST, LATEST] = [0.045, 0.25];
+/** A frame is measured every so many ticks, which is this many seconds. Colors are still read from every frame. */
+const [INTERVAL, SECONDS] = [4, 4 / 60];
 
-const rasterOf = ({ frame }: Tracking): Raster => ({ ...frame, heights: new Float32Array() });
+const rasters = new WeakMap<SmallFrame, Raster>();
 
-/** Whether a frame opens a new shot: most of its blocks have changed, and so has its histogram. */
-function isCut(last: Raster, frame: Raster, flow: Flow): boolean {
-  const { width, height, rgba } = frame;
+/** The last frame that was measured. It is one object until the next is. */
+export function measuredFrame({ frame }: Tracking): Raster {
+  if (!rasters.has(frame))
+    rasters.set(
+      frame,
+      rasterWith(frame, () => movingRaster(frame).heights),
+    );
+  return rasters.get(frame)!;
+}
+
+/** Whether a frame opens a new shot: much of it is unlike the last frame, even where the flow says to look. */
+function isCut(last: Raster, { width, height, rgba }: Raster, flow: Flow): boolean {
   const long = Math.max(width, height);
   let [missed, total] = [0, 0];
   for (let y = 1; y < height; y += 3) {
     for (let x = 1; x < width; x += 3, total++) {
-      const cell =
-        2 * (Math.floor((y * flow.height) / height) * flow.width + Math.floor((x * flow.width) / width));
+      const cell = Math.floor((y * flow.height) / height) * flow.width + Math.floor((x * flow.width) / width);
+      const shift =
+        Math.round(long * flow.moves[2 * cell + 1]) * width + Math.round(long * flow.moves[2 * cell]);
       const at = 4 * (y * width + x);
-      const from =
-        at - 4 * (Math.round(long * flow.moves[cell + 1]) * width + Math.round(long * flow.moves[cell]));
-      const [now, before] = [rgba[at] + rgba[at + 1], last.rgba[from] + last.rgba[from + 1]];
+      const now = rgba[at] + rgba[at + 1];
+      const before = last.rgba[at - 4 * shift] + last.rgba[at - 4 * shift + 1];
       if (Math.abs(now - before) > 8 + 0.2 * (now + before)) missed++;
     }
   }
   return missed > 0.3 * total;
 }
 
-function follow(tracking: Tracking, frame: Raster): void {
-  const last = rasterOf(tracking);
-  const flow = flowBetween(last, frame);
-  const cut = isCut(last, frame, flow);
-  const { moves } = tracking.flow;
-  for (let i = 0; i < moves.length; i++) moves[i] = cut ? 0 : moves[i] + flow.moves[i];
-  const [old, fresh, share] = [tracking.survey, survey(frame), cut ? 1 : 0.04];
-  tracking.survey = {
-    counts: fresh.counts.map((count, bin) => lerp(old.counts[bin], count, share)),
-    chroma: lerp(old.chroma, fresh.chroma, share),
-  };
+/** The flow and the tones once a frame has followed the last. Both are smoothed, except at a cut. */
+function follow(last: Tracking, frame: Raster): Pick<Tracking, "flow" | "survey"> {
+  const [flow, fresh] = [flowBetween(measuredFrame(last), frame), survey(frame)];
+  if (isCut(measuredFrame(last), frame, flow)) return { flow: noFlow(frame), survey: fresh };
+  const { moves } = flow;
+  for (let i = 0; i < moves.length; i++) moves[i] = lerp(last.flow.moves[i], moves[i], 0.6);
+  const counts = fresh.counts.map((count, bin) => lerp(last.survey.counts[bin], count, 0.06));
+  return { flow, survey: { counts, chroma: lerp(last.survey.chroma, fresh.chroma, 0.06) } };
 }
 
-/** Moves a tracking on by some `seconds`, to a frame that may be the same as the last. */
+/** A tracking one tick later. `by` is what the piece samples by, and `relearn` takes this frame to be the empty room. */
 export function track(
-  last: Tracking | null | undefined,
+  previous: Tracking | null | undefined,
   whole: Raster,
-  seconds: number,
   { source, by, relearn }: { source: string; by: string; relearn: boolean },
 ): Tracking {
+  const same = previous?.source === source;
+  if (same && !relearn && previous.age + 1 < INTERVAL) return { ...previous, age: previous.age + 1 };
   const small = shrink(whole, TRACKED);
   const { width, height, rgba } = small;
-  const tracking =
-    last?.source === source && last.frame.width === width && last.frame.height === height
-      ? last
-      : { source, frame: { width, height, rgba }, waited: 0, survey: survey(small), flow: noFlow(small) };
-  const { moves } = tracking.flow;
-  for (let i = 0; i < moves.length; i++) moves[i] *= 1 - FLOW_SHARE;
-  // Frames are compared by their contents, since a restored tracking holds a copy.
-  const before = tracking.frame.rgba;
-  const changed = rgba !== before && rgba.some((level, i) => level !== before[i]);
-  if (changed) follow(tracking, small);
-  const motion =
-    by !== "motion" ? undefined : changed ? motionOf(small, rasterOf(tracking)) : tracking.frame.motion;
-  tracking.frame = { width, height, rgba, motion };
-
-  tracking.waited += seconds;
-  if (by !== "presence") tracking.room = undefined;
-  else if (!tracking.room || relearn) tracking.room = learnRoom(small);
-  else if (tracking.waited < (changed ? SOONEST : LATEST)) return tracking;
-  else watchRoom(tracking.room, small, tracking.waited);
-  tracking.waited = 0;
-  return tracking;
+  const last =
+    same && previous.frame.width === width && previous.frame.height === height ? previous : undefined;
+  const room = by === "presence" ? (!relearn && last?.room) || learnRoom(small) : undefined;
+  if (room) watchRoom(room, small, SECONDS);
+  const motion = by === "motion" ? motionOf(small, last && measuredFrame(last)) : room?.presence;
+  const changes = last ? follow(last, small) : { flow: noFlow(small), survey: survey(small) };
+  return { source, frame: { width, height, rgba, motion }, age: 0, ...changes, room };
 }
 
 /** A tracking's flow, where its frames cover some bounds. */
 export function placeFlow({ flow, frame }: Tracking, within: Bounds): PlacedFlow {
   const bounds = covering(frame, within);
-  return { ...flow, bounds, scale: FLOW_SHARE * Math.max(bounds.width, bounds.height) };
+  return { ...flow, bounds, scale: Math.max(bounds.width, bounds.height) / INTERVAL };
 }

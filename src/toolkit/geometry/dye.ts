@@ -14,8 +14,8 @@ export interface Dye {
 /** Ticks between two readings of a point's tone, and of its color, which is dearer. */
 const TONE_TURNS = 10;
 const COLOR_TURNS = 20;
-/** About the most of each that are read in a tick, however fast the source moves. */
-const [TONES_READ, COLORS_READ] = [16_000, 13_000];
+/** The most tones that are read in a tick, however fast the source moves, and twice the most colors. */
+const MOST_READ = 11_000;
 
 /** The source's tone and color under each point. */
 export function createDye(source: Source, points: Float32Array): Dye {
@@ -34,8 +34,8 @@ export function soak(
   colored: boolean,
 ): void {
   const [toneTurns, colorTurns] = [
-    turns(source, TONE_TURNS, 1 + tones.length / TONES_READ),
-    turns(source, COLOR_TURNS, 1 + tones.length / COLORS_READ),
+    turns(source, TONE_TURNS, Math.max(3, tones.length / MOST_READ)),
+    turns(source, COLOR_TURNS, Math.max(3, (2 * tones.length) / MOST_READ)),
   ];
   const [toneShare, colorShare] = [easing(source, 0.4, toneTurns), easing(source, 0.35, colorTurns)];
   for (let i = tick % toneTurns; i < tones.length; i += toneTurns) {

@@ -6,7 +6,7 @@ import { Bilinear } from "../../sources/bilinear.ts";
 import { blur } from "../../sources/blur.ts";
 import { pixelSize } from "../../sources/bounds.ts";
 import type { Flow, PlacedFlow } from "../../sources/moving/flow.ts";
-import type { Source } from "../../sources/source.ts";
+import type { Bounds, Source } from "../../sources/source.ts";
 import { gridWeights, type Lattice } from "../geometry/lattice.ts";
 
 /** Cells along the source's long side. */
@@ -35,10 +35,14 @@ function wanted(source: Source, grid: Lattice): Float32Array {
   return wants.set(source, blur(shares, grid.width, 1)).get(source)!;
 }
 
-/** How crowded each cell and its surroundings are. */
-function pressureOf(rows: Float32Array, dimensions: number, source: Source, grid: Lattice): Float32Array {
-  const { left, top, width, height } = source.bounds;
-  const want = wanted(source, grid);
+/** How crowded each cell and its surroundings are, beside the share of the nodes that it should have. */
+function pressureOf(
+  rows: Float32Array,
+  dimensions: number,
+  { left, top, width, height }: Bounds,
+  grid: Lattice,
+  want: Float32Array = new Float32Array(grid.width * grid.height).fill(1 / (grid.width * grid.height)),
+): Float32Array {
   const have = new Float32Array(want.length);
   const step = dimensions * Math.max(1, Math.floor(rows.length / dimensions / COUNTED));
   let count = 1e-9;
@@ -57,18 +61,19 @@ function pressureOf(rows: Float32Array, dimensions: number, source: Source, grid
   return excess;
 }
 
-/** How far some rows, which begin with x and y, go in each cell. Crowding is eased by about a `share`. None crosses the border. */
+/** How far some rows, which begin with x and y, go in each cell. Crowding is eased by about a `share`, toward an `even` spread or toward the source's density. None crosses the border. */
 export function currentOf(
   rows: Float32Array,
   dimensions: number,
   source: Source,
   flow: PlacedFlow | undefined,
   share: number,
+  even: boolean,
 ): Flow {
   const size = pixelSize(source.bounds, CELLS);
   const grid = { width: Math.max(2, size.width), height: Math.max(2, size.height) };
   const { width, height } = grid;
-  const pressure = pressureOf(rows, dimensions, source, grid);
+  const pressure = pressureOf(rows, dimensions, source.bounds, grid, even ? undefined : wanted(source, grid));
   const points = gridWeights(grid, source.bounds);
   const moves = new Float32Array(points.length);
   const gain = (0.35 * share) / CELLS;

@@ -18,7 +18,7 @@ export const easing = ({ lag }: Source, usual: number, ticks = 1): number =>
   lag ? 1 - exp((-2.3 * ticks) / (lag * TICK_RATE)) : usual;
 
 /** Over how many ticks to spread a reading of the source: the `usual` number, or as few as the `fewest` if that would lag. */
-export const turns = ({ lag }: Source, usual: number, fewest = 2): number =>
+export const turns = ({ lag }: Source, usual: number, fewest = 3): number =>
   lag ? clamp(Math.floor((lag * TICK_RATE) / 4), Math.ceil(fewest), usual) : usual;
 
 /** Nodes are moved every so many ticks. */
@@ -37,7 +37,14 @@ function move(
 ): void {
   const share = easing(source, 0, EVERY);
   const carried = flow && { ...flow, scale: EVERY * flow.scale };
-  const { width, height, moves } = currentOf(rows, dimensions, source, carried, homes ? share : 0.1 * share);
+  const { width, height, moves } = currentOf(
+    rows,
+    dimensions,
+    source,
+    carried,
+    homes ? share : 0.25 * share,
+    !homes,
+  );
   const { bounds } = source;
   const [across, down, spring] = [width / bounds.width, height / bounds.height, homes ? SPRING * share : 0];
   const back = homes ?? rows;
