@@ -79,6 +79,7 @@ export default defineSketch({
     ...UNFOLDING_DEFAULTS,
     "source.toning": 0.3,
   },
+  grounds: { gray: { ground: "#0a0b16" } },
   presets,
 
   setup(context) {

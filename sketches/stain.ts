@@ -101,9 +101,11 @@ export default defineSketch({
     "source.auto": 0.6,
     "source.toning": 0.8,
     "heat.cooling": 22,
+    "heat.cues": true,
     "frame.fit": "inset",
     "frame.margin": 0.05,
   },
+  grounds: { dark: { paper: "#0b0a10" } },
   presets,
 
   setup({ params, source, random }) {

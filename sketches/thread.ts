@@ -126,10 +126,12 @@ export default defineSketch({
     "sample.floor": 0.12,
     "sample.contrast": 1.5,
     "heat.cooling": 22,
+    "heat.cues": true,
     "heat.hold": 14,
     "frame.fit": "inset",
     "frame.margin": 0.06,
   },
+  grounds: { dark: { ground: "#0a090d", color: "#fff6e6", "sample.by": "light" } },
   presets,
 
   setup(context) {

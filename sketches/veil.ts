@@ -80,6 +80,7 @@ const coarse = defineSketch({
     ...UNFOLDING_DEFAULTS,
     "frame.margin": 0.05,
   },
+  grounds: { pale: { ground: "#f4efe4", color: "#16131c" }, gray: { ground: "#06081a" } },
   presets,
 
   setup(context) {

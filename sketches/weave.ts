@@ -83,6 +83,7 @@ const coarse = defineSketch({
     "sample.contrast": 1.5,
     ...UNFOLDING_DEFAULTS,
   },
+  grounds: { pale: { ground: "#f3eee3" }, gray: { ground: "#090b1a" } },
   presets,
 
   setup(context) {

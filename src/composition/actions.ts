@@ -54,7 +54,15 @@ export function expandActions(
 function settingsOfCue(number: number, globals: Values, run: Run): Values {
   const text = String(globals[`cue.${number}`]);
   if (!text) throw new Error(`Cue ${number} is empty. Store a look in it first.`);
-  return cueSettings(run.sketches, readCue(text), run);
+  const { crossfade, ...settings } = cueSettings(run.sketches, readCue(text), run);
+  // A piece that starts again has its opening, and a new picture warms the map by itself.
+  const playsOn = !run.plan(settings).scene && settings.source === run.values.source;
+  const layers = Object.keys(settings).filter((key) => playsOn && key.endsWith("heat.cues") && settings[key]);
+  return {
+    ...settings,
+    crossfade,
+    ...Object.fromEntries(layers.map((key) => [key.replace("heat.cues", "reheat"), true])),
+  };
 }
 
 function settingsOfBin(number: number, globals: Values): Values {

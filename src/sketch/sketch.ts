@@ -59,6 +59,9 @@ export interface SketchFile {
   readonly bytes: Uint8Array<ArrayBuffer>;
 }
 
+/** The kinds of picture for which a piece may have another ground. */
+export type PictureKey = "dark" | "pale" | "gray";
+
 /** A piece: its parameters, how its state starts and moves on, and how that state looks. */
 export interface Sketch<P extends Params = Params, State = unknown, Assets = unknown> {
   readonly title: string;
@@ -67,6 +70,8 @@ export interface Sketch<P extends Params = Params, State = unknown, Assets = unk
   readonly params: P;
   /** This piece's own defaults for shared parameters, such as `source` or `sample.by`. */
   readonly defaults?: Values;
+  /** The defaults, such as the ground's color, that suit a dark, a pale or a gray picture better. They apply with `source.auto`. */
+  readonly grounds?: Readonly<Partial<Record<PictureKey, Values>>>;
   /** Named settings, of the piece's parameters and shared ones. */
   readonly presets?: Readonly<Record<string, Partial<ValuesOf<P>> & Values>>;
   /** False for a piece that has no use for a source or for heat; their controls are then left out. */

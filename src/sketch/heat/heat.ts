@@ -28,6 +28,10 @@ export const heatParams = {
     max: 600,
     help: "Seconds it stays cold before it reheats by itself.",
   }),
+  "heat.cues": param.boolean(false, {
+    label: "Cue reheats",
+    help: "Going to a cue with this on also reheats the piece, so that it lets go and finds the picture again.",
+  }),
   "heat.peak": param.number(0.8, { min: 0, max: 1, help: "How hot it gets by itself. At 0 it stays cold." }),
 };
 

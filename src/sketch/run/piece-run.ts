@@ -17,6 +17,7 @@ import { pressedKeys, type Scene, sketchOf, withoutPresses } from "./scene.ts";
 import { layersOf } from "../params/settings.ts";
 import type { Sketch, Sketches, StepContext } from "../sketch.ts";
 import { type ClipClock, clipClock, placeInFolder, stepClock } from "../source/clip-time.ts";
+import { onGround, stepGround } from "../source/ground.ts";
 import { Sources } from "../source/sources.ts";
 import { easeBounds, nameSource, type World } from "./world.ts";
 import { type SourceTime } from "./upper-layers.ts";
@@ -137,6 +138,7 @@ export abstract class PieceRun {
     const world = this.#world;
     const clipTime = this.#sourceTime(this.playing, world.clip);
     world.trackings = this.#sources.track(this.playing, this.#live, world.trackings, clipTime);
+    world.ground = stepGround(this.#own, this.playing, this.library, world.ground);
     const context = this.#context(world);
     const values = context.params;
     const sourceName = nameSource(values) + placeInFolder(this.library, values, clipTime);
@@ -220,6 +222,7 @@ export abstract class PieceRun {
         stage: { ...source.bounds },
         gaze: startGaze("source" in this.values ? source : undefined),
         sourceName: nameSource(this.values),
+        ground: stepGround(this.#own, this.values, this.library, undefined, true),
         state: null,
       };
       world.state = this.sketch.setup(this.#context(world));
@@ -250,7 +253,7 @@ export abstract class PieceRun {
   }
 
   #context(world: World): StepContext {
-    const [set, values] = [this.values, this.playing];
+    const [set, values] = [this.values, onGround(this.#own, this.playing, world.ground)];
     const { tick, random, heat, trackings } = world;
     const source = this.#sourceAt(values, world);
     // Of two clips, the map goes with the stronger.

@@ -5,6 +5,7 @@ import type { Gaze } from "../gaze.ts";
 import type { Heat } from "../heat/heat.ts";
 import type { Values } from "../params/param.ts";
 import type { ClipClock } from "../source/clip-time.ts";
+import type { GroundShares } from "../source/ground.ts";
 import type { Trackings } from "../source/sources.ts";
 import { findSharedParts, joinSharedParts, type SharedPart } from "./shared-parts.ts";
 import { decodeState, encodeState } from "./state.ts";
@@ -24,6 +25,8 @@ export interface World {
   trackings?: Trackings;
   /** How far its clips have played. */
   clip?: ClipClock;
+  /** How far it has gone over to a ground that suits the picture. */
+  ground?: GroundShares;
   state: unknown;
   /** When the time on screen lies between two ticks: by how much of a tick it trails this one, and the earlier state. */
   between?: { readonly lag: number; readonly state?: unknown };
@@ -47,8 +50,21 @@ export const withoutCamera = ({ trackings, layers, ...world }: World): World => 
 
 /** A world as bytes. `withSharing` adds the trail and which objects are held in two places, which a hash leaves out. */
 export function encodeWorld(world: World, withSharing: boolean): Uint8Array {
-  const { tick, random, heat, stage, gaze, sourceName, trackings, clip, state, between, layers, trail } =
-    world;
+  const {
+    tick,
+    random,
+    heat,
+    stage,
+    gaze,
+    sourceName,
+    trackings,
+    ground,
+    clip,
+    state,
+    between,
+    layers,
+    trail,
+  } = world;
   const shared = findSharedParts(state);
   return encodeState({
     tick,
@@ -58,6 +74,7 @@ export function encodeWorld(world: World, withSharing: boolean): Uint8Array {
     gaze,
     sourceName,
     trackings,
+    ground,
     clip,
     state,
     between,

@@ -1,3 +1,4 @@
+import { isClipId } from "../../sources/clip.ts";
 import type { Crop } from "../../sources/crop.ts";
 import { PALETTES, type Palette } from "../../sources/fractal/palettes.ts";
 import { FRACTAL_KINDS } from "../../sources/fractal/view.ts";
@@ -13,6 +14,8 @@ const uses = (values: Values, name: string): boolean =>
 const fractal = (values: Values): boolean => uses(values, "fractal");
 const kind = (name: string) => (values: Values) => fractal(values) && values["fractal.kind"] === name;
 const text = (values: Values): boolean => uses(values, "text");
+const moves = (values: Values): boolean =>
+  uses(values, "live") || ["source", "source.second", "source.mask"].some((key) => isClipId(values[key]));
 const uneven = (values: Values): boolean => values["sample.by"] !== "even";
 const painting = (values: Values): boolean => values["brush.down"] === true;
 const pictured = (values: Values): boolean =>
@@ -62,13 +65,15 @@ export const sourceParams = {
   }),
   "source.follow": param.boolean(false, {
     label: "Keep up",
+    when: moves,
     help: "On a clip or a camera, skips the opening and moves the map with the picture.",
   }),
   "source.lag": param.number(0.12, {
     min: 0.05,
     max: 12,
     scale: "log",
-    when: (values) => values["source.follow"] === true,
+    featured: true,
+    when: (values) => moves(values) && values["source.follow"] === true,
     help: "The seconds by which the piece trails a clip or a camera. A long lag is dreamlike.",
   }),
   "source.crop": param.choice("none", ["none", "21:9", "16:9", "3:2", "4:3", "1:1", "4:5", "2:3", "9:16"], {

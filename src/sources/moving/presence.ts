@@ -18,8 +18,10 @@ export interface Room {
 const [NOISE, SURE] = [26, 56];
 /** The presence from which a pixel counts as covered. */
 const COVERED = 64;
-/** The seconds in which the room follows its light, and after which a thing that has never left is furniture. */
-const [ADAPTING, FURNITURE] = [4, 30 * 60];
+/** The seconds in which the room follows its light: where it is surely in view, and where it may be. */
+const [ADAPTING, DOUBTFUL] = [4, 90];
+/** The seconds after which a thing that has never left is furniture. */
+const FURNITURE = 30 * 60;
 /** When this share of the picture has differed for so many seconds, the camera was moved or the lamps were changed. */
 const [EVERYWHERE, UPSET] = [0.85, 3];
 
@@ -71,12 +73,12 @@ function differences({ levels, presence }: Room, rgba: Uint8Array): Float32Array
  * The covered pixels that nothing covers. Someone who was there while the room was learned leaves such a patch on
  * going. It is told from a visitor by its outline, which is sharp in the learned room and not in the frame.
  */
-function vacated({ levels, presence }: Room, { rgba, width }: Raster): number[] {
+function vacated({ levels, covered, presence }: Room, { rgba, width }: Raster): number[] {
   const [seen, found] = [new Uint8Array(presence.length), [] as number[][]];
   const steps = [-1, 1, -width, width];
   for (let first = 0; first < seen.length; first++) {
     if (seen[first] || presence[first] < COVERED) continue;
-    const patch = [first];
+    const [patch, rim] = [[first], [] as number[]];
     let [inFrame, inRoom] = [0, 0];
     seen[first] = 1;
     for (const pixel of patch) {
@@ -88,6 +90,7 @@ function vacated({ levels, presence }: Room, { rgba, width }: Raster): number[] 
           patch.push(next);
           continue;
         }
+        rim.push(next);
         // The blur spreads a patch past its true outline, so the step is taken from further in.
         const inner = presence[pixel - 2 * step] >= COVERED ? pixel - 2 * step : pixel;
         for (let k = 0; k < 3; k++) {
@@ -96,7 +99,9 @@ function vacated({ levels, presence }: Room, { rgba, width }: Raster): number[] 
         }
       }
     }
-    if (inRoom > 1.5 * inFrame) found.push(patch);
+    // A visitor who is passing can look so for a moment.
+    const lasting = patch.filter((pixel) => covered[pixel] > 1).length > 0.8 * patch.length;
+    if (lasting && inRoom > 2 * inFrame) found.push(patch, rim);
   }
   return found.flat();
 }
@@ -117,7 +122,8 @@ export function watchRoom(room: Room, frame: Raster, seconds: number): void {
     covered[i] = presence[i] < COVERED ? 0 : covered[i] + seconds;
     if (covered[i] > UPSET) lasting++;
     if (presence[i] === 0 || covered[i] > FURNITURE) learn(i, seconds / ADAPTING);
+    else if (presence[i] < COVERED) learn(i, seconds / DOUBTFUL);
   }
   if (lasting > EVERYWHERE * apart.length) Object.assign(room, learnRoom(frame));
-  else for (const pixel of vacated(room, frame)) learn(pixel, Math.min(1, 2 * seconds));
+  else for (const pixel of vacated(room, frame)) learn(pixel, 1);
 }

@@ -26,6 +26,9 @@ const EVERY = 2;
 /** How hard nodes are drawn back to where they lay, beside how hard the samples draw them. */
 const SPRING = 0.03;
 
+/** The flow is overstated by this much, since the crowding that it causes pushes back. */
+const LEAD = 1.6;
+
 type KeepUpContext = Pick<StepContext, "source" | "flow" | "tick">;
 
 /** Moves rows that begin with x and y, in place, and draws them back toward any `homes`. */
@@ -36,7 +39,7 @@ function move(
   homes?: Float32Array,
 ): void {
   const share = easing(source, 0, EVERY);
-  const carried = flow && { ...flow, scale: EVERY * flow.scale };
+  const carried = flow && { ...flow, scale: LEAD * EVERY * flow.scale };
   const { width, height, moves } = currentOf(
     rows,
     dimensions,

@@ -1,58 +1,48 @@
 // Learning made visible: a sample shows as a spark, and sends a ripple through the lattice from the node that it strikes.
 
 import type { Dots } from "../../sketch/painter.ts";
-import { exp } from "../../math/portable.ts";
+import { TICK_RATE } from "../../sketch/clock.ts";
 import type { Som } from "../../som/index.ts";
 import type { Source } from "../../sources/source.ts";
 import type { Lattice } from "../geometry/lattice.ts";
+import { type Impacts, impactsIn, startImpacts, stepImpacts } from "../impacts.ts";
 
 /** The latest samples and their ripples. They belong in the piece's state. */
 export interface Strikes {
   /** Each spark's x and y, its OKLab color, and its life, which falls from 1 to 0. */
   readonly sparks: Float32Array;
-  /** The ripples' height at each node, about 1 on a young ring, and how fast that is changing. */
+  /** The ripples' height at each node, about 1 on a young ring. */
   readonly heights: Float32Array;
-  readonly speeds: Float32Array;
+  readonly impacts: Impacts;
 }
 
 const SPARK = 6;
 /** This many sparks are lit each tick, and each lasts this many ticks. */
 const [LIT, LIFE] = [8, 90];
-/** Ticks between two ripples. */
-const RIPPLE_TICKS = 45;
+/** Ticks between two ripples, and how many spread at a time. */
+const [RIPPLE_TICKS, RIPPLES] = [45, 3];
 
 /** No sparks and no ripples yet. */
 export const startStrikes = ({ width, height }: Lattice): Strikes => ({
   sparks: new Float32Array(SPARK * LIT * LIFE),
   heights: new Float32Array(width * height),
-  speeds: new Float32Array(width * height),
+  impacts: startImpacts(RIPPLES),
 });
 
-/** One step of the damped wave equation, at the same speed across a lattice of any size. */
-function spread({ heights, speeds }: Strikes, { width, height }: Lattice): void {
-  const stiffness = Math.min(0.4, 1.1e-5 * width * height);
-  for (let y = 0, node = 0; y < height; y++) {
-    const [up, down] = [y > 0 ? width : 0, y < height - 1 ? width : 0];
-    for (let x = 0; x < width; x++, node++) {
-      const around =
-        heights[x > 0 ? node - 1 : node] +
-        heights[x < width - 1 ? node + 1 : node] +
-        heights[node - up] +
-        heights[node + down];
-      speeds[node] = 0.99 * speeds[node] + stiffness * (around - 4 * heights[node]);
-    }
-  }
-  for (let node = 0; node < heights.length; node++) heights[node] = 0.998 * heights[node] + speeds[node];
-}
-
-/** Pushes a lattice up around one node, and down in a ring around that. */
-function push({ speeds }: Strikes, { width, height }: Lattice, node: number): void {
-  const radius = Math.max(1.2, Math.sqrt(width * height) / 32);
-  const [column, row, reach] = [node % width, Math.floor(node / width), Math.ceil(3 * radius)];
-  for (let y = Math.max(0, row - reach); y <= Math.min(height - 1, row + reach); y++) {
-    for (let x = Math.max(0, column - reach); x <= Math.min(width - 1, column + reach); x++) {
-      const away = ((x - column) * (x - column) + (y - row) * (y - row)) / (radius * radius);
-      speeds[y * width + x] += 1.6 * (1 - away) * exp(-away);
+/** Raises a ring around each impact's node, with a trough on either side. It crosses a lattice of any size alike. */
+function ripple({ impacts, heights }: Strikes, { width, height }: Lattice): void {
+  const side = Math.sqrt(width * height);
+  const thickness = Math.max(2.4, side / 16);
+  heights.fill(0);
+  for (const { node, age, strength } of impactsIn(impacts)) {
+    const [column, row, front] = [node % width, Math.floor(node / width), 0.6 * side * age];
+    const [reach, crest] = [Math.ceil(front + thickness), strength / Math.sqrt(0.3 + 7 * age)];
+    for (let y = Math.max(0, row - reach); y < Math.min(height, row + reach); y++) {
+      for (let x = Math.max(0, column - reach); x < Math.min(width, column + reach); x++) {
+        const off = (Math.sqrt((x - column) * (x - column) + (y - row) * (y - row)) - front) / thickness;
+        const within = 1 - off * off;
+        if (within > 0) heights[y * width + x] += crest * within * within * (1 - 6 * off * off);
+      }
     }
   }
 }
@@ -72,8 +62,9 @@ export function strike(strikes: Strikes, som: Som, rows: Float32Array, source: S
     );
     sparks[at + SPARK - 1] = 1;
   }
-  if (tick % RIPPLE_TICKS === 0) push(strikes, som, som.bmu(rows.subarray(0, dimensions)));
-  spread(strikes, som);
+  const land = () => ({ x: rows[0], y: rows[1], node: som.bmu(rows.subarray(0, dimensions)) });
+  stepImpacts(strikes.impacts, tick, (RIPPLES * RIPPLE_TICKS) / TICK_RATE, land);
+  ripple(strikes, som);
 }
 
 /** The sparks, for `paint.dots`. Those that sent out a ripple are the largest, and all that show on a settled lattice. */

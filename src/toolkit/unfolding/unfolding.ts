@@ -36,6 +36,7 @@ export const UNFOLDING_DEFAULTS: Values = {
   "source.toning": 0.7,
   "heat.cooling": 22,
   "heat.hold": 16,
+  "heat.cues": true,
   "frame.fit": "inset",
 };
 
