@@ -2,8 +2,8 @@
 import { readFileSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
 import { WEBGPU } from "../../src/server/browser.ts";
-import { largestGap, randomRows } from "./data.js";
-import { batch, distance, ranking } from "./oracle.js";
+import { CONFORMANCE } from "./conformance.js";
+import { randomRows } from "./data.js";
 import { buildPage } from "../helpers/build-page.js";
 import { useStudio } from "../helpers/studio.js";
 
@@ -22,46 +22,9 @@ beforeAll(async () => {
   });
 });
 
-const SHAPES = [
-  { width: 1, height: 1, dimensions: 3 },
-  { width: 37, height: 23, dimensions: 3 },
-  { width: 20, height: 13, dimensions: 5, wrap: true },
-  { width: 301, height: 1, dimensions: 2, wrap: true },
-  { width: 3, height: 70, dimensions: 1 },
-  { width: 9, height: 9, dimensions: 17 },
-];
-const named = SHAPES.map((shape) => [JSON.stringify(shape), shape]);
-const startOf = (shape) => ({
-  ...shape,
-  weights: randomRows(shape.width * shape.height, shape.dimensions, 7),
-});
-
-function expectNearest(map, rows, winners) {
-  expect(winners).toHaveLength(rows.length);
-  const excess = rows.map(
-    (row, i) =>
-      distance(map, row, map.weights[winners[i]]) - distance(map, row, map.weights[ranking(map, row)[0]]),
-  );
-  expect(Math.max(...excess)).toBeLessThan(1e-6);
-}
+test.each(CONFORMANCE)("%s", (_, check) => expect(check(page)).resolves.toBeUndefined());
 
 describe.each(["cpu", "gpu"])("on the %s", (backend) => {
-  const winnersOf = (map, rows) =>
-    page.evaluate(
-      ([options, rows]) => Array.from(new window.somscape.Som(options).map(rows)),
-      [{ ...map, backend }, rows],
-    );
-
-  test.each(named)("the winners are the nearest nodes, but for near-ties: %s", async (_, shape) => {
-    const [map, rows] = [startOf(shape), randomRows(200, shape.dimensions)];
-    expectNearest(map, rows, await winnersOf(map, rows));
-  });
-
-  test("they are so too on a large map in disorder, where a short search runs out", async () => {
-    const [map, rows] = [startOf({ width: 200, height: 120, dimensions: 4 }), randomRows(12, 4)];
-    expectNearest(map, rows, await winnersOf(map, rows));
-  });
-
   test("a picture is read afresh each time, as bytes or as a browser's image", async () => {
     const winners = await page.evaluate(async (backend) => {
       const weights = [0, 0, 0, 1, 0, 0, 0.63, 0.22, 0.13];
@@ -74,95 +37,6 @@ describe.each(["cpu", "gpu"])("on the %s", (backend) => {
     }, backend);
     expect(winners).toEqual([0, 1, 2]);
   });
-
-  test("a tie goes to the lowest index", async () => {
-    const weights = Array.from({ length: 40 * 40 }, (_, node) => [node < 1234 ? 0 : 1]);
-    expect(await winnersOf({ width: 40, height: 40, dimensions: 1, weights }, [[0.9], [0.1]])).toEqual([
-      1234, 0,
-    ]);
-  });
-
-  test.each(named)("one batch epoch is within 1e-4 of the oracle's: %s", async (_, shape) => {
-    const map = startOf(shape);
-    const rows = map.weights.flatMap((node, i) =>
-      randomRows(i % 3, shape.dimensions, i + 1).map((row) =>
-        row.map((x, d) => Math.fround(node[d] + 0.1 * x - 0.05)),
-      ),
-    );
-    const winners = rows.map((row) => ranking(map, row)[0]);
-    for (const radius of [0, 2.5, 80]) {
-      const weights = await page.evaluate(
-        ([options, rows, radius]) => {
-          const som = new window.somscape.Som(options);
-          som.train(rows, { mode: "batch", epochs: 1, radius });
-          return [...som.weights()];
-        },
-        [{ ...map, backend }, rows, radius],
-      );
-      const means = batch(map, rows, winners, radius).map(({ mean }) => mean);
-      expect(largestGap(weights, means), `radius ${radius}`).toBeLessThan(1e-4);
-    }
-  });
-
-  test("a frame's pixels map to the nodes nearest their place and color", async () => {
-    const map = startOf({ width: 24, height: 16, dimensions: 5 });
-    const { rows, winners } = await page.evaluate(
-      (options) => {
-        const { Random, Som, writeLab } = window.somscape;
-        const random = new Random(3);
-        const picture = { width: 20, height: 9, rgba: new Uint8Array(4 * 20 * 9).map(() => random.int(256)) };
-        const rows = Array.from({ length: 20 * 9 }, (_, i) => {
-          const row = [((i % 20) + 0.5) / 20, (Math.floor(i / 20) + 0.5) / 9];
-          writeLab(...picture.rgba.subarray(4 * i, 4 * i + 3), row, 2);
-          return row;
-        });
-        return { rows, winners: [...new Som(options).mapPixels({ picture })] };
-      },
-      { ...map, backend },
-    );
-    expectNearest(map, rows, winners);
-  });
-
-  test("a map that was saved, or whose weights were set, carries on exactly as the original", async () => {
-    const [straight, loaded, reset] = await page.evaluate(
-      ([backend, rows]) => {
-        const { Som } = window.somscape;
-        const train = (som) => (som.train(rows, { epochs: 1, radius: 3, rate: 0.1 }), som);
-        const som = train(new Som({ width: 30, height: 20, dimensions: 3, backend }));
-        const other = train(som.clone());
-        const copy = Som.load(som.save(), backend);
-        other.setWeights(som.weights());
-        const ordered = (each) => (
-          each.train(rows, { epochs: 1, radius: 2, shuffle: false }),
-          [...each.weights()]
-        );
-        return [som, copy, other].map(ordered);
-      },
-      [backend, randomRows(500, 3)],
-    );
-    expect(loaded).toEqual(straight);
-    expect(reset).toEqual(straight);
-  });
-});
-
-test.each([
-  ["batch", { mode: "batch", epochs: 20, start: "pca", radius: [16, 1] }],
-  ["online", { epochs: 8, start: "pca", radius: [16, 1], rate: [0.3, 0.02] }],
-  ["online at a wide radius", { epochs: 4, start: "pca", radius: [16, 4], rate: [0.1, 0.01] }],
-])("the final errors of %s training are within two in a hundred of the CPU's", async (_, options) => {
-  const rows = randomRows(6000, 3).map(([x, y, z]) => [x, 0.7 * y, 0.3 * x * y + 0.1 * z]);
-  const [cpu, gpu] = await page.evaluate(
-    ([rows, options]) =>
-      ["cpu", "gpu"].map((backend) => {
-        const som = new window.somscape.Som({ width: 40, height: 30, dimensions: 3, backend });
-        som.train(rows, options);
-        return { quantization: som.quantizationError(rows), topographic: som.topographicError(rows) };
-      }),
-    [rows, options],
-  );
-  expect(Math.abs(gpu.quantization / cpu.quantization - 1)).toBeLessThan(0.02);
-  // This one is a share of the rows already.
-  expect(Math.abs(gpu.topographic - cpu.topographic)).toBeLessThan(0.02);
 });
 
 test.each([
