@@ -1,4 +1,4 @@
-import { awaitDevice, type InputContext, onAbort } from "./input.ts";
+import { awaitDevice, DeviceMissing, type InputContext, onAbort } from "./input.ts";
 
 /** The id of the device that has this id, or these words in its name. */
 async function findDevice(kind: "audio" | "video", wanted: string): Promise<string> {
@@ -9,7 +9,7 @@ async function findDevice(kind: "audio" | "video", wanted: string): Promise<stri
     named.find(({ deviceId }) => deviceId === wanted) ??
     named.find(({ label }) => label.toLowerCase().includes(wanted.toLowerCase()));
   if (found || named.length === 0) return found?.deviceId ?? wanted;
-  throw new Error(`it is not plugged in. These are: ${named.map(({ label }) => label).join("; ")}`);
+  throw new DeviceMissing(`it is not plugged in. These are: ${named.map(({ label }) => label).join("; ")}`);
 }
 
 /** Opens a microphone or a camera, until the signal aborts. */
@@ -28,7 +28,7 @@ export async function capture(
   const [track] = stream.getTracks();
   onAbort(signal, () => track.stop());
   signal.throwIfAborted();
-  track.addEventListener("ended", () => fail(new Error("it was unplugged")), { signal });
+  track.addEventListener("ended", () => fail(new DeviceMissing("it was unplugged")), { signal });
   status(`Using ${track.label}.`);
   return stream;
 }

@@ -12,7 +12,7 @@ export interface InputContext {
   post(message: InputMessage): void;
   /** Reports its state, in a few words. */
   status(words: string): void;
-  /** Says that it has lost its device. It is opened again when devices change. */
+  /** Says that it has lost its device. It is opened again when devices change, and every few seconds if it `mayReturn`. */
   fail(error: unknown): void;
 }
 
@@ -35,6 +35,14 @@ const REASONS: Readonly<Record<string, string>> = {
 
 /** Why a device could not be opened, with no full stop. */
 export const reasonOf = (error: unknown): string => REASONS[(error as Error).name] ?? causeOf(error);
+
+/** A device is not plugged in, or no longer is. */
+export class DeviceMissing extends Error {}
+
+/** Whether a device that failed so may work again with nobody's help. */
+export const mayReturn = (error: unknown): boolean =>
+  error instanceof DeviceMissing ||
+  /^(NotFound|Overconstrained|NotReadable)Error$/.test((error as Error).name);
 
 /** A device that has not answered after this long is reported. */
 const ANSWER_MS = 10_000;

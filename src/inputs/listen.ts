@@ -6,12 +6,14 @@ import { osc } from "./osc/input.ts";
 import { sound } from "./sound/input.ts";
 import { ControllerState } from "./controller-state.ts";
 import { joinBus } from "./bus.ts";
-import { type Input, reasonOf } from "./input.ts";
+import { type Input, mayReturn, reasonOf } from "./input.ts";
 import { type InputSettings, storedInputs } from "./settings.ts";
 import type { InputStatus } from "./status.ts";
 
 const INPUTS: Readonly<Record<keyof InputStatus, Input>> = { midi, osc, sound, camera };
 const LOCK = "somscape-inputs";
+/** The browser has no event for a device that another program lets go, nor for every one that is plugged in. */
+const RETRY_MS = 3000;
 
 interface OpenInput {
   readonly wanted: string;
@@ -53,6 +55,8 @@ export function listenToInputs(
       setStatus(name, `Off: ${reason}.`);
       if (reason !== known)
         post({ type: "problem", text: `${INPUTS[name].title} is off: ${reason}. The piece goes on.` });
+      if (mayReturn(error))
+        setTimeout(() => opened.get(name) === now && open(name, wanted, reason), RETRY_MS);
     };
     opened.set(name, now);
     INPUTS[name]
