@@ -6,6 +6,7 @@ import { normalizePath, type Plugin } from "vite";
 const FOLDERS = {
   output: "studio/output",
   render: "export/browser/page",
+  doctor: "doctor/browser",
   kiosk: "kiosk/browser",
   status: "kiosk/browser/status",
 };

@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import { description, version } from "../../package.json";
-import { addOscOptions, addSettingOptions, port } from "./flags.ts";
+import { addOscOptions, addSettingOptions, BROWSER_FLAG, port } from "./flags.ts";
 import { addRenderCommand } from "./render.ts";
 import { addPartCommands } from "./parts.ts";
 import { addInputOptions, addShowCommand } from "./show.ts";
@@ -51,6 +51,13 @@ addInputOptions(
 ).action(async (input, options) => (await import("../kiosk/node/site/build.ts")).build(input, options));
 addPartCommands(program);
 addShowCommand(program);
+program
+  .command("doctor")
+  .description("check this machine, and say what to do about anything wrong")
+  .argument("[pieces...]", "the built-in pieces to draw and time (default: all)")
+  .option("--size <WxH>", "the size at which they are timed", "1920x1080")
+  .option(...BROWSER_FLAG)
+  .action(async (pieces, options) => (await import("../doctor/node/doctor.ts")).doctor(pieces, options));
 addTableCommands(program);
 
 for (const command of program.commands) command.showHelpAfterError(`See somscape ${command.name()} --help.`);

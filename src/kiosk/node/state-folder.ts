@@ -8,13 +8,16 @@ import { sha256 } from "../../server/checksum.ts";
 
 const PORT_FILE = "running.port";
 
-/** A folder for each show. It is not hidden, since a browser installed as a snap cannot use hidden folders. */
+/** It is not hidden, since a browser installed as a snap cannot use hidden folders. */
+export const SHOWS_FOLDER = join(homedir(), "somscape-shows");
+
+/** A folder for each show. */
 export function defaultStateFolder(input: string): string {
   const name = basename(input, extname(input))
     .replace(/[^\p{L}\p{N}]+/gu, "-")
     .slice(0, 40);
   const digest = sha256(resolve(input)).toString("hex").slice(0, 6);
-  return join(homedir(), "somscape-shows", `${name}-${digest}`);
+  return join(SHOWS_FOLDER, `${name}-${digest}`);
 }
 
 /** Makes the folder, unless a running show has it, and says whether the last one ended without being stopped. */
