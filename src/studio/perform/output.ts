@@ -11,7 +11,7 @@ import type { Display, PerformContext } from "./context.ts";
 
 declare global {
   interface Window {
-    getScreenDetails?(): Promise<{ readonly screens: readonly Display[] }>;
+    getScreenDetails?(): Promise<EventTarget & { readonly screens: readonly Display[] }>;
   }
 }
 
@@ -21,10 +21,13 @@ function createOpener({ output, messages }: PerformContext): HTMLElement {
   const opener = (words: string, display?: Display): HTMLElement =>
     button(() => void output.open(display).catch(complain), { class: "wide" }, words);
   const listDisplays = async (): Promise<void> => {
-    const { screens } = await window.getScreenDetails!();
-    list.replaceWith(
-      ...screens.map((display, i) => opener(`Open on ${display.label || `display ${i + 1}`}`, display)),
-    );
+    const details = await window.getScreenDetails!();
+    const named = (display: Display, i: number): HTMLElement =>
+      opener(`Open on ${display.label || `display ${i + 1}`}`, display);
+    const show = (): void => closed.replaceChildren(closed.firstChild!, ...details.screens.map(named));
+    // A projector may be plugged in later.
+    details.addEventListener("screenschange", show);
+    show();
   };
   const refused = (): void =>
     complain("The browser may not list the displays. Open the window, and drag it to one.");
