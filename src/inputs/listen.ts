@@ -99,7 +99,8 @@ export function listenToInputs(
       if (name === "SecurityError") return void hold();
       holding = false;
       update();
-      request(false);
+      // Only a stolen lock is waited for again. WebKit refuses a closing page's every request at once.
+      if (name === "AbortError") request(false);
     });
   }
   const take = async (): Promise<void> => {

@@ -67,7 +67,11 @@ export class VideoFileEncoder extends FrameEncoder {
       codec: FORMATS[encoding.codec].browser!,
       ...settingsOf(shot, encoding),
       keyFrameInterval: KEY_SECONDS,
-      onEncodedPacket: () => this.#packets++,
+      onEncodedPacket: (_packet, meta) => {
+        this.#packets++;
+        // Firefox encodes the planes as they are, but reports a color space of its own.
+        if (meta?.decoderConfig) meta.decoderConfig.colorSpace = REC_709;
+      },
     });
     this.#output.addVideoTrack(this.#source, { frameRate: shot.fps, maximumPacketCount: shot.frames });
     if (encoding.comment) this.#output.setMetadataTags({ comment: encoding.comment });
