@@ -19,15 +19,17 @@ export const BROWSER_FLAG = ["--browser-flag <flag>", "for the browser; may be r
 export const wholeNumber = (min: number, max: number) => between(min, max, "whole number");
 
 /** Declares the flags of `SettingOptions`. */
-export function addSettingOptions(command: Command): Command {
-  return command
+export function addSettingOptions(command: Command, { continues = true } = {}): Command {
+  command
     .option("--folder <folder>", "the folder with your own sketches and media, if you are not in it")
     .option("--source <source>", "a picture file or folder, a bundled picture, fractal or text:WORDS")
     .option("--preset <name>", "one of the piece's presets")
     .option("--seed <n>", "the same seed gives the same piece")
     .option("--backend <cpu|gpu>", "what trains the map")
-    .option("--set <key=value>", "any parameter; may be repeated", repeated)
-    .option("--continue", "go on from a scene's saved moment, instead of from the top");
+    .option("--set <key=value>", "any parameter; may be repeated", repeated);
+  return continues
+    ? command.option("--continue", "go on from a scene's saved moment, instead of from the top")
+    : command;
 }
 
 /** Reads a port's number. */

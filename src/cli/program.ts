@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { description, version } from "../../package.json";
 import { addOscOptions, addSettingOptions, BROWSER_FLAG, port } from "./flags.ts";
-import { addRenderCommand } from "./render.ts";
+import { addRenderCommand, addVaryCommand } from "./render.ts";
 import { addPartCommands } from "./parts.ts";
 import { addInputOptions, addShowCommand } from "./show.ts";
 import { addTableCommands } from "./tables.ts";
@@ -40,6 +40,7 @@ program
   .action(async (folder, options) => (await import("../server/folder/new.ts")).startFolder(folder, options));
 
 addRenderCommand(program);
+addVaryCommand(program);
 addInputOptions(
   addSettingOptions(
     program

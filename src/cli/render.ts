@@ -1,11 +1,28 @@
 import type { Command } from "commander";
 import { CODEC_NAMES, FORMATS } from "../export/formats.ts";
 import { MAX_DPI } from "../export/paper.ts";
+import { DEFAULT_STRAY } from "../export/variations/breed.ts";
 import { MAX_SECONDS } from "../render/shot.ts";
-import { addSettingOptions, between, BROWSER_FLAG, wholeNumber } from "./flags.ts";
+import { addSettingOptions, between, BROWSER_FLAG, repeated, wholeNumber } from "./flags.ts";
 
 const codecsWith = (trait: "takesBitrate" | "alpha"): string =>
   CODEC_NAMES.filter((name) => FORMATS[name][trait]).join(", ");
+
+const SUPERSAMPLE = [
+  "--supersample <n>",
+  "draw n times larger each way, and average down",
+  wholeNumber(1, 4),
+] as const;
+const DPI = [
+  "--dpi <n>",
+  "a still's pixels to the inch (default for paper: 300)",
+  between(1, MAX_DPI),
+] as const;
+const BLEED = ["--bleed <length>", "extend a print past its trim on every side, such as 3mm"] as const;
+const EMBED_SOURCE = [
+  "--embed-source",
+  "put your own picture, font or table in the scene that a PNG carries",
+] as const;
 
 export function addRenderCommand(program: Command): void {
   const command = program.command("render");
@@ -33,7 +50,7 @@ export function addRenderCommand(program: Command): void {
     .option("--codec <name>", `one of ${CODEC_NAMES.join(", ")}`)
     .option("--bitrate <Mbit/s>", `for ${codecsWith("takesBitrate")}`, between(0.1, 240))
     .option("--audio <file>", "a soundtrack, which the piece moves to")
-    .option("--supersample <n>", "draw n times larger each way, and average down", wholeNumber(1, 4))
+    .option(...SUPERSAMPLE)
     .addOption(
       command
         .createOption(
@@ -45,9 +62,9 @@ export function addRenderCommand(program: Command): void {
     )
     .option("--allow-flashes", "turn the flash limiter off")
     .option("--transparent", `leave out the ground color (PNG, ${codecsWith("alpha")})`)
-    .option("--dpi <n>", "a still's pixels to the inch (default for paper: 300)", between(1, MAX_DPI))
-    .option("--bleed <length>", "extend a print past its trim on every side, such as 3mm")
-    .option("--embed-source", "put your own picture, font or table in the scene that a PNG carries")
+    .option(...DPI)
+    .option(...BLEED)
+    .option(...EMBED_SOURCE)
     .option("--pens <n>", "the most colors in an SVG (default: 8)", wholeNumber(1, 32))
     .option("--nib <mm>", "the width of an SVG's pens (default: by the lines)", between(0.05, 20))
     .option("--jobs <n>", "browsers drawing at once (default: by cores and memory)", wholeNumber(1, 64))
@@ -61,4 +78,29 @@ export function addRenderCommand(program: Command): void {
     .option(...BROWSER_FLAG)
     .option("-q, --quiet", "show no progress")
     .action(async (input, options) => (await import("../export/node/render.ts")).render(input, options));
+}
+
+export function addVaryCommand(program: Command): void {
+  const command = program
+    .command("vary")
+    .description("write a series of prints that are relatives of one work, and a contact sheet")
+    .argument("<piece>", "a piece's id, a sketch, a scene file, or a PNG that somscape made")
+    .requiredOption("-o, --output <folder>", "gets 1.png, 2.png and so on, and sheet.png")
+    .option("--count <n>", "how many prints", wholeNumber(1, 200), 12)
+    .option("--stray <share>", "how far they stray, from 0 to 1", between(0, 1), DEFAULT_STRAY)
+    .option(
+      "--lock <key>",
+      "keep seed, moment, a parameter or a group such as finish; may be repeated",
+      repeated,
+    );
+  addSettingOptions(command, { continues: false })
+    .option("--size <WxH>", "pixels, or paper such as A2 or 50x70cm (default: 1920x1080)")
+    .option("--at <s>", "the moment that they lie around", between(0, MAX_SECONDS))
+    .option(...SUPERSAMPLE)
+    .option(...DPI)
+    .option(...BLEED)
+    .option(...EMBED_SOURCE)
+    .option(...BROWSER_FLAG)
+    .option("-q, --quiet", "show no progress")
+    .action(async (input, options) => (await import("../export/node/vary.ts")).vary(input, options));
 }

@@ -1,6 +1,9 @@
 import type { Values } from "../sketch/params/param.ts";
 import type { ClipJob } from "../media/import/clip/index.ts";
 import type { CodecName, FrameFormat } from "./formats.ts";
+import type { SavedScene } from "../formats/scene/scene-file.ts";
+import type { Breeding } from "./variations/relatives.ts";
+import type { Series } from "./variations/series.ts";
 import type { Print } from "./paper.ts";
 import type { Shot, Size } from "../render/shot.ts";
 import type { Plot } from "../render/svg/drawing.ts";
@@ -78,8 +81,10 @@ export interface PageApi {
   importClip(job: ClipJob): Promise<void>;
   /** Sends the sound of the subject's clip, for the length of a shot, as a WAV file. */
   clipSound(shot: Shot): Promise<void>;
-  /** Sends a still's file, and describes it. */
-  still(still: Still): Promise<string>;
+  /** Finds variations of the subject. Its seed decides which. */
+  vary(breeding: Omit<Breeding, "seed">): Promise<Series>;
+  /** Sends a still's file, and describes it. With a scene from `vary`, it is a still of that. */
+  still(still: Still, variation?: SavedScene): Promise<string>;
 }
 
 export interface Call {

@@ -87,6 +87,11 @@ export async function startStudio(stage: HTMLElement, sketches: Sketches): Promi
       onBusy: (busy) => (player.suspended = busy || handler.away),
     });
   }
+  let sheet: Promise<() => void> | undefined;
+  async function toggleVariations(): Promise<void> {
+    sheet ??= import("./variations/sheet.ts").then(({ createSheet }) => createSheet({ link, loader, stage }));
+    (await sheet)();
+  }
   followFolder(link, messages);
   retryWaiting(link, loader, messages, awaited);
   mountControls({
@@ -98,6 +103,7 @@ export async function startStudio(stage: HTMLElement, sketches: Sketches): Promi
     outputSettings,
     output: linkOutputWindow(link, session),
     firstVisit: location.search === "" && work.isFirst === true,
+    onVary: () => void toggleVariations().catch((error: unknown) => complain(messageOf(error))),
     onExport: (kind) => void openExport(kind).catch((error: unknown) => complain(messageOf(error))),
   });
   void import("../inputs/listen.ts").then(({ listenToInputs }) =>

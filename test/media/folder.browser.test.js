@@ -32,8 +32,7 @@ function writeWorks() {
 }
 
 /** How many of the four quarters of a square picture show each of some colors. */
-function timesShown(png, colors) {
-  const { data, channels, width, height } = decode(png);
+function timesShown({ data, channels, width, height }, colors) {
   const at = (x, y) => data.subarray(channels * (width * ((height >> 1) + y) + (width >> 1) + x));
   const step = height >> 2;
   const shown = [-step, step].flatMap((y) => [-step, step].map((x) => at(x, y)));
@@ -51,7 +50,7 @@ test("--source takes a folder: each picture shows once, a damaged one is named, 
   const { code, stderr } = await somscape([...flags.split(" "), "-o", "a.png"], { cwd, env });
   expect(code, stderr).toBe(0);
   expect(stderr).toMatch(/Left out of "works".*: more\/broken\.jpg\./);
-  expect(timesShown(readFileSync(join(cwd, "a.png")), Object.values(COLORS))).toEqual([1, 1, 1, 1]);
+  expect(timesShown(decode(readFileSync(join(cwd, "a.png"))), Object.values(COLORS))).toEqual([1, 1, 1, 1]);
 
   const cache = join(cwd, "work/collections");
   const file = join(cache, readdirSync(cache)[0], "works");
@@ -83,24 +82,28 @@ test("sift over a wall of a folder is the same in a print, its scene, a loop, a 
   await run(
     `render wall --source works ${QUICK} --set close=0 --set by=color --set rest=600 ${sift} --size 1x1in --dpi 64 --at 5 --embed-source -o print.png`,
   );
-  expect(timesShown(readFileSync(join(cwd, "print.png")), both)).toEqual([1, 1, 1, 1]);
+  expect(timesShown(decode(readFileSync(join(cwd, "print.png"))), both)).toEqual([1, 1, 1, 1]);
 
   // From here on the print's scene is all that there is.
   rmSync(join(cwd, "works"), { recursive: true });
-  await run(
-    "render print.png --continue --loop --at 0 --seconds 2 --fps 3 --size 64x64 --split 2 -o loop.mov",
+  const loop = "render print.png --continue --loop --at 0 --seconds 2 --fps 4 --size 64x64";
+  await run(`${loop} -o loop.mov`);
+  await run(`${loop} --split 2 -o farm.mov`);
+  await run("part farm.mov.jobs/1.job");
+  await run("join farm.mov.jobs/1.part --partial -o farm.mov");
+  const [frames, farmed] = ["loop.mov", "farm.mov"].map((name) => decodeFrames(join(cwd, name)));
+  expect(frames.map((data) => timesShown({ data, channels: 4, width: 64, height: 64 }, both))).toContainEqual(
+    [1, 1, 1, 1],
   );
-  await run("part loop.mov.jobs/0.job");
-  await run("part loop.mov.jobs/1.job");
-  await run("join loop.mov.jobs/0.part loop.mov.jobs/1.part -o loop.mov");
-  const [[print], frames] = ["print.png", "loop.mov"].map((name) => decodeFrames(join(cwd, name)));
-  expect(frames).toHaveLength(6);
-  for (const frame of frames) expect(difference(frame, print)).toBeLessThan(8);
+  const steps = frames.map((frame, i) => difference(frame, frames.at(i - 1)));
+  // The first step is the one across the seam.
+  expect(steps[0]).toBeLessThan(Math.max(...steps.slice(1)));
+  expect(farmed.map((frame, i) => difference(frame, frames[4 + i]))).toEqual([0, 0, 0, 0]);
 
   await run("build print.png --continue -o site");
   const { page, errors } = await openOffline(studio, join(cwd, "site"), "");
   await drawsOn(page);
-  expect(timesShown(await page.screenshot(), both)).toEqual([1, 1, 1, 1]);
+  expect(timesShown(decode(await page.screenshot()), both)).toEqual([1, 1, 1, 1]);
   expect(errors).toEqual([]);
 });
 
@@ -116,7 +119,7 @@ test("in a show a visitor's picture joins the wall, and hangs in the same place 
   onTestFinished(() => show.stop());
   const shown = async () =>
     timesShown(
-      Buffer.from((await show.call("Page.captureScreenshot")).data, "base64"),
+      decode(Buffer.from((await show.call("Page.captureScreenshot")).data, "base64")),
       Object.values(COLORS),
     );
   const patiently = { timeout: 200_000, interval: 500 };

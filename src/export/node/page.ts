@@ -102,7 +102,9 @@ export async function openPage(
     listed: async (_request, response, url) =>
       void response.end(await readInput(listed[number(url, "index")])),
     collected: (_request, response, url) =>
-      void response.end(progress.collected(number(url, "done"), number(url, "total"))),
+      void response.end(progress.counted("making thumbnails", number(url, "done"), number(url, "total"))),
+    varied: (_request, response, url) =>
+      void response.end(progress.counted("finding variations", number(url, "done"), number(url, "total"))),
     take: async (_request, response, url) =>
       void response.end(await take!.read(number(url, "from"), number(url, "to"))),
     write: (request, response, url) =>

@@ -59,9 +59,9 @@ export class ProgressBar {
     this.#bar.update(share, { status: `drawing${left}` });
   }
 
-  /** How many of a folder's pictures have been read. */
-  collected(done: number, total: number): undefined {
-    this.#bar.update(done / total, { status: `making thumbnails: ${done}/${total}` });
+  /** How many of some things are done, such as a folder's pictures. */
+  counted(doing: string, done: number, total: number): undefined {
+    this.#bar.update(done / total, { status: `${doing}: ${done}/${total}` });
   }
 
   /** How far a clip's import has come. */

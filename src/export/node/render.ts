@@ -39,8 +39,16 @@ function filmIdOf(page: RenderPage, settings: unknown[]): string {
 }
 
 /** `somscape render`. */
-export async function render(input: string, flags: RenderOptions): Promise<void> {
-  const format = chooseWriter(flags);
+export const render = async (input: string, flags: RenderOptions): Promise<void> =>
+  renderWith(chooseWriter(flags), input, flags);
+
+/** Reads a command's input, and renders it with a writer that may also write some `others` beside its output. */
+export async function renderWith(
+  format: OutputWriter,
+  input: string,
+  flags: RenderOptions,
+  others: readonly string[] = [],
+): Promise<void> {
   const take = await findTake(input);
   const fitted = take ? await fitToTake(take, flags) : flags;
   const { contents: offered, place, piece } = await contentsFor(input, fitted.folder, { beside: true });
@@ -53,6 +61,7 @@ export async function render(input: string, flags: RenderOptions): Promise<void>
   await makeFolder(dirname(options.output)).catch(cannotWrite(options.output));
   await checkOutputs(inputs, [
     options.output,
+    ...others,
     ...new Set(inputs.flatMap((path) => frameLike(options.output, path) ?? [])),
   ]);
   await clearTemporaries(options.output);

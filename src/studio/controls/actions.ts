@@ -14,6 +14,7 @@ export interface PageActions {
   /** Without a panel, the keys go to the first layer. */
   readonly layer: ShownLayer;
   pickPiece(): void;
+  toggleVariations(): void;
   chooseFile(): void;
   save(): void;
   export(kind: "video" | "still"): void;
@@ -91,6 +92,13 @@ export function createActions(link: Link, sketches: Sketches, page: Partial<Page
       keys: ["p"],
       icon: "pieces",
       run: () => page.pickPiece?.(),
+    },
+    variations: {
+      group: "Choose",
+      label: "Variations",
+      keys: ["d"],
+      icon: "variations",
+      run: () => page.toggleVariations?.(),
     },
     neighbor: {
       group: "Choose",

@@ -32,6 +32,8 @@ export interface ControlsOptions {
   /** Whether this browser has never had the studio open. */
   readonly firstVisit: boolean;
   onExport(kind: "video" | "still"): void;
+  /** Opens or closes the sheet of variations. */
+  onVary(): void;
 }
 
 /** In a window this small the panel would crowd the picture, so it starts closed. */
@@ -70,6 +72,7 @@ export function mountControls(options: ControlsOptions): void {
   const actions = createActions(link, sketches, {
     pickPiece: createPicker(link, sketches, options.thumbnails, layer),
     layer,
+    toggleVariations: () => options.onVary(),
     chooseFile: () => files.choose(),
     save: () => link.send({ type: "save" }),
     export: (kind) => options.onExport(kind),

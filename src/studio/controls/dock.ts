@@ -55,7 +55,7 @@ export function createDock(link: Link, sketches: Sketches, actions: Actions, lay
     "nav",
     { class: "dock", "aria-label": "Transport" },
     group(actionButton(link, actions, "pieces", title)),
-    group(play, ...buttons("step", "restart", "seed", "reheat", "brush")),
+    group(play, ...buttons("step", "restart", "seed", "variations", "reheat", "brush")),
     group(createErrorGraph(link)),
     group(...buttons("still"), actionButton(link, actions, "record", element("span", {}, "Record"))),
     group(

@@ -10,7 +10,7 @@ import { PageRenderer } from "./page-renderer.ts";
 
 // The page that `somscape render` drives: each request answers one call and waits for the next.
 
-const DRAWING_CALLS = ["findHeldFrames", "reach", "record", "still"];
+const DRAWING_CALLS = ["findHeldFrames", "reach", "record", "still", "vary"];
 
 drawFromOriginals();
 const renderer = new PageRenderer();

@@ -12,8 +12,9 @@ import { Film, secondsToCool } from "../../film.ts";
 import type { FrameFormat } from "../../formats.ts";
 import type { SubjectInfo, PageApi, Still, RenderSubject, VideoEncoding } from "../../protocol.ts";
 import type { Shot } from "../../../render/shot.ts";
-import { writeSceneFile } from "../../../formats/scene/scene-file.ts";
-import type { Replay } from "../../../composition/replay.ts";
+import { resumeScene } from "../../../formats/scene/resume.ts";
+import { type SavedScene, writeSceneFile } from "../../../formats/scene/scene-file.ts";
+import { Replay } from "../../../composition/replay.ts";
 import { captureScene, needsOf } from "../../../formats/scene/capture.ts";
 import { collect } from "../../../media/import/folder/collect.ts";
 import { hashedPart } from "../../../sources/collection.ts";
@@ -32,6 +33,8 @@ import type { Composition } from "../../../composition/composition.ts";
 import { segmentsAround, showsClips } from "../clip-segments.ts";
 import { findHeldFrames, holdingFrames, isModulated, shownFrames } from "../flashes.ts";
 import { writeStill } from "../still-file.ts";
+import type { Breeding } from "../../variations/relatives.ts";
+import { findSeries, type Series } from "../../variations/series.ts";
 import { post } from "./command-link.ts";
 import { openSubject, usesGpu } from "./open-subject.ts";
 import { showsCamera } from "../../../sketch/params/layers.ts";
@@ -184,9 +187,20 @@ export class PageRenderer implements PageApi {
       await write(bytes, (size += bytes.length) - bytes.length);
   }
 
-  still(still: Still): Promise<string> {
+  vary(breeding: Omit<Breeding, "seed">): Promise<Series> {
+    const { composition } = this.#origin;
+    return findSeries(
+      composition,
+      { ...breeding, seed: composition.run.seed },
+      (done) => void post("varied", { done, total: breeding.count }),
+    );
+  }
+
+  still(still: Still, variation?: SavedScene): Promise<string> {
+    const { sketches, library } = this.#origin.composition.run;
+    const origin = variation ? new Replay(resumeScene(variation, sketches, library)) : this.#origin;
     let size = 0;
-    return writeStill(this.#origin, still, {
+    return writeStill(origin, still, {
       write: (bytes) => write(bytes, (size += bytes.length) - bytes.length),
       onProgress: (stage, share) => void post(stage === "playing" ? "seeking" : "drawn", { share }),
     });

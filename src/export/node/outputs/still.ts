@@ -1,10 +1,11 @@
 import { buffer } from "node:stream/consumers";
 import { readPage, readPrint } from "../../paper.ts";
-import type { PngStill } from "../../protocol.ts";
+import type { PageApi, PngStill } from "../../protocol.ts";
 import { readFps } from "../../../render/shot.ts";
 import type { Plot } from "../../../render/svg/drawing.ts";
 import { withFile, writeWhole } from "../../../server/output.ts";
 import type { OutputWriter, RenderContext } from "../render-context.ts";
+import type { RenderPage } from "../page.ts";
 import { NO_CAMERA } from "../subject.ts";
 
 /** Writes the moment at `--at`, or else a scene's saved moment, or else the piece once it has formed. */
@@ -18,14 +19,24 @@ async function renderStill(context: RenderContext, format: PngStill | Plot): Pro
   const shot = { at: at ?? page.opened.stillAt, fps, supersample, blur, transparent };
   // A scene's saved moment holds a map that the camera has already trained.
   if (page.opened.live && !(shot.at === 0 && at === undefined)) throw new Error(NO_CAMERA);
-  let made = "";
   context.progress.start(1);
+  return saveStill(context, page, context.output, { ...format, shot });
+}
+
+/** Writes a page's still to a file, and describes it. */
+export async function saveStill(
+  context: RenderContext,
+  page: RenderPage,
+  output: string,
+  ...still: Parameters<PageApi["still"]>
+): Promise<string> {
+  let made = "";
   const draw = (path: string): Promise<void> =>
     withFile(path, async (write) => {
       page.onWrite(async (body, position) => write(await buffer(body), position));
-      made = await page.call("still", { ...format, shot });
+      made = await page.call("still", ...still);
     });
-  await context.redrawing(page, () => writeWhole(context.output, draw));
+  await context.redrawing(page, () => writeWhole(output, draw));
   return made;
 }
 
