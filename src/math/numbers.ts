@@ -8,3 +8,7 @@ export function clockOf(seconds: number, digits = 0): string {
 
 /** A typed number with any decimal comma made a point. "1,000" is left as it is. */
 export const withPoint = (typed: string): string => typed.replace(/^(-?\d*),(\d{1,2})$/, "$1.$2");
+
+/** A 32-bit number as four bytes, the highest first. */
+export const bigEndian = (number: number): Uint8Array<ArrayBuffer> =>
+  Uint8Array.of(number >>> 24, number >>> 16, number >>> 8, number);

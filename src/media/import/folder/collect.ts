@@ -12,6 +12,8 @@ const ATLAS_SIDE = 4096;
 const CLOSE_UP_PIXELS = 400e6;
 /** Each holds a whole decoded photo, so more would take too much memory. */
 const MOST_WORKERS = 4;
+/** A worker is replaced after this many pictures, which frees the canvases and decoded images that it has kept. */
+const WORKER_LIFE = 100;
 
 /** A file of a folder that can be read when its turn comes. */
 export interface ReadableFile extends Pick<FolderFile, "path" | "size"> {
@@ -40,14 +42,15 @@ export async function thumbnailsOf(
 ): Promise<(Thumbnails | null)[]> {
   const all: (Thumbnails | null)[] = [];
   let done = 0;
-  const queue = files.entries();
+  let next = 0;
   const run = async (worker: Worker): Promise<void> => {
     const failed = new Promise<never>((_, reject) => {
       worker.onerror = () => reject(new Error("The picture decoder did not start. Try again."));
     });
     failed.catch(() => {});
-    for (const [index, file] of queue) {
-      const picture = await pictureOf(file).catch(() => null);
+    for (let life = WORKER_LIFE; life > 0 && next < files.length; life--) {
+      const index = next++;
+      const picture = await pictureOf(files[index]).catch(() => null);
       const made = new Promise<Thumbnails | null>((resolve) => {
         worker.onmessage = ({ data }: MessageEvent<Thumbnails | null>) => resolve(data);
         if (!picture) resolve(null);
@@ -57,18 +60,22 @@ export async function thumbnailsOf(
       onProgress?.(++done, files.length);
     }
   };
-  const workers = Array.from(
-    { length: Math.min(navigator.hardwareConcurrency, MOST_WORKERS, files.length) },
-    () => new Worker(new URL("./thumbnail-worker.ts", import.meta.url), { type: "module" }),
+  const keepWorking = async (): Promise<void> => {
+    while (next < files.length) {
+      const worker = new Worker(new URL("./thumbnail-worker.ts", import.meta.url), { type: "module" });
+      await run(worker).finally(() => worker.terminate());
+    }
+  };
+  await Promise.all(
+    Array.from({ length: Math.min(navigator.hardwareConcurrency, MOST_WORKERS) }, keepWorking),
   );
-  await Promise.all(workers.map(run)).finally(() => workers.forEach((worker) => worker.terminate()));
   return all;
 }
 
 /** A file's close-up again, up to this many pixels long. */
 export async function closeUpOf(file: ReadableFile, long: number): Promise<Blob | undefined> {
   const [made] = await thumbnailsOf([file], { thumbnailSide: 8, closeUpSide: long });
-  return made?.closeUp;
+  return made ? new Blob([made.closeUp]) : undefined;
 }
 
 /** Reads a folder's files into one collection file. `onProgress` hears how many pictures are done. */
@@ -83,5 +90,6 @@ export async function collect(
   if (good.length === 0) throw new Error(`Cannot use "${name}": none of its pictures can be read.`);
   const csv = await (await files.find(isCsv)?.read())?.arrayBuffer();
   const damaged = pictures.filter((_, i) => !made[i]).map(({ path }) => path);
+  made.length = 0;
   return packCollection(good, csv && legacyHookDecode(new Uint8Array(csv)), damaged);
 }

@@ -1,6 +1,7 @@
 import { encode } from "@msgpack/msgpack";
 import CRC32 from "crc-32";
 import { strToU8 } from "fflate";
+import { bigEndian } from "../../../math/numbers.ts";
 import { AFTER_HEADER } from "../../../sources/private-chunk.ts";
 import { type Collection, COLLECTION_CHUNK } from "../../../sources/collection.ts";
 import { readColumns } from "./columns.ts";
@@ -45,15 +46,9 @@ function drawSheets(pictures: readonly Thumbnails[], across: number): Promise<Bl
   return Promise.all([fileOf(atlas, "image/jpeg"), fileOf(sheet, "image/png")]);
 }
 
-function bigEndian(number: number): Uint8Array<ArrayBuffer> {
-  const bytes = new Uint8Array(4);
-  new DataView(bytes.buffer).setUint32(0, number);
-  return bytes;
-}
-
-/** A collection file. It is put together as a blob, a few works at a time, so that it is never in memory twice. */
+/** A collection file. It moves the pictures into a blob a few at a time and leaves their list empty, so that they are never in memory twice. */
 export async function packCollection(
-  pictures: readonly NamedThumbnails[],
+  pictures: NamedThumbnails[],
   csv = "",
   damaged: string[] = [],
 ): Promise<Blob> {
@@ -63,16 +58,9 @@ export async function packCollection(
     csv,
     pictures.map(({ path }) => path),
   );
-  const encodeWork = async ({ path, aspect, miniature, closeUp }: NamedThumbnails, i: number) => {
+  const encodeWork = ({ path, aspect, miniature, closeUp }: NamedThumbnails, i: number): Uint8Array => {
     const { caption = path.replace(/^.*\/|\.\w+$/g, ""), columns } = entries[i];
-    const bytes = new Uint8Array(await closeUp.arrayBuffer());
-    return encode({
-      caption,
-      aspect,
-      miniature,
-      closeUp: bytes,
-      columns,
-    } satisfies Collection["works"][number]);
+    return encode({ caption, aspect, miniature, closeUp, columns } satisfies Collection["works"][number]);
   };
 
   let [chunk, checksum] = [new Blob(), 0];
@@ -87,10 +75,11 @@ export async function packCollection(
     encode(empty).subarray(0, -1),
     Uint8Array.of(LONG_ARRAY, ...bigEndian(pictures.length)),
   ]);
-  for (let first = 0; first < pictures.length; first += BATCH)
-    append(
-      await Promise.all(pictures.slice(first, first + BATCH).map((each, i) => encodeWork(each, first + i))),
-    );
+  for (let first = 0; pictures.length > 0; first += BATCH) {
+    append(pictures.splice(0, BATCH).map((each, i) => encodeWork(each, first + i)));
+    // The page keeps a new blob's bytes until the browser has fetched them, which reading it waits for.
+    await chunk.slice(-1).arrayBuffer();
+  }
   const length = bigEndian(chunk.size - COLLECTION_CHUNK.length);
   return new Blob([png.slice(0, AFTER_HEADER), length, chunk, bigEndian(checksum), png.slice(AFTER_HEADER)]);
 }

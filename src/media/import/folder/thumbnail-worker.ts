@@ -14,7 +14,7 @@ export interface Thumbnails {
   readonly miniature: Uint8Array<ArrayBuffer>;
   readonly thumbnail: ImageData;
   /** A JPEG. */
-  readonly closeUp: Blob;
+  readonly closeUp: Uint8Array<ArrayBuffer>;
 }
 
 type Canvas = OffscreenCanvasRenderingContext2D;
@@ -25,14 +25,13 @@ const MARGIN = 0.08;
 const pixelsOf = (context: Canvas): ImageData =>
   context.getImageData(0, 0, context.canvas.width, context.canvas.height);
 
-/** A picture with clear parts goes in the middle of a square in a paler or deeper shade of its own mean color. */
-function withGround(picture: OffscreenCanvas): OffscreenCanvas {
-  const { data } = pixelsOf(shrink(picture, 16, 16));
+/** A picture with clear parts goes in the middle of a square in a paler or deeper shade of its thumbnail's mean color. */
+function withGround(picture: OffscreenCanvas, { data }: ImageData): OffscreenCanvas {
   const sums = [0, 0, 0, 0];
   for (let i = 0; i < data.length; i++)
     sums[i % 4] += i % 4 === 3 ? data[i] : data[i] * data[i - (i % 4) + 3];
   if (sums[3] === 0) throw new Error("Every pixel is clear.");
-  if (sums[3] > 0.99 * 255 * 16 * 16) return picture;
+  if (sums[3] > (0.99 * 255 * data.length) / 4) return picture;
   const mean = sums.slice(0, 3).map((sum) => sum / sums[3]);
   const isPale = Math.min(...mean) > 200;
   const side = Math.ceil(Math.max(picture.width, picture.height) * (1 + 2 * MARGIN));
@@ -48,14 +47,16 @@ async function work({ picture, thumbnailSide, closeUpSide }: ThumbnailJob): Prom
   const { width, height } = pixelSize(bitmap, Math.min(closeUpSide, Math.max(bitmap.width, bitmap.height)));
   const small = shrink(bitmap, width, height).canvas;
   bitmap.close();
-  const closeUp = withGround(small);
-  const thumbnail = shrink(closeUp, thumbnailSide, thumbnailSide);
-  const jpeg = await closeUp.convertToBlob({ type: "image/jpeg", quality: 0.85 });
+  const bare = shrink(small, thumbnailSide, thumbnailSide);
+  const closeUp = withGround(small, pixelsOf(bare));
+  const thumbnail = closeUp === small ? bare : shrink(closeUp, thumbnailSide, thumbnailSide);
+  // Small close-ups are those of a large folder, where their bytes add up.
+  const jpeg = await closeUp.convertToBlob({ type: "image/jpeg", quality: closeUpSide < 400 ? 0.72 : 0.85 });
   return {
     aspect: closeUp.width / closeUp.height,
     miniature: new Uint8Array(pixelsOf(shrink(thumbnail.canvas, MINIATURE, MINIATURE)).data),
     thumbnail: pixelsOf(thumbnail),
-    closeUp: jpeg,
+    closeUp: new Uint8Array(await jpeg.arrayBuffer()),
   };
 }
 
