@@ -3,7 +3,7 @@
 import { pow } from "../math/portable.ts";
 import { Random } from "../math/random.ts";
 import { clamp, lerp, smoothstep } from "../math/scalar.ts";
-import { interestOf } from "../sources/interest.ts";
+import { type Interest, interestOf } from "../sources/interest.ts";
 import type { Bounds, Source } from "../sources/source.ts";
 import { ticksOf } from "./clock.ts";
 import { eyeParams, mixEyes, type Point } from "./eye.ts";
@@ -30,11 +30,11 @@ const MOVE_TICKS = ticksOf(24);
 /** The zoom at a depth of 1 and the most drift. */
 const CLOSEST = 10;
 
+const apart = (a: Point, b: Point): number => Math.abs(a.x - b.x) + Math.abs(a.y - b.y);
+
 /** The point with the highest score, after `weigh` has had its say. */
-function bestPoint(source: Source | undefined, weigh = (_point: Point): number => 1): Point {
+function bestPoint({ points, scores }: Interest, weigh = (_point: Point): number => 1): Point {
   let [best, most] = [{ x: 0.5, y: 0.5 }, 0];
-  if (!source) return best;
-  const { points, scores } = interestOf(source);
   scores.forEach((score, i) => {
     const point = { x: points[2 * i], y: points[2 * i + 1] };
     const weighed = score * weigh(point);
@@ -43,9 +43,23 @@ function bestPoint(source: Source | undefined, weigh = (_point: Point): number =
   return best;
 }
 
+/** The middle of what is interesting around the best point: a face, where that point is its ear. */
+function subjectOf(source: Source | undefined): Point {
+  if (!source) return { x: 0.5, y: 0.5 };
+  const interest = interestOf(source);
+  const best = bestPoint(interest);
+  let [x, y, total] = [0, 0, 0];
+  interest.scores.forEach((score, i) => {
+    const point = { x: interest.points[2 * i], y: interest.points[2 * i + 1] };
+    const weight = score * score * smoothstep(0.3, 0.1, apart(point, best));
+    [x, y, total] = [x + weight * point.x, y + weight * point.y, total + weight];
+  });
+  return { x: x / total, y: y / total };
+}
+
 /** A piece with no use for a source has none to give. */
 export function startGaze(source?: Source): Gaze {
-  const subject = bestPoint(source);
+  const subject = subjectOf(source);
   return { subject, focus: { ...subject } };
 }
 
@@ -63,18 +77,16 @@ function nextMove(last: Gaze["move"], { source, seed, tick }: GazeContext): Gaze
   const random = new Random(seed + (count + 1) * 0x1_0000_0000);
   // After the subject itself, it favors a region that chance picks, away from where it is.
   const [x, y] = [random.range(0.2, 0.8), random.range(0.2, 0.8)];
-  const apart = (point: Point, other: Point): number =>
-    Math.abs(point.x - other.x) + Math.abs(point.y - other.y);
   const weigh = (point: Point): number =>
     (1.2 - smoothstep(0, 0.6, apart(point, { x, y }))) *
     (from.depth ? smoothstep(0, 0.25, apart(point, from)) : 1);
-  const place = source ? bestPoint(source, count > 0 ? weigh : undefined) : { x, y };
+  const place = source ? bestPoint(interestOf(source), count > 0 ? weigh : undefined) : { x, y };
   return { from: { ...from }, to: { ...place, depth: DEPTHS[count % DEPTHS.length] }, count, start: tick };
 }
 
 /** The gaze one tick later. */
 export function stepGaze({ subject, focus, move }: Gaze, context: GazeContext): Gaze {
-  const next = context.isNewSource ? bestPoint(context.source) : subject;
+  const next = context.isNewSource ? subjectOf(context.source) : subject;
   const isDone = !move || context.tick - move.start >= MOVE_TICKS;
   return {
     subject: next,

@@ -145,6 +145,36 @@ test("the keyboard alone plays, steps, reseeds, picks, slides and hides", async 
   expect(errors).toEqual([]);
 });
 
+test("the wheel, a drag and a pinch move the eye, and a crop of any shape can be typed", async () => {
+  const { page, context, errors } = await openPaused("&source=camera");
+  const shown = async (key) => Number((await queryOf(page))[`frame.${key}`]);
+  await page.mouse.move(200, 200);
+  await page.mouse.wheel(0, -500);
+  await expectSoon(() => shown("zoom")).toBeCloseTo(Math.E, 2);
+  const before = await shown("x");
+  await page.mouse.down();
+  await page.mouse.move(300, 200, { steps: 2 });
+  await page.mouse.up();
+  await expectSoon(() => shown("x")).toBeLessThan(before - 0.05);
+  await page.keyboard.press("Home");
+  await expectSoon(() => shown("zoom")).toBeNaN();
+
+  const session = await context.newCDPSession(page);
+  const touch = (type, ...xs) =>
+    session.send("Input.dispatchTouchEvent", { type, touchPoints: xs.map((x, id) => ({ x, y: 200, id })) });
+  await touch("touchStart", 180, 220);
+  await touch("touchMove", 140, 260);
+  await touch("touchEnd");
+  await expectSoon(() => shown("zoom")).toBeCloseTo(3, 2);
+
+  await openFolders(page, "Source");
+  await rowOf(page, "source.crop").locator("input").fill("48:9");
+  await page.keyboard.press("Enter");
+  await expectSoon(() => queryOf(page)).toMatchObject({ "source.crop": "48:9" });
+  expect((await saveScene(page)).scene.values["brush.down"]).toBe(false);
+  expect(errors).toEqual([]);
+});
+
 test("the pointer pans and zooms a fractal, and paints with Shift", async () => {
   const { page } = await openPaused("&source=fractal&fractal.detail=240");
   await page.mouse.move(100, 200);

@@ -38,9 +38,12 @@ function strips(length: number, bleed: number, longest: number, mirrored: boolea
  */
 function runsOut(moment: Moment, { width, height, bleed }: Print): boolean[] {
   const { values, library } = moment;
-  const { stage, visible } = viewOf(moment, width / height);
-  const beyond = [stage.width - visible.width, stage.height - visible.height];
-  const pixels = beyond.map((length) => (length / 2) * (width / visible.width));
+  const { stage, seen } = viewOf(moment, width / height);
+  const beyond = [
+    Math.min(seen.left - stage.left, stage.left + stage.width - seen.left - seen.width),
+    Math.min(seen.top - stage.top, stage.top + stage.height - seen.top - seen.height),
+  ];
+  const pixels = beyond.map((length) => length * (width / seen.width));
   return pixels.map((reach) => library.has(String(values.background)) || (reach > -1 && reach < bleed));
 }
 

@@ -58,7 +58,7 @@ export function sketchFor(sketches: Sketches, settings: Values, before?: Values)
   const preset = settings.preset === undefined ? {} : presetValues(first, String(settings.preset));
   const named = UPPER_LAYERS.map((layer) => `layer.${layer}.piece`).map((key) => [
     key,
-    idOf(sketches, lookUp(settings, key) ?? preset[key] ?? (before ?? defaultValues(first))[key]),
+    idOf(sketches, lookUp(settings, key) ?? preset[key] ?? before?.[key] ?? defaultValues(first)[key]),
   ]);
   return sketchOf(sketches, { piece, values: Object.fromEntries(named) });
 }

@@ -48,7 +48,9 @@ function isTaken(target: Element, key: string): boolean {
   if (target.matches(TEXT_FIELDS)) return !/^mod\+[so]$/.test(key);
   return (
     target !== document.body &&
-    (/^( |enter)$/.test(key) ? target.matches("button, input, select, a, summary") : key.startsWith("arrow"))
+    (/^( |enter)$/.test(key)
+      ? target.matches("button, input, select, a, summary")
+      : /^(arrow|home$)/.test(key))
   );
 }
 

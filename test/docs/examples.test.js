@@ -1,0 +1,24 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { sketches } from "../../sketches/index.ts";
+import { resumeScene } from "../../src/formats/scene/resume.ts";
+import { readSceneFile } from "../../src/formats/scene/scene-file.ts";
+import { library } from "../helpers/library.js";
+
+const [examples, docs] = ["media/examples/", "docs/"].map(
+  (path) => new URL(`../../${path}`, import.meta.url),
+);
+const manual = readdirSync(docs).map((page) => readFileSync(new URL(page, docs), "utf8"));
+
+test.each(readdirSync(examples).filter((name) => name.endsWith(".scene")))(
+  "%s opens with nothing dropped, plays, and is named in the manual",
+  (name) => {
+    const saved = readSceneFile(new Uint8Array(readFileSync(new URL(name, examples))), name);
+    const warnings = [];
+    const composition = resumeScene(saved, sketches, library, { warn: (text) => warnings.push(text) });
+    composition.step();
+    expect(warnings).toEqual([]);
+    expect(composition.run.values).toMatchObject(saved.scene.values);
+    expect(manual.join()).toContain(`media/examples/${name}`);
+  },
+);
