@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { sketches } from "../../sketches/index.ts";
+import { fitScene } from "../../src/formats/scene/fit.ts";
 import { resumeScene } from "../../src/formats/scene/resume.ts";
 import { readSceneFile } from "../../src/formats/scene/scene-file.ts";
 import { library } from "../helpers/library.js";
@@ -15,7 +16,9 @@ test.each(readdirSync(examples).filter((name) => name.endsWith(".scene")))(
   (name) => {
     const saved = readSceneFile(new Uint8Array(readFileSync(new URL(name, examples))), name);
     const warnings = [];
-    const composition = resumeScene(saved, sketches, library, { warn: (text) => warnings.push(text) });
+    const warn = (text) => warnings.push(text);
+    const scene = fitScene(sketches, saved.scene, warn);
+    const composition = resumeScene({ ...saved, scene }, sketches, library, { warn });
     composition.step();
     expect(warnings).toEqual([]);
     expect(composition.run.values).toMatchObject(saved.scene.values);

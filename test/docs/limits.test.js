@@ -24,6 +24,7 @@ import { TICK_RATE } from "../../src/sketch/clock.ts";
 import { MAX_TEXT } from "../../src/sketch/params/param.ts";
 import { LIMITS as SOM_LIMITS } from "../../src/som/options.ts";
 import { MAX_WORKS } from "../../src/sources/collection.ts";
+import { ORIGINAL_SIZE } from "../../src/sources/original.ts";
 import { WORKING_SIZE } from "../../src/sources/picture.ts";
 import { TABLE_LIMITS } from "../../src/sources/table/table.ts";
 import { MAX_MINUTES } from "../../src/studio/export/sound.ts";
@@ -34,6 +35,7 @@ const [KiB, MiB] = [1 << 10, 1 << 20];
 
 const IN_THE_CODE = {
   "A picture": [MAX_MEGAPIXELS, MAX_MEGABYTES.picture],
+  "A picture's full-size copy, for close-ups and prints": [ORIGINAL_SIZE],
   "A picture's working pixels": [WORKING_SIZE],
   "An SVG": [MAX_MEGABYTES.drawing],
   "A folder of pictures": [MAX_WORKS],

@@ -116,6 +116,7 @@ test("a gesture keeps its grip on the picture, zooms out to the whole of it, and
 test("the drift glides to the detail, stays on the picture, resumes from a snapshot and leaves the piece alone", () => {
   const [run, plain] = [start({ "frame.drift": 1 }), start()];
   let [before, resumed] = [[1, 0.5, 0.5]];
+  const path = {};
   let [fastest, furthest] = [0, 0];
   for (let tick = 1; tick <= 96 * 60; tick++) {
     for (const each of [run, plain, resumed]) each?.step();
@@ -127,10 +128,11 @@ test("the drift glides to the detail, stays on the picture, resumes from a snaps
     );
     furthest = Math.max(furthest, Math.max(Math.abs(x - 0.5), Math.abs(y - 0.5)) + 0.5 / zoom);
     before = [zoom, x, y];
-    if (tick === 24 * 60) expect(before).toEqual([expect.closeTo(7.08, 1), ...close([0.7, 0.25], 1)]);
+    path[tick / 60] = [before, resumed && eyeIn(resumed.moment())];
     if (tick === 30 * 60) resumed = new Run(run.scene(), sketches, library, run.snapshot());
-    if (tick === 60 * 60) expect(eyeIn(resumed.moment())).toEqual(before);
   }
+  expect(path[24][0]).toEqual(close([7.08, 0.7, 0.25], 1));
+  expect(path[60][1]).toEqual(path[60][0]);
   expect(before).toEqual(close([1, 0.5, 0.5]));
   expect(fastest).toBeLessThan(0.01);
   expect(furthest).toBeLessThan(0.500001);
