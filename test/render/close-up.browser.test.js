@@ -160,7 +160,9 @@ test("a wall's work is drawn from its own file, which a still neither holds nor 
   const { cwd, path, render } = workshop();
   mkdirSync(path("works"));
   writeFileSync(path("works/secret.png"), stripes(400));
-  await render("wall --source works --set frame.zoom=40 --set close=0 --size 480x480 --at 8 -o close.png");
+  await render(
+    "wall --source works --set frame.zoom=10 --set frame.x=0.3 --set close=0 --size 240x240 --at 8 -o close.png",
+  );
   expect(levelsOf(path("close.png")).range).toBeGreaterThan(90);
   const saved = readSceneFile(await sceneInPng(new Blob([readFileSync(path("close.png"))]), ""), "");
   expect(saved.media).toEqual([]);
