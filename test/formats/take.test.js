@@ -110,7 +110,7 @@ test("a changed piece is caught at the first hash after it diverges", async () =
 
 test("a take survives a step that threw halfway", async () => {
   const stumble = (composition) => {
-    const spy = vi.spyOn(Run.prototype, "step").mockImplementationOnce(function () {
+    const spy = vi.spyOn(Run.prototype, "advance").mockImplementationOnce(function () {
       this.moment().state.total += 100;
       throw new Error("a bad step");
     });
