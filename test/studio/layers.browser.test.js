@@ -20,9 +20,10 @@ test("the panel adds, edits, solos, swaps and removes a layer, and undo brings i
   const shows = (wanted) => expectSoon(() => queryOf(page)).toMatchObject(wanted);
   const click = (name) => page.getByRole("button", { name, exact: true }).click();
   await playsOn(page, 1);
+  // A frozen piece leaves the page time for the clicks.
+  await page.keyboard.press("z");
   expect(await page.getByRole("group", { name: "Layers" }).isVisible()).toBe(false);
   await openFolders(page, "Finish");
-  await click("Noir");
   await page.getByLabel("Add a layer").selectOption("thread");
   await rowOf(page, "layer.2.blend").getByRole("combobox").selectOption("screen");
   await click("Floss");
@@ -31,7 +32,6 @@ test("the panel adds, edits, solos, swaps and removes a layer, and undo brings i
     "layer.2.piece": "thread",
     "layer.2.blend": "screen",
     "layer.solo": "2",
-    "finish.saturation": "0",
   });
   expect(await rowOf(page, "fold").count()).toBe(0);
   // A picture that is dropped on the page goes to the layer that the panel shows, if that has its own source.
@@ -49,6 +49,8 @@ test("the panel adds, edits, solos, swaps and removes a layer, and undo brings i
   await page.getByRole("group", { name: "Layers" }).waitFor({ state: "hidden" });
   await page.getByRole("button", { name: /^Undo/ }).click();
   await shows({ piece: "thread", "layer.2.piece": "weave" });
+  await click("Noir");
+  await shows({ "finish.saturation": "0" });
   expect(errors).toEqual([]);
 });
 

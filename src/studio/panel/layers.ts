@@ -10,7 +10,6 @@ import type { ShownLayer } from "./shown-layer.ts";
 /** The controls that choose which layer the panel shows, and that add, solo, swap and remove layers. */
 export class LayerBar {
   readonly #tabs = element("div", { class: "presets", role: "group", "aria-label": "Layers" });
-  readonly #piece = element("select", { "aria-label": "This layer's piece" });
   readonly #solo = button(() => this.#toggleSolo(), { title: "Shows this layer alone" }, "Solo");
   readonly #swap = button(() => this.#swapLayers(), { title: "Exchanges it with the next layer" }, "Swap");
   readonly #remove = button(() => this.#removeLayer(), { title: "Removes this layer" }, "Remove");
@@ -19,7 +18,7 @@ export class LayerBar {
     "div",
     { class: "layers" },
     this.#tabs,
-    element("div", { class: "presets" }, this.#piece, this.#solo, this.#swap, this.#remove),
+    element("div", { class: "presets" }, this.#solo, this.#swap, this.#remove),
   );
   /** A menu of pieces, which adds the chosen one as a layer. */
   readonly adder = element("select", { class: "add-layer", "aria-label": "Add a layer" });
@@ -31,7 +30,6 @@ export class LayerBar {
     private readonly link: Link,
     private readonly shown: ShownLayer,
   ) {
-    this.#piece.addEventListener("change", () => this.#set({ [shown.key("piece")]: this.#piece.value }));
     this.adder.addEventListener("change", () => {
       const free = UPPER_LAYERS.find((layer) => !this.#layers.includes(layer))!;
       this.#set({ [`layer.${free}.piece`]: this.adder.value });
@@ -46,9 +44,10 @@ export class LayerBar {
     const [layers, pieces] = [this.#layers, piecesOf(state)];
     const titles = [...this.sketches].map(([id, { title }]) => [title, id]);
     if (this.#listed !== (this.#listed = JSON.stringify([layers, pieces, titles]))) {
-      const options = () => titles.map(([title, id]) => new Option(title, id));
-      this.#piece.replaceChildren(...options());
-      this.adder.replaceChildren(new Option("Add a layer…", ""), ...options());
+      this.adder.replaceChildren(
+        new Option("Add a layer…", ""),
+        ...titles.map(([title, id]) => new Option(title, id)),
+      );
       this.#tabs.replaceChildren(
         ...layers.map((layer, i) =>
           button(() => this.shown.show(layer), {}, `${layer} ${findSketch(this.sketches, pieces[i]).title}`),
@@ -56,7 +55,6 @@ export class LayerBar {
       );
     }
     layers.forEach((layer, i) => (this.#tabs.children[i].ariaPressed = String(layer === this.selected)));
-    this.#piece.value = pieces[layers.indexOf(this.selected)];
     this.#solo.ariaPressed = String(state.values["layer.solo"] === this.selected);
     this.element.hidden = layers.length === 1;
     this.adder.hidden = layers.length > UPPER_LAYERS.length;

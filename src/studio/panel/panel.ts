@@ -38,7 +38,12 @@ function declarationsOf(sketch: Sketch, layer: number): [string, Param][] {
     const [number, own] = splitLayerKey(key);
     return !PERFORMED.includes(own) && !IN_BAR.test(key) && (number === layer || !isPerLayer(own));
   };
-  const all = Object.entries(paramsOf(sketch)).filter(isShown);
+  // They keep the order that they have for the piece alone.
+  const order = Object.keys(paramsOf(layersOf(sketch).get(layer)!));
+  const placeOf = ([key]: [string, Param]): number => order.indexOf(splitLayerKey(key)[1]);
+  const all = Object.entries(paramsOf(sketch))
+    .filter(isShown)
+    .sort((a, b) => placeOf(a) - placeOf(b));
   return layer === 1 ? [...all, ["seed", { ...seedParam, restart: true }]] : all;
 }
 
