@@ -1,11 +1,10 @@
 import {
+  carry,
   circleWeights,
   createDye,
   defineSketch,
-  easing,
   follow,
   growRing,
-  keepUp,
   lerp,
   logLerp,
   param,
@@ -21,23 +20,23 @@ import {
 } from "somscape";
 import { flourish } from "./thread/flourish.ts";
 import { inkOf, paperOf } from "./thread/ink.ts";
-import { evenPoints } from "./thread/even.ts";
+import { evenPoints, evenTour } from "./thread/even.ts";
 import { dip, penWidths } from "./thread/pen.ts";
 import { presets } from "./thread/presets.ts";
 import { bleed } from "./thread/strikes.ts";
 
 /** The nodes that a hot ring has. */
 const FEWEST = 48;
-/** The ticks of training in an opening that is skipped. */
-const SKIPPED = 240;
-/** On a moving source the line covers the picture evenly and its width alone gives the tones, so its turns are tighter. */
+/** On a moving source its turns are this much tighter. */
 const FINER = 0.55;
+/** The ticks that the line takes to reach a new ring. */
+const SETTLING = 60;
 
 // A loop mixes two states. The line's length mixes evenly and its radius does not, so it is the length that is kept.
 const strideAt = (reach: number): number => 1 / Math.sqrt(1 + 2 * reach);
 const reachAt = (stride: number): number => (1 / (stride * stride) - 1) / 2;
 
-type Learning = Pick<StepContext, "source" | "random"> & {
+type Learning = Pick<StepContext, "source" | "random" | "createSom"> & {
   readonly params: Readonly<Record<"linger" | "curl" | "nodes", number>>;
 };
 
@@ -48,15 +47,24 @@ function learn(last: Som, { params, source, random }: Learning, heat: number) {
   // As the radius shrinks the ring gains nodes, and has to buckle.
   const reach = logLerp(source.lag ? FINER * params.curl : params.curl, params.nodes / FEWEST, warmth);
   const ring = growRing(last, (1.2 * params.nodes) / reach, params.nodes);
-  const count = Math.ceil(params.nodes / 20);
+  // On a moving source a cold ring has little left to learn.
+  const count = Math.ceil(params.nodes / (source.lag && heat === 0 ? 60 : 20));
   // A line that lingers learns slowly while it is hot, so that its first loops have time to unwind.
   const haste = logLerp(1, 0.02, params.linger * smoothstep(0.72, 1, heat));
   const rate = haste * Math.min(0.2, (0.22 * params.nodes) / (reach * count));
   const rows = source.lag
-    ? evenPoints(source, random, count)
+    ? evenPoints(source.bounds, random, count)
     : source.samples(random, count, { position: 1 });
   const error = ring.train(rows, { epochs: 1, radius: (reach * ring.size) / params.nodes, rate });
   return { ring, reach, rows, error };
+}
+
+/** A finished ring that covers a moving source evenly. It takes the place of the opening. */
+function evenRing(context: Learning): Som {
+  const weights = evenTour(context.source.bounds, context.random, context.params.nodes / 3);
+  let ring = context.createSom({ width: weights.length / 2, height: 1, dimensions: 2, wrap: true, weights });
+  for (let left = 100; left > 0; left--) ring = learn(ring, context, left / 600).ring;
+  return ring;
 }
 
 export default defineSketch({
@@ -141,15 +149,14 @@ export default defineSketch({
         ? (count: number) => circleWeights(count, source.bounds)
         : flourish(source.bounds, random);
     const weights = shape(FEWEST);
-    let ring = createSom({ width: FEWEST, height: 1, dimensions: 2, wrap: true, weights });
-    // On a moving source the opening is played through at once.
-    for (let left = source.lag ? SKIPPED : 0; left > 0; left--) {
-      if (left < SKIPPED / 2) keepUp(ring, { source, tick: left });
-      ring = learn(ring, context, Math.max(0, left / SKIPPED - 0.3)).ring;
-    }
+    const ring = source.lag
+      ? evenRing(context)
+      : createSom({ width: FEWEST, height: 1, dimensions: 2, wrap: true, weights });
     const points = source.lag ? traceRing(ring.weights(), params.nodes) : shape(params.nodes);
     return {
       ring,
+      // The ticks for which the ring has lain evenly over a moving source.
+      even: source.lag ? SETTLING : 0,
       bounds: source.bounds,
       eased: points.slice(),
       points,
@@ -162,7 +169,8 @@ export default defineSketch({
   step(state, context) {
     const { params, source, heat, tick } = context;
     state.bounds = refit(state.ring, state.bounds, source.bounds);
-    keepUp(state.ring, context);
+    state.even = source.lag && heat === 0 ? state.even + 1 : 0;
+    if (state.even === 1) state.ring = evenRing(context);
     const { ring, reach, rows, error } = learn(state.ring, context, heat);
     state.ring = ring;
     if (params.strikes > 0)
@@ -172,8 +180,10 @@ export default defineSketch({
       });
 
     // Eased twice over, since a hot ring trembles.
-    follow(state.eased, traceRing(ring.weights(), params.nodes), easing(source, 0.12, 2));
-    follow(state.points, state.eased, easing(source, 0.12, 2));
+    follow(state.eased, traceRing(ring.weights(), params.nodes), 0.12);
+    // On a moving source the ring lies still, and the line is carried away from it and back. Stirred, a ring would tangle.
+    if (state.even < SETTLING) follow(state.points, state.eased, 0.12);
+    carry(state.points, state.eased, context, 0.25);
     soak(state.dye, source, state.points, tick, params.dye > 0);
     state.stride = strideAt(lerp(reachAt(state.stride), reach, 0.1));
     return error;

@@ -41,7 +41,7 @@ function pressureOf(
   dimensions: number,
   { left, top, width, height }: Bounds,
   grid: Lattice,
-  want: Float32Array = new Float32Array(grid.width * grid.height).fill(1 / (grid.width * grid.height)),
+  want: Float32Array,
 ): Float32Array {
   const have = new Float32Array(want.length);
   const step = dimensions * Math.max(1, Math.floor(rows.length / dimensions / COUNTED));
@@ -61,19 +61,18 @@ function pressureOf(
   return excess;
 }
 
-/** How far some rows, which begin with x and y, go in each cell. Crowding is eased by about a `share`, toward an `even` spread or toward the source's density. None crosses the border. */
+/** How far some rows, which begin with x and y, go in each cell. Crowding is eased by about a `share`. */
 export function currentOf(
   rows: Float32Array,
   dimensions: number,
   source: Source,
   flow: PlacedFlow | undefined,
   share: number,
-  even: boolean,
 ): Flow {
   const size = pixelSize(source.bounds, CELLS);
   const grid = { width: Math.max(2, size.width), height: Math.max(2, size.height) };
   const { width, height } = grid;
-  const pressure = pressureOf(rows, dimensions, source.bounds, grid, even ? undefined : wanted(source, grid));
+  const pressure = pressureOf(rows, dimensions, source.bounds, grid, wanted(source, grid));
   const points = gridWeights(grid, source.bounds);
   const moves = new Float32Array(points.length);
   const gain = (0.35 * share) / CELLS;

@@ -31,26 +31,19 @@ const LEAD = 1.6;
 
 type KeepUpContext = Pick<StepContext, "source" | "flow" | "tick">;
 
-/** Moves rows that begin with x and y, in place, and draws them back toward any `homes`. */
+/** Moves rows that begin with x and y, in place, and draws them back toward their `homes`. */
 function move(
   rows: Float32Array,
   dimensions: number,
   { source, flow }: KeepUpContext,
-  homes?: Float32Array,
+  amount: number,
+  homes: Float32Array,
 ): void {
   const share = easing(source, 0, EVERY);
-  const carried = flow && { ...flow, scale: LEAD * EVERY * flow.scale };
-  const { width, height, moves } = currentOf(
-    rows,
-    dimensions,
-    source,
-    carried,
-    homes ? share : 0.25 * share,
-    !homes,
-  );
+  const carried = flow && { ...flow, scale: amount * LEAD * EVERY * flow.scale };
+  const { width, height, moves } = currentOf(rows, dimensions, source, carried, amount * share);
   const { bounds } = source;
-  const [across, down, spring] = [width / bounds.width, height / bounds.height, homes ? SPRING * share : 0];
-  const back = homes ?? rows;
+  const [across, down, spring] = [width / bounds.width, height / bounds.height, SPRING * share];
   for (let home = 0, at = 0; at < rows.length; home += 2, at += dimensions) {
     const u = clamp((rows[at] - bounds.left) * across - 0.5, 0, width - 1.001);
     const v = clamp((rows[at + 1] - bounds.top) * down - 0.5, 0, height - 1.001);
@@ -59,28 +52,26 @@ function move(
     for (let k = 0, i = 2 * ((v | 0) * width + (u | 0)), j = i + 2 * width; k < 2; k++, i++, j++) {
       const upper = moves[i] + right * (moves[i + 2] - moves[i]);
       const lower = moves[j] + right * (moves[j + 2] - moves[j]);
-      rows[at + k] += upper + below * (lower - upper) + spring * (back[home + k] - rows[at + k]);
+      rows[at + k] += upper + below * (lower - upper) + spring * (homes[home + k] - rows[at + k]);
     }
   }
 }
 
 const isDue = ({ source, tick }: KeepUpContext): boolean => source.lag > 0 && tick % EVERY === 0;
 
-/** Carries points along with a moving source, in place, and lets them drift back to their `homes`. Call it every tick. */
-export function carry(points: Float32Array, homes: Float32Array, context: KeepUpContext): void {
-  if (isDue(context)) move(points, 2, context, homes);
+/**
+ * Carries points along with a moving source, in place, and lets them drift back to their `homes`. Call it every tick.
+ * With an `amount` under 1 they go less far.
+ */
+export function carry(points: Float32Array, homes: Float32Array, context: KeepUpContext, amount = 1): void {
+  if (isDue(context)) move(points, 2, context, amount, homes);
 }
 
-/** Carries a map whose first two weights are x and y along with a moving source. Call it every tick. */
+/** Carries a lattice whose first two weights are x and y along with a moving source. Call it every tick. */
 export function keepUp(som: Som, context: KeepUpContext): void {
   if (!isDue(context)) return;
   const weights = som.weights();
-  // A lattice is drawn back toward lying flat, or it would wind up without end. A ring has no shape to go back to.
-  move(
-    weights,
-    som.dimensions,
-    context,
-    som.height > 1 ? gridWeights(som, context.source.bounds) : undefined,
-  );
+  // It is drawn back toward lying flat, or it would wind up without end.
+  move(weights, som.dimensions, context, 1, gridWeights(som, context.source.bounds));
   som.setWeights(weights);
 }
