@@ -180,7 +180,8 @@ export default defineSketch({
       });
 
     // Eased twice over, since a hot ring trembles.
-    follow(state.eased, traceRing(ring.weights(), params.nodes), 0.12);
+    if (state.even < SETTLING || tick % 4 === 0)
+      follow(state.eased, traceRing(ring.weights(), params.nodes), 0.12);
     // On a moving source the ring lies still, and the line is carried away from it and back. Stirred, a ring would tangle.
     if (state.even < SETTLING) follow(state.points, state.eased, 0.12);
     carry(state.points, state.eased, context, 0.25);

@@ -41,6 +41,7 @@ test("a show hears the devices that it was given, and may have no others", async
   await show.until(() => show.evaluate(() => somscape.player.run.values.fold === 0.75));
   await show.evaluate(() => somscape.player.composition.set({ blackout: true }));
   await show.evaluate(() => somscape.onMessage({ type: "checkpoint", checkpoint: somscape.save() }));
+  expect(await show.evaluate(() => Object.keys(somscape.save()))).toEqual(["place", "identity", "settings"]);
   await show.playing();
   await show.stop();
 
@@ -51,6 +52,7 @@ test("a show hears the devices that it was given, and may have no others", async
     { camera: expect.stringMatching(/not plugged in. These are: \S/) },
   ]);
   expect(show.log).toMatch(/Resumed weave/);
+  expect(await show.evaluate(() => somscape.player.run.values.fold)).toBe(0.75);
   expect(show.log).toMatch(/FAULT The camera is off/);
   expect(await show.evaluate(() => somscape.player.composition.globals)).toMatchObject({
     blackout: true,

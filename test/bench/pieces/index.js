@@ -1,5 +1,5 @@
 // What each piece costs a frame at its defaults: `npm run bench -- pieces [piece…]`. A piece may have
-// settings after it, as in `wall,details=5000`.
+// settings after it, as in `wall,details=5000`. With `source=live` it sees a swaying fractal, in 30 decoded frames a second.
 import { sketches } from "../../../sketches/index.ts";
 import { launchBrowser } from "../../../src/server/browser.ts";
 import { serve } from "../../../src/server/server.ts";
@@ -32,10 +32,22 @@ async function play(words) {
     ...Object.fromEntries(settings.map((each) => each.split("="))),
   });
   const surface = await window.Surface.create({ width: 1920, height: 1080 });
+  const painting =
+    run.values.source === "live" &&
+    (await window.startRun({ source: "fractal" })).moment().source.layers[0].raster;
+  /** Gives the camera its next frame, if one is due. */
+  const film = () => {
+    if (!painting || run.tick % 2) return;
+    const [rgba, left] = [new Uint8Array(4 * 640 * 360), Math.round(60 + 60 * Math.sin(run.tick / 30))];
+    for (let y = 0; y < 360; y++)
+      rgba.set(painting.rgba.subarray(4 * (y * painting.width + left)).subarray(0, 4 * 640), 4 * 640 * y);
+    run.drive({}, { width: 640, height: 360, rgba, moving: true });
+  };
   const frames = async (count) => {
     const times = [];
     for (let frame = 0; frame < count; frame++) {
       await new Promise(requestAnimationFrame);
+      film();
       const start = performance.now();
       run.step();
       const step = performance.now() - start;
@@ -48,7 +60,7 @@ async function play(words) {
   };
   const stretches = [];
   for (let second = 2; second < 32; second += 4) {
-    run.seek(60 * second);
+    for (; run.tick < 60 * second; run.step()) film();
     stretches.push(await frames(30));
   }
   filling = true;
@@ -79,6 +91,7 @@ try {
     rows[piece] = {
       "step ms": +median(stretches.flat(), "step").toFixed(1),
       "script ms, 1080p": +median(stretches.flat(), "frame").toFixed(1),
+      "its mean": +(stretches.flat().reduce((sum, { frame }) => sum + frame, 0) / 240).toFixed(1),
       "in its worst stretch": +worst.toFixed(1),
       "frames/s, 720p": Math.round(1000 / median(whole, "frame")),
     };
