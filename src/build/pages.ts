@@ -5,6 +5,7 @@ import { normalizePath, type Plugin } from "vite";
 /** The pages beside the studio, each with the folder of src that holds its page.html. */
 const FOLDERS = {
   output: "studio/output",
+  view: "live/views",
   render: "export/browser/page",
   doctor: "doctor/browser",
   kiosk: "kiosk/browser",

@@ -15,6 +15,11 @@ export const repeated = (value: string, earlier: string[] = []): string[] => [..
 
 export const BROWSER_FLAG = ["--browser-flag <flag>", "for the browser; may be repeated", repeated] as const;
 
+export const VIEWS_FLAG = [
+  "--views <address[:port]>",
+  "let other machines that have the secret watch: 0.0.0.0 is every network (default port: 5959)",
+] as const;
+
 /** Reads a flag's whole number. */
 export const wholeNumber = (min: number, max: number) => between(min, max, "whole number");
 

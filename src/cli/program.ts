@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import { description, version } from "../../package.json";
-import { addOscOptions, addSettingOptions, BROWSER_FLAG, port } from "./flags.ts";
+import { addOscOptions, addSettingOptions, BROWSER_FLAG, port, VIEWS_FLAG } from "./flags.ts";
 import { addRenderCommand, addVaryCommand } from "./render.ts";
 import { addPartCommands } from "./parts.ts";
 import { addInputOptions, addShowCommand } from "./show.ts";
@@ -19,6 +19,7 @@ const studio = program
   .description("serve the studio and open it (the default)")
   .argument("[folder]", FOLDER)
   .option("--port <N>", "the port on this machine (default: 5757, or one for each folder)", port)
+  .option(...VIEWS_FLAG)
   .option("--no-open", "print the URL without opening a browser");
 addOscOptions(studio).action(async (folder, options) =>
   (await import("../studio/node/serve.ts")).studio(folder, options),

@@ -3,6 +3,7 @@ import { CODEC_NAMES, FORMATS } from "../export/formats.ts";
 import { MAX_DPI } from "../export/paper.ts";
 import { DEFAULT_STRAY } from "../export/variations/breed.ts";
 import { MAX_SECONDS } from "../render/shot.ts";
+import { GAMMA, MAX_COLUMNS, MAX_OVERLAP, MAX_ROWS } from "../render/slice.ts";
 import { addSettingOptions, between, BROWSER_FLAG, repeated, wholeNumber } from "./flags.ts";
 
 const codecsWith = (trait: "takesBitrate" | "alpha"): string =>
@@ -62,6 +63,19 @@ export function addRenderCommand(program: Command): void {
     )
     .option("--allow-flashes", "turn the flash limiter off")
     .option("--transparent", `leave out the ground color (PNG, ${codecsWith("alpha")})`)
+    .addOption(
+      command
+        .createOption("--slices <CxR>", "cut a wall into columns and rows, each a numbered file of --size")
+        .conflicts("bleed"),
+    )
+    .option("--slice <n>", "only this one of the slices", wholeNumber(1, MAX_COLUMNS * MAX_ROWS))
+    .option("--overlap <share>", "the share of a slice that its neighbor also shows", between(0, MAX_OVERLAP))
+    .option(
+      "--gamma <g>",
+      `the projectors', for blending the overlaps (default: ${GAMMA.usual})`,
+      between(GAMMA.min, GAMMA.max),
+    )
+    .addOption(command.createOption("--hard-edges", "do not blend the overlaps").conflicts("gamma"))
     .option(...DPI)
     .option(...BLEED)
     .option(...EMBED_SOURCE)

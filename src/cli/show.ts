@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { addOscOptions, addSettingOptions, between, BROWSER_FLAG, port } from "./flags.ts";
+import { addOscOptions, addSettingOptions, between, BROWSER_FLAG, port, VIEWS_FLAG } from "./flags.ts";
 
 /** Adds the flags for devices that a built site can have too. */
 export const addInputOptions = (command: Command): Command =>
@@ -17,6 +17,7 @@ export function addShowCommand(program: Command): void {
     .option("--watch <folder>", "pictures dropped in this folder join the show")
     .option("--state <folder>", "for its logs and checkpoints (default: in somscape-shows, in your home)")
     .option("--port <N>", "the status page's port (default: 5858, or any free one)", port)
+    .option(...VIEWS_FLAG)
     .option("--window", "rehearse in a window")
     .option("--patience <s>", "the seconds without a frame that count as a hang", between(2, 600), 4)
     .option(...BROWSER_FLAG)

@@ -1,4 +1,4 @@
-import { replayBmus, type BmuRecorder, withBmuLog } from "../som/bmu-log.ts";
+import { replayBmus, type BmuLog, withBmuLog } from "../som/bmu-log.ts";
 import type { Pixels } from "../sources/jpeg.ts";
 import type { Library } from "../sources/media.ts";
 import { ticksOf } from "../sketch/clock.ts";
@@ -29,7 +29,7 @@ export class Composition {
   /** The number of the cue that it last went to. It is for the controls, and no part of the state. */
   lastCue?: number;
   /** Records the BMUs of whatever trains on the GPU. As a `winners` event, they make another GPU train alike. */
-  bmuRecorder?: BmuRecorder;
+  bmuRecorder?: BmuLog;
   #winners: Uint8Array | undefined;
   #mixer: Mixer;
   #state: CompositionState;

@@ -29,6 +29,8 @@ export interface Listing {
   readonly changes?: string;
   /** The path of the folder in which the studio's server keeps the pages' work. */
   readonly work?: string;
+  /** Whether the server passes what is played on to views. */
+  readonly views?: boolean;
 }
 
 /** In this header a page repeats `work`, to say which folder its request is for. */

@@ -9,6 +9,8 @@ import { messageOf } from "../math/message.ts";
 export interface SketchVersion extends Sketch {
   readonly hash: string;
   readonly file: string;
+  /** The address of its module. */
+  readonly url: string;
   /** A sentence for each parameter that `step` has read and the sketch does not declare, with its place. */
   readonly undeclared: string[];
 }
@@ -64,5 +66,12 @@ export async function loadSketchVersion(
   };
   const step: Sketch["step"] = (state, context) =>
     sketch.step(state, { ...context, params: new Proxy(context.params, noteReads) });
-  return { ...guardAll({ ...sketch, step }), files: guardAll(sketch.files ?? {}), hash, file, undeclared };
+  return {
+    ...guardAll({ ...sketch, step }),
+    files: guardAll(sketch.files ?? {}),
+    hash,
+    file,
+    url,
+    undeclared,
+  };
 }

@@ -4,6 +4,18 @@ export interface Size {
   readonly height: number;
 }
 
+/** One screen's part of a wall of screens that are all the same shape. */
+export interface Slice {
+  /** From 1, along the top row and then down. */
+  readonly number: number;
+  readonly columns: number;
+  readonly rows: number;
+  /** The share of its width, or of its height, that it has in common with each neighbor. */
+  readonly overlap: number;
+  /** The projector's gamma. Without it, the overlaps are not blended. */
+  readonly gamma?: number;
+}
+
 /** How a piece is filmed. With the scene, it decides every pixel of every frame. */
 export interface Shot extends Size {
   readonly fps: number;
@@ -18,6 +30,8 @@ export interface Shot extends Size {
   readonly blur?: number;
   /** Leaves out the ground color. */
   readonly transparent?: boolean;
+  /** The part of a wall that the frame is. */
+  readonly slice?: Slice;
   /** In order, the frames that repeat the one before, because they would flash. */
   readonly held?: readonly number[];
 }

@@ -4,6 +4,7 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import { createRequire } from "node:module";
 import type { AddressInfo } from "node:net";
 import { dirname, join } from "node:path";
+import type { Duplex } from "node:stream";
 import sirv from "sirv";
 import { messageOf } from "../math/message.ts";
 
@@ -14,6 +15,9 @@ export const STUDIO_ROOT = join(PACKAGE_ROOT, "dist", "studio");
 
 /** Answers a request. What it throws becomes a 500 that carries the message. */
 export type Route = (request: IncomingMessage, response: ServerResponse, url: URL) => void | Promise<void>;
+
+/** Takes a request for a WebSocket. */
+export type Upgrade = (request: IncomingMessage, socket: Duplex, head: Buffer) => void;
 
 export interface ServeOptions {
   /** Without one, any free port. */
@@ -27,8 +31,9 @@ export interface ServeOptions {
 export interface Served {
   /** Ends in a slash. */
   readonly url: string;
-  /** For listening to `upgrade`; check such requests with `isOwnRequest`. */
   readonly server: Server;
+  /** By path, or `*` for any other. Add to it to take this site's own WebSockets. */
+  readonly upgrades: Record<string, Upgrade>;
   close(): Promise<void>;
 }
 
@@ -47,6 +52,12 @@ export const privateHeaders = (type: string): Record<string, string> => ({
   "cross-origin-resource-policy": "same-origin",
 });
 
+export const findRoute = (
+  routes: Readonly<Record<string, Route>>,
+  method = "",
+  path: string,
+): Route | undefined => routes[`${method} ${path}`] ?? routes[`${method} /${path.split("/")[1]}/*`];
+
 /** Answers one of this site's own requests with its route, or else with `otherwise`. @public The development server imports it by its path. */
 export async function respond(
   routes: Readonly<Record<string, Route>>,
@@ -57,14 +68,27 @@ export async function respond(
   try {
     if (!isOwnRequest(request)) return void response.writeHead(403).end("Only somscape's own pages may ask.");
     const url = new URL(request.url ?? "/", `http://${request.headers.host}`);
-    const route =
-      routes[`${request.method} ${url.pathname}`] ??
-      routes[`${request.method} /${url.pathname.split("/")[1]}/*`];
+    const route = findRoute(routes, request.method, url.pathname);
     await (route ? route(request, response, url) : otherwise());
   } catch (error) {
     if (!response.headersSent) response.writeHead(500, { "content-type": "text/plain; charset=utf-8" });
     response.end(messageOf(error));
   }
+}
+
+/** Passes each request for a WebSocket to what `find` gives, or refuses it. It returns a function that closes them all. */
+export function acceptUpgrades(
+  server: Server,
+  find: (request: IncomingMessage) => Upgrade | undefined,
+): () => void {
+  const sockets = new Set<Duplex>();
+  server.on("upgrade", (request, socket, head) => {
+    sockets.add(socket.on("error", () => {}).on("close", () => sockets.delete(socket)));
+    const upgrade = find(request);
+    if (upgrade) upgrade(request, socket, head);
+    else socket.end("HTTP/1.1 403 Forbidden\r\n\r\n", () => socket.destroy());
+  });
+  return () => sockets.forEach((socket) => socket.destroy());
 }
 
 /** Serves the built pages to this machine only. */
@@ -78,6 +102,10 @@ export async function serve({
   const server = createServer((request, response) =>
     respond(routes, request, response, () => files(request, response)),
   );
+  const upgrades: Record<string, Upgrade> = Object.create(null);
+  const dropSockets = acceptUpgrades(server, (request) =>
+    isOwnRequest(request) ? (upgrades[request.url!] ?? upgrades["*"]) : undefined,
+  );
 
   await once(server.listen(port, "127.0.0.1"), "listening").catch((error: NodeJS.ErrnoException) => {
     if (error.code !== "EADDRINUSE") throw error;
@@ -86,9 +114,11 @@ export async function serve({
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`,
     server,
+    upgrades,
     async close() {
       const closed = once(server.close(), "close");
       server.closeAllConnections();
+      dropSockets();
       await closed;
     },
   };

@@ -1,9 +1,12 @@
 import { CommandHandler } from "../live/commands/command-handler.ts";
+import { OutputSettings } from "../live/output/settings.ts";
 import { Player } from "../live/player/player.ts";
+import { broadcast } from "../live/views/broadcast.ts";
 import { openSettings } from "../live/work/settings.ts";
 import { recoverUnloaded } from "../live/work/unload.ts";
 import { messageOf } from "../math/message.ts";
 import { drawFromOriginals } from "../media/import/folder/originals.ts";
+import { catalog } from "../media/catalog.ts";
 import { MediaLoader } from "../media/media-loader.ts";
 import { Screen } from "../render/screen.ts";
 import { Surface } from "../render/surface.ts";
@@ -25,6 +28,16 @@ interface PlayerOptions {
   complain(this: void, text: string): void;
   /** Called when this window goes on from the autosave, because the one that was playing has died. */
   onRecover?(this: void): void;
+}
+
+/** Offers the piece to views for as long as this window is the one that plays it. */
+function broadcastAsOwner(link: SharedPlayer, player: Player, isOutput?: boolean): void {
+  const output = new OutputSettings();
+  let stop: (() => void) | undefined;
+  link.watch(() => {
+    if (link.isOwner) stop ??= broadcast(player, { settings: () => output.values, isOutput });
+    else stop = void stop?.();
+  });
 }
 
 /** What the studio and the output window have in common: the work, a player for it, and the link between windows. */
@@ -57,5 +70,6 @@ export async function startPlayer({
   const recover = () => (onRecover?.(), recoverSession(loader, work.session, complain));
   const link = new SharedPlayer({ session: work.session, turn: work.turn, handler, isOutput, recover });
   sendPreviews(link, screen);
+  if (catalog.listing.views) broadcastAsOwner(link, player, isOutput);
   return { work, loader, player, handler, link };
 }

@@ -3,6 +3,7 @@ import type { Replay } from "../../composition/replay.ts";
 import { PROBE } from "../../render/flash-limiter.ts";
 import { type Canvas, Screen } from "../../render/screen.ts";
 import type { Shot } from "../../render/shot.ts";
+import { tileOf } from "../../render/slice.ts";
 import { Surface } from "../../render/surface.ts";
 import { Film } from "../film.ts";
 import { showsClips } from "./clip-segments.ts";
@@ -26,10 +27,12 @@ export async function* scanFlashes(
   signal?: AbortSignal,
 ): AsyncGenerator<boolean, void> {
   if (shot.fps <= SAFE_FPS) return;
-  const scale = Math.min(1, PROBE.width / Math.max(shot.width, shot.height));
+  // The slices of a wall are judged as one picture, so that they all hold the same frames.
+  const { width, height } = shot.slice ? tileOf(shot.slice, shot).of : shot;
+  const scale = Math.min(1, PROBE.width / Math.max(width, height));
   const surface = await Surface.create({
-    width: Math.ceil(shot.width * scale),
-    height: Math.ceil(shot.height * scale),
+    width: Math.ceil(width * scale),
+    height: Math.ceil(height * scale),
   });
   const [film, screen] = [new Film(origin, shot), new Screen()];
   try {

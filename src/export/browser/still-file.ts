@@ -3,6 +3,7 @@ import { strToU8 } from "fflate";
 import { rgbaReader } from "./pixels.ts";
 import { streamPng } from "./png-stream.ts";
 import { drawPrint } from "./print.ts";
+import { slicedTarget } from "./sliced-target.ts";
 import { seekFilm } from "./record.ts";
 import type { Replay } from "../../composition/replay.ts";
 import { Film } from "../film.ts";
@@ -38,7 +39,7 @@ async function writePrint(film: Film, still: PngStill, surface: Surface, sink: S
   const { print, embedSource = false } = still;
   const scene = writeSceneFile(captureForStill(film.composition, isBundled, embedSource));
   const header = { ...outerSize(print), dpi: print.dpi, transparent: film.shot.transparent ?? false, scene };
-  const bands = drawPrint(film, print, surface, async (share) => {
+  const bands = drawPrint(film, print, slicedTarget(surface, film.shot.slice), async (share) => {
     sink.onProgress("drawing", share);
     await nextTask();
     sink.signal?.throwIfAborted();

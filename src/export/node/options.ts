@@ -1,8 +1,9 @@
 import { countFrames, readFps, readSize, type Shot } from "../../render/shot.ts";
 import type { SettingOptions } from "../../server/setting-flags.ts";
+import { readSlice, SLICE_FLAGS, type SliceOptions } from "./slices.ts";
 
 /** The flags of `somscape render`. Sizes, rates and ranges are as typed: each format reads them its own way. */
-export interface RenderOptions extends SettingOptions {
+export interface RenderOptions extends SettingOptions, SliceOptions {
   readonly output: string;
   readonly size?: string;
   readonly fps?: string;
@@ -38,7 +39,15 @@ export interface FrameRange {
 
 const SHOT_FLAGS = ["size", "fps", "seconds", "at", "loop", "supersample", "blur"] as const;
 /** The flags that every moving format takes. */
-export const FILM_FLAGS = [...SHOT_FLAGS, "frames", "allowFlashes", "jobs", "farm", "farmCommand"] as const;
+export const FILM_FLAGS = [
+  ...SHOT_FLAGS,
+  ...SLICE_FLAGS,
+  "frames",
+  "allowFlashes",
+  "jobs",
+  "farm",
+  "farmCommand",
+] as const;
 
 /** The shot that the flags describe, over a format's own defaults. */
 export function readShot(options: RenderOptions, defaults: Partial<RenderOptions> = {}): Shot {
@@ -54,6 +63,7 @@ export function readShot(options: RenderOptions, defaults: Partial<RenderOptions
     supersample,
     blur,
     transparent,
+    slice: readSlice(options),
   };
 }
 

@@ -21,6 +21,7 @@ import type { Distributor, OutputWriter } from "./render-context.ts";
 import type { RenderOptions } from "./options.ts";
 import { type PageFiles, type RenderPage } from "./page.ts";
 import { ProgressBar } from "./progress.ts";
+import { eachSlice } from "./slices.ts";
 import { checkPiece, readSubject } from "./subject.ts";
 import { findTake, fitToTake } from "./take.ts";
 
@@ -39,8 +40,10 @@ function filmIdOf(page: RenderPage, settings: unknown[]): string {
 }
 
 /** `somscape render`. */
-export const render = async (input: string, flags: RenderOptions): Promise<void> =>
-  renderWith(chooseWriter(flags), input, flags);
+export async function render(input: string, flags: RenderOptions): Promise<void> {
+  const format = chooseWriter(flags);
+  for (const each of eachSlice(flags)) await renderWith(format, input, each);
+}
 
 /** Reads a command's input, and renders it with a writer that may also write some `others` beside its output. */
 export async function renderWith(

@@ -46,6 +46,15 @@ export function readHead(bytes: Uint8Array, at: number, version = VERSION): Head
   return { ...head, kind: isWhole ? head.kind : undefined, checksum: view.getInt32(9) };
 }
 
+/** The head and body of each of some whole records. */
+export function* recordsIn(bytes: Uint8Array, version = VERSION): Generator<[Head, Uint8Array]> {
+  const size = headSize(version);
+  for (let at = 0; at < bytes.length;) {
+    const head = readHead(bytes, at, version);
+    yield [head, bytes.subarray(at + size, (at += size + head.length))];
+  }
+}
+
 /** Whether a body is the one that its head describes. */
 export const matchesHead = ({ checksum }: Head, body: Uint8Array): boolean =>
   checksum === undefined || checksum === CRC32.buf(body);

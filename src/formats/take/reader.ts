@@ -4,7 +4,7 @@ import type { LogEvent } from "../../composition/log.ts";
 import { TICK_RATE } from "../../sketch/clock.ts";
 import { kindSchema, valueSchema } from "../../sketch/params/value-schema.ts";
 import type { Media } from "../../sources/media.ts";
-import { type Head, headSize, isTake, matchesHead, readHead, START, VERSION } from "./format.ts";
+import { type Head, headSize, isTake, matchesHead, readHead, recordsIn, START, VERSION } from "./format.ts";
 
 /** A file that is read a part at a time. */
 export interface TakeFile {
@@ -77,10 +77,8 @@ export class TakeReader {
     const next = this.segments[this.segments.indexOf(segment) + 1];
     const records = await this.file.read(segment.at + segment.head.length, next ? next.at - size : this.size);
     const events = new Map<number, LogEvent[]>();
-    for (let at = 0; at < records.length;) {
-      const head = readHead(records, at, this.version);
-      const { kind, tick, length } = head;
-      const body = records.subarray(at + size, (at += size + length));
+    for (const [head, body] of recordsIn(records, this.version)) {
+      const { kind, tick } = head;
       if (kind !== "events") continue;
       const read = this.#parse(kind, head, body).map(([key, value]) => ({ tick, key, value }));
       events.set(tick, [...(events.get(tick) ?? []), ...read]);

@@ -1,11 +1,10 @@
-import { bytesToHex } from "@noble/hashes/utils";
 import { gpuInUse } from "../../som/backend.ts";
 import { BmuRecorder } from "../../som/bmu-log.ts";
 import { TICK_RATE } from "../../sketch/clock.ts";
 import type { Run } from "../../sketch/run/run.ts";
 import type { Composition } from "../../composition/composition.ts";
-import { HASH_BYTES } from "../../sketch/run/state.ts";
 import { START, writeRecord } from "./format.ts";
+import { hashAfterStep, listen, type Listener } from "./listeners.ts";
 
 /** A snapshot is due once the steps since the last have taken this many milliseconds, which a seek must repeat. */
 const SNAPSHOT_WORK = 750;
@@ -15,6 +14,8 @@ const [WEIGHT_BYTES, MAX_WEIGHT_GAP] = [20_000, 30 * TICK_RATE];
 
 /** Turns a composition, as it plays, into a take's bytes. Whoever steps the composition calls `stepped`, and stores what it drains. */
 export class TakeWriter {
+  /** Stops listening to the composition. */
+  readonly detach: () => void;
   readonly #media: Set<string>;
   /** Records in order. One that is still on its way from the GPU is empty. */
   readonly #records: Uint8Array[][] = [];
@@ -26,26 +27,38 @@ export class TakeWriter {
   #last: { readonly run: Run; readonly fallback?: string; readonly losses?: number };
   #snapshotBytes = 0;
 
-  /** Begins a take, or goes on with one that has brought the composition to where it is and holds the `stored` files. */
+  /**
+   * Begins a take, or goes on with one that has brought the composition to where it is and holds the `stored` files.
+   * A take for a `view` holds no files, and no snapshots to seek by.
+   */
   constructor(
     private readonly composition: Composition,
     stored?: readonly string[],
+    private readonly view?: Pick<Listener, "onEvents">,
   ) {
     this.#media = new Set(stored);
     this.#last = { run: composition.run, fallback: composition.run.fallback, losses: gpuInUse()?.losses };
     composition.flush();
-    composition.bmuRecorder = this.#bmuRecorder;
-    composition.onEvents = (events, media) => {
-      this.#addMedia(media);
-      this.#add(
-        "events",
-        events[0].tick,
-        events.map(({ key, value }) => [key, value]),
-      );
-    };
+    this.detach = listen(composition, {
+      bmuRecorder: this.#bmuRecorder,
+      onEvents: (events, media) => {
+        view?.onEvents(events, media);
+        this.#addMedia(media);
+        this.#add(
+          "events",
+          events[0].tick,
+          events.map(({ key, value }) => [key, value]),
+        );
+      },
+    });
     if (!stored) this.#records.push([START]);
-    if (!stored || composition.onGpu) this.#snapshot();
-    else this.#since.work = SNAPSHOT_WORK;
+    try {
+      if (!stored || composition.onGpu) this.#snapshot();
+      else this.#since.work = SNAPSHOT_WORK;
+    } catch (error) {
+      this.detach();
+      throw error;
+    }
   }
 
   /** The ids of the files that the take holds. */
@@ -68,10 +81,8 @@ export class TakeWriter {
     const mustStore = run.onGpu && (run !== last.run || this.#last.losses !== last.losses);
     if (mustStore || this.#isSnapshotDue()) this.#snapshot();
     if (onGpu || tick % TICK_RATE > 0) return;
-    // The platform hashes off this thread, where `hashOf` would hold up a frame.
-    const digest = crypto.subtle.digest("SHA-256", this.composition.fingerprint() as BufferSource);
-    this.#pending = Promise.all([digest, this.#pending]).then(([sum]) =>
-      this.#add("hash", tick, bytesToHex(new Uint8Array(sum, 0, HASH_BYTES))),
+    this.#pending = Promise.all([hashAfterStep(this.composition), this.#pending]).then(([hash]) =>
+      this.#add("hash", tick, hash),
     );
   }
 
@@ -93,7 +104,7 @@ export class TakeWriter {
   /** Stops listening to the composition, and gives the last bytes. */
   close(): Uint8Array[] {
     const bytes = [...this.drain(), ...this.#records.splice(0).flat()];
-    this.composition.onEvents = this.composition.bmuRecorder = undefined;
+    this.detach();
     return bytes;
   }
 
@@ -113,7 +124,7 @@ export class TakeWriter {
     const { ticks, work } = this.#since;
     if (ticks < MIN_GAP) return false;
     if (this.composition.onGpu) return ticks >= MAX_WEIGHT_GAP || ticks * WEIGHT_BYTES >= this.#snapshotBytes;
-    return ticks >= MAX_GAP || work >= SNAPSHOT_WORK;
+    return !this.view && (ticks >= MAX_GAP || work >= SNAPSHOT_WORK);
   }
 
   #snapshot(): void {
@@ -127,7 +138,7 @@ export class TakeWriter {
   #addMedia(ids: readonly string[]): void {
     const { library } = this.composition.run;
     for (const id of ids) {
-      if (this.#media.has(id) || !library.has(id)) continue;
+      if (this.view || this.#media.has(id) || !library.has(id)) continue;
       this.#media.add(id);
       this.#add("media", this.composition.tick, library.get(id));
     }

@@ -1,14 +1,13 @@
 import { readSize } from "../../render/shot.ts";
-import { defaultsOf, type Values } from "../../sketch/params/param.ts";
+import { defaultsOf } from "../../sketch/params/param.ts";
 import { type Lineup, LINEUP_FILE, LINEUP_VERSION } from "../lineup.ts";
 import type { Sketches } from "../../sketch/sketch.ts";
-import { readCorners, outputParams } from "../../live/output/params.ts";
+import { outputParams, windowParams } from "../../live/output/params.ts";
 import { Screen } from "../../render/screen.ts";
 import { Surface } from "../../render/surface.ts";
-import { followOutputSettings } from "../../live/output/projection.ts";
+import { project, windowSize } from "../../live/output/projection.ts";
 import { listenToInput } from "../../live/sketch-input.ts";
 import { Player } from "../../live/player/player.ts";
-import { canvasSize } from "../../live/player/resolution.ts";
 import { MediaLoader } from "../../media/media-loader.ts";
 import { PlaylistPlayer } from "./playlist-player.ts";
 import { fetchFile } from "./open-entry.ts";
@@ -20,28 +19,16 @@ async function fetchLineup(): Promise<Lineup> {
   return lineup;
 }
 
-function applyOutputSettings(given: Values, player: Player, picture: HTMLElement): void {
-  const values = { ...defaultsOf(outputParams), ...given };
-  const settings = {
-    values,
-    corners: readCorners(values.corners),
-    get size() {
-      const box = { width: innerWidth, height: innerHeight };
-      return "size" in given ? readSize(String(given.size)) : canvasSize(box, devicePixelRatio);
-    },
-    watch(watcher: () => void) {
-      addEventListener("resize", watcher);
-      watcher();
-    },
-  };
-  followOutputSettings(settings, player, picture);
-}
-
-/** Makes the bare player in `picture`, from the lineup beside the page. It plays once it is started. */
-export async function createKiosk(picture: HTMLElement, sketches: Sketches): Promise<PlaylistPlayer> {
+/** Makes the bare player in `picture`, from the lineup beside the page. It plays once it is started. `isServed` says that `somscape show` serves it, and so may have views. */
+export async function createKiosk(
+  picture: HTMLElement,
+  sketches: Sketches,
+  isServed: boolean,
+): Promise<PlaylistPlayer> {
   const [lineup, surface] = await Promise.all([fetchLineup(), Surface.create({ width: 1, height: 1 })]);
   document.title = lineup.title;
-  const fitted = Object.keys(lineup.screen).length > 0;
+  const values = { ...defaultsOf(outputParams), ...lineup.screen };
+  const fitted = Object.keys(lineup.screen).some((key) => key in windowParams || key === "corners");
   picture.classList.toggle("filling", !fitted);
   const { inputs } = lineup;
   // A site that is served without HTTPS gets no devices, and plays on without them.
@@ -52,7 +39,12 @@ export async function createKiosk(picture: HTMLElement, sketches: Sketches): Pro
     picture.append(screen.canvas);
     const player = new Player(show, surface, screen);
     listenToInput(picture, { sketch: () => player.run.sketch, send: (input) => player.input(input) });
-    if (fitted) applyOutputSettings(lineup.screen, player, picture);
+    const size = "size" in lineup.screen ? readSize(String(values.size)) : undefined;
+    if (fitted) project(picture, player, () => ({ values, size: size ?? windowSize() }));
+    if (isServed)
+      void import("../../live/views/broadcast.ts").then(({ broadcast }) =>
+        broadcast(player, { settings: () => values }),
+      );
     devices?.listen(inputs!, player, loader, (message) => playlist.onMessage(message));
     return player;
   });

@@ -20,7 +20,11 @@ function explain(cause: string, playlist?: PlaylistPlayer): void {
 }
 
 async function start(): Promise<void> {
-  const playlist = await createKiosk(document.querySelector<HTMLElement>(".picture")!, await openCatalog());
+  const playlist = await createKiosk(
+    document.querySelector<HTMLElement>(".picture")!,
+    await openCatalog(),
+    Boolean(key),
+  );
   // For the console, and for a page that embeds this one.
   Object.assign(globalThis, { somscape: playlist });
   if (key) return (await import("./supervised.ts")).supervise(playlist, key);

@@ -1,9 +1,10 @@
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { OSC } from "../../inputs/osc/protocol.ts";
 import { relayOsc } from "../../inputs/osc/node/relay.ts";
 import { BROWSER, needProgram } from "../../server/programs.ts";
 import { PACKAGE_ROOT, serve } from "../../server/server.ts";
+import { ViewRelay } from "../../server/views/relay.ts";
+import { serveViews } from "../../server/views/serve.ts";
 import { autostartFile, SYSTEMS } from "./autostart.ts";
 import { Blackout } from "./blackout.ts";
 import { Checkpoints } from "./checkpoints.ts";
@@ -21,6 +22,7 @@ import { FolderPoller } from "./folder-poller.ts";
 interface ShowOptions extends SiteOptions {
   readonly state?: string;
   readonly port?: number;
+  readonly views?: string;
   readonly window?: boolean;
   readonly patience: number;
   readonly browserFlag?: readonly string[];
@@ -78,7 +80,9 @@ async function run(site: Site, state: string, options: ShowOptions): Promise<voi
     patience: options.patience,
     isOpen: () => isOpenAt(Date.now()),
   });
+  const relay = new ViewRelay();
   const routes = {
+    ...relay.routes,
     ...showRoutes(site, new Monitor(supervisor, state), folder),
     ...controlRoutes(supervisor, state),
   };
@@ -86,9 +90,8 @@ async function run(site: Site, state: string, options: ShowOptions): Promise<voi
     if (options.port !== undefined) throw error;
     return serve({ routes });
   });
-  served.server.on("upgrade", (request, socket, head) => {
-    if (options.osc === undefined || request.url !== `/${OSC}`) supervisor.upgrade(request, socket, head);
-  });
+  served.upgrades["*"] = (request, socket, head) => supervisor.upgrade(request, socket, head);
+  const views = await serveViews(served, relay, options.views, state);
   const osc =
     options.osc !== undefined &&
     // The page logs what is wrong with a packet.
@@ -98,6 +101,7 @@ async function run(site: Site, state: string, options: ShowOptions): Promise<voi
   const lines = [
     `Status: ${served.url}`,
     `Logs:   ${state}`,
+    ...views,
     describeInputs(site.lineup.inputs),
     osc && `${osc.description}.`,
     "To stop, hold Q in the show for five seconds, or press Ctrl+C here.",

@@ -1,8 +1,7 @@
 import { readSize, type Size } from "../../render/shot.ts";
 import type { Value, Values } from "../../sketch/params/param.ts";
-import type { Spot } from "../link.ts";
 import { storedSettings, storeSettings, watchSettings } from "../work/settings.ts";
-import { outputParams, readCorners, readOutputValue } from "./params.ts";
+import { outputParams, readOutputValue } from "./params.ts";
 
 function readStored(key: string, fallback: Value): Value {
   try {
@@ -12,21 +11,25 @@ function readStored(key: string, fallback: Value): Value {
   }
 }
 
-/** The output window's settings. The work folder keeps them, and all windows share them. */
+/** The settings of the output window and the views. The work folder keeps them, and all windows share them. */
 export class OutputSettings {
+  #read?: { readonly stored: unknown; readonly values: Values };
+
+  /** The same object, until a setting changes. */
   get values(): Values {
-    return Object.fromEntries(
-      Object.entries(outputParams).map(([key, declared]) => [key, readStored(key, declared.default)]),
-    );
+    const stored = storedSettings("output");
+    if (stored !== this.#read?.stored) {
+      const entries = Object.entries(outputParams).map(([key, declared]) => [
+        key,
+        readStored(key, declared.default),
+      ]);
+      this.#read = { stored, values: Object.fromEntries(entries) };
+    }
+    return this.#read.values;
   }
 
   get size(): Size {
     return readSize(String(this.values.size));
-  }
-
-  /** Where the picture's corners go, as shares of the rectangle that it would fill unpinned. */
-  get corners(): Spot[] {
-    return readCorners(this.values.corners);
   }
 
   /** Calls `watcher` now, and after each change in any window. */

@@ -1,4 +1,5 @@
-import type { Size } from "../../render/shot.ts";
+import type { Size, Slice } from "../../render/shot.ts";
+import { tileOf } from "../../render/slice.ts";
 
 const COLORS = ["#fff", "#ff0", "#0ff", "#0f0", "#f0f", "#f00", "#00f"];
 const grays = (levels: number[]): string[] => levels.map((level) => `rgb(${level} ${level} ${level})`);
@@ -6,8 +7,11 @@ const RAMP = grays(Array.from({ length: 11 }, (_, i) => 25.5 * i));
 /** The darkest and the lightest steps, which a badly set projector runs together. */
 const ENDS = grays([0, 4, 8, 12, 16, 239, 243, 247, 251, 255]);
 
-/** A card for setting up a projector: a square grid, a circle, the frame's last pixels, colors and grays. */
-export function drawTestCard({ width, height }: Size): OffscreenCanvas {
+/**
+ * A card for setting up a projector: a square grid, a circle, the frame's last pixels, colors and grays. For a slice,
+ * the grid runs across the whole wall, and the rest is the slice's own.
+ */
+export function drawTestCard({ width, height }: Size, slice?: Slice): OffscreenCanvas {
   const card = new OffscreenCanvas(width, height);
   const context = card.getContext("2d")!;
   const unit = Math.min(width, height) / 12;
@@ -19,14 +23,20 @@ export function drawTestCard({ width, height }: Size): OffscreenCanvas {
   };
 
   fill("#202020", 0, 0, width, height);
-  for (let at = x % unit; at < width; at += unit) fill("#777", at - line / 2, 0, line, height);
-  for (let at = y % unit; at < height; at += unit) fill("#777", 0, at - line / 2, width, line);
+  const tile = slice ? tileOf(slice, { width, height }) : { of: { width, height }, x: 0, y: 0 };
+  const [middleX, middleY] = [tile.of.width / 2 - tile.x, tile.of.height / 2 - tile.y];
+  for (let at = middleX % unit; at < width + line; at += unit) fill("#777", at - line / 2, 0, line, height);
+  for (let at = middleY % unit; at < height + line; at += unit) fill("#777", 0, at - line / 2, width, line);
   Object.assign(context, { strokeStyle: "#fff", lineWidth: line });
-  context.strokeRect(line / 2, line / 2, width - line, height - line);
-  const circles = [
-    [x, y, 5.5],
-    ...[unit, width - unit].flatMap((a) => [unit, height - unit].map((b) => [a, b, 0.75])),
+  context.strokeRect(line / 2 - tile.x, line / 2 - tile.y, tile.of.width - line, tile.of.height - line);
+  // These lie where two slices overlap, or meet: each shows as one circle once the projectors agree.
+  const [across, down] = [width, height].map((side) => Math.round(side * (slice?.overlap ?? 0)) / 2);
+  const [left, right] = [
+    tile.x > 0 ? across : unit,
+    width - (tile.x + width < tile.of.width ? across : unit),
   ];
+  const [top, bottom] = [tile.y > 0 ? down : unit, height - (tile.y + height < tile.of.height ? down : unit)];
+  const circles = [[x, y, 5.5], ...[left, right].flatMap((a) => [top, bottom].map((b) => [a, b, 0.75]))];
   for (const [a, b, radius] of circles) {
     context.beginPath();
     context.arc(a, b, radius * unit, 0, 2 * Math.PI);
@@ -48,6 +58,7 @@ export function drawTestCard({ width, height }: Size): OffscreenCanvas {
     textAlign: "center",
     textBaseline: "middle",
   });
-  context.fillText(`${width} × ${height}`, x, y);
+  const name = slice ? `${slice.number}/${slice.columns * slice.rows}: ` : "";
+  context.fillText(`${name}${width} × ${height}`, x, y, 7.5 * unit);
   return card;
 }

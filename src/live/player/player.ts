@@ -8,7 +8,7 @@ import type { Point } from "../../sketch/sketch.ts";
 import { pointAt } from "../../sketch/eye.ts";
 import type { View } from "../../sketch/view.ts";
 import type { Screen } from "../../render/screen.ts";
-import type { Surface } from "../../render/surface.ts";
+import type { DrawOptions, Surface } from "../../render/surface.ts";
 import { gpuInUse } from "../../som/backend.ts";
 import { type CatchUp, isBehind } from "./catch-up.ts";
 import { GpuQueue, Pacer } from "./pacer.ts";
@@ -18,6 +18,8 @@ import { canvasSize, Governor } from "./resolution.ts";
 
 /** Once a frame's ticks have taken this many milliseconds, the piece slows down rather than freeze the page. */
 const STEP_BUDGET = 24;
+/** A view cannot slow the piece down, so it gives up frames to keep in step. */
+const VIEW_STEP_BUDGET = 100;
 /** The most ticks in one frame while a paused piece catches up. */
 const CATCH_UP_TICKS = 120;
 /** A plain sketch that needs more seconds than this to run through its past starts again instead. */
@@ -33,6 +35,14 @@ function watchReads(point: Point, onRead: () => void): Point {
   });
 }
 
+/** Follows what a player has on screen, whether that is the live composition or a replay. */
+export interface PlayerObserver {
+  /** Called after each step. */
+  stepped(): void;
+  /** Called once a frame, after its steps. */
+  frame(time: number): void;
+}
+
 /** Plays a composition live: it draws on a surface, for a screen that fills its parent. It has no controls of its own. */
 export class Player {
   playing = true;
@@ -42,8 +52,11 @@ export class Player {
   catchUp?: CatchUp;
   /** Draws at exactly this size, however slow that is and whatever the screen's. */
   size?: Size;
-  /** Shown in place of the composition, which plays on. Call `changed` after setting it. */
-  cover?: OffscreenCanvas;
+  /** For drawing only a part of the picture, or no ground. Call `changed` after setting it. */
+  drawOptions: Pick<DrawOptions, "tile" | "transparent"> = {};
+  /** In a view, this takes the place of the clock. It is told how many steps the frame has had so far. */
+  isStepDue?: (time: number, steps: number) => boolean;
+  observer?: PlayerObserver;
   /** Plays in place of the composition, which waits. */
   replay?: Replay;
   /** Whether the replay may step now. Its events are fetched as it goes. */
@@ -59,6 +72,7 @@ export class Player {
 
   #composition: Composition;
   #view?: View;
+  #cover?: OffscreenCanvas;
   #hover?: Spot;
   /** Whether the last drawing read the pointer's place. */
   #hoverShows = false;
@@ -67,6 +81,7 @@ export class Player {
   /** Whether the flash limiter has kept the last drawing from the screen. */
   #held = false;
   #faulted = false;
+  #inFrame = false;
   #governor = new Governor();
   #governed?: unknown;
   readonly #preloader: Preloader;
@@ -99,6 +114,12 @@ export class Player {
     this.changed();
   }
 
+  /** Shown in place of the composition, which plays on. It shows even after a fault. */
+  set cover(cover: OffscreenCanvas | undefined) {
+    this.#held ||= cover !== this.#cover && (cover !== undefined || this.#view !== undefined);
+    this.#cover = cover;
+  }
+
   /** The live composition, or the replay's while there is one. */
   get onScreen(): Composition {
     return this.replay?.composition ?? this.#composition;
@@ -113,7 +134,11 @@ export class Player {
   step(): void {
     const start = performance.now();
     this.#stale = true;
-    if (this.replay) return this.replayReady() ? this.replay.step() : undefined;
+    if (this.replay) {
+      if (!this.replayReady()) return;
+      this.replay.step();
+      return this.observer?.stepped();
+    }
     try {
       this.#composition.step();
     } catch (error) {
@@ -121,6 +146,7 @@ export class Player {
       throw error;
     }
     this.onStep?.(performance.now() - start);
+    this.observer?.stepped();
   }
 
   /** Whether the sketch has thrown since the last change. */
@@ -161,6 +187,14 @@ export class Player {
   }
 
   readonly #frame = async (time: number): Promise<void> => {
+    await this.frame(time);
+    requestAnimationFrame(this.#frame);
+  };
+
+  /** Steps and draws one frame. Call it only while the page is hidden, and so gets no animation frames. */
+  async frame(time: number): Promise<void> {
+    if (this.#inFrame) return;
+    this.#inFrame = true;
     const { time: then, stepping, played } = this.#last;
     // While a lost GPU is being replaced, the CPU would take seconds over each frame of a large map.
     const waiting = this.onScreen.onGpu && gpuInUse()?.ready === false;
@@ -169,20 +203,22 @@ export class Player {
     this.#last = { time, stepping: 0, played: playing };
     if (this.playing || this.replay) this.catchUp = undefined;
     try {
-      if (active && this.catchUp) this.#advance(CATCH_UP_TICKS);
+      if (active && this.catchUp) this.#advance(CATCH_UP_TICKS, time);
       if (playing && played) {
         this.#govern(time - then, stepping);
-        this.#advance(this.#pacer.ticksAfter(time - then));
+        this.#advance(this.isStepDue ? Infinity : this.#pacer.ticksAfter(time - then), time);
       }
+      this.observer?.frame(time);
       if (active) await this.#draw(time);
       else if (this.#held) this.#present(time);
       if (active && !this.#held && (await this.#preloader.frame(this.#composition))) this.#stale = true;
     } catch (error) {
       [this.#faulted, this.catchUp] = [true, undefined];
       this.onFault?.(error);
+    } finally {
+      this.#inFrame = false;
     }
-    requestAnimationFrame(this.#frame);
-  };
+  }
 
   #govern(elapsed: number, stepping: number): void {
     // Each piece starts again at full resolution.
@@ -191,11 +227,13 @@ export class Player {
     this.#governor.observe(elapsed, stepping);
   }
 
-  #advance(due: number): void {
+  #advance(due: number, time: number): void {
     const onGpu = this.onScreen.onGpu;
     const ticks = onGpu ? this.#gpuQueue.admit(due) : Math.min(due, this.surface.plain.pace.ticks);
     const start = performance.now();
-    for (let i = 0; i < ticks && this.#last.stepping < STEP_BUDGET; i++) {
+    const budget = this.isStepDue ? VIEW_STEP_BUDGET : STEP_BUDGET;
+    for (let i = 0; i < ticks && this.#last.stepping < budget; i++) {
+      if (this.isStepDue?.(time, i) === false) return;
       if (this.catchUp && !isBehind(this.catchUp, this.#composition)) {
         [this.catchUp, this.#stale] = [undefined, true];
         return;
@@ -222,7 +260,11 @@ export class Player {
     const moment = this.onScreen.moment();
     // The live blackout also covers a take that is being watched.
     const isDark = this.replay && this.#composition.globals.blackout;
-    this.#view = await surface.draw(isDark ? blackedOut(moment) : moment, { pointer, live: true });
+    this.#view = await surface.draw(isDark ? blackedOut(moment) : moment, {
+      ...this.drawOptions,
+      pointer,
+      live: true,
+    });
     this.#keepUp();
     this.#present(time);
     this.onFrame?.();
@@ -232,7 +274,7 @@ export class Player {
   #keepUp(): void {
     const { ticks, wait } = this.surface.plain.pace;
     this.#stale ||= ticks === 0 || this.surface.sharpening;
-    if (wait < MAX_WAIT || this.replay) return;
+    if (wait < MAX_WAIT || this.replay || this.isStepDue) return;
     const { seed, sketch } = this.run;
     this.#composition.set({ seed });
     this.onNote?.(
@@ -241,6 +283,6 @@ export class Player {
   }
 
   #present(time: number): void {
-    this.#held = !this.screen.present(this.cover ?? this.surface.canvas, time);
+    this.#held = !this.screen.present(this.#cover ?? this.surface.canvas, time);
   }
 }

@@ -38,7 +38,7 @@ export class Recorder {
     try {
       this.#writer = new TakeWriter(composition, from?.stored);
     } catch (error) {
-      this.#halt();
+      clearInterval(this.#timer);
       throw error;
     }
     const ended = new Promise((resolve) => this.#ended.signal.addEventListener("abort", resolve));
@@ -80,7 +80,7 @@ export class Recorder {
 
   #halt(): void {
     clearInterval(this.#timer);
-    this.composition.onEvents = this.composition.bmuRecorder = undefined;
+    this.#writer.detach();
     this.#ended.abort();
   }
 

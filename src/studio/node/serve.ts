@@ -3,6 +3,8 @@ import type { OscFlags } from "../../inputs/osc/node/relay.ts";
 import { findFolder } from "../../server/folder/find.ts";
 import { pointAtTypes } from "../../server/folder/types.ts";
 import { serve, type Served, type ServeOptions } from "../../server/server.ts";
+import { ViewRelay } from "../../server/views/relay.ts";
+import { serveViews } from "../../server/views/serve.ts";
 import { prune } from "../../server/work/prune.ts";
 import { WorkFolder, workRoot } from "../../server/work/work-folder.ts";
 import { studioRoutes } from "./routes.ts";
@@ -28,23 +30,26 @@ async function serveFrom(port: number, routes: ServeOptions["routes"], tries = T
 /** Serves the studio until the process is ended. */
 export async function studio(
   named: string | undefined,
-  options: OscFlags & { port?: number; open: boolean },
+  options: OscFlags & { port?: number; open: boolean; views?: string },
 ): Promise<void> {
   const place = findFolder(named);
   if (place) await pointAtTypes(place.root);
   const work = new WorkFolder(workRoot(place?.root));
   await prune(work).catch(() => {});
-  const routes = studioRoutes(work, place);
+  const relay = new ViewRelay();
+  const routes = studioRoutes(work, place, relay);
   const served = await (options.port === undefined
     ? serveFrom(place ? portOf(place.root) : FIRST_PORT, routes)
     : serve({ port: options.port, routes }));
   const { url } = served;
+  const views = await serveViews(served, relay, options.views, work.root);
   const osc =
     options.osc !== undefined &&
     (await (
       await import("../../inputs/osc/node/relay.ts")
     ).relayOsc(served, { port: options.osc, host: options.oscHost }));
   console.log(`The studio is at ${url} (Ctrl+C stops it)\nYour work is kept in ${work.root}`);
+  for (const line of views) console.log(line);
   if (osc) console.log(osc.description);
   if (options.open)
     await open(url).catch(() => console.error("Could not start a browser: open that address in one."));

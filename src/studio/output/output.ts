@@ -2,7 +2,7 @@ import { listenToInputs } from "../../inputs/listen.ts";
 import { type Link, onState, type PlayerState } from "../../live/link.ts";
 import { heldLocks, hold } from "../../live/locks.ts";
 import { keepAwake } from "../../live/output/awake.ts";
-import { followOutputSettings } from "../../live/output/projection.ts";
+import { fillOnClick, project } from "../../live/output/projection.ts";
 import { OutputSettings } from "../../live/output/settings.ts";
 import { keepSending } from "../../live/work/files.ts";
 import { messageOf } from "../../math/message.ts";
@@ -18,9 +18,7 @@ const LOCK_MS = 3000;
 
 /** A click or F fills the display. The keys that play the piece work here, whether or not a studio is open. */
 function listenToUser(link: Link, sketches: Sketches): void {
-  const fill = (): void => void document.documentElement.requestFullscreen({ navigationUI: "hide" });
-  addEventListener("click", fill);
-  addEventListener("contextmenu", (event) => event.preventDefault());
+  const fill = fillOnClick();
   let state: PlayerState | undefined;
   onState(link, (reported) => (state = reported));
   listenToKeys(Object.values(createActions(link, sketches, { toggleFullscreen: fill })), () => state);
@@ -47,7 +45,8 @@ export async function startOutput(picture: HTMLElement, sketches: Sketches): Pro
   const blame = (cause: unknown): void => complain(`In the output window: ${messageOf(cause)}`);
   addEventListener("error", ({ message }) => blame(message));
   addEventListener("unhandledrejection", ({ reason }) => blame(reason));
-  followOutputSettings(new OutputSettings(), player, picture);
+  const settings = new OutputSettings();
+  settings.watch(project(picture, player, () => settings));
   keepSaving(work.session, player, handler, complain);
   keepSending();
   listenToUser(link, sketches);

@@ -1,4 +1,4 @@
-import { outputParams } from "../../live/output/params.ts";
+import { cornersOf, isPinned, withCorners } from "../../live/output/params.ts";
 import { clamp } from "../../math/scalar.ts";
 import { button, element } from "../dom.ts";
 import { drawing } from "../icons.ts";
@@ -13,16 +13,20 @@ const ARROWS: Readonly<Record<string, Spot>> = {
   ArrowDown: { x: 0, y: 1 },
 };
 
-/** The four-corner pin: drag a corner, or move it a pixel at a time with the arrows. */
-export function createCornerPin(settings: OutputSettings): HTMLElement {
+/**
+ * The four-corner pin: drag a corner, or move it a pixel at a time with the arrows. `chosen` gives the slice that it
+ * pins, or 0 for the output window. Call `show` when that changes.
+ */
+export function createCornerPin(
+  settings: OutputSettings,
+  chosen = (): number => 0,
+): { pad: HTMLElement; show(): void } {
+  const cornersNow = (): Spot[] => cornersOf(settings.values, chosen());
   function move(corner: number, { x, y }: Spot): void {
-    const corners = settings.corners.with(corner, { x: clamp(x), y: clamp(y) });
     try {
-      settings.set({
-        corners: corners
-          .flatMap((each) => [each.x, each.y].map((share) => Number(share.toFixed(5))))
-          .join(" "),
-      });
+      settings.set(
+        withCorners(settings.values, chosen(), cornersNow().with(corner, { x: clamp(x), y: clamp(y) })),
+      );
     } catch {
       // The corner stops short of folding the picture over.
     }
@@ -49,7 +53,7 @@ export function createCornerPin(settings: OutputSettings): HTMLElement {
       if (!way) return;
       event.preventDefault();
       const [{ x, y }, { width, height }, pixels] = [
-        settings.corners[corner],
+        cornersNow()[corner],
         settings.size,
         event.shiftKey ? 10 : 1,
       ];
@@ -57,17 +61,17 @@ export function createCornerPin(settings: OutputSettings): HTMLElement {
     });
     return handle;
   });
-  const unpinned = outputParams.corners.default;
-  const reset = button(() => settings.set({ corners: unpinned }), {}, "Unpin");
+  const reset = button(() => settings.set(withCorners(settings.values, chosen())), {}, "Unpin");
   const pad = element("div", { class: "pad" }, outline, element("span", {}, "Corner pin"), reset, ...handles);
-  settings.watch(() => {
-    const { corners, size, values } = settings;
+  function show(): void {
+    const [{ size, values }, corners] = [settings, cornersNow()];
     pad.style.aspectRatio = String(clamp(size.width / size.height, 1, 3));
     outline.firstElementChild!.setAttribute("d", `M${corners.map(({ x, y }) => `${x} ${y}`).join("L")}z`);
     corners.forEach(({ x, y }, i) =>
       Object.assign(handles[i].style, { left: `${100 * x}%`, top: `${100 * y}%` }),
     );
-    reset.hidden = values.corners === unpinned;
-  });
-  return pad;
+    reset.hidden = !isPinned(values, chosen());
+  }
+  settings.watch(show);
+  return { pad, show };
 }

@@ -1,13 +1,14 @@
 import type { FolderApi } from "tweakpane";
-import type { Values } from "../../sketch/params/param.ts";
+import type { Params, Values } from "../../sketch/params/param.ts";
 import { messageOf } from "../../math/message.ts";
 import { button, element } from "../dom.ts";
 import type { Link, PlayerState } from "../../live/link.ts";
 import { addField } from "../panel/field.ts";
 import { addToFolder } from "../panel/folder.ts";
-import { outputParams } from "../../live/output/params.ts";
+import { viewParams, windowParams } from "../../live/output/params.ts";
 import { createCornerPin } from "./corner-pin.ts";
 import type { Display, PerformContext } from "./context.ts";
+import { createSlices, viewLink } from "./slices.ts";
 
 declare global {
   interface Window {
@@ -47,8 +48,8 @@ function createOpener({ output, messages }: PerformContext): HTMLElement {
   return element("div", {}, closed, opened);
 }
 
-/** Fills the Output folder: the window itself, and its settings. */
-export function addOutput(folder: FolderApi, context: PerformContext): void {
+/** Adds a control for each of some output settings. */
+function addSettings(folder: FolderApi, params: Params, context: PerformContext): void {
   const { outputSettings, messages } = context;
   const set = (values: Values): void => {
     try {
@@ -69,11 +70,22 @@ export function addOutput(folder: FolderApi, context: PerformContext): void {
       show();
     },
   };
-  addToFolder(folder, createOpener(context));
-  const { corners: _corners, ...listed } = outputParams;
-  const fields = Object.entries(listed).map(([key, declared]) =>
+  const fields = Object.entries(params).map(([key, declared]) =>
     addField(folder, key, declared, { ...context, link }),
   );
-  addToFolder(folder, createCornerPin(outputSettings));
   outputSettings.watch(show);
+}
+
+/** Fills the Output folder: the window itself, and its settings. */
+export function addOutput(folder: FolderApi, context: PerformContext): void {
+  addToFolder(folder, createOpener(context));
+  addSettings(folder, windowParams, context);
+  addToFolder(folder, createCornerPin(context.outputSettings).pad);
+}
+
+/** Fills the Views folder: a link to a view, the wall's settings, and its slices. */
+export function addViews(folder: FolderApi, context: PerformContext): void {
+  addToFolder(folder, viewLink("", "Open a view"));
+  addSettings(folder, { ...viewParams, testCard: windowParams.testCard }, context);
+  addToFolder(folder, createSlices(context.outputSettings));
 }

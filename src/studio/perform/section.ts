@@ -1,5 +1,6 @@
 import type { FolderApi } from "tweakpane";
 import { globalParams } from "../../composition/globals.ts";
+import { catalog } from "../../media/catalog.ts";
 import { frameParams } from "../../sketch/view.ts";
 import { actionButton } from "../controls/dock.ts";
 import { element } from "../dom.ts";
@@ -9,7 +10,7 @@ import { addFolder, addStatus, addToFolder, createPane } from "../panel/folder.t
 import { createBin } from "./bin.ts";
 import type { PerformContext } from "./context.ts";
 import { createCues } from "./cues.ts";
-import { addOutput } from "./output.ts";
+import { addOutput, addViews } from "./output.ts";
 import { createTakes, lengthOf } from "./takes.ts";
 
 /** The panel's section for playing live. It starts closed, and stays as it is from piece to piece. */
@@ -32,6 +33,7 @@ export function createPerformSection(context: PerformContext): HTMLElement {
   addToFolder(addFolder(section, "bin"), createBin(context));
   addToFolder(addFolder(section, "takes"), createTakes(context));
   addOutput(addFolder(section, "output"), context);
+  if (catalog.listing.views) addViews(addFolder(section, "views"), context);
   return container;
 }
 

@@ -32,6 +32,7 @@ import { clipSoundOf, describeClip, wavOf } from "../clip-sound.ts";
 import type { Composition } from "../../../composition/composition.ts";
 import { segmentsAround, showsClips } from "../clip-segments.ts";
 import { findHeldFrames, holdingFrames, isModulated, shownFrames } from "../flashes.ts";
+import { slicedTarget } from "../sliced-target.ts";
 import { writeStill } from "../still-file.ts";
 import type { Breeding } from "../../variations/relatives.ts";
 import { findSeries, type Series } from "../../variations/series.ts";
@@ -208,7 +209,7 @@ export class PageRenderer implements PageApi {
 
   async #startFilm(shot: Shot): Promise<void> {
     const film = (this.#film = new Film(this.#origin, shot));
-    const draw = createFrameDrawer(film, await Surface.create(shot));
+    const draw = createFrameDrawer(film, slicedTarget(await Surface.create(shot), shot.slice));
     this.#shown = shownFrames(shot.held);
     this.#draw = holdingFrames((frame) => film.load(frame).then(() => draw(frame)), shot.held);
   }

@@ -21,6 +21,11 @@ const flags = z.object({
   supersample: z.optional(z.int()),
   blur: z.optional(z.int()),
   transparent: z.optional(z.boolean()),
+  slices: z.optional(z.string()),
+  slice: z.optional(z.int()),
+  overlap: z.optional(z.number()),
+  gamma: z.optional(z.number()),
+  hardEdges: z.optional(z.boolean()),
   allowFlashes: z.optional(z.boolean()),
 });
 

@@ -43,7 +43,7 @@ async function bind(port: number, host: string): Promise<Socket> {
 
 /** Passes OSC from a UDP port on to a server's own pages, for as long as it serves. If it cannot, it closes the server. */
 export async function relayOsc(
-  { server, close }: Served,
+  { server, upgrades, close }: Served,
   { port, host = "127.0.0.1", complain = console.error }: OscOptions,
 ): Promise<{ port: number; description: string }> {
   const udp = await bind(port, host).catch(async (error: unknown) => {
@@ -90,12 +90,8 @@ export async function relayOsc(
   server.prependListener("request", (request, response) => {
     if (isOwnRequest(request)) response.setHeader("Server-Timing", `${OSC};desc="${host}, port ${bound}"`);
   });
-  server.on("upgrade", (request, socket, head) => {
-    if (request.url !== `/${OSC}`) return void (server.listenerCount("upgrade") === 1 && socket.destroy());
-    socket.on("error", () => {});
-    if (!isOwnRequest(request)) return void socket.end("HTTP/1.1 403 Forbidden\r\n\r\n");
+  upgrades[`/${OSC}`] = (request, socket, head) =>
     pages.handleUpgrade(request, socket, head, (page) => page.on("error", () => {}));
-  });
   server.once("close", () => udp.close());
 
   const reach = /^(127\.|::1$)/.test(host) ? "from this machine only" : "from anyone on the network";
