@@ -94,10 +94,15 @@ function readLook({ width, height, rgba }: Raster, crop: Bounds, looks: Float32A
   }
 }
 
+/** Reading thousands of looks takes several frames, so they are kept for as long as the works and images stay. */
+const known = new WeakMap<Works, { images: Picture["image"][]; looks: Float32Array }>();
+
 /** Every work's miniature, one after another. */
 export function looksOf(works: Works, context: Context): Float32Array {
+  const [stored, images, kept] = [storedWorks(works, context), imagesOf(context), known.get(works)];
+  if (kept?.images.every((image, i) => image === images[i])) return kept.looks;
   const looks = new Float32Array(LOOK * works.count);
-  const [stored, images] = [storedWorks(works, context), imagesOf(context)];
+  known.set(works, { images, looks });
   for (let work = 0; work < works.count; work++) {
     const rgba = stored(work)?.miniature;
     if (!rgba) readLook(images[works.images[work]] as Raster, cropOf(works, work), looks, LOOK * work);

@@ -12,6 +12,7 @@ import { MarkLayer } from "./mark-layer.ts";
 import { dotBatch, lineBatch, meshBatch } from "./geometry.ts";
 import { DecodedImages } from "./decoded-images.ts";
 import type { ShownPicture } from "./gl/pictures.ts";
+import type { Size } from "./shot.ts";
 import { Originals } from "./originals.ts";
 import type { Scope } from "./gl/uniforms.ts";
 import { isLaidOver } from "../sketch/params/settings.ts";
@@ -149,7 +150,14 @@ export class CanvasPainter implements Painter {
   }
 
   pictures(pictures: readonly Picture[]): void {
-    const shown = pictures.map((picture) => this.#sharpen(picture));
+    // Thousands of pictures may be parts of one file, which is looked up once.
+    const sizes = new Map<Picture["image"], Size | undefined>();
+    const shown = pictures.map((picture) => {
+      const { image, original } = picture;
+      if (!original) return picture;
+      if (!sizes.has(image)) sizes.set(image, image instanceof Uint8Array ? this.images.get(image) : image);
+      return this.#sharpen(picture, sizes.get(image));
+    });
     this.marks.draw((layer) => layer.pictures.draw(shown, this.images, this.#setup.frame));
   }
 
@@ -171,15 +179,12 @@ export class CanvasPainter implements Painter {
   }
 
   /** A picture with its original in its place, if it is in the frame and would be blurred. */
-  #sharpen(picture: Picture): ShownPicture {
-    const { image, original, crop, x, y, width, height } = picture;
+  #sharpen(picture: Picture, pixels: Size | undefined): ShownPicture {
+    const { original, crop, x, y, width, height } = picture;
     const { seen, scale } = this.#setup.frame;
-    const pixels = original && (image instanceof Uint8Array ? this.images.get(image) : image);
-    if (!pixels) return picture;
-    const [across, down] = [
-      Math.abs(seen.left + seen.width / 2 - x),
-      Math.abs(seen.top + seen.height / 2 - y),
-    ];
+    if (!original || !pixels) return picture;
+    const across = Math.abs(seen.left + seen.width / 2 - x);
+    const down = Math.abs(seen.top + seen.height / 2 - y);
     if (2 * across > seen.width + width + height || 2 * down > seen.height + width + height) return picture;
     // The whole original's size, at as many pixels to a source unit as the image has.
     const perUnit = Math.min((crop.width * pixels.width) / width, (crop.height * pixels.height) / height);

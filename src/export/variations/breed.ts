@@ -87,7 +87,7 @@ export function breed(
   random: Random,
 ): Values {
   // One turn of the hue for all colors keeps their harmony.
-  const hue = 0.2 * stray * random.normal();
+  const hue = 0.12 * stray * random.normal();
   // A far relative may start from a preset.
   const [leaps, preset] = [random.next() < 1.6 * (stray - 0.5), random.next()];
   const vary = (key: string): Value => {
