@@ -57,7 +57,7 @@ function furnished() {
   const files = {
     "photo.jpg portrait.jpg me.jpg photos/portrait.jpg drop/a.png": picture,
     "print.png": Buffer.concat([picture.subarray(0, 33), pngChunk(SCENE_CHUNK, scene), picture.subarray(33)]),
-    "my.scene evening.scene my-show/evening.scene": scene,
+    "my.scene evening.scene my-show/evening.scene media/examples/series.scene": scene,
     "set.take": Buffer.concat([read("test/fixtures/version-1/small.take"), ...quarterHour]),
     "score.wav song.wav room.wav": sound,
     "flowers.csv new-flowers.csv": read("test/fixtures/iris.csv"),

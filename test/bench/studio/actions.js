@@ -122,3 +122,20 @@ export async function exports({ paused, time }) {
   }
   await page.close();
 }
+
+/** From the key until the first tiles and the whole sheet, while the default piece plays on from its twentieth second. */
+export async function variations({ paused, time }) {
+  const page = await paused("", 1200);
+  await page.keyboard.press("Space");
+  const tile = (number) =>
+    page
+      .locator(".tiles button")
+      .nth(number - 1)
+      .waitFor();
+  await time("The first variation", () => page.keyboard.press("d").then(() => tile(1)), { tries: 1 });
+  await time("Two more", () => tile(3), { tries: 1 });
+  await time("The rest of the sheet", () => page.locator(".variations[aria-busy=false]").waitFor(), {
+    tries: 1,
+  });
+  await page.close();
+}
