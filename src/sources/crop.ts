@@ -1,5 +1,6 @@
 import { clamp } from "../math/scalar.ts";
 import { covering, cropped } from "./bounds.ts";
+import { costly } from "./costly.ts";
 import { Recent } from "./recent.ts";
 import { type Bounds, type Raster, rasterWith } from "./source.ts";
 
@@ -50,5 +51,7 @@ export function cropRaster(raster: Raster, crop: Crop): Raster {
   const part = cropWindow(raster, crop);
   if (part.width === raster.width && part.height === raster.height) return raster;
   const kept = cuts.get(raster) ?? cuts.set(raster, new Recent(3)).get(raster)!;
-  return kept.get(Object.values(part), () => cut(raster, part));
+  return kept.get(Object.values(part), () =>
+    costly("crop", [raster, ...Object.values(part)], () => cut(raster, part)),
+  );
 }

@@ -1,6 +1,7 @@
 import { fromLinear, toLinear } from "../math/color.ts";
 import { cbrt, pow } from "../math/portable.ts";
 import { clamp, lerp, smoothstep } from "../math/scalar.ts";
+import { costly } from "./costly.ts";
 import { gradePixels, lumaOf } from "./grade.ts";
 import { along, center, equalize, quantile } from "./histogram.ts";
 import { Recent } from "./recent.ts";
@@ -62,9 +63,8 @@ function fitCurve(counts: Float64Array): Float64Array {
 /** The table of levels runs on this far past both ends, so that it also holds a channel to its range. */
 const MARGIN = 1536;
 
-/** A raster with other levels, or the same one if they change nothing. Its heights follow its tones. */
+/** A raster with other levels. Its heights follow its tones. */
 function applyLevels(raster: Raster, { auto, toning, black, white, gamma, shot }: Levels): Raster {
-  if (auto === 0 && toning === 0 && black === 0 && white === 1 && gamma === 1) return raster;
   const { counts, chroma } = shot ?? survey(raster);
   const fitted = fitCurve(counts).map((tone, bin) => lerp(bin / 255, tone, auto));
   const manual = (tone: number): number => pow(clamp((tone - black) / (white - black || 1e-9)), 1 / gamma);
@@ -122,7 +122,13 @@ const copies = new WeakMap<Raster, Recent<Raster>>();
 /** A raster at some levels, or the `known` result from another thread. The last few last as long as the raster does. */
 export function withLevels(raster: Raster, levels: Levels, known?: Raster): Raster {
   const kept = copies.get(raster) ?? copies.set(raster, new Recent(3)).get(raster)!;
-  return kept.get(Object.values(levels), () => known ?? applyLevels(raster, levels));
+  const { auto, toning, black, white, gamma } = levels;
+  const key = Object.values(levels);
+  return kept.get(key, () =>
+    auto === 0 && toning === 0 && black === 0 && white === 1 && gamma === 1
+      ? raster
+      : costly("levels", [raster, ...key], () => known ?? applyLevels(raster, levels)),
+  );
 }
 
 /** The raster at each of the levels that it was lately asked for at, or else as it is. */

@@ -1,5 +1,6 @@
 import { clamp } from "../math/scalar.ts";
 import { covering } from "./bounds.ts";
+import { costly } from "./costly.ts";
 import { lumaOf } from "./grade.ts";
 import { Recent } from "./recent.ts";
 import { type Bounds, type Raster, rasterWith } from "./source.ts";
@@ -30,5 +31,7 @@ function applyMask(raster: Raster, frame: Bounds, mask: Raster): Raster {
 const kept = new Recent<Raster>(4);
 
 /** A raster that is clear wherever a mask is black or clear. Both are scaled to cover the frame. */
-export const masked = (raster: Raster, frame: Bounds, mask: Raster): Raster =>
-  kept.get([raster, frame.width, frame.height, mask], () => applyMask(raster, frame, mask));
+export function masked(raster: Raster, frame: Bounds, mask: Raster): Raster {
+  const key = [raster, frame.width, frame.height, mask];
+  return kept.get(key, () => costly("mask", key, () => applyMask(raster, frame, mask)));
+}

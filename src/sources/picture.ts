@@ -2,6 +2,7 @@ import { decode, hasPngSignature } from "fast-png";
 import { writeLab } from "../math/color.ts";
 import { messageOf } from "../math/message.ts";
 import { clamp } from "../math/scalar.ts";
+import { fromFile } from "./costly.ts";
 import type { Pixels } from "./jpeg.ts";
 import { leveledCopies } from "./levels.ts";
 import type { Media } from "./media.ts";
@@ -19,7 +20,7 @@ let pinned = new Map<Uint8Array, Raster | undefined>();
 function remember(picture: Media, make: () => Raster): Raster {
   const raster = pinned.get(picture.bytes) ?? decoded.get([picture.bytes], make);
   if (pinned.has(picture.bytes)) pinned.set(picture.bytes, raster);
-  return raster;
+  return fromFile(picture.bytes, raster);
 }
 
 /** Keeps these pictures' pixels from now on, in place of any pinned before, and gives those that have none yet. */

@@ -1,6 +1,7 @@
 import { clamp } from "../math/scalar.ts";
 import { Bilinear } from "./bilinear.ts";
 import { blur } from "./blur.ts";
+import { costly } from "./costly.ts";
 import { Recent } from "./recent.ts";
 import type { Bounds, SourceLayer, Source } from "./source.ts";
 
@@ -16,6 +17,12 @@ export interface Terrain {
 
 const terrains = new Recent<Terrain>(10);
 const mixed = new Recent<Terrain>(2);
+
+export type TerrainShape = [smoothing: number, cells: number];
+const asked = new WeakMap<Source, Recent<TerrainShape>>();
+
+/** The terrains that were lately made of a source, which the next source will probably need too. */
+export const terrainShapesOf = (source: Source): TerrainShape[] => asked.get(source)?.values() ?? [];
 
 /** The terrain of a grid of heights laid over some bounds, blurred over about `smoothing` source units. */
 export function createTerrain(raw: Float32Array, width: number, bounds: Bounds, smoothing: number): Terrain {
@@ -40,7 +47,10 @@ export function createTerrain(raw: Float32Array, width: number, bounds: Bounds, 
  * A source's terrain, blurred over about `smoothing` source units, with some `cells` along its long side. It is made
  * again only when the source changes.
  */
-export function terrainOf({ bounds, layers }: Source, smoothing: number, cells = 640): Terrain {
+export function terrainOf(source: Source, smoothing: number, cells = 640): Terrain {
+  const { bounds, layers } = source;
+  const shapes = asked.get(source) ?? asked.set(source, new Recent(3)).get(source)!;
+  shapes.get([smoothing, cells], () => [smoothing, cells]);
   const parts = layers.map((layer) => layerTerrain(layer, bounds, Math.round(smoothing * cells), cells));
   if (parts.length === 1) return parts[0];
   // Blurring and slopes are linear, so a crossfade only has to mix its layers' terrains.
@@ -60,7 +70,7 @@ function layerTerrain(
   radius: number,
   cells: number,
 ): Terrain {
-  return terrains.get([raster, radius, cells, bounds.width, bounds.height, placed.width], () => {
+  const make = (): Terrain => {
     const [width, height] = [bounds.width, bounds.height].map((side) =>
       Math.max(2, Math.round(side * cells)),
     );
@@ -75,7 +85,9 @@ function layerTerrain(
       }
     }
     return createTerrain(heights, width, bounds, radius / cells);
-  });
+  };
+  const key = [raster, radius, cells, bounds.width, bounds.height, placed.width];
+  return terrains.get(key, () => costly("terrain", key, make));
 }
 
 /** Writes the height and the two slopes at a point to `out`. */

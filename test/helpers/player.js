@@ -10,7 +10,9 @@ import { library } from "./library.js";
 
 /** Stands in for the Web Worker that decodes stored pictures, which Node lacks. */
 class DecodingWorker {
-  postMessage({ stored }) {
+  postMessage({ stored, files }) {
+    // With no results from the source's worker, the page does the work.
+    if (files) queueMicrotask(() => this.onmessage({ data: new Map() }));
     // The preloader only gets pictures ready early, so its requests can go unanswered.
     if (stored) queueMicrotask(() => this.onmessage({ data: { raster: readWorkingPng(stored) } }));
   }

@@ -24,6 +24,7 @@ import { pointerSettings } from "./pointer.ts";
 import { isEdit, isStreamed, Queue } from "./queue.ts";
 import { remediesFor } from "./remedies.ts";
 import { Reporter } from "./reporter.ts";
+import { SourceWait } from "./source-wait.ts";
 
 type OpenCommand = Extract<Command, { type: "open" }>;
 
@@ -49,6 +50,7 @@ export class CommandHandler implements Link {
   readonly #reporter: Reporter;
   readonly #hotReload: HotReload;
   readonly #deferred: Deferred;
+  readonly #sourceWait: SourceWait;
   readonly #queue = new Queue(
     (error) => this.#reporter.problem(messageOf(error)),
     (values) => this.#setAgain(values),
@@ -65,6 +67,7 @@ export class CommandHandler implements Link {
     this.#takes = new Takes(player, loader, (text) => this.#reporter.problem(text));
     this.#editor = new Editor(player, loader);
     this.#editor.choices = choices;
+    this.#sourceWait = new SourceWait(player, this.#editor, loader.library);
     this.#reporter = new Reporter(player, loader, this.#editor, this.#takes);
     this.#hotReload = new HotReload(player, loader);
     this.#deferred = new Deferred(player);
@@ -92,12 +95,13 @@ export class CommandHandler implements Link {
   send(command: Command): void {
     if (command.type === "hover") return this.player.hover(command.at);
     if (command.type === "input") return this.player.input(command.input);
-    if (this.#queue.canRunNow(command, paramsOf(this.player.run.sketch))) return this.#carryOutNow(command);
-    this.#queue.add(async () => {
-      if (!this.#begin(command)) return;
-      await this.#carryOut(command);
-      this.#end(command);
-    }, command);
+    const canRunNow = this.#queue.canRunNow(command, paramsOf(this.player.run.sketch));
+    if (canRunNow && !this.#sourceWait.isNeeded(command)) return this.#carryOutNow(command);
+    this.#queue.addCommand(command, async (due) => {
+      if (!this.#begin(due)) return;
+      await this.#carryOut(due);
+      this.#end(due);
+    });
   }
 
   /** Waits for the commands sent so far. */
@@ -191,6 +195,7 @@ export class CommandHandler implements Link {
 
   async #set(values: Values, command: Command): Promise<void> {
     await this.#editor.load(values);
+    await this.#sourceWait.wait(values, this.#queue.backlog);
     this.#editor.set(values, command);
   }
 

@@ -7,6 +7,7 @@ import { fitCues, fitScene } from "../../formats/scene/fit.ts";
 import { resumeScene } from "../../formats/scene/resume.ts";
 import type { SavedScene } from "../../formats/scene/scene-file.ts";
 import type { MediaLoader } from "../../media/media-loader.ts";
+import type { NextValues } from "../../media/source-preparer.ts";
 import type { Composition } from "../../composition/composition.ts";
 import { fullLabelOf } from "../../sketch/params/label.ts";
 import { readValue, type Values } from "../../sketch/params/param.ts";
@@ -91,14 +92,9 @@ export class Editor {
 
   /** Makes a change whose files are loaded. */
   set(asked: Values, { gesture, live }: SetOptions = {}): void {
-    const { composition, run, playing } = this.player;
+    const { composition, run } = this.player;
     if (!live && !Object.keys(asked).some((key) => key.endsWith("piece"))) checkTyped(composition, asked);
-    const chosen = "piece" in asked || "preset" in asked ? this.#chosenFor(asked) : {};
-    // The log gets the cue's number, so that a replay need not know which cue came before.
-    const cue = asked.cue === "next" && { cue: nextCue(composition.globals, composition.lastCue) };
-    // A paused composition would stay at the start of a crossfade.
-    const cut = !playing && ("cue" in asked || "crossfade" in asked) && { crossfade: 0 };
-    const settings = { ...chosen, ...fileSettings(run, chosen, asked), ...asked, ...cue, ...cut };
+    const settings = this.#settingsFor(asked);
     const need = this.#needOf(settings);
     const undo = live || this.history.covers(gesture) ? undefined : this.#prepareUndo(settings, need);
     this.#apply(settings, need);
@@ -106,6 +102,13 @@ export class Editor {
     if (change) this.history.record(change, gesture);
     if (composition.run !== run || !Object.keys(settings).every(isGlobalKey))
       this.choices = updateChoices(this.choices, composition.run, asked);
+  }
+
+  /** What a change would make of the piece's values. */
+  valuesAfter(asked: Values): NextValues {
+    const { composition, run } = this.player;
+    const { scene, changes } = composition.plan(this.#settingsFor(asked));
+    return { values: { ...(scene ?? run).values, ...changes }, restarts: scene !== undefined };
   }
 
   /** Cuts to another composition. */
@@ -123,6 +126,16 @@ export class Editor {
 
   travel(direction: "undo" | "redo"): void {
     this.history.travel(direction, (change) => this.#revert(change));
+  }
+
+  #settingsFor(asked: Values): Values {
+    const { composition, run, playing } = this.player;
+    const chosen = "piece" in asked || "preset" in asked ? this.#chosenFor(asked) : {};
+    // The log gets the cue's number, so that a replay need not know which cue came before.
+    const cue = asked.cue === "next" && { cue: nextCue(composition.globals, composition.lastCue) };
+    // A paused composition would stay at the start of a crossfade.
+    const cut = !playing && ("cue" in asked || "crossfade" in asked) && { crossfade: 0 };
+    return { ...chosen, ...fileSettings(run, chosen, asked), ...asked, ...cue, ...cut };
   }
 
   #needOf(settings: Values): Need | undefined {

@@ -2,6 +2,7 @@ import type { Command } from "../link.ts";
 import type { Params, Values } from "../../sketch/params/param.ts";
 import { globalParams, isGlobalKey } from "../../composition/globals.ts";
 import { RELEASING_KEYS } from "../../composition/modulators/timeline.ts";
+import { mergeCommands } from "./merge.ts";
 
 /** These never wait behind a file that is loading. */
 const URGENT = ["blackout", "freeze", "master"];
@@ -40,6 +41,19 @@ export class Queue {
   /** Waits for the work given so far. */
   get settled(): Promise<void> {
     return this.#last;
+  }
+
+  /** How many jobs wait behind the one that is running. */
+  get backlog(): number {
+    return Math.max(0, this.#waiting.length - 1);
+  }
+
+  /** Adds a command, or merges it into the last if that has not started. */
+  addCommand(command: Command, carryOut: (command: Command) => Promise<void>): void {
+    const last = this.backlog > 0 ? this.#waiting.at(-1) : undefined;
+    const merged = last && this.#ahead.size === 0 && mergeCommands(last, command);
+    if (merged) this.#waiting[this.#waiting.length - 1] = merged;
+    else this.add(() => carryOut(this.#waiting[0]!), command);
   }
 
   add(work: () => Promise<void>, command?: Command): void {

@@ -1,3 +1,4 @@
+import { costly } from "../../sources/costly.ts";
 import { Density, sortCells, type SortedCells } from "../../sources/density.ts";
 import { fitTones } from "../../sources/fit-tones.ts";
 import { type Survey, withLevels } from "../../sources/levels.ts";
@@ -50,12 +51,17 @@ export function measure(raster: Raster, frame: Bounds, sampling: Sampling, known
   const local = by === "even" ? 0 : sampling["sample.local"];
   const kept = stagesOf(raster);
   const auto = by === "even" || readsMotion(by) ? 0 : sampling["sample.auto"];
-  const tones = kept.tones.get(
-    [frame.width, frame.height, by, auto],
-    () => known?.tones ?? fitTones(tonesOf(raster, frame, by), auto),
+  const stage = <Result extends object>(
+    name: keyof Measures,
+    recent: Recent<Result>,
+    key: unknown[],
+    make: () => Result,
+  ) => recent.get(key, () => costly(name, key, () => (known?.[name] as Result | undefined) ?? make()));
+  const tones = stage("tones", kept.tones, [raster, frame.width, frame.height, by, auto], () =>
+    fitTones(tonesOf(raster, frame, by), auto),
   );
-  const details = local ? kept.details.get([tones], () => known?.details ?? localContrast(tones)) : undefined;
-  const cells = kept.cells.get([tones, local], () => known?.cells ?? sortCells(tones, local, details));
+  const details = local ? stage("details", kept.details, [tones], () => localContrast(tones)) : undefined;
+  const cells = stage("cells", kept.cells, [tones, local], () => sortCells(tones, local, details));
   return { tones, details, cells };
 }
 

@@ -1,6 +1,7 @@
 import { cropped, mixBounds } from "../../sources/bounds.ts";
 import { cropRaster } from "../../sources/crop.ts";
 import { collectionOf } from "../../sources/collection.ts";
+import { costly, nameFile } from "../../sources/costly.ts";
 import { Painting } from "../../sources/fractal/painting.ts";
 import type { Fractal } from "../../sources/fractal/view.ts";
 import { rasterOfFrame } from "../../sources/frames.ts";
@@ -68,6 +69,7 @@ export class Sources {
   readonly #library: Library;
   readonly #sources = new Recent<Source>(2);
   readonly #paintings = new Recent<Painting>(4);
+  readonly #fractals = new Recent<Raster>(4);
   readonly #letterings = new Recent<Lettering>(1);
   readonly #texts = new Recent<Raster>(1);
 
@@ -213,32 +215,36 @@ export class Sources {
     const drift = settings["fractal.drift"];
     const period = ticksOf(settings["fractal.period"]);
     const moments = Math.round(period / DRIFT_TICKS);
-    const painting = (moment: number): Painting => {
-      const fractal: Fractal = {
-        kind: settings["fractal.kind"],
-        power: settings["fractal.power"],
-        angle: settings["fractal.angle"],
-        reach: settings["fractal.reach"],
-        seed: settings["fractal.seed"],
-        x: settings["fractal.x"],
-        y: settings["fractal.y"],
-        zoom: settings["fractal.zoom"],
-        turn: settings["fractal.turn"],
-        palette: settings["fractal.palette"],
-        detail: settings["fractal.detail"],
-        drift,
-        phase: (moment % moments) / moments,
-      };
-      return this.#paintings.get(
-        [settings["source.crop"], ...Object.values(fractal)],
-        () => new Painting(fractal, frame),
+    const fractalAt = (moment: number): Fractal => ({
+      kind: settings["fractal.kind"],
+      power: settings["fractal.power"],
+      angle: settings["fractal.angle"],
+      reach: settings["fractal.reach"],
+      seed: settings["fractal.seed"],
+      x: settings["fractal.x"],
+      y: settings["fractal.y"],
+      zoom: settings["fractal.zoom"],
+      turn: settings["fractal.turn"],
+      palette: settings["fractal.palette"],
+      detail: settings["fractal.detail"],
+      drift,
+      phase: (moment % moments) / moments,
+    });
+    const keyOf = (moment: number): unknown[] => [
+      settings["source.crop"],
+      ...Object.values(fractalAt(moment)),
+    ];
+    const painting = (moment: number): Painting =>
+      this.#paintings.get(keyOf(moment), () => new Painting(fractalAt(moment), frame));
+    const finished = (moment: number): Raster =>
+      this.#fractals.get(keyOf(moment), () =>
+        costly("fractal", keyOf(moment), () => painting(moment).finish()),
       );
-    };
-    if (drift === 0) return [[painting(0).finish(), 1]];
+    if (drift === 0) return [[finished(0), 1]];
     const place = ((tick % period) * moments) / period;
     const moment = Math.floor(place);
     const fade = place - moment;
-    const [now, next] = [painting(moment).finish(), painting(moment + 1).finish()];
+    const [now, next] = [finished(moment), finished(moment + 1)];
     // The moment after is painted a little each tick, so that no one tick pays for it.
     painting(moment + 2).advance(Math.min(fade + moments / period, 1));
     return [
@@ -248,22 +254,26 @@ export class Sources {
   }
 
   #text(settings: SourceSettings, frame: Bounds): Raster {
-    const type = {
-      words: settings["text.words"],
-      font: fontOf(this.#media(settings["text.font"], "font"), settings["text.weight"]),
-      align: settings["text.align"],
-      spacing: settings["text.spacing"],
-    };
-    const size = settings["text.size"];
-    const lettering = this.#letterings.get([settings["source.crop"], size, ...Object.values(type)], () =>
-      setLettering(type, size, frame),
-    );
+    const font = this.#media(settings["text.font"], "font");
+    const {
+      "text.words": words,
+      "text.weight": weight,
+      "text.align": align,
+      "text.spacing": spacing,
+      "text.size": size,
+    } = settings;
+    const shape = [settings["source.crop"], nameFile(font.bytes), words, weight, align, spacing, size];
+    const lettering = (): Lettering =>
+      this.#letterings.get(shape, () =>
+        setLettering({ words, font: fontOf(font, weight), align, spacing }, size, frame),
+      );
     const inks = {
       from: settings["text.from"],
       to: settings["text.to"],
       ground: settings["text.ground"],
       clear: settings["text.clear"],
     };
-    return this.#texts.get([lettering, ...Object.values(inks)], () => inkLettering(lettering, inks));
+    const key = [...shape, ...Object.values(inks)];
+    return this.#texts.get(key, () => costly("text", key, () => inkLettering(lettering(), inks)));
   }
 }

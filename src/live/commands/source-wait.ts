@@ -1,0 +1,47 @@
+import type { SourceNeed } from "../../media/source-job.ts";
+import { changesSource, SourcePreparer } from "../../media/source-preparer.ts";
+import type { Values } from "../../sketch/params/param.ts";
+import type { Library } from "../../sources/media.ts";
+import type { Command } from "../link.ts";
+import type { Player } from "../player/player.ts";
+import type { Editor } from "./editor.ts";
+
+/** With more commands than this in line, the page drops a frame rather than fall further behind. */
+const MAX_BACKLOG = 6;
+
+/**
+ * Holds a change back while a worker makes its source, so that a playing piece drops no frame. The change is logged
+ * at the tick when it is made, so a replay is exact.
+ */
+export class SourceWait {
+  readonly #preparer: SourcePreparer;
+
+  constructor(
+    private readonly player: Player,
+    private readonly editor: Editor,
+    library: Library,
+  ) {
+    this.#preparer = new SourcePreparer(library);
+  }
+
+  isNeeded(command: Command): boolean {
+    return command.type === "set" && this.#needOf(command.values) !== undefined;
+  }
+
+  /** `backlog` is how many commands wait behind this one. */
+  async wait(settings: Values, backlog: number): Promise<void> {
+    const need = backlog > MAX_BACKLOG ? undefined : this.#needOf(settings);
+    if (need) await this.#preparer.prepare(need);
+  }
+
+  #needOf(settings: Values): SourceNeed | undefined {
+    const { playing, suspended, faulted, run } = this.player;
+    if (!playing || suspended || faulted || !Object.keys(settings).some(changesSource)) return undefined;
+    try {
+      return this.#preparer.needOf(run, this.editor.valuesAfter(settings));
+    } catch {
+      // Settings that are wrong are refused when they are made.
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,114 @@
+import { afterEach, expect, test, vi } from "vitest";
+import { defineSketch, terrainOf } from "../../src/index.ts";
+import { Run } from "../../src/sketch/run/run.ts";
+import { recordResults, supplyResults } from "../../src/sources/costly.ts";
+import { library, paintPicture } from "../helpers/library.js";
+import { startStudio } from "../helpers/player.js";
+
+const reader = defineSketch({
+  title: "Reader",
+  params: {},
+  defaults: { source: "fractal", "fractal.detail": 256, "sample.by": "edges", "sample.local": 0.5 },
+  setup: () => ({ sum: 0 }),
+  step(state, { source, random }) {
+    const numbers = [
+      ...source.samples(random, 20, { position: 1, color: 1 }),
+      ...terrainOf(source, 0.02, 16).data,
+    ];
+    for (const number of numbers) state.sum += number;
+  },
+  draw() {},
+});
+const sketches = new Map([["reader", reader]]);
+const picture = () => paintPicture("stripes", 40, 30, (x, y) => [6 * x, 8 * y, 200 * (x & 1)]);
+
+// The worker has modules of its own, and so its own caches.
+vi.resetModules();
+const { doSourceJob } = await import("../../src/media/source-job.ts");
+
+afterEach(() => supplyResults(new Map()));
+
+/** A playing studio whose worker answers only when `answer` is called. */
+async function start() {
+  const studio = await startStudio(sketches, { settings: { piece: "reader" } });
+  studio.loader.library.set("stripes", picture());
+  const jobs = [];
+  vi.stubGlobal(
+    "Worker",
+    class {
+      postMessage = (job) => jobs.push({ worker: this, job: structuredClone(job) });
+      terminate() {}
+    },
+  );
+  const asked = async () => {
+    await vi.advanceTimersByTimeAsync(0);
+    return jobs.shift();
+  };
+  const answer = async ({ worker, job }) =>
+    worker.onmessage({ data: structuredClone(await doSourceJob(job)) });
+  await studio.frames(2);
+  return { ...studio, asked, answer };
+}
+
+test.each([
+  { "fractal.x": 0.3 },
+  { source: "text", "text.words": "Hi" },
+  { source: "stripes", "source.gamma": 1.5, "source.zoom": 1.5 },
+])(
+  "a worker makes the source for %o while the piece plays on, and the state is that of a straight run",
+  async (values) => {
+    const { player, handler, frames, asked, answer, seen } = await start();
+    const [top, before] = [player.run.top(), player.run.tick];
+    handler.send({ type: "set", values });
+    await vi.waitFor(async () => (seen.job ??= await asked()) ?? Promise.reject(new Error("No job yet.")), {
+      timeout: 30_000,
+    });
+    await frames(3);
+    expect(player.run.tick).toBe(before + 3);
+    expect(player.run.values).not.toMatchObject(values);
+    await answer(seen.job);
+    await handler.settled();
+    expect([...recordResults(() => player.step()).keys()]).toEqual([]);
+
+    supplyResults(new Map());
+    const straight = new Run(top, sketches, new Map([...library, ["stripes", picture()]]));
+    straight.seek(before + 3);
+    straight.set(values);
+    straight.step();
+    expect(player.run.hash()).toBe(straight.hash());
+  },
+);
+
+test("a drag asks the worker only for where it has got to, and one undo takes it all back", async () => {
+  const { player, handler, asked, answer, send } = await start();
+  for (let i = 1; i <= 20; i++) handler.send({ type: "set", values: { "fractal.x": i / 100 }, gesture: 1 });
+  for (const x of [0.01, 0.2]) {
+    const waiting = await asked();
+    expect(waiting.job.values["fractal.x"]).toBe(x);
+    await answer(waiting);
+  }
+  await handler.settled();
+  expect(player.run.values["fractal.x"]).toBe(0.2);
+  await send("undo");
+  expect(player.run.values["fractal.x"]).toBe(0);
+});
+
+test("pans that wait end where they would one by one, also if the worker fails", async () => {
+  const pans = [1.5, 1, 0.8].map((zoom, i) => ({
+    type: "pan",
+    from: { x: 0.2 * i, y: 0.6 },
+    to: { x: 0.5, y: 0.1 * i },
+    zoom,
+    gesture: 1,
+  }));
+  const { player, handler, asked, send } = await start();
+  for (const pan of pans) handler.send(pan);
+  for (let job; (job = await asked());) job.worker.onerror({ preventDefault() {} });
+  await handler.settled();
+  const merged = player.run.values;
+  await send("undo", { type: "play", playing: false });
+  for (const pan of pans) await send(pan);
+  for (const key of ["fractal.x", "fractal.y", "fractal.zoom"])
+    expect(merged[key]).toBeCloseTo(player.run.values[key], 5);
+  expect(merged["fractal.zoom"]).toBe(1.2);
+});
