@@ -6,7 +6,7 @@ import { sketches } from "../../../sketches/index.ts";
 import { relayOsc } from "../../../src/inputs/osc/node/relay.ts";
 import { serve } from "../../../src/server/server.ts";
 import { eventsIn, openTake, replay } from "../../helpers/takes.js";
-import { quantile, withRig } from "./rig.js";
+import { holdFrames, quantile, withRig } from "./rig.js";
 
 const TRIES = 30;
 const clock = () => performance.timeOrigin + performance.now();
@@ -113,28 +113,12 @@ export const flood = (options) =>
 export const swap = (options) =>
   withRig(options, async ({ output, session, send }) => {
     const pictures = ["kingfisher", "terrace", "astronaut", "camera"];
-    /** Holds the frames, and turns each one by hand, so that its thread time can be read. */
-    await output.evaluate(
-      () =>
-        new Promise((held) => {
-          let now = performance.now();
-          window.requestAnimationFrame = (frame) => {
-            window.turn = () => frame((now += 1000 / 60));
-            held();
-          };
-        }),
-    );
-    const thread = async () =>
-      (await session.send("Performance.getMetrics")).metrics.find(({ name }) => name === "ThreadTime").value;
+    const turn = await holdFrames({ output, session });
     async function frames(count, change) {
-      const times = [];
-      while (times.length < count) {
-        const before = await thread();
-        if (change && times.length === 0)
-          await send({ type: "set", values: change, live: true }).then(() => sleep(300));
-        await output.evaluate(() => window.turn());
-        times.push(1000 * ((await thread()) - before));
-      }
+      const times = change
+        ? [await turn(() => send({ type: "set", values: change, live: true }).then(() => sleep(300)))]
+        : [];
+      while (times.length < count) times.push(await turn());
       return times;
     }
     const describe = (times) =>

@@ -21,14 +21,14 @@ function instrument() {
 }
 
 /** Plays a piece in the output window, with the studio as its remote, for as long as `use` takes. */
-export async function withRig({ size, light }, use, served = undefined) {
+export async function withRig({ size, light, scripts = [] }, use, served = undefined) {
   const server = served ?? (await serve());
   const browser = await launchBrowser();
   try {
     const [width, height] = size.split("x").map(Number);
     const context = await browser.newContext({ viewport: { width: 800, height: 500 } });
     context.setDefaultTimeout(300_000);
-    await context.addInitScript(instrument);
+    for (const script of [instrument, ...scripts]) await context.addInitScript(script);
     const studio = await context.newPage();
     await studio.goto(`${server.url}?${new URLSearchParams({ piece: "weave", ...light })}`);
     for (const name of ["Perform", "Output"]) await studio.getByRole("button", { name, exact: true }).click();
@@ -52,4 +52,26 @@ export async function withRig({ size, light }, use, served = undefined) {
   } finally {
     await Promise.all([browser.close(), served ?? server.close()]);
   }
+}
+
+/** Stops the output's frames. The result turns one by hand, after `first`, and gives the thread's milliseconds in both. */
+export async function holdFrames({ output, session }) {
+  await output.evaluate(
+    () =>
+      new Promise((held) => {
+        let now = performance.now();
+        window.requestAnimationFrame = (frame) => {
+          window.turn = () => frame((now += 1000 / 60));
+          held();
+        };
+      }),
+  );
+  const thread = async () =>
+    (await session.send("Performance.getMetrics")).metrics.find(({ name }) => name === "ThreadTime").value;
+  return async (first) => {
+    const before = await thread();
+    await first?.();
+    await output.evaluate(() => window.turn());
+    return 1000 * ((await thread()) - before);
+  };
 }

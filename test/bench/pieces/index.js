@@ -4,34 +4,16 @@ import { sketches } from "../../../sketches/index.ts";
 import { launchBrowser } from "../../../src/server/browser.ts";
 import { serve } from "../../../src/server/server.ts";
 import { buildPage } from "../../helpers/build-page.js";
+import { allowScriptOnly } from "../script-only.js";
 
 /** Runs in the page. Times 30 frames in every four seconds of a piece's first 32, and then some whole frames. */
 async function play(words) {
   const [piece, ...settings] = words.split(",");
-  // Filling pixels is the GPU's work where there is one, so script time is taken with these calls turned off.
-  let filling = false;
-  const fills = [
-    [CanvasRenderingContext2D, "drawImage", "fillRect", "clearRect"],
-    [WebGL2RenderingContext, "drawArrays", "drawElements", "clear"],
-  ];
-  for (const [{ prototype }, ...names] of fills) {
-    for (const name of names) {
-      const call = prototype[name];
-      prototype[name] = function (...given) {
-        if (filling) call.apply(this, given);
-      };
-    }
-  }
-  // Dots are summed on the CPU only for a software renderer, which is known by its name.
-  const { getParameter } = WebGL2RenderingContext.prototype;
-  WebGL2RenderingContext.prototype.getParameter = function (name) {
-    return name === 0x9246 && !filling ? "a graphics card" : getParameter.call(this, name);
-  };
   const run = await window.startRun({
     piece,
     ...Object.fromEntries(settings.map((each) => each.split("="))),
   });
-  const surface = await window.Surface.create({ width: 1920, height: 1080 });
+  let surface = await window.Surface.create({ width: 1920, height: 1080 });
   const painting =
     run.values.source === "live" &&
     (await window.startRun({ source: "fractal" })).moment().source.layers[0].raster;
@@ -53,7 +35,7 @@ async function play(words) {
       const step = performance.now() - start;
       await surface.draw(run.moment());
       // Reading a pixel waits until the frame is really finished.
-      if (filling) surface.canvas.getContext("2d").getImageData(0, 0, 1, 1);
+      if (!window.scriptOnly) surface.canvas.getContext("2d").getImageData(0, 0, 1, 1);
       times.push({ step, frame: performance.now() - start });
     }
     return times;
@@ -63,9 +45,9 @@ async function play(words) {
     for (; run.tick < 60 * second; run.step()) film();
     stretches.push(await frames(30));
   }
-  filling = true;
-  surface.resize({ width: 1280, height: 720 });
-  const whole = await frames(9);
+  window.scriptOnly = false;
+  surface = await window.Surface.create({ width: 1280, height: 720 });
+  const whole = (await frames(30)).slice(10);
   const gl = document.createElement("canvas").getContext("webgl2");
   return {
     stretches,
@@ -84,6 +66,7 @@ try {
   let drawnBy;
   for (const piece of only.length > 0 ? only : [...sketches.keys()].filter((id) => !sketches.get(id).plain)) {
     const page = await browser.newPage();
+    await page.addInitScript(allowScriptOnly);
     await page.goto(served.url);
     const { stretches, whole, device } = await page.evaluate(play, piece);
     await page.close();
