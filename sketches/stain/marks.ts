@@ -5,6 +5,7 @@ import {
   type Impact,
   lerp,
   type Lines,
+  type Path,
   rowPaths,
   sin,
   smoothstep,
@@ -65,18 +66,11 @@ export function veinsOf(
   const curves = new Float32Array(6 * VEINED);
   const [width, ink] = [new Float32Array(3 * VEINED), new Float32Array(9 * VEINED)];
   const pins = new Float32Array(VEINED);
+  const paths: Path[] = [];
+  const all = rowPaths({ width: 3, height: VEINED });
   for (let node = 0; node < VEINED; node++) {
-    const [x, y, rootX, rootY] = [
-      points[2 * node],
-      points[2 * node + 1],
-      roots[2 * node],
-      roots[2 * node + 1],
-    ];
-    const bow = node % 2 ? 0.13 : -0.13;
-    curves.set(
-      [rootX, rootY, (x + rootX) / 2 + bow * (y - rootY), (y + rootY) / 2 - bow * (x - rootX), x, y],
-      6 * node,
-    );
+    const x = points[2 * node];
+    const y = points[2 * node + 1];
     // As the picture arrives in the middle, the pen draws back to the margins.
     const far = Math.sqrt((x - 0.5) * (x - 0.5) + (y - 0.5) * (y - 0.5));
     const weight =
@@ -84,15 +78,23 @@ export function veinsOf(
       smoothstep(0.28, 0.44, far + 0.7 * heat * heat) *
       Math.sqrt(size[node]) *
       Math.min(1, 60 * size[node]);
+    if (weight === 0) continue;
+    paths.push(all[node]);
     pins[node] = 0.02 * weight;
+    const dx = x - roots[2 * node];
+    const dy = y - roots[2 * node + 1];
     // The pen is dark on a light stain, and light on a dark one.
     const light = color[3 * node] > 0.42 ? 0.5 * color[3 * node] : 0.8;
-    for (let point = 3 * node; point < 3 * node + 3; point++) {
+    for (let k = 0, point = 3 * node; k < 3; k++, point++) {
+      const bow = k !== 1 ? 0 : node % 2 ? 0.13 : -0.13;
+      curves[2 * point] = x - (1 - k / 2) * dx + bow * dy;
+      curves[2 * point + 1] = y - (1 - k / 2) * dy - bow * dx;
       width[point] = 0.0036 * weight;
-      ink.set([light, 0.8 * color[3 * node + 1], 0.8 * color[3 * node + 2]], 3 * point);
+      ink[3 * point] = light;
+      ink[3 * point + 1] = 0.8 * color[3 * node + 1];
+      ink[3 * point + 2] = 0.8 * color[3 * node + 2];
     }
   }
-  const paths = rowPaths({ width: 3, height: VEINED });
   return [
     { points: curves, paths, width, color: ink, opacity: 0.8, smooth: true },
     { points: points.subarray(0, 2 * VEINED), size: pins, color: columns(ink, 9, 0, 3), opacity: 0.9 },

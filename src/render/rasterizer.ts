@@ -5,14 +5,7 @@ import bytes from "./kernels/raster.ts?wasm";
 
 /** What kernels/raster.ts exports. Each function's arguments are addresses and other plain numbers. */
 type RasterKernel = { readonly memory: WebAssembly.Memory } & Record<
-  | "setTarget"
-  | "setStyle"
-  | "prepare"
-  | "fillInOrder"
-  | "fillIndexed"
-  | "overImage"
-  | "overGround"
-  | "straighten",
+  "setTarget" | "setStyle" | "prepare" | "sort" | "fill" | "overImage" | "overGround" | "straighten",
   (...given: (number | boolean)[]) => void
 >;
 
@@ -26,11 +19,14 @@ interface QueuedBatch {
 
 /** An image of the whole frame: its pixels as `readPixels` gives them, and the way to draw it in WebGL instead. */
 export interface Overlay {
-  pixels(): Uint8Array;
+  /** `place` is its number in the queue. */
+  pixels(place: number): Uint8Array;
   draw(): void;
 }
 
 const PAGE = 65_536;
+/** The frame is drawn in bands of about this many pixels, which stay in the processor's cache. */
+const BAND = 48_000;
 const kernelModule = new WebAssembly.Module(bytes);
 
 /**
@@ -42,16 +38,23 @@ export class Rasterizer {
   #queue: (QueuedBatch | Overlay)[] = [];
   #end = 0;
   #frame!: Frame;
-  /** Memory holds the pixels, then from here the depths (and last the finished image), a page of an overlay, and the queue. */
-  #second = 0;
+  /** The rows in a band. */
+  #rows = 0;
+  /** The addresses of a band's pixels, depths and overlay, and of the finished image. The queue follows them. */
+  #parts: number[] = [];
+  /** What WebGL has drawn. */
+  #read = new Uint8Array();
 
   /** Starts with an empty queue. */
   begin(frame: Frame): void {
     this.#frame = frame;
     this.#queue = [];
-    this.#second = 4 * frame.width * frame.height + VERTEX;
-    this.#end = 2 * this.#second + PAGE;
-    this.#reserve(this.#end);
+    this.#rows = Math.max(16, Math.round(BAND / frame.width));
+    // The kernel's constants lie in the first page. Each part has room for a last vector that sticks out.
+    this.#end = PAGE;
+    this.#parts = [this.#rows, this.#rows, this.#rows, frame.height].map((rows) =>
+      this.#allocate(4 * frame.width * rows + 16),
+    );
   }
 
   /** Whether a batch in the queue has depths. */
@@ -61,13 +64,12 @@ export class Rasterizer {
 
   add(batch: Batch): void {
     const { vertices, triangles = new Uint32Array() } = batch;
-    const start = this.#end;
-    const middle = start + vertices.length;
-    const end = (this.#end = middle + 4 * triangles.length);
-    const buffer = this.#reserve(end);
+    const start = this.#allocate(vertices.length);
+    const middle = this.#allocate(4 * triangles.length);
+    const { buffer } = this.#kernel.memory;
     new Uint8Array(buffer).set(vertices, start);
     new Uint32Array(buffer).set(triangles, middle / 4);
-    this.#queue.push({ batch, start, middle, end });
+    this.#queue.push({ batch, start, middle, end: this.#end });
   }
 
   addImage(overlay: Overlay): void {
@@ -90,48 +92,72 @@ export class Rasterizer {
 
   /** Draws the queue over what `gl` has drawn, if anything, and that over `ground`. The image is good until the next call. */
   finish(gl: WebGL2RenderingContext | undefined, ground: Color | undefined): ImageData {
-    const [kernel, second, { width, height }] = [this.#kernel, this.#second, this.#frame];
+    const [kernel, rows, { width, height }] = [this.#kernel, this.#rows, this.#frame];
+    const [pixels, depthBuffer, overlay, image] = this.#parts;
+    const [row, deep] = [4 * width, this.deep];
+    const steps = [
+      ...(gl ? [this.#readBack(gl)] : []),
+      ...this.#queue
+        .splice(0)
+        .map((queued, i) => ("batch" in queued ? this.#sort(queued) : queued.pixels(i))),
+    ];
     const { buffer } = kernel.memory;
-    const row = 4 * width;
-    const pixels = new Uint8Array(buffer, 0, row * height);
-    const [first] = this.#queue;
-    if (gl) gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
-    else if (first && "pixels" in first) pixels.set((this.#queue.shift() as Overlay).pixels());
-    else pixels.fill(0);
-    if (this.deep) new Float32Array(buffer, second, width * height).fill(1);
-    kernel.setTarget(0, second, width, height);
-    for (const queued of this.#queue.splice(0)) {
-      if ("batch" in queued) this.#fill(queued);
-      else this.#lay(queued.pixels());
-    }
+    const [memory, depths] = [new Uint8Array(buffer), new Float32Array(buffer, depthBuffer, width * rows)];
     const [red, green, blue] = ground ? toRgb(ground) : [0, 0, 0];
     const copy = ground ? kernel.overGround : kernel.straighten;
-    for (let y = 0; y < height; y++) copy((height - 1 - y) * row, second + y * row, row, red, green, blue);
-    return new ImageData(new Uint8ClampedArray(buffer, second, row * height), width, height);
-  }
-
-  #fill({ batch, start, middle, end }: QueuedBatch): void {
-    const kernel = this.#kernel;
-    const { left, top, height } = this.#frame;
-    const [cos, sin] = turnMatrix(this.#frame);
-    kernel.setStyle(SHADINGS.indexOf(batch.shading), batch.amount, batch.glow, batch.deep);
-    kernel.prepare(start, middle, 1 / COLOR_STEPS, cos, sin, left, top, height);
-    if (batch.triangles) kernel.fillIndexed(start, (middle - start) / VERTEX, middle, end);
-    else kernel.fillInOrder(start, middle, batch.shading === "dot" ? 3 : 1);
-  }
-
-  #lay(image: Uint8Array): void {
-    const [page, memory] = [2 * this.#second, new Uint8Array(this.#kernel.memory.buffer)];
-    for (let at = 0; at < image.length; at += PAGE) {
-      const part = image.subarray(at, at + PAGE);
-      memory.set(part, page);
-      this.#kernel.overImage(page, at, part.length);
+    // From the top down, since each row that is copied may spill into the next.
+    for (let band = Math.ceil(height / rows) - 1; band >= 0; band--) {
+      const [from, to] = [band * rows, Math.min(height, (band + 1) * rows)];
+      kernel.setTarget(pixels, depthBuffer, width, from, to);
+      if (deep) depths.fill(1);
+      if (!(steps[0] instanceof Uint8Array)) memory.fill(0, pixels, depthBuffer);
+      steps.forEach((step, i) => {
+        if (!(step instanceof Uint8Array)) return step(band);
+        memory.set(step.subarray(from * row, to * row), i === 0 ? pixels : overlay);
+        if (i > 0) kernel.overImage(overlay, pixels, (to - from) * row);
+      });
+      for (let y = to - 1; y >= from; y--)
+        copy(pixels + (y - from) * row, image + (height - 1 - y) * row, row, red, green, blue);
     }
+    return new ImageData(new Uint8ClampedArray(buffer, image, row * height), width, height);
   }
 
-  #reserve(end: number): ArrayBuffer {
+  #readBack(gl: WebGL2RenderingContext): Uint8Array {
+    const { width, height } = this.#frame;
+    if (this.#read.length !== 4 * width * height) this.#read = new Uint8Array(4 * width * height);
+    gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, this.#read);
+    return this.#read;
+  }
+
+  /** Sorts a batch's triangles into bands, and gives the way to fill those of one. */
+  #sort({ batch, start, middle, end }: QueuedBatch): (band: number) => void {
+    const [kernel, { left, top, height }] = [this.#kernel, this.#frame];
+    const [cos, sin] = turnMatrix(this.#frame);
+    kernel.prepare(start, middle, 1 / COLOR_STEPS, cos, sin, left, top, height);
+    const [bands, vertices] = [Math.ceil(height / this.#rows), (middle - start) / VERTEX];
+    const corners = batch.triangles
+      ? [middle, (end - middle) / 4, 3]
+      : [0, vertices, batch.shading === "dot" ? 3 : 1];
+    const table = this.#allocate(4 * bands);
+    const cursors = (): Uint32Array => new Uint32Array(kernel.memory.buffer, table, bands);
+    const sort = (writes: boolean): void =>
+      kernel.sort(start, vertices, ...corners, this.#rows, height, table, writes);
+    cursors().fill(0);
+    sort(false);
+    const sizes = cursors().slice();
+    const lists = sizes.map((size) => this.#allocate(size));
+    cursors().set(lists);
+    sort(true);
+    return (band) => {
+      kernel.setStyle(SHADINGS.indexOf(batch.shading), batch.amount, batch.glow, batch.deep);
+      kernel.fill(lists[band], lists[band] + sizes[band]);
+    };
+  }
+
+  #allocate(bytes: number): number {
     const { memory } = this.#kernel;
-    if (end > memory.buffer.byteLength) memory.grow(Math.ceil((end - memory.buffer.byteLength) / PAGE));
-    return memory.buffer;
+    const missing = (this.#end += bytes) - memory.buffer.byteLength;
+    if (missing > 0) memory.grow(Math.ceil(missing / PAGE));
+    return this.#end - bytes;
   }
 }

@@ -79,8 +79,8 @@ export function keepField(layer: GlLayer, given: FieldCall): Overlay {
   const { program, uniforms } = prepare(layer, field);
   const key = [...Object.values(uniforms).flat(), ...gridsOf(field.scope)];
   const draw = (): void => drawField(layer, field);
-  function pixels(): Uint8Array {
-    const kept = keptFields.get([program, width, height], () => ({
+  function pixels(place: number): Uint8Array {
+    const kept = keptFields.get([program, place, width, height], () => ({
       pixels: new Uint8Array(4 * width * height),
       last: new Recent<void>(1),
     }));

@@ -57,19 +57,51 @@ export function prepare(
   }
 }
 
-/** Fills the triangles of neighboring vertices: a strip with a `step` of 1, and separate ones with 3. */
-export function fillInOrder(at: usize, end: usize, step: usize): void {
-  for (; at + 2 * VERTEX < end; at += step * VERTEX) fillTriangle(at, at + VERTEX, at + 2 * VERTEX);
+/**
+ * Sorts triangles into bands of rows. They are those of `count` indices or, if `indices` is 0, of neighboring vertices
+ * a `step` apart. Each band's cursor moves on by an entry for each that reaches it, which is written there if `writes`.
+ */
+export function sort(
+  vertices: usize,
+  vertexCount: u32,
+  indices: usize,
+  count: u32,
+  step: u32,
+  rows: f32,
+  height: f32,
+  cursors: usize,
+  writes: bool,
+): void {
+  for (let i: u32 = 0; i + 2 < count; i += step) {
+    const first = indices ? load<u32>(indices + 4 * i) : i;
+    const second = indices ? load<u32>(indices + 4 * i, 4) : i + 1;
+    const third = indices ? load<u32>(indices + 4 * i, 8) : i + 2;
+    if (max(first, max(second, third)) >= vertexCount) continue;
+    const corners = i32x4.add(
+      i32x4.splat(vertices),
+      i32x4.mul(i32x4(first, second, third, 0), i32x4.splat(VERTEX)),
+    );
+    const a = v128.load(vertices + VERTEX * first);
+    const b = v128.load(vertices + VERTEX * second);
+    const c = v128.load(vertices + VERTEX * third);
+    const low = f32x4.ceil(f32x4.pmax(all(0), f32x4.pmin(a, f32x4.pmin(b, c))));
+    const high = f32x4.ceil(f32x4.pmin(f32x4(Infinity, height, 0, 0), f32x4.pmax(a, f32x4.pmax(b, c))));
+    // No pixel's center lies in a triangle whose box is empty either way.
+    if ((i32x4.bitmask(f32x4.lt(low, high)) & 3) != 3) continue;
+    const bands = whole(
+      f32x4.floor(f32x4.div(v128.shuffle<f32>(low, f32x4.sub(high, all(1)), 1, 5, 1, 5), all(rows))),
+    );
+    for (let band = i32x4.extract_lane(bands, 0); band <= i32x4.extract_lane(bands, 1); band++) {
+      const cursor = load<u32>(cursors + 4 * band);
+      if (writes) v128.store(cursor, corners);
+      store<u32>(cursors + 4 * band, cursor + 16);
+    }
+  }
 }
 
-export function fillIndexed(vertices: usize, count: u32, at: usize, end: usize): void {
-  for (; at + 8 < end; at += 12) {
-    const a = load<u32>(at);
-    const b = load<u32>(at, 4);
-    const c = load<u32>(at, 8);
-    if (max(a, max(b, c)) < count)
-      fillTriangle(vertices + VERTEX * a, vertices + VERTEX * b, vertices + VERTEX * c);
-  }
+/** Fills the triangles that `sort` has written. */
+export function fill(at: usize, end: usize): void {
+  for (; at < end; at += 16) fillTriangle(load<u32>(at), load<u32>(at, 4), load<u32>(at, 8));
 }
 
 /** `a` × `b` / 255 in each of eight lanes, rounded. */

@@ -1,6 +1,21 @@
 // Fills one triangle as WebGL does with the shaders and blending of gl/marks.ts, four pixels at a time.
 
-import { all, channel, lane0, lane1, lane2, lane3, mad, pack, saturate, whole } from "./lanes";
+import {
+  all,
+  channel,
+  fours,
+  fullLevel,
+  lane0,
+  lane1,
+  lane2,
+  lane3,
+  mad,
+  ones,
+  pack,
+  ramp,
+  saturate,
+  whole,
+} from "./lanes";
 
 const MESH = 0;
 const THREAD = 2;
@@ -10,30 +25,38 @@ const DOT = 3;
 let pixels: usize = 0;
 let depths: usize = 0;
 let width = 0;
-let height = 0;
+/** The rows that they hold. */
+let bottom = 0;
+let top = 0;
 let shading = MESH;
 let amount: f32 = 0;
+/** A round thread's light at its middle, and how much less at its edge. */
+let crest: f32 = 1;
+let fall: f32 = 0;
 let glow = false;
 let deep = false;
 
-export function setTarget(colors: usize, depthBuffer: usize, columns: i32, rows: i32): void {
+export function setTarget(colors: usize, depthBuffer: usize, columns: i32, from: i32, to: i32): void {
   pixels = colors;
   depths = depthBuffer;
   width = columns;
-  height = rows;
+  bottom = from;
+  top = to;
 }
 
 /** `kind` is an index into geometry.ts's `SHADINGS`. */
 export function setStyle(kind: i32, strength: f32, glows: bool, hasDepths: bool): void {
   shading = kind;
   amount = strength;
+  crest = 1 + 0.16 * strength;
+  fall = -0.85 * strength;
   glow = glows;
   deep = hasDepths;
 }
 
-/** The first whole number from `place` on, within 0 and `limit`. */
-function firstFrom(place: f32, limit: i32): i32 {
-  const held = f32x4.pmin(all(f32(limit)), f32x4.pmax(all(0), f32x4.ceil(all(place))));
+/** The first whole number from `place` on, within the rows. */
+function firstFrom(place: f32): i32 {
+  const held = f32x4.pmin(all(f32(top)), f32x4.pmax(all(f32(bottom)), f32x4.ceil(all(place))));
   return i32x4.extract_lane(whole(held), 0);
 }
 
@@ -65,8 +88,8 @@ export function fillTriangle(first: usize, second: usize, third: usize): void {
   const cx = load<f32>(c);
   const cy = load<f32>(c, 4);
   const area = (bx - ax) * (cy - ay) - (cx - ax) * (by - ay);
-  const end = firstFrom(cy, height);
-  let y = firstFrom(ay, height);
+  const end = firstFrom(cy);
+  let y = firstFrom(ay);
   if (y >= end || !(abs(area) > 0 && abs(area) < Infinity)) return;
 
   // How the shape and the color change from one pixel to the next, across and up.
@@ -87,20 +110,22 @@ export function fillTriangle(first: usize, second: usize, third: usize): void {
   const fromY = f32x4(ay, ay, by, 0);
   const slopes = f32x4.div(f32x4.sub(f32x4(cx, bx, cx, 0), fromX), f32x4.sub(f32x4(cy, by, cy, 1), fromY));
   const kind = shading;
-  for (; y < end; y++) {
-    const row = all(f32(y));
+  const columns = all(f32(width));
+  // Rows and columns are counted in floats as well, since converting would make each row wait for the last.
+  for (let row = all(f32(y)); y < end; y++, row = f32x4.add(row, ones())) {
     const crossings = f32x4.ceil(mad(f32x4.sub(row, fromY), slopes, fromX));
-    const columns = whole(f32x4.pmin(all(f32(width)), f32x4.pmax(all(0), crossings)));
-    const long = i32x4.extract_lane(columns, 0);
-    const short = select(i32x4.extract_lane(columns, 1), i32x4.extract_lane(columns, 2), f32(y) < by);
-    const right = max(long, short);
-    const up = f32x4.sub(row, all(ay));
+    const held = f32x4.pmin(columns, f32x4.pmax(all(0), crossings));
+    const short = v128.bitselect(lane1(held), lane2(held), f32x4.lt(row, lane2(fromY)));
+    const left = f32x4.pmin(lane0(held), short);
+    const right = f32x4.pmax(lane0(held), short);
+    const up = f32x4.sub(row, lane0(fromY));
     const shapeRow = mad(shapeY, up, shape);
     const colorRow = mad(colorY, up, color);
-    for (let x = min(long, short); x < right; x += 4) {
-      const at = usize(y * width + x) << 2;
-      const across = f32x4.add(all(f32(x) - ax), f32x4(0, 1, 2, 3));
-      let inside = i32x4.lt_s(i32x4(0, 1, 2, 3), i32x4.splat(right - x));
+    let at = usize((y - bottom) * width + i32x4.extract_lane(whole(left), 0)) << 2;
+    for (let x = f32x4.add(left, ramp()); ; x = f32x4.add(x, fours()), at += 16) {
+      let inside = f32x4.lt(x, right);
+      if (!v128.any_true(inside)) break;
+      const across = f32x4.sub(x, lane0(fromX));
       if (deep) {
         const depth = mad(lane0(shapeX), across, lane0(shapeRow));
         const before = v128.load(depths + at);
@@ -117,20 +142,20 @@ export function fillTriangle(first: usize, second: usize, third: usize): void {
         if (kind == DOT) {
           const v = mad(lane3(shapeX), across, lane3(shapeRow));
           const within = f32x4.sub(reach, f32x4.sqrt(mad(u, u, f32x4.mul(v, v))));
-          const cover = saturate(f32x4.div(within, f32x4.pmax(all(1), f32x4.mul(all(amount), reach))));
+          const cover = saturate(f32x4.div(within, f32x4.pmax(ones(), f32x4.mul(all(amount), reach))));
           alpha = f32x4.mul(f32x4.mul(alpha, cover), mad(cover, all(amount), all(1 - amount)));
         } else alpha = f32x4.mul(alpha, saturate(f32x4.sub(reach, f32x4.abs(u))));
         if (kind == THREAD) {
           const edge = f32x4.div(u, reach);
-          const light = mad(f32x4.mul(edge, edge), all(-0.85 * amount), all(1 + 0.16 * amount));
-          red = f32x4.pmin(all(1), f32x4.mul(red, light));
-          green = f32x4.pmin(all(1), f32x4.mul(green, light));
-          blue = f32x4.pmin(all(1), f32x4.mul(blue, light));
+          const light = mad(f32x4.mul(edge, edge), all(fall), all(crest));
+          red = f32x4.pmin(ones(), f32x4.mul(red, light));
+          green = f32x4.pmin(ones(), f32x4.mul(green, light));
+          blue = f32x4.pmin(ones(), f32x4.mul(blue, light));
         }
       }
       // Each channel moves toward the mark's color by its opacity, or in a glow toward white by its light.
       const before = v128.load(pixels + at);
-      const full = all(255);
+      const full = fullLevel();
       const r = channel(before, 0);
       const g = channel(before, 8);
       const bl = channel(before, 16);
