@@ -1,4 +1,5 @@
 import { type Color, toRgb } from "../math/color.ts";
+import { clamp } from "../math/scalar.ts";
 import { type Frame, turnMatrix } from "./frame.ts";
 import { type Batch, COLOR_STEPS, SHADINGS, VERTEX } from "./geometry.ts";
 import bytes from "./kernels/raster.ts?wasm";
@@ -49,7 +50,7 @@ export class Rasterizer {
   begin(frame: Frame): void {
     this.#frame = frame;
     this.#queue = [];
-    this.#rows = Math.max(16, Math.round(BAND / frame.width));
+    this.#rows = clamp(Math.round(BAND / frame.width), 16, 128);
     // The kernel's constants lie in the first page. Each part has room for a last vector that sticks out.
     this.#end = PAGE;
     this.#parts = [this.#rows, this.#rows, this.#rows, frame.height].map((rows) =>

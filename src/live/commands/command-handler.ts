@@ -195,7 +195,8 @@ export class CommandHandler implements Link {
 
   async #set(values: Values, command: Command): Promise<void> {
     await this.#editor.load(values);
-    await this.#sourceWait.wait(values, this.#queue.backlog);
+    const preparing = this.#sourceWait.wait(values, this.#queue.backlog);
+    if (preparing) await preparing;
     this.#editor.set(values, command);
   }
 

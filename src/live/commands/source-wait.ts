@@ -28,15 +28,17 @@ export class SourceWait {
     return command.type === "set" && this.#needOf(command.values) !== undefined;
   }
 
-  /** `backlog` is how many commands wait behind this one. */
-  async wait(settings: Values, backlog: number): Promise<void> {
+  /** What to wait for, if anything. `backlog` is how many commands wait behind this one. */
+  wait(settings: Values, backlog: number): Promise<void> | undefined {
     const need = backlog > MAX_BACKLOG ? undefined : this.#needOf(settings);
-    if (need) await this.#preparer.prepare(need);
+    return need && this.#preparer.prepare(need);
   }
 
   #needOf(settings: Values): SourceNeed | undefined {
-    const { playing, suspended, faulted, run } = this.player;
+    const { playing, suspended, faulted, run, composition } = this.player;
     if (!playing || suspended || faulted || !Object.keys(settings).some(changesSource)) return undefined;
+    // A cue that has waited for the beat must land on it.
+    if ("cue" in settings && composition.globals["cue.wait"] !== "no") return undefined;
     try {
       return this.#preparer.needOf(run, this.editor.valuesAfter(settings));
     } catch {

@@ -1,5 +1,5 @@
 // V8 builds a constant vector from three or four instructions wherever it is used, so those of inner loops are loaded.
-const FLOATS = memory.data<f32>([1, 255, 12582912, 4, 0, 1, 2, 3], 16);
+const FLOATS = memory.data<f32>([1, 255, 12582912, 0, 0, 1, 2, 3], 16);
 const WORDS = memory.data<u32>([0x0c080400, 0x0d090501, 0x0e0a0602, 0x0f0b0703, 255], 16);
 
 export function ones(): v128 {
@@ -8,10 +8,6 @@ export function ones(): v128 {
 
 export function fullLevel(): v128 {
   return v128.load32_splat(FLOATS, 4);
-}
-
-export function fours(): v128 {
-  return v128.load32_splat(FLOATS, 12);
 }
 
 /** 0, 1, 2 and 3. */

@@ -3,7 +3,6 @@
 import {
   all,
   channel,
-  fours,
   fullLevel,
   lane0,
   lane1,
@@ -20,6 +19,9 @@ import {
 const MESH = 0;
 const THREAD = 2;
 const DOT = 3;
+/** Room for the most rows that rasterizer.ts puts in a band. */
+const LEFTS = memory.data(4 * 132, 16);
+const RIGHTS = memory.data(4 * 132, 16);
 
 /** Premultiplied RGBA with the bottom row first, as `readPixels` gives it, and a float of depth for each pixel. */
 let pixels: usize = 0;
@@ -52,6 +54,14 @@ export function setStyle(kind: i32, strength: f32, glows: bool, hasDepths: bool)
   fall = -0.85 * strength;
   glow = glows;
   deep = hasDepths;
+}
+
+function floats(value: i32): v128 {
+  return f32x4.convert_i32x4_s(i32x4.splat(value));
+}
+
+function columnFrom(places: v128, columns: v128): v128 {
+  return whole(f32x4.pmin(columns, f32x4.pmax(all(0), f32x4.ceil(places))));
 }
 
 /** The first whole number from `place` on, within the rows. */
@@ -105,77 +115,86 @@ export function fillTriangle(first: usize, second: usize, third: usize): void {
   const colorX = mad(colorB, all(cy - ay), f32x4.mul(colorC, all(ay - by)));
   const colorY = mad(colorB, all(ax - cx), f32x4.mul(colorC, all(bx - ax)));
 
-  // The edges from a to c, from a to b and from b to c.
-  const fromX = f32x4(ax, ax, bx, 0);
-  const fromY = f32x4(ay, ay, by, 0);
-  const slopes = f32x4.div(f32x4.sub(f32x4(cx, bx, cx, 0), fromX), f32x4.sub(f32x4(cy, by, cy, 1), fromY));
-  const kind = shading;
+  // Each row's first column and the one past its last, four rows at a time, from the long edge and one of the short.
   const columns = all(f32(width));
-  // Rows and columns are counted in floats as well, since converting would make each row wait for the last.
-  for (let row = all(f32(y)); y < end; y++, row = f32x4.add(row, ones())) {
-    const crossings = f32x4.ceil(mad(f32x4.sub(row, fromY), slopes, fromX));
-    const held = f32x4.pmin(columns, f32x4.pmax(all(0), crossings));
-    const short = v128.bitselect(lane1(held), lane2(held), f32x4.lt(row, lane2(fromY)));
-    const left = f32x4.pmin(lane0(held), short);
-    const right = f32x4.pmax(lane0(held), short);
-    const up = f32x4.sub(row, lane0(fromY));
+  const slopes = f32x4.div(f32x4(cx - ax, bx - ax, cx - bx, 0), f32x4(cy - ay, by - ay, cy - by, 1));
+  const rows = (end - y) << 2;
+  for (let row = 0; row < rows; row += 16) {
+    const heights = f32x4.add(floats(y + (row >> 2)), ramp());
+    const aboveA = f32x4.sub(heights, all(ay));
+    const long = mad(aboveA, lane0(slopes), all(ax));
+    const short = v128.bitselect(
+      mad(aboveA, lane1(slopes), all(ax)),
+      mad(f32x4.sub(heights, all(by)), lane2(slopes), all(bx)),
+      f32x4.lt(heights, all(by)),
+    );
+    v128.store(LEFTS + row, columnFrom(f32x4.pmin(long, short), columns));
+    v128.store(RIGHTS + row, columnFrom(f32x4.pmax(long, short), columns));
+  }
+
+  // One loop moves along the rows and up them without branching, since the processor cannot predict where a row ends.
+  const kind = shading;
+  for (let row = 0, x = load<i32>(LEFTS); row < rows;) {
+    const right = load<i32>(RIGHTS + row);
+    const at = usize((y - bottom) * width + x) << 2;
+    const across = f32x4.add(f32x4.sub(floats(x), all(ax)), ramp());
+    const up = f32x4.sub(floats(y), all(ay));
     const shapeRow = mad(shapeY, up, shape);
     const colorRow = mad(colorY, up, color);
-    let at = usize((y - bottom) * width + i32x4.extract_lane(whole(left), 0)) << 2;
-    for (let x = f32x4.add(left, ramp()); ; x = f32x4.add(x, fours()), at += 16) {
-      let inside = f32x4.lt(x, right);
-      if (!v128.any_true(inside)) break;
-      const across = f32x4.sub(x, lane0(fromX));
-      if (deep) {
-        const depth = mad(lane0(shapeX), across, lane0(shapeRow));
-        const before = v128.load(depths + at);
-        inside = v128.and(inside, v128.and(f32x4.le(depth, before), f32x4.ge(depth, all(0))));
-        if (!glow) v128.store(depths + at, v128.bitselect(depth, before, inside));
-      }
-      let red = mad(lane0(colorX), across, lane0(colorRow));
-      let green = mad(lane1(colorX), across, lane1(colorRow));
-      let blue = mad(lane2(colorX), across, lane2(colorRow));
-      let alpha = mad(lane3(colorX), across, lane3(colorRow));
-      if (kind != MESH) {
-        const reach = mad(lane1(shapeX), across, lane1(shapeRow));
-        const u = mad(lane2(shapeX), across, lane2(shapeRow));
-        if (kind == DOT) {
-          const v = mad(lane3(shapeX), across, lane3(shapeRow));
-          const within = f32x4.sub(reach, f32x4.sqrt(mad(u, u, f32x4.mul(v, v))));
-          const cover = saturate(f32x4.div(within, f32x4.pmax(ones(), f32x4.mul(all(amount), reach))));
-          alpha = f32x4.mul(f32x4.mul(alpha, cover), mad(cover, all(amount), all(1 - amount)));
-        } else alpha = f32x4.mul(alpha, saturate(f32x4.sub(reach, f32x4.abs(u))));
-        if (kind == THREAD) {
-          const edge = f32x4.div(u, reach);
-          const light = mad(f32x4.mul(edge, edge), all(fall), all(crest));
-          red = f32x4.pmin(ones(), f32x4.mul(red, light));
-          green = f32x4.pmin(ones(), f32x4.mul(green, light));
-          blue = f32x4.pmin(ones(), f32x4.mul(blue, light));
-        }
-      }
-      // Each channel moves toward the mark's color by its opacity, or in a glow toward white by its light.
-      const before = v128.load(pixels + at);
-      const full = fullLevel();
-      const r = channel(before, 0);
-      const g = channel(before, 8);
-      const bl = channel(before, 16);
-      const al = channel(before, 24);
-      if (glow) {
-        red = f32x4.mul(red, f32x4.sub(full, r));
-        green = f32x4.mul(green, f32x4.sub(full, g));
-        blue = f32x4.mul(blue, f32x4.sub(full, bl));
-      } else {
-        red = f32x4.sub(f32x4.mul(red, full), r);
-        green = f32x4.sub(f32x4.mul(green, full), g);
-        blue = f32x4.sub(f32x4.mul(blue, full), bl);
-      }
-      const after = pack(
-        mad(red, alpha, r),
-        mad(green, alpha, g),
-        mad(blue, alpha, bl),
-        mad(f32x4.sub(full, al), alpha, al),
-      );
-      v128.store(pixels + at, v128.bitselect(after, before, inside));
+    let inside = f32x4.lt(ramp(), floats(right - x));
+    const isLast = i32(x + 4 >= right);
+    x += 4 + ((load<i32>(LEFTS + row, 4) - x - 4) & -isLast);
+    y += isLast;
+    row += isLast << 2;
+    if (deep) {
+      const depth = mad(lane0(shapeX), across, lane0(shapeRow));
+      const before = v128.load(depths + at);
+      inside = v128.and(inside, v128.and(f32x4.le(depth, before), f32x4.ge(depth, all(0))));
+      if (!glow) v128.store(depths + at, v128.bitselect(depth, before, inside));
     }
+    let red = mad(lane0(colorX), across, lane0(colorRow));
+    let green = mad(lane1(colorX), across, lane1(colorRow));
+    let blue = mad(lane2(colorX), across, lane2(colorRow));
+    let alpha = mad(lane3(colorX), across, lane3(colorRow));
+    if (kind != MESH) {
+      const reach = mad(lane1(shapeX), across, lane1(shapeRow));
+      const u = mad(lane2(shapeX), across, lane2(shapeRow));
+      if (kind == DOT) {
+        const v = mad(lane3(shapeX), across, lane3(shapeRow));
+        const within = f32x4.sub(reach, f32x4.sqrt(mad(u, u, f32x4.mul(v, v))));
+        const cover = saturate(f32x4.div(within, f32x4.pmax(ones(), f32x4.mul(all(amount), reach))));
+        alpha = f32x4.mul(f32x4.mul(alpha, cover), mad(cover, all(amount), all(1 - amount)));
+      } else alpha = f32x4.mul(alpha, saturate(f32x4.sub(reach, f32x4.abs(u))));
+      if (kind == THREAD) {
+        const edge = f32x4.div(u, reach);
+        const light = mad(f32x4.mul(edge, edge), all(fall), all(crest));
+        red = f32x4.pmin(ones(), f32x4.mul(red, light));
+        green = f32x4.pmin(ones(), f32x4.mul(green, light));
+        blue = f32x4.pmin(ones(), f32x4.mul(blue, light));
+      }
+    }
+    // Each channel moves toward the mark's color by its opacity, or in a glow toward white by its light.
+    const before = v128.load(pixels + at);
+    const full = fullLevel();
+    const r = channel(before, 0);
+    const g = channel(before, 8);
+    const bl = channel(before, 16);
+    const al = channel(before, 24);
+    if (glow) {
+      red = f32x4.mul(red, f32x4.sub(full, r));
+      green = f32x4.mul(green, f32x4.sub(full, g));
+      blue = f32x4.mul(blue, f32x4.sub(full, bl));
+    } else {
+      red = f32x4.sub(f32x4.mul(red, full), r);
+      green = f32x4.sub(f32x4.mul(green, full), g);
+      blue = f32x4.sub(f32x4.mul(blue, full), bl);
+    }
+    const after = pack(
+      mad(red, alpha, r),
+      mad(green, alpha, g),
+      mad(blue, alpha, bl),
+      mad(f32x4.sub(full, al), alpha, al),
+    );
+    v128.store(pixels + at, v128.bitselect(after, before, inside));
   }
 }
