@@ -17,6 +17,7 @@ import {
   refit,
   rowPaths,
   saturate,
+  scratch,
   smoothstep,
   startUnder,
   startUnfolding,
@@ -141,7 +142,7 @@ export default defineSketch({
 
     paint.background(params.ground);
     // The cloth lies a little behind its threads, and hides those on the far side of a fold.
-    const behind = depths.slice();
+    const behind = scratch(depths);
     for (let node = 0; node < som.size; node++) behind[node] += 0.002;
     paint.mesh({ points, depths: behind, color: cloth, triangles: cellTriangles(som), pen: "cloth" });
     const lines = { points, depths, color: threads, width: (0.15 * orbit.zoom) / params.side };

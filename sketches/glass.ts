@@ -17,6 +17,7 @@ import {
   param,
   refit,
   ringPath,
+  scratch,
   shownPoints,
   smoothstep,
   startUnder,
@@ -124,7 +125,7 @@ export default defineSketch({
 
   draw(_p, state, { params, paint, view, cycle }) {
     const { som, unfolding } = state;
-    const sites = state.sites.slice();
+    const sites = scratch(state.sites);
     const stage = widen(sites, view.stage);
     const shown = shownPoints(sites, unfolding, params);
     const size = Math.sqrt((stage.width * stage.height) / som.size);

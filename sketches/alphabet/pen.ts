@@ -1,4 +1,4 @@
-import { cos, type Lines, rowPaths, sin, TAU } from "somscape";
+import { cos, type Lines, rowPaths, scratch, sin, TAU } from "somscape";
 
 /** Points along a letter's one stroke. */
 const POINTS = 13;
@@ -35,7 +35,7 @@ export interface Hand {
 
 /** A broad-nibbed pen, which gathers up to `most` letters for one call to `paint.lines`. */
 export function createPen(most: number) {
-  const [points, width, color] = [2, 1, 3].map((each) => new Float32Array(each * POINTS * most));
+  const [points, width, color] = [2, 1, 3].map((each) => scratch(each * POINTS * most));
   const stroke = new Float64Array(2 * POINTS);
   const terms = new Float64Array(USED.length);
   const hand: Hand = { x: 0, y: 0, side: 0, weight: 0, ink: new Float32Array(3) };

@@ -1,4 +1,4 @@
-import { atan2, clamp, type Lattice, lerp, type Outline, sin, TAU } from "somscape";
+import { atan2, clamp, type Lattice, lerp, type Outline, scratch, sin, TAU } from "somscape";
 
 /** The share of a lattice's side, at each end, that is let out into a skirt. */
 const HEM = 0.14;
@@ -55,7 +55,7 @@ export function hang(space: Float32Array, table: Outline, fall: number, phase: n
 
 /** Stands points at their heights, on air that lifts them and rolls under them as `phase` runs from 0 to 2π. */
 export function lift(points: Float32Array, heights: Float32Array, air: number, phase: number): Float32Array {
-  const space = new Float32Array(3 * heights.length);
+  const space = scratch(3 * heights.length);
   for (let i = 0; i < heights.length; i++) {
     const x = (space[3 * i] = points[2 * i]);
     const y = (space[3 * i + 1] = points[2 * i + 1]);

@@ -1,4 +1,4 @@
-import { type Lighting, lerp, toLab } from "somscape";
+import { lerp, type Lighting, scratch, toLab } from "somscape";
 
 /** What the sheet is made of. */
 interface Fabric {
@@ -17,8 +17,8 @@ export function shade(
 ): { threads: Float32Array; cloth: Float32Array } {
   const [plain, ground] = [toLab(fabric.color), toLab(fabric.ground)];
   const { dye, cloth: solid, silk } = fabric;
-  const threads = new Float32Array(colors.length);
-  const cloth = new Float32Array(colors.length);
+  const threads = scratch(colors.length);
+  const cloth = scratch(colors.length);
   for (let node = 0, at = 0; at < colors.length; node++, at += 3) {
     const light = 0.28 + 0.5 * fill[node] + 0.8 * sun[node];
     // Sunlight is warm and shade is cool.

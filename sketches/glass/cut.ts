@@ -1,4 +1,15 @@
-import { type Bounds, cos, type Fans, type Lattice, lerp, lie, type Panes, sin, smoothstep } from "somscape";
+import {
+  type Bounds,
+  cos,
+  type Fans,
+  type Lattice,
+  lerp,
+  lie,
+  type Panes,
+  scratch,
+  sin,
+  smoothstep,
+} from "somscape";
 import type { Glass } from "./splits.ts";
 
 /** The window is the stage, unless that is too thin to hold a pane. Then it is widened, and the sites with it, in place. */
@@ -22,9 +33,9 @@ export function scatter(
   amount: number,
   phase: number,
 ): Float32Array {
-  const { rowGap, columnGap } = lie(sites, new Float32Array(sites.length / 2), lattice);
+  const { rowGap, columnGap } = lie(sites, scratch(sites.length / 2), lattice);
   const [x, y] = [amount * cos(phase), amount * sin(phase)];
-  const scattered = sites.slice();
+  const scattered = scratch(sites);
   for (let i = 0; i < sites.length; i++) {
     const area = rowGap[i >> 1] * columnGap[i >> 1];
     scattered[i] += (x * quirks[2 * i] + y * quirks[2 * i + 1]) * Math.min((0.35 * area) / size, size);
@@ -49,7 +60,7 @@ export function leadWidths(
   size: number,
   amount: number,
 ): Float32Array {
-  const widths = new Float32Array(sides.length);
+  const widths = scratch(sides.length);
   for (let i = 0; i < sides.length; i += 2) {
     const room = Math.min(size, Math.sqrt(size * distance(sites, 2, sides[i], sides[i + 1])));
     const contrast = smoothstep(0.03, 0.3, distance(colors, 3, sides[i], sides[i + 1]));

@@ -1,6 +1,6 @@
 // What makes a large shard cut glass: facets that flash as the sun passes, and a bright edge.
 
-import { cos, type Fans, type Lines, type Mesh, type Panes, sin, smoothstep } from "somscape";
+import { cos, type Fans, type Lines, type Mesh, type Panes, scratch, sin, smoothstep } from "somscape";
 import type { Glass } from "./splits.ts";
 
 /** The panes at one moment, with the `light` through each of their points. */
@@ -25,8 +25,8 @@ export function cutFacets(
   let count = 0;
   for (let pane = 0; pane < sides.length; pane++)
     if (sides[pane] > SMALL) count += starts[pane + 1] - starts[pane];
-  const [points, color, opacity] = [6, 9, 3].map((each) => new Float32Array(each * count));
-  const [rims, rimColors, widths] = [2, 3, 1].map((each) => new Float32Array(each * count));
+  const [points, color, opacity] = [6, 9, 3].map((each) => scratch(each * count));
+  const [rims, rimColors, widths] = [2, 3, 1].map((each) => scratch(each * count));
   const triangles = new Uint32Array(3 * count);
   const order = new Uint32Array(count + sides.length);
   const paths: Uint32Array[] = [];

@@ -1,4 +1,4 @@
-import { type Bounds, cos, type Fans, type Field, lerp, sin, smoothstep } from "somscape";
+import { type Bounds, cos, type Fans, type Field, lerp, scratch, sin, smoothstep } from "somscape";
 import type { Glass } from "./splits.ts";
 
 /** How the glass is made and lit. */
@@ -24,7 +24,7 @@ export function shine(
   const sunY = 0.5 - 0.25 * stage.height * sin(day + 1);
   const loose = smoothstep(0.1, 0.85, looseness);
   const tints = lerp(1, 0.2, backlight);
-  const lit = new Float32Array(3 * owners.length);
+  const lit = scratch(3 * owners.length);
   for (let i = 0; i < owners.length; i++) {
     const lab = 3 * owners[i];
     const own = 4 * owners[i];

@@ -1,6 +1,6 @@
 // A pane from close by: handblown glass with seeds and streaks, a chipped bevel, and the picture bent through it.
 
-import type { CloseUp, Fans } from "somscape";
+import { type CloseUp, type Fans, scratch } from "somscape";
 import type { Glass } from "./splits.ts";
 
 const DETAIL = 1 / 2400;
@@ -74,7 +74,7 @@ export function paneOf(
   { sites, quirks }: Glass,
   inputs: Record<"backlight" | "parted", number>,
 ): CloseUp {
-  const data = new Float32Array(4 * owners.length);
+  const data = scratch(4 * owners.length);
   for (let i = 0; i < owners.length; i++) {
     const pane = owners[i];
     data[4 * i] = points[2 * i] - sites[2 * pane];

@@ -1,6 +1,6 @@
 // A block of the lattice is one pane until it splits in two, and its halves split in turn: a k-d tree.
 
-import { clamp, columns, type Lattice, lerp, logLerp, pow, smoothstep } from "somscape";
+import { clamp, columns, type Lattice, lerp, logLerp, pow, scratch, smoothstep } from "somscape";
 
 /** Every block of a lattice, each before its halves. A block's first half is the next block. */
 interface Tree extends Lattice {
@@ -44,7 +44,7 @@ export type Glass = Readonly<Record<"sites" | "colors" | "quirks" | "sides", Flo
 
 /** Each block's mean of some values, which have `each` numbers a node. */
 function means({ second, node, count }: Tree, values: Float32Array, each: number): Float32Array {
-  const all = new Float32Array(each * second.length);
+  const all = scratch(each * second.length);
   for (let block = second.length - 1; block >= 0; block--) {
     const other = second[block];
     const share = count[other] / count[block];
@@ -117,7 +117,7 @@ export function gather({ som, sites, colors, quirks, splits }: GlassState): Glas
   const tree = treeOf(som);
   const { second, node, count } = tree;
   const [places, tints] = [means(tree, sites, 2), means(tree, colors, 3)];
-  const rows = new Float32Array(ROW * (count[0] + 1));
+  const rows = scratch(ROW * (count[0] + 1));
   let end = 0;
   // A block's row is written at the end, over its parent's. `joined` is how much of the parent's it keeps.
   const visit = (block: number, joined: number): void => {

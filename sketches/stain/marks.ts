@@ -7,6 +7,7 @@ import {
   type Lines,
   type Path,
   rowPaths,
+  scratch,
   sin,
   smoothstep,
   TAU,
@@ -39,7 +40,7 @@ export function bud(
   manner: MarkStyle,
   phase: number,
 ) {
-  const buds = { points: points.slice(), color: colors.slice(), size: new Float32Array(sizes.length) };
+  const buds = { points: scratch(points), color: scratch(colors), size: scratch(sizes.length) };
   for (let node = 0; node < sizes.length; node++) {
     if (sizes[node] === 0) continue;
     buds.size[node] = sizes[node] * (1 + 0.05 * wave(phase + node / TAU));
@@ -63,9 +64,9 @@ export function veinsOf(
   amount: number,
   heat: number,
 ): [Lines, Dots] {
-  const curves = new Float32Array(6 * VEINED);
-  const [width, ink] = [new Float32Array(3 * VEINED), new Float32Array(9 * VEINED)];
-  const pins = new Float32Array(VEINED);
+  const curves = scratch(6 * VEINED);
+  const [width, ink] = [scratch(3 * VEINED), scratch(9 * VEINED)];
+  const pins = scratch(VEINED);
   const paths: Path[] = [];
   const all = rowPaths({ width: 3, height: VEINED });
   for (let node = 0; node < VEINED; node++) {

@@ -1,4 +1,4 @@
-import { type Dye, lerp, ringStrides, smoothRing, smoothstep, tint } from "somscape";
+import { type Dye, lerp, ringStrides, scratch, smoothRing, smoothstep, tint } from "somscape";
 
 /** Along the whole line. */
 const PULSES = 900;
@@ -49,7 +49,7 @@ export function dip(
 ) {
   const ink = tint(color, colors, dye);
   if (vivid === 0 || !(ink instanceof Float32Array)) return { ink, tones };
-  const raised = new Float32Array(tones.length);
+  const raised = scratch(tones.length);
   for (let i = 0, at = 0; i < tones.length; i++, at += 3) {
     const chroma = Math.sqrt(colors[at + 1] * colors[at + 1] + colors[at + 2] * colors[at + 2]);
     const strength = dye * vivid * smoothstep(0.015, 0.15, chroma);

@@ -1,4 +1,4 @@
-import { type Color, type Impacts, impactsIn, smoothstep, toLab } from "somscape";
+import { type Color, type Impacts, impactsIn, scratch, smoothstep, toLab } from "somscape";
 
 /**
  * Sends a second ink both ways along the line from each node that was struck, and swells the line as it passes.
@@ -13,7 +13,7 @@ export function bleed(
 ): Color | Float32Array {
   if (strikes === 0) return ink;
   const count = width.length;
-  const colors = ink instanceof Float32Array ? ink : new Float32Array(3 * count);
+  const colors = ink instanceof Float32Array ? ink : scratch(3 * count);
   if (colors !== ink) {
     const plain = toLab(ink as Color);
     for (let i = 0; i < colors.length; i++) colors[i] = plain[i % 3];

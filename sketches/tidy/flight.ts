@@ -1,4 +1,4 @@
-import { clamp, type Dots, lerp, smoothstep, toLab, type View, wave } from "somscape";
+import { clamp, type Dots, lerp, scratch, smoothstep, toLab, type View, wave } from "somscape";
 import { type Cycle, type Flock, progress, type TripTiming, unsettle } from "./trip.ts";
 
 /** How the grains fly. */
@@ -32,7 +32,7 @@ export function fly(flock: Flock, manner: FlightStyle, { stage, visible }: View,
   const wreath = fringe * smoothstep(0.05, 0.7, 1 - mean(shares));
   unsettle(shares, flock, manner, stage, breeze);
 
-  const [points, color, size] = [2, 3, 1].map((each) => new Float32Array(each * shares.length));
+  const [points, color, size] = [2, 3, 1].map((each) => scratch(each * shares.length));
   const [ground] = toLab(manner.ground);
   const whirls = manner.heap === "whirls";
   const shine = whirls && ground < 0.5 ? 1 : 0;

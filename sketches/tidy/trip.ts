@@ -1,4 +1,4 @@
-import { clamp, type Impacts, impactsIn, lerp, wave } from "somscape";
+import { clamp, type Impacts, impactsIn, lerp, scratch, wave } from "somscape";
 
 export type Cycle = (seconds: number) => number;
 
@@ -27,7 +27,7 @@ export function progress(
   cycle: Cycle,
 ): Float32Array {
   const phase = phaseOf(trip, cycle);
-  const shares = new Float32Array(turns.length);
+  const shares = scratch(turns.length);
   for (let grain = 0; grain < turns.length; grain++) {
     const turn = turns[grain];
     const own = trip > 0 ? phase + relay * (1.72 - 1.1 * turn) : phase;

@@ -1,4 +1,4 @@
-import { type Bounds, type Grid, type Impact, latticeFor, lerp, smoothstep, toLab } from "somscape";
+import { type Bounds, type Grid, type Impact, latticeFor, lerp, scratch, smoothstep, toLab } from "somscape";
 import type { Crowd } from "./crowd.ts";
 import { TRAIL } from "./trails.ts";
 
@@ -59,8 +59,8 @@ export function inkTrails(
   const [light, a, b] = toLab(look.ink);
   const hue = Math.sqrt(tint);
   const dye = 1.4 * glow * hue;
-  const color = new Float32Array(footprints.length);
-  const width = new Float32Array(footprints.length / 3);
+  const color = scratch(footprints.length);
+  const width = scratch(footprints.length / 3);
   const { colors, trails } = crowd;
   for (let walker = 0, point = 0; point < width.length; walker++) {
     const flare = 2 * strikes * ringsAt(impacts, trails[2 * point], trails[2 * point + 1]);

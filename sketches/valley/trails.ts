@@ -1,4 +1,4 @@
-import { columns, type Painter, rowPaths, TICK_RATE } from "somscape";
+import { columns, type Painter, rowPaths, scratch, TICK_RATE } from "somscape";
 
 /** Points in a trail. The first is where its walker stands. */
 export const TRAIL = 12;
@@ -32,7 +32,7 @@ export function paintTrails(
     color: columns(color, 3 * TRAIL, 0, 3),
     size: columns(width, TRAIL, 0, 1, 2 - 0.9 * glow),
   };
-  const opacity = new Float32Array(count * TRAIL);
+  const opacity = scratch(count * TRAIL);
   for (let walker = 0, point = 0; walker < count; walker++) {
     for (let age = 0; age < TRAIL; age++, point++) {
       const fresh = 1 - age / (TRAIL - 1);

@@ -7,6 +7,7 @@ import {
   lie,
   type Lines,
   saturate,
+  scratch,
   smoothstep,
   tint,
   toLab,
@@ -61,10 +62,10 @@ export function spin(
   const gap = Math.sqrt((stage.width * stage.height) / dye.tones.length);
   const { rowGap, columnGap } = lie(points, dye.tones, som);
   const ripples = unfolding.strikes.heights;
-  const colors = dye.colors.slice();
+  const colors = scratch(dye.colors);
   brighten(colors, light);
 
-  const width = dye.tones.slice();
+  const width = scratch(dye.tones);
   for (let i = 0, at = 0; i < width.length; i++, at += 3) {
     const gathered = 0.3 + 2.7 * Math.sqrt(width[i]);
     // A strong color counts as light. Threads thin where they crowd, so as not to burn out, and on empty ground.

@@ -1,4 +1,4 @@
-import { type Lattice, sin } from "somscape";
+import { type Lattice, scratch, sin } from "somscape";
 
 /** The points with both ends of each row, or each column, drawn out into an uneven fringe that also bridges tears. */
 export function fray(
@@ -9,7 +9,7 @@ export function fray(
 ): Float32Array {
   if (length === 0) return points;
   const [threads, between, nodes, step] = rows ? [height, width, width, 1] : [width, 1, height, width];
-  const frayed = points.slice();
+  const frayed = scratch(points);
   for (let end = 0; end < 2 * threads; end++) {
     const far = end & 1;
     const at = 2 * ((end >> 1) * between + far * (nodes - 1) * step);

@@ -1,4 +1,4 @@
-import { cos, type Lattice, lerp, sin } from "somscape";
+import { cos, type Lattice, lerp, scratch, sin } from "somscape";
 
 /** At each node, from -0.5 where its row or column lies across the light to 0.5 where it lies along it. */
 export function sheensOf(
@@ -8,7 +8,7 @@ export function sheensOf(
   rows: boolean,
 ): Float32Array {
   const [sunX, sunY] = [cos(sun), sin(sun)];
-  const sheens = new Float32Array(width * height);
+  const sheens = scratch(width * height);
   for (let y = 0, node = 0; y < height; y++) {
     for (let x = 0; x < width; x++, node++) {
       const a = 2 * (node - (rows ? Math.min(x, 1) : width * Math.min(y, 1)));

@@ -1,4 +1,4 @@
-import type { Lattice } from "somscape";
+import { type Lattice, scratch } from "somscape";
 
 /** A weft thread changes color this many times from one node to the next, so a few threads can hold a likeness. */
 const STITCHES = 3;
@@ -17,7 +17,7 @@ export function alongRows(
 ): Float32Array {
   const rows = values.length / (each * width);
   const length = STITCHES * (width - 1) + 1;
-  const stitched = new Float32Array(rows * length * each);
+  const stitched = scratch(rows * length * each);
   for (let k = 0; k < each; k++) {
     for (let row = 0; row < rows; row++) {
       let at = row * length * each + k;

@@ -9,6 +9,7 @@ import {
   type Lines,
   type Mesh,
   saturate,
+  scratch,
   smoothstep,
   toLab,
   type Unfolding,
@@ -52,7 +53,7 @@ export function spin(
   const { width: across, height: down } = som;
   const ripples = unfolding.strikes.heights;
   // Light colors stand proud of dark ones.
-  const heights = state.folds.slice();
+  const heights = scratch(state.folds);
   for (let node = 0; node < heights.length; node++)
     heights[node] += lerp(0.15, 0.012, luster) * colors[3 * node] + 0.016 * strikes * ripples[node];
   const { rowGap, columnGap, light } = lie(points, heights, som);
@@ -62,13 +63,13 @@ export function spin(
   const tip = lerp(1, 0.22, luster * (1 - hem));
   // Loose silk is fine, even and vivid.
   const airy = luster * smoothstep(-0.15, 0.65, unfolding.loose) * Math.min(1, 8 * unfolding.loose);
-  const opacities = state.opacities.slice();
+  const opacities = scratch(state.opacities);
   for (let node = 0; node < opacities.length; node++) opacities[node] = Math.max(opacities[node], airy);
 
   return (set) => {
     const weft = set === "weft";
     const [gaps, parity, woven] = [weft ? rowGap : columnGap, Number(!weft), Number(cloth === "woven")];
-    const [shades, widths, depths] = [0, 1, 2].map(() => new Float32Array(heights.length));
+    const [shades, widths, depths] = [0, 1, 2].map(() => scratch(heights.length));
     const [lit, dipped] = [lerp(0.3, 0.8, luster) * relief, 0.2 * yarn * (1 - airy)];
     for (let y = 0, node = 0; y < down; y++) {
       for (let x = 0; x < across; x++, node++) {
@@ -83,7 +84,7 @@ export function spin(
     const stitched = weft && luster > 0 && cloth !== "cells";
     const along = (values: Float32Array, each = 1): Float32Array =>
       stitched ? alongRows(values, som, each) : values;
-    const color = (stitched ? state.stitches : colors).slice();
+    const color = scratch(stitched ? state.stitches : colors);
     brighten(color, 1.15 * luster);
     saturate(color, airy * smoothstep(0, 0.85, unfolding.loose));
     const [shade, width, sheen] = [
@@ -119,7 +120,7 @@ export function lining(
   luster: number,
 ): Mesh {
   const strength = luster * lerp(0.37, 0.24, smoothstep(0, 0.5, unfolding.loose));
-  const opacity = weft.opacity.slice();
+  const opacity = scratch(weft.opacity);
   for (let i = 0; i < opacity.length; i++) opacity[i] *= strength;
   const triangles = cellTriangles(weft.lattice);
   return { points: alongRows(points, som, 2), color: weft.color, opacity, triangles, blend: "glow" };

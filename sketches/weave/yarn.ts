@@ -1,6 +1,6 @@
 // A thread from close by: plies twisted together, each of many fibers, with a few that stray.
 
-import type { CloseUp, Lattice } from "somscape";
+import { type CloseUp, type Lattice, scratch } from "somscape";
 
 const YARN = `
 /** Noise that fades to its mean once its features, this large in source units, are too small to see. */
@@ -62,7 +62,7 @@ export function yarnOf(
 ): CloseUp {
   const perNode = (lattice.width - 1) / (som.width - 1);
   // Counted in nodes, from a start of its own for each thread. It is odd where the thread passes under.
-  const data = new Float32Array(lattice.width * lattice.height);
+  const data = scratch(lattice.width * lattice.height);
   for (let y = 0, at = 0; y < lattice.height; y++)
     for (let x = 0; x < lattice.width; x++)
       data[at++] = weft ? x / perNode + 7 * (y % 22) : y + 7 * (x % 22) + 1;

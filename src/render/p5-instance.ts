@@ -4,6 +4,7 @@ import { TICK_RATE, ticksOf } from "../sketch/clock.ts";
 import type { Moment } from "../sketch/run/moment.ts";
 import type { Point } from "../sketch/sketch.ts";
 import type { View } from "../sketch/view.ts";
+import { withScratch } from "../toolkit/scratch.ts";
 import type { Size } from "./shot.ts";
 
 /** Starts a p5 that draws only when asked, on a canvas of exactly this many pixels, in `parent` or else off the page. */
@@ -71,7 +72,7 @@ export function inViewUnits(p: P5, { moment, view, pointer, place }: P5Setting, 
   p.push();
   try {
     place();
-    draw();
+    withScratch(draw);
   } finally {
     p.pop();
     for (const key of Object.keys(getters)) Reflect.deleteProperty(p, key);

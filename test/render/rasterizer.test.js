@@ -3,6 +3,7 @@ import { Random } from "../../src/math/random.ts";
 import { dotBatch, lineBatch, meshBatch } from "../../src/render/geometry.ts";
 import { Rasterizer } from "../../src/render/rasterizer.ts";
 import { cellTriangles } from "../../src/toolkit/geometry/lattice.ts";
+import { scratch, withScratch } from "../../src/toolkit/scratch.ts";
 
 vi.stubGlobal("ImageData", function (data) {
   this.data = data;
@@ -62,4 +63,18 @@ test("a line and a dot leave as much ink as their areas, where they were put, an
   expect(inks[0] / (3 * 30 * Math.SQRT2)).toBeCloseTo(1, 1);
   expect(inks[1] / (Math.PI * 13 ** 2)).toBeCloseTo(1, 2);
   expect(heights[1] / inks[1]).toBeCloseTo(14, 1);
+});
+
+test("scratch arrays start as asked and never overlap, and one made outside a drawing is the caller's to keep", () => {
+  const kept = scratch(2).fill(7);
+  for (const length of [3, 2, 9]) {
+    withScratch(() => {
+      const [zeros, copy] = [scratch(length), scratch(kept)];
+      expect([...zeros]).toEqual(Array(length).fill(0));
+      zeros.fill(1);
+      expect([...copy]).toEqual([7, 7]);
+      copy.fill(2);
+    });
+  }
+  expect([...kept]).toEqual([7, 7]);
 });
