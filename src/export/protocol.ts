@@ -37,8 +37,9 @@ export interface SubjectInfo {
   readonly inexact: boolean;
   /** Whether it learns from a camera, which only a take records. */
   readonly live: boolean;
-  /** If it shows a clip: the seconds that this lasts as it is trimmed and timed, and whether a film carries its sound. */
-  readonly clip?: { readonly seconds: number; readonly hasSound: boolean };
+  /** If it shows a clip, the seconds that this lasts as it is trimmed and timed. */
+  readonly clipSeconds?: number;
+  readonly hasClipSound: boolean;
 }
 
 /** Video that the browser encodes by itself. */

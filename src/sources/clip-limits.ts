@@ -12,3 +12,5 @@ export function overLimit(seconds: number, width: number, height: number): strin
     return `at ${width}×${height} pixels it is over the limit of ${MAX_SIDE} a side for a clip. Scale it down first`;
   return undefined;
 }
+
+export const isHd = (width: number, height: number): boolean => Math.min(width, height) >= 720;

@@ -6,7 +6,7 @@ import type { Shot } from "../../render/shot.ts";
 import { tileOf } from "../../render/slice.ts";
 import { Surface } from "../../render/surface.ts";
 import { Film } from "../film.ts";
-import { showsClips } from "./clip-segments.ts";
+import { showsClips } from "./filmed-clips.ts";
 import type { FrameDrawer } from "./frame-drawer.ts";
 import { seekFilm, throttledProgress, type WorkOptions } from "./record.ts";
 

@@ -21,7 +21,7 @@ export async function clipSoundtrack(
   const path = options.split ? join(`${output}.jobs`, JOBS_SOUND) : temporary;
   // An earlier split may have left the sound of another film.
   await rm(path, { force: true });
-  if (options.audio || !page.opened.clip?.hasSound) return undefined;
+  if (options.audio || !page.opened.hasClipSound) return undefined;
   if (options.frames && distributor) return undefined;
   if (options.frames)
     return void progress.warn("Parts do not hold the clip's sound: give it to --audio when joining them.");

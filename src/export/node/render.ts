@@ -103,9 +103,9 @@ export async function runRender(
     // Only a page can tell how long a scene's clip is. The format gets that page as its first.
     const asks = format.flags.includes("seconds") && options.seconds === undefined;
     const early = asks && mayShowClip(subject, inputs.contents) ? [await open()] : [];
-    const clip = early[0]?.opened.clip;
+    const length = early[0]?.opened.clipSeconds;
     const made = await format.render({
-      options: clip ? fitToClip(clip.seconds, options) : options,
+      options: length ? fitToClip(length, options) : options,
       subject,
       contents: inputs.contents,
       output,

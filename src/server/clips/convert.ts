@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { CLIP_SIDE, MAX_CLIP_SECONDS } from "../../sources/clip.ts";
-import { CUT_SHORT, overLimit } from "../../sources/clip-limits.ts";
+import { CUT_SHORT, isHd, overLimit } from "../../sources/clip-limits.ts";
 import { FFMPEG, needProgram } from "../programs.ts";
 
 /** No playlists, which could name other files or hosts. */
@@ -13,6 +13,8 @@ const SHRINK = `scale='${side("iw*sar")}':'${side("ih")}':flags=area,setsar=1`;
 const TONE_MAP =
   "zscale=t=linear:npl=203,format=gbrpf32le,zscale=p=bt709,tonemap=mobius:0.6:desat=0,zscale=t=bt709,format=gbrp";
 const TO_BT709 = "scale=out_color_matrix=bt709:out_range=tv,format=yuv420p|yuva420p";
+/** Players take HD that names no color matrix for BT.709, where ffmpeg would take it for BT.601. */
+const AS_BT709 = "setparams=colorspace=bt709";
 const ENCODING = [
   "-c:v libvpx-vp9 -deadline realtime -cpu-used 8 -row-mt 1 -crf 10 -b:v 0 -enc_time_base:v 1:1000",
   "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv -c:a pcm_s16le -ac 2 -f matroska",
@@ -56,10 +58,12 @@ export async function convert(
   const refusal = overLimit(seconds, width, height);
   if (refusal) throw new Error(refusal);
 
-  const filters = [SHRINK, ...(/smpte2084|arib-std-b67/.test(video) ? [TONE_MAP] : []), TO_BT709].join();
+  const isUntagged = / yuv/.test(video) && !/bt\d|smpte\d/.test(video);
+  const isHdr = /smpte2084|arib-std-b67/.test(video);
+  const filters = [isUntagged && isHd(width, height) && AS_BT709, SHRINK, isHdr && TONE_MAP, TO_BT709];
   const streams = ["-map", "0:V:0", "-map", "0:a:0?", "-t", String(2 * MAX_CLIP_SECONDS)];
   const reports = ["-v", "warning", "-nostats", "-progress", "pipe:1"];
-  const args = [...reports, ...streams, "-vf", filters, ...ENCODING, `file:${output}`];
+  const args = [...reports, ...streams, "-vf", filters.filter(Boolean).join(), ...ENCODING, `file:${output}`];
   const { code, said } = await run(input, args, signal, (line) => {
     const microseconds = /^out_time_us=(\d+)/.exec(line)?.[1];
     if (microseconds && seconds) onProgress(Math.min(1, Number(microseconds) / 1e6 / seconds));

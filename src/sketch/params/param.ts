@@ -26,8 +26,8 @@ export interface ParamOptions {
 export interface RangeOptions extends ParamOptions {
   readonly min: number;
   readonly max: number;
-  /** A "log" slider moves in equal ratios, and needs a `min` above 0. */
-  readonly scale?: "linear" | "log";
+  /** A "log" slider moves in equal ratios, and needs a `min` above 0. A "cubic" one is finest near its `min`. */
+  readonly scale?: "linear" | "log" | "cubic";
 }
 
 export type NumberParam = RangeOptions & { readonly kind: "number" | "int"; readonly default: number };

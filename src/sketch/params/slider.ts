@@ -1,11 +1,13 @@
 import { toHex, toLab } from "../../math/color.ts";
-import { cos, log, sin } from "../../math/portable.ts";
+import { cos, log, pow, sin } from "../../math/portable.ts";
 import { clamp, lerp, logLerp, TAU } from "../../math/scalar.ts";
 import type { NumberParam, Param, Value } from "./param.ts";
 
 /** Where a value lies along its slider, from 0 to 1. */
 export function positionOf({ min, max, scale }: NumberParam, value: number): number {
-  return scale === "log" ? log(value / min) / log(max / min) : (value - min) / (max - min);
+  if (scale === "log") return log(value / min) / log(max / min);
+  const share = (value - min) / (max - min);
+  return scale === "cubic" ? pow(share, 1 / 3) : share;
 }
 
 /** The number a share of the way from one to another, as a parameter's slider would go. */
@@ -14,12 +16,17 @@ export function between({ scale, kind }: NumberParam, from: number, to: number, 
   return kind === "int" ? Math.round(exact) : exact;
 }
 
+const exactAt = (declared: NumberParam, at: number): number =>
+  between(declared, declared.min, declared.max, declared.scale === "cubic" ? at * at * at : at);
+
 /** The value at a position along a slider, rounded to about three digits. */
 export function valueAt(declared: NumberParam, position: number): number {
   const { min, max, scale, kind } = declared;
   if (position <= 0 || position >= 1) return position <= 0 ? min : max;
-  const exact = between(declared, min, max, position);
-  const magnitude = Math.floor(log(scale === "log" ? exact : (max - min) / 2) / Math.LN10);
+  const exact = exactAt(declared, position);
+  const magnitude = Math.floor(
+    log(scale === "log" || scale === "cubic" ? exact : (max - min) / 2) / Math.LN10,
+  );
   const digits = kind === "int" ? 0 : clamp(2 - magnitude, 0, 20);
   return clamp(Number(exact.toFixed(digits)), min, max);
 }
@@ -45,12 +52,7 @@ export function offsetValue(declared: Param, value: Value, share: number): Value
   switch (declared.kind) {
     case "number":
     case "int":
-      return between(
-        declared,
-        declared.min,
-        declared.max,
-        clamp(positionOf(declared, Number(value)) + share),
-      );
+      return exactAt(declared, clamp(positionOf(declared, Number(value)) + share));
     case "choice": {
       const { options } = declared;
       const place = options.indexOf(String(value)) + Math.round(share * options.length);

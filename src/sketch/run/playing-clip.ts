@@ -15,15 +15,20 @@ export interface PlayingClip {
   readonly speed: number;
 }
 
-/** The clip that gives a film its length and its sound: the source's, or else the first in any layer. */
-export function leadingClip(first: Run): PlayingClip | undefined {
+/**
+ * The clip that gives a film its length and its sound: the source's, or else the first in any layer.
+ * It goes by the values that were set or, with "playing", by those that modulators gave the last step.
+ */
+export function leadingClip(first: Run, by: "values" | "playing" = "values"): PlayingClip | undefined {
   for (const run of [first, ...first.layers.values()]) {
-    const { library, values, world } = run;
+    const { library, [by]: values, world } = run;
     const media = sequencesIn(library, values).find(clipOf);
     if (!media) continue;
     const clip = clipOf(media)!;
-    const { time } = clipClock(library, values, world.clip)!;
-    const rate = run === first ? 1 : Number(first.values["time.speed"]);
+    // In slow motion, the screen trails the last step.
+    const stepped = clipClock(library, values, world.clip)!.time;
+    const time = Math.max(0, clipTimeAfter(stepped, values, -(world.between?.lag ?? 0)));
+    const rate = run === first ? 1 : Number(first[by]["time.speed"]);
     const speed = rate * Number(values["time.speed"]) * Number(values["clip.speed"]);
     return { name: media.name, clip, values, span: spanOf(clip.seconds, values), time, speed };
   }

@@ -18,7 +18,7 @@ export const PICTURE_KEYS = ["source", "source.second", "source.mask", "backgrou
 const hasClip = (values: Values): boolean => PICTURE_KEYS.some((key) => isClipId(values[key]));
 const hasSequence = (values: Values): boolean =>
   hasClip(values) || PICTURE_KEYS.some((key) => String(values[key]).startsWith("folder-"));
-const seconds = { min: 0, max: MAX_CLIP_SECONDS, when: hasClip };
+const seconds = { min: 0, max: MAX_CLIP_SECONDS, scale: "cubic", when: hasClip } as const;
 
 export const clipParams = {
   "clip.from": param.number(0, { ...seconds, help: "The second at which a clip starts, each time around." }),

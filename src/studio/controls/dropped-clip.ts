@@ -1,8 +1,10 @@
 import { type ClipProgress, importClip } from "../../media/import/clip/index.ts";
 import type { ReadableFile } from "../../media/import/folder/collect.ts";
+import { importAs } from "../../media/import/index.ts";
 import { hasVideoEnding } from "../../sources/clip.ts";
 import { type FolderFile, picturesIn } from "../../sources/folder-files.ts";
 import { isFootage, numberedFrames } from "../../sources/footage.ts";
+import type { Media } from "../../sources/media.ts";
 import { element } from "../dom.ts";
 import type { Messages } from "../messages.ts";
 
@@ -24,7 +26,7 @@ export const clipProgress =
   };
 
 /** A dropped video or animated GIF as a clip's own file. Any other file gives nothing. */
-export async function readClip(file: File, messages: Messages): Promise<File | undefined> {
+async function readClip(file: File, messages: Messages): Promise<File | undefined> {
   const { name, size, lastModified: modified } = file;
   const head = new Uint8Array(await file.slice(0, 512).arrayBuffer());
   if (size === 0 || !(hasVideoEnding(name) || isFootage(head))) return undefined;
@@ -34,7 +36,11 @@ export async function readClip(file: File, messages: Messages): Promise<File | u
   );
 }
 
-/** The same for a folder's files, if they are the numbered frames of a film. */
+/** A dropped file as media of some kind. */
+export const importDropped = async (kind: Media["kind"], file: File, messages: Messages): Promise<Media> =>
+  importAs(kind, (kind === "picture" && (await readClip(file, messages))) || file);
+
+/** A folder's files as a clip's own file, if they are the numbered frames of a film. */
 export async function readFrames(
   name: string,
   all: readonly (ReadableFile & FolderFile)[],

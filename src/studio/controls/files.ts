@@ -14,11 +14,11 @@ import { collectionOf, describeDamage } from "../../sources/collection.ts";
 import { type Media, needKind } from "../../sources/media.ts";
 import { download, fileInput } from "../dom.ts";
 import { catalog } from "../../media/catalog.ts";
-import { ACCEPTS, importAs, TABLES } from "../../media/import/index.ts";
+import { ACCEPTS, TABLES } from "../../media/import/index.ts";
 import { bytesOf } from "../../media/import/limits.ts";
 import type { Link, PlayerState } from "../../live/link.ts";
 import type { Messages } from "../messages.ts";
-import { clipProgress, readClip, readFrames } from "./dropped-clip.ts";
+import { clipProgress, importDropped, readFrames } from "./dropped-clip.ts";
 import { chosenFolder, droppedFolder, type PictureFolder, readFolder } from "./picture-folder.ts";
 import { sketchOf } from "../../sketch/run/scene.ts";
 import { FIRST_SOURCE, isPerLayer } from "../../sketch/params/layers.ts";
@@ -138,7 +138,7 @@ export class Files {
     const declared = key === undefined ? undefined : paramsOf(this.#sketch())[key];
     const wanted = declared?.kind === "media" ? declared.accepts : undefined;
     const kind = wanted ?? (endsWith(file, ...TABLES) ? "table" : "picture");
-    const media = await importAs(kind, (kind === "picture" && (await readClip(file, this.messages))) || file);
+    const media = await importDropped(kind, file, this.messages);
     if (wanted) needKind(wanted, media);
     this.link.send({
       type: "set",

@@ -112,7 +112,7 @@ export async function openExportDialog({ copy, kind, messages, onBusy }: ExportR
     onBusy(false);
   };
   onBusy(holds);
-  if (kind === "video") offerSoundtrack(form);
+  if (kind === "video") offerSoundtrack(form, opening);
   const moment = opening.moment();
   offerShape(moment.stage);
   void keepPreview(form, moment, closed.signal);

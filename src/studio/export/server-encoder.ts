@@ -10,6 +10,9 @@ const TIMEOUT_MS = 20 * 60_000;
 
 /** Sends frames to the studio's server, whose ffmpeg encodes them into the partial file with this id. */
 export class ServerEncoder extends FrameSender {
+  /** The soundtrack, if it is not the sound input's file. */
+  wav?: Blob;
+
   constructor(
     private readonly id: string,
     private readonly options: { codec: CodecName; shot: Shot; sound: boolean },
@@ -23,7 +26,9 @@ export class ServerEncoder extends FrameSender {
   override async start(): Promise<void> {
     // The sound file may still be on its way to the disk.
     if (this.options.sound) await flush();
-    await request("POST encoder", { id: this.id }, new Blob([JSON.stringify(this.options)]));
+    const { id, wav } = this;
+    if (wav) await request("PUT file", { path: `partial/${id}.wav`, time: Date.now() }, wav);
+    await request("POST encoder", { id }, new Blob([JSON.stringify({ ...this.options, sent: !!wav })]));
     await super.start();
   }
 

@@ -13,6 +13,7 @@ import { ServerGone } from "../../live/work/request.ts";
 import { causeOf } from "../../math/message.ts";
 import type { Canvas } from "../../render/screen.ts";
 import { createDiskFile, createDownload, type RecordingFile } from "./recording-file.ts";
+import { ServerEncoder } from "./server-encoder.ts";
 import { readSoundtrack } from "./sound.ts";
 import { type Exporter, readPicture, type Task, withFrameDrawer } from "./task.ts";
 import { VIDEO_FORMATS } from "./video-formats.ts";
@@ -20,17 +21,20 @@ import { showsCamera } from "../../sketch/params/layers.ts";
 
 const BLUR_MOMENTS = 8;
 
+/** What a film starts from: the present moment, or the piece's top. */
+function originOf({ origin: now, form }: Task): Composition {
+  const { run } = now;
+  if (form.get("from") === "now") return now;
+  return new Composition(new Run(run.top(), run.sketches, run.library), persistentGlobals(now.globals));
+}
+
 function film(
-  { origin: now, form, stopped: signal, show, frames }: Task,
+  origin: Composition,
+  { stopped: signal, show, frames }: Task,
   shot: Shot,
   encoder: FrameEncoder,
   features: Uint8Array = new Uint8Array(),
 ): Promise<number> {
-  const { run } = now;
-  const origin =
-    form.get("from") === "now"
-      ? now
-      : new Composition(new Run(run.top(), run.sketches, run.library), persistentGlobals(now.globals));
   const replay = new Replay(origin, soundScore(features));
   return withFrameDrawer(replay, shot, async (draw, film) => {
     const scan = features.length > 0 || isModulated(origin) ? scanFlashes(replay, shot, signal) : undefined;
@@ -59,9 +63,11 @@ async function recordInto(
   let failure: unknown;
   let place: string | undefined;
   try {
-    const sound = task.form.has("sound") ? await readSoundtrack() : undefined;
+    const origin = originOf(task);
+    const sound = task.form.has("sound") ? await readSoundtrack(new Replay(origin), shot) : undefined;
+    if (encoder instanceof ServerEncoder) encoder.wav = sound?.wav;
     if (sound && encoder instanceof VideoFileEncoder) await encoder.addSound(sound.samples);
-    await film(task, shot, encoder, sound?.features).catch((error) => (failure = error));
+    await film(origin, task, shot, encoder, sound?.features).catch((error) => (failure = error));
     if (encoder.frames > 0 && !task.canceled.aborted) {
       await encoder.save();
       place = await file.keep();

@@ -24,15 +24,16 @@ const options = z.object({
     frames: count,
     transparent: z.optional(z.boolean()),
   }),
-  /** Whether the sound input's file is the soundtrack. */
+  /** Whether there is a soundtrack. It is the sound input's file, unless the page has `sent` one. */
   sound: z.boolean(),
+  sent: z.optional(z.boolean()),
 });
 
-function commandLine(work: WorkFolder, { codec, shot, sound }: z.infer<typeof options>): string[] {
+function commandLine(soundtrack: string, { codec, shot, sound }: z.infer<typeof options>): string[] {
   const [container] = FORMATS[codec].containers;
   const args = ffmpegArgs(FORMATS[codec], shot);
   // With -shortest, the sound ends with a recording that is stopped early.
-  const audio = soundtrackArgs(join(work.root, "inputs", "sound"), container, shot.frames / shot.fps);
+  const audio = soundtrackArgs(soundtrack, container, shot.frames / shot.fps);
   if (sound) args.splice(args.indexOf("pipe:0") + 1, 0, ...audio, "-map", "0:v", "-shortest");
   return [...args, ...(container === "mp4" ? ["-movflags", "+faststart"] : []), "-f", container];
 }
@@ -73,7 +74,7 @@ export function encoderRoutes(work: WorkFolder): Record<string, Route> {
     const encoder = find(id);
     running.delete(id);
     clearTimeout(encoder.idle);
-    await encoder[how]();
+    await encoder[how]().finally(() => work.remove(`partial/${id}.wav`));
   }
   return guardRoutes(work, {
     async "GET /work/encoder"({ codec }) {
@@ -81,7 +82,11 @@ export function encoderRoutes(work: WorkFolder): Record<string, Route> {
       needEncoder(ffmpeg!.encoder, title);
     },
     async "POST /work/encoder"({ id }, body) {
-      const args = commandLine(work, options.parse(await json(body)));
+      const asked = options.parse(await json(body));
+      const args = commandLine(
+        asked.sent ? await work.temporary(`${id}.wav`) : join(work.root, "inputs", "sound"),
+        asked,
+      );
       const encoder = startEncoder(args, await work.temporary(id));
       running.set(id, {
         ...encoder,

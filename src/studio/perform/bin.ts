@@ -2,8 +2,9 @@ import { BIN_SIZE, binOf } from "../../composition/globals.ts";
 import { messageOf } from "../../math/message.ts";
 import type { Media } from "../../sources/media.ts";
 import { button, element, fileInput, iconButton } from "../dom.ts";
+import { importDropped } from "../controls/dropped-clip.ts";
 import { icon } from "../icons.ts";
-import { ACCEPTS, importFile } from "../../media/import/index.ts";
+import { ACCEPTS } from "../../media/import/index.ts";
 import { newGesture, onState, type PlayerState } from "../../live/link.ts";
 import { moveFocus } from "./focus.ts";
 import type { PerformContext } from "./context.ts";
@@ -24,7 +25,7 @@ export function createBin({ link, messages }: PerformContext): HTMLElement {
   async function read(file: File): Promise<Media | undefined> {
     const done = messages.note(`Reading ${file.name}…`);
     try {
-      const media = await importFile(file);
+      const media = await importDropped("picture", file, messages);
       if (media.kind === "picture") return media;
       messages.problem(`"${file.name}" is a ${media.kind}, and the bin holds pictures.`);
     } catch (error) {

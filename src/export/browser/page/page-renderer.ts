@@ -28,9 +28,9 @@ import { type Media, needKind } from "../../../sources/media.ts";
 import { catalog } from "../../../media/catalog.ts";
 import { importAs } from "../../../media/import/index.ts";
 import { type ClipJob, type ClipProgress, importClip } from "../../../media/import/clip/index.ts";
-import { clipSoundOf, describeClip, wavOf } from "../clip-sound.ts";
+import { clipSoundOf } from "../clip-sound.ts";
 import type { Composition } from "../../../composition/composition.ts";
-import { segmentsAround, showsClips } from "../clip-segments.ts";
+import { clipSeconds, segmentsAround, showsClips, soundingClip } from "../filmed-clips.ts";
 import { findHeldFrames, holdingFrames, isModulated, shownFrames } from "../flashes.ts";
 import { slicedTarget } from "../sliced-target.ts";
 import { writeStill } from "../still-file.ts";
@@ -103,7 +103,8 @@ export class PageRenderer implements PageApi {
         ...new Set(layers.flatMap(({ values }) => new Sources(run.library).warnings(values))),
       ],
       live: !take && showsCamera(run.values),
-      clip: take ? undefined : describeClip(run),
+      clipSeconds: take ? undefined : clipSeconds(run),
+      hasClipSound: !!soundingClip(this.#origin),
       inexact: !take && this.#onGpu,
     };
   }
@@ -184,8 +185,8 @@ export class PageRenderer implements PageApi {
 
   async clipSound(shot: Shot): Promise<void> {
     let size = 0;
-    for await (const bytes of wavOf(clipSoundOf(this.#origin, shot)))
-      await write(bytes, (size += bytes.length) - bytes.length);
+    for await (const piece of clipSoundOf(this.#origin, shot))
+      await write(new Uint8Array(await piece.arrayBuffer()), (size += piece.size) - piece.size);
   }
 
   vary(breeding: Omit<Breeding, "seed">): Promise<Series> {

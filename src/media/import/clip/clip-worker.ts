@@ -1,4 +1,5 @@
 import { causeOf } from "../../../math/message.ts";
+import { clipOf } from "../../../sources/clip.ts";
 import { keyOf } from "../../../sources/footage.ts";
 import { Unsupported } from "../limits.ts";
 import type { Decoded } from "./decoded.ts";
@@ -25,7 +26,8 @@ function reporter(stage: ClipStage): (share: number) => void {
 async function work({ files: given, forced }: ClipJob, store: ClipStore): Promise<Uint8Array<ArrayBuffer>> {
   const files = given.map((file) => store.readable(file));
   const key = await keyOf(files, forced);
-  const found = await store.find(key);
+  // What is no clip must get by without a server.
+  const found = await store.find(key).catch(() => undefined);
   if (found) return found;
 
   const write = async (decoded?: Decoded): Promise<Uint8Array<ArrayBuffer>> =>
@@ -35,16 +37,19 @@ async function work({ files: given, forced }: ClipJob, store: ClipStore): Promis
   const decode = async (): Promise<Uint8Array<ArrayBuffer>> => {
     if (files.length > 1) return write(forced || (await isFilm(files)) ? openSequence(files) : undefined);
     const isGif = String.fromCharCode(...(await files[0].read(0, 3))) === "GIF";
+    const converted = async (): Promise<Decoded> =>
+      openVideo(store.readable(await store.convert(given[0], reporter("Converting"))));
     try {
-      return await write(await (isGif ? openGif : openVideo)(files[0]));
+      const decoded = await (isGif ? openGif : openVideo)(files[0]);
+      return await write(decoded?.hdr ? await converted().catch(() => decoded) : decoded);
     } catch (error) {
       if (error instanceof Unsupported) throw error;
-      const converted = await store.convert(given[0], reporter("Converting"));
-      return write(await openVideo(store.readable(converted)));
+      const bytes = await write(await converted());
+      return isGif && clipOf({ name: "", bytes })!.times.length < 2 ? NO_CLIP : bytes;
     }
   };
   const bytes = await decode();
-  await store.keep(key, bytes);
+  await store.keep(key, bytes).catch((error: unknown) => bytes === NO_CLIP || Promise.reject(error));
   return bytes;
 }
 

@@ -22,6 +22,8 @@ export interface Decoded {
   readonly sound?: AsyncIterable<DecodedSound>;
   /** Whether a frame may have clear pixels. */
   readonly transparent: boolean;
+  /** Whether its frames are HDR, which a browser brings down to SDR much darker than they look. */
+  readonly hdr?: boolean;
   /** The share of the whole that is done after so many frames, or seconds. */
   shareAt(frames: number, seconds: number): number;
 }

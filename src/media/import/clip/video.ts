@@ -9,7 +9,7 @@ import {
   type InputAudioTrack,
   type InputVideoTrack,
 } from "mediabunny";
-import { CUT_SHORT, overLimit } from "../../../sources/clip-limits.ts";
+import { CUT_SHORT, isHd, overLimit } from "../../../sources/clip-limits.ts";
 import type { FootageFile } from "../../../sources/footage.ts";
 import { Unsupported } from "../limits.ts";
 import { type Decoded, type DecodedFrame, type DecodedSound, storedSize } from "./decoded.ts";
@@ -60,6 +60,13 @@ async function lastTimestamp(input: Input, video: InputVideoTrack): Promise<numb
   return last.timestamp;
 }
 
+/** Mediabunny takes a video that names no color matrix for BT.709. Players take one below HD for BT.601. */
+async function assumeUsualMatrix(video: InputVideoTrack): Promise<void> {
+  const config = (await video.getDecoderConfig())!;
+  if (config.colorSpace?.matrix || isHd(config.codedWidth!, config.codedHeight!)) return;
+  video.getDecoderConfig = async () => ({ ...config, colorSpace: { ...config.colorSpace, matrix: "smpte170m" } });
+}
+
 /** Opens a video with WebCodecs. Any error but `Unsupported` means that ffmpeg may still read it. */
 export async function openVideo({ size, read }: FootageFile): Promise<Decoded> {
   const source = new CustomSource({ getSize: () => size, read, prefetchProfile: "fileSystem" });
@@ -76,6 +83,7 @@ export async function openVideo({ size, read }: FootageFile): Promise<Decoded> {
   if (!(await video.canDecode()) || (audio && !(await audio.canDecode())))
     throw new Error("The browser lacks a decoder.");
 
+  await assumeUsualMatrix(video);
   const transparent = await video.canBeTransparent();
   const sink = new CanvasSink(video, {
     ...storedSize({ width, height }),
@@ -87,6 +95,7 @@ export async function openVideo({ size, read }: FootageFile): Promise<Decoded> {
     frames: framesOf(sink, from, last),
     sound: audio ? soundOf(audio, from) : undefined,
     transparent,
+    hdr: await video.hasHighDynamicRange(),
     shareAt: (_frames, done) => done / seconds,
   };
 }
