@@ -47,7 +47,7 @@ export default defineConfig({
     exclude: ["harfbuzzjs"],
     rolldownOptions: { plugins: [offlineP5()] },
   },
-  worker: { format: "es", rolldownOptions: { external: NODE_ONLY }, plugins: () => [assemblyScript()] },
+  worker: { format: "es", rolldownOptions: { external: NODE_ONLY, checks: { bundlerTimings: false } }, plugins: () => [assemblyScript()] },
   resolve: {
     alias: {
       "somscape/gpu": path("src/som/gpu/index.ts"),

@@ -27,7 +27,7 @@ export const wholeNumber = (min: number, max: number) => between(min, max, "whol
 export function addSettingOptions(command: Command, { continues = true } = {}): Command {
   command
     .option("--folder <folder>", "the folder with your own sketches and media, if you are not in it")
-    .option("--source <source>", "a picture file or folder, a bundled picture, fractal or text:WORDS")
+    .option("--source <source>", "a picture, a clip or a folder, a bundled picture, fractal or text:WORDS")
     .option("--preset <name>", "one of the piece's presets")
     .option("--seed <n>", "the same seed gives the same piece")
     .option("--backend <cpu|gpu>", "what trains the map")

@@ -42,7 +42,7 @@ export function addRenderCommand(program: Command): void {
     .option("--fps <n>", "frames a second, such as 24, 25, 50, 59.94 or 60 (default: 30)")
     .option(
       "--seconds <s>",
-      "the length (default: 15, or all of a take or of --audio)",
+      "the length (default: 15, or all of a clip, a take or --audio)",
       between(0, MAX_SECONDS),
     )
     .option("--at <s>", "the moment of a still, or where a video starts", between(0, MAX_SECONDS))

@@ -1,6 +1,6 @@
 import { MAX_CLIP_SECONDS } from "./clip.ts";
 
-const MAX_SIDE = 8192;
+export const MAX_CLIP_SIDE = 8192;
 
 export const CUT_SHORT = "it is cut short or damaged. Copy or export it again";
 
@@ -8,8 +8,8 @@ export const CUT_SHORT = "it is cut short or damaged. Copy or export it again";
 export function overLimit(seconds: number, width: number, height: number): string | undefined {
   if (seconds > MAX_CLIP_SECONDS + 1)
     return `at ${Math.ceil(seconds / 60)} minutes it is over the limit of ${MAX_CLIP_SECONDS / 60} minutes for a clip. Trim it first`;
-  if (Math.max(width, height) > MAX_SIDE)
-    return `at ${width}×${height} pixels it is over the limit of ${MAX_SIDE} a side for a clip. Scale it down first`;
+  if (Math.max(width, height) > MAX_CLIP_SIDE)
+    return `at ${width}×${height} pixels it is over the limit of ${MAX_CLIP_SIDE} a side for a clip. Scale it down first`;
   return undefined;
 }
 

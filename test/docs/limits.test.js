@@ -23,6 +23,8 @@ import { KEPT_AUTOSAVES, KEPT_DAYS } from "../../src/server/work/prune.ts";
 import { TICK_RATE } from "../../src/sketch/clock.ts";
 import { MAX_TEXT } from "../../src/sketch/params/param.ts";
 import { LIMITS as SOM_LIMITS } from "../../src/som/options.ts";
+import { CLIP_SIDE, MAX_CLIP_SECONDS } from "../../src/sources/clip.ts";
+import { MAX_CLIP_SIDE } from "../../src/sources/clip-limits.ts";
 import { MAX_WORKS } from "../../src/sources/collection.ts";
 import { ORIGINAL_SIZE } from "../../src/sources/original.ts";
 import { WORKING_SIZE } from "../../src/sources/picture.ts";
@@ -39,6 +41,8 @@ const IN_THE_CODE = {
   "A picture's working pixels": [WORKING_SIZE],
   "An SVG": [MAX_MEGABYTES.drawing],
   "A folder of pictures": [MAX_WORKS],
+  "A clip": [MAX_CLIP_SECONDS / 60, MAX_CLIP_SIDE],
+  "A clip's working pixels": [CLIP_SIDE],
   "A font": [MAX_MEGABYTES.font],
   "A scene": [MAX_SCENE_BYTES, MAX_MANIFEST_BYTES].map((bytes) => bytes / MiB),
   "A playlist": [MAX_PLAYLIST_BYTES / KiB],

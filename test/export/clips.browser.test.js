@@ -12,7 +12,8 @@ function makeClaps(cwd, name, { rate, seconds, first, every }) {
   ffmpeg(cwd, `-f lavfi -i ${picture} -f lavfi -i ${sound} -pix_fmt yuv420p ${name}`);
 }
 
-const flashesIn = (file, fps) => decodeFrames(file).flatMap((frame, i) => (meanColor(frame)[0] > 200 ? i / fps : []));
+const flashesIn = (file, fps) =>
+  decodeFrames(file).flatMap((frame, i) => (meanColor(frame)[0] > 200 ? i / fps : []));
 /** A small weave on a clip. */
 const on = (clip) => `weave --source ${clip} --set side=16 --size 32x32`;
 /** Shows the clip itself, from behind the piece. */
@@ -36,11 +37,20 @@ test("jobs carry their frames to a machine without the clip, and join into the f
   const env = { SOMSCAPE_WORK: temporaryFolder() };
   makeClaps(cwd, "claps.mp4", { rate: 30, seconds: 6, first: 15, every: 30 });
   // The speed goes from 1 to 3, so only playing tells which frames and which sound belong to a moment.
-  const keys = JSON.stringify({ "clip.speed": [{ at: 0, value: 1 }, { at: 1, value: 3 }] });
+  const keys = JSON.stringify({
+    "clip.speed": [
+      { at: 0, value: 1 },
+      { at: 1, value: 3 },
+    ],
+  });
   const film = `${on("claps.mp4")} ${showing("claps.mp4")} --set background.cover=0.1 --set clip.from=1 --set timeline.keys=${keys} --seconds 1.5 --fps 60 --allow-flashes`;
   await render(`${film} -o whole.mov`, [], env);
   await render(`${film} --split 2 -o split.mov`, [], env);
-  for (const command of ["part split.mov.jobs/1.job", "part split.mov.jobs/0.job", "join split.mov.jobs/*.part -o split.mov"]) {
+  for (const command of [
+    "part split.mov.jobs/1.job",
+    "part split.mov.jobs/0.job",
+    "join split.mov.jobs/*.part -o split.mov",
+  ]) {
     const { code, stderr } = await somscape(command.split(" "), { cwd });
     expect(code, stderr).toBe(0);
   }

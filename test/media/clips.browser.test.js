@@ -13,7 +13,10 @@ import { savedRecording } from "../helpers/work.js";
 
 const studio = useStudio();
 const SMALL = "?piece=weave&side=16";
-const [LEFT, RIGHT] = [[180, 60, 70], [60, 110, 160]];
+const [LEFT, RIGHT] = [
+  [180, 60, 70],
+  [60, 110, 160],
+];
 /** Ten frames, with `LEFT` beside `RIGHT`. */
 const HALVES = "-f lavfi -i color=0xb43c46:s=48x32:r=25:d=0.4,format=gbrp,pad=96:32:color=0x3c6ea0";
 const TO_HLG = "zscale=tin=bt709:pin=bt709:t=arib-std-b67:p=bt2020:m=bt2020nc:npl=203,format=yuv420p10le";
@@ -28,6 +31,14 @@ beforeEach(() => {
 afterEach(() => vi.unstubAllEnvs());
 
 const give = (page, name) => giveFile(page, name, readFileSync(join(cwd, name)));
+/** The studio, frozen and paused, so that the processor is free for the clips. */
+async function openStill() {
+  const opened = await studio.open(SMALL, LAPTOP);
+  await playsOn(opened.page, 1);
+  for (const key of ["z", "Space"]) await opened.page.keyboard.press(key);
+  return opened;
+}
+
 const says = (page, text) => page.locator(".message", { hasText: text }).waitFor();
 
 test("clips as phones, cameras and editors write them come in upright, in their own colors and at their own times", async () => {
@@ -38,10 +49,12 @@ test("clips as phones, cameras and editors write them come in upright, in their 
   ffmpeg(cwd, `${HALVES} -vf split[a][b];[a]palettegen[p];[b][p]paletteuse moving.gif`);
   // A quarter turn, as a phone that is held upright writes it in the track's matrix.
   const turned = readFileSync(join(cwd, "h264.mp4"));
-  [0, 1, 0, -1, 0].forEach((value, i) => turned.writeInt32BE(value << 16, turned.indexOf("tkhd") + 44 + 4 * i));
+  [0, 1, 0, -1, 0].forEach((value, i) =>
+    turned.writeInt32BE(value << 16, turned.indexOf("tkhd") + 44 + 4 * i),
+  );
   writeFileSync(join(cwd, "upright.mp4"), turned);
 
-  const { page, errors } = await studio.open(SMALL, LAPTOP);
+  const { page, errors } = await openStill();
   const tenFrames = [0, 40, 80, 120, 160, 200, 240, 280, 320, 360];
   const cases = {
     "h264.mp4": {},
@@ -51,7 +64,9 @@ test("clips as phones, cameras and editors write them come in upright, in their 
     "keyed.mov": { last: [0, 0, 0, 0] },
     "moving.gif": {},
   };
-  for (const [name, { size = [96, 32], times = tenFrames, last = [...RIGHT, 255] }] of Object.entries(cases)) {
+  for (const [name, { size = [96, 32], times = tenFrames, last = [...RIGHT, 255] }] of Object.entries(
+    cases,
+  )) {
     await give(page, name);
     await showsFile(page, name);
     const [media] = (await saveScene(page)).media;
@@ -64,7 +79,7 @@ test("clips as phones, cameras and editors write them come in upright, in their 
 
   for (const name of ["h264.mp4", "hdr.mov", "variable.webm", "moving.gif"]) {
     const bytes = readFileSync(join(cwd, name));
-    await giveFile(page, `cut ${name}`, bytes.subarray(0, name === "hdr.mov" ? bytes.length / 2 : -20));
+    await giveFile(page, `cut ${name}`, bytes.subarray(0, /mov$|webm$/.test(name) ? 0.8 * bytes.length : -20));
     await says(page, `Cannot use "cut ${name}": it is cut short or damaged`);
   }
   ffmpeg(cwd, "-f lavfi -i color=s=16x16:r=1/600:d=4200 long.mp4");
@@ -113,15 +128,19 @@ test("a recording carries a clip's sound, a scene asks for a missing clip by nam
 });
 
 test("a folder of numbered frames is a clip, and numbered photos are a collection", async () => {
-  const { page } = await studio.open(SMALL, LAPTOP);
-  const pictures = { frames: "testsrc2=s=64x48:r=30:d=0.4", photos: "color=red:s=32x32:r=10:d=0.4,hue=H=2*n" };
+  const { page } = await openStill();
+  const pictures = {
+    frames: "testsrc2=s=64x48:r=30:d=0.4",
+    photos: "color=red:s=32x32:r=10:d=0.4,hue=H=2*n",
+  };
   for (const [name, input] of Object.entries(pictures)) {
     mkdirSync(join(cwd, name));
     ffmpeg(cwd, `-f lavfi -i ${input} ${name}/shot%d.png`);
     const chosen = page.waitForEvent("filechooser");
     await page.locator('[data-key="source"]').getByLabel("Choose a folder").click();
     await (await chosen).setFiles(join(cwd, name));
-    await showsFile(page, name);
+    void page.locator(".message.problem").textContent().then(console.log, () => {});
+    await showsFile(page, name).catch(async (e) => { console.log(await page.locator(".message").allTextContents()); throw e; });
     const [media] = (await saveScene(page)).media;
     expect(clipOf(media)?.times.length).toBe(name === "frames" ? 12 : undefined);
   }

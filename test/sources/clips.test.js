@@ -58,23 +58,26 @@ test("a clip that is chosen later starts at its start, and a layer that joins la
   expect([shown(moment), shown(moment.layers.get(2))]).toEqual([20, 20]);
 });
 
-test.each(["weave", "thread"])("%s under a clip and a mask goes on from any snapshot as one pass does", (piece) => {
-  const size = { width: 48, height: 32 };
-  const bar = (i, x) => (Math.abs(x - i) < 6 ? [250, 240, 230] : [10, 20, 40]);
-  const [clip, mask] = ["bar", "matte"].map((name) => paintClip(name, steadyTimes(48, 24), 2, bar, size));
-  const library = libraryOf(clip, mask);
-  const small = piece === "weave" ? { side: 16 } : {};
-  const scene = createScene(pieces, { piece, ...small, source: clip.id, "source.mask": mask.id });
-  const whole = new Run(scene, pieces, library);
-  whole.seek(11);
-  const [at, snapshot] = [whole.scene(), whole.snapshot()];
-  whole.seek(24);
-  // Other objects for the same bytes, as another machine has, share no decoded frame.
-  const copies = libraryOf(...[clip, mask].map((file) => ({ ...file, bytes: file.bytes.slice() })));
-  const resumed = new Run(at, pieces, copies, snapshot);
-  resumed.seek(24);
-  expect(resumed.hash()).toBe(whole.hash());
-});
+test.each(["weave", "thread"])(
+  "%s under a clip and a mask goes on from any snapshot as one pass does",
+  (piece) => {
+    const size = { width: 48, height: 32 };
+    const bar = (i, x) => (Math.abs(x - i) < 6 ? [250, 240, 230] : [10, 20, 40]);
+    const [clip, mask] = ["bar", "matte"].map((name) => paintClip(name, steadyTimes(48, 24), 2, bar, size));
+    const library = libraryOf(clip, mask);
+    const small = piece === "weave" ? { side: 16 } : {};
+    const scene = createScene(pieces, { piece, ...small, source: clip.id, "source.mask": mask.id });
+    const whole = new Run(scene, pieces, library);
+    whole.seek(11);
+    const [at, snapshot] = [whole.scene(), whole.snapshot()];
+    whole.seek(24);
+    // Other objects for the same bytes, as another machine has, share no decoded frame.
+    const copies = libraryOf(...[clip, mask].map((file) => ({ ...file, bytes: file.bytes.slice() })));
+    const resumed = new Run(at, pieces, copies, snapshot);
+    resumed.seek(24);
+    expect(resumed.hash()).toBe(whole.hash());
+  },
+);
 
 test("a folder is a slow sequence, and each new picture reheats the map", () => {
   const works = [10, 20, 30].map((red) => ({
@@ -117,7 +120,9 @@ test("a clip's sound moves the routes that were set, and the default ones only i
 test("missing frames and a damaged index are reported with the clip's name", () => {
   const clip = paintClip("gone.mp4", [0], 1, () => [1, 2, 3]);
   setSegmentReader(() => undefined);
-  expect(() => start({ source: clip.id }, libraryOf(clip))).toThrow('The frames of the clip "gone.mp4" are missing');
+  expect(() => start({ source: clip.id }, libraryOf(clip))).toThrow(
+    'The frames of the clip "gone.mp4" are missing',
+  );
   const outside = encode({ ...clipOf(clip), folder: "../media" }, { ignoreUndefined: true });
   const bytes = withPrivateChunk(clip.bytes, CLIP_CHUNK, outside);
   expect(() => clipOf({ name: "odd.mp4", bytes })).toThrow('The stored clip "odd.mp4" is damaged');
@@ -126,13 +131,23 @@ test("missing frames and a damaged index are reported with the clip's name", () 
 test("numbered frames go by number, and need one name and no gap", () => {
   const order = (...paths) => numberedFrames(paths.map((path) => ({ path })))?.map(({ path }) => path);
   expect(order("f10.png", "f8.png", "f9.png")).toEqual(["f8.png", "f9.png", "f10.png"]);
-  for (const paths of [["1.png", "3.png"], ["a1.png", "b2.png"], ["1.png", "2.jpg"], ["a.png", "b.png"], ["1.png"], []])
+  for (const paths of [
+    ["1.png", "3.png"],
+    ["a1.png", "b2.png"],
+    ["1.png", "2.jpg"],
+    ["a.png", "b.png"],
+    ["1.png"],
+    [],
+  ])
     expect(order(...paths)).toBeUndefined();
 });
 
 test("an MP4 is footage, and HEIC and AVIF pictures are not", () => {
   const brands = ["isom", "qt  ", "heic", "mif1", "avif"];
-  expect(brands.filter((brand) => isFootage(Buffer.from(`\0\0\0\x18ftyp${brand}`)))).toEqual(["isom", "qt  "]);
+  expect(brands.filter((brand) => isFootage(Buffer.from(`\0\0\0\x18ftyp${brand}`)))).toEqual([
+    "isom",
+    "qt  ",
+  ]);
 });
 
 test("the trim's slider gives its first quarter to the first minute", () => {

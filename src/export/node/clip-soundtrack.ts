@@ -9,7 +9,7 @@ import { receiveFile } from "./record-part.ts";
 import type { RenderContext } from "./render-context.ts";
 
 /** The name of a clip's sound in a folder of jobs. */
-export const JOBS_SOUND = "sound.wav";
+export const JOBS_SOUND = "clip-sound.wav";
 
 /** Writes the sound of the subject's clip, if the film is to carry it, and gives the file's path. */
 export async function clipSoundtrack(
@@ -21,10 +21,9 @@ export async function clipSoundtrack(
   const path = options.split ? join(`${output}.jobs`, JOBS_SOUND) : temporary;
   // An earlier split may have left the sound of another film.
   await rm(path, { force: true });
-  if (options.audio || !page.opened.hasClipSound) return undefined;
-  if (options.frames && distributor) return undefined;
-  if (options.frames)
-    return void progress.warn("Parts do not hold the clip's sound: give it to --audio when joining them.");
+  // A job is rendered as a range of frames with a distributor. The machine that joins the parts adds their sound.
+  const isJob = options.frames && distributor && !options.split && options.farm === undefined;
+  if (options.audio || !page.opened.hasClipSound || isJob) return undefined;
   if (!findProgram(FFMPEG))
     return void progress.warn(
       "The film is silent: carrying the clip's sound needs ffmpeg, which was not found.",

@@ -14,13 +14,13 @@ import { withFile, writeWhole } from "../../server/output.ts";
 import { type Container, FORMATS } from "../formats.ts";
 import { asFile, runFfmpeg } from "./ffmpeg.ts";
 import { orderParts, type PartFile, readPartFile, withVideo, writeTag } from "./part-file.ts";
-import { soundtrackArgs } from "./soundtrack.ts";
+import { type Excerpt, soundtrackArgs } from "./soundtrack.ts";
 
 export interface Destination {
   readonly path: string;
   readonly container: Container;
-  /** A file to take the soundtrack from. */
-  readonly audio?: string;
+  /** What the soundtrack is made of, for exactly the length of the parts. */
+  readonly audio?: readonly Excerpt[];
   /** Temporary files start with this path, which must be on the same disk. By default, the output's. */
   readonly scratch?: string;
   readonly signal?: AbortSignal;
@@ -104,7 +104,7 @@ export async function concatenate(given: readonly PartFile[], destination: Desti
     if (!byFfmpeg) await copyPackets(parts, { ...whole, path: audio ? between : temporary }, destination);
     if (byFfmpeg || audio) {
       const video = byFfmpeg ? await listForFfmpeg(paths, between) : ["-i", asFile(between)];
-      const sound = audio ? soundtrackArgs(audio, container, (whole.to - whole.from) / whole.fps) : [];
+      const sound = audio ? soundtrackArgs(audio, container) : [];
       // Each frame is given its own time anew, since the list rounds each part's length.
       const timing = byFfmpeg ? ["-bsf:v", `setts=ts=round(N/${whole.fps}/TB)`] : [];
       const layout = container === "mp4" ? ["-movflags", "+faststart"] : [];

@@ -8,7 +8,7 @@ import { JOBS_SOUND } from "./clip-soundtrack.ts";
 import { concatenate } from "./concatenate.ts";
 import { readJobFile } from "./farm/job-file.ts";
 import { orderParts, type PartFile, readPartFile } from "./part-file.ts";
-import { checkSoundtrack } from "./soundtrack.ts";
+import { checkSoundtrack, type Excerpt } from "./soundtrack.ts";
 
 export interface JoinOptions {
   readonly output: string;
@@ -46,6 +46,19 @@ async function expand(path: string): Promise<string[]> {
   return names.length > 0 ? names.map((name) => joinPath(dirname(path), name)) : [path];
 }
 
+/** The file that was given, or else a clip's sound: in the parts themselves, or where `--split` left it. */
+function soundOf(parts: readonly PartFile[], audio?: string): Excerpt[] | undefined {
+  const [{ path, from, fps }, { to }] = [parts[0], parts.at(-1)!];
+  const seconds = (to - from) / fps;
+  if (audio) return [{ path: audio, seconds }];
+  if (parts.every(({ hasSound }) => hasSound))
+    return parts.map((part) => ({ path: part.path, seconds: (part.to - part.from) / fps }));
+  const beside = joinPath(dirname(path), JOBS_SOUND);
+  return path.endsWith(".part") && existsSync(beside)
+    ? [{ path: beside, start: from / fps, seconds }]
+    : undefined;
+}
+
 /** `somscape join`. */
 export async function join(typed: readonly string[], { output, audio, partial }: JoinOptions): Promise<void> {
   const paths = (await Promise.all(typed.map(expand))).flat();
@@ -66,12 +79,9 @@ export async function join(typed: readonly string[], { output, audio, partial }:
   const container = containers.find((each) => `.${each}` === extname(output).toLowerCase());
   if (!container)
     throw new Error(`These parts are ${title}, so "${output}" must end in .${containers.join(" or .")}.`);
-  // `--split` leaves a clip's sound beside the jobs.
-  const beside = resolve(dirname(parts[0].path), JOBS_SOUND);
-  const isSplit = parts[0].from === 0 && parts[0].path.endsWith(".part") && existsSync(beside);
-  audio ??= isSplit ? beside : undefined;
-  if (audio) await checkSoundtrack(audio, container);
+  const sound = soundOf(parts, audio);
+  if (sound) await checkSoundtrack(sound[0].path, container);
   await clearTemporaries(output);
-  await concatenate(parts, { path: resolve(output), container, audio }).catch(cannotWrite(output));
+  await concatenate(parts, { path: resolve(output), container, audio: sound }).catch(cannotWrite(output));
   console.error(`Wrote ${output}: ${parts.at(-1)!.to - parts[0].from} frames, ${title}.`);
 }

@@ -26,6 +26,7 @@ export type PartTag = Omit<z.infer<typeof schema>, "somscape">;
 
 export interface PartFile extends PartTag {
   readonly path: string;
+  readonly hasSound?: boolean;
 }
 
 export const writeTag = ({ work, graphics, codec, fps, frames, from, to }: PartTag): string =>
@@ -47,6 +48,7 @@ export async function withVideo<Result>(
 export async function readPartFile(path: string): Promise<PartFile> {
   const found = await withVideo(path, async (input) => ({
     tag: schema.parse(JSON.parse((await input.getMetadataTags()).comment ?? "")),
+    hasSound: (await input.getPrimaryAudioTrack()) !== null,
     packets: (await (await input.getPrimaryVideoTrack())!.computePacketStats()).packetCount,
   })).catch((cause) => {
     throw new Error(
@@ -59,7 +61,7 @@ export async function readPartFile(path: string): Promise<PartFile> {
   const { from, to } = found.tag;
   if (found.packets !== to - from)
     throw new Error(`"${path}" holds ${found.packets} of its ${to - from} frames. Render it again.`);
-  return { ...found.tag, path };
+  return { ...found.tag, path, hasSound: found.hasSound };
 }
 
 /** Puts parts in order, and refuses a gap, an overlap or a part of another film. */

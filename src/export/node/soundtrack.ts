@@ -9,17 +9,34 @@ const ENCODERS: Readonly<Record<Container, readonly string[]>> = {
   mov: ["pcm_s24le"],
 };
 
-/** ffmpeg's flags for a second input that becomes the sound, cut or padded with silence to the picture's length. */
-export function soundtrackArgs(audio: string, container: Container, seconds: number, input = 1): string[] {
-  const fit = `apad,atrim=duration=${seconds.toFixed(6)}`;
-  const encode = ["-af", fit, "-ar", "48000", "-c:a", ...ENCODERS[container]];
-  return ["-i", asFile(resolve(audio)), "-map", `${input}:a:0`, ...encode];
+/** A stretch of a file's sound, in seconds. If the sound is shorter, silence follows it. */
+export interface Excerpt {
+  readonly path: string;
+  readonly start?: number;
+  readonly seconds: number;
+}
+
+/** ffmpeg's flags for further inputs, numbered from `first`, which become the sound one after another. */
+export function soundtrackArgs(excerpts: readonly Excerpt[], container: Container, first = 1): string[] {
+  const cut = ({ start = 0, seconds }: Excerpt, i: number): string =>
+    `[${first + i}:a:0]apad,atrim=start=${start.toFixed(6)}:duration=${seconds.toFixed(6)},asetpts=PTS-${start.toFixed(6)}/TB[a${i}];`;
+  const joined = `${excerpts.map((_, i) => `[a${i}]`).join("")}concat=n=${excerpts.length}:v=0:a=1[sound]`;
+  return [
+    ...excerpts.flatMap(({ path }) => ["-i", asFile(resolve(path))]),
+    ...["-filter_complex", excerpts.map(cut).join("") + joined, "-map", "[sound]"],
+    ...["-ar", "48000", "-c:a", ...ENCODERS[container]],
+  ];
 }
 
 /** Tries a soundtrack at the start, so that a long render does not fail on it at the end. */
 export async function checkSoundtrack(audio: string, container: Container): Promise<void> {
   needProgram(FFMPEG, "--audio");
-  await runFfmpeg([...soundtrackArgs(audio, container, 0.1, 0), "-f", "null", "-"]).catch((cause: Error) => {
+  await runFfmpeg([
+    ...soundtrackArgs([{ path: audio, seconds: 0.1 }], container, 0),
+    "-f",
+    "null",
+    "-",
+  ]).catch((cause: Error) => {
     const reason = /No such file/.test(cause.message)
       ? "there is no such file"
       : "ffmpeg finds no sound in it that it can use";

@@ -44,7 +44,7 @@ export function needOf(composition: Composition, settings: Values): Need | undef
   }
   const actsInSteps = (key: string): boolean =>
     splitLayerKey(key)[1] in sourceParams ||
-    key.endsWith("heat.level") ||
+    /(heat\.level|clip\.from)$/.test(key) ||
     paramsOf(sketch)[key].kind === "trigger" ||
     ((sketch.press ?? sketch.plain) !== undefined && key in sketch.params);
   return changed.some(actsInSteps) ? "reaction" : undefined;

@@ -33,7 +33,7 @@ function commandLine(soundtrack: string, { codec, shot, sound }: z.infer<typeof 
   const [container] = FORMATS[codec].containers;
   const args = ffmpegArgs(FORMATS[codec], shot);
   // With -shortest, the sound ends with a recording that is stopped early.
-  const audio = soundtrackArgs(soundtrack, container, shot.frames / shot.fps);
+  const audio = soundtrackArgs([{ path: soundtrack, seconds: shot.frames / shot.fps }], container);
   if (sound) args.splice(args.indexOf("pipe:0") + 1, 0, ...audio, "-map", "0:v", "-shortest");
   return [...args, ...(container === "mp4" ? ["-movflags", "+faststart"] : []), "-f", container];
 }

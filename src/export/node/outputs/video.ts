@@ -60,7 +60,8 @@ export const video = (container: Container): OutputWriter => ({
     const name = await pickEncoder(asked, shot, bitrate, first, context);
     const { title, ffmpeg, containers } = FORMATS[name];
     const filmId = context.filmIdOf(first, shot, name, bitrate, ffmpeg?.flags(shot, bitrate));
-    const sound = await clipSoundtrack(context, first, shot);
+    const sound =
+      (await clipSoundtrack(context, first, shot)) ?? (options.frames ? undefined : options.audio);
     await renderInParts(context, first, {
       shot,
       range,
@@ -96,7 +97,9 @@ export const video = (container: Container): OutputWriter => ({
         await concatenate(parts, {
           path: output,
           container,
-          audio: options.frames ? undefined : (options.audio ?? sound),
+          audio: sound
+            ? [{ path: sound, start: range.from / shot.fps, seconds: (range.to - range.from) / shot.fps }]
+            : undefined,
           scratch: join(folder, "whole"),
           signal,
         });

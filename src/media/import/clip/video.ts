@@ -64,7 +64,10 @@ async function lastTimestamp(input: Input, video: InputVideoTrack): Promise<numb
 async function assumeUsualMatrix(video: InputVideoTrack): Promise<void> {
   const config = (await video.getDecoderConfig())!;
   if (config.colorSpace?.matrix || isHd(config.codedWidth!, config.codedHeight!)) return;
-  video.getDecoderConfig = async () => ({ ...config, colorSpace: { ...config.colorSpace, matrix: "smpte170m" } });
+  video.getDecoderConfig = async () => ({
+    ...config,
+    colorSpace: { ...config.colorSpace, matrix: "smpte170m" },
+  });
 }
 
 /** Opens a video with WebCodecs. Any error but `Unsupported` means that ffmpeg may still read it. */
