@@ -1,4 +1,6 @@
 import { messageOf } from "../../math/message.ts";
+import { fetchSegmentNow } from "../../media/clips/segments.ts";
+import { setSegmentReader } from "../../sources/frames.ts";
 import { readViewAddress } from "./address.ts";
 import { startView } from "./view.ts";
 
@@ -6,6 +8,7 @@ const notice = document.querySelector("p")!;
 const say = (text: string): void => void (notice.textContent = text);
 
 async function start(): Promise<void> {
+  setSegmentReader(fetchSegmentNow);
   const address = readViewAddress(location.search);
   document.documentElement.classList.toggle("transparent", address.transparent);
   // For the console.
