@@ -1,6 +1,6 @@
 // The files that a clip is made from: one video, or numbered frames.
 
-import { concatBytes, utf8ToBytes } from "@noble/hashes/utils";
+import { bytesToHex, concatBytes, utf8ToBytes } from "@noble/hashes/utils";
 import type { FolderFile } from "./folder-files.ts";
 import { idOf } from "./media-id.ts";
 
@@ -31,10 +31,27 @@ const SIGNATURES = [
   /^(47.{374}47.{374}47|.{8}47.{382}47.{382}47)/, // transport streams
 ];
 
-/** Whether a file that starts with these bytes may be a clip. It takes 512 of them to tell. */
+/** How much of a file's start tells what it is. */
+export const HEAD_BYTES = 512;
+const hexOf = (start: Uint8Array): string => bytesToHex(start.subarray(0, HEAD_BYTES));
+
+/** Whether a file that starts with these bytes may be a clip. */
 export function isFootage(start: Uint8Array): boolean {
-  const hex = Array.from(start.subarray(0, 512), (byte) => byte.toString(16).padStart(2, "0")).join("");
+  const hex = hexOf(start);
   return SIGNATURES.some((signature) => signature.test(hex));
+}
+
+/** The size that a WebM, Matroska or AVI file says that it has. It is 0 for any other, and for one that does not say. */
+export function statedSize(start: Uint8Array): number {
+  const hex = hexOf(start);
+  if (/^52494646(?!ffffffff).{8}41564920/.test(hex))
+    return 8 + new DataView(start.buffer, start.byteOffset).getUint32(4, true);
+  // Matroska's one segment follows a short header. The leading zero bits of its size count that number's bytes.
+  const at = (/^1a45dfa3(?:..)*?18538067/.exec(hex)?.[0].length ?? 0) / 2;
+  const length = Math.clz32(start[at]) - 23;
+  const digits = [start[at] & (0xff >> length), ...start.subarray(at + 1, at + length)];
+  const isUnknown = digits.every((digit, i) => digit === (i > 0 ? 0xff : 0xff >> length));
+  return at === 0 || isUnknown ? 0 : at + length + digits.reduce((size, digit) => 256 * size + digit);
 }
 
 /** A folder's pictures in order of number, if they all have one name and their numbers leave no gap. */

@@ -139,8 +139,7 @@ test("a folder of numbered frames is a clip, and numbered photos are a collectio
     const chosen = page.waitForEvent("filechooser");
     await page.locator('[data-key="source"]').getByLabel("Choose a folder").click();
     await (await chosen).setFiles(join(cwd, name));
-    void page.locator(".message.problem").textContent().then(console.log, () => {});
-    await showsFile(page, name).catch(async (e) => { console.log(await page.locator(".message").allTextContents()); throw e; });
+    await showsFile(page, name);
     const [media] = (await saveScene(page)).media;
     expect(clipOf(media)?.times.length).toBe(name === "frames" ? 12 : undefined);
   }

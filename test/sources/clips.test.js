@@ -9,7 +9,7 @@ import { createScene } from "../../src/sketch/run/scene.ts";
 import { clipParams } from "../../src/sketch/source/clip-time.ts";
 import { CLIP_CHUNK, clipOf } from "../../src/sources/clip.ts";
 import { COLLECTION_CHUNK } from "../../src/sources/collection.ts";
-import { isFootage, numberedFrames } from "../../src/sources/footage.ts";
+import { isFootage, numberedFrames, statedSize } from "../../src/sources/footage.ts";
 import { setSegmentReader } from "../../src/sources/frames.ts";
 import { paintClip, steadyTimes } from "../helpers/clips.js";
 import { paintPicture } from "../helpers/library.js";
@@ -147,6 +147,20 @@ test("an MP4 is footage, and HEIC and AVIF pictures are not", () => {
   expect(brands.filter((brand) => isFootage(Buffer.from(`\0\0\0\x18ftyp${brand}`)))).toEqual([
     "isom",
     "qt  ",
+  ]);
+});
+
+test("a WebM or an AVI states its own size, unless it was written as a stream", () => {
+  const sizeOf = (hex) => statedSize(Buffer.from(hex.replaceAll(" ", ""), "hex"));
+  const webm = "1a45dfa3 80 18538067";
+  const avi = (size) => `52494646 ${size} 41564920`;
+  expect([`${webm} 0100000000001000`, `${webm} 4100`, avi("00100000")].map(sizeOf)).toEqual([
+    17 + 4096,
+    11 + 256,
+    8 + 4096,
+  ]);
+  expect([`${webm} 01ffffffffffffff`, `${webm} ff`, avi("ffffffff"), "47494638", ""].map(sizeOf)).toEqual([
+    0, 0, 0, 0, 0,
   ]);
 });
 

@@ -6,7 +6,7 @@ import { clipFilePath, findClip } from "../../server/clips/store.ts";
 import { cannotRead } from "../../server/failure.ts";
 import { hasVideoEnding } from "../../sources/clip.ts";
 import { type FolderFile, picturesIn } from "../../sources/folder-files.ts";
-import { isFootage, keyOf, numberedFrames } from "../../sources/footage.ts";
+import { HEAD_BYTES, isFootage, keyOf, numberedFrames } from "../../sources/footage.ts";
 import { collectionFile, filesIn, withImportPage } from "./folder-source.ts";
 
 /** A name such as `frame%04d.png`. */
@@ -45,7 +45,7 @@ async function patternFile(path: string, quiet?: boolean): Promise<string | unde
   const [, stem, ending] = PATTERN.exec(basename(path))!;
   const matches = ({ path: name }: FolderFile): boolean =>
     name.startsWith(stem) && name.endsWith(ending) && /^\d+$/.test(name.slice(stem.length, -ending.length));
-  const frames = numberedFrames((await filesIn(dirname(path))).filter(matches));
+  const frames = numberedFrames((await filesIn(dirname(path), "", false)).filter(matches));
   if (!frames) throw new Error(`Cannot use "${path}": it needs two or more frames, numbered without a gap.`);
   return clipFile(basename(path), dirname(path), frames, { quiet, forced: true });
 }
@@ -66,7 +66,7 @@ export async function standInFor(
     return (frames && (await clipFile(name, path, frames, { quiet }))) || collectionFile(path, quiet);
   }
   if (!stats.isFile() || stats.size === 0) return undefined;
-  if (!hasVideoEnding(name) && !isFootage(await readRange(path, 0, 512))) return undefined;
+  if (!hasVideoEnding(name) && !isFootage(await readRange(path, 0, HEAD_BYTES))) return undefined;
   return clipFile(name, dirname(path), [{ path: name, size: stats.size, modified: stats.mtimeMs }], {
     quiet,
   });

@@ -19,14 +19,14 @@ export const BUNDLED: readonly string[] = Object.keys(import.meta.glob("../../..
 /** How many collections the cache keeps. */
 const KEPT = 20;
 
-/** Every file under a folder. Hidden folders and links to folders are not entered. */
-export async function filesIn(root: string, inside = ""): Promise<FolderFile[]> {
+/** Every file in a folder and, if `deep`, below it. Hidden folders and links to folders are not entered. */
+export async function filesIn(root: string, inside = "", deep = true): Promise<FolderFile[]> {
   const entries = await readdir(join(root, inside), { withFileTypes: true }).catch((error: unknown) => {
     throw cannotRead(join(root, inside), error);
   });
   const found = entries.map(async (entry): Promise<FolderFile[]> => {
     const path = inside + entry.name;
-    if (entry.isDirectory()) return entry.name.startsWith(".") ? [] : filesIn(root, `${path}/`);
+    if (entry.isDirectory()) return !deep || entry.name.startsWith(".") ? [] : filesIn(root, `${path}/`);
     const stats = await stat(join(root, path)).catch(() => undefined);
     return stats && !stats.isFile() ? [] : [{ path, size: stats?.size ?? 0, modified: stats?.mtimeMs ?? 0 }];
   });

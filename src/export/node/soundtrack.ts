@@ -21,10 +21,18 @@ export function soundtrackArgs(excerpts: readonly Excerpt[], container: Containe
   const cut = ({ start = 0, seconds }: Excerpt, i: number): string =>
     `[${first + i}:a:0]apad,atrim=start=${start.toFixed(6)}:duration=${seconds.toFixed(6)},asetpts=PTS-${start.toFixed(6)}/TB[a${i}];`;
   const joined = `${excerpts.map((_, i) => `[a${i}]`).join("")}concat=n=${excerpts.length}:v=0:a=1[sound]`;
+  const inputs = excerpts.flatMap(({ path }) => ["-i", asFile(resolve(path))]);
+  const filters = excerpts.map(cut).join("") + joined;
   return [
-    ...excerpts.flatMap(({ path }) => ["-i", asFile(resolve(path))]),
-    ...["-filter_complex", excerpts.map(cut).join("") + joined, "-map", "[sound]"],
-    ...["-ar", "48000", "-c:a", ...ENCODERS[container]],
+    ...inputs,
+    "-filter_complex",
+    filters,
+    "-map",
+    "[sound]",
+    "-ar",
+    "48000",
+    "-c:a",
+    ...ENCODERS[container],
   ];
 }
 

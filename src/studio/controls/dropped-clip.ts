@@ -3,7 +3,7 @@ import type { ReadableFile } from "../../media/import/folder/collect.ts";
 import { importAs } from "../../media/import/index.ts";
 import { hasVideoEnding } from "../../sources/clip.ts";
 import { type FolderFile, picturesIn } from "../../sources/folder-files.ts";
-import { isFootage, numberedFrames } from "../../sources/footage.ts";
+import { HEAD_BYTES, isFootage, numberedFrames } from "../../sources/footage.ts";
 import type { Media } from "../../sources/media.ts";
 import { element } from "../dom.ts";
 import type { Messages } from "../messages.ts";
@@ -28,7 +28,7 @@ export const clipProgress =
 /** A dropped video or animated GIF as a clip's own file. Any other file gives nothing. */
 async function readClip(file: File, messages: Messages): Promise<File | undefined> {
   const { name, size, lastModified: modified } = file;
-  const head = new Uint8Array(await file.slice(0, 512).arrayBuffer());
+  const head = new Uint8Array(await file.slice(0, HEAD_BYTES).arrayBuffer());
   if (size === 0 || !(hasVideoEnding(name) || isFootage(head))) return undefined;
   return importClip(
     { name, files: [{ path: name, size, modified, contents: file }] },

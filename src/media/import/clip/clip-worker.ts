@@ -1,6 +1,7 @@
 import { causeOf } from "../../../math/message.ts";
 import { clipOf } from "../../../sources/clip.ts";
-import { keyOf } from "../../../sources/footage.ts";
+import { CUT_SHORT } from "../../../sources/clip-limits.ts";
+import { HEAD_BYTES, keyOf, statedSize } from "../../../sources/footage.ts";
 import { Unsupported } from "../limits.ts";
 import type { Decoded } from "./decoded.ts";
 import type { ClipJob, ClipReply, ClipStage } from "./index.ts";
@@ -36,7 +37,9 @@ async function work({ files: given, forced }: ClipJob, store: ClipStore): Promis
       : NO_CLIP;
   const decode = async (): Promise<Uint8Array<ArrayBuffer>> => {
     if (files.length > 1) return write(forced || (await isFilm(files)) ? openSequence(files) : undefined);
-    const isGif = String.fromCharCode(...(await files[0].read(0, 3))) === "GIF";
+    const head = await files[0].read(0, HEAD_BYTES);
+    if (statedSize(head) > files[0].size) throw new Unsupported(CUT_SHORT);
+    const isGif = String.fromCharCode(...head.subarray(0, 3)) === "GIF";
     const converted = async (): Promise<Decoded> =>
       openVideo(store.readable(await store.convert(given[0], reporter("Converting"))));
     try {

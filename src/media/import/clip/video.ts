@@ -14,7 +14,7 @@ import type { FootageFile } from "../../../sources/footage.ts";
 import { Unsupported } from "../limits.ts";
 import { type Decoded, type DecodedFrame, type DecodedSound, storedSize } from "./decoded.ts";
 
-/** The seconds by which a whole file's contents may fall short of the length that it states. */
+/** A decoder that ends more than this many seconds before the last frame has failed. */
 const SLACK = 0.25;
 /** The share of each channel of 5.1 sound in the left and in the right of a stereo mix. */
 const SURROUND = [
@@ -51,15 +51,6 @@ async function* framesOf(sink: CanvasSink, from: number, last: number): AsyncGen
   if (reached < last - SLACK) throw new Error("The decoder stopped early.");
 }
 
-/** When the last frame starts. It refuses a file that ends before it says that it does. */
-async function lastTimestamp(input: Input, video: InputVideoTrack): Promise<number> {
-  const last = await new EncodedPacketSink(video).getPacket(Infinity);
-  const stated = (await input.getDurationFromMetadata()) ?? 0;
-  if (!last || (await input.computeDuration()) + last.duration < stated - SLACK)
-    throw new Unsupported(CUT_SHORT);
-  return last.timestamp;
-}
-
 /** Mediabunny takes a video that names no color matrix for BT.709. Players take one below HD for BT.601. */
 async function assumeUsualMatrix(video: InputVideoTrack): Promise<void> {
   const config = (await video.getDecoderConfig())!;
@@ -82,7 +73,9 @@ export async function openVideo({ size, read }: FootageFile): Promise<Decoded> {
   const seconds = (await video.computeDuration()) - from;
   const refusal = overLimit(seconds, width, height);
   if (refusal) throw new Unsupported(refusal);
-  const last = await lastTimestamp(input, video);
+  // An MP4 that is cut short still lists its last frame.
+  const last = await new EncodedPacketSink(video).getPacket(Infinity);
+  if (!last) throw new Unsupported(CUT_SHORT);
   if (!(await video.canDecode()) || (audio && !(await audio.canDecode())))
     throw new Error("The browser lacks a decoder.");
 
@@ -95,7 +88,7 @@ export async function openVideo({ size, read }: FootageFile): Promise<Decoded> {
     poolSize: 2,
   });
   return {
-    frames: framesOf(sink, from, last),
+    frames: framesOf(sink, from, last.timestamp),
     sound: audio ? soundOf(audio, from) : undefined,
     transparent,
     hdr: await video.hasHighDynamicRange(),
