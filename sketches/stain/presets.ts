@@ -40,4 +40,5 @@ export const presets = {
   },
   ripples: { ...WASH, coloring: "ring", spread: 1, opacity: 1, grain: 0, loose: 0.08, radius: 0.006 },
   classic: { ...WASH, classic: true, coloring: "flat", opacity: 1, picture: 1, grain: 0, paper: "#111014" },
+  riso: { "finish.palette": "riso", "finish.saturation": 1.6, "finish.contrast": 1.15, "finish.grain": 0.5 },
 } as const;

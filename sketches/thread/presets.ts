@@ -52,4 +52,15 @@ export const presets = {
     ground: "#f3e6cc",
     "sample.floor": 0.1,
   },
+  filament: {
+    nodes: 16000,
+    ink: 0.7,
+    dye: 0.5,
+    color: "#ffffff",
+    accent: "#ffffff",
+    ground: "#07050c",
+    "sample.by": "edges",
+    "finish.palette": "ember",
+    "finish.bloom": 0.8,
+  },
 };

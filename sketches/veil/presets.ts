@@ -53,4 +53,5 @@ export const presets = {
     ground: "#b3261c",
     breeze: 0.6,
   },
+  neon: { side: 80, "finish.palette": "neon", "finish.exposure": -1.2, "finish.bloom": 0.6 },
 } as const;

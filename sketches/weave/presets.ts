@@ -59,4 +59,5 @@ export const presets = {
     "frame.fit": "fit",
     "frame.margin": 0.08,
   },
+  indigo: { "finish.palette": "cyanotype", "finish.grain": 0.25 },
 } as const;

@@ -113,6 +113,14 @@ test("an edit to a layer's sketch keeps every layer's state", () => {
   expect(sums(play(new Composition(reviseRun(run, edited)), 1))).toEqual([4, 9]);
 });
 
+test("a preset's finish ends with the preset", () => {
+  const presets = { plain: {}, inked: { "finish.palette": "riso", "finish.grain": 0.5 } };
+  const pieces = new Map([["tally", { ...tally, presets }]]);
+  const run = new Run(createScene(pieces, { piece: "tally", preset: "inked" }), pieces, library);
+  run.set({ preset: "plain" });
+  expect(run.values).toMatchObject({ "finish.palette": "none", "finish.grain": 0 });
+});
+
 test.for([
   [{ "layer.3.pace": 1 }, /needs a piece in layer\.3\.piece/],
   [{ "layer.4.piece": "twin" }, /no layer 4/],

@@ -18,7 +18,8 @@ test.each(readdirSync(examples).filter((name) => name.endsWith(".scene")))(
     const warnings = [];
     const warn = (text) => warnings.push(text);
     const scene = fitScene(sketches, saved.scene, warn);
-    const composition = resumeScene({ ...saved, scene }, sketches, library, { warn });
+    const files = new Map([...library, ...saved.media.map((file) => [file.id, file])]);
+    const composition = resumeScene({ ...saved, scene }, sketches, files, { warn });
     composition.step();
     expect(warnings).toEqual([]);
     expect(composition.run.values).toMatchObject(saved.scene.values);

@@ -18,6 +18,7 @@ import type { Player } from "../player/player.ts";
 import { type Choices, chosenValues, NO_CHOICES, updateChoices } from "./choices.ts";
 import { fileSettings } from "./file-settings.ts";
 import { type Change, History } from "./history.ts";
+import { LOOK, lookValues } from "../../sketch/params/finish.ts";
 
 /** The values that the pointer sets while it is down, as they are once it is lifted. */
 export const BRUSH_UP = { "brush.down": false, "brush.x": 0.5, "brush.y": 0.5 };
@@ -101,7 +102,10 @@ export class Editor {
     const change = undo?.();
     if (change) this.history.record(change, gesture);
     if (composition.run !== run || !Object.keys(settings).every(isGlobalKey))
-      this.choices = updateChoices(this.choices, composition.run, asked);
+      this.choices = updateChoices(this.choices, composition.run, {
+        ...asked,
+        ...(LOOK in asked && lookValues(asked[LOOK])),
+      });
   }
 
   /** What a change would make of the piece's values. */

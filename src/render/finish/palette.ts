@@ -33,6 +33,14 @@ export function colorsOf(picture: Media): Lab[] {
   return colors;
 }
 
+/** The means of the main groups of colors, which all lie toward the middle, and so also a dark one and a light one. */
+function mainColors(colors: Lab[]): Lab[] {
+  const sorted = colors.toSorted((one, other) => one[0] - other[0]);
+  const count = Math.ceil(sorted.length / 50);
+  const ends = [sorted.slice(0, count), sorted.slice(-count)].flatMap((end) => reduceColors(end, 1));
+  return [...reduceColors(colors, PICTURE_INKS), ...ends];
+}
+
 /** The inks of a moment's palette. There are none if it has no palette. */
 export function inksOf({ values, library }: Moment): Lab[] {
   const name = String(values["finish.palette"]);
@@ -42,7 +50,7 @@ export function inksOf({ values, library }: Moment): Lab[] {
   if (Object.hasOwn(INK_SETS, name)) return INK_SETS[name].map(toLab);
   const picture = library.get(name);
   if (picture?.kind !== "picture" || colorsOf(picture).length === 0) return [];
-  if (!pictureInks.has(picture)) pictureInks.set(picture, reduceColors(colorsOf(picture), PICTURE_INKS));
+  if (!pictureInks.has(picture)) pictureInks.set(picture, mainColors(colorsOf(picture)));
   return pictureInks.get(picture)!;
 }
 

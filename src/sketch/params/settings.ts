@@ -188,10 +188,10 @@ export function presetValues(sketch: Sketch, name: string): Values {
     );
   }
   const params = paramsOf(sketch);
-  // The artist's own files stay chosen.
+  // The artist's own files stay chosen. A palette that a preset names is part of its look.
   const touched = [sketch.params, ...Object.values(presets)].flatMap(Object.keys);
   const reset = touched
-    .filter((key) => params[key].kind !== "media")
+    .filter((key) => params[key].kind !== "media" || key === "finish.palette")
     .map((key) => [key, params[key].default]);
   return { ...Object.fromEntries(reset), ...readValues(sketch, presets[found] as Values) };
 }

@@ -1,5 +1,5 @@
 import type { Param } from "../../sketch/params/param.ts";
-import { paramsOf } from "../../sketch/params/settings.ts";
+import { layersOf, paramsOf } from "../../sketch/params/settings.ts";
 import { CUE_KEYS } from "../../composition/cue.ts";
 import { binOf, globalParams, isGlobalKey } from "../../composition/globals.ts";
 import { LFOS } from "../../composition/modulators/lfo.ts";
@@ -8,6 +8,8 @@ import { button, element } from "../dom.ts";
 import { faderValue } from "../../inputs/controller-state.ts";
 import type { SectionContext } from "./context.ts";
 import { menu, nameOf, type MenuOptions, targets } from "./menus.ts";
+import { keyInLayer } from "../../sketch/params/layers.ts";
+import { LOOK, lookParam } from "../../sketch/params/finish.ts";
 
 const isPlayable = (declared: Param): boolean => faderValue(declared, 0) !== undefined;
 
@@ -23,7 +25,10 @@ function learnable(context: SectionContext): MenuOptions {
     ...Object.keys(globals).filter(
       (key) => used.some((slot) => key.startsWith(`${slot}.`)) && isPlayable(globalParams[key]),
     ),
-    ...Object.keys(context.sketch.presets ?? {}).map((name) => `preset=${name}`),
+    ...[...layersOf(context.sketch)].flatMap(([layer, { presets = {} }]) =>
+      Object.keys(presets).map((name) => `${keyInLayer(layer, "preset")}=${name}`),
+    ),
+    ...lookParam.options.map((name) => `${LOOK}=${name}`),
     ...[...sketches.keys()].map((id) => `piece=${id}`),
   ];
   return [...targets(context, isPlayable), ...keys.map((key) => [key, nameOf(context, key)] as const)];
