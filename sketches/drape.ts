@@ -4,6 +4,7 @@ import {
   columnPaths,
   columns,
   defineSketch,
+  easing,
   follow,
   latticeFor,
   lerp,
@@ -114,7 +115,7 @@ export default defineSketch({
     // A picture's height is only its lightness, which reads best as a low relief.
     const height = (isPicture(params.source) ? 0.36 : 1) * HEIGHT;
     const error = unfold(unfolding, som, context, { count, radius, rate: 0.04 }, { height, color: 1 });
-    follow(nodes, som.weights(), 0.06);
+    follow(nodes, som.weights(), easing(source, 0.06));
     state.pictured = lerp(state.pictured, Number(isPicture(params.source)), 0.015);
 
     // Silk that has landed takes the source's own colors, and keeps them while it tumbles.
@@ -122,7 +123,7 @@ export default defineSketch({
       const colors = columns(nodes, DIMENSIONS, 3, 3);
       lookUnder(columns(nodes, DIMENSIONS, 0, 2), source, tick, under);
       follow(colors, under.colors, smoothstep(0.8, 0.1, unfolding.loose));
-      follow(state.colors, colors, 0.08);
+      follow(state.colors, colors, easing(source, 0.08));
     }
     return error;
   },
