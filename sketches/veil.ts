@@ -25,6 +25,7 @@ import {
   unfold,
   unfoldingParams,
   UNFOLDING_DEFAULTS,
+  type Values,
   withFineForm,
 } from "somscape";
 import fine from "./veil/fine.ts";
@@ -80,7 +81,7 @@ const coarse = defineSketch({
     ...UNFOLDING_DEFAULTS,
     "frame.margin": 0.05,
   },
-  grounds: { pale: { ground: "#f4efe4", color: "#16131c" }, gray: { ground: "#06081a" } },
+  grounds: { pale: { ground: "#f4efe4", color: "#16131c", ink: 1.4 }, gray: { ground: "#06081a" } },
   presets,
 
   setup(context) {
@@ -129,7 +130,9 @@ const coarse = defineSketch({
         lerp(0.06, 0.42, smoothstep(0.1, 0.5, unfolding.loose) * smoothstep(1.3, 0.5, unfolding.loose)),
       TAU * cycle(19),
     );
-    const threads = { points, ...spin(state, view.stage, heat, params), smooth: true };
+    // Visitors wear the net, whatever the color of their clothes, and the room fades behind them.
+    const light = params.light * ((params as Values)["sample.by"] === "presence" ? 0.2 : 1);
+    const threads = { points, ...spin(state, view.stage, heat, { ...params, light }), smooth: true };
     paint.background(params.ground);
     if (params.net !== "columns") paint.lines({ ...threads, paths: rowPaths(som), pen: "rows" });
     if (params.net !== "rows") paint.lines({ ...threads, paths: columnPaths(som), pen: "columns" });

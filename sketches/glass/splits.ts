@@ -60,7 +60,7 @@ export const startSplits = (lattice: Lattice, merge: number): Float32Array =>
     Number(count > 1 && (merge === 0 || count > (lattice.width * lattice.height) / 40)),
   );
 
-/** Moves each block by `speed` toward splitting if it is large or its colors differ, and toward joining if not. */
+/** Moves each block by `speed` toward splitting if it is large or its colors differ, and slowly toward joining if not. */
 export function split({ som, colors, splits }: GlassState, merge: number, heat: number, speed: number): void {
   const tree = treeOf(som);
   const { second, count } = tree;
@@ -93,7 +93,7 @@ export function split({ som, colors, splits }: GlassState, merge: number, heat: 
     // A block that has split stays so a little longer, so that none flickers.
     const apart =
       errors[block] + bySize * count[block] * count[block] >= limit * (splits[block] > 0.5 ? 0.7 : 1);
-    splits[block] = clamp(splits[block] + (apart ? speed : -speed));
+    splits[block] = clamp(splits[block] + (apart ? speed : -0.02));
   }
 }
 

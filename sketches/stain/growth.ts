@@ -72,8 +72,11 @@ export function slack(
   sizes: Float32Array,
   { source, params: { growth } }: GrowthContext,
 ): number {
-  // On a moving source the subject may be anywhere. An open stain stays so a little longer, so that none flickers.
-  if (source.lag) return sizes[node] > 0.002 ? 0.5 : 0.9;
+  // On a moving source the subject is where the samples are. An open stain stays so a little longer, so that none flickers.
+  if (source.lag)
+    return (
+      (sizes[node] > 0.002 ? 0.5 : 0.9) * lerp(3, 1, source.densityAt(points[2 * node], points[2 * node + 1]))
+    );
   const [x, y] = [points[2 * node] - 0.5, points[2 * node + 1] - 0.5];
   return lerp(1, 0.45 + 5 * (x * x + y * y), growth);
 }

@@ -104,7 +104,7 @@ export function openStains(
 ): void {
   for (let node = 0; node < NODES; node++) {
     const size = wants[node] && mayOpen(node) ? 2 * spread * radii[node] : 0;
-    sizes[node] += (size - sizes[node]) * share;
+    sizes[node] += (size - sizes[node]) * (size > 0 ? share : Math.min(share, 0.04));
     if (size === 0 && sizes[node] < 1e-5) sizes[node] = 0;
   }
 }

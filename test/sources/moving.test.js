@@ -71,6 +71,13 @@ describe("presence", () => {
     watch(run, 15, (t, noise) => roomFrame({ light: 0.6, patch: 0.3 * t, noise }), isEmpty);
   });
 
+  test("learns the room from a camera that starts black", () => {
+    const run = start("veil", PRESENCE);
+    watch(run, 1, (t) => roomFrame({ figure: 0.3, light: t }));
+    watch(run, 0.2, room({ figure: 0.3 }));
+    expect(densityAt(run, 0.3)).toBeLessThan(0.03);
+  });
+
   test("forgets someone who was there as it began, and learns the room anew at the button", () => {
     const run = start("veil", PRESENCE);
     watch(run, 1, room({ figure: 0.3 }));

@@ -8,7 +8,7 @@ import type { Raster } from "../source.ts";
 export interface Room {
   /** The empty room's red, green and blue levels at each pixel. */
   readonly levels: Float32Array;
-  /** The seconds for which something has covered each pixel. */
+  /** The seconds for which something has covered each pixel without stirring. */
   readonly covered: Float32Array;
   /** How surely something is there at each pixel, from 0 to 255. It is replaced, never changed. */
   presence: Uint8Array;
@@ -16,11 +16,15 @@ export interface Room {
 
 /** A difference of this many levels, summed over the channels, is noise; one of the second is surely someone. */
 const [NOISE, SURE] = [26, 56];
+/** Under this level a room shows too little to be learned. */
+const DARK = 32;
 /** The presence from which a pixel counts as covered. */
 const COVERED = 64;
 /** The seconds in which the room follows its light: where it is surely in view, and where it may be. */
 const [ADAPTING, DOUBTFUL] = [4, 90];
-/** The seconds after which a thing that has never left is furniture. */
+/** Only what has rested for this many seconds can be a vacated patch, which keeps one apart from whoever passes it. */
+const RESTING = 1;
+/** The seconds after which a thing that has never stirred is furniture. */
 const FURNITURE = 30 * 60;
 /** When this share of the picture has differed for so many seconds, the camera was moved or the lamps were changed. */
 const [EVERYWHERE, UPSET] = [0.85, 3];
@@ -35,17 +39,21 @@ export function learnRoom({ rgba }: Raster): Room {
   };
 }
 
-/** Gives the whole room, and so what visitors hide of it, the median change of light of the part in view. */
-function relight({ levels, presence }: Room, rgba: Uint8Array): void {
-  for (let channel = 0; channel < 3; channel++) {
-    const ratios: number[] = [];
-    for (let i = 0; i < presence.length; i += 37)
-      if (presence[i] < COVERED) ratios.push((rgba[4 * i + channel] + 4) / (levels[3 * i + channel] + 4));
-    if (ratios.length < presence.length / 37 / 8) return;
-    const gain = Float32Array.from(ratios).sort()[ratios.length >> 1];
-    for (let at = channel; at < levels.length; at += 3)
-      levels[at] = clamp((levels[at] + 4) * gain - 4, 0, 255);
-  }
+/**
+ * Gives the whole room, and so what visitors hide of it, the median change of light of the part in view. It says
+ * whether light has come to a room that was too dark to be learned, as it does when a camera starts.
+ */
+function relight({ levels, presence }: Room, rgba: Uint8Array): boolean {
+  const inView: number[] = [];
+  for (let i = 0; i < presence.length; i += 37) if (presence[i] < COVERED) inView.push(i);
+  if (inView.length < presence.length / 37 / 8) return false;
+  const median = (of: (pixel: number) => number): number =>
+    Float32Array.from(inView, of).sort()[inView.length >> 1];
+  const gains = [0, 1, 2].map((k) => median((i) => (rgba[4 * i + k] + 4) / (levels[3 * i + k] + 4)));
+  if (gains[1] > 1.15 && median((i) => levels[3 * i + 1]) < DARK) return true;
+  for (let k = 0; k < 3; k++)
+    for (let at = k; at < levels.length; at += 3) levels[at] = clamp((levels[at] + 4) * gains[k] - 4, 0, 255);
+  return false;
 }
 
 /** How far each pixel is from the room's color, or from that color in a light shadow. */
@@ -77,19 +85,19 @@ function vacated({ levels, covered, presence }: Room, { rgba, width }: Raster): 
   const [seen, found] = [new Uint8Array(presence.length), [] as number[][]];
   const steps = [-1, 1, -width, width];
   for (let first = 0; first < seen.length; first++) {
-    if (seen[first] || presence[first] < COVERED) continue;
+    if (seen[first] || covered[first] < RESTING) continue;
     const [patch, rim] = [[first], [] as number[]];
-    let [inFrame, inRoom] = [0, 0];
+    let [inFrame, inRoom, hidden] = [0, 0, 0];
     seen[first] = 1;
     for (const pixel of patch) {
       for (const step of steps) {
         const next = pixel + step;
         if (seen[next] !== 0 || Math.abs((next % width) - (pixel % width)) > 1) continue;
-        if (presence[next] >= COVERED) {
+        if (covered[next] >= RESTING) {
           seen[next] = 1;
           patch.push(next);
-          continue;
-        }
+        } else if (presence[next] >= COVERED) hidden++;
+        if (presence[next] >= COVERED) continue;
         rim.push(next);
         // The blur spreads a patch past its true outline, so the step is taken from further in.
         const inner = presence[pixel - 2 * step] >= COVERED ? pixel - 2 * step : pixel;
@@ -99,18 +107,17 @@ function vacated({ levels, covered, presence }: Room, { rgba, width }: Raster): 
         }
       }
     }
-    // A visitor who is passing can look so for a moment.
-    const lasting = patch.filter((pixel) => covered[pixel] > 1).length > 0.8 * patch.length;
-    if (lasting && inRoom > 2 * inFrame) found.push(patch, rim);
+    // The still middle of someone who sways has little outline in view.
+    if (rim.length > 2 * hidden && inRoom > 2 * inFrame) found.push(patch, rim);
   }
   return found.flat();
 }
 
-/** Finds who is in a frame, some `seconds` after the last, and learns the part of the room that is in view. */
-export function watchRoom(room: Room, frame: Raster, seconds: number): void {
+/** Finds who is in a frame, some `seconds` after the `last`, and learns the part of the room that is in view. */
+export function watchRoom(room: Room, frame: Raster, last: Raster, seconds: number): void {
   const { levels, covered } = room;
   const { rgba, width } = frame;
-  relight(room, rgba);
+  if (relight(room, rgba)) Object.assign(room, learnRoom(frame));
   const apart = blur(differences(room, rgba), width, 1);
   const presence = (room.presence = new Uint8Array(apart.length));
   const learn = (i: number, share: number): void => {
@@ -119,7 +126,8 @@ export function watchRoom(room: Room, frame: Raster, seconds: number): void {
   let lasting = 0;
   for (let i = 0; i < apart.length; i++) {
     presence[i] = 255 * clamp((apart[i] - NOISE) / (SURE - NOISE));
-    covered[i] = presence[i] < COVERED ? 0 : covered[i] + seconds;
+    const stirs = Math.abs(rgba[4 * i] + rgba[4 * i + 1] - last.rgba[4 * i] - last.rgba[4 * i + 1]) > NOISE;
+    covered[i] = stirs || presence[i] < COVERED ? 0 : covered[i] + seconds;
     if (covered[i] > UPSET) lasting++;
     if (presence[i] === 0 || covered[i] > FURNITURE) learn(i, seconds / ADAPTING);
     else if (presence[i] < COVERED) learn(i, seconds / DOUBTFUL);

@@ -83,7 +83,7 @@ export function track(
   const last =
     same && previous.frame.width === width && previous.frame.height === height ? previous : undefined;
   const room = by === "presence" ? (!relearn && last?.room) || learnRoom(small) : undefined;
-  if (room) watchRoom(room, small, SECONDS);
+  if (room) watchRoom(room, small, last ? measuredFrame(last) : small, SECONDS);
   const motion = by === "motion" ? motionOf(small, last && measuredFrame(last)) : room?.presence;
   const changes = last ? follow(last, small) : { flow: noFlow(small), survey: survey(small) };
   return { source, frame: { width, height, rgba, motion }, age: 0, ...changes, room };
