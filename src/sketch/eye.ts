@@ -23,6 +23,7 @@ interface Framing {
   readonly width: number;
   readonly height: number;
   readonly scale: number;
+  readonly stage: Bounds;
   readonly visible: Bounds;
   readonly eye: Eye;
 }
@@ -52,19 +53,34 @@ export function turned({ x, y }: Point, angle: number): Point {
   return { x: x * along - y * across, y: x * across + y * along };
 }
 
-/** What is added to `frame.x` and `frame.y`, so that their defaults leave a frame that is composed off center alone. */
-export function restingOffset({ left, top, width, height }: Bounds, zoom: number): Point {
-  const share = smoothstep(2, 1, zoom);
-  return { x: share * (left + width / 2 - 0.5), y: share * (top + height / 2 - 0.5) };
+const middleOf = ({ left, top, width, height }: Bounds): Point => ({
+  x: left + width / 2,
+  y: top + height / 2,
+});
+
+/**
+ * The point that `frame.x` and `frame.y` name by 0.5, and the length that they name by 1. For a source these are its
+ * middle and 1. A frame that is composed off center stays so, until it is zoomed.
+ */
+export function eyeUnits(
+  { stage, visible }: Omit<Framing, "eye">,
+  zoom: number,
+): Point & { readonly unit: number } {
+  const [middle, composed, share] = [middleOf(stage), middleOf(visible), smoothstep(2, 1, zoom)];
+  return {
+    x: lerp(middle.x, composed.x, share),
+    y: lerp(middle.y, composed.y, share),
+    unit: Math.max(stage.width, stage.height),
+  };
 }
 
 /** The eye that some values put on a view. */
-export function eyeOf({ visible, scale }: Omit<Framing, "eye">, values: Values): Eye {
+export function eyeOf(view: Omit<Framing, "eye">, values: Values): Eye {
   const zoom = Number(values["frame.zoom"] ?? 1);
-  const offset = restingOffset(visible, zoom);
+  const { x, y, unit } = eyeUnits(view, zoom);
   return {
-    x: scale * (Number(values["frame.x"] ?? 0.5) + offset.x - visible.left),
-    y: scale * (Number(values["frame.y"] ?? 0.5) + offset.y - visible.top),
+    x: view.scale * (x + unit * (Number(values["frame.x"] ?? 0.5) - 0.5) - view.visible.left),
+    y: view.scale * (y + unit * (Number(values["frame.y"] ?? 0.5) - 0.5) - view.visible.top),
     zoom,
     turn: (Number(values["frame.turn"] ?? 0) * Math.PI) / 180,
   };

@@ -51,6 +51,12 @@ test("an SVG's strokes are magnified and turned about the eye's point", () => {
   expect([from[0], from[1], to[0], to[1], to[3]]).toEqual(close([100, 50, 100, 90, 4], 3));
 });
 
+test("a stage in units of its own, such as a slide's, is measured as a source is", () => {
+  const moment = start({ "frame.zoom": 3, "frame.x": 0.75 }).moment();
+  const view = viewOf({ ...moment, stage: { left: 0, top: 0, width: 1600, height: 900 } }, 2);
+  expect(Object.values(pointAt(view, { x: 0.5, y: 0.5 }))).toEqual(close([1200, 450]));
+});
+
 test("a close-up keeps only the stretch of a ring that shows, even across the ring's start", () => {
   const points = new Float32Array(2000).map(
     (_, i) => 0.5 + 0.4 * (i % 2 ? Math.sin : Math.cos)(((i >> 1) * Math.PI) / 500),

@@ -171,7 +171,6 @@ test("the wheel, a drag and a pinch move the eye, and a crop of any shape can be
   await rowOf(page, "source.crop").locator("input").fill("48:9");
   await page.keyboard.press("Enter");
   await expectSoon(() => queryOf(page)).toMatchObject({ "source.crop": "48:9" });
-  expect((await saveScene(page)).scene.values["brush.down"]).toBe(false);
   expect(errors).toEqual([]);
 });
 

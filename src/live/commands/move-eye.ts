@@ -1,5 +1,5 @@
 import { clamp } from "../../math/scalar.ts";
-import { eyeOf, eyeParams, pointAt, restingOffset } from "../../sketch/eye.ts";
+import { eyeOf, eyeParams, eyeUnits, pointAt } from "../../sketch/eye.ts";
 import type { Values } from "../../sketch/params/param.ts";
 import type { View } from "../../sketch/view.ts";
 import type { Pan } from "../link.ts";
@@ -17,11 +17,11 @@ export function moveEye(view: View, values: Values, { from, to, zoom: factor, tu
   const held = pointAt({ ...view, eye: before }, from);
   const center = pointAt({ ...view, eye: before }, { x: 0.5, y: 0.5 });
   const landed = pointAt({ ...view, eye: { ...before, zoom, turn: (degrees * Math.PI) / 180 } }, to);
-  const offset = restingOffset(view.visible, zoom);
+  const origin = eyeUnits(view, zoom);
   const place = (axis: "x" | "y", side: number): number => {
-    const away = center[axis] + held[axis] - landed[axis] - offset[axis] - 0.5;
+    const away = (center[axis] + held[axis] - landed[axis] - origin[axis]) / origin.unit;
     // Zooming out keeps to the whole picture, and so ends on it.
-    const room = factor < 1 ? (side / 2) * (1 - 1 / zoom) : 1;
+    const room = factor < 1 ? (side / origin.unit / 2) * (1 - 1 / zoom) : 1;
     return round(0.5 + clamp(away, -room, room));
   };
   return {

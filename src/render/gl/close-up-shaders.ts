@@ -39,8 +39,10 @@ void main() {
   float x = (gl_VertexID & 1) == 0 ? -moreA.y * reach - pixel : span + moreB.y * reach + pixel;
   float y = gl_VertexID < 2 ? -reach : reach, t = x / span;
   _place = placeA.xy + x * forward + y * vec2(-forward.y, forward.x);
-  _color = mix(colorA, colorB, t);
-  _local = vec4(x, y, mix(placeA.z, placeB.z, t), mix(moreA.x, moreB.x, t));
+  // A very short piece in a tight bend reaches far past its ends, where its colors would run wild.
+  float near = clamp(t, -1.0, 2.0);
+  _color = mix(colorA, colorB, near);
+  _local = vec4(x, y, mix(placeA.z, placeB.z, near), mix(moreA.x, moreB.x, near));
   _piece = vec4(forward, span, span / max(abs(moreB.x - moreA.x), 1e-9));
   _widths = vec3(placeA.w, placeB.w, t);
   gl_Position = vec4(_turn * _place * _toClip.xy + _toClip.zw, moreA.z > 0.0 ? 0.0 : 2.0, 1);
