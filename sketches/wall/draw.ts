@@ -22,14 +22,51 @@ type P5 = Parameters<Sketch["draw"]>[0];
 /** No more works than this are drawn from their own larger files at once. */
 const MOST_CLOSE = 2;
 
-/** The middle of a crop: shares of its width and of its height. */
-function middleOf({ left, top, width, height }: Bounds, across: number, down: number): Bounds {
-  return {
-    left: left + (width * (1 - across)) / 2,
-    top: top + (height * (1 - down)) / 2,
-    width: width * across,
-    height: height * down,
-  };
+type Writable<T> = { -readonly [Key in keyof T]: T[Key] };
+type Slot = Writable<Omit<Picture, "crop" | "tint">> & {
+  readonly crop: Writable<Bounds>;
+  readonly tint: [number, number, number];
+  /** Its `original`, while it has one. */
+  readonly larger: Writable<NonNullable<Picture["original"]>> & { readonly crop: Writable<Bounds> };
+};
+
+/** The pictures are filled in again for each frame. Making thousands anew would take most of its time. */
+const slots: Slot[] = [];
+const NO_IMAGE = new Uint8Array();
+
+function slotsFor(count: number): Slot[] {
+  const bounds = (): Bounds => ({ left: NaN, top: NaN, width: NaN, height: NaN });
+  while (slots.length < count) {
+    const larger = { image: NO_IMAGE, crop: bounds() };
+    slots.push({
+      image: NO_IMAGE,
+      original: undefined,
+      larger,
+      crop: bounds(),
+      x: NaN,
+      y: NaN,
+      width: NaN,
+      height: NaN,
+      angle: NaN,
+      tint: [NaN, NaN, NaN],
+      shadow: NaN,
+    });
+  }
+  slots.length = count;
+  return slots;
+}
+
+/** Writes the middle of a crop: shares of its width and of its height. */
+function writeMiddle(
+  to: Writable<Bounds>,
+  { left, top, width, height }: Bounds,
+  across: number,
+  down: number,
+): void {
+  to.left = left + (width * (1 - across)) / 2;
+  to.top = top + (height * (1 - down)) / 2;
+  to.width = width * across;
+  to.height = height * down;
 }
 
 /** A crop grown a share of the way to the largest of its shape that the image holds. */
@@ -81,8 +118,9 @@ export function drawWall(p: P5, wall: Wall, context: Context): void {
   const [images, stored, phase] = [imagesOf(context), storedWorks(works, context), cycle(11)];
   const photo = context.source.layers[0].original;
   const order = farToNear(wall);
-  const pictures: Picture[] = [];
-  for (const work of order) {
+  const pictures = slotsFor(works.count);
+  for (let i = 0; i < order.length; i++) {
+    const work = order[i];
     const at = POSE * work;
     const x = poses[at + X];
     const y = poses[at + Y];
@@ -98,7 +136,7 @@ export function drawWall(p: P5, wall: Wall, context: Context): void {
     const onWall = cells.cell * (1 - gap) * (1 + 0.55 * lift - 0.07 * swell);
     const largest = Math.max(onWall, close * Math.min(view.stage.width / wide, view.stage.height / high));
     const size = near > 0 ? logLerp(onWall, largest, near) : onWall;
-    const isClose = near > 0 && pictures.length >= works.count - MOST_CLOSE;
+    const isClose = near > 0 && i >= works.count - MOST_CLOSE;
     const file = stored(work)?.closeUp;
     // A detail that comes close opens onto the picture that it was cut from.
     const crop = near > 0 && !file ? widen(cropOf(works, work), near) : cropOf(works, work);
@@ -107,21 +145,20 @@ export function drawWall(p: P5, wall: Wall, context: Context): void {
     const toMiddle = near * lerp(0.6, 1, close);
     const across = Math.min(shown, 1);
     const down = Math.min(1 / shown, 1);
-    const part = middleOf(crop, across, down);
-    const filePart = file && middleOf(WHOLE, across, down);
     const original = file ?? (works.images[work] === 0 ? photo : undefined);
-    pictures.push({
-      original: original && { image: original, crop: filePart ?? part },
-      image: (isClose && file) || (images[works.images[work]] ?? images[0]),
-      crop: (isClose && filePart) || part,
-      x: lerp(x, 0.5, toMiddle),
-      y: lerp(y, 0.5, toMiddle),
-      width: size * wide,
-      height: size * high,
-      angle: poses[at + ANGLE] * (1 - near),
-      tint: [tinted * poses[at + TINT], tinted * poses[at + TINT + 1], tinted * poses[at + TINT + 2]],
-      shadow: 0.25 * cells.cell * lift + 0.12 * size * near,
-    });
+    const picture = pictures[i];
+    writeMiddle(picture.crop, isClose && file ? WHOLE : crop, across, down);
+    picture.image = (isClose && file) || (images[works.images[work]] ?? images[0]);
+    picture.original = original && picture.larger;
+    picture.larger.image = original ?? NO_IMAGE;
+    if (original) writeMiddle(picture.larger.crop, file ? WHOLE : crop, across, down);
+    picture.x = lerp(x, 0.5, toMiddle);
+    picture.y = lerp(y, 0.5, toMiddle);
+    picture.width = size * wide;
+    picture.height = size * high;
+    picture.angle = poses[at + ANGLE] * (1 - near);
+    for (let channel = 0; channel < 3; channel++) picture.tint[channel] = tinted * poses[at + TINT + channel];
+    picture.shadow = 0.25 * cells.cell * lift + 0.12 * size * near;
   }
   paint.background(String(params.ground));
   paint.pictures(pictures);

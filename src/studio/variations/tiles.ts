@@ -2,7 +2,8 @@ import { layOut } from "../../export/variations/looks.ts";
 import type { Relative } from "../../export/variations/relatives.ts";
 import { button, element } from "../dom.ts";
 
-export const [TILES, ACROSS] = [12, 3];
+export const TILES = 12;
+const ACROSS = 3;
 
 /** The grid of a sheet's tiles. */
 export class Tiles {
