@@ -48,6 +48,8 @@ export interface Relative {
 const TRIES = 3;
 /** On a quick sheet: the share that go on from the present state, and how much faster the others cool. */
 const [CLOSE_SHARE, HASTE] = [2 / 3, 3];
+/** A series of a work that has played for longer than this shows it as it first forms. */
+const OLDEST_SECONDS = 120;
 /** The shortest and the longest that the page is held up, in milliseconds. */
 const [LEAST_HOLD, MOST_HOLD] = [6, 50];
 
@@ -56,6 +58,14 @@ export function lockableKeys({ run, globals }: Composition): string[] {
   const tracks = readTracks(globals["timeline.keys"]);
   return variedKeys(run.sketch, run.values).filter((key) => !Object.hasOwn(tracks, key));
 }
+
+const secondsPlayed = ({ tick, values }: Run): number => tick / TICK_RATE / Number(values["time.speed"]);
+
+const secondsToForm = ({ sketch, values }: Run): number =>
+  secondsToCool(values, 0, "heat.level" in values && !sketch.plain ? 0 : STILL_SECONDS);
+
+/** The latest moment of its parent's that a relative is played to from the top. */
+const oldestFor = (run: Run, { quick }: Breeding): number => (quick ? secondsToForm(run) : OLDEST_SECONDS);
 
 /** Plays on for some seconds. It takes about as much of the page's time as it leaves to the live piece. */
 async function playOn(composition: Composition, seconds: number, signal?: AbortSignal): Promise<void> {
@@ -110,9 +120,8 @@ async function growAfresh(
   const { run } = parent;
   const { sketch, values, sketches, library } = run;
   const { stray, locks, quick } = breeding;
-  const formed = secondsToCool(values, 0, "heat.level" in values && !sketch.plain ? 0 : STILL_SECONDS);
-  const played = run.tick / TICK_RATE / Number(values["time.speed"]);
-  const age = breeding.at ?? (played > 0 ? (quick ? Math.min(played, formed) : played) : formed);
+  const played = secondsPlayed(run);
+  const age = breeding.at ?? (played > 0 && played <= oldestFor(run, breeding) ? played : secondsToForm(run));
   const seconds = isLocked("moment", locks) ? age : age * clamp(1 + 0.25 * stray * random.normal(), 0.6, 1.4);
   // A seed of at most six digits is easy to write down.
   const seed = isLocked("seed", locks) ? run.seed : 1 + random.int(999_999);
@@ -129,7 +138,10 @@ async function growAfresh(
   return child;
 }
 
-/** Finds relatives of a composition, which it leaves as it is. Blank ones and near copies are thrown out, so there may be fewer than were asked for. */
+/**
+ * Finds relatives of a composition, which it leaves as it is. Blank ones and near copies are thrown out, so there may
+ * be fewer than were asked for.
+ */
 export async function* findRelatives(
   parent: Composition,
   breeding: Breeding,
@@ -138,7 +150,8 @@ export async function* findRelatives(
   const { count, stray, locks, quick } = breeding;
   const keys = lockableKeys(parent).filter((key) => !isLocked(key, locks));
   const [random, looks] = [new Random(breeding.seed), [] as Look[]];
-  const staysClose = isLocked("seed", locks) || showsCamera(parent.run.values);
+  const isTooLate = isLocked("moment", locks) && secondsPlayed(parent.run) > oldestFor(parent.run, breeding);
+  const staysClose = isLocked("seed", locks) || isTooLate || showsCamera(parent.run.values);
   const surface = await Surface.create(breeding.size);
   surface.plain.onProgress = () => signal?.throwIfAborted();
   try {

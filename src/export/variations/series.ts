@@ -42,7 +42,7 @@ async function drawSheet(tiles: readonly ImageBitmap[], across: number): Promise
   return new Uint8Array(await (await canvas.convertToBlob()).arrayBuffer());
 }
 
-/** Finds a series and draws its contact sheet. The scenes are in the sheet's order. `onFound` hears how many there are so far. */
+/** Finds a series, in the order of its contact sheet. `onFound` hears how many there are so far. */
 export async function findSeries(
   parent: Composition,
   breeding: Breeding,

@@ -1,12 +1,10 @@
 import { seedParam } from "../../sketch/run/scene.ts";
 import { binOf } from "../../composition/globals.ts";
-import { eyeParams } from "../../sketch/eye.ts";
-import { defaultsOf } from "../../sketch/params/param.ts";
 import { findSketch, type Sketches } from "../../sketch/sketch.ts";
 import { createTap } from "../animate/tap.ts";
+import { closeUpActions } from "./close-up-actions.ts";
 import type { Action } from "./keys.ts";
 import type { Link, PlayerState } from "../../live/link.ts";
-import { canPan, zoomTarget } from "./pointer.ts";
 import { ShownLayer } from "../panel/shown-layer.ts";
 
 /** What the page does itself, without the player. The output window can do next to none of it. */
@@ -28,22 +26,12 @@ export interface PageActions {
 
 export type Actions = ReturnType<typeof createActions>;
 
-const CENTER = { x: 0.5, y: 0.5 };
-/** Where the middle of the picture goes for the left, right, up and down keys. */
-const PANS = [
-  { x: 0.55, y: 0.5 },
-  { x: 0.45, y: 0.5 },
-  { x: 0.5, y: 0.55 },
-  { x: 0.5, y: 0.45 },
-];
-
 /** The key table. */
 export function createActions(link: Link, sketches: Sketches, page: Partial<PageActions>) {
   const tap = createTap(link);
   const { layer = new ShownLayer(link) } = page;
   const presetsOf = (state: PlayerState): string[] =>
     Object.keys(findSketch(sketches, layer.pieceIn(state)).presets ?? {});
-  const pans = (state: PlayerState): boolean => canPan(sketches, state);
   // A seed of at most six digits is easy to write down.
   const newSeed = (): number => seedParam.default + 1 + Math.floor(Math.random() * 999_998);
 
@@ -266,45 +254,6 @@ export function createActions(link: Link, sketches: Sketches, page: Partial<Page
       enabled: ({ piece }) => !!findSketch(sketches, piece).key,
       run: (_, key) => link.send({ type: "key", step: { x: [-1, 1][key] ?? 0, y: [-1, 1][key - 2] ?? 0 } }),
     },
-    pan: {
-      group: "Close-ups and fractals",
-      label: "Pan",
-      keys: ["arrowleft", "arrowright", "arrowup", "arrowdown"],
-      shown: "← → ↑ ↓",
-      repeats: true,
-      enabled: pans,
-      run: (state, key) =>
-        link.send({ type: "pan", moves: zoomTarget(sketches, state), from: CENTER, to: PANS[key], zoom: 1 }),
-    },
-    zoom: {
-      group: "Close-ups and fractals",
-      label: "Zoom",
-      keys: ["-", "+", "="],
-      shown: "+  −",
-      repeats: true,
-      run: (state, key) =>
-        link.send({
-          type: "pan",
-          moves: zoomTarget(sketches, state),
-          from: CENTER,
-          to: CENTER,
-          zoom: key ? 1.25 : 0.8,
-        }),
-    },
-    whole: {
-      group: "Close-ups and fractals",
-      label: "Back to the whole picture",
-      keys: ["home"],
-      shown: "Home",
-      run: () => link.send({ type: "set", values: defaultsOf(eyeParams) }),
-    },
-    brush: {
-      group: "Close-ups and fractals",
-      label: "Paint instead of panning",
-      keys: ["b"],
-      icon: "brush",
-      enabled: pans,
-      run: () => page.toggleBrush?.(),
-    },
+    ...closeUpActions(link, sketches, () => page.toggleBrush?.()),
   } satisfies Record<string, Action>;
 }

@@ -23,7 +23,10 @@ export interface SheetOptions {
   readonly stage: HTMLElement;
 }
 
-/** Makes the sheet of variations, and gives the function that opens or closes it. It is no dialog: the piece plays on beside it, and the keys work. */
+/**
+ * Makes the sheet of variations, and gives the function that opens or closes it. It is no dialog: the piece plays on
+ * beside it, and the keys work.
+ */
 export function createSheet({ link, loader, stage }: SheetOptions): () => void {
   const locks = new Set<string>();
   let parentPiece: string | undefined;

@@ -46,7 +46,10 @@ function drawSheets(pictures: readonly Thumbnails[], across: number): Promise<Bl
   return Promise.all([fileOf(atlas, "image/jpeg"), fileOf(sheet, "image/png")]);
 }
 
-/** A collection file. It moves the pictures into a blob a few at a time and leaves their list empty, so that they are never in memory twice. */
+/**
+ * A collection file. It moves the pictures into a blob a few at a time and leaves their list empty, so that they are
+ * never in memory twice.
+ */
 export async function packCollection(
   pictures: NamedThumbnails[],
   csv = "",
