@@ -33,6 +33,8 @@ const forWorker = (media: Media): SourceFile =>
 
 /** After this many milliseconds without a job, the worker ends and gives back its memory. */
 const IDLE_MS = 60_000;
+/** A worker that runs out of memory may never answer, and commands wait behind it. */
+const ANSWER_MS = 5000;
 
 /** The values that a run is about to have, and whether it starts again. */
 export interface NextValues {
@@ -46,7 +48,7 @@ export class SourcePreparer {
   #worker: Worker | undefined;
   /** The names of the files that the worker has. */
   #sent: string[] = [];
-  #idle: ReturnType<typeof setTimeout> | undefined;
+  #timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(private readonly library: Library) {
     this.#sources = new Sources(library);
@@ -64,7 +66,7 @@ export class SourcePreparer {
 
   /** Await each call before making the next. If the worker fails, the page does the work as it needs it. */
   async prepare(need: SourceNeed): Promise<void> {
-    clearTimeout(this.#idle);
+    clearTimeout(this.#timer);
     const used = FILE_KEYS.flatMap((key) => this.library.get(String(need.values[key])) ?? []);
     const files = used.map((media) => {
       const name = nameFile(media.bytes);
@@ -76,15 +78,17 @@ export class SourcePreparer {
     }));
     const results = await new Promise<Results>((resolve) => {
       worker.onmessage = ({ data }: MessageEvent<Results>) => resolve(data);
-      worker.onerror = (event) => {
-        event.preventDefault();
+      const giveUp = (): void => {
         this.#stop();
         resolve(new Map());
       };
+      worker.onerror = (event) => (event.preventDefault(), giveUp());
+      this.#timer = setTimeout(giveUp, ANSWER_MS);
       worker.postMessage({ ...need, files } satisfies SourceJob);
     });
     supplyResults(results);
-    this.#idle = setTimeout(() => this.#stop(), IDLE_MS);
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#stop(), IDLE_MS);
   }
 
   #stop(): void {

@@ -93,6 +93,14 @@ test("a drag asks the worker only for where it has got to, and one undo takes it
   expect(player.run.values["fractal.x"]).toBe(0);
 });
 
+test("a change goes through even if the worker never answers", async () => {
+  const { player, handler, asked } = await start();
+  handler.send({ type: "set", values: { "fractal.x": 0.3 } });
+  expect(await asked()).toBeDefined();
+  await vi.advanceTimersByTimeAsync(5000);
+  expect(player.run.values["fractal.x"]).toBe(0.3);
+});
+
 test("pans that wait end where they would one by one, also if the worker fails", async () => {
   const pans = [1.5, 1, 0.8].map((zoom, i) => ({
     type: "pan",
