@@ -58,7 +58,7 @@ export function inksOf({ values, library }: Moment): Lab[] {
  * A color as a mixture of inks, which are sorted by lightness. It keeps its place between dark and light. Every pair
  * of inks that can make that tone has a say: most those that lie close together, and nearest to the color's hue.
  */
-export function inInks([lightness, a, b]: Lab, inks: readonly Lab[]): Lab {
+function inInks([lightness, a, b]: Lab, inks: readonly Lab[]): Lab {
   const [darkest, lightest] = [inks[0], inks.at(-1)!];
   const tone = lerp(darkest[0], lightest[0], clamp((lightness - DARK) / (LIGHT - DARK)));
   if (tone <= darkest[0] || tone >= lightest[0]) return lightness < 0.5 ? darkest : lightest;

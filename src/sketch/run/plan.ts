@@ -25,7 +25,7 @@ export interface Plan {
 
 /** Setting this to 2 or 3 exchanges that layer with the next one below it. */
 export const SWAP = "layer.swap";
-export const swapParam = param.int(2, { min: 2, max: UPPER_LAYERS.at(-1)! });
+const swapParam = param.int(2, { min: 2, max: UPPER_LAYERS.at(-1)! });
 
 /** The scene with two layers in each other's place. The first layer keeps the speed, and a source that is shared. */
 function swapped(sketches: Sketches, scene: Scene, low: number, high: number): Scene {
