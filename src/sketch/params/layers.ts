@@ -29,6 +29,8 @@ export const keyInLayer = (layer: number, key: string): string =>
 
 /** The layer that a key belongs to, and the rest of the key. */
 export function splitLayerKey(key: string): [layer: number, key: string] {
+  // Most keys are no layer's, and this runs for every key of a scene.
+  if (key[5] !== ".") return [1, key];
   const [, layer, rest] = /^layer\.(\d)\.(?:piece\.)?(.+)$/i.exec(key) ?? [];
   return layer ? [Number(layer), rest] : [1, key];
 }

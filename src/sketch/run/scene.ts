@@ -41,7 +41,7 @@ const idOf = (sketches: Sketches, typed: Value): string =>
 
 /** The value of a key that may have been typed in any case. */
 const lookUp = (given: Values, key: string): Value | undefined =>
-  given[key] ?? Object.entries(given).find(([typed]) => typed.toLowerCase() === key)?.[1];
+  given[key] ?? given[Object.keys(given).find((typed) => typed.toLowerCase() === key) ?? key];
 
 /** A scene's sketch: its piece, with the parameters of any layers over it. */
 export function sketchOf(sketches: Sketches, { piece, values }: Pick<Scene, "piece" | "values">): Sketch {

@@ -35,11 +35,13 @@ export interface StoredEcho extends TrailTime {
   readonly files: string;
 }
 
-const filesOf = (sketch: Sketch, values: Values): string =>
-  Object.keys(values)
-    .filter((key) => paramsOf(sketch)[key]?.kind === "media")
+function filesOf(sketch: Sketch, values: Values): string {
+  const params = paramsOf(sketch);
+  return Object.keys(params)
+    .filter((key) => params[key].kind === "media")
     .map((key) => values[key])
     .join();
+}
 
 /** The seconds of a piece's own time that its trails last. A fine form on the GPU is too large to keep echoes of. */
 function trailSeconds(values: Values): number {

@@ -48,36 +48,17 @@ export const withoutCamera = ({ trackings, layers, ...world }: World): World => 
   layers: layers && mapLayers(layers, withoutCamera),
 });
 
+/** The fields that are stored as they are. Their order is fixed, so that equal worlds give equal bytes. */
+const FIELDS = "tick random heat stage gaze sourceName trackings ground clip state between".split(
+  " ",
+) as (keyof World)[];
+
 /** A world as bytes. `withSharing` adds the trail and which objects are held in two places, which a hash leaves out. */
 export function encodeWorld(world: World, withSharing: boolean): Uint8Array {
-  const {
-    tick,
-    random,
-    heat,
-    stage,
-    gaze,
-    sourceName,
-    trackings,
-    ground,
-    clip,
-    state,
-    between,
-    layers,
-    trail,
-  } = world;
+  const { state, layers, trail } = world;
   const shared = findSharedParts(state);
   return encodeState({
-    tick,
-    random,
-    heat,
-    stage,
-    gaze,
-    sourceName,
-    trackings,
-    ground,
-    clip,
-    state,
-    between,
+    ...Object.fromEntries(FIELDS.map((field) => [field, world[field]])),
     layers: layers && mapLayers(layers, (layer) => encodeWorld(layer, withSharing)),
     trail: withSharing ? trail : undefined,
     shared: withSharing ? shared : undefined,
