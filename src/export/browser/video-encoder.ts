@@ -30,6 +30,11 @@ function settingsOf(shot: Shot, { codec, bitrate, software }: VideoEncoding) {
   } as const;
 }
 
+/** In a key frame of VP9's profile 0, the fifth byte starts with the color space (2 is Rec. 709) and a bit for full range. */
+function tagVp9(keyFrame: Uint8Array): void {
+  keyFrame[4] = (2 << 5) | (keyFrame[4] & 0x0f);
+}
+
 /** Whether this browser can encode a shot. */
 export function canEncode(shot: Shot, encoding: VideoEncoding): Promise<boolean> {
   const { width, height } = shot;
@@ -67,9 +72,10 @@ export class VideoFileEncoder extends FrameEncoder {
       codec: FORMATS[encoding.codec].browser!,
       ...settingsOf(shot, encoding),
       keyFrameInterval: KEY_SECONDS,
-      onEncodedPacket: (_packet, meta) => {
+      onEncodedPacket: ({ data, type }, meta) => {
         this.#packets++;
-        // Firefox encodes the planes as they are, but reports a color space of its own.
+        // Firefox encodes the planes as they are, but does not pass on their color space.
+        if (encoding.codec === "vp9" && type === "key") tagVp9(data);
         if (meta?.decoderConfig) meta.decoderConfig.colorSpace = REC_709;
       },
     });

@@ -15,12 +15,13 @@ export function linkOutputWindow(link: SharedPlayer, session: string): OutputWin
 
   return {
     async open(display) {
-      if (await isHeld(OUTPUT_LOCK))
-        throw new Error("An output window is already open. Reload this page to control it.");
+      // WebKit blocks a window that opens after an await. A second output window closes by itself.
+      const wasOpen = isHeld(OUTPUT_LOCK);
       const { availLeft = 80, availTop = 80, availWidth = 960, availHeight = 540 } = display ?? {};
       // With no opener it gets a process of its own, which nothing that the controls do can hold up.
       const place = `left=${availLeft},top=${availTop},width=${availWidth},height=${availHeight}`;
       open(`output.html#${session}`, "_blank", `popup,noopener,${place}`);
+      if (await wasOpen) throw new Error("An output window is already open. Reload this page to control it.");
     },
     close: () => link.takeOver(),
     watch: (watcher) => link.watch(() => watcher(link.owner?.isOutput ?? false)),
