@@ -159,7 +159,8 @@ test("views follow a studio: whole, transparent and in slices, through a restart
   const tick = () => slice.evaluate(() => window.somscape.player.composition.tick);
   await soon(tick).toBeGreaterThan((await tick()) + 90);
 
-  // The other machine's address gives nothing but the view.
+  // The other machine's address gives nothing but the view, and outlasts a bad request.
+  await fetch(remote, { headers: { range: "bytes=5-2" } }).catch(() => {});
   const status = async (path) => (await fetch(new URL(path, remote))).status;
   const { pieces } = await (await fetch(`${url}catalog.json`)).json();
   const sketchPaths = pieces.map(({ version }) => `view/sketch.js?key=${version.hash}`);

@@ -166,6 +166,18 @@ describe("a view", () => {
     expect([view.dark, view.losses]).toEqual([true, []]);
   });
 
+  test("obeys a blackout even when it cannot show the piece", async () => {
+    const { join, frames, until, set, isInStep } = await startStage();
+    const view = join();
+    await until(() => isInStep(view));
+    vi.stubGlobal("fetch", () => Promise.reject(new Error("No network.")));
+    await set({ source: "p2" }, [picture(2)]);
+    await until(() => view.losses.length > 1);
+    await set({ blackout: true });
+    await frames(DELAY + 1);
+    expect([view.dark, view.follower.isFollowing, view.losses[0]]).toEqual([true, false, "No network."]);
+  });
+
   test("can fetch only the files in use, and follows an edit to one", async () => {
     const { join, frames, until, set, isInStep, broadcaster, loader } = await startStage();
     const view = join();

@@ -57,6 +57,8 @@ export class Follower {
   player?: Player;
   /** How many hashes have matched. */
   checked = 0;
+  /** False from when a take is given up, or a new one arrives, until the new one is on screen. */
+  isFollowing = false;
   #batches: Batch[] = [];
   #hashes = new Map<number, string>();
   #blackout = false;
@@ -68,11 +70,14 @@ export class Follower {
 
   receive({ records, begins, problem, ...update }: ViewUpdate): void {
     if (begins) {
+      this.isFollowing = false;
       this.#take.abort();
       this.#batches = this.#batches.filter(({ ready }) => ready);
       [this.#take, this.#loading, this.#hashes] = [new AbortController(), Promise.resolve(), new Map()];
     }
     const { signal } = this.#take;
+    // With no take to show, a blackout cannot wait for its time.
+    if (!this.isFollowing) this.#blackout ||= update.blackout;
     if (problem) return this.#giveUp(new Error(problem));
     if (signal.aborted) return;
     const batch: Batch = { ...update, marks: [], hashes: this.#hashes };
@@ -103,7 +108,7 @@ export class Follower {
     this.#blackout = this.#batches.findLast((batch) => batch.time <= due)?.blackout ?? this.#blackout;
     const [next] = this.#batches;
     if (!next?.ready || next.time > due) return this.#blackout;
-    if (next.start) [this.player!.composition, next.start] = [next.start, undefined];
+    if (next.start) [this.player!.composition, next.start, this.isFollowing] = [next.start, undefined, true];
     else if (due - next.time > MAX_LATE) this.#giveUp();
     return this.#blackout;
   }
@@ -115,11 +120,10 @@ export class Follower {
     if (snapshot) batch.start = await loader.restore(snapshot, []);
     signal.throwIfAborted();
     batch.ready = true;
-    if (batch.start) this.player ??= this.#mount(batch.start, batch.blackout);
+    if (batch.start) this.player ??= this.#mount(batch.start);
   }
 
-  #mount(composition: Composition, blackout: boolean): Player {
-    this.#blackout = blackout;
+  #mount(composition: Composition): Player {
     const player = this.options.mount(composition);
     player.isStepDue = (time, steps) =>
       this.#advance(player, this.options.dueAt(time) + (steps ? -SLACK : SLACK));
@@ -160,7 +164,7 @@ export class Follower {
 
   #giveUp(error?: unknown): void {
     this.#take.abort();
-    this.#batches = [];
+    [this.#batches, this.isFollowing] = [[], false];
     this.options.onLost(error);
   }
 }

@@ -64,12 +64,12 @@ export async function startView(
     },
   });
   const startOver = connectView(clock, (received) => {
-    heardAt = performance.now();
     if (received.settings) {
       settings = received.settings;
       update();
     }
     follower.receive(received);
+    if (follower.isFollowing) heardAt = performance.now();
   });
 
   function frame(time: number): void {

@@ -1,7 +1,7 @@
 import { randomBytes, timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
 import { readFile, writeFile } from "node:fs/promises";
-import { createServer, type IncomingMessage } from "node:http";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { type AddressInfo, isIPv4 } from "node:net";
 import { networkInterfaces } from "node:os";
 import { join } from "node:path";
@@ -65,7 +65,7 @@ async function serveRemote(
     return timingSafeEqual(sha256(given), sha256(secret)) ? path : "";
   };
   const files = sirv(STUDIO_ROOT, { dev: true, etag: true });
-  const server = createServer(async (request, response) => {
+  async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const path = pathOf(request);
     const route = findRoute(relay.routes, request.method, path);
     response.setHeader("referrer-policy", "no-referrer");
@@ -74,7 +74,10 @@ async function serveRemote(
       files(Object.assign(request, { url: path }), response);
     else
       response.writeHead(path ? 404 : 403).end("Open the whole address that somscape printed as it started.");
-  });
+  }
+  const server = createServer(
+    (request, response) => void answer(request, response).catch(() => response.destroy()),
+  );
   const dropSockets = acceptUpgrades(server, (request) =>
     pathOf(request) === `/${VIEW_PATHS.watch}` ? relay.watch : undefined,
   );
