@@ -20,7 +20,7 @@ const SPARK = 6;
 /** This many sparks are lit each tick, and each lasts this many ticks. */
 const [LIT, LIFE] = [8, 90];
 /** Ticks between two ripples, and how many spread at a time. */
-const [RIPPLE_TICKS, RIPPLES] = [45, 3];
+const [RIPPLE_TICKS, RIPPLES] = [45, 4];
 
 /** No sparks and no ripples yet. */
 export const startStrikes = ({ width, height }: Lattice): Strikes => ({
