@@ -29,6 +29,7 @@ async function read(text) {
     keep: () => "kept",
     listed: [],
     need() {},
+    keepFrames() {},
     warn: (text) => warnings.push(text),
     inputs,
     scenes: new Scenes(),
@@ -159,6 +160,7 @@ test("a scene that comes round many times is held once", async () => {
     keep: (file) => kept.add(file),
     listed: [],
     need() {},
+    keepFrames() {},
     scenes: new Scenes(),
   };
   for (const seed of ["1", "2", "3"]) await readEntry({ subject: "a.scene", settings: { seed } }, context);

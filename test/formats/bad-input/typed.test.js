@@ -151,6 +151,7 @@ test("a playlist with wrong contents or stray characters is read, or is refused 
     scenes: new Scenes(),
     warn() {},
     need() {},
+    keepFrames() {},
   };
   const read = async (text) => {
     writeFileSync(path, text);
