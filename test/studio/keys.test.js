@@ -14,6 +14,6 @@ test("[ and ] reach a sketch that was added after the studio started", () => {
   const [own, sent] = [new Map(sketches), []];
   const { neighbor } = createActions({ send: ({ values }) => sent.push(values), listen() {} }, own, {});
   own.set("mine", sketches.get("weave"));
-  neighbor.run({ piece: [...sketches.keys()].at(-1) }, 1);
+  neighbor.run({ piece: [...sketches.keys()].at(-1), values: {} }, 1);
   expect(sent).toEqual([{ piece: "mine" }]);
 });
