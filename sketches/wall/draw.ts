@@ -30,7 +30,7 @@ type Slot = Writable<Omit<Picture, "crop" | "tint">> & {
   readonly larger: Writable<NonNullable<Picture["original"]>> & { readonly crop: Writable<Bounds> };
 };
 
-/** The pictures are filled in again for each frame. Making thousands anew would take most of its time. */
+/** The pictures are filled in again for each frame. Thousands of new ones would keep the garbage collector busy. */
 const slots: Slot[] = [];
 const NO_IMAGE = new Uint8Array();
 
@@ -117,10 +117,11 @@ export function drawWall(p: P5, wall: Wall, context: Context): void {
   );
   const [images, stored, phase] = [imagesOf(context), storedWorks(works, context), cycle(11)];
   const photo = context.source.layers[0].original;
+  // The loop is a function of its own and reads these as numbers, so that V8 keeps it optimized.
+  const [cell, stageWidth, stageHeight] = [cells.cell, view.stage.width, view.stage.height];
   const order = farToNear(wall);
   const pictures = slotsFor(works.count);
-  for (let i = 0; i < order.length; i++) {
-    const work = order[i];
+  order.forEach((work, i) => {
     const at = POSE * work;
     const x = poses[at + X];
     const y = poses[at + Y];
@@ -133,8 +134,8 @@ export function drawWall(p: P5, wall: Wall, context: Context): void {
     const shape = lerp(1, Math.max(aspect, 1 / aspect), Math.max(whole, lift, near));
     const wide = aspect > 1 ? 1 : 1 / shape;
     const high = aspect > 1 ? 1 / shape : 1;
-    const onWall = cells.cell * (1 - gap) * (1 + 0.55 * lift - 0.07 * swell);
-    const largest = Math.max(onWall, close * Math.min(view.stage.width / wide, view.stage.height / high));
+    const onWall = cell * (1 - gap) * (1 + 0.55 * lift - 0.07 * swell);
+    const largest = Math.max(onWall, close * Math.min(stageWidth / wide, stageHeight / high));
     const size = near > 0 ? logLerp(onWall, largest, near) : onWall;
     const isClose = near > 0 && i >= works.count - MOST_CLOSE;
     const file = stored(work)?.closeUp;
@@ -158,8 +159,8 @@ export function drawWall(p: P5, wall: Wall, context: Context): void {
     picture.height = size * high;
     picture.angle = poses[at + ANGLE] * (1 - near);
     for (let channel = 0; channel < 3; channel++) picture.tint[channel] = tinted * poses[at + TINT + channel];
-    picture.shadow = 0.25 * cells.cell * lift + 0.12 * size * near;
-  }
+    picture.shadow = 0.25 * cell * lift + 0.12 * size * near;
+  });
   paint.background(String(params.ground));
   paint.pictures(pictures);
   const nearest = order[order.length - 1];
