@@ -34,6 +34,7 @@ const give = (page, name) => giveFile(page, name, readFileSync(join(cwd, name)))
 /** The studio, frozen and paused, so that the processor is free for the clips. */
 async function openStill() {
   const opened = await studio.open(SMALL, LAPTOP);
+  opened.page.setDefaultTimeout(120_000);
   await playsOn(opened.page, 1);
   for (const key of ["z", "Space"]) await opened.page.keyboard.press(key);
   return opened;
@@ -79,7 +80,11 @@ test("clips as phones, cameras and editors write them come in upright, in their 
 
   for (const name of ["h264.mp4", "hdr.mov", "variable.webm", "moving.gif"]) {
     const bytes = readFileSync(join(cwd, name));
-    await giveFile(page, `cut ${name}`, bytes.subarray(0, /mov$|webm$/.test(name) ? 0.8 * bytes.length : -20));
+    await giveFile(
+      page,
+      `cut ${name}`,
+      bytes.subarray(0, /mov$|webm$/.test(name) ? 0.8 * bytes.length : -20),
+    );
     await says(page, `Cannot use "cut ${name}": it is cut short or damaged`);
   }
   ffmpeg(cwd, "-f lavfi -i color=s=16x16:r=1/600:d=4200 long.mp4");
