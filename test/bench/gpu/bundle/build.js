@@ -31,6 +31,7 @@ try {
     plugins: config.plugins.filter(({ name }) => name !== "package-files"),
     resolve: config.resolve,
     worker: config.worker,
+    assetsInclude: config.assetsInclude,
     ssr: { noExternal: true },
     build: {
       ssr: here("main.js"),
