@@ -161,7 +161,7 @@ test("a wall's work is drawn from its own file, which a still neither holds nor 
   mkdirSync(path("works"));
   writeFileSync(path("works/secret.png"), stripes(400));
   await render(
-    "wall --source works --set frame.zoom=40 --set frame.x=0.3 --set close=0 --size 480x272 --at 8 -o close.png",
+    "wall --source works --set frame.zoom=8 --set move=2 --set swirl=0 --set close=0 --size 480x272 --at 6 -o close.png",
   );
   expect(levelsOf(path("close.png")).range).toBeGreaterThan(90);
   const saved = readSceneFile(await sceneInPng(new Blob([readFileSync(path("close.png"))]), ""), "");
