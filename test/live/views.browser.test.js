@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { decode } from "fast-png";
 import { expect, test } from "vitest";
 import WebSocket from "ws";
+import { ffmpeg } from "../helpers/clips.js";
 import { somscape, temporaryFolder } from "../helpers/command.js";
 import { giveFile, LAPTOP, PHOTO, rowOf, showsFile } from "../helpers/controls.js";
 import { openOutput, openPerform, press } from "../helpers/perform.js";
@@ -106,12 +107,6 @@ test("views follow a studio: whole, transparent and in slices, through a restart
     clear.evaluate(() => [...window.somscape.player.run.library.values()].map(({ name }) => name));
   await soon(files).toContain("photo.jpg");
   await staysInStep(clear);
-  // So does a clip, whose frames it fetches as it goes.
-  const segment = clear.waitForResponse(/\/clips\//);
-  await giveFile(page, "film.mp4", readFileSync(new URL("../fixtures/version-1/small.mp4", import.meta.url)));
-  expect((await segment).status()).toBe(200);
-  await soon(files).toEqual(["film.mp4"]);
-  await staysInStep(clear);
 
   const slice = await open("?slice=2/3");
   await expectColors(slice, [0.02], [0.98], [0.02, 0.75]).toEqual([GREEN, GREEN, WHITE]);
@@ -137,8 +132,8 @@ test("views follow a studio: whole, transparent and in slices, through a restart
   for (const i of [0, 2, 4]) expect(light[i] + light[i + 1]).toBeCloseTo(1, 1);
   await press(page, "Slice 2");
   const corner = page.getByRole("button", { name: "Top left corner" }).last();
-  for (let i = 0; i < 6; i++) await corner.dispatchEvent("keydown", { key: "ArrowDown", shiftKey: true });
-  await expectColors(slice, [0.3, 0.01], [0.3]).toEqual([BLACK, GREEN]);
+  await corner.dispatchEvent("keydown", { key: "ArrowDown", shiftKey: true });
+  await expectColors(slice, [0.4, 0.01], [0.5]).toEqual([BLACK, GREEN]);
 
   await server.stop();
   server = await startStudio(folder, url.port, remote.host);
@@ -181,6 +176,23 @@ test("views follow a studio: whole, transparent and in slices, through a restart
     const [error] = await once(new WebSocket(new URL(path, remote).href.replace("http", "ws")), "error");
     expect(error.message).toContain("403");
   }
+});
+
+test("a view on another machine fetches a clip's frames as it goes", async () => {
+  const folder = makeFolder();
+  ffmpeg(folder, "-f lavfi -i testsrc=s=64x48:r=24:d=2 -pix_fmt yuv420p film.mp4");
+  const { url, remote } = await startStudio(folder, "0", "127.0.0.1:0");
+  const { page } = await studio.open(`${url}?piece=bands`, LAPTOP);
+  const { page: view, errors } = await studio.open(remote.href.replace("127.0.0.1", "venue.test"), {
+    viewport: SMALL,
+  });
+  const statuses = [];
+  view.on("response", (response) => response.url().includes("/clips/") && statuses.push(response.status()));
+  await giveFile(page, "film.mp4", readFileSync(join(folder, "film.mp4")));
+  const source = () => view.evaluate(() => window.somscape?.player?.run.values.source ?? "");
+  await soon(source).toMatch(/^clip-/);
+  await staysInStep(view);
+  expect([new Set(statuses), errors]).toEqual([new Set([200]), []]);
 });
 
 test("a view follows a show, with the playlist's wall and its blackout", async ({ onTestFinished }) => {

@@ -18,8 +18,8 @@ delay, loss, hub, others = float(sys.argv[1]) / 1000, float(sys.argv[2]), sys.ar
 
 def open_tun(namespace, link, side):
     tun = os.open("/dev/net/tun", os.O_RDWR)
-    made = fcntl.ioctl(tun, TUNSETIFF, struct.pack("16sH22x", b"somscape%d", IFF_TUN | IFF_NO_PI))
-    name = made[:16].rstrip(b"\0").decode()
+    name = f"som{os.getpid()}-{link}-{side}"
+    fcntl.ioctl(tun, TUNSETIFF, struct.pack("16sH22x", name.encode(), IFF_TUN | IFF_NO_PI))
     for command in (
         f"link set {name} netns {namespace}",
         f"-n {namespace} address add 10.77.{link}.{side}/24 dev {name}",
