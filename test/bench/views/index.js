@@ -49,7 +49,8 @@ async function openIn(namespace, folder, url) {
   const executablePath = join(folder, namespace);
   const script = `#!/bin/sh\nexec ip netns exec ${namespace} "${needProgram(BROWSER, "This benchmark")}" "$@"\n`;
   writeFileSync(executablePath, script, { mode: 0o755 });
-  const browser = await launchBrowser({ executablePath, handleSIGINT: false, handleSIGTERM: false });
+  const args = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE 10.77.*"];
+  const browser = await launchBrowser({ executablePath, args, handleSIGINT: false, handleSIGTERM: false });
   cleanups.push(() => browser.close());
   const page = await browser.newPage({ viewport: SIZE });
   page.setDefaultTimeout(180_000);
