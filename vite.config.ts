@@ -47,7 +47,11 @@ export default defineConfig({
     exclude: ["harfbuzzjs"],
     rolldownOptions: { plugins: [offlineP5()] },
   },
-  worker: { format: "es", rolldownOptions: { external: NODE_ONLY, checks: { bundlerTimings: false } }, plugins: () => [assemblyScript()] },
+  worker: {
+    format: "es",
+    rolldownOptions: { external: NODE_ONLY, checks: { bundlerTimings: false } },
+    plugins: () => [assemblyScript()],
+  },
   resolve: {
     alias: {
       "somscape/gpu": path("src/som/gpu/index.ts"),

@@ -90,7 +90,7 @@ test("a fan of triangles is one fill in a layer that plotters skip, and names st
   const svg = plot((paint) => paint.mesh({ points, triangles, color: "#336699", pen: '"><b>&\0é' }));
   expect(svg).toContain('<path fill="#336699" d="M40 40L60 40L50 70Z"/>');
   expect(labelsOf(svg)[1]).toBe("% 101 &quot;&gt;&lt;b&gt;&amp; é");
-  expect(svg).toContain('>%vpype,#layer100,#layer101{visibility:hidden}<');
+  expect(svg).toContain(">%vpype,#layer100,#layer101{visibility:hidden}<");
 });
 
 test.each([
