@@ -23,6 +23,11 @@ const P5_CHUNKS = {
 };
 /** Tests that need a browser or the built command. */
 const BROWSER_TESTS = "test/**/*.browser.test.js";
+/** Tests that play whole pieces or sessions, or need a process of their own. `npm run test:quick` leaves them out. */
+const SLOW_TESTS = [
+  "test/pieces/*.test.js",
+  "test/{live/model,som/allocation,sources/moving,toolkit/events,docs/examples}.test.js",
+];
 
 export default defineConfig({
   base: "./",
@@ -120,17 +125,17 @@ export default defineConfig({
         test: {
           name: "node",
           include: ["test/**/*.test.js"],
-          exclude: [BROWSER_TESTS, "test/pieces/**"],
+          exclude: [BROWSER_TESTS, ...SLOW_TESTS],
           testTimeout: 60_000,
         },
       },
       {
         extends: true,
         test: {
-          name: "pieces",
-          include: ["test/pieces/*.test.js"],
+          name: "slow",
+          include: SLOW_TESTS,
           exclude: [BROWSER_TESTS],
-          testTimeout: 60_000,
+          testTimeout: 300_000,
         },
       },
       {

@@ -22,7 +22,7 @@ export interface Job extends Lattice {
   arrangement: Arrangement | null;
 }
 
-type Context = Pick<StepContext, "source" | "library" | "random"> & {
+type SortingContext = Pick<StepContext, "source" | "library" | "random"> & {
   readonly params: { readonly likeness: number; readonly shape: string; readonly reach: number };
 };
 
@@ -60,7 +60,7 @@ function readLines(job: Job, source: Source): void {
   }
 }
 
-function startSorting(job: Job, { params, library, random }: Context): Arrangement {
+function startSorting(job: Job, { params, library, random }: SortingContext): Arrangement {
   const { width, height } = job;
   const { likeness, shape, reach } = params;
   return startArrangement(job.colors, {
@@ -77,7 +77,7 @@ function startSorting(job: Job, { params, library, random }: Context): Arrangeme
 }
 
 /** Does one tick of a job, and gives the result once it is finished. */
-export function work(job: Job, context: Context): Placement | undefined {
+export function work(job: Job, context: SortingContext): Placement | undefined {
   const { width, height, arrangement } = job;
   if (arrangement)
     return stepArrangement(arrangement) ? undefined : { width, height, nodes: arrangement.nodes };

@@ -16,7 +16,7 @@ import { ANGLE, LIFT, NEAR, POSE, TINT, X, Y } from "./flights.ts";
 import type { Wall } from "./wall.ts";
 import { cropOf, imagesOf, storedWorks, WHOLE } from "./works.ts";
 
-type Context = Omit<DrawContext, "params"> & { readonly params: Values };
+type WallDrawContext = Omit<DrawContext, "params"> & { readonly params: Values };
 type P5 = Parameters<Sketch["draw"]>[0];
 
 /** No more works than this are drawn from their own larger files at once. */
@@ -93,7 +93,13 @@ function farToNear({ poses, works }: Wall): Uint32Array {
   return keys.sort().map((key) => key & 0xffff);
 }
 
-function writeCaption(p: P5, words: string, picture: Picture, near: number, { view, paint }: Context): void {
+function writeCaption(
+  p: P5,
+  words: string,
+  picture: Picture,
+  near: number,
+  { view, paint }: WallDrawContext,
+): void {
   const { x, y, height } = picture;
   const board = new Board(p, { ...view, scale: view.scale / 1000 }, THEMES.night);
   const lettering = { size: 13, align: "center", room: 900 * view.stage.width } as const;
@@ -109,7 +115,7 @@ function writeCaption(p: P5, words: string, picture: Picture, near: number, { vi
   board.faded(opacity, () => board.text(words, 1000 * x, 1000 * (bottom - 0.0085), lettering));
 }
 
-export function drawWall(p: P5, wall: Wall, context: Context): void {
+export function drawWall(p: P5, wall: Wall, context: WallDrawContext): void {
   const { params, paint, view, cycle } = context;
   const { poses, works, cells } = wall;
   const [gap, whole, close, tint, swirl] = ["gap", "whole", "close", "tint", "swirl"].map((key) =>

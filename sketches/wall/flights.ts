@@ -1,5 +1,5 @@
 import { clamp, cos, lerp, type Point, type Random, sin, smoothstep, TAU, wave } from "somscape";
-import { type Cells, centerOf } from "./grid.ts";
+import { type WallGrid, centerOf } from "./grid.ts";
 
 /**
  * A work's pose: x and y, its angle, how far it is off the wall and how close to the viewer (each from 0 to 1), and
@@ -22,7 +22,7 @@ export interface Flights {
 const [FRONT, TRAIL] = [0.62, 0.3];
 
 /** Poses in a heap in the middle of the wall. */
-export function heapPoses(count: number, { width, height, cell }: Cells, random: Random): Float32Array {
+export function heapPoses(count: number, { width, height, cell }: WallGrid, random: Random): Float32Array {
   const poses = new Float32Array(POSE * count);
   for (let at = 0; at < poses.length; at += POSE) {
     const [x, y] = [width, height].map(
@@ -34,7 +34,7 @@ export function heapPoses(count: number, { width, height, cell }: Cells, random:
 }
 
 /** Poses at rest on some nodes. */
-export function wallPoses(nodes: Uint32Array, cells: Cells): Float32Array {
+export function wallPoses(nodes: Uint32Array, cells: WallGrid): Float32Array {
   const poses = new Float32Array(POSE * nodes.length);
   nodes.forEach((node, work) => {
     const { x, y } = centerOf(cells, node);
@@ -47,7 +47,7 @@ export function wallPoses(nodes: Uint32Array, cells: Cells): Float32Array {
  * Plans a move. A front crosses the wall and lifts each work that it meets, and the new wall is laid behind it. A work
  * whose new place the front reaches first leaves then, so every place is empty before another work lands on it.
  */
-export function planFlights(from: Float32Array, to: Float32Array, cells: Cells, random: Random): Flights {
+export function planFlights(from: Float32Array, to: Float32Array, cells: WallGrid, random: Random): Flights {
   const heading = TAU * random.next();
   const along = { x: cos(heading), y: sin(heading) };
   const length = cells.cell * (cells.width * Math.abs(along.x) + cells.height * Math.abs(along.y));

@@ -1,14 +1,14 @@
 import { addToArrangement, stepArrangement } from "somscape";
 import { ANGLE, LIFT, planRoom, POSE, X, Y } from "./flights.ts";
 import { cellsFor, stageOf } from "./grid.ts";
-import { type Context, hang, rowsOf, startSorting, type Wall } from "./wall.ts";
+import { type WallContext, hang, rowsOf, startSorting, type Wall } from "./wall.ts";
 import { withGuests } from "./works.ts";
 
 /**
  * Takes in new guests, and drops those that have gone. Each flies in from below to a place beside its like, and the
  * works from there to the nearest free cell move along. If the grid changes shape, or one has gone, all sort again.
  */
-export function changeGuests(wall: Wall, context: Context): void {
+export function changeGuests(wall: Wall, context: WallContext): void {
   const { works: before, cells: old, poses, nodes } = wall;
   const { works, origins } = withGuests(before, context);
   wall.works = works;

@@ -25,15 +25,15 @@ import {
   X,
   Y,
 } from "./flights.ts";
-import { type Cells, cellsFor, maskFor, stageOf } from "./grid.ts";
+import { type WallGrid, cellsFor, maskFor, stageOf } from "./grid.ts";
 import { QUALITIES, type Quality, meanOf, rowOf } from "./qualities.ts";
 import { folderOf, gatherWorks, LOOK, looksOf, storedWorks, type Works } from "./works.ts";
 
-export type Context = Omit<StepContext, "params"> & { readonly params: Values };
+export type WallContext = Omit<StepContext, "params"> & { readonly params: Values };
 
 export interface Wall {
   works: Works;
-  cells: Cells;
+  cells: WallGrid;
   poses: Float32Array;
   /** Each work's node in the last arrangement. There are none in a heap. */
   nodes: Uint32Array;
@@ -61,7 +61,7 @@ const SORTING_TICKS = 60;
 const [VISIT, PAUSE] = [8, 4];
 
 /** A wall of new works. They start in a heap, unless they can take the places of as many before them. */
-export function startWall(context: Context, before?: Wall): Wall {
+export function startWall(context: WallContext, before?: Wall): Wall {
   const { params, random } = context;
   const stage = stageOf(String(params.shape));
   const full = cellsFor(Number(params.details), stage);
@@ -78,7 +78,7 @@ export function startWall(context: Context, before?: Wall): Wall {
 }
 
 /** The colors that a mosaic should have, if there is a picture to make. */
-function mosaicOf({ cells }: Wall, context: Context): Float32Array | undefined {
+function mosaicOf({ cells }: Wall, context: WallContext): Float32Array | undefined {
   const { params, source, library } = context;
   if (params.mosaic === "none") return undefined;
   if (params.mosaic !== "source") return pictureColors(library, String(params.mosaic), cells);
@@ -86,13 +86,13 @@ function mosaicOf({ cells }: Wall, context: Context): Float32Array | undefined {
 }
 
 /** What is arranged: a row for each work and, in a mosaic, a color for each cell. */
-interface Rows {
+interface WallRows {
   readonly rows: number[][];
   readonly targets: Float32Array | undefined;
   readonly from?: Uint32Array;
 }
 
-export function rowsOf(wall: Wall, context: Context): Rows {
+export function rowsOf(wall: Wall, context: WallContext): WallRows {
   const { works, quality } = wall;
   const targets = wall.isMosaic ? mosaicOf(wall, context) : undefined;
   const [looks, stored] = [looksOf(works, context), storedWorks(works, context)];
@@ -108,8 +108,8 @@ export function rowsOf(wall: Wall, context: Context): Rows {
 
 export function startSorting(
   { works, cells }: Wall,
-  { random }: Context,
-  { rows, targets, from }: Rows,
+  { random }: WallContext,
+  { rows, targets, from }: WallRows,
 ): Arrangement {
   return startArrangement(rows, {
     width: cells.width,
@@ -124,7 +124,7 @@ export function startSorting(
 }
 
 /** Starts on the next arrangement. Unless a kind is asked for, sorts and mosaics take turns. */
-export function nextSort(wall: Wall, context: Context, kind?: "sort" | "mosaic"): void {
+export function nextSort(wall: Wall, context: WallContext, kind?: "sort" | "mosaic"): void {
   const { by, mosaic } = context.params;
   const hasColumns = folderOf(context)?.works[0].columns.length;
   const offered = QUALITIES.filter((quality) => quality !== "columns" || hasColumns);
@@ -137,7 +137,7 @@ export function nextSort(wall: Wall, context: Context, kind?: "sort" | "mosaic")
   if (!wall.isMosaic) wall.sorts++;
 }
 
-function setOut(wall: Wall, to: Float32Array, { random }: Context): void {
+function setOut(wall: Wall, to: Float32Array, { random }: WallContext): void {
   wall.flights = planFlights(wall.poses, to, wall.cells, random);
   Object.assign(wall, {
     sorting: null,
@@ -149,20 +149,20 @@ function setOut(wall: Wall, to: Float32Array, { random }: Context): void {
 }
 
 /** Sends the works to their places in a finished arrangement. */
-export function hang(wall: Wall, arrangement: Arrangement, context: Context): void {
+export function hang(wall: Wall, arrangement: Arrangement, context: WallContext): void {
   setOut(wall, posesOf(arrangement, wall.cells), context);
   wall.nodes = arrangement.nodes;
 }
 
 /** Sends the works back to a heap. */
-export function heapUp(wall: Wall, context: Context): void {
+export function heapUp(wall: Wall, context: WallContext): void {
   setOut(wall, heapPoses(wall.works.count, wall.cells, context.random), context);
   wall.isMosaic = true;
   wall.nodes = new Uint32Array();
 }
 
 /** The poses that a finished arrangement asks for. */
-function posesOf({ nodes, values, targets }: Arrangement, cells: Cells): Float32Array {
+function posesOf({ nodes, values, targets }: Arrangement, cells: WallGrid): Float32Array {
   const poses = wallPoses(nodes, cells);
   for (let i = 0; targets.length > 0 && i < values.length; i++) {
     const [work, channel] = [Math.floor(i / 3), i % 3];
@@ -192,7 +192,7 @@ function sway({ poses, stir }: Wall, time: number): void {
   }
 }
 
-export function stepWall(wall: Wall, context: Context): void {
+export function stepWall(wall: Wall, context: WallContext): void {
   const { params, heat, time } = context;
   const { sorting } = wall;
   if (sorting && !stepArrangement(sorting)) hang(wall, sorting, context);

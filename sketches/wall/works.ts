@@ -13,9 +13,9 @@ import {
   writeLab,
 } from "somscape";
 
-type Context = Pick<DrawContext, "source" | "library"> & { readonly params: Values };
+type WorksContext = Pick<DrawContext, "source" | "library"> & { readonly params: Values };
 export type Stored = Collection["works"][number];
-type Raster = Exclude<Picture["image"], Uint8Array>;
+type WorkImage = Exclude<Picture["image"], Uint8Array>;
 
 /** The source with which the other bundled pictures are cut up too. */
 export const BUNDLED = "panda";
@@ -37,40 +37,40 @@ export interface Works {
   readonly guests: { readonly id: string; readonly names: readonly string[]; readonly places: Uint32Array };
 }
 
-export const folderOf = ({ params, library }: Context): Collection | undefined =>
+export const folderOf = ({ params, library }: WorksContext): Collection | undefined =>
   collectionOf(library.get(String(params.source)));
 
-const guestsOf = ({ params, library }: Context) => library.get(String(params.guests));
+const guestsOf = ({ params, library }: WorksContext) => library.get(String(params.guests));
 
 /** Gives what is stored about a work, if it comes from a folder. */
 export function storedWorks(
   { count, guests }: Works,
-  context: Context,
+  context: WorksContext,
 ): (work: number) => Stored | undefined {
   const [folder, guestFolder] = [folderOf(context), collectionOf(guestsOf(context))];
   const first = count - guests.names.length;
   return (work) => (work < first ? folder?.works[work] : guestFolder?.works[guests.places[work - first]]);
 }
 
-const othersOf = ({ params }: Context): string[] =>
+const othersOf = ({ params }: WorksContext): string[] =>
   params.source === BUNDLED ? [params.second, params.third].map(String).filter((id) => id !== "none") : [];
 
-function rastersOf(context: Context): Raster[] {
+function rastersOf(context: WorksContext): WorkImage[] {
   const others = othersOf(context).map((id) => rasterOf(context.library.get(id)!));
   return [context.source.layers[0].raster, ...others];
 }
 
 /** The images that works are parts of. The guests' comes last. */
-export function imagesOf(context: Context): Picture["image"][] {
+export function imagesOf(context: WorksContext): Picture["image"][] {
   const [folder, guests] = [folderOf(context), guestsOf(context)];
   const own = folder ? [folder.atlas] : rastersOf(context);
   return guests ? [...own, collectionOf(guests)?.atlas ?? rasterOf(guests)] : own;
 }
 
 /** A source that is also the guests is shown only as those. */
-const hasOnlyGuests = ({ params }: Context): boolean => params.source === params.guests;
+const hasOnlyGuests = ({ params }: WorksContext): boolean => params.source === params.guests;
 
-export function nameWorks(context: Context): string {
+export function nameWorks(context: WorksContext): string {
   if (hasOnlyGuests(context)) return "guests";
   const { params, source } = context;
   const { width, height } = source.layers[0].raster;
@@ -84,7 +84,7 @@ export function cropOf({ crops }: Works, work: number): Bounds {
 }
 
 /** Reads a part of a raster as a miniature, into `looks` from index `at`. */
-function readLook({ width, height, rgba }: Raster, crop: Bounds, looks: Float32Array, at: number): void {
+function readLook({ width, height, rgba }: WorkImage, crop: Bounds, looks: Float32Array, at: number): void {
   for (let point = 0; point < MINIATURE * MINIATURE; point++) {
     const x = crop.left + (crop.width * ((point % MINIATURE) + 0.5)) / MINIATURE;
     const y = crop.top + (crop.height * (Math.floor(point / MINIATURE) + 0.5)) / MINIATURE;
@@ -98,14 +98,14 @@ function readLook({ width, height, rgba }: Raster, crop: Bounds, looks: Float32A
 const known = new WeakMap<Works, { images: Picture["image"][]; looks: Float32Array }>();
 
 /** Every work's miniature, one after another. */
-export function looksOf(works: Works, context: Context): Float32Array {
+export function looksOf(works: Works, context: WorksContext): Float32Array {
   const [stored, images, kept] = [storedWorks(works, context), imagesOf(context), known.get(works)];
   if (kept?.images.every((image, i) => image === images[i])) return kept.looks;
   const looks = new Float32Array(LOOK * works.count);
   known.set(works, { images, looks });
   for (let work = 0; work < works.count; work++) {
     const rgba = stored(work)?.miniature;
-    if (!rgba) readLook(images[works.images[work]] as Raster, cropOf(works, work), looks, LOOK * work);
+    if (!rgba) readLook(images[works.images[work]] as WorkImage, cropOf(works, work), looks, LOOK * work);
     for (let i = 0; rgba && i < rgba.length / 4; i++)
       writeLab(rgba[4 * i], rgba[4 * i + 1], rgba[4 * i + 2], looks, LOOK * work + 3 * i);
   }
@@ -113,7 +113,7 @@ export function looksOf(works: Works, context: Context): Float32Array {
 }
 
 /** A random part of a raster. Of a few tries it takes one that is not blank, and half the time the most colorful. */
-function cutDetail({ width, height, rgba, heights }: Raster, aspect: number, random: Random): Bounds {
+function cutDetail({ width, height, rgba, heights }: WorkImage, aspect: number, random: Random): Bounds {
   const long = Math.min(width, height) * logLerp(0.11, 0.45, random.next() * Math.sqrt(random.next()));
   const [wide, high] = [(long * Math.min(aspect, 1)) / width, long / Math.max(aspect, 1) / height];
   const vivid = random.int(2);
@@ -132,7 +132,7 @@ function cutDetail({ width, height, rgba, heights }: Raster, aspect: number, ran
 }
 
 /** The pictures of the source's folder, or else this many details of the source, and the guests. */
-export function gatherWorks(context: Context, details: number, random: Random): Works {
+export function gatherWorks(context: WorksContext, details: number, random: Random): Works {
   const [folder, rasters] = [folderOf(context), rastersOf(context)];
   const count = hasOnlyGuests(context) ? 0 : (folder?.works.length ?? details);
   const [images, crops, aspects] = [
@@ -153,7 +153,7 @@ export function gatherWorks(context: Context, details: number, random: Random): 
 }
 
 /** A name for each guest, which it keeps while others come and go. */
-function nameGuests(context: Context): string[] {
+function nameGuests(context: WorksContext): string[] {
   const media = guestsOf(context);
   const repeats = new Map<string, number>();
   return (collectionOf(media)?.works ?? (media ? [{ caption: media.id }] : [])).map(({ caption }) => {
@@ -163,7 +163,7 @@ function nameGuests(context: Context): string[] {
 }
 
 /** Some works with the present guests in place of theirs, and each one's index before, or -1. New ones come last. */
-export function withGuests(before: Works, context: Context): { works: Works; origins: number[] } {
+export function withGuests(before: Works, context: WorksContext): { works: Works; origins: number[] } {
   const [media, image] = [guestsOf(context), imagesOf(context).length - 1];
   const [folder, present] = [collectionOf(media), nameGuests(context)];
   const first = before.count - before.guests.names.length;

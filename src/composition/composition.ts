@@ -1,8 +1,9 @@
 import { replayBmus, type BmuLog, withBmuLog } from "../som/bmu-log.ts";
-import type { Pixels } from "../sources/jpeg.ts";
+import type { FramePixels } from "../sources/jpeg.ts";
 import type { Library } from "../sources/media.ts";
 import { ticksOf } from "../sketch/clock.ts";
 import type { SketchInput } from "../sketch/input.ts";
+import { showsCamera } from "../sketch/params/layers.ts";
 import type { Values } from "../sketch/params/param.ts";
 import { blackedOut, type Moment } from "../sketch/run/moment.ts";
 import { Run } from "../sketch/run/run.ts";
@@ -117,7 +118,7 @@ export class Composition {
   }
 
   /** Gives the `live` source its next frame. Its `pixels` spare decoding it, and a `sharp` picture is only drawn. */
-  frame(bytes: Uint8Array, { pixels, sharp }: { pixels?: Pixels; sharp?: ImageBitmap } = {}): void {
+  frame(bytes: Uint8Array, { pixels, sharp }: { pixels?: FramePixels; sharp?: ImageBitmap } = {}): void {
     const feed = (this.#state.feed = nextFeed(this.#state.feed, bytes, pixels));
     if (sharp) sharpenFeed(feed, sharp);
     if (this.onEvents) this.#append("frame", bytes);
@@ -191,6 +192,9 @@ export class Composition {
       this.#mixer.step(this.globals.freeze === true);
       for (const settings of stepState(this.#state, this.#mixer)) this.#set(settings);
     });
+    // The last visitor's picture must not outlast the camera. Version 1's takes, whose frames have `motion`, kept it.
+    const { feed } = this.#state;
+    if (feed && !feed.motion && !this.runs.some(({ values }) => showsCamera(values))) this.#state.feed = null;
   }
 
   /** The present, for drawing. */

@@ -1,5 +1,5 @@
 import { hasPngSignature } from "fast-png";
-import { type Pixels, readJpeg } from "../sources/jpeg.ts";
+import { type FramePixels, readJpeg } from "../sources/jpeg.ts";
 import { motionOf } from "../sources/moving/motion.ts";
 import { movingRaster, readWorkingPng } from "../sources/picture.ts";
 import { type Raster, rasterWith } from "../sources/source.ts";
@@ -14,7 +14,7 @@ export interface Feed {
 const rasters = new WeakMap<Feed, Raster>();
 
 /** The feed once another frame has come in, whose `pixels` may be known. It throws if the frame cannot be read. */
-export function nextFeed(last: Feed | null, frame: Uint8Array, pixels?: Pixels): Feed {
+export function nextFeed(last: Feed | null, frame: Uint8Array, pixels?: FramePixels): Feed {
   const small = hasPngSignature(frame) ? readWorkingPng(frame) : undefined;
   const feed = { frame, motion: small && motionOf(small, last ? rasterOfFeed(last) : undefined) };
   rasters.set(feed, small ? { ...small, motion: feed.motion } : movingRaster(pixels ?? readJpeg(frame)));

@@ -1,4 +1,4 @@
-import type { Pixels } from "../sources/jpeg.ts";
+import type { FramePixels } from "../sources/jpeg.ts";
 import type { CatalogStatus, Listing } from "../formats/listing.ts";
 import type { SketchInput } from "../sketch/input.ts";
 import type { Values } from "../sketch/params/param.ts";
@@ -57,7 +57,7 @@ export type Command = { readonly gesture?: number } &
     | {
         readonly type: "frame";
         readonly bytes: Uint8Array;
-        readonly pixels?: Pixels;
+        readonly pixels?: FramePixels;
         readonly sharp?: ImageBitmap;
       }
     | TakeCommand

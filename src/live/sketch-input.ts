@@ -2,7 +2,7 @@ import type { KeyInput, PointerInput } from "../sketch/input.ts";
 import type { Sketch } from "../sketch/sketch.ts";
 import type { ScreenInput } from "./link.ts";
 
-interface Listener {
+interface InputListener {
   /** The piece that is playing. */
   sketch(): Sketch | undefined;
   send(input: ScreenInput): void;
@@ -13,7 +13,7 @@ interface Listener {
 const POINTER_EVENTS = ["pointermove", "pointerdown", "pointerup", "dblclick", "wheel"] as const;
 
 /** Passes the pointer on the picture, and the keys, to a piece that takes them. */
-export function listenToInput(stage: HTMLElement, { sketch, send, onGrab }: Listener): void {
+export function listenToInput(stage: HTMLElement, { sketch, send, onGrab }: InputListener): void {
   /** The piece that was last clicked, by title, which outlasts an edit. */
   let grabbedBy: string | undefined;
   const held = new Map<string, KeyInput>();

@@ -6,6 +6,7 @@ import { messageOf } from "../math/message.ts";
 import { namesFile, type Params, type Values } from "../sketch/params/param.ts";
 import type { Sketches } from "../sketch/sketch.ts";
 import type { Media, MediaEntry } from "../sources/media.ts";
+import { originalIn } from "../sources/original.ts";
 import { loadShaper, loadShaperFor } from "../sources/text/shaper.ts";
 import { catalog } from "./catalog.ts";
 import { loadGpuFor } from "./gpu.ts";
@@ -14,6 +15,10 @@ import { preparePicture } from "./import/index.ts";
 /** Loads the parts of somscape that only some settings need. A cue may call for them in the middle of a tick. */
 const loadCodeFor = (values: Values): Promise<unknown> =>
   Promise.all([loadShaperFor, loadGpuFor].map((load) => load(Object.values(values))));
+
+/** A dropped photo has the same id with and without its full-size copy. One in the artist's folder goes by its path. */
+const isSharper = (file?: Media, other?: Media): boolean =>
+  !!file && !!other && !file.id.includes("/") && !!originalIn(file.bytes) && !originalIn(other.bytes);
 
 /** Loads files into the one library that all of a page's runs share. */
 export class MediaLoader {
@@ -33,7 +38,10 @@ export class MediaLoader {
 
   /** Adds stored files, and decodes their pictures off the main thread. */
   async add(files: readonly Media[]): Promise<void> {
-    const fresh = files.filter(({ id, bytes }) => this.library.get(id)?.bytes !== bytes);
+    const fresh = files.filter((file) => {
+      const known = this.library.get(file.id);
+      return known?.bytes !== file.bytes && !isSharper(known, file);
+    });
     await Promise.all(fresh.filter(({ kind }) => kind === "picture").map(preparePicture));
     for (const file of fresh) this.library.set(file.id, file);
   }
@@ -65,7 +73,8 @@ export class MediaLoader {
   /** Adds freshly imported files for a change that uses them, and takes them away again if the change is refused. */
   async tryOut(files: readonly Media[], change: () => Promise<void>): Promise<void> {
     const fresh = files.filter(({ id }) => !this.library.has(id));
-    for (const media of fresh) this.library.set(media.id, media);
+    for (const file of files)
+      if (fresh.includes(file) || isSharper(file, this.library.get(file.id))) this.library.set(file.id, file);
     try {
       await change();
     } catch (error) {

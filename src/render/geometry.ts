@@ -15,7 +15,7 @@ export const VERTEX = 32;
 export const SHADINGS = ["mesh", "ink", "thread", "dot"] as const;
 
 /** Marks as triangles in pixels: one strip for lines, separate triangles for dots, and indexed ones for a mesh. */
-export interface Batch {
+export interface MarkBatch {
   readonly vertices: Uint8Array;
   readonly triangles?: Uint32Array;
   readonly shading: (typeof SHADINGS)[number];
@@ -28,7 +28,7 @@ export interface Batch {
   readonly shader?: string;
 }
 
-type Placement = [scale: number, left: number, top: number];
+type PixelTransform = [scale: number, left: number, top: number];
 
 /** What kernels/vertices.ts exports. */
 interface VertexKernel extends Record<"vertices" | "MAX_CUTS" | "COLOR_STEPS", WebAssembly.Global> {
@@ -37,9 +37,9 @@ interface VertexKernel extends Record<"vertices" | "MAX_CUTS" | "COLOR_STEPS", W
   allocate(bytes: number): number;
   gather(count: number, places: number, ...channels: number[]): number;
   trace(path: number, length: number, tolerance: number, out: number): number;
-  lines(paths: number, end: number, longest: number, tolerance: number, ...placement: Placement): number;
-  dots(...placement: [...Placement, x: number, y: number, width: number, height: number]): number;
-  mesh(...placement: Placement): number;
+  lines(paths: number, end: number, longest: number, tolerance: number, ...placement: PixelTransform): number;
+  dots(...placement: [...PixelTransform, x: number, y: number, width: number, height: number]): number;
+  mesh(...placement: PixelTransform): number;
 }
 
 const kernel = new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports as unknown as VertexKernel;
@@ -118,7 +118,7 @@ export function* traceLines(lines: Lines, tolerance: number): Generator<Float32A
 }
 
 /** The batch whose vertices the kernel has just written, up to `end`. */
-const batchOf = (marks: Marks, end: number, shading: Batch["shading"], amount = 0): Batch => ({
+const batchOf = (marks: Marks, end: number, shading: MarkBatch["shading"], amount = 0): MarkBatch => ({
   vertices: new Uint8Array(kernel.memory.buffer, kernel.vertices.value, end - kernel.vertices.value),
   shading,
   amount,
@@ -126,20 +126,20 @@ const batchOf = (marks: Marks, end: number, shading: Batch["shading"], amount = 
   deep: Boolean(marks.depths),
 });
 
-export function lineBatch(lines: Lines, { scale, left, top }: Frame): Batch {
+export function lineBatch(lines: Lines, { scale, left, top }: Frame): MarkBatch {
   const { start, end, longest } = loadLines(lines);
   const last = kernel.lines(start, end, longest, lines.smooth ? TOLERANCE / scale : 0, scale, left, top);
   return batchOf(lines, last, lines.round ? "thread" : "ink", lines.round);
 }
 
-export function dotBatch(dots: Dots, { scale, left, top, seen }: Frame): Batch {
+export function dotBatch(dots: Dots, { scale, left, top, seen }: Frame): MarkBatch {
   gather(dots, dots.size);
   const [x, y] = [seen.left * scale + left, seen.top * scale + top];
   const last = kernel.dots(scale, left, top, x, y, seen.width * scale, seen.height * scale);
   return { ...batchOf(dots, last, "dot", dots.soft), shader: dots.shader };
 }
 
-export function meshBatch(mesh: Mesh, { scale, left, top }: Frame): Batch {
+export function meshBatch(mesh: Mesh, { scale, left, top }: Frame): MarkBatch {
   gather(mesh, 0);
   return { ...batchOf(mesh, kernel.mesh(scale, left, top), "mesh"), triangles: mesh.triangles };
 }

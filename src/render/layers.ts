@@ -1,7 +1,7 @@
 import type { Moment } from "../sketch/run/moment.ts";
 
 /** One layer as it is drawn. */
-export interface ShownLayer {
+export interface DrawnLayer {
   readonly number: number;
   readonly moment: Moment;
   readonly blend: string;
@@ -9,7 +9,7 @@ export interface ShownLayer {
 }
 
 /** The layers that show, from the lowest up. The lowest draws the ground, and the background picture. */
-export function shownLayers(moment: Moment): ShownLayer[] {
+export function shownLayers(moment: Moment): DrawnLayer[] {
   const { values, layers = new Map<number, Moment>() } = moment;
   const solo = Number(values["layer.solo"]);
   const lowest = { number: 1, moment, blend: "normal", opacity: 1 };

@@ -1,7 +1,7 @@
 import type { Color } from "../math/color.ts";
 import type { Raster } from "../sources/source.ts";
 import type { Frame } from "./frame.ts";
-import type { Batch } from "./geometry.ts";
+import type { MarkBatch } from "./geometry.ts";
 import { drawField, type FieldCall, isFixed, keepField } from "./gl/fields.ts";
 import { GlLayer } from "./gl/layer.ts";
 
@@ -24,7 +24,7 @@ export class MarkLayer {
     this.#pending = false;
   }
 
-  batch(batch: Batch): void {
+  batch(batch: MarkBatch): void {
     this.#use(({ rasterizer }) => {
       if (rasterizer && !batch.shader) rasterizer.add(batch);
       else this.draw((layer) => layer.marks.draw(batch, this.#frame));

@@ -63,7 +63,7 @@ async function decode(original: Original | Uint8Array, long: number): Promise<Im
   return adjust ? adjusted(bitmap, adjust) : bitmap;
 }
 
-interface Decoded {
+interface DecodedOriginal {
   readonly original: Original | Uint8Array;
   readonly long: number;
   /** Null if it cannot be decoded. The working pixels are then drawn, as they are for a picture that has no original. */
@@ -74,8 +74,8 @@ interface Decoded {
 
 /** Decodes the originals that frames ask for, at sizes that go by doubling. */
 export class Originals {
-  readonly #known = new Map<Decoded["original"], Decoded[]>();
-  #wanted = new Set<Decoded>();
+  readonly #known = new Map<DecodedOriginal["original"], DecodedOriginal[]>();
+  #wanted = new Set<DecodedOriginal>();
   #frame = 0;
   #loading: Promise<void> | undefined;
 
@@ -84,7 +84,7 @@ export class Originals {
     return this.#wanted.size > 0;
   }
 
-  get #waiting(): Decoded[] {
+  get #waiting(): DecodedOriginal[] {
     return [...this.#wanted].filter(({ bitmap }) => bitmap === undefined);
   }
 
@@ -110,7 +110,7 @@ export class Originals {
    * size of the original, or nothing.
    */
   get(
-    original: Decoded["original"] | undefined,
+    original: DecodedOriginal["original"] | undefined,
     { width, height }: Size,
     enlarged: number,
   ): ImageBitmap | undefined {
@@ -127,7 +127,7 @@ export class Originals {
 
   /** Decodes what is missing. A later frame's wishes take the place of those that have not been started. */
   load(): Promise<void> {
-    const started = new Set<Decoded>();
+    const started = new Set<DecodedOriginal>();
     const work = async (): Promise<void> => {
       for (let next; (next = this.#waiting.find((each) => !started.has(each)));) {
         const { original, long } = next;

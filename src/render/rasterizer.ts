@@ -1,7 +1,7 @@
 import { type Color, toRgb } from "../math/color.ts";
 import { clamp } from "../math/scalar.ts";
 import { type Frame, turnMatrix } from "./frame.ts";
-import { type Batch, COLOR_STEPS, SHADINGS, VERTEX } from "./geometry.ts";
+import { type MarkBatch, COLOR_STEPS, SHADINGS, VERTEX } from "./geometry.ts";
 import bytes from "./kernels/raster.ts?wasm";
 
 /** What kernels/raster.ts exports. Each function's arguments are addresses and other plain numbers. */
@@ -12,7 +12,7 @@ type RasterKernel = { readonly memory: WebAssembly.Memory } & Record<
 
 /** A batch whose vertices lie in the kernel's memory from `start` to `middle`, and its indices from there to `end`. */
 interface QueuedBatch {
-  readonly batch: Batch;
+  readonly batch: MarkBatch;
   readonly start: number;
   readonly middle: number;
   readonly end: number;
@@ -63,7 +63,7 @@ export class Rasterizer {
     return this.#queue.some((queued) => "batch" in queued && queued.batch.deep);
   }
 
-  add(batch: Batch): void {
+  add(batch: MarkBatch): void {
     const { vertices, triangles = new Uint32Array() } = batch;
     const start = this.#allocate(vertices.length);
     const middle = this.#allocate(4 * triangles.length);
@@ -78,7 +78,7 @@ export class Rasterizer {
   }
 
   /** Empties the queue, and gives it for WebGL to draw. */
-  take(): (Batch | Overlay)[] {
+  take(): (MarkBatch | Overlay)[] {
     const { buffer } = this.#kernel.memory;
     return this.#queue.splice(0).map((queued) => {
       if (!("batch" in queued)) return queued;

@@ -4,12 +4,12 @@ import { writeLab } from "../math/color.ts";
 export type Box = readonly [left: number, top: number, width: number, height: number];
 
 /** sRGB levels and alpha, four bytes a pixel, or a browser's image, which need not leave the GPU. */
-export type Picture =
+export type PixelInput =
   { readonly width: number; readonly height: number; readonly rgba: Uint8Array } | ImageBitmap;
 
 /** A grid of points over a picture. Each is a row of x, y and the OKLab color there, or of the color alone. */
 export interface Pixels {
-  readonly picture: Picture;
+  readonly picture: PixelInput;
   /** Points across and down; the picture's own unless given. */
   readonly width?: number;
   readonly height?: number;
@@ -36,7 +36,7 @@ export function checkPixels(pixels: Pixels, dimensions: number): Required<Pixels
   return { picture, width, height, crop, place };
 }
 
-function levelsOf(picture: Picture): ArrayLike<number> {
+function levelsOf(picture: PixelInput): ArrayLike<number> {
   if ("rgba" in picture) return picture.rgba;
   const context = new OffscreenCanvas(picture.width, picture.height).getContext("2d")!;
   context.drawImage(picture, 0, 0);

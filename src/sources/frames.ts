@@ -4,7 +4,7 @@ import { decode } from "@msgpack/msgpack";
 import { hasPngSignature } from "fast-png";
 import { clipOf, describeMissing, SEGMENT_FRAMES, segmentPath } from "./clip.ts";
 import { collectionOf } from "./collection.ts";
-import { type Pixels, readJpeg } from "./jpeg.ts";
+import { type FramePixels, readJpeg } from "./jpeg.ts";
 import type { Media } from "./media.ts";
 import { movingRaster, readWorkingPng } from "./picture.ts";
 import { Recent } from "./recent.ts";
@@ -48,7 +48,7 @@ export function storedFrame(frame: FrameId): Uint8Array {
   }
 }
 
-export const decodeFrame = (stored: Uint8Array): Pixels =>
+export const decodeFrame = (stored: Uint8Array): FramePixels =>
   hasPngSignature(stored) ? readWorkingPng(stored) : readJpeg(stored);
 
 const cacheOf = ({ media }: FrameId): Recent<Raster> => (clipOf(media) ? clipFrames : folderPictures);
@@ -56,7 +56,7 @@ const cacheOf = ({ media }: FrameId): Recent<Raster> => (clipOf(media) ? clipFra
 export const hasFrame = (frame: FrameId): boolean => cacheOf(frame).has([frame.media.bytes, frame.index]);
 
 /** A frame's pixels. If another thread has `decoded` them, there is nothing left to do. */
-export function rasterOfFrame(frame: FrameId, decoded?: Pixels): Raster {
+export function rasterOfFrame(frame: FrameId, decoded?: FramePixels): Raster {
   const { media, index } = frame;
   return cacheOf(frame).get([media.bytes, index], () => {
     const raster = movingRaster(decoded ?? decodeFrame(storedFrame(frame)));

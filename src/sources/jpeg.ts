@@ -6,7 +6,7 @@ import dataUrl from "@jsquash/jpeg/codec/dec/mozjpeg_dec.wasm?inline";
 import type { Raster } from "./source.ts";
 
 /** A picture's colors, without heights. */
-export type Pixels = Pick<Raster, "width" | "height" | "rgba">;
+export type FramePixels = Pick<Raster, "width" | "height" | "rgba">;
 
 let decoder: MozJPEGModule | undefined;
 
@@ -26,7 +26,7 @@ function startDecoder(): MozJPEGModule {
 }
 
 /** Decodes a JPEG. */
-export function readJpeg(bytes: Uint8Array): Pixels {
+export function readJpeg(bytes: Uint8Array): FramePixels {
   try {
     const { width, height, data } = (decoder ??= startDecoder()).decode(bytes as BufferSource, false)!;
     return { width, height, rgba: new Uint8Array(data.buffer) };

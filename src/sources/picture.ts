@@ -3,7 +3,7 @@ import { writeLab } from "../math/color.ts";
 import { messageOf } from "../math/message.ts";
 import { clamp } from "../math/scalar.ts";
 import { fromFile } from "./costly.ts";
-import type { Pixels } from "./jpeg.ts";
+import type { FramePixels } from "./jpeg.ts";
 import { leveledCopies } from "./levels.ts";
 import type { Media } from "./media.ts";
 import { Recent } from "./recent.ts";
@@ -88,7 +88,7 @@ export function readWorkingPng(bytes: Uint8Array): Raster {
 const lightnessOfFrames = /* @__PURE__ */ createLightMeter();
 
 /** A frame of a clip or a camera. Most pieces never read its heights, so they are measured only when one does. */
-export function movingRaster({ width, height, rgba }: Pixels): Raster {
+export function movingRaster({ width, height, rgba }: FramePixels): Raster {
   let heights: Float32Array | undefined;
   const measure = (): Float32Array => {
     const all = new Float32Array(width * height);

@@ -135,3 +135,11 @@ test.for([
   expect(() => composition.set(settings)).toThrow(message);
   expect(play(composition, 1).hash()).toBe(play(start(TWO), 3).hash());
 });
+
+test("a layer that goes back to the first one's source lets go of its second source and its mask", () => {
+  const own = { "layer.2.source": "red", "layer.2.source.second": "blue", "layer.2.source.mask": "blue" };
+  const composition = start({ "layer.2.piece": "tally", ...own });
+  expect(composition.mediaIds).toContain("blue");
+  composition.set({ "layer.2.source": "first" });
+  expect(composition.mediaIds).not.toContain("blue");
+});

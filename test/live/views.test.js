@@ -10,6 +10,7 @@ import { ServerClock } from "../../src/live/views/server-clock.ts";
 import { ViewFiles } from "../../src/live/views/view-files.ts";
 import { tileOf } from "../../src/render/slice.ts";
 import { defaultsOf } from "../../src/sketch/params/param.ts";
+import { withOriginal } from "../helpers/library.js";
 import { createLoader, startStudio } from "../helpers/player.js";
 import { wavesPng } from "../helpers/show.js";
 import { sketches } from "../helpers/sketches.js";
@@ -202,6 +203,16 @@ describe("a view", () => {
       [...new Set(keys), "p1", "p9"].map((key) => broadcaster.read(key, 0, 1)),
     );
     expect(offered.map(Boolean)).toEqual([false, true, false, false]);
+  });
+
+  test("gets neither a photo's full-size copy, nor its name or digest", async () => {
+    const { join, until, set, isInStep } = await startStage();
+    const view = join();
+    await set({ source: "p1" }, [{ ...withOriginal(picture(1)), digest: "secret" }]);
+    await until(() => isInStep(view));
+    const { bytes, ...entry } = view.loader.library.get("p1");
+    expect([...bytes]).toEqual([...picture(1).bytes]);
+    expect(JSON.stringify(entry)).not.toMatch(/waves|secret/);
   });
 
   test("sets its clock by the quickest round trip, until one of the clocks is changed", () => {

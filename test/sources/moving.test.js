@@ -157,6 +157,13 @@ test("a take of the camera's JPEG frames replays to the same state", async () =>
   const replayed = await replay(await openTake(await recordTake(composition, 62, moves)), sketches);
   expect(replayed.moment().source.layers[0].raster.width).toBe(640);
   expect(replayed.hash()).toBe(composition.hash());
+
+  // The last frame does not outlast the camera.
+  const holdsFrame = () => Buffer.from(composition.snapshot()).includes(frames[2]);
+  expect(holdsFrame()).toBe(true);
+  composition.set({ source: "fractal" });
+  composition.step();
+  expect(holdsFrame()).toBe(false);
 });
 
 test.each(["live", "plain"])("a mask keeps the samples of the %s source to its light part", (source) => {

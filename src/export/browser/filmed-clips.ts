@@ -24,8 +24,13 @@ export const showsClips = ({ mediaIds, run }: Composition): boolean =>
  * that opening it reads: the first of each clip, and the first of each trim.
  */
 export function segmentsAround({ runs, run, mediaIds }: Composition, { fps }: Shot): string[] {
-  const length = FASTEST * (Math.ceil(TICK_RATE / fps) + 2);
-  const ticks = [-Infinity, ...Array.from({ length }, (_, i) => i - FASTEST)];
+  const ahead = FASTEST * (Math.ceil(TICK_RATE / fps) + 1);
+  // Trails draw earlier moments again, each from the frame that it showed.
+  const back =
+    FASTEST *
+    (1 +
+      Math.max(...runs.map(({ playing }) => Math.ceil(1.2 * TICK_RATE * Number(playing["finish.trails"])))));
+  const ticks = [-Infinity, ...Array.from({ length: back + ahead }, (_, i) => i - back)];
   const firsts = mediaIds.flatMap((id) => run.library.get(id) ?? []).map((media) => ({ media, index: 0 }));
   return [...firsts, ...framesAhead(runs, ticks)].flatMap((frame) => segmentOf(frame) ?? []);
 }

@@ -18,7 +18,7 @@ import { VectorPainter } from "../../render/svg/vector-painter.ts";
 import { describeDrawing, writeSvg } from "../../render/svg/write.ts";
 import { bundledMedia } from "../../media/bundled-media.ts";
 import { watchForContextLoss } from "./context-loss.ts";
-import { type ShownLayer, shownLayers } from "../../render/layers.ts";
+import { type DrawnLayer, shownLayers } from "../../render/layers.ts";
 import { type Eye } from "../../sketch/eye.ts";
 
 /** Where a still goes. */
@@ -49,7 +49,7 @@ async function writePrint(film: Film, still: PngStill, surface: Surface, sink: S
 }
 
 /** Records the marks of one layer, drawn alone. */
-async function recordLayer({ moment, ...layer }: ShownLayer, { page }: Plot, surface: Surface, eye?: Eye) {
+async function recordLayer({ moment, ...layer }: DrawnLayer, { page }: Plot, surface: Surface, eye?: Eye) {
   const { sketch, values } = moment;
   if (sketch.isFine?.(values))
     throw new Error(

@@ -123,7 +123,8 @@ export async function openPage(
   const served = await serve({
     routes: {
       ...folderRoutes(() => contents),
-      ...originalRoutes(),
+      // Only a job brings segments. It must draw alike on every machine, so it reads no folder's own files.
+      ...(!segments && originalRoutes()),
       ...segmentRoutes(segments),
       ...importRoutes(async (key) => footage?.get(key) ?? contents.media.find(({ id }) => id === key)?.path),
       ...Object.fromEntries(

@@ -13,9 +13,9 @@ const BLOCKS = 4;
 const WEIGHTS = [1, 2, 2];
 
 /** An OKLab color for each pixel of a picture that has been scaled to a small square. */
-export type Look = Float32Array;
+export type TileFeatures = Float32Array;
 
-export function lookOf(rgba: Uint8ClampedArray): Look {
+export function lookOf(rgba: Uint8ClampedArray): TileFeatures {
   const look = new Float32Array((3 * rgba.length) / 4);
   for (let i = 0; i < rgba.length / 4; i++)
     writeLab(rgba[4 * i], rgba[4 * i + 1], rgba[4 * i + 2], look, 3 * i);
@@ -23,7 +23,7 @@ export function lookOf(rgba: Uint8ClampedArray): Look {
 }
 
 /** How far each pixel is from the picture's median color. */
-function marksOf(look: Look): number[] {
+function marksOf(look: TileFeatures): number[] {
   const length = look.length / 3;
   const ground = [0, 1, 2].map((channel) => look.filter((_, i) => i % 3 === channel).sort()[length >> 1]);
   return Array.from({ length }, (_, pixel) =>
@@ -32,18 +32,18 @@ function marksOf(look: Look): number[] {
 }
 
 /** Whether nearly all of a picture is one color. */
-export const isBlank = (look: Look): boolean =>
+export const isBlank = (look: TileFeatures): boolean =>
   marksOf(look).filter((mark) => mark > MARKED).length < LEAST_MARKED * LOOK_SIDE ** 2;
 
 /** The distance between a picture and its median color. */
-export const contrastOf = (look: Look): number => Math.hypot(...marksOf(look)) / LOOK_SIDE;
+export const contrastOf = (look: TileFeatures): number => Math.hypot(...marksOf(look)) / LOOK_SIDE;
 
 /** The root mean square of the OKLab distances between two pictures' pixels. */
-export function distanceBetween(a: Look, b: Look): number {
+export function distanceBetween(a: TileFeatures, b: TileFeatures): number {
   return Math.sqrt(a.reduce((sum, value, i) => sum + (value - b[i]) ** 2, 0) / (a.length / 3));
 }
 
-function coarsely(look: Look): Float32Array {
+function coarsely(look: TileFeatures): Float32Array {
   const [row, size] = [new Float32Array(3 * BLOCKS * BLOCKS), LOOK_SIDE / BLOCKS];
   look.forEach((value, i) => {
     const [pixel, channel] = [Math.floor(i / 3), i % 3];
@@ -61,7 +61,7 @@ export interface SheetGrid {
 }
 
 /** Each tile's cell, in reading order, with like looks side by side. */
-export function layOut(looks: readonly Look[], { across, cells, pins = [] }: SheetGrid): Uint32Array {
+export function layOut(looks: readonly TileFeatures[], { across, cells, pins = [] }: SheetGrid): Uint32Array {
   const height = Math.ceil(cells / across);
   return arrange(looks.map(coarsely), {
     width: across,

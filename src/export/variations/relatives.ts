@@ -19,7 +19,7 @@ import { createScene } from "../../sketch/run/scene.ts";
 import { gpuInUse } from "../../som/backend.ts";
 import { secondsToCool } from "../film.ts";
 import { breed, isLocked, variedKeys } from "./breed.ts";
-import { contrastOf, distanceBetween, isBlank, type Look, LOOK_SIDE, lookOf } from "./looks.ts";
+import { contrastOf, distanceBetween, isBlank, type TileFeatures, LOOK_SIDE, lookOf } from "./looks.ts";
 
 /** Which relatives to find. The same request of the same work gives the same ones. */
 export interface Breeding {
@@ -41,7 +41,7 @@ export interface Breeding {
 export interface Relative {
   readonly saved: SavedScene;
   readonly tile: ImageBitmap;
-  readonly look: Look;
+  readonly look: TileFeatures;
 }
 
 /** How many are tried for each that is wanted. */
@@ -149,7 +149,7 @@ export async function* findRelatives(
 ): AsyncGenerator<Relative> {
   const { count, stray, locks, quick } = breeding;
   const keys = lockableKeys(parent).filter((key) => !isLocked(key, locks));
-  const [random, looks] = [new Random(breeding.seed), [] as Look[]];
+  const [random, looks] = [new Random(breeding.seed), [] as TileFeatures[]];
   const isTooLate = isLocked("moment", locks) && secondsPlayed(parent.run) > oldestFor(parent.run, breeding);
   const staysClose = isLocked("seed", locks) || isTooLate || showsCamera(parent.run.values);
   const surface = await Surface.create(breeding.size);

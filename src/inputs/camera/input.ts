@@ -1,5 +1,5 @@
 import { showsCamera } from "../../sketch/params/layers.ts";
-import type { Pixels } from "../../sources/jpeg.ts";
+import type { FramePixels } from "../../sources/jpeg.ts";
 import { capture, load } from "../devices.ts";
 import { type Input, isStepping, onAbort } from "../input.ts";
 import { readInputFile } from "../stored-files.ts";
@@ -52,10 +52,13 @@ export const camera: Input = {
     /** One frame is made at a time, so a busy machine drops frames and never falls behind. */
     let making: { sharp?: ImageBitmap } | undefined;
     worker.addEventListener("error", () => context.fail(new Error("its frames could not be read")));
-    worker.addEventListener("message", ({ data }: MessageEvent<{ bytes: Uint8Array; pixels: Pixels }>) => {
-      controller.link.send({ type: "frame", ...data, ...making });
-      making = undefined;
-    });
+    worker.addEventListener(
+      "message",
+      ({ data }: MessageEvent<{ bytes: Uint8Array; pixels: FramePixels }>) => {
+        controller.link.send({ type: "frame", ...data, ...making });
+        making = undefined;
+      },
+    );
     const grab = async (): Promise<void> => {
       making = {};
       const [picture, mirror] = [await createImageBitmap(video), !isFile && inputs.values.mirror];

@@ -195,11 +195,11 @@ export class Editor {
     return { ...run.values, ...globals, [HELD]: held.sort().join(" ") };
   }
 
-  /** An undo step that holds the whole scene. Its files stay in the library. */
+  /** An undo step that holds the whole scene. Its files stay in the library. It is never stored, so it keeps the room. */
   #captureAll(): Change {
     const { choices, player } = this;
     try {
-      return { choices, saved: { ...captureAtRest(player.composition), media: [] } };
+      return { choices, saved: { ...captureAtRest(player.composition, { camera: true }), media: [] } };
     } catch {
       // A sketch whose state cannot be stored must still let the artist leave it.
       return { choices, saved: { ...captureAtRest(player.composition, { state: false }), media: [] } };

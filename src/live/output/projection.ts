@@ -9,7 +9,7 @@ import { cornersOf } from "./params.ts";
 import { drawTestCard } from "./test-card.ts";
 
 /** How the output window, a show or a view puts its picture on a display. */
-export interface Projection {
+export interface OutputProjection {
   /** The output settings. */
   readonly values: Values;
   /** The pixels to draw. */
@@ -35,7 +35,7 @@ function pin({ width, height }: Size, [p, q, r, s]: readonly Spot[]): string {
   return `matrix3d(${[...across, ...down, 0, 0, 1, 0, p.x, p.y, 0, 1].join()})`;
 }
 
-function place(picture: HTMLElement, { values, size, slice }: Projection): void {
+function place(picture: HTMLElement, { values, size, slice }: OutputProjection): void {
   const scale = Math.min(innerWidth / size.width, innerHeight / size.height);
   const places = cornersOf(values, slice?.number).map(({ x, y }) => ({
     x: innerWidth / 2 + (x - 0.5) * size.width * scale,
@@ -50,7 +50,7 @@ function place(picture: HTMLElement, { values, size, slice }: Projection): void 
 }
 
 /** What is shown in place of the composition, if anything is. */
-function coverOf({ values, size, slice, transparent, dark }: Projection): OffscreenCanvas | undefined {
+function coverOf({ values, size, slice, transparent, dark }: OutputProjection): OffscreenCanvas | undefined {
   if (values.testCard) return drawTestCard(size, slice);
   if (!dark) return undefined;
   const blank = new OffscreenCanvas(size.width, size.height).getContext("2d")!;
@@ -59,7 +59,7 @@ function coverOf({ values, size, slice, transparent, dark }: Projection): Offscr
 }
 
 /** Lays a slice's edge blend over the picture. It is drawn once, and the browser puts the two together. */
-function blendEdges(picture: HTMLElement, { slice, size }: Projection): void {
+function blendEdges(picture: HTMLElement, { slice, size }: OutputProjection): void {
   picture.querySelector(".blend")?.remove();
   if (!slice?.gamma || !slice.overlap) return;
   const blend = Object.assign(element("canvas", { class: "blend" }), size);
@@ -68,7 +68,7 @@ function blendEdges(picture: HTMLElement, { slice, size }: Projection): void {
 }
 
 /** Keeps a player's picture as `current` gives it. Call the function that it returns after each change. */
-export function project(picture: HTMLElement, player: Player, current: () => Projection): () => void {
+export function project(picture: HTMLElement, player: Player, current: () => OutputProjection): () => void {
   const update = (): void => {
     const projection = current();
     const { values, size, slice, transparent } = projection;

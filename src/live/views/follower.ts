@@ -30,7 +30,7 @@ async function hashInParts(bytes: Uint8Array): Promise<string> {
 }
 
 /** An update, waiting for its time. */
-interface Batch extends Pick<ViewUpdate, "time" | "blackout" | "files"> {
+interface ReceivedUpdate extends Pick<ViewUpdate, "time" | "blackout" | "files"> {
   /** What is left of its records: each is a tick to reach, and the events to carry out there. */
   readonly marks: { readonly tick: number; readonly events: LogEvent[] }[];
   /** Its take's hashes that have not been compared yet, by tick. */
@@ -59,7 +59,7 @@ export class Follower {
   checked = 0;
   /** False from when a take is given up, or a new one arrives, until the new one is on screen. */
   isFollowing = false;
-  #batches: Batch[] = [];
+  #batches: ReceivedUpdate[] = [];
   #hashes = new Map<number, string>();
   #blackout = false;
   #loading: Promise<void> = Promise.resolve();
@@ -80,7 +80,7 @@ export class Follower {
     if (!this.isFollowing) this.#blackout ||= update.blackout;
     if (problem) return this.#giveUp(new Error(problem));
     if (signal.aborted) return;
-    const batch: Batch = { ...update, marks: [], hashes: this.#hashes };
+    const batch: ReceivedUpdate = { ...update, marks: [], hashes: this.#hashes };
     let snapshot: Uint8Array | undefined;
     for (const [{ kind, tick }, body] of recordsIn(begins ? records.subarray(START.length) : records)) {
       if (kind === "hash") this.#compare(this.#hashes, tick, decode(body) as string);
@@ -113,7 +113,7 @@ export class Follower {
     return this.#blackout;
   }
 
-  async #load(batch: Batch, snapshot: Uint8Array | undefined, signal: AbortSignal): Promise<void> {
+  async #load(batch: ReceivedUpdate, snapshot: Uint8Array | undefined, signal: AbortSignal): Promise<void> {
     const { loader, files } = this.options;
     signal.throwIfAborted();
     if (batch.files) await files.load(batch.files, signal);

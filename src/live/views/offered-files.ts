@@ -9,6 +9,7 @@ import type { Sketch } from "../../sketch/sketch.ts";
 import { gpuInUse } from "../../som/backend.ts";
 import { clipOf, segmentPath } from "../../sources/clip.ts";
 import type { Media } from "../../sources/media.ts";
+import { withoutOriginal } from "../../sources/original.ts";
 
 /** A file stays on offer for this long after its last use, since the views trail the player. */
 const LINGER_MS = 3000;
@@ -16,13 +17,16 @@ const LINGER_MS = 3000;
 /** Gives the contents of a key. */
 type Read = (key: string) => Promise<Uint8Array | null>;
 
-const keys = new WeakMap<Uint8Array, string>();
+const published = new WeakMap<Uint8Array, { bytes: Uint8Array; key: string }>();
 const codes = new WeakMap<SketchVersion, Promise<Uint8Array | null>>();
 
-/** An id will not do as a key: a file in the artist's folder keeps its id when it is edited. */
-function keyOf({ bytes }: Media): string {
-  if (!keys.has(bytes)) keys.set(bytes, `${(CRC32.buf(bytes) >>> 0).toString(16)}-${bytes.length}`);
-  return keys.get(bytes)!;
+/** What a view gets of a file. An id will not do as its key: a file in the artist's folder keeps its id when it is edited. */
+function publish(file: Media): { bytes: Uint8Array; key: string } {
+  if (!published.has(file.bytes)) {
+    const bytes = withoutOriginal(file.bytes);
+    published.set(file.bytes, { bytes, key: `${(CRC32.buf(bytes) >>> 0).toString(16)}-${bytes.length}` });
+  }
+  return published.get(file.bytes)!;
 }
 
 /** A sketch's module. The server has only the newest version's, so ask while this one is new. */
@@ -72,8 +76,15 @@ export class OfferedFiles {
     const list = {
       gpu: gpuInUse() !== undefined,
       media: this.#media.map((file) => {
-        const { bytes, ...entry } = file;
-        return { ...entry, key: offer(keyOf(file), async () => bytes), size: bytes.length };
+        // As in a site, only a table's name is shown, and no digest goes out.
+        const [{ id, kind, name }, { bytes, key }] = [file, publish(file)];
+        return {
+          id,
+          kind,
+          name: kind === "table" ? name : kind,
+          key: offer(key, async () => bytes),
+          size: bytes.length,
+        };
       }),
       sketches: this.#pieces.flatMap(([id, sketch]) =>
         isSketchVersion(sketch)

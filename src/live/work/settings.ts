@@ -1,18 +1,18 @@
 import { jsonFile, listFiles, writeFiles } from "./files.ts";
 
 type SettingsGroup = "inputs" | "output";
-type Stored = Record<string, unknown>;
+type StoredSettings = Record<string, unknown>;
 
 // Each setting has a file of its own, such as settings/output.size.json. Two studios on one folder can then change
 // different settings without undoing each other's changes.
 
 const CHANNEL = "somscape-settings";
-const stored: Record<SettingsGroup, Stored> = { inputs: {}, output: {} };
+const stored: Record<SettingsGroup, StoredSettings> = { inputs: {}, output: {} };
 const watchers: Record<SettingsGroup, (() => void)[]> = { inputs: [], output: [] };
 let channel: BroadcastChannel | undefined;
 let changes = 0;
 
-function apply(group: SettingsGroup, values: Stored): void {
+function apply(group: SettingsGroup, values: StoredSettings): void {
   const next = { ...stored[group], ...values };
   if (JSON.stringify(next) === JSON.stringify(stored[group])) return;
   stored[group] = next;
@@ -33,13 +33,13 @@ async function load(): Promise<void> {
 /** Reads the settings in the work folder, and follows the changes that other windows and other studios make. */
 export function openSettings(): Promise<void> {
   channel = new BroadcastChannel(CHANNEL);
-  channel.onmessage = ({ data }: MessageEvent<[SettingsGroup, Stored]>) => apply(...data);
+  channel.onmessage = ({ data }: MessageEvent<[SettingsGroup, StoredSettings]>) => apply(...data);
   addEventListener("focus", load);
   return load();
 }
 
 /** A group's settings, unchecked. */
-export const storedSettings = (group: SettingsGroup): Stored => stored[group];
+export const storedSettings = (group: SettingsGroup): StoredSettings => stored[group];
 
 /** Calls `watcher` now, and after each change to a group in any window. */
 export function watchSettings(group: SettingsGroup, watcher: () => void): void {
@@ -47,7 +47,7 @@ export function watchSettings(group: SettingsGroup, watcher: () => void): void {
   watcher();
 }
 
-export async function storeSettings(group: SettingsGroup, values: Stored): Promise<void> {
+export async function storeSettings(group: SettingsGroup, values: StoredSettings): Promise<void> {
   const files = Object.entries(values).map(([key, value]) =>
     jsonFile(`settings/${group}.${key}.json`, value),
   );

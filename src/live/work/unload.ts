@@ -5,7 +5,7 @@ import { fromBase64, toBase64 } from "@exodus/bytes/base64.js";
 import { enqueue, type FileWrite, flush } from "./outbox.ts";
 import { workPath } from "./request.ts";
 
-type Stored = { readonly time: number; readonly files: [path: string, base64: string][] };
+type UnloadedFiles = { readonly time: number; readonly files: [path: string, base64: string][] };
 
 const prefix = (): string => `somscape-unload ${workPath()} `;
 
@@ -28,7 +28,7 @@ function storeUnconfirmed(): void {
   try {
     localStorage.setItem(
       prefix() + crypto.randomUUID(),
-      JSON.stringify({ time: Date.now(), files } satisfies Stored),
+      JSON.stringify({ time: Date.now(), files } satisfies UnloadedFiles),
     );
   } catch {
     // They are too large for localStorage, and IndexedDB may yet finish them.
@@ -39,7 +39,7 @@ function storeUnconfirmed(): void {
 export async function recoverUnloaded(): Promise<void> {
   addEventListener("pagehide", storeUnconfirmed);
   for (const key of Object.keys(localStorage).filter((each) => each.startsWith(prefix()))) {
-    const { time, files } = JSON.parse(localStorage.getItem(key)!) as Stored;
+    const { time, files } = JSON.parse(localStorage.getItem(key)!) as UnloadedFiles;
     // With their own time, they do not replace what another window has saved since.
     await enqueue(
       files.map(([path, text]) => ({ path, contents: fromBase64(text) })),

@@ -10,7 +10,7 @@ import {
   segmentOf,
   storedFrame,
 } from "../../sources/frames.ts";
-import type { Pixels } from "../../sources/jpeg.ts";
+import type { FramePixels } from "../../sources/jpeg.ts";
 import { fetchSegment } from "./segments.ts";
 
 /** The ticks from now whose frames are decoded, and those whose segments are fetched. */
@@ -57,7 +57,7 @@ export class ReadAhead {
     if (isQueued || queued.length >= MAX_QUEUED || hasFrame(frame) || (path && !hasSegment(path))) return;
     if (!this.#worker) {
       this.#worker = new Worker(new URL("./frame-worker.ts", import.meta.url), { type: "module" });
-      this.#worker.onmessage = ({ data }: MessageEvent<Pixels | null>) => {
+      this.#worker.onmessage = ({ data }: MessageEvent<FramePixels | null>) => {
         const done = queued.shift()!;
         if (data) rasterOfFrame(done, data);
       };

@@ -1,5 +1,5 @@
 import { type Frame, turnMatrix } from "../frame.ts";
-import { type Batch, COLOR_STEPS, VERTEX } from "../geometry.ts";
+import { type MarkBatch, COLOR_STEPS, VERTEX } from "../geometry.ts";
 import type { Programs } from "./programs.ts";
 import { StreamBuffer } from "./stream-buffer.ts";
 
@@ -91,7 +91,7 @@ export class MarkPass {
     for (const location of [0, 1, 2]) gl.enableVertexAttribArray(location);
   }
 
-  draw({ vertices, triangles, shading, shader, amount, glow, deep }: Batch, frame: Frame): void {
+  draw({ vertices, triangles, shading, shader, amount, glow, deep }: MarkBatch, frame: Frame): void {
     const { gl, programs } = this;
     const { width, height, left, top, scale } = frame;
     const fragment = shader ? dotFragment(shader) : fragmentShader(SHADING[shading]);

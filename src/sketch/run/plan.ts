@@ -8,7 +8,7 @@ import {
   splitLayerKey,
   UPPER_LAYERS,
 } from "../params/layers.ts";
-import { param, readValue, type Value, type Values } from "../params/param.ts";
+import { param, type Params, readValue, type Value, type Values } from "../params/param.ts";
 import { carriedKeys, defaultValues, layersOf, paramsOf } from "../params/settings.ts";
 import type { Sketch, Sketches } from "../sketch.ts";
 import { createScene, layerScenes, readSettings, type Scene, sketchFor, sketchOf } from "./scene.ts";
@@ -86,6 +86,14 @@ function keptValues(values: Values, from: Sketch, to: Sketch): Values {
   );
 }
 
+/** A layer that goes back to the first one's source lets go of its second source and mask, which it no longer shows. */
+function withoutHiddenSources(changes: Values, before: Values, params: Params): Values {
+  const hidden = UPPER_LAYERS.filter((layer) => changes[keyInLayer(layer, "source")] === FIRST_SOURCE)
+    .flatMap((layer) => ["source.second", "source.mask"].map((key) => keyInLayer(layer, key)))
+    .filter((key) => "source" in params && (before[key] ?? "none") !== "none");
+  return { ...Object.fromEntries(hidden.map((key) => [key, "none"])), ...changes };
+}
+
 /**
  * Reads settings for a scene whose sketch is `sketch`: parameters, which are clamped to their ranges, and `piece`,
  * `seed`, `preset` and `layer.swap`. A new seed starts every layer again. Anything else starts only its own.
@@ -96,7 +104,8 @@ export function planSettings(sketches: Sketches, from: Scene, sketch: Sketch, se
   if (swap !== undefined) return planSwap(sketches, from, [...before.keys()], swap, rest);
   const { piece = from.piece, seed, ...given } = rest;
   const next = sketchFor(sketches, { ...given, piece }, from.values);
-  const [params, changes] = [paramsOf(next), readSettings(sketches, next, given, true)];
+  const params = paramsOf(next);
+  const changes = withoutHiddenSources(readSettings(sketches, next, given, true), from.values, params);
   const restarted = Object.keys(changes)
     .filter((key) => params[key].restart && changes[key] !== from.values[key])
     .map((key) => splitLayerKey(key)[0]);

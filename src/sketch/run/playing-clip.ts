@@ -1,7 +1,14 @@
 import { type Clip, clipOf } from "../../sources/clip.ts";
 import type { FrameId } from "../../sources/frames.ts";
 import type { Values } from "../params/param.ts";
-import { clipClock, clipTimeAfter, frameAt, sequencesIn, type Span, spanOf } from "../source/clip-time.ts";
+import {
+  clipClock,
+  clipTimeAfter,
+  frameAt,
+  sequencesIn,
+  type ClipSpan,
+  spanOf,
+} from "../source/clip-time.ts";
 import type { Run } from "./run.ts";
 
 /** A clip as a run plays it. */
@@ -9,7 +16,7 @@ export interface PlayingClip {
   readonly name: string;
   readonly clip: Clip;
   readonly values: Values;
-  readonly span: Span;
+  readonly span: ClipSpan;
   /** The seconds of it that have been played, and that are played in each of the composition's seconds. */
   readonly time: number;
   readonly speed: number;

@@ -37,7 +37,7 @@ export const clipParams = {
 };
 
 /** The part of a clip that plays, in seconds. */
-export interface Span {
+export interface ClipSpan {
   readonly from: number;
   readonly length: number;
 }
@@ -74,14 +74,14 @@ export function stepClock(library: Library, values: Values, last?: ClipClock): C
 }
 
 /** What the trim leaves of a clip. A trim that would leave nothing is passed over. */
-export function spanOf(whole: number, values: Values): Span {
+export function spanOf(whole: number, values: Values): ClipSpan {
   const [start, end] = [Number(values["clip.from"] ?? 0), Number(values["clip.to"] ?? 0)];
   const from = start < whole ? start : 0;
   return { from, length: (end > from ? Math.min(end, whole) : whole) - from };
 }
 
 /** The second of a clip that is reached after it has played for some time. */
-export const secondAt = ({ from, length }: Span, time: number): number => from + (time % length);
+export const secondAt = ({ from, length }: ClipSpan, time: number): number => from + (time % length);
 
 /** The frame that a clip or a folder shows at a clip time. Any other picture has none. */
 export function frameAt(media: Media | undefined, values: Values, time?: number): FrameId | undefined {

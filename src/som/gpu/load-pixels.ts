@@ -1,6 +1,6 @@
 import { d } from "typegpu";
 import { GpuRefusal } from "../backend.ts";
-import type { Picture, Pixels } from "../pixels.ts";
+import type { PixelInput, Pixels } from "../pixels.ts";
 import type { Device, Shader } from "./device.ts";
 import { SQUARE } from "./shaders/layouts.ts";
 import { PixelGrid, pixelsLayout, readPixels } from "./shaders/read-pixels.ts";
@@ -8,9 +8,9 @@ import { PixelGrid, pixelsLayout, readPixels } from "./shaders/read-pixels.ts";
 const READ_PIXELS: Shader = { layout: pixelsLayout, make: readPixels };
 
 /** The picture that each device was last given. */
-const shown = new WeakMap<Device, { readonly picture: Picture; readonly texture: GPUTexture }>();
+const shown = new WeakMap<Device, { readonly picture: PixelInput; readonly texture: GPUTexture }>();
 
-function upload(device: Device, picture: Picture): GPUTexture {
+function upload(device: Device, picture: PixelInput): GPUTexture {
   const { gpu } = device;
   const { width, height } = picture;
   const longest = gpu.limits.maxTextureDimension2D;

@@ -17,7 +17,7 @@ export interface PlacedFlow extends Flow {
   readonly scale: number;
 }
 
-type Frame = Pick<Raster, "width" | "height" | "rgba">;
+type FlowFrame = Pick<Raster, "width" | "height" | "rgba">;
 
 /** A cell is this many pixels wide, and its window reaches this many past it. */
 const [CELL, MARGIN] = [4, 1];
@@ -26,14 +26,14 @@ const DAMPING = 60_000;
 /** The long side of the coarsest level, at most. */
 const COARSEST = 24;
 
-function grayOf({ rgba }: Frame): Int16Array {
+function grayOf({ rgba }: FlowFrame): Int16Array {
   const gray = new Int16Array(rgba.length / 4);
   for (let i = 0; i < gray.length; i++) gray[i] = rgba[4 * i] + 2 * rgba[4 * i + 1] + rgba[4 * i + 2];
   return gray;
 }
 
 /** No movement, on the grid that suits a frame. */
-export function noFlow(frame: Frame): Flow {
+export function noFlow(frame: FlowFrame): Flow {
   const [width, height] = [Math.ceil(frame.width / CELL), Math.ceil(frame.height / CELL)];
   return { width, height, moves: new Float32Array(2 * width * height) };
 }

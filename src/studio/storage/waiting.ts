@@ -7,12 +7,12 @@ import { type Autosave, labelFile, listAutosaves } from "./autosave.ts";
 import { openAutosave } from "./opening.ts";
 
 /**
- * Tries the autosaves that could not be opened, now and whenever a sketch changes. The `awaited` one takes its place
+ * Tries the autosaves that could not be opened, now and whenever a sketch changes or a file comes in. The `awaited` one takes its place
  * again if the artist has done nothing since, and any other is offered.
  */
 export function retryWaiting(link: Link, loader: MediaLoader, messages: Messages, awaited?: Autosave): void {
   const opened = new Set<string>();
-  let [sketches, touched] = ["", false];
+  let [atHand, touched] = ["", false];
 
   async function retry(autosave: Autosave): Promise<void> {
     const composition = await openAutosave(loader, autosave).catch(() => undefined);
@@ -26,7 +26,7 @@ export function retryWaiting(link: Link, loader: MediaLoader, messages: Messages
 
   onState(link, async ({ versions, canUndo, recording }) => {
     touched ||= canUndo || recording !== undefined;
-    if (sketches === (sketches = JSON.stringify(versions))) return;
+    if (atHand === (atHand = JSON.stringify([versions, loader.library.size]))) return;
     for (const autosave of await listAutosaves()) if (autosave.waiting) void retry(autosave);
   });
 }

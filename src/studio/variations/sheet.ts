@@ -31,7 +31,11 @@ export function createSheet({ link, loader, stage }: SheetOptions): () => void {
   const locks = new Set<string>();
   let parentPiece: string | undefined;
   let [breeding, size] = [new AbortController(), { width: 1, height: 1 }];
-  const tiles = new Tiles(({ saved }) => {
+  const tiles = new Tiles(async ({ saved: tile }) => {
+    // The cues, the bin and the keyframes may have changed since the tile was bred.
+    const { globals, media } = await link.copy();
+    const files = new Map([...tile.media, ...media].map((file) => [file.id, file]));
+    const saved = { ...tile, globals, media: [...files.values()] };
     link.send({ type: "open", saved });
     void breedFrom(saved);
   });

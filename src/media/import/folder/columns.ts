@@ -5,7 +5,7 @@ import { Random } from "../../../math/random.ts";
 const MOST_COLUMNS = 48;
 
 /** What a CSV file says of one picture. */
-export interface Entry {
+export interface FolderEntry {
   readonly caption?: string;
   readonly columns: (number | null)[];
 }
@@ -40,7 +40,7 @@ function project(columns: readonly number[][]): number[][] {
 }
 
 /** Each picture's caption and numbers. Its row is found by the column that names the most files. */
-export function readColumns(csv: string, paths: readonly string[]): Entry[] {
+export function readColumns(csv: string, paths: readonly string[]): FolderEntry[] {
   const [header = [], ...rows] = Papa.parse<string[]>(csv, { skipEmptyLines: true }).data;
   const names = new Set(paths.map(fileName));
   const matches = header.map((_, i) => rows.filter((row) => names.has(fileName(row[i] ?? ""))).length);

@@ -17,12 +17,12 @@ export interface Thumbnails {
   readonly closeUp: Uint8Array<ArrayBuffer>;
 }
 
-type Canvas = OffscreenCanvasRenderingContext2D;
+type ThumbnailPen = OffscreenCanvasRenderingContext2D;
 
 /** The room around a cut-out, as a share of its long side. */
 const MARGIN = 0.08;
 
-const pixelsOf = (context: Canvas): ImageData =>
+const pixelsOf = (context: ThumbnailPen): ImageData =>
   context.getImageData(0, 0, context.canvas.width, context.canvas.height);
 
 /** A picture with clear parts goes in the middle of a square in a paler or deeper shade of its thumbnail's mean color. */
