@@ -149,12 +149,17 @@ export interface Picture {
 
 /** Bulk drawing. It mixes freely with p5 calls, in the order they are made, but ignores p5's transforms. */
 export interface Painter {
-  /** Starts the frame on a ground color, with the artist's background picture over it. */
+  /** Starts the frame on a ground color, with the artist's background picture over it. Unlike p5's, it gives way to `--transparent`. */
   background(color: Color): void;
+  /** Takes `Marks` and `Lines`. */
   lines(lines: Lines): void;
+  /** Takes `Marks` and `Mesh`. */
   mesh(mesh: Mesh): void;
+  /** Takes `Marks` and `Dots`. */
   dots(dots: Dots): void;
+  /** Takes a `Field`. */
   field(field: Field): void;
+  /** Takes `LatticeMarks`. */
   lattice(marks: LatticeMarks): void;
   /** Draws pictures in order, each over those before it. */
   pictures(pictures: readonly Picture[]): void;

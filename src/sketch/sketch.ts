@@ -100,13 +100,13 @@ export interface Sketch<P extends Params = Params, State = unknown, Assets = unk
   isTraining?(state: State): boolean;
   /** Draws the state without changing it. It may run many times a tick, or not at all. */
   draw(p: P5, state: State, context: DrawContext<P, Assets>): void;
-  /** Files that can be saved from the state, each under the words for its button. */
+  /** Buttons that save a file, as in `{ "Save map": (state, { params, library }) => ({ name, bytes }) }`. */
   readonly files?: {
     readonly [label: string]: {
       make(state: State, context: Pick<DrawContext<P>, "params" | "library">): SketchFile;
     }["make"];
   };
-  /** Turns a click or a drag on the picture into parameter changes, in place of the brush. */
+  /** Turns a click or a drag into parameter changes, in place of the brush. The context adds `pointer`, `dragging` and `stage`. */
   press?(
     state: State,
     context: Context<P> & { readonly stage: Bounds; readonly pointer: Point; readonly dragging: boolean },

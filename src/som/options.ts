@@ -41,21 +41,31 @@ export interface SomOptions {
   width: number;
   height: number;
   dimensions: number;
-  /** "square" unless given. */
+  /** "square" unless given, or "hex", where odd rows lie half a node to the right. */
   topology?: Topology;
-  /** Joins opposite edges: a torus, or a ring when `height` is 1. */
+  /** Joins opposite edges: a torus, or a ring when `height` is 1. A hex torus needs an even height. */
   wrap?: boolean;
-  /** "euclidean" unless given. */
+  /**
+   * "euclidean" unless given, or "manhattan", "chebyshev", "cosine" or "informational". Cosine is 1 − cos, and a zero
+   * vector is 1 from all but another zero. Informational is H(X|Y) + H(Y|X) in bits, over a 5×5 histogram of the pairs
+   * of values on [0, 1]², with ties going to the Euclidean nearest. It compares patterns and not values, so it needs
+   * wide rows: with four dimensions, some random node is at distance 0 from nearly any row.
+   */
   metric?: Metric;
-  /** "gaussian" unless given. */
+  /**
+   * The share h of a step's pull that reaches a node at lattice distance d, for radius r. "gaussian", the default, is
+   * exp(−d²/2r²). Within r, "bubble" is 1 and "triangle" is 1 − d/r. "mexican-hat" is (1 − d²/4r²) · exp(−d²/2r²),
+   * which pushes nodes away past 2r, so its weights are held within twice the largest magnitude met. An h under 1e-4
+   * may be dropped.
+   */
   neighborhood?: Neighborhood;
   /** A whole number that decides the random start and the order of rows; 1 unless given. */
   seed?: number;
   /** The starting weights, node after node. */
   weights?: Data;
-  /** The start within the unit cube when no `weights` are given; "random" unless given. */
+  /** The start within the unit cube when no `weights` are given: "random" unless given, or "grid". */
   start?: "random" | "grid";
-  /** How much each feature counts in a distance; a feature at 0 is learned but never compared. */
+  /** From 0 to 1,000 a feature, which multiplies its term in a distance. At 0 it is learned but never compared. */
   featureWeights?: ArrayLike<number>;
   /** "brute" reads every node for every row: the same answers, slower. */
   search?: "auto" | "brute";
@@ -71,26 +81,38 @@ export interface StepOptions {
   radius?: number;
   /** From 0 to 1: handicaps nodes that have won often, so that at 1 none stays dead. */
   conscience?: number;
-  /** Above 0, trains as Rougier and Boniface's dynamic SOM, which sets its own radius and needs no cooling. */
+  /**
+   * Above 0, trains as Rougier and Boniface's dynamic SOM, which sets its own radius and so follows changing data with
+   * no cooling. It expects data within the unit cube. Try 1 to 5: too little tangles the map, and too much shrinks it.
+   */
   elasticity?: number;
 }
 
-/** The settings of a training run; all are optional. */
+/** The settings of a training run, with the `conscience` and `elasticity` of a step; all are optional. */
 export interface TrainOptions extends Omit<StepOptions, "rate" | "radius"> {
-  /** "online", the default, moves the map row by row; "batch" once an epoch. */
+  /** "online", the default, moves the map row by row. "batch" makes each node the h-weighted mean of all rows, once an epoch. */
   mode?: "online" | "batch";
-  /** Passes over the rows. */
+  /**
+   * Passes over the rows. The default is 50 in batch training. Online it is 300 steps a node, held to 200 epochs and
+   * 500,000 steps, but with every row at least once.
+   */
   epochs?: number;
   /** Online only, in place of `epochs`: the number of updates. */
   steps?: number;
-  /** Batch training has no rate, and ignores this. */
+  /** A constant or `[from, to]`, from 0 to 1; `[0.5, 0.05]` unless given. Batch training ignores it. */
   rate?: Range;
+  /** The same, in nodes. By default half the long side down to 0.6, or to as little as 0.4 with many rows a node. */
   radius?: Range;
-  /** How rate and radius get from their first value to their last; "exponential" unless given. */
+  /** How both get from first to last: "exponential" unless given, "linear", "inverse" or `(from, to, t, n) => value`. */
   decay?: Decay;
   /** `false` takes the rows in order. */
   shuffle?: boolean;
-  /** Starts the weights afresh from the data first. */
+  /**
+   * Starts the weights afresh first: "random" within each column's range, at a "sample" of rows, as a "grid" over the
+   * first two columns (a side that wraps is a circle), or as one on the "pca" axes, a standard deviation each way. Batch
+   * training on a new map takes "sample" by itself if the rows leave the unit cube or crowd on one node, since random
+   * weights would collapse to a point there.
+   */
   start?: Start;
   /** Called now and then with the rows done and the rows to do, over all passes. */
   onProgress?: (done: number, total: number) => void;

@@ -84,7 +84,7 @@ export class Som {
     return Som.#from(decode(bytes), backend);
   }
 
-  /** Makes one online update and returns the index of the node that won. */
+  /** Moves every node by `rate · h · (sample − weight)`, and returns the index of the node that won. */
   step(sample: ArrayLike<number>, options: StepOptions = NO_OPTIONS): number {
     checkKeys("step()", options, STEP_KEYS);
     checkRule(this.#net.config, options);
@@ -139,7 +139,7 @@ export class Som {
     return this.#gpu?.map(rows) ?? mapRows(this.#net, rows);
   }
 
-  /** The BMU of each of a grid of points over a picture. */
+  /** The BMU of each of a grid of points over a `picture`, on a map of OKLab colors, or of x, y and color. */
   mapPixels(pixels: Pixels): Uint32Array {
     const checked = checkPixels(pixels, this.dimensions);
     return this.#gpu?.map(checked) ?? this.map(pixelRows(checked, this.dimensions));
@@ -249,7 +249,7 @@ export class Som {
     return Som.#from(this.#snapshot(), this.backend);
   }
 
-  /** The whole map as bytes for `Som.load`; equal maps give equal bytes. */
+  /** The whole map as bytes for `Som.load`, with a version and a checksum; equal maps give equal bytes. */
   save(): Uint8Array {
     return encode(this.#snapshot());
   }

@@ -1,14 +1,9 @@
-import { readFileSync } from "node:fs";
-import { format, resolveConfig } from "prettier";
-import { expect, test } from "vitest";
+import { test } from "vitest";
 import { program } from "../../src/cli/program.ts";
+import { expectGenerated, table } from "./generated.js";
 
-const FILE = "docs/command-line.md";
-const MARK = "<!-- The rest is written from the declarations by: npx vitest run reference -u -->";
 const help = program.createHelp();
-const cell = (text) => text.replaceAll("|", "\\|");
-const sentence = (text) =>
-  cell(text[0].toUpperCase() + text.slice(1)).replace(/(?<=^|[ (])--[a-z-]+/g, "`$&`");
+const sentence = (text) => (text[0].toUpperCase() + text.slice(1)).replace(/(?<=^|[ (])--[a-z-]+/g, "`$&`");
 
 function section(command) {
   const rows = [
@@ -18,18 +13,13 @@ function section(command) {
   return [
     `## ${command.name()}`,
     `\`somscape ${command.name()} ${command.usage()}\`: ${command.description()}.`,
-    [
-      "| Takes | Meaning |",
-      "| - | - |",
-      ...rows.map(([name, text]) => `| \`${cell(name)}\` | ${sentence(text)} |`),
-    ].join("\n"),
-  ].join("\n\n");
+    table(
+      ["Takes", "Meaning"],
+      rows.map(([name, text]) => [`\`${name}\``, sentence(text)]),
+    ),
+  ];
 }
 
 test("the reference of the command line matches its declarations", async () => {
-  const [opening] = readFileSync(FILE, "utf8").split(MARK);
-  const text = [opening, MARK, ...program.commands.map(section)].join("\n\n");
-  await expect(await format(text, { ...(await resolveConfig(FILE)), filepath: FILE })).toMatchFileSnapshot(
-    `../../${FILE}`,
-  );
+  await expectGenerated("docs/command-line.md", program.commands.flatMap(section));
 });

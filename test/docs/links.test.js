@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 
-const PAGES = ["README.md", ...readdirSync("docs").map((name) => join("docs", name))];
+const PAGES = ["README.md", "CHANGELOG.md", ...readdirSync("docs").map((name) => join("docs", name))];
 const proseOf = (page) => readFileSync(page, "utf8").replace(/^```[^]*?^```/gm, "");
 const linksIn = (page) =>
   [...proseOf(page).matchAll(/\]\(([^)\s]+)\)/g)]
@@ -29,5 +29,5 @@ test.each(PAGES)("every relative link in %s leads to a file and a heading", (pag
 });
 
 test("the README links to every page of the manual", () => {
-  expect(linksIn("README.md")).toEqual(expect.arrayContaining(PAGES.slice(1)));
+  expect(linksIn("README.md")).toEqual(expect.arrayContaining(PAGES.slice(2)));
 });

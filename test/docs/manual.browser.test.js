@@ -54,12 +54,17 @@ function furnished() {
     needProgram(FFMPEG, "Testing"),
     "-v error -f lavfi -i sine=d=0.2 -f wav -".split(" "),
   );
+  const clip = execFileSync(
+    needProgram(FFMPEG, "Testing"),
+    "-v error -f lavfi -i testsrc=d=0.2:s=48x32 -pix_fmt yuv420p -movflags frag_keyframe -f mp4 -".split(" "),
+  );
   const files = {
     "photo.jpg portrait.jpg me.jpg photos/portrait.jpg drop/a.png": picture,
     "print.png": Buffer.concat([picture.subarray(0, 33), pngChunk(SCENE_CHUNK, scene), picture.subarray(33)]),
     "my.scene evening.scene my-show/evening.scene media/examples/series.scene": scene,
     "set.take": Buffer.concat([read("test/fixtures/version-1/small.take"), ...quarterHour]),
     "score.wav song.wav room.wav": sound,
+    "dancer.mp4": clip,
     "flowers.csv new-flowers.csv": read("test/fixtures/iris.csv"),
     "knobs.json mappings.json": writeMappings([]),
     "gallery.yaml": blocks("yaml")[0],

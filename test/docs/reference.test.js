@@ -1,11 +1,11 @@
-import { format, resolveConfig } from "prettier";
-import { expect, test } from "vitest";
+import { test } from "vitest";
 import { sketches } from "../../sketches/index.ts";
+import { globalParams } from "../../src/composition/globals.ts";
 import { rangeOf } from "../../src/server/folder/list.ts";
 import { sharedParams } from "../../src/sketch/params/settings.ts";
+import { expectGenerated, table } from "./generated.js";
 
-const FILE = "docs/pieces.md";
-const cell = (text) => String(text).replaceAll(" | ", ", ").replaceAll("|", "\\|").replaceAll("\n", " ");
+const cell = (text) => String(text).replaceAll(" | ", ", ").replaceAll("\n", " ");
 const code = (text) => (text === "" ? "" : `\`${cell(text)}\``);
 
 /** The pieces that have more to read than their parameters. */
@@ -26,7 +26,7 @@ function formOf({ when }, params) {
   return coarse === fine ? "" : fine ? "Fine form only." : "Not in the fine form.";
 }
 
-function table(params) {
+function paramTable(params) {
   const rows = Object.entries(params).map(([key, declared]) => {
     const { kind, label = "", help, restart } = declared;
     const renamed = label !== "" && label.toLowerCase() !== key.split(".").at(-1);
@@ -37,39 +37,44 @@ function table(params) {
       renamed && `On the panel it is **${label[0].toUpperCase()}${label.slice(1)}**.`,
     ];
     const does = notes.filter(Boolean).join(" ");
-    return `| ${code(key)} | ${kind === "trigger" ? "" : code(declared.default)} | ${cell(KINDS[kind] ?? rangeOf(declared))} | ${cell(does)} |`;
+    const shown = kind === "trigger" ? "" : code(declared.default);
+    return [code(key), shown, cell(KINDS[kind] ?? rangeOf(declared)), cell(does)];
   });
-  return ["| Key | Default | Takes | Does |", "| - | - | - | - |", ...rows].join("\n");
+  return table(["Key", "Default", "Takes", "Does"], rows);
 }
 
-function section([id, { about, presets, params, defaults = {} }]) {
+function section([id, { about, presets, params, defaults = {}, grounds = {} }]) {
   const named = (fine) => Object.keys(presets).filter((name) => Boolean(presets[name].fine) === fine);
   const listed = (words, items) => (items.length > 0 ? `- ${words}: ${items.map(code).join(", ")}\n` : "");
-  const shared = Object.entries(defaults).map(([key, value]) => `${key}=${value}`);
+  const settings = (values) => Object.entries(values).map(([key, value]) => `${key}=${value}`);
+  const suited = Object.entries(grounds).map(([kind, values]) =>
+    listed(`For a ${kind} picture`, settings(values)),
+  );
   return [
     `## ${id}`,
     `![${id}](../media/gallery/${id}.jpg)`,
     `${about} ${MORE[id] ?? ""}`,
     listed("Presets", named(false)) +
-      listed("Presets of its [fine form](fine-forms.md)", named(true)) +
-      listed("Its own defaults for shared parameters", shared),
-    table(params),
+      listed("Presets of its [fine form](composing.md#fine-forms)", named(true)) +
+      listed("Its own defaults for shared parameters", settings(defaults)) +
+      suited.join(""),
+    paramTable(params),
   ].join("\n\n");
 }
 
+/** The keys for LFOs and the like, without the copies that only count up, or the sound's own measurements. */
+const ANIMATION = /^(tempo|cue\.wait|timeline\.|lfo\.1\.|sound\.[1-3]\.)/;
+
 test("the reference of the pieces matches their declarations", async () => {
-  const text = [
-    "<!-- Written from the declarations by: npx vitest run reference -u -->",
-    "# Pieces",
-    "Press P in the studio to choose a piece, and 1 to 9 to try its presets, of which the first is its defaults. [How a piece works](studio.md#how-a-piece-works) explains the words used here, such as node, radius and cold.",
+  const animation = Object.entries(globalParams).filter(([key]) => ANIMATION.test(key));
+  await expectGenerated("docs/pieces.md", [
     [...sketches.keys()].map((id) => `[${id}](#${id})`).join(" · "),
-    "Each piece has parameters of its own, and [shared ones](#shared-parameters) for its source, heat and frame. Set one with its control on the panel, or by its key in the address (`?piece=weave&preset=silk&fold=0.5`) or on the command line (`--preset silk --set fold=0.5`).",
     ...[...sketches].map(section),
     "## Shared parameters",
-    "On the panel, a key such as `sample.floor` is **Floor**, under **All controls → Sample**. [Sources](sources.md) explains the pictures, fractals, text and sampling.",
-    table(sharedParams),
-  ].join("\n\n");
-  await expect(await format(text, { ...(await resolveConfig(FILE)), filepath: FILE })).toMatchFileSnapshot(
-    `../../${FILE}`,
-  );
+    "On the panel, a key such as `sample.floor` is **Floor**, under **All controls → Sample**.",
+    paramTable(sharedParams),
+    "## LFOs, sound and the timeline",
+    "The other LFOs are like `lfo.1`, and the other sound routes like `sound.3`.",
+    paramTable(Object.fromEntries(animation)),
+  ]);
 });

@@ -1,12 +1,8 @@
-// The last section of the sketch reference is made from the code's own comments: `npx vitest run docs -u` writes it.
-import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { format, resolveConfig } from "prettier";
 import * as somscape from "somscape";
 import { expect, test } from "vitest";
+import { declarationsIn, describeTypes, expectGenerated } from "./generated.js";
 
-const FILE = "docs/sketch-reference.md";
-const HEADING = "## Every name";
 /** Each name goes under the first heading whose pattern matches its file. */
 const GROUPS = {
   Sketches: /^src\/sketch\//,
@@ -19,26 +15,15 @@ const GROUPS = {
   "Lattices, cloth, rings and glass": /./,
 };
 
-/** Every name that a module exports, types too, with the file that declares it and its comment's first sentence. */
+/** Every name that a module exports, types too. */
 function namesIn(file) {
-  const source = readFileSync(file, "utf8");
-  const declared = source.matchAll(
-    /(?:\/\*\*((?:(?!\*\/)[^])*)\*\/\n)?^export (?:async )?(?:const|function\*?|class|interface|type) (\w+)/gm,
+  const { own, passedOn } = declarationsIn(file);
+  const others = passedOn.flatMap(({ from, names }) =>
+    namesIn(join(dirname(file), from).replaceAll("\\", "/")).filter(
+      ({ name }) => names?.includes(name) ?? true,
+    ),
   );
-  const own = Array.from(declared, ([, comment = "", name]) => {
-    const [about] = comment
-      .replaceAll(/\s*\n\s*\*?\s*/g, " ")
-      .trim()
-      .split(/(?<=\.) (?=[A-Z`"])/);
-    return { name, file, about };
-  });
-  const passedOn = [...source.matchAll(/^export (?:type )?(\*|\{[^}]*\}) from "(.+)";/gm)].flatMap(
-    ([, list, from]) =>
-      namesIn(join(dirname(file), from).replaceAll("\\", "/")).filter(
-        ({ name }) => list === "*" || list.match(/\w+/g).includes(name),
-      ),
-  );
-  return [...own, ...passedOn];
+  return [...own, ...others];
 }
 
 const names = namesIn("src/index.ts");
@@ -48,16 +33,28 @@ test("every name that somscape exports has a sentence", () => {
   expect(names.filter(({ about }) => !about).map(({ name, file }) => `${name} in ${file}`)).toEqual([]);
 });
 
-test("the sketch reference lists every name", async () => {
+test("the sketch reference matches the declarations, and lists every name", async () => {
   const groups = Object.keys(GROUPS).map((title) => {
     const members = names.filter(
       ({ file }) => Object.keys(GROUPS).find((each) => GROUPS[each].test(file)) === title,
     );
-    return `### ${title}\n\n${members.map(({ name, about }) => `- \`${name}\`: ${about}`).join("\n")}\n`;
+    return `### ${title}\n\n${members.map(({ usage, about }) => `- \`${usage}\`: ${about}`).join("\n")}`;
   });
-  const [written] = readFileSync(FILE, "utf8").split(HEADING);
-  const page = `${written}${HEADING}\n\n${groups.join("\n")}`;
-  await expect(await format(page, { ...(await resolveConfig(FILE)), filepath: FILE })).toMatchFileSnapshot(
-    `../../${FILE}`,
-  );
+  const marks = "Marks Lines Dots Mesh Field LatticeMarks Picture Grid CloseUp".split(" ");
+  await expectGenerated("docs/sketch-reference.md", [
+    "## `defineSketch`",
+    ...describeTypes("src/sketch/sketch.ts", "Sketch"),
+    "## `param`",
+    ...describeTypes("src/sketch/params/param.ts", "param", "ParamOptions", "RangeOptions"),
+    "## Contexts",
+    ...describeTypes("src/sketch/sketch.ts", "Context", "StepContext", "DrawContext"),
+    ...describeTypes("src/sketch/view.ts", "View"),
+    ...describeTypes("src/math/random.ts", "Random"),
+    "## `source`",
+    ...describeTypes("src/sources/source.ts", "Source", "Features"),
+    "## `paint`",
+    ...describeTypes("src/sketch/painter.ts", "Painter", ...marks),
+    "## Every name",
+    ...groups,
+  ]);
 });

@@ -35,7 +35,9 @@ const frameAt = (frames: readonly Keyframe[] = [], position: number): Keyframe |
 export const timeline: Modulator<TimelineState> = {
   params: {
     "timeline.keys": {
-      ...param.text("", { help: "The keyframes, as JSON." }),
+      ...param.text("", {
+        help: 'The keyframes, as `{"KEY":[{"at":2,"value":0.5,"ease":"smooth"}]}`. The other easings are linear, ease in, ease out and hold.',
+      }),
       read: (text) => writeTracks(readTracks(text)),
     },
     "timeline.length": param.number(30, {

@@ -17,9 +17,9 @@ export interface ArrangeOptions {
   targets?: Data;
   /** From 0 to 1: how much the targets count against the neighbors; 0.8 unless given. */
   likeness?: number;
-  /** The nodes that the first rows start on, in place of random ones. */
+  /** The nodes that the first rows start on, such as an earlier result. A row whose node is taken starts on another. */
   from?: ArrayLike<number>;
-  /** How far rows move at the first step, in nodes; half the long side unless given. */
+  /** How far rows move at the first step, in nodes; half the long side unless given, or half of that with `wrap`. */
   radius?: number;
   /** The steps in which the radius shrinks to 1; about seven for each halving unless given. */
   steps?: number;
