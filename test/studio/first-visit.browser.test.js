@@ -23,6 +23,6 @@ test("on a phone the first piece fills the screen, and the offered photo comes a
   await page.keyboard.press("]");
   await expectSoon(query).toEqual(before);
   await page.keyboard.press("m");
-  await expectSoon(query).toEqual({ ...before, "frame.fit": undefined });
+  await expectSoon(query).toEqual({ ...before, "frame.fit": "fit" });
   expect(errors).toEqual([]);
 });
