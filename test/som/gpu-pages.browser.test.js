@@ -34,7 +34,7 @@ describe("the studio with no WebGPU", () => {
       .getByText("This browser has no WebGPU. Weave runs on the CPU instead, with fewer nodes.")
       .waitFor();
     await playsOn(page, 2);
-    expect(await page.locator(".presets [aria-pressed=true]").textContent()).toBe("Liquid");
+    expect(await page.locator("[aria-label=Presets] [aria-pressed=true]").textContent()).toBe("Liquid");
     expect((await saveScene(page)).scene.values).toMatchObject({ backend: "cpu", fine: true, fineness: 160 });
     expect(errors).toEqual([]);
   });

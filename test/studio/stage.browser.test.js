@@ -108,7 +108,7 @@ test("a blackout and the place in the cues outlast a reload, and carrying on a t
   expect(await colorOf(page)).toEqual([0, 0, 0]);
   await page.keyboard.press("g");
   await expectSoon(() => page.locator(".cues [aria-current=true] .go").textContent()).toBe("2");
-  expect(await page.locator(".takes li").count()).toBe(0);
+  await expectSoon(() => page.locator(".takes li").count()).toBe(0);
   expect(errors).toEqual([]);
 });
 

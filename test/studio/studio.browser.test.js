@@ -127,7 +127,7 @@ test("the keyboard alone plays, steps, reseeds, picks, slides and hides", async 
   await expectSoon(async () => (await queryOf(page)).seed).toMatch(/^\d+$/);
 
   await press("2");
-  expect(await page.locator(".presets [aria-pressed=true]").textContent()).toMatch(
+  expect(await page.locator("[aria-label=Presets] [aria-pressed=true]").textContent()).toMatch(
     new RegExp(Object.keys(sketches.get("weave").presets)[1], "i"),
   );
   const slider = rowOf(page, "heat.level").getByRole("slider");
