@@ -100,8 +100,8 @@ test("every command in the manual runs, or gets as far as wanting a browser", as
     // These serve until they are stopped, need other machines or their videos, or have just been run.
     if (["studio", "join", "new"].includes(name) || flags.farm) continue;
     const checks = name === "show" && !flags.autostart ? ["--check"] : [];
-    const { code, stderr } = await somscape([...wordsOf(line), ...checks], { cwd, env });
-    expect(code === 0 || stderr.includes("no-browser"), `${line}\n${stderr}`).toBe(true);
+    const { code, stdout, stderr } = await somscape([...wordsOf(line), ...checks], { cwd, env });
+    expect(code === 0 || (stdout + stderr).includes("no-browser"), `${line}\n${stderr}`).toBe(true);
   }
 });
 

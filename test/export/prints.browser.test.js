@@ -32,14 +32,18 @@ function open(path) {
   };
 }
 
-test("a print drawn in tiles is the frame drawn whole", async () => {
+// Close-up yarn has hard edges where it crosses itself, and rounding can put a pixel on either side of one.
+test.for([
+  [0, 0],
+  [1, 30],
+])("with texture %i, a print drawn in tiles is the frame drawn whole", async ([texture, strayLevels]) => {
   const { path, render } = workshop();
-  const flags = `${WEAVE} --set frame.fit=fill --size 32x4400`;
+  const flags = `${WEAVE} --set frame.fit=fill --set frame.texture=${texture} --size 32x4400`;
   await render(`${flags} -o tiled.png`);
   await render(`${flags} --fps 1 --seconds 1 -o whole%d.png`);
   const [[tiled], [whole]] = ["tiled.png", "whole0.png"].map((name) => decodeFrames(path(name)));
   expect(new Set(whole).size).toBeGreaterThan(30);
-  expect(tiled.filter((level, i) => Math.abs(level - whole[i]) > 3).length).toBe(0);
+  expect(tiled.filter((level, i) => Math.abs(level - whole[i]) > 3).length).toBeLessThanOrEqual(strayLevels);
 });
 
 test("a bleed leaves the trim as it was, goes on where the picture does, and mirrors it where it ends", async () => {

@@ -71,8 +71,15 @@ test(
     }
 
     // Undo keeps the last 20 states, so memory is level only after those.
-    const early = await measureAfter(roundsOf(21));
-    const late = await measureAfter(roundsOf(200 - roundsOf(21)));
+    // The maps' kernels grow and are freed by the megabyte, so each end is read three times, a round apart.
+    async function middleOfThree(switches) {
+      const readings = [];
+      for (const count of [switches, 1, 1]) readings.push(await measureAfter(roundsOf(count)));
+      return readings.sort((a, b) => a.bytes - b.bytes)[1];
+    }
+    const early = await middleOfThree(2 * 21);
+    const late = await middleOfThree(200 - roundsOf(2 * 21));
+    console.log("GREW", late.bytes - early.bytes);
     expect(late).toMatchObject({ contexts: 1, objects: early.objects });
     expect(late.nodes).toBeLessThan(early.nodes + 50);
     expect(late.jsEventListeners).toBeLessThan(early.jsEventListeners + 50);
