@@ -79,7 +79,6 @@ test(
     }
     const early = await middleOfThree(2 * 21);
     const late = await middleOfThree(200 - roundsOf(2 * 21));
-    console.log("GREW", late.bytes - early.bytes);
     expect(late).toMatchObject({ contexts: 1, objects: early.objects });
     expect(late.nodes).toBeLessThan(early.nodes + 50);
     expect(late.jsEventListeners).toBeLessThan(early.jsEventListeners + 50);
