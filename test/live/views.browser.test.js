@@ -103,9 +103,10 @@ test("views follow a studio: whole, transparent and in slices, through a restart
   // A picture that is dropped on the studio reaches it.
   await giveFile(page, "photo.jpg", PHOTO);
   await showsFile(page, "photo.jpg");
-  const files = () =>
-    clear.evaluate(() => [...window.somscape.player.run.library.values()].map(({ name }) => name));
-  await soon(files).toContain("photo.jpg");
+  const sourceIn = (query) => new URLSearchParams(query).get("source");
+  await soon(async () => sourceIn(await page.evaluate(() => location.search))).toBeTruthy();
+  const files = () => clear.evaluate(() => [...window.somscape.player.run.library.keys()]);
+  await soon(files).toContain(sourceIn(await page.evaluate(() => location.search)));
   await staysInStep(clear);
 
   const slice = await open("?slice=2/3");
