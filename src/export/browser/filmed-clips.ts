@@ -7,6 +7,7 @@ import type { Shot } from "../../render/shot.ts";
 import { TICK_RATE } from "../../sketch/clock.ts";
 import { framesAhead, leadingClip, type PlayingClip } from "../../sketch/run/playing-clip.ts";
 import type { Run } from "../../sketch/run/run.ts";
+import { KEPT_AGE } from "../../sketch/run/trail.ts";
 import { clipOf, isClip } from "../../sources/clip.ts";
 import { segmentOf } from "../../sources/frames.ts";
 import { Film } from "../film.ts";
@@ -26,10 +27,8 @@ export const showsClips = ({ mediaIds, run }: Composition): boolean =>
 export function segmentsAround({ runs, run, mediaIds }: Composition, { fps }: Shot): string[] {
   const ahead = FASTEST * (Math.ceil(TICK_RATE / fps) + 1);
   // Trails draw earlier moments again, each from the frame that it showed.
-  const back =
-    FASTEST *
-    (1 +
-      Math.max(...runs.map(({ playing }) => Math.ceil(1.2 * TICK_RATE * Number(playing["finish.trails"])))));
+  const trail = Math.max(...runs.map(({ playing }) => Number(playing["finish.trails"])));
+  const back = FASTEST * (1 + Math.ceil(KEPT_AGE * TICK_RATE * trail));
   const ticks = [-Infinity, ...Array.from({ length: back + ahead }, (_, i) => i - back)];
   const firsts = mediaIds.flatMap((id) => run.library.get(id) ?? []).map((media) => ({ media, index: 0 }));
   return [...firsts, ...framesAhead(runs, ticks)].flatMap((frame) => segmentOf(frame) ?? []);

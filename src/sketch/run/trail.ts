@@ -11,7 +11,7 @@ import { lerp } from "../../math/scalar.ts";
 /** The most echoes that show at once, and the fewest of a piece's ticks between two. */
 const [ECHOES, MIN_GAP] = [16, 2];
 /** An echo has faded at an age of 1. It is kept a little longer, for frames between ticks and for loops. */
-const KEPT_AGE = 1.2;
+export const KEPT_AGE = 1.2;
 const ROUNDING = 1e-9;
 
 /** A time on a trail's two clocks. */
