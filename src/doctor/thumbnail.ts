@@ -33,7 +33,8 @@ const FAULTS: readonly [name: string, spoil: (level: Level) => Level][] = [
   ["too dark", (level) => (x, y, channel) => 255 * (level(x, y, channel) / 255) ** 2.2],
 ];
 
-const distance = (a: Thumbnail, b: Thumbnail): number =>
+/** The mean difference between two thumbnails, in levels. */
+export const distance = (a: Thumbnail, b: Thumbnail): number =>
   a.reduce((sum, level, i) => sum + Math.abs(level - b[i]), 0) / a.length;
 
 /** How a frame's thumbnail differs from its reference, in words that follow "is"; nothing if it is right. */

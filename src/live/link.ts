@@ -65,7 +65,7 @@ export type Command = { readonly gesture?: number } &
     | { readonly type: "store"; readonly cue: number; readonly name: string; readonly seconds: number }
     /** The artist's folder has changed. */
     | { readonly type: "revise"; readonly listing: Listing }
-    /** Asks for a file that the composition uses. */
+    /** Asks for a picture's pixels, to make a thumbnail of. */
     | { readonly type: "peek"; readonly id: string }
     | { readonly type: "open"; readonly saved: SavedScene; readonly paused?: boolean }
     | { readonly type: "play"; readonly playing: boolean }
@@ -118,7 +118,8 @@ export type Report =
   /** Each of a problem's `remedies` is a command to offer on a button. */
   | { readonly type: "problem"; readonly text: string; readonly remedies?: readonly Remedy[] }
   | { readonly type: "file"; readonly file: SketchFile }
-  | { readonly type: "peeked"; readonly media: Media }
+  /** A picture's working PNG, without any works or full-size copy. One that has not been loaded has none. */
+  | { readonly type: "peeked"; readonly id: string; readonly bytes?: Uint8Array }
   | { readonly type: "saved"; readonly saved: SavedScene };
 
 /** The controls' only way to the player. All that crosses is plain data, so the two may be in different windows. */

@@ -19,15 +19,6 @@ import { retryWaiting } from "./storage/waiting.ts";
 
 const PRELOAD_MS = 1000;
 
-const gallery = import.meta.glob<string>("../../media/gallery/*.jpg", {
-  query: "?url",
-  import: "default",
-  eager: true,
-});
-const thumbnails = new Map(
-  Object.entries(gallery).map(([path, url]) => [path.replace(/^.*\/|\.jpg$/g, ""), url]),
-);
-
 /** Shows why the work is not reaching the disk, for as long as that lasts. */
 function showSending(messages: Messages): void {
   let shown: { problem: string; remove(): void } | undefined;
@@ -98,7 +89,6 @@ export async function startStudio(stage: HTMLElement, sketches: Sketches): Promi
     link,
     sketches,
     stage,
-    thumbnails,
     messages,
     outputSettings,
     output: linkOutputWindow(link, session),

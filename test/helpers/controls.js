@@ -38,6 +38,14 @@ export const rowOf = (page, key) => page.locator(`[data-key="${key}"]`);
 export const showsFile = (page, name, key = "source") =>
   rowOf(page, key).locator("option:checked", { hasText: name }).waitFor({ state: "attached" });
 
+/** Makes a folder the source, through the dialog of pictures. */
+export async function chooseFolder(page, path) {
+  const choosing = page.waitForEvent("filechooser");
+  await page.getByRole("button", { name: "Source: choose by picture" }).click();
+  await page.getByRole("button", { name: "Add a folder" }).click();
+  await (await choosing).setFiles(path);
+}
+
 /** Opens the panel's folders, one after the other. */
 export async function openFolders(page, ...names) {
   for (const name of ["All controls", ...names]) await page.locator(".tp-fldv_b", { hasText: name }).click();

@@ -5,7 +5,7 @@ import { clipOf } from "../../src/sources/clip.ts";
 import { rasterOfFrame, setSegmentReader } from "../../src/sources/frames.ts";
 import { clicksIn, ffmpeg } from "../helpers/clips.js";
 import { somscape, temporaryFolder } from "../helpers/command.js";
-import { giveFile, LAPTOP, playsOn, saveScene, showsFile } from "../helpers/controls.js";
+import { chooseFolder, giveFile, LAPTOP, playsOn, saveScene, showsFile } from "../helpers/controls.js";
 import { drawsOn, openOffline } from "../helpers/site.js";
 import { useStudio } from "../helpers/studio.js";
 import { probe } from "../helpers/video.js";
@@ -141,9 +141,7 @@ test("a folder of numbered frames is a clip, and numbered photos are a collectio
   for (const [name, input] of Object.entries(pictures)) {
     mkdirSync(join(cwd, name));
     ffmpeg(cwd, `-f lavfi -i ${input} ${name}/shot%d.png`);
-    const chosen = page.waitForEvent("filechooser");
-    await page.locator('[data-key="source"]').getByLabel("Choose a folder").click();
-    await (await chosen).setFiles(join(cwd, name));
+    await chooseFolder(page, join(cwd, name));
     await showsFile(page, name);
     const [media] = (await saveScene(page)).media;
     expect(clipOf(media)?.times.length).toBe(name === "frames" ? 12 : undefined);

@@ -7,6 +7,7 @@ import { somscape, temporaryFolder } from "../helpers/command.js";
 import { paintPicture } from "../helpers/library.js";
 import { RunningShow } from "../helpers/show.js";
 import { drawsOn, openOffline } from "../helpers/site.js";
+import { chooseFolder } from "../helpers/controls.js";
 import { useStudio } from "../helpers/studio.js";
 import { decodeFrames, difference } from "../helpers/video.js";
 
@@ -166,9 +167,7 @@ test("a folder that is dropped on the studio opens on the wall, with its damaged
     .waitFor({ state: "attached" });
 
   if (!(await page.locator(".panel").isVisible())) await page.locator("[data-action=panel]").click();
-  const choosing = page.waitForEvent("filechooser");
-  await page.locator('[data-key="source"] [title="Choose a folder of pictures"]').first().click();
-  await (await choosing).setFiles(join(data.files[0], "more"));
+  await chooseFolder(page, join(data.files[0], "more"));
   await page
     .locator('[data-key="source"] option:checked', { hasText: "more" })
     .first()

@@ -8,6 +8,8 @@ import type { MediaLoader } from "../../media/media-loader.ts";
 import { openScene, WithheldFiles } from "../../media/open-scene.ts";
 import type { Values } from "../../sketch/params/param.ts";
 import { paramsOf } from "../../sketch/params/settings.ts";
+import { withoutWorks } from "../../sources/collection.ts";
+import { withoutOriginal } from "../../sources/original.ts";
 import type { Media } from "../../sources/media.ts";
 import { HotReload } from "../hot-reload/hot-reload.ts";
 import type { Command, Link, Report } from "../link.ts";
@@ -167,7 +169,7 @@ export class CommandHandler implements Link {
   }
 
   #end(command: Command): void {
-    if (isStreamed(command)) return;
+    if (isStreamed(command) || command.type === "peek") return;
     this.player.changed();
     this.#reporter.changed();
   }
@@ -215,8 +217,14 @@ export class CommandHandler implements Link {
         for (const file of this.capture({ state: false }).media) loader.library.set(file.id, file);
         return this.#set({ [`cue.${command.cue}`]: cue }, command);
       }
-      case "peek":
-        return this.#reporter.report({ type: "peeked", media: loader.library.get(command.id)! });
+      case "peek": {
+        const bytes = loader.library.get(command.id)?.bytes;
+        return this.#reporter.report({
+          type: "peeked",
+          id: command.id,
+          bytes: bytes && withoutOriginal(withoutWorks(bytes)),
+        });
+      }
       case "take":
         return this.#takes.carryOut(command, () => this.#editor.remember());
       case "revise":

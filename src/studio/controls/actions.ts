@@ -12,6 +12,7 @@ export interface PageActions {
   /** Without a panel, the keys go to the first layer. */
   readonly layer: ShownLayer;
   pickPiece(): void;
+  find(): void;
   toggleVariations(): void;
   chooseFile(): void;
   save(): void;
@@ -224,6 +225,14 @@ export function createActions(link: Link, sketches: Sketches, page: Partial<Page
       keys: ["c"],
       icon: "controls",
       run: () => page.togglePanel?.(),
+    },
+    find: {
+      group: "View",
+      label: "Find a control",
+      keys: ["/", "mod+k"],
+      shown: "/",
+      icon: "find",
+      run: () => page.find?.(),
     },
     hide: { group: "View", label: "Hide or show everything", keys: ["h"], run: () => page.toggleHidden?.() },
     fill: {

@@ -9,11 +9,14 @@ import { listenToInput } from "../../live/sketch-input.ts";
 import { listenToKeys } from "./keys.ts";
 import { type Link, onState, type PlayerState } from "../../live/link.ts";
 import type { Messages } from "../messages.ts";
-import type { FieldContext } from "../panel/field.ts";
+import type { FieldContext } from "../panel/media-field.ts";
 import { createPanel } from "../panel/panel.ts";
 import type { OutputWindow } from "../perform/context.ts";
 import { createPerformSection } from "../perform/section.ts";
-import { createPicker } from "./picker.ts";
+import { createFinder } from "../finder/entries.ts";
+import { PiecePictures } from "../pictures/piece-pictures.ts";
+import { SourcePictures } from "../pictures/source-pictures.ts";
+import { pickPicture, pickPiece } from "./pickers.ts";
 import { Pointer } from "./pointer.ts";
 import { keepUrl } from "./url.ts";
 import type { OutputSettings } from "../../live/output/settings.ts";
@@ -24,8 +27,6 @@ export interface ControlsOptions {
   readonly sketches: Sketches;
   /** The element that shows the picture, or a preview of it. */
   readonly stage: HTMLElement;
-  /** Picture URLs by piece. */
-  readonly thumbnails: ReadonlyMap<string, string>;
   readonly messages: Messages;
   readonly outputSettings: OutputSettings;
   readonly output: OutputWindow;
@@ -59,6 +60,7 @@ export function mountControls(options: ControlsOptions): void {
   });
 
   const files = new Files(link, sketches, () => state, messages, layer);
+  const piecePictures = new PiecePictures(link, sketches, stage);
   const pointer = new Pointer(stage, link, sketches);
   const press = (action: string, pressed: boolean): void => {
     dock.querySelector(`[data-action=${action}]`)!.ariaPressed = String(pressed);
@@ -70,7 +72,8 @@ export function mountControls(options: ControlsOptions): void {
   let toldOfHiding = false;
 
   const actions = createActions(link, sketches, {
-    pickPiece: createPicker(link, sketches, options.thumbnails, layer),
+    pickPiece: () => pickPiece(link, sketches, piecePictures, layer, state),
+    find: () => void sections.then(find),
     layer,
     toggleVariations: () => options.onVary(),
     chooseFile: () => files.choose(),
@@ -102,18 +105,21 @@ export function mountControls(options: ControlsOptions): void {
   const dock = createDock(link, sketches, actions, layer);
   const fields: FieldContext = {
     link,
+    sourcePictures: new SourcePictures(link),
+    pickPicture: (key, label, declared) => pickPicture(fields, key, label, declared, state),
     chooseFile: (key, declared) => files.choose(key, declared),
     chooseFolder: (key) => files.chooseFolder(key),
     useFile: (key, file) => files.use(file, key),
   };
   const panel = createPanel(
     sketches,
-    fields,
+    { ...fields, piecePictures },
     layer,
     createPerformSection({ ...options, ...fields, actions }),
     [
       actionButton(link, actions, "open", "Open"),
       actionButton(link, actions, "save", "Save"),
+      actionButton(link, actions, "find"),
       actionButton(link, actions, "undo"),
       actionButton(link, actions, "redo"),
     ],
@@ -122,6 +128,18 @@ export function mountControls(options: ControlsOptions): void {
   const sections = import("../inputs/sections.ts").then(({ addSections }) =>
     addSections(panel.querySelector(".body")!, { ...options, ...fields, actions }),
   );
+  const find = createFinder({
+    link,
+    sketches,
+    layer,
+    panel,
+    actions: Object.values(actions).filter((action) => action !== actions.find),
+    showPanel() {
+      if (body.classList.contains("varying")) options.onVary();
+      body.classList.remove("bare", "idle");
+      showPanel(true);
+    },
+  });
   showPanel(!matchMedia(SMALL).matches);
   press("brush", false);
   onState(link, ({ values }) => press("fill", values["frame.fit"] === "fill"));

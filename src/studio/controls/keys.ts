@@ -45,7 +45,7 @@ function nameOf(event: KeyboardEvent): string {
 
 /** Whether the focused control has its own use for a key. */
 function isTaken(target: Element, key: string): boolean {
-  if (target.matches(TEXT_FIELDS)) return !/^mod\+[so]$/.test(key);
+  if (target.matches(TEXT_FIELDS)) return !/^mod\+[sok]$/.test(key);
   return (
     target !== document.body &&
     (/^( |enter)$/.test(key)
@@ -74,7 +74,10 @@ export function listenToKeys(actions: readonly Action[], latest: () => PlayerSta
       if (target.matches("select") && /^\S$/.test(typed)) event.preventDefault();
     }
     // Shift and a digit types a different character on each layout, so that is matched by the key's `code`.
-    const byPlace = typed.length === 1 && !actions.some(({ keys }) => keys.includes(typed));
+    // On many it types the slash, and still goes to a cue.
+    const isNamed =
+      actions.some(({ keys }) => keys.includes(typed)) && !(typed === "/" && event.code === "Digit7");
+    const byPlace = typed.length === 1 && !isNamed;
     const key = byPlace ? event.code.toLowerCase() : typed;
     const action = actions.find(
       ({ keys, eager, enabled }) => keys.includes(key) && (eager || enabled?.(state) !== false),

@@ -6,7 +6,8 @@ import type { Actions } from "../controls/actions.ts";
 import { button, element } from "../dom.ts";
 import { onState, type PlayerState } from "../../live/link.ts";
 import type { Messages } from "../messages.ts";
-import { addField, type FieldContext } from "../panel/field.ts";
+import { addField } from "../panel/field.ts";
+import type { FieldContext } from "../panel/media-field.ts";
 import { labelOf } from "../../sketch/params/label.ts";
 import { addFolder, addStatus, addToFolder, createPane } from "../panel/folder.ts";
 import { joinBus, type InputMessage } from "../../inputs/bus.ts";
@@ -65,11 +66,12 @@ export class SectionContext {
     return [folder, addStatus(folder)];
   }
 
-  /** A folder that is filled only once it is opened. */
+  /** A folder that is filled only once it is opened, or is sent the event "fill". */
   folder(parent: FolderApi, name: string, fill: (folder: FolderApi, context: SectionContext) => void): void {
     const folder = addFolder(parent, name);
-    const open = (): void => fill(folder, this);
-    folder.element.firstElementChild!.addEventListener("click", open, { once: true, capture: true });
+    const { element: made } = folder;
+    made.addEventListener("fill", () => fill(folder, this), { once: true });
+    made.firstElementChild!.addEventListener("click", () => made.dispatchEvent(new Event("fill")), true);
   }
 
   /** The control for a global parameter. */

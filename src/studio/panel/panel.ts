@@ -1,51 +1,26 @@
 import type { FolderApi } from "tweakpane";
-import type { Param, Value } from "../../sketch/params/param.ts";
-import { seedParam, sketchOf } from "../../sketch/run/scene.ts";
-import { layersOf, paramsOf, presetValues } from "../../sketch/params/settings.ts";
+import type { Param } from "../../sketch/params/param.ts";
+import { sketchOf } from "../../sketch/run/scene.ts";
+import { layersOf } from "../../sketch/params/settings.ts";
 import { type Sketch, type Sketches } from "../../sketch/sketch.ts";
 import { sourceParams } from "../../sketch/source/source-params.ts";
 import { button, element } from "../dom.ts";
 import { type Link, onState, type PlayerState } from "../../live/link.ts";
-import { addField, type FieldContext } from "./field.ts";
+import type { PiecePictures } from "../pictures/piece-pictures.ts";
+import { declarationsOf, groupOf, PIECE } from "./declarations.ts";
+import { addField } from "./field.ts";
+import type { FieldContext } from "./media-field.ts";
+import { holds, type NamedValues, presetsOf } from "./preset-values.ts";
 import { labelOf } from "../../sketch/params/label.ts";
 import { addFolder, addToFolder, createPane } from "./folder.ts";
-import { isPerLayer, keyInLayer, layerParams, splitLayerKey } from "../../sketch/params/layers.ts";
+import { keyInLayer, layerParams, splitLayerKey } from "../../sketch/params/layers.ts";
 import { LayerBar } from "./layers.ts";
 import { LOOK, lookParam, lookValues } from "../../sketch/params/finish.ts";
 import type { ShownLayer } from "./shown-layer.ts";
 
-/** Shared parameters with no dot in their key, and the folder of each. */
-const HOMES: Readonly<Record<string, string>> = {
-  source: "source",
-  background: "background",
-  reheat: "heat",
-};
-/** These have their controls in the Perform section. */
-const PERFORMED = ["master", "scatter"];
-/** These have theirs in the layer bar. */
-const IN_BAR = /^layer\.(solo|\d\.piece)$/;
-const PIECE = "piece";
 const ALL = "all controls";
 
-function groupOf(full: string): string {
-  const [, key] = splitLayerKey(full);
-  return key.includes(".") ? key.split(".")[0] : Object.hasOwn(HOMES, key) ? HOMES[key] : PIECE;
-}
-
-/** The parameters to show with a layer: its own, and those that hold for every layer. */
-function declarationsOf(sketch: Sketch, layer: number): [string, Param][] {
-  const isShown = ([key]: [string, Param]): boolean => {
-    const [number, own] = splitLayerKey(key);
-    return !PERFORMED.includes(own) && !IN_BAR.test(key) && (number === layer || !isPerLayer(own));
-  };
-  // They keep the order that they have for the piece alone.
-  const order = Object.keys(paramsOf(layersOf(sketch).get(layer)!));
-  const placeOf = ([key]: [string, Param]): number => order.indexOf(splitLayerKey(key)[1]);
-  const all = Object.entries(paramsOf(sketch))
-    .filter(isShown)
-    .sort((a, b) => placeOf(a) - placeOf(b));
-  return layer === 1 ? [...all, ["seed", { ...seedParam, restart: true }]] : all;
-}
+type PanelContext = FieldContext & { readonly piecePictures: PiecePictures };
 
 /** One piece's part of the panel. */
 interface Section {
@@ -56,7 +31,7 @@ interface Section {
 /** The controls of one layer of whatever is playing, made from its declarations. */
 export function createPanel(
   sketches: Sketches,
-  context: FieldContext,
+  context: PanelContext,
   shownLayer: ShownLayer,
   perform: HTMLElement,
   footer: readonly Node[],
@@ -79,7 +54,7 @@ export function createPanel(
 
       for (const section of sections) section.dispose();
       sections = [
-        addPresets(body, piece, layer, context.link),
+        addPresets(body, shownLayer.pieceIn(state), piece, layer, context),
         addParameters(body, sketch, bar, context, opened),
       ];
     }
@@ -96,38 +71,36 @@ export function createPanel(
   );
 }
 
-/** A row of buttons that each set `key` to a name. One is lit while every value that it `sets` holds. */
-function chips(label: string, link: Link, key: string, sets: [name: string, values: [string, Value][]][]) {
+/** A row of buttons that each set `key` to a name. One is lit while all of its values hold. */
+function chips(label: string, link: Link, key: string, sets: readonly NamedValues[]) {
   const buttons = sets.map(([name]) =>
-    button(() => link.send({ type: "set", values: { [key]: name } }), {}, labelOf(name)),
+    button(() => link.send({ type: "set", values: { [key]: name } }), {}, element("span", {}, labelOf(name))),
   );
   const row = element("div", { class: "presets", role: "group", "aria-label": label }, ...buttons);
   return {
     row,
+    buttons,
     show({ values }: PlayerState) {
-      sets.forEach(
-        ([, set], i) => (buttons[i].ariaPressed = String(set.every(([own, value]) => values[own] === value))),
-      );
+      sets.forEach(([, wanted], i) => (buttons[i].ariaPressed = String(holds(values, wanted))));
     },
     dispose: () => row.remove(),
   };
 }
 
-function addPresets(parent: HTMLElement, sketch: Sketch, layer: number, link: Link): Section {
-  // A fine form is the same look on the CPU, with the fewer nodes that fit there.
-  const counts = ([key]: [string, Value]): boolean =>
-    key !== "backend" && !(sketch.isFine && key === "fineness") && (layer === 1 || isPerLayer(key));
-  const section = chips(
-    "Presets",
-    link,
-    keyInLayer(layer, "preset"),
-    Object.keys(sketch.presets ?? {}).map((preset) => [
-      preset,
-      Object.entries(presetValues(sketch, preset))
-        .filter(counts)
-        .map(([key, value]) => [keyInLayer(layer, key), value]),
-    ]),
-  );
+function addPresets(
+  parent: HTMLElement,
+  piece: string,
+  sketch: Sketch,
+  layer: number,
+  context: PanelContext,
+): Section {
+  const presets = presetsOf(sketch, layer);
+  const section = chips("Presets", context.link, keyInLayer(layer, "preset"), presets);
+  section.buttons.forEach((each, i) => {
+    each.prepend(context.piecePictures.create(piece, presets[i][0]));
+    each.title = i < 9 ? `${each.textContent} (${i + 1})` : each.textContent;
+  });
+  section.row.classList.add("pictured");
   parent.append(section.row);
   return section;
 }

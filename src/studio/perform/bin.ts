@@ -9,15 +9,13 @@ import { newGesture, onState, type PlayerState } from "../../live/link.ts";
 import { moveFocus } from "./focus.ts";
 import type { PerformContext } from "./context.ts";
 
-const THUMBNAIL = 144;
 /** How many pictures are read at once. A large one takes a thread, and some hundreds of megabytes. */
 const PARALLEL_READS = 2;
 
 /** The bin: pictures that are kept ready, each one click from being the source. */
-export function createBin({ link, messages }: PerformContext): HTMLElement {
+export function createBin({ link, messages, sourcePictures }: PerformContext): HTMLElement {
   let state: PlayerState;
   let shown: string | undefined;
-  const thumbnails = new Map<string, HTMLCanvasElement>();
   const ids = (): string[] => binOf(state.globals["bin.pictures"]);
   const put = (list: readonly string[], media?: readonly Media[], gesture?: number): void =>
     link.send({ type: "set", values: { "bin.pictures": list.join(" ") }, media, gesture });
@@ -55,12 +53,6 @@ export function createBin({ link, messages }: PerformContext): HTMLElement {
     }
   }
 
-  function thumbnailOf(id: string): HTMLCanvasElement {
-    if (thumbnails.has(id)) return thumbnails.get(id)!;
-    link.send({ type: "peek", id });
-    return thumbnails.set(id, element("canvas")).get(id)!;
-  }
-
   function createTile(id: string, i: number): HTMLElement {
     const name = state.media.find((entry) => entry.id === id)?.name ?? id;
     const tile = element(
@@ -69,7 +61,7 @@ export function createBin({ link, messages }: PerformContext): HTMLElement {
       button(
         () => link.send({ type: "set", values: { bin: i + 1 } }),
         { class: "tile", "data-key": `bin=${i + 1}`, title: name, "aria-label": name },
-        thumbnailOf(id),
+        sourcePictures.create(id),
         element("span", {}, String(i + 1)),
       ),
       iconButton("close", `Remove ${name} from the bin`, () => {
@@ -102,26 +94,10 @@ export function createBin({ link, messages }: PerformContext): HTMLElement {
     void addFiles([...event.dataTransfer!.files]);
   });
 
-  link.listen(async (report) => {
-    if (report.type !== "peeked") return;
-    const { id, bytes } = report.media;
-    const bitmap = await createImageBitmap(new Blob([bytes as BlobPart]), {
-      resizeWidth: THUMBNAIL,
-      resizeQuality: "medium",
-    });
-    const canvas = Object.assign(thumbnails.get(id) ?? element("canvas"), {
-      width: bitmap.width,
-      height: bitmap.height,
-    });
-    canvas.getContext("bitmaprenderer")!.transferFromImageBitmap(bitmap);
-  });
   onState(link, (reported) => {
     state = reported;
     const [list, { source }] = [ids(), state.values];
-    if (shown !== (shown = list.join())) {
-      for (const id of thumbnails.keys()) if (!list.includes(id)) thumbnails.delete(id);
-      tiles.replaceChildren(...list.map(createTile));
-    }
+    if (shown !== (shown = list.join())) tiles.replaceChildren(...list.map(createTile));
     for (const tile of tiles.querySelectorAll("li")) tile.ariaCurrent = String(tile.dataset.id === source);
     choose.disabled = list.length >= BIN_SIZE;
     keep.disabled =

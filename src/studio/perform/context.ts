@@ -2,7 +2,7 @@ import type { Sketches } from "../../sketch/sketch.ts";
 import type { Actions } from "../controls/actions.ts";
 import type { Messages } from "../messages.ts";
 import type { OutputSettings } from "../../live/output/settings.ts";
-import type { FieldContext } from "../panel/field.ts";
+import type { FieldContext } from "../panel/media-field.ts";
 
 /** One of the machine's displays, as the Window Management API gives it. */
 export interface Display {

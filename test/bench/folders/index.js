@@ -50,7 +50,8 @@ async function inStudio({ paused, time }) {
   const source = page.locator("[data-key=source]").first();
   const choose = async () => {
     const choosing = page.waitForEvent("filechooser");
-    await source.getByTitle("Choose a folder of pictures").click();
+    await source.locator(".swatch").click();
+    await page.getByRole("button", { name: "Add a folder" }).click();
     await (await choosing).setFiles(join(cwd, "photos"));
     await source.locator("option:checked", { hasText: "photos" }).waitFor({ state: "attached" });
     await drawn(page);
