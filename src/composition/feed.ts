@@ -1,7 +1,8 @@
 import { hasPngSignature } from "fast-png";
-import { type FramePixels, readJpeg } from "../sources/jpeg.ts";
+import { cameraRaster } from "../sources/frames.ts";
+import type { FramePixels } from "../sources/jpeg.ts";
 import { motionOf } from "../sources/moving/motion.ts";
-import { movingRaster, readWorkingPng } from "../sources/picture.ts";
+import { readWorkingPng } from "../sources/picture.ts";
 import { type Raster, rasterWith } from "../sources/source.ts";
 
 /** The camera's latest frame, a JPEG. Plain data. */
@@ -17,7 +18,7 @@ const rasters = new WeakMap<Feed, Raster>();
 export function nextFeed(last: Feed | null, frame: Uint8Array, pixels?: FramePixels): Feed {
   const small = hasPngSignature(frame) ? readWorkingPng(frame) : undefined;
   const feed = { frame, motion: small && motionOf(small, last ? rasterOfFeed(last) : undefined) };
-  rasters.set(feed, small ? { ...small, motion: feed.motion } : movingRaster(pixels ?? readJpeg(frame)));
+  rasters.set(feed, small ? { ...small, motion: feed.motion } : cameraRaster(frame, pixels));
   return feed;
 }
 
@@ -25,16 +26,16 @@ export function nextFeed(last: Feed | null, frame: Uint8Array, pixels?: FramePix
 export function rasterOfFeed(feed: Feed): Raster {
   const { frame, motion } = feed;
   if (!rasters.has(feed))
-    rasters.set(feed, motion ? { ...readWorkingPng(frame), motion } : movingRaster(readJpeg(frame)));
+    rasters.set(feed, motion ? { ...readWorkingPng(frame), motion } : cameraRaster(frame));
   return rasters.get(feed)!;
 }
 
 /** Gives a feed's frame a sharper picture to be drawn from. */
 export function sharpenFeed(feed: Feed, sharp: ImageBitmap): void {
   const raster = rasterOfFeed(feed);
-  const { width, height, rgba } = raster;
+  const { width, height, rgba, jpeg } = raster;
   rasters.set(
     feed,
-    rasterWith({ width, height, rgba, sharp }, () => raster.heights),
+    rasterWith({ width, height, rgba, jpeg, sharp }, () => raster.heights),
   );
 }

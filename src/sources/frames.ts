@@ -51,6 +51,10 @@ export function storedFrame(frame: FrameId): Uint8Array {
 export const decodeFrame = (stored: Uint8Array): FramePixels =>
   hasPngSignature(stored) ? readWorkingPng(stored) : readJpeg(stored);
 
+/** A camera's frame, whose `pixels` may be known. */
+export const cameraRaster = (jpeg: Uint8Array, pixels = readJpeg(jpeg)): Raster =>
+  Object.assign(movingRaster(pixels), { jpeg });
+
 const cacheOf = ({ media }: FrameId): Recent<Raster> => (clipOf(media) ? clipFrames : folderPictures);
 
 export const hasFrame = (frame: FrameId): boolean => cacheOf(frame).has([frame.media.bytes, frame.index]);

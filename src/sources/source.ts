@@ -25,6 +25,8 @@ export interface Raster {
   readonly motion?: Uint8Array;
   /** In such a frame: the same picture at its full size. It is in no log, so only drawing may read it. */
   readonly sharp?: ImageBitmap;
+  /** In a camera's frame: the JPEG that it was decoded from. */
+  readonly jpeg?: Uint8Array;
 }
 
 /** The sharpest picture of a raster that there is. A camera closes a sharp one soon after the next. */

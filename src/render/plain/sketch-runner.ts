@@ -5,7 +5,7 @@ import { type Journal, JournalReader } from "../../sketch/plain/journal.ts";
 import type { PlainProgram } from "../../sketch/plain/program.ts";
 import type { Moment } from "../../sketch/run/moment.ts";
 import { nameSource } from "../../sketch/run/world.ts";
-import { Sources } from "../../sketch/source/sources.ts";
+import { PastSource } from "../../sketch/plain/past-source.ts";
 import type { Source } from "../../sources/source.ts";
 import type { Size } from "../shot.ts";
 import { RealmClock } from "./clock.ts";
@@ -47,9 +47,7 @@ export class SketchRunner implements Surroundings {
   readonly #failures: unknown[] = [];
   /** Ends the wait for the sketch's code. */
   #interrupt?: (error: unknown) => void;
-  #moment!: Moment;
-  #sources: Sources | undefined;
-  #source: Source | undefined;
+  readonly #past = new PastSource();
   #parts!: { clock: RealmClock; inputs: InputPlayer; widgets: Widgets };
 
   /** A `traced` sketch's shapes go to its `trace`. `native` is as for `Density`. */
@@ -64,23 +62,16 @@ export class SketchRunner implements Surroundings {
     return feltHeat(this.#heat, this.values);
   }
 
-  /** The source at the tick being drawn. A camera's past frames and a picture that is gone give way to the present. */
   get source(): Source {
-    if (this.#source) return this.#source;
-    const { library, source } = this.#moment;
-    const isAtHand = (name: unknown): boolean =>
-      ["fractal", "text", "none"].includes(String(name)) || library.has(String(name));
-    this.#sources ??= new Sources(library);
-    return (this.#source = [this.values.source, this.values["source.second"]].every(isAtHand)
-      ? this.#sources.at(this.values, this.reader.tick)
-      : source);
+    return this.#past.source;
   }
 
   /** Draws the next frame of a moment's journal, after the setup if it is the first. */
   async step(moment: Moment): Promise<void> {
     const changes = this.reader.next(moment.state as Journal);
     const [before, set] = [this.values, Object.assign({}, ...changes.map((change) => change.set)) as Values];
-    [this.#moment, this.#source, this.values] = [moment, undefined, { ...before, ...set }];
+    this.values = { ...before, ...set };
+    this.#past.step(moment, this.values);
     const isFirst = this.reader.tick === 0;
     if (isFirst) await this.#start(changes[0].seed!);
     else stepHeat(this.#heat, this.values, nameSource(before) !== nameSource(this.values));

@@ -6,6 +6,7 @@ import type { Library } from "../../sources/media.ts";
 import type { Bounds, Source } from "../../sources/source.ts";
 import { type Eye, mixEyes, type Point } from "../eye.ts";
 import type { Values } from "../params/param.ts";
+import type { Journal } from "../plain/journal.ts";
 import type { Sketch } from "../sketch.ts";
 import { isRecord } from "./state.ts";
 import { createView, type View } from "../view.ts";
@@ -31,6 +32,8 @@ export interface Moment {
   readonly trail?: Trail<Echo>;
   /** The seconds that its clips have played, if it shows any. */
   readonly clipTime?: number;
+  /** For a plain sketch: where its clips have been. */
+  readonly clipJournal?: Journal;
   /** In a crossfade: the piece that is leaving, and how much of the picture is this one's, from 0 to 1. */
   readonly fade?: { readonly from: Moment; readonly share: number };
   /** In a loop: its length, the time at which it starts, and how far into it this moment is. */

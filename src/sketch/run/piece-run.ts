@@ -12,6 +12,7 @@ import { drifted, startGaze, stepGaze } from "../gaze.ts";
 import { feltHeat, startHeat, stepHeat } from "../heat/heat.ts";
 import { copyState, mixMoments, type Moment } from "./moment.ts";
 import type { Values } from "../params/param.ts";
+import { noteClipTime } from "../plain/clip-journal.ts";
 import { scatter } from "../heat/scatter.ts";
 import { pressedKeys, type Scene, sketchOf, withoutPresses } from "./scene.ts";
 import { layersOf } from "../params/settings.ts";
@@ -152,6 +153,7 @@ export abstract class PieceRun {
       tick: world.tick,
     });
     world.sourceName = sourceName;
+    if (this.sketch.plain) world.clipJournal = noteClipTime(world.clipJournal, world.tick, values, clipTime);
     world.stage = easeBounds(world.stage, context.source.bounds);
     try {
       this.error = this.sketch.step(world.state, context) ?? undefined;
@@ -166,7 +168,7 @@ export abstract class PieceRun {
   /** The present, for drawing. It holds the live state: pass it to `keepMoment` to outlast a step. */
   moment(): Moment {
     const [sketch, { seed, library }] = [this.#own, this];
-    const { state, stage, gaze, between } = this.#world;
+    const { state, stage, gaze, between, clipJournal } = this.#world;
     const { params: values, source, heat, time } = this.#context(this.#world);
     const now = {
       sketch,
@@ -180,6 +182,7 @@ export abstract class PieceRun {
       heat,
       time,
       clipTime: this.clipTime,
+      clipJournal,
     };
     if (!between) return now;
     const shown =

@@ -1,5 +1,7 @@
+import { cameraRaster } from "../../sources/frames.ts";
 import type { Library } from "../../sources/media.ts";
 import { type Moment } from "./moment.ts";
+import { showsCamera } from "../params/layers.ts";
 import type { Values } from "../params/param.ts";
 import { createScene, layerScenes, type Scene } from "./scene.ts";
 import type { Sketches } from "../sketch.ts";
@@ -87,9 +89,9 @@ export class Run extends PieceRun {
   override moment(): Moment {
     const moment = super.moment();
     const layers = this.layers.size > 0 && momentsOfLayers(this.layers, this.#first);
-    const trail = shownTrail(this.world.trail, this.sketch, moment.values, ({ values, world }) => {
+    const trail = shownTrail(this.world.trail, this.sketch, moment.values, ({ values, world, camera }) => {
       const echo = new Run({ ...this.scene(), values }, this.sketches, this.library, world, this);
-      echo.drive({}, this.driving.live);
+      echo.drive({}, camera ? cameraRaster(camera) : this.driving.live);
       return echo.moment();
     });
     return { ...moment, ...(layers && { layers }), ...(trail && { trail }) };
@@ -118,9 +120,10 @@ export class Run extends PieceRun {
   protected beforeSteps(rate: number): void {
     const world: World = this.world;
     if (world.trail || (this.driving.driven?.["finish.trails"] ?? this.values["finish.trails"]))
-      world.trail = stepTrail(world.trail, this.sketch, this.playing, rate, () =>
-        encodeWorld(withoutCamera({ ...world, trail: undefined }), true),
-      );
+      world.trail = stepTrail(world.trail, this.sketch, this.playing, rate, () => ({
+        world: encodeWorld(withoutCamera({ ...world, trail: undefined }), true),
+        camera: showsCamera(this.values) ? this.driving.live?.jpeg : undefined,
+      }));
     if (this.layers.size > 0) this.replaceValues(advanceLayers(this.layers, this.#first, rate));
   }
 

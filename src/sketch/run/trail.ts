@@ -33,6 +33,8 @@ export interface StoredEcho extends TrailTime {
   readonly world: Uint8Array;
   /** The files that it showed. An echo of other files is not drawn, since a scene does not keep those. */
   readonly files: string;
+  /** The camera's frame, if it showed one. */
+  readonly camera?: Uint8Array;
 }
 
 function filesOf(sketch: Sketch, values: Values): string {
@@ -59,7 +61,7 @@ export function stepTrail(
   sketch: Sketch,
   values: Values,
   speed: number,
-  encode: () => Uint8Array,
+  encode: () => Pick<StoredEcho, "world" | "camera">,
 ): Trail<StoredEcho> | undefined {
   const length = trailSeconds(values) * TICK_RATE;
   if (length <= speed) return undefined;
@@ -68,7 +70,7 @@ export function stepTrail(
   const echoes = all.filter((echo) => clock - echo.clock < KEPT_AGE && echo.files === files);
   const gap = Math.max(1 / ECHOES, MIN_GAP / length) - ROUNDING;
   if (clock - (echoes.at(-1)?.clock ?? -Infinity) >= gap)
-    echoes.push({ clock, ticks, values, files, world: encode() });
+    echoes.push({ clock, ticks, values, files, ...encode() });
   return { clock: clock + speed / length, ticks: ticks + 1, echoes };
 }
 

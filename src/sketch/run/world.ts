@@ -7,6 +7,8 @@ import type { Values } from "../params/param.ts";
 import type { ClipClock } from "../source/clip-time.ts";
 import type { GroundShares } from "../source/ground.ts";
 import type { Trackings } from "../source/sources.ts";
+import type { Journal } from "../plain/journal.ts";
+import { findEmptyFields, type KeyOrder, restoreEmptyFields } from "./empty-fields.ts";
 import { findSharedParts, joinSharedParts, type SharedPart } from "./shared-parts.ts";
 import { decodeState, encodeState } from "./state.ts";
 import { type StoredEcho, type Trail } from "./trail.ts";
@@ -25,6 +27,8 @@ export interface World {
   trackings?: Trackings;
   /** How far its clips have played. */
   clip?: ClipClock;
+  /** For a plain sketch: where its clips have been. */
+  clipJournal?: Journal;
   /** How far it has gone over to a ground that suits the picture. */
   ground?: GroundShares;
   state: unknown;
@@ -36,16 +40,21 @@ export interface World {
   trail?: Trail<StoredEcho>;
 }
 
-type StoredWorld = Omit<World, "layers"> & { shared?: SharedPart[]; layers?: Record<number, Uint8Array> };
+type StoredWorld = Omit<World, "layers"> & {
+  shared?: SharedPart[];
+  empty?: KeyOrder[];
+  layers?: Record<number, Uint8Array>;
+};
 
 const mapLayers = <From, To>(layers: Record<number, From>, map: (layer: From) => To): Record<number, To> =>
   Object.fromEntries(Object.entries(layers).map(([number, layer]) => [number, map(layer)]));
 
-/** A world without the small frame and the room that it has kept of the camera. */
-export const withoutCamera = ({ trackings, layers, ...world }: World): World => ({
+/** A world without the frames and the room that it has kept of the camera. */
+export const withoutCamera = ({ trackings, layers, trail, ...world }: World): World => ({
   ...world,
   trackings: trackings?.map((tracking) => (tracking?.source === "live" ? null : tracking)),
   layers: layers && mapLayers(layers, withoutCamera),
+  trail: trail && { ...trail, echoes: trail.echoes.map((echo) => ({ ...echo, camera: undefined })) },
 });
 
 /** The fields that are stored as they are. Their order is fixed, so that equal worlds give equal bytes. */
@@ -53,21 +62,21 @@ const FIELDS = "tick random heat stage gaze sourceName trackings ground clip sta
   " ",
 ) as (keyof World)[];
 
-/** A world as bytes. `withSharing` adds the trail and which objects are held in two places, which a hash leaves out. */
-export function encodeWorld(world: World, withSharing: boolean): Uint8Array {
-  const { state, layers, trail } = world;
+/** A world as bytes. `whole` adds what a hash leaves out: the past that only drawing reads, and the state's layout. */
+export function encodeWorld(world: World, whole: boolean): Uint8Array {
+  const { state, layers, trail, clipJournal } = world;
   const shared = findSharedParts(state);
   return encodeState({
     ...Object.fromEntries(FIELDS.map((field) => [field, world[field]])),
-    layers: layers && mapLayers(layers, (layer) => encodeWorld(layer, withSharing)),
-    trail: withSharing ? trail : undefined,
-    shared: withSharing ? shared : undefined,
+    layers: layers && mapLayers(layers, (layer) => encodeWorld(layer, whole)),
+    ...(whole && { trail, clipJournal, shared, empty: findEmptyFields(state) }),
   });
 }
 
 /** The world that `encodeWorld` wrote. */
 export function decodeWorld(bytes: Uint8Array): World {
-  const { shared = [], layers, ...world } = decodeState(bytes) as StoredWorld;
+  const { shared = [], empty = [], layers, ...world } = decodeState(bytes) as StoredWorld;
+  restoreEmptyFields(world.state, empty);
   joinSharedParts(world.state, shared);
   return layers ? { ...world, layers: mapLayers(layers, decodeWorld) } : world;
 }
