@@ -54,7 +54,7 @@ export class Composition {
     return this.#mixer.run;
   }
 
-  /** The present piece, then the one that is fading out, if any. */
+  /** The present piece, then any that are fading out. */
   get runs(): Run[] {
     return this.#mixer.runs;
   }
@@ -206,12 +206,16 @@ export class Composition {
 
   /** The whole state as bytes, with any of its parts replaced. `{ feed: null }` leaves out what the camera saw. */
   snapshot(replaced?: Partial<CompositionState>): Uint8Array {
-    return this.#encode({ ...this.#state, ...replaced }, (run) => run.snapshot(replaced?.feed !== null));
+    return this.#encode(
+      { ...this.#state, ...replaced },
+      (run) => run.snapshot(replaced?.feed !== null),
+      true,
+    );
   }
 
   /** The bytes that `hash` digests. Equal states give equal bytes. */
   fingerprint(): Uint8Array {
-    return this.#encode(this.#state, (run) => run.fingerprint());
+    return this.#encode(this.#state, (run) => run.fingerprint(), false);
   }
 
   hash(): string {
@@ -220,8 +224,11 @@ export class Composition {
 
   readonly #driven = (): Values => drivenValues(this.#state, this.#mixer);
 
-  #encode(state: CompositionState, encodeRun: (run: Run) => Uint8Array): Uint8Array {
-    return encodeState({ state, mixer: storeMixer(this.#mixer, encodeRun) } satisfies StoredComposition);
+  #encode(state: CompositionState, encodeRun: (run: Run) => Uint8Array, whole: boolean): Uint8Array {
+    return encodeState({
+      state,
+      mixer: storeMixer(this.#mixer, encodeRun, whole),
+    } satisfies StoredComposition);
   }
 
   #append(key: string, value: Uint8Array): void {

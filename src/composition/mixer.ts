@@ -11,6 +11,19 @@ import { nextRun } from "../sketch/run/next-run.ts";
 export interface Fade extends Progress {
   readonly from: Run;
   readonly driven: Values;
+  /** If it cut another crossfade short: the fainter piece of that one, which stands still, and its share then. */
+  readonly fainter?: { readonly from: Run; readonly driven: Values; readonly share: number };
+}
+
+/** The most ticks in which the fainter piece of an unfinished crossfade leaves. */
+const FAINTER_TICKS = 30;
+
+/** The picture that a crossfade is leaving. */
+function leaving({ from, fainter, done, ticks }: Fade): Moment {
+  if (!fainter) return from.moment();
+  const share = 1 - fainter.share * (1 - shareOf({ done, ticks: Math.min(ticks, FAINTER_TICKS) }));
+  // A surface keeps two trails, and would draw all three anew for each frame.
+  return { ...from.moment(), fade: { from: { ...fainter.from.moment(), trail: undefined }, share } };
 }
 
 /** What is on screen: a run, the parameters that are morphing to new values, and any run that is fading out. */
@@ -22,7 +35,7 @@ export class Mixer {
   ) {}
 
   get runs(): Run[] {
-    return this.fade ? [this.run, this.fade.from] : [this.run];
+    return [this.run, this.fade?.from, this.fade?.fainter?.from].filter((run) => run !== undefined);
   }
 
   get params(): Params {
@@ -56,24 +69,23 @@ export class Mixer {
 
   /** Cuts or fades to another mixer's contents. `driven` gives the modulated values for the run that fades out. */
   replace(next: Mixer, ticks: number, driven: () => Values): void {
-    // Two pieces show at most, so the fainter one of an unfinished crossfade is dropped.
-    const brighter = (): Pick<Fade, "from" | "driven"> =>
-      this.fade && shareOf(this.fade) < 0.5 ? this.fade : { from: this.run, driven: driven() };
-    this.fade = ticks > 0 ? { ...brighter(), done: 0, ticks } : next.fade;
+    this.fade = ticks > 0 ? { ...this.#outgoing(driven()), done: 0, ticks } : next.fade;
     [this.run, this.morphs] = [next.run, next.morphs];
   }
 
   /** Overrides some values for the next step or drawing, and gives the `live` source its frame. */
   drive(values: Values, live?: Raster): void {
     this.run.drive(values, live);
-    this.fade?.from.drive(this.fade.driven, live);
+    for (const each of [this.fade, this.fade?.fainter]) each?.from.drive(each.driven, live);
   }
 
   /** Moves on by one tick. While `frozen`, only the morphs and the fade do. */
   step(frozen: boolean): void {
-    if (!frozen) for (const run of this.runs) run.advance();
+    if (!frozen) for (const run of [this.run, this.fade?.from]) run?.advance();
     stepMorphs(this.morphs);
     if (this.fade && ++this.fade.done >= this.fade.ticks) this.fade = undefined;
+    if (this.fade?.fainter && this.fade.done >= FAINTER_TICKS)
+      this.fade = { ...this.fade, fainter: undefined };
   }
 
   /** Takes on stored morphs, apart from any that no longer suit the piece. */
@@ -84,6 +96,16 @@ export class Mixer {
 
   moment(): Moment {
     const { run, fade } = this;
-    return { ...run.moment(), ...(fade && { fade: { from: fade.from.moment(), share: shareOf(fade) } }) };
+    return { ...run.moment(), ...(fade && { fade: { from: leaving(fade), share: shareOf(fade) } }) };
+  }
+
+  /** What a new crossfade leaves. Two pieces play at most, so of an unfinished one only the brighter plays on. */
+  #outgoing(driven: Values): Omit<Fade, keyof Progress> {
+    const present = { from: this.run, driven };
+    if (!this.fade) return present;
+    const [last, share] = [{ from: this.fade.from, driven: this.fade.driven }, shareOf(this.fade)];
+    return share < 0.5
+      ? { ...last, fainter: { ...present, share } }
+      : { ...present, fainter: { ...last, share: 1 - share } };
   }
 }

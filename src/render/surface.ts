@@ -90,18 +90,23 @@ export class Surface {
     const { values } = moment;
     this.plain.begin();
     this.#painter.originals.begin();
+    if (!moment.fade) this.#outgoing = undefined;
     // Another painter cannot crossfade, so it gets only the incoming piece.
-    const fade = options.painter ? undefined : moment.fade;
-    if (!fade) this.#outgoing = undefined;
-    else {
-      await this.#finishing.draw(fade.from, options);
-      this.#outgoing = copyOf(this.canvas, this.#outgoing);
-    }
     const view = await (options.painter
       ? this.#drawLayers(moment, options)
-      : this.#finishing.draw(moment, options));
-    if (fade) crossfade(this.canvas, this.#outgoing!, fade.share);
+      : this.#drawFade(moment, options));
     if (Number(values.master) < 1) dim(this.canvas, Number(values.master));
+    return view;
+  }
+
+  /** Draws a moment over the picture that it is leaving, which may be a crossfade too. */
+  async #drawFade(moment: Moment, options: DrawOptions): Promise<View> {
+    const { fade } = moment;
+    if (!fade) return this.#finishing.draw(moment, options);
+    await this.#drawFade(fade.from, options);
+    this.#outgoing = copyOf(this.canvas, this.#outgoing);
+    const view = await this.#finishing.draw(moment, options);
+    crossfade(this.canvas, this.#outgoing, fade.share);
     return view;
   }
 

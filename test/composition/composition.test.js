@@ -113,6 +113,23 @@ test("a cue morphs numbers and colors in its time, leaves the master alone, and 
   expect(composition.run.tick).toBe(60);
 });
 
+test.each([20, 40])("a third piece %i ticks into a crossfade starts from the picture as it was", (ticks) => {
+  const sharesIn = ({ seed, fade }, all = 1) =>
+    fade ? { ...sharesIn(fade.from, all * (1 - fade.share)), [seed]: all * fade.share } : { [seed]: all };
+  const composition = begin();
+  composition.set({ seed: 2, crossfade: 1 });
+  let last = sharesIn(play(composition, ticks).moment());
+  composition.set({ seed: 3, crossfade: 2 });
+  for (let tick = 0; tick <= 120; tick++, composition.step()) {
+    if (tick === 5) reopen(composition);
+    const shares = sharesIn(composition.moment());
+    for (const seed of [1, 2, 3])
+      expect(Math.abs((shares[seed] ?? 0) - (last[seed] ?? 0))).toBeLessThan(0.02);
+    expect(composition.runs).toHaveLength(tick < 30 ? 3 : tick < 120 ? 2 : 1);
+    last = shares;
+  }
+});
+
 test("both pieces play through a crossfade, while the composition's tick keeps rising", () => {
   const composition = play(begin(), 10);
   composition.set({ piece: "other", crossfade: 1 });

@@ -3,8 +3,15 @@ import * as z from "zod/mini";
 import { HELD } from "../../composition/actions.ts";
 import { Composition } from "../../composition/composition.ts";
 import { DEFAULT_GLOBALS } from "../../composition/globals.ts";
+import type { Fade } from "../../composition/mixer.ts";
+import { valueSchema } from "../../sketch/params/value-schema.ts";
 import { morphsSchema, progressSchema } from "../../composition/morph.ts";
-import { restoreMixer, type StoredComposition, type StoredRun } from "../../composition/snapshot.ts";
+import {
+  restoreMixer,
+  storedRuns,
+  type StoredComposition,
+  type StoredRun,
+} from "../../composition/snapshot.ts";
 import { startState } from "../../composition/state.ts";
 import { TICK_RATE } from "../../sketch/clock.ts";
 import type { Values } from "../../sketch/params/param.ts";
@@ -23,10 +30,12 @@ import { type SavedScene, sceneSchema } from "./scene-file.ts";
 export const MAX_REPLAY = 60 * TICK_RATE;
 
 const storedRun = z.object({ scene: sceneSchema, world: z.instanceof(Uint8Array) });
+const leaving = z.object({ from: storedRun, driven: z.record(z.string(), valueSchema) });
+const fainter = z.optional(z.extend(leaving, { share: z.number().check(z.gte(0), z.lte(1)) }));
 const storedMixer = z.object({
   run: storedRun,
   morphs: morphsSchema,
-  fade: z.optional(z.extend(progressSchema, { from: storedRun })),
+  fade: z.optional(z.extend(progressSchema, { ...leaving.shape, fainter })),
 });
 
 /** A run from a stored one, with any state field that its sketch has gained since taken from a fresh setup. */
@@ -57,7 +66,11 @@ function resumeStored(
   const { morphs, fade } = mixer;
   mixer.morphs = {};
   mixer.resumeMorphs(morphs);
-  if (fade) mixer.fade = { ...fade, driven: fittingValues(fade.from.sketch, fade.driven) };
+  const fitted = <Side extends Pick<Fade, "from" | "driven">>(side: Side): Side => ({
+    ...side,
+    driven: fittingValues(side.from.sketch, side.driven),
+  });
+  if (fade) mixer.fade = { ...fitted(fade), fainter: fade.fainter && fitted(fade.fainter) };
   return new Composition(
     mixer,
     globals,
@@ -80,8 +93,7 @@ export function resumeSnapshot(snapshot: Uint8Array, sketches: Sketches, library
 /** The settings in a snapshot: its globals, and the values of each of its runs. */
 export function settingsIn(snapshot: Uint8Array): Values[] {
   const { state, mixer } = upgradeSnapshot(decodeState(snapshot));
-  const runs = mixer.fade ? [mixer.run, mixer.fade.from] : [mixer.run];
-  return [state.globals, ...runs.map(({ scene }) => scene.values)];
+  return [state.globals, ...storedRuns(mixer).map(({ scene }) => scene.values)];
 }
 
 function withClock(composition: Composition, { clock }: SavedScene): Composition {
@@ -123,7 +135,7 @@ function replayed({ scene, history }: SavedScene, sketches: Sketches, library: L
   return run;
 }
 
-/** Every scene whose files `resumeScene` may read: its own, those of its history, and one that is fading out. */
+/** Every scene whose files `resumeScene` may read: its own, those of its history, and any that are fading out. */
 export function scenesIn({ scene, history, snapshot }: SavedScene): Scene[] {
   if (history)
     return [
@@ -132,8 +144,8 @@ export function scenesIn({ scene, history, snapshot }: SavedScene): Scene[] {
       ...history.events.map(({ key, value }) => ({ ...scene, values: { [key]: value } })),
     ];
   try {
-    const { fade } = storedMixer.parse((decode(snapshot!) as StoredComposition).mixer);
-    return [scene, fade!.from.scene];
+    const [, ...fading] = storedRuns(storedMixer.parse((decode(snapshot!) as StoredComposition).mixer));
+    return [scene, ...fading.map((run) => run.scene)];
   } catch {
     return [scene];
   }
