@@ -1,5 +1,6 @@
 import type { Som } from "../som/index.ts";
 import { TICK_RATE } from "../sketch/clock.ts";
+import { showsCamera } from "../sketch/params/layers.ts";
 import type { Run } from "../sketch/run/run.ts";
 import { mapsIn } from "../sketch/run/state.ts";
 
@@ -28,16 +29,17 @@ export class CollapseWatch {
     if (run !== this.#run) [this.#run, this.#since] = [run, undefined];
     // Checking would mean a read-back, which costs a large map many frames.
     if (run.onGpu) return true;
-    const { state, heat } = run.moment();
-    const spreads = mapsIn(state)
-      .filter((som) => som.width * som.height > 1)
-      .map(spreadOf);
-    if (!spreads.every(Number.isFinite))
+    const [spreads, ...upper] = [run, ...run.layers.values()].map(({ state }) =>
+      mapsIn(state)
+        .filter((som) => som.width * som.height > 1)
+        .map(spreadOf),
+    );
+    if (![spreads, ...upper].flat().every(Number.isFinite))
       throw new Error("The map has collapsed: its weights are not numbers.");
-    // A camera in a dark room, or none, gives one color, and a point is then the right map of it.
-    const isPoint =
-      run.values.source !== "live" && spreads.length > 0 && spreads.every((spread) => spread < POINT);
-    const isHot = run.sketch.usesSource !== false && heat > HOT;
+    // A dark room, or a clip that has faded to black, gives one color, and a point is then the right map of it.
+    const moves = showsCamera(run.values) || run.clipTime !== undefined;
+    const isPoint = !moves && spreads.length > 0 && spreads.every((spread) => spread < POINT);
+    const isHot = run.sketch.usesSource !== false && run.moment().heat > HOT;
     this.#since = isPoint && !isHot ? (this.#since ?? run.tick) : undefined;
     if (run.tick - (this.#since ?? run.tick) >= GRACE) throw new Error("The map has collapsed to a point.");
     return !isPoint;

@@ -3,6 +3,7 @@ import { browserArguments } from "../../src/kiosk/node/kiosk-browser.ts";
 import { HangTimer } from "../../src/kiosk/node/hang-timer.ts";
 import { CollapseWatch } from "../../src/kiosk/collapse.ts";
 import { Failures } from "../../src/kiosk/failures.ts";
+import { paintClip } from "../helpers/clips.js";
 import { start } from "../helpers/sketches.js";
 
 test.each([
@@ -52,6 +53,19 @@ test("a map that is a point has collapsed only once it has stayed one while cool
   // It is cool from tick 120.
   expect([1, 130, 309].map(checkAsPoint)).toEqual([false, false, false]);
   expect(() => checkAsPoint(310)).toThrow(/collapsed/);
+});
+
+test("a map of a clip that has gone black may be a point, but no layer's may be made of other than numbers", () => {
+  const clip = paintClip("black.mp4", [0], 1, () => [0, 0, 0]);
+  const settings = { source: clip.id, "heat.cooling": 0.5, "layer.2.piece": "other" };
+  const [run, watch] = [start(settings, new Map([[clip.id, clip]])), new CollapseWatch()];
+  for (const tick of [40, 400]) {
+    run.seek(tick);
+    run.state.som.setWeights(run.state.som.weights().fill(0));
+    expect(watch.check(run)).toBe(true);
+  }
+  run.layers.get(2).state.som.weights = () => Float32Array.of(0, NaN);
+  expect(() => watch.check(run)).toThrow("not numbers");
 });
 
 test("the browser keeps its sandbox and its GPU, but for root, who cannot have the first", () => {
