@@ -3,11 +3,16 @@ import { encode } from "@msgpack/msgpack";
 import { withPrivateChunk } from "../../src/formats/scene/png-chunks.ts";
 import { FFMPEG, needProgram } from "../../src/server/programs.ts";
 import { CLIP_CHUNK, SEGMENT_FRAMES, segmentPath } from "../../src/sources/clip.ts";
+import { COLLECTION_CHUNK } from "../../src/sources/collection.ts";
 import { setSegmentReader } from "../../src/sources/frames.ts";
 import { idOf } from "../../src/sources/media-id.ts";
 import { paintPicture } from "./library.js";
 
 const stored = new Map();
+
+/** Answers a request for a segment of a painted clip, as the server would. */
+export const segmentResponse = (path) =>
+  new Response(stored.get(path), { status: stored.has(path) ? 200 : 404 });
 
 /** A clip for tests in Node, whose frames start at `times`, in seconds. `colorAt(frame, x, y)` paints them. */
 export function paintClip(name, times, seconds, colorAt, { sound, width = 16, height = 12 } = {}) {
@@ -24,6 +29,29 @@ export function paintClip(name, times, seconds, colorAt, { sound, width = 16, he
   const bytes = withPrivateChunk(frames[0], CLIP_CHUNK, encode(clip, { ignoreUndefined: true }));
   return { id: `clip-${idOf(bytes)}`, name, kind: "picture", bytes };
 }
+
+/** A folder of pictures for tests in Node. `colorAt(work, x, y)` paints them. */
+export function paintFolder(name, count, colorAt) {
+  const works = Array.from({ length: count }, (_, i) => ({
+    caption: `${name} ${i}`,
+    aspect: 4 / 3,
+    miniature: Uint8Array.from(
+      { length: 144 },
+      (_, at) => [...colorAt(i, (at >> 2) % 6, at / 24), 255][at % 4],
+    ),
+    closeUp: paintPicture("", 16, 12, (x, y) => colorAt(i, x, y)).bytes,
+    columns: [],
+  }));
+  const collection = { works, atlas: works[0].closeUp, across: Math.ceil(Math.sqrt(count)), damaged: [] };
+  const bytes = withPrivateChunk(works[0].closeUp, COLLECTION_CHUNK, encode(collection));
+  return { id: `folder-${idOf(bytes)}`, name, kind: "picture", bytes };
+}
+
+/** Small JPEGs, as a camera sends them. */
+export const cameraFrames = (count) =>
+  Array.from({ length: count }, (_, i) =>
+    Uint8Array.from(ffmpeg(".", `-f lavfi -i testsrc2=64x36 -ss ${0.4 * i} -frames:v 1 -f mjpeg -`)),
+  );
 
 /** The starts of so many frames at a steady rate. */
 export const steadyTimes = (count, fps) => Array.from({ length: count }, (_, i) => i / fps);

@@ -6,6 +6,7 @@ import { MediaLoader } from "../../src/media/media-loader.ts";
 import { openScene } from "../../src/media/open-scene.ts";
 import { createView } from "../../src/sketch/view.ts";
 import { readWorkingPng } from "../../src/sources/picture.ts";
+import { segmentResponse } from "./clips.js";
 import { library } from "./library.js";
 
 /** Stands in for the Web Worker that decodes stored pictures, which Node lacks. */
@@ -19,22 +20,24 @@ class DecodingWorker {
   terminate() {}
 }
 
-/** A loader that has the bundled font, and finds the `stored` files. */
+/** A loader that has the bundled font, and finds the `stored` files. Those may stand in for bundled ones. */
 export function createLoader(sketches, stored = []) {
   vi.stubGlobal("Worker", DecodingWorker);
   const loader = new MediaLoader(sketches, async (id) => stored.find((file) => file.id === id));
-  loader.library.set("spartan", library.get("spartan"));
+  for (const file of [library.get("spartan"), ...stored])
+    if (library.has(file.id)) loader.library.set(file.id, file);
   return loader;
 }
 
 /** A player and its handler, with frames and timers that only the test advances. Whatever crosses the link is cloned. */
-export async function startStudio(sketches, { choices, stored, ...opening } = {}) {
+export async function startStudio(sketches, { choices, stored, draws = true, ...opening } = {}) {
   let onFrame;
   let now = 0;
   vi.useFakeTimers({ toFake: ["setTimeout", "performance"] });
   onTestFinished(() => void vi.useRealTimers().unstubAllGlobals());
   vi.stubGlobal("requestAnimationFrame", (callback) => (onFrame = callback));
   vi.stubGlobal("devicePixelRatio", 1);
+  vi.stubGlobal("fetch", async (url) => segmentResponse(url));
   vi.stubGlobal(
     "ResizeObserver",
     class {
@@ -43,7 +46,7 @@ export async function startStudio(sketches, { choices, stored, ...opening } = {}
   );
   const canvas = { parentElement: { clientWidth: 160, clientHeight: 90 }, addEventListener() {} };
   const draw = vi.fn(async ({ sketch, state, values, stage }, { pointer }) => {
-    sketch.draw(null, state, { params: values, pointer });
+    if (draws) sketch.draw(null, state, { params: values, pointer });
     return createView(16 / 9, stage, values);
   });
   const loader = createLoader(sketches, stored);

@@ -1,25 +1,18 @@
 import { describe, expect, test, vi } from "vitest";
-import { RPC_FORMAT } from "../../src/formats/views.ts";
 import { TakeWriter } from "../../src/formats/take/writer.ts";
 import { cornersOf, outputParams, readOutputValue, withCorners } from "../../src/live/output/params.ts";
-import { Player } from "../../src/live/player/player.ts";
 import { readViewAddress, sliceAt } from "../../src/live/views/address.ts";
-import { Broadcaster } from "../../src/live/views/broadcaster.ts";
-import { Follower } from "../../src/live/views/follower.ts";
 import { ServerClock } from "../../src/live/views/server-clock.ts";
-import { ViewFiles } from "../../src/live/views/view-files.ts";
 import { tileOf } from "../../src/render/slice.ts";
 import { defaultsOf } from "../../src/sketch/params/param.ts";
 import { withOriginal } from "../helpers/library.js";
-import { createLoader, startStudio } from "../helpers/player.js";
+import { startStudio } from "../helpers/player.js";
 import { wavesPng } from "../helpers/show.js";
 import { sketches } from "../helpers/sketches.js";
 import { openTake, replay } from "../helpers/takes.js";
+import { DELAY, watchStudio } from "../helpers/views.js";
 
 const SETTINGS = defaultsOf(outputParams);
-const FRAME = 1000 / 60;
-/** In frames. */
-const DELAY = 9;
 const picture = (number) => ({
   id: `p${number}`,
   name: "waves.png",
@@ -27,72 +20,7 @@ const picture = (number) => ({
   bytes: wavesPng(number),
 });
 
-/** A studio and its views on one clock, with no network between them. */
-async function startStage() {
-  const studio = await startStudio(sketches, { settings: { piece: "counter" } });
-  const { player } = studio;
-  let now = 1000;
-  vi.spyOn(Date, "now").mockImplementation(() => performance.now());
-  vi.stubGlobal("requestAnimationFrame", () => {});
-  const views = [];
-  const broadcaster = new Broadcaster(
-    player,
-    () => SETTINGS,
-    (id, update) => {
-      const bytes = RPC_FORMAT.serialize(update);
-      views[id].bytes += bytes.length;
-      views[id].follower.receive(RPC_FORMAT.deserialize(bytes));
-    },
-  );
-  player.observer = broadcaster;
-  const network = { files: Promise.resolve() };
-  vi.stubGlobal("fetch", async (url) => {
-    const query = new URLSearchParams(url.split("?")[1]);
-    await network.files;
-    const bytes = await broadcaster.read(query.get("key"), Number(query.get("from")), Infinity);
-    return new Response(bytes, { status: bytes ? 200 : 404 });
-  });
-  /** The studio's hash at each frame. */
-  const hashes = [];
-
-  function join() {
-    const [id, loader] = [views.length, createLoader(sketches)];
-    const view = { bytes: 0, losses: [], loader };
-    view.follower = new Follower({
-      loader,
-      files: new ViewFiles(loader, sketches),
-      dueAt: (time) => time - (DELAY - 0.5) * FRAME,
-      mount: (composition) => new Player(composition, player.surface, player.screen),
-      onLost(error) {
-        view.losses.push(error?.message);
-        broadcaster.leave(id);
-        broadcaster.join(id);
-      },
-    });
-    views.push(view);
-    broadcaster.join(id);
-    return view;
-  }
-  async function frames(count) {
-    for (let i = 0; i < count; i++) {
-      await player.frame((now += FRAME));
-      hashes.push(player.onScreen.hash());
-      // Lets hashes and files arrive.
-      await crypto.subtle.digest("SHA-256", new Uint8Array(1));
-      for (const view of views) {
-        view.dark = view.follower.frame(now);
-        await view.follower.player?.frame(now);
-      }
-    }
-  }
-  const until = async (condition) => {
-    while (!condition()) await frames(1);
-  };
-  const isInStep = ({ follower }) =>
-    follower.player !== undefined && follower.player.composition.hash() === hashes.at(-1 - DELAY);
-  const set = (values, media) => studio.send({ type: "set", values, media });
-  return { ...studio, set, join, frames, until, isInStep, broadcaster, network };
-}
+const startStage = async () => watchStudio(await startStudio(sketches, { settings: { piece: "counter" } }));
 
 describe("a view", () => {
   test("joins at any moment, and shows each state a fixed delay later, through every kind of change", async () => {
