@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { openAsBlob } from "node:fs";
 import { stat } from "node:fs/promises";
 import { basename, dirname, resolve } from "node:path";
+import { pruneClips } from "../../server/clips/prune.ts";
 import { clipFilePath, findClip } from "../../server/clips/store.ts";
 import { cannotRead } from "../../server/failure.ts";
 import { hasVideoEnding } from "../../sources/clip.ts";
@@ -37,6 +38,7 @@ async function clipFile(
     await withImportPage({ footage }, quiet, (page) =>
       page.call("importClip", { name, files: listed, forced }),
     );
+    await pruneClips().catch(() => {});
   }
   return (await stat(clipFilePath(key))).size > 0 ? clipFilePath(key) : undefined;
 }
@@ -49,6 +51,11 @@ async function patternFile(path: string, quiet?: boolean): Promise<string | unde
   if (!frames) throw new Error(`Cannot use "${path}": it needs two or more frames, numbered without a gap.`);
   return clipFile(basename(path), dirname(path), frames, { quiet, forced: true });
 }
+
+/** Whether a path is a folder whose pictures may be the frames of a film. */
+export const isNumberedFolder = async (path: string): Promise<boolean> =>
+  !!(await stat(path).catch(() => undefined))?.isDirectory() &&
+  !!numberedFrames(picturesIn(await filesIn(path)));
 
 /**
  * The file to give a page in place of a video, numbered frames or a folder, which it cannot take whole. Any other path
