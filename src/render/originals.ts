@@ -36,7 +36,7 @@ async function adjusted(bitmap: ImageBitmap, adjust: NonNullable<Original["adjus
       rgba: new Uint8Array(read.data.buffer),
       heights: new Float32Array(),
     };
-    all.data.set(adjust(pixels).rgba, 4 * width * top);
+    all.data.set(adjust(pixels, top, height).rgba, 4 * width * top);
   }
   bitmap.close();
   return createImageBitmap(all, { premultiplyAlpha: "none" });

@@ -1,4 +1,5 @@
 import { clamp } from "../math/scalar.ts";
+import { Bilinear } from "./bilinear.ts";
 import { covering } from "./bounds.ts";
 import { costly } from "./costly.ts";
 import { lumaOf } from "./grade.ts";
@@ -34,4 +35,14 @@ const kept = new Recent<Raster>(4);
 export function masked(raster: Raster, frame: Bounds, mask: Raster): Raster {
   const key = [raster, frame.width, frame.height, mask];
   return kept.get(key, () => costly("mask", key, () => applyMask(raster, frame, mask)));
+}
+
+/** A band of a larger copy of a masked raster, made as clear as that is. It starts at the `top` of so many `rows`. */
+export function maskBand(band: Raster, cutOut: Raster, top: number, rows: number): Raster {
+  const { width, height } = band;
+  const [rgba, levels] = [band.rgba.slice(), new Bilinear(cutOut, { left: 0, top: 0, width, height: rows })];
+  for (let y = 0, alpha = 3; y < height; y++)
+    for (let x = 0; x < width; x++, alpha += 4)
+      rgba[alpha] = Math.round(levels.seek(x + 0.5, top + y + 0.5).value(cutOut.rgba, 4, 3));
+  return rasterWith({ width, height, rgba }, () => band.heights);
 }

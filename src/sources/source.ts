@@ -66,8 +66,8 @@ export interface Original {
   readonly file: Uint8Array;
   /** The part that the raster shows, in shares of the file's width and height. */
   readonly part: Bounds;
-  /** Does to some of its pixels what was done to the raster's. */
-  adjust?(this: void, pixels: Raster): Raster;
+  /** Does what was done to the raster to a band of the part, which starts at the `top` of so many `rows`. */
+  adjust?(this: void, pixels: Raster, top: number, rows: number): Raster;
 }
 
 /** A raster laid over the source's bounds, for drawing. */

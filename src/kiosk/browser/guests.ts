@@ -1,4 +1,6 @@
 import { sizesFor, thumbnailsOf } from "../../media/import/folder/collect.ts";
+import { rememberFiles } from "../../media/import/folder/originals.ts";
+import { collectionOf } from "../../sources/collection.ts";
 import { packCollection } from "../../media/import/folder/pack.ts";
 import type { Thumbnails } from "../../media/import/folder/thumbnail-worker.ts";
 import { importFile } from "../../media/import/index.ts";
@@ -14,6 +16,12 @@ import { keyOf, urlOf } from "./watch-folder.ts";
 /** Thumbnails are sized for one of these numbers of pictures, so that a new one seldom changes those of the others. */
 const ROOMS = [256, 1024, 2500, 5000];
 const LONGEST_WAIT_MS = 15_000;
+
+const readable = (file: WatchedFile) => ({
+  path: file.name,
+  size: 0,
+  read: () => fetchFile(urlOf(file), file.name),
+});
 
 /** All of the watched folder's pictures as one collection, for the pieces that take guests. */
 export class Guests {
@@ -57,10 +65,7 @@ export class Guests {
     const before = this.#made;
     const room = ROOMS.find((most) => most >= files.length) ?? files.length;
     const unread = files.filter((file) => room !== this.#room || !before?.has(keyOf(file)));
-    const read = await thumbnailsOf(
-      unread.map((file) => ({ path: file.name, size: 0, read: () => fetchFile(urlOf(file), file.name) })),
-      sizesFor(room),
-    );
+    const read = await thumbnailsOf(unread.map(readable), sizesFor(room));
     const made = new Map(files.map((file) => [keyOf(file), before?.get(keyOf(file)) ?? null]));
     unread.forEach((file, i) => made.set(keyOf(file), read[i]));
     const pictures = files.flatMap((file) => {
@@ -71,6 +76,8 @@ export class Guests {
       pictures.length > 0
         ? await importFile(new File([await packCollection(pictures)], "watched"))
         : undefined;
+    const whole = files.filter((file) => made.get(keyOf(file))).map(readable);
+    if (this.#media) rememberFiles("watched", collectionOf(this.#media)!, whole);
     [this.#made, this.#room] = [made, room];
     for (const file of unread.filter((each) => !before?.has(keyOf(each)))) {
       const refusal = made.get(keyOf(file))

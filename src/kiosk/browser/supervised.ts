@@ -2,6 +2,7 @@ import { decode, encode } from "@msgpack/msgpack";
 import type { FromPage, ToPage, Welcome } from "../protocol.ts";
 import { messageOf } from "../../math/message.ts";
 import { keepAwake } from "../../live/output/awake.ts";
+import { drawFromOriginals } from "../../media/import/folder/originals.ts";
 import { Guests } from "./guests.ts";
 import type { PlaylistPlayer } from "./playlist-player.ts";
 import { WatchFolder } from "./watch-folder.ts";
@@ -124,6 +125,7 @@ export function supervise(playlist: PlaylistPlayer, key: string): void {
   const send: Send = (sent) =>
     socket.send(encode(sent, { ignoreUndefined: true }) as Uint8Array<ArrayBuffer>);
   let folder: WatchFolder;
+  drawFromOriginals();
   socket.onmessage = async ({ data }: MessageEvent<ArrayBuffer>) => {
     const message = decode(data) as ToPage;
     if (message.type === "pictures")

@@ -2,7 +2,9 @@ import { createReadStream } from "node:fs";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { lookup } from "mrmime";
+import { readSegment } from "../../server/clips/store.ts";
 import { privateHeaders, type Route, STUDIO_ROOT } from "../../server/server.ts";
+import { originalRoutes } from "../../server/work/originals.ts";
 import { type Control, SHOW_HEADER } from "../status.ts";
 import type { Monitor } from "./monitor.ts";
 import type { Site } from "./site/gather.ts";
@@ -26,10 +28,14 @@ const sending =
   };
 
 export function showRoutes(site: Site, monitor: Monitor, folder?: FolderPoller): Record<string, Route> {
-  const files = [...site.files].map(([name, file]) => [`GET /${PLAYER}${name}`, sending(name, () => file)]);
+  const files = [...site.files].map(([name, file]) => [
+    `GET /${PLAYER}${name}`,
+    sending(name, () => (name.startsWith("clips/") ? readSegment(name) : file)),
+  ]);
   return {
     ...Object.fromEntries(files),
     [`GET /${PLAYER}`]: sending("index.html", () => site.files.get("index.html")),
+    [`GET /${PLAYER}original`]: originalRoutes()["GET /original"],
     [`GET /${PLAYER}watched`]: sending("", (url) => folder?.pathOf(url.searchParams.get("name") ?? "")),
     "GET /": sending("status.html", () => join(STUDIO_ROOT, "status.html")),
     "GET /status.json": sending("status.json", () => Buffer.from(JSON.stringify(monitor.status()))),

@@ -1,5 +1,6 @@
 import { type Crop, cropRaster, cropWindow } from "../../sources/crop.ts";
 import { survey } from "../../sources/levels.ts";
+import { maskBand } from "../../sources/mask.ts";
 import type { Media } from "../../sources/media.ts";
 import { originalIn } from "../../sources/original.ts";
 import { rasterOf } from "../../sources/picture.ts";
@@ -13,6 +14,7 @@ export function originalOf(
   picture: Media | undefined,
   crop: Crop,
   levels: Sampling,
+  unmasked: Raster,
   shown: Raster,
 ): Original | undefined {
   const file = picture && originalIn(picture.bytes)?.file;
@@ -21,11 +23,15 @@ export function originalOf(
   const whole = rasterOf(picture);
   const [plain, { left, top, width, height }] = [cropRaster(whole, crop), cropWindow(whole, crop)];
   const [across, down] = [whole.width, whole.height];
-  const shot = shown === plain ? undefined : survey(plain);
+  const shot = unmasked === plain ? undefined : survey(plain);
+  const adjust: Original["adjust"] = (pixels, first, rows) => {
+    const band = shot ? leveled(pixels, levels, undefined, shot) : pixels;
+    return shown === unmasked ? band : maskBand(band, shown, first, rows);
+  };
   const original: Original = {
     file,
     part: { left: left / across, top: top / down, width: width / across, height: height / down },
-    ...(shot && { adjust: (pixels) => leveled(pixels, levels, undefined, shot) }),
+    ...(shown !== plain && { adjust }),
   };
   originals.set(shown, original);
   return original;

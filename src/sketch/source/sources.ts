@@ -175,7 +175,10 @@ export class Sources {
             const small = now.small ? leveled(now.small, own, undefined, now.shot) : shrink(whole, TRACKED);
             return densityOf(cutOut(small), frame, own);
           };
-          const original = mask ? undefined : originalOf(this.#library.get(name), cropOf(own), own, raster);
+          // Under a mask that moves, the copy would have to be cut out for each frame.
+          const original = movingMask
+            ? undefined
+            : originalOf(this.#library.get(name), cropOf(own), own, whole, raster);
           return { raster, original, frame, weight: weight * share, density };
         });
       });

@@ -1,5 +1,5 @@
-// Finds the files that a collection's works were made from, for close-ups and prints. A page that shows a piece to
-// others, such as a site, never does.
+// Finds the files that a collection's works were made from, for close-ups and prints. A page on another
+// machine, such as a site or a view, never does.
 
 import { findLargerWith } from "../../../render/originals.ts";
 import type { Collection } from "../../../sources/collection.ts";
