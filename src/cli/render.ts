@@ -51,6 +51,7 @@ export function addRenderCommand(program: Command): void {
     .option("--codec <name>", `one of ${CODEC_NAMES.join(", ")}`)
     .option("--bitrate <Mbit/s>", `for ${codecsWith("takesBitrate")}`, between(0.1, 240))
     .option("--audio <file>", "a soundtrack, which the piece moves to")
+    .option("--follow-beat", "take the tempo and the beat from the soundtrack")
     .option(...SUPERSAMPLE)
     .addOption(
       command

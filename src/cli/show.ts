@@ -5,6 +5,7 @@ import { addOscOptions, addSettingOptions, between, BROWSER_FLAG, port, VIEWS_FL
 export const addInputOptions = (command: Command): Command =>
   command
     .option("--sound <input>", "listen to a microphone or a line in: default, or part of its name")
+    .option("--follow-beat", "take the tempo and the beat from the sound")
     .option("--camera <input>", "the camera for the live source: default, or part of its name")
     .option("--midi <file>", "take MIDI, with mappings that were saved in the studio");
 

@@ -16,7 +16,10 @@ import type { Media } from "../sources/media.ts";
 export interface RenderSubject {
   /** `piece`, `seed`, `preset` and parameters, as typed. */
   readonly settings: Values;
-  /** By a setting's key, the path of the file to fetch in place of the folder or the video that it names. */
+  /**
+   * By a setting's key, the path of the file to fetch in place of the folder or the video that it names. A folder
+   * of numbered pictures stands for itself until the page asks for it.
+   */
   readonly standIns?: Readonly<Record<string, string>>;
   readonly sceneFile?: { readonly name: string; readonly bytes: Uint8Array };
   /** A take, in place of all the rest. The page fetches it a part at a time. */
@@ -25,6 +28,7 @@ export interface RenderSubject {
   readonly carryOn: boolean;
   /** The features of a soundtrack, which the piece hears from the first frame on. */
   readonly sound?: Uint8Array;
+  readonly followBeat?: boolean;
 }
 
 export interface SubjectInfo {

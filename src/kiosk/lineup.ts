@@ -42,6 +42,7 @@ export interface ShowInputs {
   readonly sound?: string;
   /** Decibels. */
   readonly gain?: number;
+  readonly followBeat?: boolean;
   readonly camera?: string;
   readonly mirror?: boolean;
   readonly mappings?: Mapping[];

@@ -1,7 +1,11 @@
 import { expect, test } from "vitest";
+import { Composition } from "../../src/composition/composition.ts";
+import { Replay } from "../../src/composition/replay.ts";
 import { Analyzer } from "../../src/composition/sound/analyzer.ts";
-import { BeatTracker } from "../../src/inputs/sound/beat-tracker.ts";
+import { BeatTracker } from "../../src/composition/sound/beat-tracker.ts";
+import { soundScore } from "../../src/composition/sound/score.ts";
 import { Random } from "../../src/math/random.ts";
+import { start } from "../helpers/sketches.js";
 
 const RATE = 16_000;
 const sine = (hertz, t) => Math.sin(2 * Math.PI * hertz * t);
@@ -54,4 +58,17 @@ test("silence, noise and claps at chance times have no beat", () => {
     undefined,
     undefined,
   ]);
+});
+
+test("a film that follows the beat is on it from its first frame to its last", () => {
+  const [wave, frames] = [dance(133, 0.3), []];
+  const samples = Float32Array.from({ length: 12 * RATE }, (_, i) => wave(i / RATE));
+  new Analyzer(RATE, (features) => frames.push(...features)).push(samples);
+  const score = soundScore(Uint8Array.from(frames), true).filmedFrom(45);
+  const replay = new Replay(new Composition(start({ source: "live" })), score);
+  for (const tick of [1, 100, 700]) {
+    while (replay.tick < 45 + tick) replay.step();
+    const miss = replay.composition.beat - ((tick / 60 + 0.3) * 133) / 60;
+    expect(Math.abs(miss - Math.round(miss))).toBeLessThan(0.1);
+  }
 });

@@ -1,6 +1,7 @@
 import type { Score } from "../replay.ts";
 import { SILENCE, soundValues } from "../modulators/sound.ts";
 import { Analyzer, FEATURES } from "./analyzer.ts";
+import { beatOn, pulsesOf } from "./beat-tracker.ts";
 
 /** The rate that a file is decoded at for analysis. */
 export const SAMPLE_RATE = 48_000;
@@ -15,14 +16,23 @@ export async function analyze(
   return Uint8Array.from(frames);
 }
 
-/** The events that a recording would make as live input from the tick `start`, with silence before and after. */
-export function soundScore(frames: Uint8Array, start = 0): Score {
-  return {
+/** The events that a recording would make as live input from a film's start, with silence before and after. */
+export function soundScore(frames: Uint8Array, followBeat = false): Score {
+  const count = frames.length / FEATURES.length;
+  const featuresAt = (tick: number): Uint8Array =>
+    tick >= 0 && tick < count
+      ? frames.subarray(tick * FEATURES.length, (tick + 1) * FEATURES.length)
+      : SILENCE;
+  const pulses = pulsesOf(Array.from({ length: followBeat ? count : 0 }, (_, tick) => featuresAt(tick)));
+  const filmedFrom = (start: number): Score => ({
     apply(composition) {
-      const at = (composition.tick - start) * FEATURES.length;
-      const features = at >= 0 && at < frames.length ? frames.subarray(at, at + FEATURES.length) : SILENCE;
-      composition.set(soundValues(features));
+      const pulse = pulses.get(composition.tick - start);
+      composition.set({
+        ...soundValues(featuresAt(composition.tick - start)),
+        ...(pulse && { tempo: pulse.tempo, beat: beatOn(pulse, Math.max(composition.beat, pulse.phase)) }),
+      });
     },
-    filmedFrom: (tick) => soundScore(frames, tick),
-  };
+    filmedFrom,
+  });
+  return filmedFrom(0);
 }

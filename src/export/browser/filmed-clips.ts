@@ -5,10 +5,11 @@ import type { Replay } from "../../composition/replay.ts";
 import { Take } from "../../formats/take/take.ts";
 import type { Shot } from "../../render/shot.ts";
 import { TICK_RATE } from "../../sketch/clock.ts";
+import type { Journal } from "../../sketch/plain/journal.ts";
 import { framesAhead, leadingClip, type PlayingClip } from "../../sketch/run/playing-clip.ts";
 import type { Run } from "../../sketch/run/run.ts";
 import { KEPT_AGE } from "../../sketch/run/trail.ts";
-import { clipOf, isClip } from "../../sources/clip.ts";
+import { clipOf, isClip, segmentPath } from "../../sources/clip.ts";
 import { segmentOf } from "../../sources/frames.ts";
 import { Film } from "../film.ts";
 import { seekFilm } from "./record.ts";
@@ -32,6 +33,15 @@ export function segmentsAround({ runs, run, mediaIds }: Composition, { fps }: Sh
   const ticks = [-Infinity, ...Array.from({ length: back + ahead }, (_, i) => i - back)];
   const firsts = mediaIds.flatMap((id) => run.library.get(id) ?? []).map((media) => ({ media, index: 0 }));
   return [...firsts, ...framesAhead(runs, ticks)].flatMap((frame) => segmentOf(frame) ?? []);
+}
+
+/** All the segments of the clips that a composition's plain sketches have shown, since each runs through its past. */
+export function segmentsOfPlain({ runs, run: { library } }: Composition): string[] {
+  const plain = runs.flatMap((run) => [run, ...run.layers.values()]).filter(({ sketch }) => sketch.plain);
+  return [...library.values()]
+    .filter(({ id }) => plain.some(({ state }) => (state as Journal).text.includes(JSON.stringify(id))))
+    .flatMap((media) => clipOf(media) ?? [])
+    .flatMap((clip) => clip.segments.map((segment) => segmentPath(clip, segment)));
 }
 
 /** The seconds that a run's clip lasts on screen. It refuses a trim that leaves nothing. */

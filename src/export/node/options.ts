@@ -14,6 +14,7 @@ export interface RenderOptions extends SettingOptions, SliceOptions {
   readonly codec?: string;
   readonly bitrate?: number;
   readonly audio?: string;
+  readonly followBeat?: boolean;
   readonly supersample?: number;
   readonly blur?: number;
   readonly transparent?: boolean;

@@ -36,6 +36,8 @@ export interface RenderPage {
 export interface PageFiles {
   readonly take?: TakeFile;
   readonly contents: FolderContents;
+  /** The file for a folder of numbered pictures, once the page has said whether its piece shows a `whole` folder. */
+  readonly importFolder?: (folder: string, whole: boolean) => Promise<string | undefined>;
   /** The paths of a folder of pictures. */
   readonly listed?: readonly string[];
   /** The paths of the files that a clip is to be made from, by key. */
@@ -57,7 +59,7 @@ export async function openPage(
   subject: RenderSubject,
   progress: ProgressBar,
   signal: AbortSignal,
-  { take, contents, listed = [], footage, segments }: PageFiles,
+  { take, contents, listed = [], footage, segments, importFolder }: PageFiles,
   { args = [], kind }: { args?: readonly string[]; kind?: GraphicsKind } = {},
 ): Promise<RenderPage> {
   const failed = new AbortController();
@@ -95,7 +97,9 @@ export async function openPage(
     // Only what the artist typed as a setting can be asked for.
     async file(_request, response, url) {
       const key = url.searchParams.get("key")!;
-      response.end(await readInput(subject.standIns?.[key] ?? String(subject.settings[key])));
+      const [typed, standIn] = [String(subject.settings[key]), subject.standIns?.[key]];
+      const path = standIn === typed ? await importFolder!(typed, number(url, "whole") === 1) : standIn;
+      response.end(await readInput(path ?? typed));
     },
     imported: (_request, response, url) =>
       void response.end(progress.imported(url.searchParams.get("status")!, number(url, "share"))),

@@ -10,6 +10,7 @@ import { contentsFor, withSourceSketches } from "../../server/folder/folder.ts";
 import type { GraphicsKind } from "../../server/graphics.ts";
 import { checkOutputs, clearTemporaries, makeFolder } from "../../server/output.ts";
 import { STUDIO_ROOT } from "../../server/server.ts";
+import { standInFor } from "./clip-source.ts";
 import { Browsers } from "./browsers.ts";
 import { fitToClip, mayShowClip } from "./clip-length.ts";
 import { farm } from "./farm/farm.ts";
@@ -70,7 +71,9 @@ export async function renderWith(
   await clearTemporaries(options.output);
   if (options.farmCommand && options.farm === undefined) throw new Error("--farm-command needs --farm.");
   const distributor = options.farm === undefined ? options.split && split : farm(options.farm);
-  await runRender(format, subject, options, distributor || undefined, { take, contents });
+  const importFolder = (folder: string, asCollection: boolean) =>
+    standInFor(folder, { quiet: options.quiet, asCollection });
+  await runRender(format, subject, options, distributor || undefined, { take, contents, importFolder });
 }
 
 /** Renders a subject, with progress shown, interruptions handled and every browser closed afterward. */

@@ -35,12 +35,13 @@ export async function withSoundFeatures(
   subject: RenderSubject,
   options: RenderOptions,
 ): Promise<[RenderSubject, RenderOptions]> {
+  if (options.followBeat && !options.audio) throw new Error("--follow-beat needs --audio.");
   if (!options.audio || subject.take) return [subject, options];
   await checkSoundtrack(options.audio, "mov");
   const sound = await analyze(decode(options.audio, options.seconds ?? MAX_SECONDS));
   const seconds = options.seconds ?? sound.length / FEATURES.length / TICK_RATE;
   return [
-    { ...subject, sound },
+    { ...subject, sound, followBeat: options.followBeat },
     { ...options, seconds },
   ];
 }

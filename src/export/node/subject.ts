@@ -11,10 +11,10 @@ import { readSettings } from "../../server/setting-flags.ts";
 import { PICTURE_KEYS } from "../../sketch/source/clip-time.ts";
 import { takesFolder } from "../../sources/folder-files.ts";
 import { hasVideoEnding } from "../../sources/clip.ts";
-import { standInFor } from "./clip-source.ts";
+import { isNumberedFolder, standInFor } from "./clip-source.ts";
 import { BUNDLED } from "./folder-source.ts";
 import type { RenderOptions } from "./options.ts";
-import { FIRST_SOURCE, keyInLayer, splitLayerKey } from "../../sketch/params/layers.ts";
+import { FIRST_SOURCE, splitLayerKey } from "../../sketch/params/layers.ts";
 
 const BUILT_IN = Object.keys(import.meta.glob(["../../../sketches/*.{ts,js}", "!**/index.ts"])).map((path) =>
   basename(path).slice(0, -3),
@@ -35,13 +35,13 @@ export async function readSubject(
   const settings = readSettings(options);
   const standIns: Record<string, string> = {};
   for (const [key, path] of Object.entries(settings)) {
-    const [layer, own] = splitLayerKey(key);
+    const [, own] = splitLayerKey(key);
     const isName = [...BUNDLED, ...sourceParams["source.second"].options, FIRST_SOURCE].includes(path);
     const isPicture =
       PICTURE_KEYS.includes(own) || takesFolder(key) || (hasVideoEnding(path) && own !== "text.words");
     if (!isPicture || isName || isSketchPath(path)) continue;
-    const asCollection = (layer > 1 ? settings[keyInLayer(layer, "piece")] : input) === "wall";
-    const standIn = await standInFor(path, { quiet: options.quiet, asCollection });
+    // Whether numbered pictures are a film depends on the piece, which only the page has.
+    const standIn = (await isNumberedFolder(path)) ? path : await standInFor(path, { quiet: options.quiet });
     if (standIn) standIns[key] = standIn;
   }
   const carryOn = options.continue ?? false;

@@ -24,6 +24,7 @@ export async function findTake(path: string): Promise<TakeFile | undefined> {
 export async function fitToTake(file: TakeFile, options: RenderOptions): Promise<RenderOptions> {
   const flag = REFUSED.find((name) => options[name] !== undefined);
   if (flag) throw new Error(`--${flag} does not apply to a take, which plays exactly as it was performed.`);
+  if (options.followBeat) throw new Error("A take has its own beat, so it takes no --follow-beat.");
   if (options.split || options.farm !== undefined)
     throw new Error(
       "Jobs do not carry a take. Copy it to each machine, render --frames there, and join the parts.",

@@ -4,7 +4,7 @@ import type { ControllerState } from "../controller-state.ts";
 import { capture, load } from "../devices.ts";
 import { type Input, type InputContext, isStepping, onAbort } from "../input.ts";
 import { readInputFile } from "../stored-files.ts";
-import { BeatTracker, type Pulse } from "./beat-tracker.ts";
+import { beatOn, BeatTracker, type Pulse } from "../../composition/sound/beat-tracker.ts";
 import tapUrl from "./tap.ts?worker&url";
 
 /** The browser's voice processing would flatten music. */
@@ -52,9 +52,10 @@ async function listen(audio: AudioContext, context: InputContext): Promise<Audio
 }
 
 /** Sets the tempo, and moves the beat by less than half a beat so that it falls with the music's. */
-function follow(controller: ControllerState, { tempo, phase }: Pulse): void {
+function follow(controller: ControllerState, pulse: Pulse): void {
+  const { tempo } = pulse;
   const hasChanged = Math.abs(tempo - Number(controller.value("tempo"))) > TEMPO_JITTER;
-  controller.set({ beat: Math.round(controller.beat - phase) + phase, ...(hasChanged && { tempo }) });
+  controller.set({ beat: beatOn(pulse, controller.beat), ...(hasChanged && { tempo }) });
 }
 
 /** A microphone, a line in or a file. */

@@ -13,6 +13,7 @@ import { loadGpu } from "../../media/gpu.ts";
 import { needGpu } from "../../som/backend.ts";
 import type { Player } from "../player/player.ts";
 import { Recorder, type Recording } from "./recorder.ts";
+import { needClips } from "../../media/clips/missing.ts";
 import type { MediaLoader } from "../../media/media-loader.ts";
 
 /** How far ahead of a replay its events are fetched, in ticks. */
@@ -107,6 +108,7 @@ export class Takes {
   }
 
   async #watch(take: Take): Promise<void> {
+    await needClips(take.library.values());
     if (take.onGpu) await loadGpu().then(needGpu);
     if (take.warning) this.complain(take.warning);
     this.#watched = { take, replay: await take.play(this.loader.sketches) };

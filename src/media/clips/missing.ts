@@ -36,3 +36,13 @@ export async function missingClips(
   }
   return missing;
 }
+
+/** Refuses a take whose clips are not all on this machine, before any of it is played. */
+export async function needClips(files: Iterable<Media>): Promise<void> {
+  for (const file of files)
+    if (clipOf(file) && !(await isStored(clipOf(file)!)))
+      throw new Error(
+        `${describeMissing(file.name)} Copy clips/${clipOf(file)!.folder} from the work folder of the machine ` +
+          "that recorded the take, or drop the clip on the studio.",
+      );
+}

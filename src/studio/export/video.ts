@@ -17,7 +17,8 @@ import { ServerEncoder } from "./server-encoder.ts";
 import { readSoundtrack } from "./sound.ts";
 import { type Exporter, readPicture, type Task, withFrameDrawer } from "./task.ts";
 import { VIDEO_FORMATS } from "./video-formats.ts";
-import { showsCamera } from "../../sketch/params/layers.ts";
+import { needsCamera } from "../../composition/camera-use.ts";
+import { storedInputs } from "../../inputs/settings.ts";
 
 const BLUR_MOMENTS = 8;
 
@@ -35,7 +36,7 @@ function film(
   encoder: FrameEncoder,
   features: Uint8Array = new Uint8Array(),
 ): Promise<number> {
-  const replay = new Replay(origin, soundScore(features));
+  const replay = new Replay(origin, soundScore(features, storedInputs.values.followBeat));
   return withFrameDrawer(replay, shot, async (draw, film) => {
     const scan = features.length > 0 || isModulated(origin) ? scanFlashes(replay, shot, signal) : undefined;
     let last: Canvas;
@@ -103,8 +104,7 @@ function readShot(form: FormData): Shot {
 
 /** A film, streamed to the work folder. If the server stops, the film is drawn again as a download. */
 export const exportVideo: Exporter = async (task) => {
-  const { values } = task.origin.run;
-  if (showsCamera(values))
+  if (needsCamera(task.origin.run.values, task.origin.globals))
     throw new Error(
       "A video is drawn frame by frame, which a camera cannot wait for. Record a take under Perform, and render that.",
     );

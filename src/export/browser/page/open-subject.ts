@@ -7,13 +7,13 @@ import type { Warn } from "../../../formats/scene/fit.ts";
 import { readSceneFile } from "../../../formats/scene/scene-file.ts";
 import { Take } from "../../../formats/take/take.ts";
 import { catalog, openCatalog } from "../../../media/catalog.ts";
-import { MissingClip } from "../../../media/clips/missing.ts";
+import { MissingClip, needClips } from "../../../media/clips/missing.ts";
 import { loadGpu } from "../../../media/gpu.ts";
 import { importAs } from "../../../media/import/index.ts";
 import { MediaLoader } from "../../../media/media-loader.ts";
 import { openScene, WithheldFiles } from "../../../media/open-scene.ts";
 import type { Values } from "../../../sketch/params/param.ts";
-import { paramsOf, readValues } from "../../../sketch/params/settings.ts";
+import { layersOf, paramsOf, readValues } from "../../../sketch/params/settings.ts";
 import { USE_CPU } from "../../../sketch/run/fallback.ts";
 import { namesValues, sketchFor } from "../../../sketch/run/scene.ts";
 import { type Sketch } from "../../../sketch/sketch.ts";
@@ -38,7 +38,8 @@ async function importFiles(sketch: Sketch, settings: Values, library: Map<string
     if (declared.kind !== "media" || declared.options.includes(name) || isListed(name) || library.has(name))
       continue;
 
-    const response = await post("file", { key: typed }).catch((error: Error) => {
+    const whole = Number(layersOf(sketch).get(splitLayerKey(key)[0])!.showsFolder === true);
+    const response = await post("file", { key: typed, whole }).catch((error: Error) => {
       const bundled = catalog.media.filter(({ kind }) => kind === declared.accepts).map(({ id }) => id);
       const names = [...bundled, ...declared.options].join(", ");
       throw new Error(
@@ -71,6 +72,7 @@ async function openTake({ name, size }: NonNullable<RenderSubject["take"]>, warn
   const read = async (from: number, to: number): Promise<Uint8Array> =>
     new Uint8Array(await (await post("take", { from, to })).arrayBuffer());
   const take = await Take.open({ name, size, read });
+  await needClips(take.library.values());
   if (take.onGpu) await loadGpu().then(needGpu);
   if (take.warning) warn(take.warning);
   return take.play(sketches);
@@ -106,5 +108,5 @@ export async function openSubject(subject: RenderSubject, warn: Warn): Promise<R
   }).catch(askForFiles);
   if (composition.run.fallback) throw new GpuRefusal(`${composition.run.fallback} ${USE_CPU}`);
   if (usesGpu(composition)) needGpu();
-  return new Replay(composition, subject.sound && soundScore(subject.sound));
+  return new Replay(composition, subject.sound && soundScore(subject.sound, subject.followBeat));
 }

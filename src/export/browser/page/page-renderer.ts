@@ -30,7 +30,7 @@ import { importAs } from "../../../media/import/index.ts";
 import { type ClipJob, type ClipProgress, importClip } from "../../../media/import/clip/index.ts";
 import { clipSoundOf } from "../clip-sound.ts";
 import type { Composition } from "../../../composition/composition.ts";
-import { clipSeconds, segmentsAround, showsClips, soundingClip } from "../filmed-clips.ts";
+import { clipSeconds, segmentsAround, segmentsOfPlain, showsClips, soundingClip } from "../filmed-clips.ts";
 import { findHeldFrames, holdingFrames, isModulated, shownFrames } from "../flashes.ts";
 import { slicedTarget } from "../sliced-target.ts";
 import { writeStill } from "../still-file.ts";
@@ -38,7 +38,7 @@ import type { Breeding } from "../../variations/relatives.ts";
 import { findSeries, type Series } from "../../variations/series.ts";
 import { post } from "./command-link.ts";
 import { openSubject, usesGpu } from "./open-subject.ts";
-import { showsCamera } from "../../../sketch/params/layers.ts";
+import { needsCamera } from "../../../composition/camera-use.ts";
 
 const READERS: Readonly<Record<FrameFormat, (shot: Shot) => PixelReader>> = {
   yuv420p: yuvReader,
@@ -82,7 +82,7 @@ export class PageRenderer implements PageApi {
       identity: JSON.stringify([
         run.scene(),
         composition.hash(),
-        subject.sound && hashOf(subject.sound),
+        subject.sound && [hashOf(subject.sound), subject.followBeat],
         pieces.map((id) => catalog.status.versions[id]),
         composition.mediaIds.map(
           (id) => run.library.has(id) && hashOf(hashedPart(run.library.get(id)!.bytes)),
@@ -102,7 +102,7 @@ export class PageRenderer implements PageApi {
         ...warnings,
         ...new Set(layers.flatMap(({ values }) => new Sources(run.library).warnings(values))),
       ],
-      live: !take && showsCamera(run.values),
+      live: !take && needsCamera(run.values, composition.globals),
       clipSeconds: take ? undefined : clipSeconds(run),
       hasClipSound: !!soundingClip(this.#origin),
       inexact: !take && this.#onGpu,
@@ -136,8 +136,10 @@ export class PageRenderer implements PageApi {
   async planJob(shot: Shot, frame: number, to: number): ReturnType<PageApi["planJob"]> {
     await this.reach(shot, frame);
     const [film, segments] = [this.#film, new Set<string>()];
-    const note = (composition: Composition): void =>
-      segmentsAround(composition, shot).forEach((address) => segments.add(address));
+    const note = (composition: Composition): void => {
+      for (const address of [...segmentsAround(composition, shot), ...segmentsOfPlain(composition)])
+        segments.add(address);
+    };
     [this.#origin.composition, film.composition].forEach(note);
     film.onStep = note;
     const checkpoint = await film.jobCheckpoint(this.#shown(frame), this.#shown(to), this.#onGpu);

@@ -26,6 +26,7 @@ const flags = z.object({
   overlap: z.optional(z.number()),
   gamma: z.optional(z.number()),
   hardEdges: z.optional(z.boolean()),
+  followBeat: z.optional(z.boolean()),
   allowFlashes: z.optional(z.boolean()),
 });
 

@@ -20,7 +20,13 @@ export async function part(path: string, local: { quiet?: boolean; browserFlag?:
     frames: `${from}:${to}`,
     ...local,
   };
-  const subject = { settings: {}, sceneFile: { name: basename(path), bytes: scene }, carryOn: true, sound };
+  const subject = {
+    settings: {},
+    sceneFile: { name: basename(path), bytes: scene },
+    carryOn: true,
+    sound,
+    followBeat: flags.followBeat,
+  };
   // The id in a version 1 job is a hash of that release's code, which no later one can work out again.
   const filmId = job.somscapeJob === 1 ? work : undefined;
   try {

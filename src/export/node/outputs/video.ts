@@ -42,7 +42,7 @@ async function pickEncoder(
 
 /** MP4, WebM or QuickTime. */
 export const video = (container: Container): OutputWriter => ({
-  flags: [...FILM_FLAGS, "codec", "bitrate", "audio", "transparent", "split"],
+  flags: [...FILM_FLAGS, "codec", "bitrate", "audio", "followBeat", "transparent", "split"],
   async render(context) {
     const { options, output, signal } = context;
     const shot = readShot(options);

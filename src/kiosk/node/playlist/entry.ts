@@ -18,7 +18,8 @@ import { type Sketch, type Sketches } from "../../../sketch/sketch.ts";
 import { type Item, pathIn } from "./playlist.ts";
 import type { Scenes } from "./scenes.ts";
 import { sha256 } from "../../../server/checksum.ts";
-import { showsCamera, splitLayerKey } from "../../../sketch/params/layers.ts";
+import { needsCamera } from "../../../composition/camera-use.ts";
+import { splitLayerKey } from "../../../sketch/params/layers.ts";
 
 /** What an item is read against. `keep` gives a file, by its path or its bytes, an address on the site. */
 export interface EntryContext {
@@ -71,13 +72,18 @@ async function takeOutFiles(
   return files;
 }
 
-/** Refuses a camera that the show may not open, and warns of sound that it will not hear. */
+/** Refuses a camera that the show may not open, and warns of sound that it will not hear. A clip has its own. */
 function checkInputs(subject: string, values: Values, globals: Values, { inputs, warn }: EntryContext): void {
-  if (!inputs?.camera && showsCamera(values))
+  if (!inputs?.camera && needsCamera(values, globals))
     throw new Error(
       'Its source is the camera. Allow that with --camera default, or with "camera: default" under a playlist\'s "inputs".',
     );
-  if (!inputs?.sound && Object.keys(globals).some((key) => /^sound\.\d/.test(key) && globals[key] !== ""))
+  const hasClip = Object.values(values).some((id) => isClipId(id) || hasVideoEnding(String(id)));
+  if (
+    !inputs?.sound &&
+    !hasClip &&
+    Object.keys(globals).some((key) => /^sound\.\d/.test(key) && globals[key] !== "")
+  )
     warn(`"${subject}" is set to follow sound, and will hear none. Add --sound default.`);
 }
 
@@ -141,8 +147,7 @@ export async function readEntry(item: Item, context: EntryContext): Promise<Entr
     scene: carryOn ? base! : scene,
     globals: context.playableOnly ? playable(all, context.inputs) : all,
   };
-  const hasClip = Object.values(played.scene.values).some((id) => isClipId(id) || hasVideoEnding(String(id)));
-  checkInputs(subject, played.scene.values, hasClip ? {} : played.globals, context);
+  checkInputs(subject, played.scene.values, played.globals, context);
   const needs = needsOf(sketches, played);
   const media = saved?.media.filter(({ id }) => needs.media.includes(id)) ?? [];
   media.forEach(context.keepFrames);

@@ -12,6 +12,7 @@ import type { YamlField } from "./yaml-field.ts";
 /** The flags that name devices. */
 export interface InputOptions extends OscFlags {
   readonly sound?: string;
+  readonly followBeat?: boolean;
   readonly camera?: string;
   readonly midi?: string;
 }
@@ -34,10 +35,14 @@ function readDevice(text: string): string {
 
 /** A playlist's `inputs`. `pathOf` finds a file from the playlist's folder. */
 export async function readInputs(typed: YamlField, pathOf: (typed: string) => string): Promise<ShowInputs> {
-  const fields = typed.fields(["sound", "gain", "camera", "mirror", "midi"], " OSC is the --osc flag.");
+  const fields = typed.fields(
+    ["sound", "gain", "beat", "camera", "mirror", "midi"],
+    " OSC is the --osc flag.",
+  );
   return {
     sound: fields.sound?.text(readDevice),
     gain: fields.gain?.text((text) => Number(readValue("gain", param.int(0, GAINS), text))),
+    followBeat: fields.beat?.text((text) => readValue("beat", param.boolean(false), text) === true),
     camera: fields.camera?.text(readDevice),
     mirror: fields.mirror?.text((text) => readValue("mirror", param.boolean(true), text) === true),
     mappings: await fields.midi?.within(() => readMappingsAt(fields.midi!.text(pathOf))),
@@ -52,9 +57,12 @@ export async function inputsOf(
   const given = Object.entries({
     ...listed,
     ...(flags.sound !== undefined && { sound: readDevice(flags.sound) }),
+    ...(flags.followBeat && { followBeat: true }),
     ...(flags.camera !== undefined && { camera: readDevice(flags.camera) }),
     ...(flags.midi !== undefined && { mappings: await readMappingsAt(flags.midi) }),
   }).filter(([, value]) => value !== undefined && value !== "off");
+  const { followBeat, sound }: ShowInputs = Object.fromEntries(given);
+  if (followBeat && !sound) throw new Error("Following the beat needs a sound input. Add --sound default.");
   return given.length > 0 || flags.osc !== undefined ? Object.fromEntries(given) : undefined;
 }
 

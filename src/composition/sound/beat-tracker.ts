@@ -1,7 +1,8 @@
 // Finds a steady tempo from the autocorrelation of the onset strength, and the beat's phase by folding the same
 // signal at that period.
 
-import type { SoundFeatures } from "../../composition/sound/analyzer.ts";
+import type { SoundFeatures } from "./analyzer.ts";
+import { exp, log } from "../../math/portable.ts";
 import { lerp } from "../../math/scalar.ts";
 import { TICK_RATE } from "../../sketch/clock.ts";
 
@@ -51,12 +52,27 @@ function findPulse(rises: readonly number[]): Pulse | undefined {
   const strengths = rises.map((rise, i) => 2 * rise + (rises[i - 1] ?? 0) + (rises[i + 1] ?? 0));
   const correlations = autocorrelate(strengths);
   const fit = (tempo: number): number => meanEvery(correlations, periodOf(tempo), periodOf(tempo));
-  const prior = (tempo: number): number => Math.exp(-0.5 * Math.log2(tempo / TEMPO.usual) ** 2);
+  const octaves = (tempo: number): number => log(tempo / TEMPO.usual) / Math.LN2;
+  const prior = (tempo: number): number => exp(-0.5 * octaves(tempo) * octaves(tempo));
   const tempo = best(TEMPO.min, TEMPO.max, TEMPO.step, (each) => fit(each) * prior(each));
   if (!(fit(tempo) > MIN_CORRELATION * correlations[0])) return undefined;
   const period = periodOf(tempo);
   const since = best(0, period, 0.25, (ticks) => meanEvery(strengths, ticks, period));
   return { tempo: Number(tempo.toFixed(1)), phase: since / period };
+}
+
+/** The beat that falls with a pulse, less than half a beat from this one. */
+export const beatOn = ({ phase }: Pulse, beat: number): number => Math.round(beat - phase) + phase;
+
+/** The pulse of a recording at each of its seconds. It looks ahead, and so has one from the start. */
+export function pulsesOf(ticks: readonly SoundFeatures[]): Map<number, Pulse> {
+  const [tracker, pulses] = [new BeatTracker(), new Map<number, Pulse>()];
+  ticks.forEach((features, tick) => {
+    const pulse = tracker.push(features);
+    const phase = pulse && pulse.phase - (SHORTEST - 1) / periodOf(pulse.tempo);
+    if (pulse) pulses.set(tick + 1 - SHORTEST, { ...pulse, phase: phase! - Math.floor(phase!) });
+  });
+  return pulses;
 }
 
 /** Follows the beat of some music. */
