@@ -18,6 +18,7 @@ import { cameraFrames, paintClip, paintFolder, segmentResponse, steadyTimes } fr
 import { areFinite, frameOf, marksOf } from "../helpers/frames.js";
 import { library, paintPicture } from "../helpers/library.js";
 import { createLoader, startStudio } from "../helpers/player.js";
+import { smallest } from "../helpers/smallest.js";
 import { openTake } from "../helpers/takes.js";
 import { watchStudio } from "../helpers/views.js";
 
@@ -60,12 +61,9 @@ const cases = all.filter(({ quick }) => quick || process.env.MATRIX === "full");
 
 /** A piece at its smallest. As an upper layer it has trails too, and lies over a slow weave. */
 function settingsOf({ piece, sketch, fine, kind, layer }) {
-  const sizes = Object.entries(sketch.params).filter(([, each]) => each.kind === "int" && each.restart);
   const own = {
-    ...Object.fromEntries(
-      sizes.map(([key, { min, default: usual }]) => [key, Math.min(Math.max(min, 8), usual)]),
-    ),
-    ...(sketch.isFine && { fine, backend: "cpu" }),
+    ...smallest(sketch),
+    ...(sketch.isFine && { fine }),
     ...("mosaic" in sketch.params && { mosaic: "photo" }),
     ...SOURCES[kind],
   };
@@ -93,7 +91,7 @@ async function filmed(origin, shot, from, to, checkpoint) {
     await film.load(frame);
     const moment = film.moment(frame);
     frames.push(frameOf(moment));
-    if (frame === 1) expect(areFinite(marksOf(moment)), "its marks are finite").toBe(true);
+    expect(frame !== 1 || areFinite(marksOf(moment)), "its marks are finite").toBe(true);
   }
   return { frames, checkpoint: reached };
 }
@@ -164,8 +162,11 @@ test.each(cases)("$piece (fine: $fine) on $kind, in layer $layer", async (given)
   for (let tick = 0; tick < 4; tick++) show.player.step();
   const checkpoint = decode(encode(show.save(), { ignoreUndefined: true }));
   const resumed = (await startShow(studio, writeSceneFile(saved), checkpoint)).player.composition;
-  if (isCamera)
-    expect([checkpoint.snapshot, resumed.run.values]).toEqual([undefined, show.player.run.values]);
-  else expect(shown(resumed), "a checkpoint").toBe(shown(show.player.composition));
+  // A show keeps only the settings of a piece on the camera.
+  const checked = (each) => (isCamera ? each.run.values : shown(each));
+  expect([checked(resumed), !checkpoint.snapshot], "a checkpoint").toEqual([
+    checked(show.player.composition),
+    isCamera,
+  ]);
   expect(seen.problems).toEqual([]);
 });
