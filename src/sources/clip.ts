@@ -27,6 +27,8 @@ const schema = z
     times: z.array(z.number()).check(z.minLength(1)),
     /** Each is a MessagePack array of JPEGs, with a PNG for any frame that has clear pixels. */
     segments: z.array(hash),
+    /** Whether it was shot in color, and so keeps its colors. Otherwise faint ones are brought up or toned. */
+    colored: z.optional(z.boolean()),
     sound: z.optional(
       z.object({
         rate: z.int().check(z.positive()),

@@ -18,6 +18,8 @@ export interface Levels {
   readonly white: number;
   /** Above 1, it lightens the middle tones. */
   readonly gamma: number;
+  /** Fits only the tones: faint colors are neither brought up nor toned. */
+  readonly keepColors?: boolean;
   /** The tones to fit, if not the raster's own: those of the shot that it is a frame of. */
   readonly shot?: Survey;
 }
@@ -64,14 +66,15 @@ function fitCurve(counts: Float64Array): Float64Array {
 const MARGIN = 1536;
 
 /** A raster with other levels. Its heights follow its tones. */
-function applyLevels(raster: Raster, { auto, toning, black, white, gamma, shot }: Levels): Raster {
+function applyLevels(raster: Raster, levels: Levels): Raster {
+  const { auto, toning, black, white, gamma, keepColors, shot } = levels;
   const { counts, chroma } = shot ?? survey(raster);
   const fitted = fitCurve(counts).map((tone, bin) => lerp(bin / 255, tone, auto));
   const manual = (tone: number): number => pow(clamp((tone - black) / (white - black || 1e-9)), 1 / gamma);
 
   // A pixel's color is its luma plus a difference in each channel, and the two are adjusted apart, which keeps its hue.
-  const vivid = lerp(1, clamp(48 / (chroma + 1), 1, 1.7), auto * smoothstep(3, 10, chroma));
-  const toned = toning * (1 - smoothstep(12, 26, chroma));
+  const vivid = keepColors ? 1 : lerp(1, clamp(48 / (chroma + 1), 1, 1.7), auto * smoothstep(3, 10, chroma));
+  const toned = keepColors ? 0 : toning * (1 - smoothstep(12, 26, chroma));
   // Toning takes the place of a faint color, such as sepia, which would muddy it.
   const kept = 1 - 0.7 * toned;
   const gains = fitted.map((tone, bin) => kept * Math.max(vivid, (255 * tone + 32) / (bin + 32)));

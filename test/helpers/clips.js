@@ -15,7 +15,7 @@ export const segmentResponse = (path) =>
   new Response(stored.get(path), { status: stored.has(path) ? 200 : 404 });
 
 /** A clip for tests in Node, whose frames start at `times`, in seconds. `colorAt(frame, x, y)` paints them. */
-export function paintClip(name, times, seconds, colorAt, { sound, width = 16, height = 12 } = {}) {
+export function paintClip(name, times, seconds, colorAt, { sound, colored, width = 16, height = 12 } = {}) {
   const folder = idOf(Buffer.from(name));
   const frames = times.map((_, i) => paintPicture("", width, height, (x, y) => colorAt(i, x, y)).bytes);
   const segments = [];
@@ -25,7 +25,14 @@ export function paintClip(name, times, seconds, colorAt, { sound, width = 16, he
     stored.set(segmentPath({ folder }, idOf(bytes)), bytes);
   }
   setSegmentReader((path) => stored.get(path));
-  const clip = { folder, seconds, times: times.map((time) => Math.round(1000 * time)), segments, sound };
+  const clip = {
+    folder,
+    seconds,
+    times: times.map((time) => Math.round(1000 * time)),
+    segments,
+    colored,
+    sound,
+  };
   const bytes = withPrivateChunk(frames[0], CLIP_CHUNK, encode(clip, { ignoreUndefined: true }));
   return { id: `clip-${idOf(bytes)}`, name, kind: "picture", bytes };
 }

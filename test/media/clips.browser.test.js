@@ -74,6 +74,8 @@ test("clips as phones, cameras and editors write them come in upright, in their 
     const { width, height, rgba } = rasterOfFrame({ media, index: 1 });
     expect([width, height], name).toEqual(size);
     expect(clipOf(media).times, name).toEqual(times);
+    // The halves are equally light, and the key leaves only one.
+    expect(clipOf(media).colored, name).toBe(name !== "keyed.mov");
     const corners = [...rgba.subarray(0, 4), ...rgba.subarray(-4)];
     [...LEFT, 255, ...last].forEach((level, i) => expect(Math.abs(corners[i] - level), name).toBeLessThan(7));
   }

@@ -1,6 +1,8 @@
 import { meanColor, Random, toRgb } from "somscape";
 import { expect, test } from "vitest";
 import { Sources } from "../../src/sketch/source/sources.ts";
+import { colorSpread, MONOCHROME_SPREAD } from "../../src/sources/monochrome.ts";
+import { paintClip } from "../helpers/clips.js";
 import { library, paintPicture } from "../helpers/library.js";
 
 const gray = (level) => [level, level, level];
@@ -57,6 +59,23 @@ test("toning makes a gray picture's shadows blue and its lights warm, and leaves
   expect(shadow[2] - shadow[0]).toBeGreaterThan(30);
   expect(light[0] - light[2]).toBeGreaterThan(30);
   expect(rgbAt({ source: "panda", "source.toning": 1 }, 120)).toEqual(rgbAt({ source: "panda" }, 120));
+});
+
+test("a clip in color keeps its colors, however faint, and any other is toned", () => {
+  const toned = (colored) => {
+    const clip = paintClip(`white ${colored}`, [0], 1, () => [190, 186, 184], { colored });
+    const values = { source: clip.id, "source.auto": 1, "source.toning": 1 };
+    return toRgb(meanColor(new Sources(new Map([[clip.id, clip]])).at(values, 0, undefined, [], 0)));
+  };
+  expect(toned(true)).toEqual([190, 186, 184]);
+  for (const [red, , blue] of [toned(false), toned(undefined)]) expect(red - blue).toBeGreaterThan(60);
+});
+
+test("gray and sepia count as monochrome, and two faint colors of one tone do not", () => {
+  const spread = (colorOf) => colorSpread(Array.from({ length: 200 }, (_, i) => [...colorOf(i), 255]).flat());
+  expect(spread(gray)).toBe(0);
+  expect(spread((i) => [1.25 * i, i, 0.6 * i].map(Math.round))).toBeLessThan(MONOCHROME_SPREAD);
+  expect(spread((i) => (i % 2 ? [i + 8, i + 2, i] : [i, i + 4, i + 8]))).toBeGreaterThan(MONOCHROME_SPREAD);
 });
 
 test("auto tones tell a night's shadows apart, and calm a speckled picture", () => {

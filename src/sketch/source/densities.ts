@@ -1,7 +1,7 @@
 import { costly } from "../../sources/costly.ts";
 import { Density, sortCells, type SortedCells } from "../../sources/density.ts";
 import { fitTones } from "../../sources/fit-tones.ts";
-import { type Survey, withLevels } from "../../sources/levels.ts";
+import { type Levels, type Survey, withLevels } from "../../sources/levels.ts";
 import { localContrast } from "../../sources/local-contrast.ts";
 import { Recent } from "../../sources/recent.ts";
 import type { Bounds, Raster } from "../../sources/source.ts";
@@ -34,7 +34,7 @@ export interface Measures {
 }
 
 type DensitySettings = ValuesOf<typeof sourceParams>;
-export type Sampling = Pick<DensitySettings, (typeof MEASURED)[number]>;
+export type Sampling = Pick<DensitySettings, (typeof MEASURED)[number]> & Pick<Levels, "keepColors">;
 
 const stagesOf = (raster: Raster): DensityStages =>
   stages.get(raster) ?? stages.set(raster, new DensityStages()).get(raster)!;
@@ -42,7 +42,8 @@ const stagesOf = (raster: Raster): DensityStages =>
 /** A raster at the source's levels, or what is `known` of that. Either way the result is kept. */
 export function leveled(raster: Raster, sampling: Sampling, known?: Raster, shot?: Survey): Raster {
   const [auto, toning, black, white, gamma] = LEVELS.map((key) => sampling[key]);
-  return withLevels(raster, { auto, toning, black, white, gamma, shot }, known);
+  const { keepColors } = sampling;
+  return withLevels(raster, { auto, toning, black, white, gamma, keepColors, shot }, known);
 }
 
 /** Measures a raster, or takes what is `known` of the same pixels. Either way the result is kept. */

@@ -1,5 +1,6 @@
 import { cropped, mixBounds } from "../../sources/bounds.ts";
 import { cropRaster } from "../../sources/crop.ts";
+import { clipOf } from "../../sources/clip.ts";
 import { collectionOf } from "../../sources/collection.ts";
 import { costly, nameFile } from "../../sources/costly.ts";
 import { Painting } from "../../sources/fractal/painting.ts";
@@ -164,7 +165,11 @@ export class Sources {
     const moves = movingMask || sides.some(({ now }) => now.frame);
     const ingredients = () =>
       sides.flatMap(({ name, frame, rasters, weight, now }) => {
-        const own = UNFITTED.includes(name) || now.sharp ? { ...settings, ...NO_FITTING } : settings;
+        const own = {
+          ...settings,
+          ...((UNFITTED.includes(name) || now.sharp) && NO_FITTING),
+          keepColors: clipOf(this.#library.get(name))?.colored === true,
+        };
         return rasters().map(([plain, share]) => {
           const cutOut = (pixels: Raster): Raster => (mask ? masked(pixels, frame, mask) : pixels);
           const whole = leveled(plain, own, undefined, now.shot);

@@ -5,12 +5,15 @@ import { clamp } from "../../../math/scalar.ts";
 import { pixelSize } from "../../../sources/bounds.ts";
 import { type Clip, CLIP_CHUNK, SEGMENT_FRAMES, SEGMENT_SAMPLES } from "../../../sources/clip.ts";
 import { SEQUENCE_RATE } from "../../../sources/footage.ts";
+import { colorSpread, MONOCHROME_SPREAD } from "../../../sources/monochrome.ts";
 import { shrink } from "../decode.ts";
 import type { Decoded, DecodedSound } from "./decoded.ts";
 
 const JPEG = { type: "image/jpeg", quality: 0.88 };
 /** The long side of the picture that stands for a clip, and how far into the clip it is taken. */
 const [POSTER_SIDE, POSTER_AT] = [256, 1 / 3];
+/** One frame in so many is looked at, and a clip is in color if a quarter of those are. */
+const SURVEYED = 12;
 /** Sound that is this many seconds from where it should be is put back. Less is the rounding of its timestamps. */
 const MAX_DRIFT = 0.008;
 
@@ -24,6 +27,11 @@ function hasClearPixels(canvas: OffscreenCanvas): boolean {
   // Lossy formats leave an opaque pixel's alpha a little short.
   for (let i = 3; i < data.length; i += 4) if (data[i] < 240) return true;
   return false;
+}
+
+function spreadOf(canvas: OffscreenCanvas): number {
+  const { width, height } = pixelSize(canvas, 64);
+  return colorSpread(shrink(canvas, width, height).getImageData(0, 0, width, height).data);
 }
 
 /** Stores sound so that its nth sample is that of the nth instant of the picture: gaps are silent, and overlaps are cut. */
@@ -66,12 +74,14 @@ export async function writeClip(
   onProgress: (share: number) => void,
 ): Promise<Uint8Array<ArrayBuffer>> {
   const [times, segments, waiting] = [[] as number[], [] as string[], [] as Uint8Array[]];
+  const spreads: number[] = [];
   let [end, share] = [0, 0];
   let poster: OffscreenCanvas | undefined;
   for await (const frame of frames) {
     const { canvas } = frame;
     times.push(Math.max(times.at(-1) ?? 0, Math.round(1000 * frame.start)));
     end = frame.end;
+    if (waiting.length % SURVEYED === 0) spreads.push(spreadOf(canvas));
     waiting.push(await bytesOf(canvas, transparent && hasClearPixels(canvas) ? undefined : JPEG));
     if (waiting.length === SEGMENT_FRAMES) segments.push(await put(encode(waiting.splice(0))));
     const before = share;
@@ -92,6 +102,7 @@ export async function writeClip(
     seconds,
     times,
     segments,
+    colored: spreads.filter((spread) => spread > MONOCHROME_SPREAD).length > spreads.length / 4,
     sound: sound && (await writeSound(sound, seconds, put)),
   };
   return withPrivateChunk(await bytesOf(poster), CLIP_CHUNK, encode(clip, { ignoreUndefined: true }));
