@@ -2,6 +2,8 @@ import { smoothstep } from "../math/scalar.ts";
 import { TICK_RATE, ticksOf } from "../sketch/clock.ts";
 import { startHeat, stepHeat } from "../sketch/heat/heat.ts";
 import { closeLoop, type Moment } from "../sketch/run/moment.ts";
+import { leadingClip } from "../sketch/run/playing-clip.ts";
+import type { Run } from "../sketch/run/run.ts";
 import type { Values } from "../sketch/params/param.ts";
 import { Replay, type Score, type Winners } from "../composition/replay.ts";
 import type { Composition } from "../composition/composition.ts";
@@ -29,6 +31,20 @@ export function secondsToCool(values: Values, level: number, earliest = 0): numb
   if (!("heat.level" in values)) return earliest;
   for (; tick < earliest * rate || waiting(); tick++) stepHeat(heat, values, false);
   return tick / rate;
+}
+
+/**
+ * The second at which a loop's stretch begins, when the artist has not chosen one. A loop that holds all of a clip
+ * begins with the clip, so that it stays in step with music that was cut to it.
+ */
+function loopStart(run: Run, { frames, fps }: Shot): number {
+  const seconds = frames / fps;
+  const playing = leadingClip(run);
+  // Pieces that keep up with a clip start cold, and have no opening to wait for.
+  if (playing && [run, ...run.layers.values()].every(({ world }) => world.heat.level === 0)) return 0;
+  const formed = secondsToCool(run.values, LOOP_HEAT, seconds + LOOP_LEAD) - seconds;
+  const turn = playing ? playing.span.length / playing.speed : Infinity;
+  return turn <= seconds + 1 / fps ? turn * Math.ceil(formed / turn) : formed;
 }
 
 /**
@@ -63,9 +79,8 @@ export class Film {
   ) {
     const { composition, score } = origin;
     const { run } = composition;
-    const seconds = shot.frames / shot.fps;
     const choose = shot.loop && run.tick === 0;
-    const at = shot.at ?? (choose ? secondsToCool(run.values, LOOP_HEAT, seconds + LOOP_LEAD) - seconds : 0);
+    const at = shot.at ?? (choose ? loopStart(run, shot) : 0);
     this.#start = composition.tick + ticksOf(at);
     this.#opens = choose && shot.at === undefined ? 0 : this.#tick(shot.frames) / TICK_RATE;
     this.#origin = {

@@ -11,6 +11,7 @@ import { Run } from "../../src/sketch/run/run.ts";
 import { createScene } from "../../src/sketch/run/scene.ts";
 import { Replay } from "../../src/composition/replay.ts";
 import { Composition } from "../../src/composition/composition.ts";
+import { paintClip, steadyTimes } from "../helpers/clips.js";
 
 const seeded = { seed: 1, numRuns: 60 };
 const RATES = [24, 25, 30, 50, 60_000 / 1001, 60, 120];
@@ -86,6 +87,21 @@ describe("a film", () => {
       expect(Math.min(...clocks)).toBeGreaterThan(120);
     },
   );
+
+  test.each([
+    [true, 0],
+    // It has cooled after 10.2 s, which is in the fifth turn.
+    [false, 10],
+  ])("looping a clip begins with the clip (keeping up: %s), after %d s of play", (follow, played) => {
+    const clip = paintClip("loop", steadyTimes(40, 10), 4, (frame) => [frame, 0, 0]);
+    const values = { source: clip.id, "source.follow": follow, "clip.from": 1, "clip.to": 3.5 };
+    const library = new Map([[clip.id, clip]]);
+    const run = new Run(createScene(sketches, { piece: "walker", ...values }), sketches, library);
+    const film = filmOf({ fps: 10, frames: 25, loop: true }, run);
+    const shown = Array.from({ length: 25 }, (_, i) => film.moment(i).source.layers[0].raster.rgba[0]);
+    expect(shown).toEqual(shown.map((_, i) => 10 + i));
+    expect(film.start).toBe(60 * played);
+  });
 });
 
 describe("a shot", () => {
