@@ -75,7 +75,10 @@ export default defineSketch({
     }),
     second: alsoCut("kingfisher"),
     third: alsoCut("terrace"),
-    shape: param.choice("16:9", SHAPES, { restart: true, help: "The proportions of the wall." }),
+    shape: param.shape("16:9", SHAPES, {
+      restart: true,
+      help: "The proportions of the wall. You can type any, such as 48:9.",
+    }),
     ground: param.color("#0c0b10", { help: "The color behind the pictures." }),
   },
   defaults: {

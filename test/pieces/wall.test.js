@@ -33,6 +33,13 @@ test("the works start in a heap, and each settles on a cell of its own", () => {
   expect(new Set(picturesOf(run).map(cellOf)).size).toBe(144);
 });
 
+test("a wall takes any shape, such as that of three projectors", () => {
+  const pictures = picturesOf(play({ close: 0, shape: "48:9" }, SETTLED));
+  const extent = (axis) => Math.max(...pictures.map((each) => each[axis])) - 0.5 + pictures[0].width / 2;
+  expect(extent("x")).toBeGreaterThan(0.45);
+  expect(extent("y")).toBeLessThan(9 / 96);
+});
+
 test.each([{}, { whole: 1 }])(
   "no work is stretched in the heap, in flight, on the wall or close, with %o",
   (settings) => {

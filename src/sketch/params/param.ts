@@ -58,6 +58,11 @@ export type Params = Readonly<Record<string, Param>>;
 /** The values of some declarations, each with its own type. */
 export type ValuesOf<P extends Params> = { readonly [Key in keyof P]: P[Key]["default"] };
 
+function isShape(text: string): boolean {
+  const [, width, height] = /^(\d{1,5}(?:\.\d{1,4})?):(\d{1,5}(?:\.\d{1,4})?)$/.exec(text) ?? [];
+  return +width / +height >= 1 / 20 && +width / +height <= 20;
+}
+
 /** Declares a sketch's parameters. */
 export const param = {
   /** A slider. */
@@ -82,6 +87,12 @@ export const param = {
     options: readonly Option[],
     more?: ParamOptions & Pick<ChoiceParam, "other">,
   ): ChoiceParam<Option> => ({ kind: "choice", default: value, options, ...more }),
+  /** Proportions such as `16:9`: one of `options`, or any that is typed. */
+  shape: (value: string, options: readonly string[], more?: ParamOptions): ChoiceParam =>
+    param.choice(value, options, {
+      other: { example: "any shape from 1:20 to 20:1, such as 48:9", accepts: isShape },
+      ...more,
+    }),
   /** The id of a picture, font or table, or one of `options`. */
   media: (value: string, more: ParamOptions & Pick<MediaParam, "accepts" | "options">): MediaParam => ({
     kind: "media",

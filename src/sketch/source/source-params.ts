@@ -25,11 +25,6 @@ const pictured = (values: Values): boolean =>
 const isCropped = (values: Values): boolean =>
   pictured(values) && (values["source.crop"] !== "none" || values["source.zoom"] !== 1);
 
-function isShape(text: string): boolean {
-  const [, width, height] = /^(\d{1,5}(?:\.\d{1,4})?):(\d{1,5}(?:\.\d{1,4})?)$/.exec(text) ?? [];
-  return +width / +height >= 1 / 20 && +width / +height <= 20;
-}
-
 /** The crop that some values give. */
 export const cropOf = (values: Values): Crop => ({
   shape: String(values["source.crop"] ?? "none"),
@@ -76,8 +71,7 @@ export const sourceParams = {
     when: (values) => moves(values) && values["source.follow"] === true,
     help: "The seconds by which the piece trails a clip or a camera. A long lag is dreamlike.",
   }),
-  "source.crop": param.choice("none", ["none", "21:9", "16:9", "3:2", "4:3", "1:1", "4:5", "2:3", "9:16"], {
-    other: { example: "any shape from 1:20 to 20:1, such as 48:9", accepts: isShape },
+  "source.crop": param.shape("none", ["none", "21:9", "16:9", "3:2", "4:3", "1:1", "4:5", "2:3", "9:16"], {
     help: "Crops a picture to any shape. Fractals and text take this shape, or 16:9.",
   }),
   "source.zoom": param.number(1, {
@@ -107,7 +101,7 @@ export const sourceParams = {
   }),
   "source.toning": param.number(0, {
     ...share,
-    help: "Gives a gray picture cool shadows and warm lights. One in color is left as it is.",
+    help: "Gives a gray or nearly gray picture cool shadows and warm lights. A clip in color is left as it is.",
   }),
   "source.black": param.number(0, { ...share, help: "Levels: all that is darker than this becomes black." }),
   "source.white": param.number(1, {
