@@ -2,6 +2,8 @@
 
 import { decode } from "@msgpack/msgpack";
 import { CUE_KEYS, readCue } from "../composition/cue.ts";
+import { DEFAULT_GLOBALS } from "../composition/globals.ts";
+import { FIRST_DEFAULTS } from "../composition/modulators/sound.ts";
 import type { StoredComposition, StoredMixer, StoredRun } from "../composition/snapshot.ts";
 import type { CompositionState } from "../composition/state.ts";
 import { defaultsOf, type Value, type Values } from "../sketch/params/param.ts";
@@ -50,9 +52,22 @@ export function upgradeCues(globals: Values): Values {
   return { ...globals, ...Object.fromEntries(CUE_KEYS.filter((key) => globals[key]).map(upgrade)) };
 }
 
+/** A scene file leaves out globals that are at their defaults, so it records today's for those that have changed. */
+export const CHANGED_DEFAULTS: Values = Object.fromEntries(
+  Object.keys(FIRST_DEFAULTS).map((key) => [key, DEFAULT_GLOBALS[key]]),
+);
+
+/** A scene file's globals, with each of the defaults that it was saved under that is no longer one. */
+export function withOldDefaults(globals: Values | undefined, recorded?: Values): Values | undefined {
+  const old = Object.entries(FIRST_DEFAULTS)
+    .map(([key, first]) => [key, recorded?.[key] ?? first] as const)
+    .filter(([key, value]) => value !== DEFAULT_GLOBALS[key]);
+  return old.length > 0 ? { ...Object.fromEntries(old), ...globals } : globals;
+}
+
 /** The pieces with their old defaults and presets, for a log whose events name a piece or a preset. */
 export function asInVersion1(sketches: Sketches): Sketches {
-  const withOldDefaults = ([piece, sketch]: [string, Sketch]): [string, Sketch] => {
+  const asItWas = ([piece, sketch]: [string, Sketch]): [string, Sketch] => {
     const old = PIECES.get(piece);
     // An artist's own sketch, which has a hash, may have taken a built-in piece's id.
     if (!old || "hash" in sketch) return [piece, sketch];
@@ -63,7 +78,7 @@ export function asInVersion1(sketches: Sketches): Sketches {
     const defaults = fittingValues(sketch, upgradeValues(piece, {}));
     return [piece, { ...sketch, defaults, presets: Object.fromEntries(presets) }];
   };
-  return new Map([...sketches].map(withOldDefaults));
+  return new Map([...sketches].map(asItWas));
 }
 
 /** The values inside a version 1 world. Decoding without our codec skips its maps. */

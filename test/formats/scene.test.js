@@ -41,6 +41,14 @@ test("a scene file opens at the same state with nothing else at hand, and plays 
   expect(opened.hash()).toBe(run.hash());
 });
 
+test("a scene keeps the depth of sound that was the default when it was saved", () => {
+  const depth = (change) =>
+    resume(readSceneFile(edited(change), "a.scene"), sketches).globals["sound.1.depth"];
+  expect(depth({})).toBe(0.24);
+  expect(depth({ defaults: undefined })).toBe(0.5);
+  expect(depth({ defaults: undefined, desk: { "sound.1.depth": 0.1 } })).toBe(0.1);
+});
+
 test("a snapshot that is missing or does not fit its piece is replaced by a replay, with a warning", () => {
   const run = start({ speed: 2 });
   run.seek(8);

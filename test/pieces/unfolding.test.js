@@ -4,6 +4,7 @@ import { impactsIn, startImpacts, stepImpacts, wave } from "somscape";
 import { describe, expect, test } from "vitest";
 import { sketches } from "../../sketches/index.ts";
 import { progress, unsettle } from "../../sketches/tidy/trip.ts";
+import { Composition } from "../../src/composition/composition.ts";
 import released from "../../src/formats/version-1.json";
 import { upgradeValues } from "../../src/formats/migrate.ts";
 import { Run } from "../../src/sketch/run/run.ts";
@@ -167,4 +168,17 @@ test("impacts land in turn, and each has faded out before its place is taken", (
 test("wave is within 0.002 of a sine", () => {
   for (let turns = -2; turns < 2; turns += 0.01)
     expect(Math.abs(wave(turns) - Math.sin(2 * Math.PI * turns))).toBeLessThan(0.002);
+});
+
+test("the loudest bass warms weave by the default route, and it keeps hold of its picture", () => {
+  const composition = new Composition(play("weave", 600, { side: 16, "heat.cooling": 2 }));
+  let [hottest, loosest] = [0, 0];
+  for (let tick = 0; tick < 300; tick++) {
+    composition.set({ "sound.low": Number(tick % 60 < 10) });
+    composition.step();
+    const { heat, state } = composition.moment();
+    [hottest, loosest] = [Math.max(hottest, heat), Math.max(loosest, state.unfolding.loose)];
+  }
+  expect(hottest).toBeGreaterThan(0.2);
+  expect(loosest).toBeLessThan(0.25);
 });

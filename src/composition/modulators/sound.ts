@@ -32,13 +32,22 @@ const routes = slotParams(SOUND_ROUTES, 0.3, {
 /** The default routes: the bass raises the heat, which builds over bars, and zooms in a little on each beat. */
 const DEFAULT_ROUTES = {
   "sound.1.target": "heat.level",
-  "sound.1.depth": 0.5,
+  // From a heat of 0.35 a lattice lets go of its picture, and on every bar it would never find it again.
+  "sound.1.depth": 0.24,
   "sound.2.target": "frame.margin",
   "sound.2.depth": -0.07,
 };
 
+/** The defaults that have changed, as they first were. Older scenes and takes still play with these. */
+export const FIRST_DEFAULTS: Values = { "sound.1.depth": 0.5 };
+
 const isAtDefaults = (slot: string, globals: Values): boolean =>
-  Object.keys(routes).every((key) => !key.startsWith(slot) || globals[key] === sound.params[key].default);
+  Object.keys(routes).every(
+    (key) =>
+      !key.startsWith(slot) ||
+      globals[key] === sound.params[key].default ||
+      globals[key] === FIRST_DEFAULTS[key],
+  );
 
 /** What a route hears of a clip's own sound. The default routes hear it only if the clip is set to react. */
 function heardInClip(slot: string, { globals, clip: playing }: ModulationContext): number {

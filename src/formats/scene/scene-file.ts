@@ -5,7 +5,13 @@ import type { Values } from "../../sketch/params/param.ts";
 import { kindSchema as kind, valueSchema } from "../../sketch/params/value-schema.ts";
 import type { Scene } from "../../sketch/run/scene.ts";
 import type { Media } from "../../sources/media.ts";
-import { type SceneHistory, upgradeCues, upgradeScene } from "../migrate.ts";
+import {
+  CHANGED_DEFAULTS,
+  type SceneHistory,
+  upgradeCues,
+  upgradeScene,
+  withOldDefaults,
+} from "../migrate.ts";
 import { unzip } from "./unzip.ts";
 
 /** A file of the artist's that an export leaves out, and the parameter that names it. */
@@ -46,6 +52,7 @@ export const sceneSchema = z.object({ piece: z.string(), seed: count, tick: coun
 const manifest = z.extend(sceneSchema, {
   tickRate: z.literal(TICK_RATE),
   desk: z.optional(values),
+  defaults: z.optional(values),
   clock: z.optional(z.object({ beat: time, timeline: time, held: z.optional(z.array(z.string())) })),
   events: z.optional(z.array(z.object({ tick: count, key: z.string(), value: valueSchema }))),
   media: z.array(z.object({ id: z.string(), name: z.string(), kind, digest: z.optional(z.string()) })),
@@ -79,6 +86,7 @@ export function writeSceneFile({
     tickRate: TICK_RATE,
     ...scene,
     desk: globals,
+    defaults: CHANGED_DEFAULTS,
     clock,
     media: listed,
     withheld,
@@ -121,7 +129,8 @@ export function readSceneFile(bytes: Uint8Array, name: string): SavedScene {
 
   const parsed = manifest.safeParse(json);
   if (!parsed.success) return refuseDamage(`its ${parsed.error.issues[0].path.join(".")} is not valid`);
-  const { piece, seed, tick, events = [], withheld, desk, clock } = parsed.data;
+  const { piece, seed, tick, events = [], withheld, clock } = parsed.data;
+  const desk = withOldDefaults(parsed.data.desk, parsed.data.defaults);
   const scene = { piece, seed, tick, values: parsed.data.values };
   const media = parsed.data.media.map((entry, i) => ({
     ...entry,

@@ -8,7 +8,7 @@ import type { StoredComposition } from "../../composition/snapshot.ts";
 import { ticksOf } from "../../sketch/clock.ts";
 import type { Values } from "../../sketch/params/param.ts";
 import { decodeState } from "../../sketch/run/state.ts";
-import { upgradeCues } from "../migrate.ts";
+import { upgradeCues, withOldDefaults } from "../migrate.ts";
 import { fitScene } from "../scene/fit.ts";
 import { resumeScene, resumeSnapshot } from "../scene/resume.ts";
 import { upgradeSavedScene } from "../scene/scene-file.ts";
@@ -28,7 +28,7 @@ function open(composition: Composition, bytes: Uint8Array): void {
   if (!globals) return;
   const lasting = Object.entries(DEFAULT_GLOBALS).filter(([key]) => !globalParams[key].transient);
   const times = clock && { beat: clock.beat, "timeline.seek": clock.timeline };
-  composition.set({ ...Object.fromEntries(lasting), ...globals, ...times });
+  composition.set({ ...Object.fromEntries(lasting), ...withOldDefaults(globals), ...times });
 }
 
 /** Whether the timeline went to a cue in the last step. */
