@@ -43,12 +43,14 @@ export function fitCues(sketches: Sketches, globals: Values, warn?: Warn): Value
   return Object.fromEntries(CUE_KEYS.filter((key) => globals[key]).map(fit));
 }
 
-/** Gives stored data each field that only fresh data has. It throws if the two differ in a field's type. */
+/** Gives stored data each field that it lacks, but not one that it has emptied. It throws if the two differ in a field's type. */
 export function fillFields<Data>(stored: unknown, fresh: Data): Data {
   if (stored === undefined) return fresh;
   if (fresh === null || fresh === undefined) return stored as Data;
   if (stored?.constructor !== fresh.constructor) throw new TypeError("The stored state has another shape.");
   if (isRecord(stored))
-    for (const [key, part] of Object.entries(fresh)) stored[key] = fillFields(stored[key], part);
+    for (const [key, part] of Object.entries(fresh))
+      if (stored[key] !== undefined || !Object.hasOwn(stored, key))
+        stored[key] = fillFields(stored[key], part);
   return stored as Data;
 }

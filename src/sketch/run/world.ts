@@ -69,14 +69,14 @@ export function encodeWorld(world: World, whole: boolean): Uint8Array {
   return encodeState({
     ...Object.fromEntries(FIELDS.map((field) => [field, world[field]])),
     layers: layers && mapLayers(layers, (layer) => encodeWorld(layer, whole)),
-    ...(whole && { trail, clipJournal, shared, empty: findEmptyFields(state) }),
+    ...(whole && { trail, clipJournal, shared, empty: findEmptyFields([state, world.between?.state]) }),
   });
 }
 
 /** The world that `encodeWorld` wrote. */
 export function decodeWorld(bytes: Uint8Array): World {
   const { shared = [], empty = [], layers, ...world } = decodeState(bytes) as StoredWorld;
-  restoreEmptyFields(world.state, empty);
+  restoreEmptyFields([world.state, world.between?.state], empty);
   joinSharedParts(world.state, shared);
   return layers ? { ...world, layers: mapLayers(layers, decodeWorld) } : world;
 }
