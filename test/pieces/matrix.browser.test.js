@@ -9,7 +9,7 @@ import { sketches } from "../../sketches/index.ts";
 import { writeTracks } from "../../src/composition/modulators/keyframes.ts";
 import { ffmpeg } from "../helpers/clips.js";
 import { somscape, temporaryFolder } from "../helpers/command.js";
-import { giveFile, LAPTOP, playsOn, saveScene, showsFile } from "../helpers/controls.js";
+import { chooseFolder, giveFile, LAPTOP, playsOn, saveScene, showsFile } from "../helpers/controls.js";
 import { mostFlashes } from "../helpers/flashes.js";
 import { saveTake } from "../helpers/perform.js";
 import { joinSession } from "../helpers/session.js";
@@ -158,14 +158,11 @@ const framesIn = (folder) =>
 test("a set of them all, from the bin, renders again as a take and as a timeline, whole or in parts", async () => {
   const { url } = await startServer(env.SOMSCAPE_WORK);
   const { page, errors } = await studio.open(`${url}?piece=weave&side=16`, LAPTOP);
-  page.setDefaultTimeout(120_000);
+  page.setDefaultTimeout(60_000);
   const ids = [];
   for (const name of ["photo.png", "dancer.mp4", "works", "rows.csv"]) {
-    if (name === "works") {
-      const chosen = page.waitForEvent("filechooser");
-      await page.locator('[data-key="source"]').getByLabel("Choose a folder").click();
-      await (await chosen).setFiles(join(cwd, name));
-    } else await giveFile(page, name, readFileSync(join(cwd, name)));
+    if (name === "works") await chooseFolder(page, join(cwd, name));
+    else await giveFile(page, name, readFileSync(join(cwd, name)));
     await soon(async () => (await saveScene(page)).media.map((file) => file.name)).toContain(name);
     ids.push((await saveScene(page)).media.find((file) => file.name === name).id);
   }
@@ -242,7 +239,7 @@ test.each([
 
 test("a film of a clip carries on after it is stopped, and is cut into slices with its sound", async () => {
   const film =
-    "render weave --set side=16 --source dancer.mp4 --set clip.speed=0.1 --size 48x32 --fps 2 --jobs 1";
+    "render weave --set side=16 --source dancer.mp4 --set clip.speed=0.1 --size 48x32 --fps 2 --jobs 1 --codec prores";
   await run(`${film} -o whole.mov`);
   const running = somscape([...film.split(" "), "-o", "resumed.mov"], { cwd, env });
   const parts = () => readdirSync(cwd).find((name) => name.includes(".parts-"));

@@ -234,8 +234,9 @@ export class CommandHandler implements Link {
       case "open":
         return this.#open(command);
       case "undo":
+        return this.#deferred.dropCues() ? undefined : this.#editor.travel("undo");
       case "redo":
-        return this.#editor.travel(command.type);
+        return this.#editor.travel("redo");
       case "play":
         player.playing = command.playing;
         return;
@@ -273,6 +274,7 @@ export class CommandHandler implements Link {
       if (error instanceof MissingClip) this.#waiting = { ...command, clip: error.clip };
       throw error;
     }
+    this.#deferred.dropCues();
     if (command.paused) this.player.playing = false;
   }
 

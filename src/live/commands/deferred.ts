@@ -28,6 +28,13 @@ export class Deferred {
     return Boolean(isDue);
   }
 
+  /** Forgets the cues that are waiting, and says whether there were any. */
+  dropCues(): boolean {
+    const cues = [...this.#waiting.keys()].filter(({ type }) => type === "set");
+    for (const cue of cues) this.#waiting.delete(cue);
+    return cues.length > 0;
+  }
+
   /** Removes and returns the commands that are now due, in the order in which they came. */
   takeDue(): Command[] {
     const due = [...this.#waiting].flatMap(([command, isDue]) => (isDue() ? [command] : []));
