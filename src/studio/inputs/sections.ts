@@ -5,8 +5,11 @@ import { fillMidi } from "./midi.ts";
 import { fillSound } from "./sound.ts";
 import { SectionContext, type SectionOptions } from "./context.ts";
 
-/** Adds the panel's Inputs and Animate sections. They start closed, and stay as they are from piece to piece. */
-export function addSections(parent: HTMLElement, options: SectionOptions): AnimateActions {
+/**
+ * Adds the panel's Inputs and Animate sections. They start closed, and stay as they are from piece to piece. It
+ * resolves once they know the player's state.
+ */
+export function addSections(parent: HTMLElement, options: SectionOptions): Promise<AnimateActions> {
   const context = new SectionContext(options);
   const [inputs, setStatus] = context.section(parent, "inputs");
   context.folder(inputs, "MIDI", fillMidi);
@@ -29,6 +32,7 @@ export function addSections(parent: HTMLElement, options: SectionOptions): Anima
   );
   const actions = addAnimateSection(parent, context);
   context.post({ type: "ask" });
+  const ready = new Promise<AnimateActions>((resolve) => context.watch(() => resolve(actions)));
   options.link.send({ type: "report" });
-  return actions;
+  return ready;
 }
