@@ -25,7 +25,7 @@ export function addSlots(
       context.set({ ...Object.fromEntries(keys.map((key) => [key, DEFAULT_GLOBALS[key]])), [target]: "" });
       add.focus();
     });
-    const head = row(`${nameOf(context, slot)} moves`, select, remove);
+    const head = row(nameOf(context, slot), select, remove);
     head.classList.add("slot");
     addToFolder(folder, head);
     context.watch(({ globals }) => {

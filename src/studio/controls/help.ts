@@ -25,11 +25,10 @@ export function createHelp(actions: readonly Action[]): HTMLDialogElement {
       actions.filter(({ group }) => group === title).map((action) => [action.label, keysOf(action)]),
     ),
   );
-  const help = dialog(
-    "Keys and gestures",
-    "help",
-    element("div", { class: "columns" }, ...sections, section("On the picture", POINTER)),
-  );
+  const gestures = section("On the picture", POINTER);
+  // With no keyboard at hand, the gestures come first.
+  const all = matchMedia("(pointer: coarse)").matches ? [gestures, ...sections] : [...sections, gestures];
+  const help = dialog("Keys and gestures", "help", element("div", { class: "columns" }, ...all));
   help.addEventListener("keydown", (event) => {
     if (event.key !== "?") return;
     event.stopPropagation();

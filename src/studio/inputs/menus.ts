@@ -74,6 +74,7 @@ export function devicePicker(
   const input = fileInput({ accept: `${kind}/*` }, ([file]) =>
     storeInputFile(fileKey, file).then(onChoice, context.showError),
   );
-  const choose = iconButton("plus", `Choose a ${key === "sound" ? key : kind} file`, () => input.click());
+  const words = key === "sound" ? "Choose a sound file" : "Choose a video file to stand in for the camera";
+  const choose = iconButton("plus", words, () => input.click());
   return row("Input", select, choose, input);
 }

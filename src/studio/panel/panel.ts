@@ -127,12 +127,12 @@ function addParameters(
 
   const declarations = declarationsOf(sketch, bar.selected);
   // What the piece learns from comes first.
-  const isSource = ([key, { kind }]: [string, Param]): boolean =>
-    kind === "media" || splitLayerKey(key)[1] in sourceParams;
+  const rankOf = ([key, { kind }]: [string, Param]): number =>
+    splitLayerKey(key)[1] in sourceParams ? 0 : kind === "media" ? 1 : 2;
   const isFeatured = ([key, { featured }]: [string, Param]): boolean => !!featured || key in layerParams;
   const featured = declarations
     .filter(isFeatured)
-    .sort((a, b) => Number(isSource(b)) - Number(isSource(a)))
+    .sort((a, b) => rankOf(a) - rankOf(b))
     .map(([key, declared]) => addField(pane, key, declared, context));
   for (const label of Object.keys((bar.selected === 1 && sketch.files) || {})) {
     pane.addButton({ title: label }).on("click", () => context.link.send({ type: "file", label }));

@@ -14,7 +14,7 @@ import { createToolbar } from "./toolbar.ts";
 const ARROWS: Readonly<Record<string, number>> = { ArrowLeft: -0.1, ArrowRight: 0.1 };
 /** A press that moves fewer pixels than this is a click. */
 const SLOP = 4;
-const HINT = "Move a control and press A to keep its value here. Then move the playhead, and again.";
+const HINT = "Move a control and press Add (A) to keep its value here. Then move the playhead, and again.";
 
 /** The timeline: a strip above the dock, with a lane for each track. */
 export class Strip {
