@@ -45,12 +45,16 @@ export function listenToInputs(
     if (holding) post({ type: "status", status });
   };
 
+  const tryAgain = (): void => update(true);
+
   function open(name: keyof InputStatus, wanted: string, known?: string): void {
     const now: OpenInput = { wanted, end: new AbortController() };
     const { signal } = now.end;
     const fail = (error: unknown): void => {
       if (signal.aborted) return;
       now.end.abort();
+      // Not before: listening starts two of the browser's processes, which take 50 MB.
+      navigator.mediaDevices.addEventListener("devicechange", tryAgain);
       const reason = (now.reason = reasonOf(error));
       setStatus(name, `Off: ${reason}.`);
       if (reason !== known)
@@ -110,7 +114,6 @@ export function listenToInputs(
 
   inputs.watch(update);
   onState(link, () => update());
-  navigator.mediaDevices.addEventListener("devicechange", () => update(true));
   addEventListener("focus", take);
   link.send({ type: "report" });
   void take();

@@ -24,7 +24,7 @@ async function fetchBundled(id: string): Promise<Media> {
     throw new Error(`"${id}" is not bundled. These are: ${files.map((each) => each.id).join(", ")}.`);
   const { name, kind, url } = file;
   const refusal = `Cannot fetch the bundled "${name}". Check that the server is still running.`;
-  const media: Media = { id, name, kind, bytes: new Uint8Array(await fetchBytes(url, "default", refusal)) };
+  const media: Media = { id, name, kind, bytes: await fetchBytes(url, "default", refusal) };
   if (kind === "picture") await preparePicture(media);
   return media;
 }

@@ -1,6 +1,6 @@
 import { sketches as builtIn } from "../../sketches/index.ts";
 import { type ClipProgress, importClip } from "./import/clip/index.ts";
-import { importAs } from "./import/index.ts";
+import { importAs, importBytes } from "./import/index.ts";
 import {
   type CatalogStatus,
   EMPTY_LISTING,
@@ -66,8 +66,7 @@ class Catalog {
     const clip = files && (await importClip({ name: own.name, files }, this.clipProgress));
     if (clip) return { ...(await importAs("picture", clip)), id };
     const refusal = `Cannot fetch "${own.name}". Check that it is still in the media folder.`;
-    const file = new File([await fetchBytes(own.url, "no-cache", refusal)], own.name);
-    return { ...(await importAs(own.kind, file)), id };
+    return { ...(await importBytes(own.kind, own.name, await fetchBytes(own.url, "no-cache", refusal))), id };
   }
 
   /** The newest version of a piece that compiled. It is not yet in `sketches`. */

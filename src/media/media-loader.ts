@@ -88,10 +88,14 @@ export class MediaLoader {
   async restore(snapshot: Uint8Array, media: readonly Media[]): Promise<Composition> {
     const fresh = media.filter(({ id }) => !this.library.has(id));
     for (const file of fresh) this.library.set(file.id, file);
-    await Promise.all([loadShaper(), ...settingsIn(snapshot).map(loadCodeFor)]);
+    const settings = settingsIn(snapshot);
+    const pictures = fresh.filter(({ kind }) => kind === "picture");
+    // Resuming reads the pictures on screen, and would decode them on this thread.
+    const shown = pictures.filter(({ id }) => settings.some((values) => Object.values(values).includes(id)));
+    await Promise.all([loadShaper(), ...settings.map(loadCodeFor), ...shown.map(preparePicture)]);
     const composition = resumeSnapshot(snapshot, this.sketches, this.library);
-    const used = fresh.filter(({ id, kind }) => kind === "picture" && composition.mediaIds.includes(id));
-    await Promise.all(used.map(preparePicture));
+    const others = pictures.filter((file) => !shown.includes(file) && composition.mediaIds.includes(file.id));
+    await Promise.all(others.map(preparePicture));
     return composition;
   }
 }

@@ -155,7 +155,8 @@ export class CanvasPainter implements Painter {
     const shown = pictures.map((picture) => {
       const { image, original } = picture;
       if (!original) return picture;
-      if (!sizes.has(image)) sizes.set(image, image instanceof Uint8Array ? this.images.get(image) : image);
+      if (!sizes.has(image))
+        sizes.set(image, image instanceof Uint8Array ? this.images.sizeOf(image) : image);
       return this.#sharpen(picture, sizes.get(image));
     });
     this.marks.draw((layer) => layer.pictures.draw(shown, this.images, this.#setup.frame));

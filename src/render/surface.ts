@@ -183,15 +183,18 @@ export class Surface {
       }
       this.#painter.flush();
     };
-    await drawFrame();
-    if (this.#painter.images.waiting) await this.#painter.images.decode().then(drawFrame);
+    const drawDecoded = async (): Promise<void> => {
+      await drawFrame();
+      if (this.#painter.images.waiting) await this.#painter.images.decode().then(drawFrame);
+    };
+    await drawDecoded();
     if (this.#painter.originals.missing) {
       // A live picture does not wait, and grows sharp a few frames later.
       const loading = this.#painter.originals.load();
-      if (!options.live) await loading.then(drawFrame);
+      if (!options.live) await loading.then(drawDecoded);
     }
     // A lost context leaves a blank frame, which must not reach a recording.
-    if (this.#painter.marks.lost) await drawFrame();
+    if (this.#painter.marks.lost) await drawDecoded();
     if (this.#painter.marks.lost) throw new Error("The graphics device keeps failing. Try a smaller size.");
     return view;
   }

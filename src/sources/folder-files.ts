@@ -11,15 +11,18 @@ export interface FolderFile {
 const PICTURE = /\.(jpe?g|png|webp|avif|gif|bmp|tiff?|hei[cf]|svg)$/i;
 export const isCsv = ({ path }: Pick<FolderFile, "path">): boolean => /^[^/]+\.csv$/i.test(path);
 
-const shownIn = <File extends FolderFile>(all: readonly File[]): File[] =>
+const shownIn = <File extends Pick<FolderFile, "path">>(all: readonly File[]): File[] =>
   all.filter(({ path }) => !/(^|\/)\./.test(path)).sort((a, b) => (a.path < b.path ? -1 : 1));
 
 /** A folder's pictures in order of path. Hidden files are passed over. */
-export const picturesIn = <File extends FolderFile>(all: readonly File[]): File[] =>
+export const picturesIn = <File extends Pick<FolderFile, "path">>(all: readonly File[]): File[] =>
   shownIn(all).filter(({ path }) => PICTURE.test(path));
 
 /** A folder's pictures, and the first CSV file at its top. */
-export function chooseFiles<File extends FolderFile>(name: string, all: readonly File[]): File[] {
+export function chooseFiles<File extends Pick<FolderFile, "path">>(
+  name: string,
+  all: readonly File[],
+): File[] {
   const pictures = picturesIn(all);
   if (pictures.length === 0) throw new Error(`Cannot use "${name}": it is a folder with no pictures in it.`);
   if (pictures.length > MAX_WORKS)

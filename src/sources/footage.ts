@@ -55,7 +55,9 @@ export function statedSize(start: Uint8Array): number {
 }
 
 /** A folder's pictures in order of number, if they all have one name and their numbers leave no gap. */
-export function numberedFrames<File extends FolderFile>(files: readonly File[]): File[] | undefined {
+export function numberedFrames<File extends Pick<FolderFile, "path">>(
+  files: readonly File[],
+): File[] | undefined {
   const named = files
     .map((file) => ({ file, parts: /^(.*?)(\d+)(\.\w+)$/.exec(file.path) ?? [] }))
     .sort((a, b) => Number(a.parts[2]) - Number(b.parts[2]));

@@ -1,9 +1,17 @@
+import { messageOf } from "../math/message.ts";
 import { button, element } from "./dom.ts";
 import { icon } from "./icons.ts";
 
 const MOST = 4;
 const NOTE_MS = 5000;
 const LONG_MS = 15_000;
+
+/** Ends an import whose Cancel button was pressed. */
+class Canceled extends Error {
+  constructor() {
+    super("The import was canceled.");
+  }
+}
 
 /**
  * Short notes at the top of the page. They show over dialogs, and even while the controls are hidden. Where a method
@@ -27,9 +35,27 @@ export class Messages {
     return this.#show(text, "message");
   }
 
-  /** Shows a progress bar, until the function it returns is called. */
-  progress(text: string, bar: HTMLProgressElement): () => void {
-    return this.#show(text, "message", undefined, [bar]);
+  /** Shows a progress bar from its first `update` until its `end`. Its button calls `cancel` with an error to throw. */
+  progress(cancel: (reason: Canceled) => void): { update(status: string, share: number): void; end(): void } {
+    const [bar, words] = [element("progress"), element("p")];
+    const stop = button(() => cancel(new Canceled()), {}, "Cancel");
+    const message = element("div", { class: "message task" }, words, stop, bar);
+    let hasShown = false;
+    return {
+      update: (status, share) => {
+        if (bar.ariaLabel !== status) [bar.ariaLabel, words.textContent] = [status, `${status}…`];
+        bar.value = share;
+        if (!hasShown) this.#add(message);
+        hasShown = true;
+      },
+      end: () => message.remove(),
+    };
+  }
+
+  /** Says why something was not done: as a problem, unless the artist canceled it. */
+  failure(error: unknown): void {
+    if (error instanceof Canceled) this.note(error.message);
+    else this.problem(messageOf(error));
   }
 
   /** Says what went wrong, for long enough to read. */
@@ -79,15 +105,20 @@ export class Messages {
     };
     const dismiss = button(remove, { class: "icon", "aria-label": "Dismiss" }, icon("close"));
     const message = element("div", { class: className }, element("p", {}, text), ...buttons, dismiss);
+    this.#add(message);
+    if (duration) setTimeout(remove, duration);
+    return remove;
+  }
+
+  #add(message: HTMLElement): void {
+    const text = message.firstChild!.textContent;
     const others = [...this.#list.children].filter((other) => other.firstChild!.textContent !== text);
     this.#list.replaceChildren(
-      ...others.filter((other, i) => i > others.length - MOST || other.matches(".question, .fault")),
+      ...others.filter((other, i) => i > others.length - MOST || other.matches(".question, .fault, .task")),
       message,
     );
     // Showing it anew puts it above any dialog that has opened since.
     this.#list.hidePopover();
     this.#list.showPopover();
-    if (duration) setTimeout(remove, duration);
-    return remove;
   }
 }

@@ -13,7 +13,7 @@ import { Surface } from "../render/surface.ts";
 import type { Sketches } from "../sketch/sketch.ts";
 import { sendPreviews } from "./output/preview.ts";
 import { SharedPlayer } from "./output/shared-player.ts";
-import { findStoredFile } from "./storage/autosave.ts";
+import { findStoredFile } from "./storage/media-files.ts";
 import { moveOldWork } from "./storage/migrate.ts";
 import { openWork } from "./storage/opening.ts";
 import { recoverSession } from "./storage/recover.ts";

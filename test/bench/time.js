@@ -21,6 +21,24 @@ function family(pid) {
 
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
+/** Watches some processes and their descendants. The function that it returns ends that, and gives their use since. */
+export function watchProcesses(pids, everyMs = 150) {
+  const before = new Map(pids.flatMap(family).map(({ pid, cpu }) => [pid, cpu]));
+  const seen = new Map();
+  let megabytes = 0;
+  function look() {
+    const now = pids.flatMap(family);
+    for (const { pid, cpu } of now) seen.set(pid, cpu - (before.get(pid) ?? 0));
+    megabytes = Math.max(megabytes, sum(now.map((each) => each.megabytes)));
+  }
+  const timer = setInterval(look, everyMs);
+  return () => {
+    clearInterval(timer);
+    look();
+    return { cpu: sum([...seen.values()]), megabytes };
+  };
+}
+
 /** Runs Node, and gives its seconds by the clock and of processor, and its peak megabytes, with any browser and ffmpeg. */
 export async function timeNode(args, cwd) {
   const start = performance.now();
@@ -29,19 +47,13 @@ export async function timeNode(args, cwd) {
     ["--norc", "-c", '"$@" >/dev/null && times', "bash", process.execPath, ...args],
     { cwd },
   );
-  const seen = new Map();
-  let megabytes = 0;
-  const timer = setInterval(() => {
-    const now = family(child.pid);
-    for (const { pid, cpu } of now) seen.set(pid, cpu);
-    megabytes = Math.max(megabytes, sum(now.map((each) => each.megabytes)));
-  }, 150);
+  const stop = watchProcesses([child.pid]);
   const [times, stderr, [code]] = await Promise.all([
     text(child.stdout),
     text(child.stderr),
     once(child, "exit"),
   ]);
-  clearInterval(timer);
+  const { cpu, megabytes } = stop();
   if (code !== 0) throw new Error(stderr);
   // The shell's count is exact, but lacks those of a browser's processes that nobody waited for.
   const waited = [...times.matchAll(/(\d+)m([\d.]+)s/g)]
@@ -49,7 +61,7 @@ export async function timeNode(args, cwd) {
     .map(([, minutes, seconds]) => 60 * minutes + Number(seconds));
   return {
     wall: (performance.now() - start) / 1000,
-    cpu: Math.max(sum(waited), sum([...seen.values()])),
+    cpu: Math.max(sum(waited), cpu),
     megabytes,
   };
 }

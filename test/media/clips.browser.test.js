@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { clipOf } from "../../src/sources/clip.ts";
@@ -148,4 +148,25 @@ test("a folder of numbered frames is a clip, and numbered photos are a collectio
     const [media] = (await saveScene(page)).media;
     expect(clipOf(media)?.times.length).toBe(name === "frames" ? 12 : undefined);
   }
+});
+
+test("Cancel ends a clip's import and leaves none of it, and the same file can be given again", async () => {
+  const { page, context, errors } = await openStill();
+  ffmpeg(cwd, "-f lavfi -i testsrc2=s=64x48:r=30:d=3 long.webm");
+  // The import cannot finish while its last request is held.
+  await context.route("**/clips/clip?*", () => {});
+  const finishing = context.waitForEvent("request", (request) => request.url().includes("/clips/clip?"));
+  await give(page, "long.webm");
+  await finishing;
+  const stored = () => readdirSync(join(cwd, "work/clips"));
+  expect(stored()).toHaveLength(1);
+  await page.getByRole("button", { name: "Cancel" }).click();
+  await says(page, "The import was canceled.");
+  expect(stored()).toEqual([]);
+  expect(await page.locator(".message.task, .message.problem").count()).toBe(0);
+
+  await context.unroute("**/clips/clip?*");
+  await give(page, "long.webm");
+  await showsFile(page, "long.webm");
+  expect(errors).toEqual([]);
 });

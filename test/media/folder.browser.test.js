@@ -1,13 +1,23 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  linkSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { decode } from "fast-png";
 import { expect, onTestFinished, test } from "vitest";
 import { collectionOf } from "../../src/sources/collection.ts";
+import { idOf } from "../../src/sources/media-id.ts";
 import { somscape, temporaryFolder } from "../helpers/command.js";
 import { paintPicture } from "../helpers/library.js";
 import { RunningShow } from "../helpers/show.js";
 import { drawsOn, openOffline } from "../helpers/site.js";
-import { chooseFolder } from "../helpers/controls.js";
+import { chooseFolder, expectSoon, LAPTOP, playsOn, queryOf, showsFile } from "../helpers/controls.js";
 import { useStudio } from "../helpers/studio.js";
 import { decodeFrames, difference } from "../helpers/video.js";
 
@@ -172,5 +182,49 @@ test("a folder that is dropped on the studio opens on the wall, with its damaged
     .locator('[data-key="source"] option:checked', { hasText: "more" })
     .first()
     .waitFor({ state: "attached" });
+  expect(errors).toEqual([]);
+});
+
+test("the studio reads a large folder once and stores it once, and reads it again if any one file has changed", async () => {
+  const cwd = temporaryFolder();
+  const path = (name) => join(cwd, "photos", `${name}.png`);
+  const paint = (name, color) => writeFileSync(path(name), paintPicture(name, 8, 8, () => color).bytes);
+  mkdirSync(join(cwd, "photos"));
+  paint("a", [220, 20, 20]);
+  // With more than 200 files, the second is not among those by which the folder is recognized.
+  paint("b", [20, 200, 20]);
+  for (let i = 0; i < 200; i++) linkSync(path("a"), path(`c${2 * i}`));
+  const { page, errors } = await studio.open("?piece=wall&details=24", LAPTOP);
+  const count = { decoders: 0 };
+  page.on("worker", (worker) => (count.decoders += worker.url().includes("thumbnail")));
+  await playsOn(page, 1);
+  await page.keyboard.press("Space");
+  const source = async () => (await queryOf(page)).source;
+  const leave = async () => {
+    await page.locator("[data-key=source] select").selectOption({ label: "panda.png" });
+    await expectSoon(source).toBeUndefined();
+  };
+
+  await chooseFolder(page, join(cwd, "photos"));
+  await expectSoon(source).toMatch(/^folder-/);
+  const [first, { decoders }] = [await source(), count];
+  expect(decoders).toBeGreaterThan(0);
+  await leave();
+  const writes = [];
+  await page.reload();
+  page.on(
+    "request",
+    (request) => request.method() === "PUT" && writes.push(decodeURIComponent(request.url())),
+  );
+  await chooseFolder(page, join(cwd, "photos"));
+  await expectSoon(source).toBe(first);
+  await showsFile(page, "photos");
+  await leave();
+  expect(count.decoders).toBe(decoders);
+  expect(writes.filter((url) => url.includes(idOf(Buffer.from(first))))).toEqual([]);
+
+  paint("b", [20, 20, 220]);
+  await chooseFolder(page, join(cwd, "photos"));
+  await expectSoon(source).toSatisfy((id) => id?.startsWith("folder-") && id !== first);
   expect(errors).toEqual([]);
 });

@@ -86,6 +86,18 @@ test("a write that is cut short or out of date leaves the file as it was", async
   expect(text(path)).toBe('"4k"');
 });
 
+test("a file that is sent in parts is joined in order, and stays as it was if one is missing", async () => {
+  const { root, own, ask, text } = await serveWork();
+  const joinParts = (id, parts) => ask("POST", { path: "media/whole", id, parts }, undefined, own, "join");
+  for (const [i, part] of [..."abcdefghijkl"].entries()) await ask("PUT", { path: `partial/x-${i}` }, part);
+  expect((await joinParts("x", 12)).status).toBe(204);
+  expect([text("media/whole"), filesIn(root, "partial")]).toEqual(["abcdefghijkl", []]);
+  await ask("PUT", { path: "partial/y-0" }, "z");
+  expect(await (await joinParts("y", 2)).text()).toMatch(/Part 2 of "media\/whole" is missing/);
+  expect((await joinParts("../media/whole", 1)).status).toBe(500);
+  expect(text("media/whole")).toBe("abcdefghijkl");
+});
+
 test("recordings of one name that are kept at once all get files of their own", async () => {
   const { own, ask } = await serveWork();
   const keep = async (id) => {

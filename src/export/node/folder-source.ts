@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, type Stats, statSync } from "node:fs";
 import { mkdir, readdir, readFile, rm, stat, utimes, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { sha256 } from "../../server/checksum.ts";
@@ -19,6 +19,15 @@ export const BUNDLED: readonly string[] = Object.keys(import.meta.glob("../../..
 /** How many collections the cache keeps. */
 const KEPT = 20;
 
+/** For 10,000 files, waiting for each in a thread takes several times as long. */
+function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
 /** Every file in a folder and, if `deep`, below it. Hidden folders and links to folders are not entered. */
 export async function filesIn(root: string, inside = "", deep = true): Promise<FolderFile[]> {
   const entries = await readdir(join(root, inside), { withFileTypes: true }).catch((error: unknown) => {
@@ -27,7 +36,7 @@ export async function filesIn(root: string, inside = "", deep = true): Promise<F
   const found = entries.map(async (entry): Promise<FolderFile[]> => {
     const path = inside + entry.name;
     if (entry.isDirectory()) return !deep || entry.name.startsWith(".") ? [] : filesIn(root, `${path}/`);
-    const stats = await stat(join(root, path)).catch(() => undefined);
+    const stats = statOf(join(root, path));
     return stats && !stats.isFile() ? [] : [{ path, size: stats?.size ?? 0, modified: stats?.mtimeMs ?? 0 }];
   });
   return (await Promise.all(found)).flat();

@@ -1,8 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { EventEmitter, once } from "node:events";
+import { createReadStream } from "node:fs";
 import type { ServerResponse } from "node:http";
 import type { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
+import { pipeline } from "node:stream/promises";
 import { decode, encode } from "@msgpack/msgpack";
 import type { CallResult, SubjectInfo, PageApi, RenderSubject } from "../protocol.ts";
 import type { TakeFile } from "../../formats/take/reader.ts";
@@ -99,7 +101,9 @@ export async function openPage(
       const key = url.searchParams.get("key")!;
       const [typed, standIn] = [String(subject.settings[key]), subject.standIns?.[key]];
       const path = standIn === typed ? await importFolder!(typed, number(url, "whole") === 1) : standIn;
-      response.end(await readInput(path ?? typed));
+      // A collection may be 100 MB.
+      if (path) await pipeline(createReadStream(path, { highWaterMark: 1 << 20 }), response);
+      else response.end(await readInput(typed));
     },
     imported: (_request, response, url) =>
       void response.end(progress.imported(url.searchParams.get("status")!, number(url, "share"))),

@@ -3,7 +3,7 @@ import { rememberFiles } from "../../media/import/folder/originals.ts";
 import { collectionOf } from "../../sources/collection.ts";
 import { packCollection } from "../../media/import/folder/pack.ts";
 import type { Thumbnails } from "../../media/import/folder/thumbnail-worker.ts";
-import { importFile } from "../../media/import/index.ts";
+import { importStored } from "../../media/import/index.ts";
 import { messageOf } from "../../math/message.ts";
 import type { MediaLoader } from "../../media/media-loader.ts";
 import type { Values } from "../../sketch/params/param.ts";
@@ -74,7 +74,7 @@ export class Guests {
     });
     this.#media =
       pictures.length > 0
-        ? await importFile(new File([await packCollection(pictures)], "watched"))
+        ? await importStored({ name: "watched", bytes: await packCollection(pictures) })
         : undefined;
     const whole = files.filter((file) => made.get(keyOf(file))).map(readable);
     if (this.#media) rememberFiles("watched", collectionOf(this.#media)!, whole);

@@ -1,4 +1,4 @@
-import { importAs } from "../../media/import/index.ts";
+import { importBytes } from "../../media/import/index.ts";
 import type { Values } from "../../sketch/params/param.ts";
 import type { Entry, LineupFile } from "../lineup.ts";
 import { readSceneFile } from "../../formats/scene/scene-file.ts";
@@ -8,16 +8,15 @@ import { type Media, needKind } from "../../sources/media.ts";
 import { fetchBytes } from "../../media/fetch-bytes.ts";
 import type { MediaLoader } from "../../media/media-loader.ts";
 
+const fetchOwn = (url: string, name: string) =>
+  fetchBytes(url, "no-store", `Cannot read "${name}". It may have been moved.`);
+
 /** Fetches one of the site's own files. */
-export async function fetchFile(url: string, name: string): Promise<File> {
-  return new File(
-    [await fetchBytes(url, "no-store", `Cannot read "${name}". It may have been moved.`)],
-    name,
-  );
-}
+export const fetchFile = async (url: string, name: string): Promise<File> =>
+  new File([await fetchOwn(url, name)], name);
 
 export async function fetchMedia({ url, name, kind, digest }: LineupFile): Promise<Media> {
-  return { ...needKind(kind, await importAs(kind, await fetchFile(url, name))), digest };
+  return { ...needKind(kind, await importBytes(kind, name, await fetchOwn(url, name))), digest };
 }
 
 /** An entry's composition, with its files loaded. `extra` goes over its settings, unless it carries on from a scene. */
@@ -28,8 +27,8 @@ export async function openEntry(loader: MediaLoader, entry: Entry, extra: Values
     loader.library.set(media.id, media);
     settings[key] = media.id;
   }
-  const file = entry.scene && (await fetchFile(entry.scene, entry.name));
-  const saved = file ? readSceneFile(new Uint8Array(await file.arrayBuffer()), `"${entry.name}"`) : undefined;
+  const file = entry.scene && (await fetchOwn(entry.scene, entry.name));
+  const saved = file ? readSceneFile(file, `"${entry.name}"`) : undefined;
   return openScene(loader, { saved, settings, fromTop: !entry.carryOn });
 }
 

@@ -31,11 +31,7 @@ function publish(file: Media): { bytes: Uint8Array; key: string } {
 
 /** A sketch's module. The server has only the newest version's, so ask while this one is new. */
 export function codeOf(sketch: SketchVersion): Promise<Uint8Array | null> {
-  const fetched = (): Promise<Uint8Array | null> =>
-    fetchBytes(sketch.url, "default", "").then(
-      (code) => new Uint8Array(code),
-      () => null,
-    );
+  const fetched = (): Promise<Uint8Array | null> => fetchBytes(sketch.url, "default", "").catch(() => null);
   return codes.get(sketch) ?? codes.set(sketch, fetched()).get(sketch)!;
 }
 

@@ -52,12 +52,20 @@ export const jsonFile = (path: string, value: unknown): FileWrite => ({
   contents: new TextEncoder().encode(JSON.stringify(value, null, 2)),
 });
 
+async function fetchFile(path: string): Promise<Response | undefined> {
+  const response = workPath() ? await request("GET file", { path }) : undefined;
+  return response?.status === 204 ? undefined : response;
+}
+
 /** A file as it was last written, whether or not that has reached the disk. */
 export async function readFile(path: string): Promise<Blob | undefined> {
-  const held = await readHeld(path);
-  if (held || !workPath()) return held;
-  const response = await request("GET file", { path });
-  return response.status === 204 ? undefined : response.blob();
+  return (await readHeld(path)) ?? (await fetchFile(path))?.blob();
+}
+
+/** The same as bytes, with no blob in between. */
+export async function readBytes(path: string): Promise<Uint8Array | undefined> {
+  const file = (await readHeld(path)) ?? (await fetchFile(path));
+  return file && new Uint8Array(await file.arrayBuffer());
 }
 
 /** Each file's name in a folder, with its contents if it is JSON. */

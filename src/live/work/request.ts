@@ -16,23 +16,32 @@ let listed: string | undefined;
 /** The work folder's path, as the page first heard it. A page that a plain web server offers has none. */
 export const workPath = (): string | undefined => (listed ??= catalog.listing.work);
 
+/** The address and the options with which to fetch a route of the work folder. */
+export function fetchArguments(route: string, query: Record<string, string | number>): [string, RequestInit] {
+  const folder = workPath();
+  if (!folder) throw new ServerGone();
+  const [method, path] = route.split(" ");
+  const url = `work/${path}?${new URLSearchParams(query as Record<string, string>)}`;
+  return [url, { method, headers: { [WORK_HEADER]: encodeURIComponent(folder) } }];
+}
+
+/** How long the server may take to answer a request with this many bytes, in milliseconds. */
+export const patienceFor = (bytes: number): number => ANSWER_MS + bytes / 2000;
+
 /** Asks the server something about the work folder, such as `"GET file"`. */
 export async function request(
   route: string,
   query: Record<string, string | number>,
   body?: Blob | Uint8Array,
-  patience = ANSWER_MS + (body instanceof Blob ? body.size : (body?.length ?? 0)) / 2000,
+  patience = patienceFor(body instanceof Blob ? body.size : (body?.length ?? 0)),
 ): Promise<Response> {
-  const folder = workPath();
-  if (!folder) throw new ServerGone();
-  const [method, path] = route.split(" ");
+  const [url, options] = fetchArguments(route, query);
   const hung = new AbortController();
   const timer = setTimeout(() => hung.abort(), patience);
-  const response = await fetch(`work/${path}?${new URLSearchParams(query as Record<string, string>)}`, {
-    method,
+  const response = await fetch(url, {
+    ...options,
     // An array would be copied into the page's own memory, and stay there long after the request.
     body: body && new Blob([body as BlobPart]),
-    headers: { [WORK_HEADER]: encodeURIComponent(folder) },
     signal: hung.signal,
   }).catch(() => undefined);
   clearTimeout(timer);

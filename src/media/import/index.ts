@@ -8,6 +8,7 @@ import { keepRaster } from "../../sources/picture.ts";
 import { fontOf, unreadableFont } from "../../sources/text/font.ts";
 import { isFont, withoutWoff2 } from "../../sources/text/sfnt.ts";
 import { loadShaper } from "../../sources/text/shaper.ts";
+import { release } from "../release.ts";
 import { bytesOf, checkFileSize } from "./limits.ts";
 import { drawSvg } from "./svg.ts";
 import { workbookAsCsv } from "./workbook.ts";
@@ -47,9 +48,7 @@ async function importFont(file: File): Promise<Media> {
 }
 
 /** A folder or a clip that was read before keeps its bytes as they are. Its id tells the controls which it is. */
-async function importStored(file: File): Promise<Media> {
-  checkFileSize(file.size, "picture");
-  const stored = { name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) };
+export async function importStored(stored: Pick<Media, "name" | "bytes">): Promise<Media> {
   const id = collectionOf(stored)
     ? `folder-${idOf(hashedPart(stored.bytes))}`
     : clipOf(stored) && `clip-${idOf(stored.bytes)}`;
@@ -63,7 +62,10 @@ async function read(file: File): Promise<Media> {
   if (size === 0) throw new Error("it is empty");
   const head = new Uint8Array(await file.slice(0, 1024).arrayBuffer());
   if (isFont(head)) return importFont(file);
-  if (isCollection(head) || isClip({ bytes: head })) return importStored(file);
+  if (isCollection(head) || isClip({ bytes: head })) {
+    checkFileSize(size, "picture");
+    return importStored({ name, bytes: new Uint8Array(await file.arrayBuffer()) });
+  }
   const drawing = legacyHookDecode(head).trimStart().startsWith("<");
   checkFileSize(size, drawing ? "drawing" : "picture");
   const { id, bytes, raster, digest } = await inWorker({
@@ -97,6 +99,18 @@ async function importTable(file: File): Promise<Media> {
 /** A file that is meant to be of some kind. Only a table is taken at its word: check the others with `needKind`. */
 export const importAs = (kind: Media["kind"], file: File): Promise<Media> =>
   kind === "table" ? importTable(file) : importFile(file);
+
+/** As `importAs`, for bytes that nothing else holds. A collection, which may be 100 MB, is not copied. */
+export function importBytes(
+  kind: Media["kind"],
+  name: string,
+  bytes: Uint8Array<ArrayBuffer>,
+): Promise<Media> {
+  if (kind === "picture" && isCollection(bytes)) return importStored({ name, bytes });
+  const file = new File([bytes], name);
+  release(bytes);
+  return importAs(kind, file);
+}
 
 /** Decodes a stored picture off the main thread, so that its first use does not hold up a frame. */
 export async function preparePicture(picture: Media): Promise<void> {

@@ -4,6 +4,7 @@ import type { Picture } from "../../sketch/painter.ts";
 import type { DecodedImages } from "../decoded-images.ts";
 import type { Frame } from "../frame.ts";
 import type { Programs } from "./programs.ts";
+import { uploadInBands } from "./upload.ts";
 import { frameUniforms } from "./uniforms.ts";
 
 type Image = Picture["image"] | ImageBitmap;
@@ -87,6 +88,7 @@ export class PicturePass {
     let [images, first] = [[] as Image[], 0];
     const flush = (end: number): void => {
       const textures = images.map((image) => this.#texture(image, decoded));
+      images.forEach((image, i) => textures[i] && image instanceof Uint8Array && decoded.uploaded(image));
       if (!decoded.waiting) this.#drawBatch(data.subarray(NUMBERS * first, NUMBERS * end), textures, frame);
       [images, first] = [[], end];
     };
@@ -140,16 +142,13 @@ export class PicturePass {
     const pixels = image instanceof Uint8Array ? decoded.get(image) : image;
     if (!pixels) return undefined;
     const { width, height } = pixels;
-    const src = "rgba" in pixels ? pixels.rgba : pixels;
     const filters = { min: gl.LINEAR_MIPMAP_LINEAR, mag: gl.LINEAR, wrap: gl.CLAMP_TO_EDGE };
-    const texture = createTexture(gl, {
-      src,
-      width,
-      height,
-      internalFormat: gl.RGBA8,
-      auto: false,
-      ...filters,
-    });
+    const texture = createTexture(gl, { width: 1, height: 1, auto: false, ...filters });
+    // With room for the mipmaps from the start, a driver need not move the picture to add them.
+    gl.texStorage2D(gl.TEXTURE_2D, 32 - Math.clz32(Math.max(width, height)), gl.RGBA8, width, height);
+    if ("rgba" in pixels)
+      gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, pixels.rgba);
+    else uploadInBands(gl, texture, pixels);
     gl.generateMipmap(gl.TEXTURE_2D);
     return textures.add(image, texture);
   }

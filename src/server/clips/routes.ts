@@ -14,7 +14,14 @@ import { privateHeaders, type Route } from "../server.ts";
 import { workRoot } from "../work/work-folder.ts";
 import { listWorkFolder } from "./prune.ts";
 import { convert } from "./convert.ts";
-import { clipFilePath, findClip, readSegment, writeSegment, writeStored } from "./store.ts";
+import {
+  clipFilePath,
+  discardUnfinished,
+  findClip,
+  readSegment,
+  writeSegment,
+  writeStored,
+} from "./store.ts";
 
 const begin = (response: ServerResponse): ServerResponse =>
   response.writeHead(200, privateHeaders("application/octet-stream"));
@@ -70,6 +77,10 @@ export function importRoutes(pathOf: (key: string) => Promise<string | undefined
     },
     async "PUT /clips/segment"(request, response, url) {
       response.end(await writeSegment(keyIn(url).folder, await buffer(request)));
+    },
+    async "DELETE /clips/unfinished"(_request, response, url) {
+      await discardUnfinished(keyIn(url).folder);
+      response.end();
     },
     // The converted file lasts for as long as the page keeps this request open.
     async "POST /clips/convert"(request, response, url) {

@@ -2,7 +2,7 @@
 
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
-import { readFile, rm, utimes, writeFile } from "node:fs/promises";
+import { readdir, readFile, rm, utimes, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { type Clip, clipOf, HASH, segmentPath } from "../../sources/clip.ts";
 import type { ClipKey } from "../../sources/footage.ts";
@@ -39,6 +39,14 @@ export async function writeSegment(folder: string, bytes: Uint8Array): Promise<s
 /** Notes that the clip in a folder is in use, which keeps it from being pruned. A store may be read-only. */
 export const markUsed = (folder: string): Promise<void> =>
   utimes(join(workRoot(), "clips", folder), new Date(), new Date()).catch(() => {});
+
+/** Deletes a clip's folder, unless an import into it has ever been finished. */
+export async function discardUnfinished(folder: string): Promise<void> {
+  const path = dirname(storedPath(segmentPath({ folder }, folder)));
+  const names = await readdir(path).catch(() => []);
+  if (!names.some((name) => name.endsWith(".png")))
+    await rm(path, { recursive: true, force: true, maxRetries: 3 });
+}
 
 /** A segment, if it is there and whole. A damaged one is deleted, so that adding its clip again makes it anew. */
 export async function readSegment(address: string): Promise<Uint8Array | undefined> {

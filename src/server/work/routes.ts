@@ -44,6 +44,7 @@ export function workRoutes(work: WorkFolder): Record<string, Route> {
     "GET /work/file": ({ path }) => work.read(path),
     "PUT /work/file": async ({ path, time }, body) => work.write(path, body, readCount(time)),
     "PATCH /work/file": async ({ path, at }, body) => work.writeAt(path, await buffer(body), readCount(at)),
+    "POST /work/join": async ({ path, id, parts }) => work.join(path, id, readCount(parts)),
     "DELETE /work/file": ({ path }) => work.remove(path),
     "POST /work/recording": async ({ id, stem, extension }) =>
       work.keepRecording(await work.temporary(id), stem, extension),

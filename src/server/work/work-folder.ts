@@ -67,6 +67,24 @@ export class WorkFolder {
     }
   }
 
+  /** Replaces a file with the numbered parts that were written in `partial`, and removes those. */
+  async join(name: string, id: string, parts: number): Promise<void> {
+    const partOf = (index: number): string => `partial/${id}-${index}`;
+    async function* contents(work: WorkFolder): AsyncGenerator<Uint8Array> {
+      for (let i = 0; i < parts; i++) {
+        const part = await work.read(partOf(i));
+        if (!part) throw new Error(`Part ${i + 1} of "${name}" is missing.`);
+        yield* part;
+      }
+    }
+    await writeWhole(
+      await this.#file(name, true),
+      (path) => writeFile(path, contents(this)),
+      await this.temporary(),
+    );
+    for (let i = 0; i < parts; i++) await this.remove(partOf(i));
+  }
+
   async remove(name: string): Promise<void> {
     await rm(await this.#file(name), { force: true });
   }

@@ -9,7 +9,6 @@ import {
 import { paramsOf } from "../../sketch/params/settings.ts";
 import { findSketch, type Sketch, type Sketches, type SketchFile } from "../../sketch/sketch.ts";
 import { TAKE_EXTENSION } from "../../formats/take/format.ts";
-import { messageOf } from "../../math/message.ts";
 import { collectionOf, describeDamage } from "../../sources/collection.ts";
 import { type Media, needKind } from "../../sources/media.ts";
 import { download, fileInput } from "../dom.ts";
@@ -19,7 +18,8 @@ import { bytesOf } from "../../media/import/limits.ts";
 import type { Link, PlayerState } from "../../live/link.ts";
 import type { Messages } from "../messages.ts";
 import { clipProgress, importDropped, readFrames } from "./dropped-clip.ts";
-import { chosenFolder, droppedFolder, type PictureFolder, readFolder } from "./picture-folder.ts";
+import { chosenFolder, droppedFolder, type PictureFolder } from "./picture-folder.ts";
+import { readFolder } from "./read-folder.ts";
 import { sketchOf } from "../../sketch/run/scene.ts";
 import { FIRST_SOURCE, isPerLayer } from "../../sketch/params/layers.ts";
 import type { ShownLayer } from "../panel/shown-layer.ts";
@@ -102,7 +102,7 @@ export class Files {
     this.#queue = this.#queue.then(async () => {
       const done = this.messages.note(`Reading ${file.name}…`);
       const using = file instanceof File ? this.#use(file, key) : this.#useFolder(file, key);
-      await using.catch((error: unknown) => this.messages.problem(messageOf(error)));
+      await using.catch((error: unknown) => this.messages.failure(error));
       done();
     });
   }
@@ -112,7 +112,10 @@ export class Files {
     const files = await folder.list();
     const clip = !this.#sketch().showsFolder && (await readFrames(folder.name, files, this.messages));
     if (clip) return this.#use(clip, key);
-    const media = await readFolder(folder.name, files, this.messages);
+    for await (const media of readFolder(folder.name, files, this.messages)) this.#useCollection(media, key);
+  }
+
+  #useCollection(media: Media, key?: string): void {
     const declared = key === undefined ? undefined : paramsOf(this.#sketch())[key];
     if (declared?.kind === "media") needKind(declared.accepts, media);
     const values: Values = key && declared ? { [key]: media.id } : { piece: "wall", source: media.id };

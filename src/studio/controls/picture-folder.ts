@@ -1,42 +1,48 @@
-import { createStore, get, set } from "idb-keyval";
-import { collect, type ReadableFile } from "../../media/import/folder/collect.ts";
-import { rememberFiles } from "../../media/import/folder/originals.ts";
-import { importFile } from "../../media/import/index.ts";
-import { collectionOf } from "../../sources/collection.ts";
-import { chooseFiles, describeFiles, type FolderFile } from "../../sources/folder-files.ts";
-import type { Media } from "../../sources/media.ts";
-import { element } from "../dom.ts";
-import type { Messages } from "../messages.ts";
+import { nextTask } from "ccapture.js";
+import type { FolderFile } from "../../sources/folder-files.ts";
 
-/** How many folders the browser keeps ready. */
-const KEPT = 3;
-const CACHE_KEY = "recent";
+/** How many files are looked at between pauses for the piece. */
+const BATCH = 100;
+
+/** A file of a folder, of which only the path is known so far. */
+export interface NamedFile {
+  readonly path: string;
+  read(this: void): Promise<File>;
+}
+
+export type ListedFile = NamedFile & FolderFile;
 
 /** A folder that the artist has dropped or chosen. */
 export interface PictureFolder {
   readonly name: string;
-  list(): Promise<ListedFile[]>;
+  list(): Promise<NamedFile[]>;
 }
 
-type ListedFile = ReadableFile & FolderFile;
+/** Adds each file's size and time. The browser asks the disk for them one by one, which for 10,000 takes seconds. */
+export async function withStats(files: readonly NamedFile[]): Promise<ListedFile[]> {
+  const add = async (file: NamedFile): Promise<ListedFile> => {
+    const { size, lastModified: modified } = await file.read();
+    return { ...file, size, modified };
+  };
+  const listed: ListedFile[] = [];
+  while (listed.length < files.length) {
+    if (listed.length > 0) await nextTask();
+    listed.push(...(await Promise.all(files.slice(listed.length, listed.length + BATCH).map(add))));
+  }
+  return listed;
+}
 
-const listed = (file: File, path: string): ListedFile => ({
-  path,
-  size: file.size,
-  modified: file.lastModified,
-  read: async () => file,
-});
-
-async function filesIn(entry: FileSystemEntry, path: string): Promise<ListedFile[]> {
+async function filesIn(entry: FileSystemEntry, path: string): Promise<NamedFile[]> {
   if (entry.isFile) {
     // A file that cannot be opened counts as empty, and so is listed as damaged.
-    const file = await new Promise<File>((resolve) =>
-      (entry as FileSystemFileEntry).file(resolve, () => resolve(new File([], path, { lastModified: 0 }))),
-    );
-    return [listed(file, path)];
+    const read = (): Promise<File> =>
+      new Promise((resolve) =>
+        (entry as FileSystemFileEntry).file(resolve, () => resolve(new File([], path, { lastModified: 0 }))),
+      );
+    return [{ path, read }];
   }
   const reader = (entry as FileSystemDirectoryEntry).createReader();
-  const found: ListedFile[][] = [];
+  const found: NamedFile[][] = [];
   // A reader gives its entries in batches, and then an empty one.
   for (;;) {
     const batch = await new Promise<FileSystemEntry[]>((resolve, reject) =>
@@ -58,33 +64,6 @@ export const droppedFolder = (entry: FileSystemEntry): PictureFolder => ({
 /** The folder whose files a file dialog gave. */
 export const chosenFolder = (files: readonly File[]): PictureFolder => ({
   name: files[0].webkitRelativePath.split("/")[0],
-  list: async () => files.map((file) => listed(file, file.webkitRelativePath.replace(/^[^/]*\//, ""))),
+  list: async () =>
+    files.map((file) => ({ path: file.webkitRelativePath.replace(/^[^/]*\//, ""), read: async () => file })),
 });
-
-/** A folder as one collection. */
-export async function readFolder(
-  name: string,
-  all: readonly ListedFile[],
-  messages: Messages,
-): Promise<Media> {
-  const files = chooseFiles(name, all);
-  const media = await importFile(await collectOnce(name, files, messages));
-  rememberFiles(media.id, collectionOf(media)!, files);
-  return media;
-}
-
-/** Makes a collection's file only if its folder has changed since the last time. */
-async function collectOnce(name: string, files: readonly ListedFile[], messages: Messages): Promise<File> {
-  const [listing, store] = [describeFiles(files), createStore("somscape-folders", "collections")];
-  const recent = (await get<[listing: string, file: Blob][]>(CACHE_KEY, store)) ?? [];
-  const cached = recent.find(([kept]) => kept === listing)?.[1];
-  if (cached) return new File([cached], name);
-
-  const bar = element("progress", { value: "0", "aria-label": `Reading ${name}` });
-  const done = messages.progress(`Making thumbnails of ${name}…`, bar);
-  const made = await collect(name, files, (count, total) => (bar.value = count / total)).finally(done);
-  const file = new File([made], name);
-  // A full disk only costs the next drop its speed.
-  await set(CACHE_KEY, [[listing, file], ...recent].slice(0, KEPT), store).catch(() => {});
-  return file;
-}

@@ -1,5 +1,4 @@
 import { BIN_SIZE, binOf } from "../../composition/globals.ts";
-import { messageOf } from "../../math/message.ts";
 import type { Media } from "../../sources/media.ts";
 import { button, element, fileInput, iconButton } from "../dom.ts";
 import { importDropped } from "../controls/dropped-clip.ts";
@@ -27,7 +26,7 @@ export function createBin({ link, messages, sourcePictures }: PerformContext): H
       if (media.kind === "picture") return media;
       messages.problem(`"${file.name}" is a ${media.kind}, and the bin holds pictures.`);
     } catch (error) {
-      messages.problem(messageOf(error));
+      messages.failure(error);
     } finally {
       done();
     }

@@ -10,15 +10,14 @@ import { clamp } from "../../math/scalar.ts";
 import { TICK_RATE } from "../../sketch/clock.ts";
 import type { Values } from "../../sketch/params/param.ts";
 import { writeQuery } from "../controls/url.ts";
-import { labelFile, mediaFile, mediaPath, scenePath } from "./autosave.ts";
+import { labelFile, scenePath } from "./autosave.ts";
+import { isStored, markStored, mediaFile, mediaPath } from "./media-files.ts";
 
 const AFTER_CHANGE_MS = 500;
 /** While the piece plays, its state is saved this often: more rarely if it is large, as on the GPU. */
 const [LEAST_GAP_MS, MOST_GAP_MS, BYTES_PER_MS] = [10_000, 60_000, 500];
 /** A map that has trained for no longer than this is not worth a stall. */
 const YOUNG_TICKS = 2 * TICK_RATE;
-/** Media are written again after this long, well before the server would prune them. */
-const REWRITE_MS = 24 * 60 * 60 * 1000;
 
 const settingsOf = ({ scene, globals }: SavedScene): Values => ({
   ...scene.values,
@@ -33,8 +32,6 @@ export function keepSaving(
   handler: CommandHandler,
   complain: (text: string) => void,
 ): void {
-  /** When each media file was written, by its contents. */
-  const written = new WeakMap<Uint8Array, number>();
   /** The last save that held the state. */
   let whole: { run: unknown; settings: Values; due: number } | undefined;
   let failing = false;
@@ -43,7 +40,7 @@ export function keepSaving(
     const [time, { run, playing }] = [Date.now(), player];
     const { saved, choices, chosenMedia } = handler.work({ state });
     const media = [...new Set([...saved.media, ...chosenMedia])];
-    const fresh = media.filter(({ bytes }) => time - (written.get(bytes) ?? 0) > REWRITE_MS);
+    const fresh = media.filter((file) => !isStored(file));
     const writes = fresh.map(mediaFile);
     const settings = settingsOf(saved);
     let later: Values | undefined;
@@ -68,7 +65,7 @@ export function keepSaving(
       media: media.map(({ id }) => mediaPath(id)),
     };
     await writeFiles(...writes, labelFile(label));
-    for (const { bytes } of fresh) written.set(bytes, time);
+    fresh.forEach(markStored);
   }
 
   async function save(state: boolean): Promise<void> {

@@ -7,7 +7,8 @@ import { jsonFile, listFiles, writeFiles } from "../../live/work/files.ts";
 import { flush } from "../../live/work/outbox.ts";
 import { storedSettings, storeSettings } from "../../live/work/settings.ts";
 import type { Media } from "../../sources/media.ts";
-import { labelFile, mediaFile, mediaPath, scenePath } from "./autosave.ts";
+import { labelFile, scenePath } from "./autosave.ts";
+import { mediaFile, mediaPath } from "./media-files.ts";
 
 // Version 0.1.0 kept the work in the browser. This copies it to the work folder, and deletes the browser's copy only
 // once all of it is on disk. If that fails, the next visit does it again.

@@ -1,15 +1,20 @@
-// A large folder of photos, opened and opened again: `npm run bench -- folders [count]`.
-import { execFileSync } from "node:child_process";
+// A large folder of photos, opened and opened again: `npm run bench -- folders [count] [in-command | in-studio]`.
+// Memory is the peak of Node and all the browser's processes, with shared pages counted once. Linux only.
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { linkSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { launchBrowser } from "../../../src/server/browser.ts";
 import { FFMPEG, needProgram } from "../../../src/server/programs.ts";
-import { PACKAGE_ROOT, serve } from "../../../src/server/server.ts";
-import { createRig, drawn } from "../studio/rig.js";
-import { timeNode } from "../time.js";
+import { PACKAGE_ROOT } from "../../../src/server/server.ts";
+import { timeNode, watchProcesses } from "../time.js";
 
-const count = Number(process.argv[2] ?? 10_000);
+const words = process.argv.slice(2);
+const count = Number(words.find(Number) ?? 10_000);
+const CLI = join(PACKAGE_ROOT, "dist/cli.js");
+/** How long the wall plays on after each opening, for its memory. */
+const PLAY_MS = 5000;
 const DISTINCT = 100;
 const cwd = mkdtempSync(join(tmpdir(), "somscape-bench-"));
 process.env.SOMSCAPE_WORK = join(cwd, "work");
@@ -28,48 +33,98 @@ function makePhotos() {
     linkSync(join(cwd, `${1 + (i % DISTINCT)}.jpg`), join(cwd, `photos/${i}.jpg`));
 }
 
+const print = (name, { wall, cpu, megabytes }) =>
+  console.log(`| ${name} | ${wall.toFixed(1)} s | ${cpu.toFixed(1)} s | ${megabytes.toFixed(0)} MB |`);
+
 async function inCommand() {
   const flags = "render wall --at 0 --size 640x360 -o a.png --source".split(" ");
   for (const [name, source] of [
-    ["With no folder", "panda"],
-    [`${count} photos`, "photos"],
+    ["A still, with no folder", "panda"],
+    [`A still of ${count} photos`, "photos"],
     ["The same again", "photos"],
-  ]) {
-    const { wall, cpu, megabytes } = await timeNode(
-      [join(PACKAGE_ROOT, "dist/cli.js"), ...flags, source],
-      cwd,
-    );
-    console.log(
-      `${name}: ${wall.toFixed(1)} s, ${cpu.toFixed(1)} s of processor, ${megabytes.toFixed(0)} MB`,
-    );
-  }
+  ])
+    print(name, await timeNode([CLI, ...flags, source], cwd));
 }
 
-async function inStudio({ paused, time }) {
-  const page = await paused("?piece=wall&details=24");
-  const source = page.locator("[data-key=source]").first();
-  const choose = async () => {
+/** In a page: notes the time of the last choice of files, and of the first frame that draws `least` works. */
+function noteTimes() {
+  const times = (window.times = { chosen: 0 });
+  const { click } = HTMLInputElement.prototype;
+  HTMLInputElement.prototype.click = function () {
+    this.addEventListener("input", () => (times.chosen = performance.now()));
+    click.call(this);
+  };
+  const { drawArraysInstanced } = WebGL2RenderingContext.prototype;
+  WebGL2RenderingContext.prototype.drawArraysInstanced = function (...given) {
+    drawArraysInstanced.apply(this, given);
+    if (times.shown || given[3] < window.least) return;
+    // Reading a pixel waits for the drawing.
+    this.readPixels(0, 0, 1, 1, this.RGBA, this.UNSIGNED_BYTE, new Uint8Array(4));
+    times.shown = performance.now();
+  };
+}
+
+async function inStudio(browser, server) {
+  const url = /http:\S+/.exec((await once(server.stdout, "data"))[0])[0];
+  const system = await browser.newBrowserCDPSession();
+  const { processInfo } = await system.send("SystemInfo.getProcessInfo");
+  const pids = [server.pid, processInfo.find(({ type }) => type === "browser").id];
+  const context = await browser.newContext({ viewport: { width: 1280, height: 720 } });
+  context.setDefaultTimeout(900_000);
+  await context.addInitScript(noteTimes);
+  let page;
+
+  /** Opens the studio in place of the last one, and takes a wall of this many works as shown. */
+  async function visit(query, least) {
+    await page?.close();
+    page = await context.newPage();
+    await page.addInitScript((works) => (window.least = works), least);
+    await page.goto(url + query);
+  }
+  async function pausedWithNoFolder() {
+    await visit("?piece=wall&details=24", count / 2);
+    await page.locator(".meter time[datetime]").waitFor();
+    await page.keyboard.press("Space");
+    await page.locator("[data-key=source] .swatch").click();
+  }
+  async function choose() {
     const choosing = page.waitForEvent("filechooser");
-    await source.locator(".swatch").click();
     await page.getByRole("button", { name: "Add a folder" }).click();
     await (await choosing).setFiles(join(cwd, "photos"));
-    await source.locator("option:checked", { hasText: "photos" }).waitFor({ state: "attached" });
-    await drawn(page);
-  };
-  console.log("| Waiting for | Clock, ms | Page's processor time | Software WebGL's |\n| - | - | - | - |");
-  await time(`${count} photos`, choose, { tries: 1 });
-  await time("The same again", choose, {
-    prepare: () => source.locator("select").selectOption({ label: "fractal" }),
-  });
+  }
+  /** The clock runs from the page's start, or from when the file dialog hands over the folder, to the first frame. */
+  async function time(name, open) {
+    const [untilShown, untilPlayed] = [watchProcesses(pids, 1000), watchProcesses(pids, 250)];
+    await open();
+    const { chosen, shown } = await (
+      await page.waitForFunction(() => window.times.shown && window.times)
+    ).jsonValue();
+    const { cpu } = untilShown();
+    await page.getByRole("button", { name: "Play", exact: true }).evaluateAll(([play]) => play?.click());
+    await page.waitForTimeout(PLAY_MS);
+    print(name, { wall: (shown - chosen) / 1000, cpu, megabytes: untilPlayed().megabytes });
+  }
+
+  await time("The studio, with no folder", () => visit("?piece=wall&details=24", 1));
+  await pausedWithNoFolder();
+  await time(`Choosing ${count} photos`, choose);
+  await page.close();
+  await time("The studio again, where it left off", () => visit("", count / 2));
+  await pausedWithNoFolder();
+  await time("Choosing the same folder again", choose);
 }
 
 try {
   makePhotos();
-  await inCommand();
-  const [served, browser] = await Promise.all([serve(), launchBrowser()]);
-  await inStudio(await createRig(browser, served.url)).finally(() =>
-    Promise.all([browser.close(), served.close()]),
-  );
+  console.log("| | Clock | Processor time | Memory |\n| - | - | - | - |");
+  if (!words.includes("in-studio")) await inCommand();
+  if (!words.includes("in-command")) {
+    const browser = await launchBrowser();
+    const server = spawn(process.execPath, [CLI, "studio", "--no-open", "--port", "0"], { cwd });
+    await inStudio(browser, server).finally(() =>
+      Promise.all([browser.close(), server.kill() && once(server, "exit")]),
+    );
+  }
 } finally {
   rmSync(cwd, { recursive: true });
 }

@@ -9,7 +9,7 @@ import { Take } from "../../../formats/take/take.ts";
 import { catalog, openCatalog } from "../../../media/catalog.ts";
 import { MissingClip, needClips } from "../../../media/clips/missing.ts";
 import { loadGpu } from "../../../media/gpu.ts";
-import { importAs } from "../../../media/import/index.ts";
+import { importBytes } from "../../../media/import/index.ts";
 import { MediaLoader } from "../../../media/media-loader.ts";
 import { openScene, WithheldFiles } from "../../../media/open-scene.ts";
 import type { Values } from "../../../sketch/params/param.ts";
@@ -46,8 +46,8 @@ async function importFiles(sketch: Sketch, settings: Values, library: Map<string
         `${error.message} ${key} takes a ${declared.accepts} file${names && `, or one of ${names}`}.`,
       );
     });
-    const file = new File([await response.blob()], name.split(/[\\/]/).findLast(Boolean) ?? name);
-    const media = await importAs(declared.accepts, file);
+    const base = name.split(/[\\/]/).findLast(Boolean) ?? name;
+    const media = await importBytes(declared.accepts, base, new Uint8Array(await response.arrayBuffer()));
     if (media.kind !== declared.accepts)
       throw new Error(`${key} takes a ${declared.accepts}, but "${media.name}" is a ${media.kind}.`);
     library.set(media.id, media);

@@ -177,8 +177,8 @@ export class PageRenderer implements PageApi {
     const file = await collect(name, readable, (done, total) => {
       if (done % 10 === 0) void post("collected", { done, total });
     });
-    for (let at = 0; at < file.size; at += WRITE_BYTES)
-      await write(new Uint8Array(await file.slice(at, at + WRITE_BYTES).arrayBuffer()), at);
+    for (let at = 0; at < file.length; at += WRITE_BYTES)
+      await write(file.subarray(at, at + WRITE_BYTES), at);
   }
 
   async importClip(job: ClipJob): Promise<void> {

@@ -16,11 +16,11 @@ const NO_CLIP = new Uint8Array();
 const reply = (message: ClipReply): void => self.postMessage(message);
 
 /** Reports a stage's progress in whole percents. */
-function reporter(stage: ClipStage): (share: number) => void {
+function reporter(stage: ClipStage, folder: string): (share: number) => void {
   let last = -1;
   return (share) => {
     const percent = Math.floor(100 * share);
-    if (percent !== last) reply({ stage, share: (last = percent) / 100 });
+    if (percent !== last) reply({ stage, folder, share: (last = percent) / 100 });
   };
 }
 
@@ -33,7 +33,12 @@ async function work({ files: given, forced }: ClipJob, store: ClipStore): Promis
 
   const write = async (decoded?: Decoded): Promise<Uint8Array<ArrayBuffer>> =>
     decoded
-      ? writeClip(decoded, key.folder, (bytes) => store.putSegment(key, bytes), reporter("Decoding"))
+      ? writeClip(
+          decoded,
+          key.folder,
+          (bytes) => store.putSegment(key, bytes),
+          reporter("Decoding", key.folder),
+        )
       : NO_CLIP;
   const decode = async (): Promise<Uint8Array<ArrayBuffer>> => {
     if (files.length > 1) return write(forced || (await isFilm(files)) ? openSequence(files) : undefined);
@@ -41,7 +46,7 @@ async function work({ files: given, forced }: ClipJob, store: ClipStore): Promis
     if (statedSize(head) > files[0].size) throw new Unsupported(CUT_SHORT);
     const isGif = String.fromCharCode(...head.subarray(0, 3)) === "GIF";
     const converted = async (): Promise<Decoded> =>
-      openVideo(store.readable(await store.convert(given[0], reporter("Converting"))));
+      openVideo(store.readable(await store.convert(given[0], reporter("Converting", key.folder))));
     try {
       const decoded = await (isGif ? openGif : openVideo)(files[0]);
       return await write(decoded?.hdr ? await converted().catch(() => decoded) : decoded);

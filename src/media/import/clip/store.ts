@@ -1,6 +1,11 @@
+import type { FolderFile } from "../../../sources/folder-files.ts";
 import type { ClipKey, FootageFile } from "../../../sources/footage.ts";
 import { Unsupported } from "../limits.ts";
-import type { Footage } from "./index.ts";
+
+/** A file of footage: one that the artist gave the page, or one that the server knows by a key. */
+export interface Footage extends FolderFile {
+  readonly contents: Blob | string;
+}
 
 const NO_SERVER =
   "a clip is kept by somscape's own server, which does not answer. Start it with: somscape studio";
@@ -29,6 +34,11 @@ export class ClipStore {
 
   async keep(key: ClipKey, bytes: Uint8Array): Promise<void> {
     await this.#request("PUT clip", { ...key }, bytes as BodyInit);
+  }
+
+  /** Deletes the frames of an import that was not finished. */
+  async discard(folder: string): Promise<void> {
+    await this.#request("DELETE unfinished", { folder });
   }
 
   /** Stores a segment, and gives its name. */

@@ -1,6 +1,7 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding-browser.js";
 import { clamp } from "../../../math/scalar.ts";
 import { type FolderFile, isCsv } from "../../../sources/folder-files.ts";
+import { release } from "../../release.ts";
 import { checkFileSize } from "../limits.ts";
 import { drawSvg } from "../svg.ts";
 import { packCollection } from "./pack.ts";
@@ -8,8 +9,12 @@ import type { ThumbnailJob, Thumbnails } from "./thumbnail-worker.ts";
 
 /** The side of the atlas, which every WebGL 2 device in use can hold. */
 const ATLAS_SIDE = 4096;
+/** The files of a larger folder take memory too, so its atlas is smaller. It still has more pixels than a 4K screen. */
+const [MANY, SMALL_ATLAS_SIDE] = [5000, 3200];
 /** The close-ups share about this many pixels, unless that would leave each less than 256 a side. */
 const CLOSE_UP_PIXELS = 400e6;
+/** And they share about this many bytes, however busy the pictures are. */
+const CLOSE_UP_BYTES = 75e6;
 /** Each holds a whole decoded photo, so more would take too much memory. */
 const MOST_WORKERS = 4;
 /** A worker is replaced after this many pictures, which frees the canvases and decoded images that it has kept. */
@@ -30,8 +35,12 @@ async function pictureOf(file: ReadableFile): Promise<Blob | ImageBitmap> {
 
 /** The sizes that suit a collection of this many pictures. */
 export const sizesFor = (count: number): Omit<ThumbnailJob, "picture"> => ({
-  thumbnailSide: Math.min(Math.floor(ATLAS_SIDE / Math.ceil(Math.sqrt(count))), 512),
+  thumbnailSide: Math.min(
+    Math.floor((count > MANY ? SMALL_ATLAS_SIDE : ATLAS_SIDE) / Math.ceil(Math.sqrt(count))),
+    512,
+  ),
   closeUpSide: Math.round(clamp(Math.sqrt(CLOSE_UP_PIXELS / count), 256, 1600)),
+  closeUpBytes: CLOSE_UP_BYTES / count,
 });
 
 /** Makes the thumbnails of each file in a pool of workers. A file that cannot be read gives null. */
@@ -39,6 +48,7 @@ export async function thumbnailsOf(
   files: readonly ReadableFile[],
   sizes: ReturnType<typeof sizesFor>,
   onProgress?: OnProgress,
+  signal?: AbortSignal,
 ): Promise<(Thumbnails | null)[]> {
   const all: (Thumbnails | null)[] = [];
   let done = 0;
@@ -49,6 +59,7 @@ export async function thumbnailsOf(
     });
     failed.catch(() => {});
     for (let life = WORKER_LIFE; life > 0 && next < files.length; life--) {
+      signal?.throwIfAborted();
       const index = next++;
       const picture = await pictureOf(files[index]).catch(() => null);
       const made = new Promise<Thumbnails | null>((resolve) => {
@@ -74,7 +85,7 @@ export async function thumbnailsOf(
 
 /** A file's close-up again, up to this many pixels long. */
 export async function closeUpOf(file: ReadableFile, long: number): Promise<Blob | undefined> {
-  const [made] = await thumbnailsOf([file], { thumbnailSide: 8, closeUpSide: long });
+  const [made] = await thumbnailsOf([file], { thumbnailSide: 8, closeUpSide: long, closeUpBytes: Infinity });
   return made ? new Blob([made.closeUp]) : undefined;
 }
 
@@ -83,13 +94,13 @@ export async function collect(
   name: string,
   files: readonly ReadableFile[],
   onProgress: OnProgress,
-): Promise<Blob> {
+  signal?: AbortSignal,
+): Promise<Uint8Array<ArrayBuffer>> {
   const pictures = files.filter((file) => !isCsv(file));
-  const made = await thumbnailsOf(pictures, sizesFor(pictures.length), onProgress);
+  const made = await thumbnailsOf(pictures, sizesFor(pictures.length), onProgress, signal);
   const good = pictures.flatMap(({ path }, i) => (made[i] ? [{ path, ...made[i] }] : []));
   if (good.length === 0) throw new Error(`Cannot use "${name}": none of its pictures can be read.`);
   const csv = await (await files.find(isCsv)?.read())?.arrayBuffer();
   const damaged = pictures.filter((_, i) => !made[i]).map(({ path }) => path);
-  made.length = 0;
-  return packCollection(good, csv && legacyHookDecode(new Uint8Array(csv)), damaged);
+  return packCollection(good, csv && legacyHookDecode(new Uint8Array(csv)), damaged, release);
 }

@@ -1,4 +1,6 @@
-import { encode } from "@msgpack/msgpack";
+import { encode, Encoder } from "@msgpack/msgpack";
+import { concatBytes } from "@noble/hashes/utils";
+import { nextTask } from "ccapture.js";
 import CRC32 from "crc-32";
 import { strToU8 } from "fflate";
 import { bigEndian } from "../../../math/numbers.ts";
@@ -8,13 +10,15 @@ import { readColumns } from "./columns.ts";
 import type { Thumbnails } from "./thumbnail-worker.ts";
 
 const SHEET_SIDE = 1200;
-/** How many works are encoded at once. */
+/** How many works are encoded between pauses for a piece that is playing. */
 const BATCH = 200;
 /** In MessagePack, the first byte of an array whose length follows in 32 bits. */
 const LONG_ARRAY = 0xdd;
 
 /** The thumbnails of a picture, with its path in its folder. */
 export type NamedThumbnails = Thumbnails & { readonly path: string };
+
+type OnUsed = (bytes: ArrayBufferView) => void;
 
 function createCanvas(width: number, height: number): OffscreenCanvasRenderingContext2D {
   const context = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true })!;
@@ -30,13 +34,14 @@ async function fileOf({ canvas }: OffscreenCanvasRenderingContext2D, type: strin
 }
 
 /** The atlas as a JPEG, and as a PNG the contact sheet, which shows the middle square of each work. */
-function drawSheets(pictures: readonly Thumbnails[], across: number): Promise<Blob[]> {
-  const [side, cell] = [pictures[0].thumbnail.width, Math.floor(SHEET_SIDE / across)];
+function drawSheets(pictures: readonly Thumbnails[], across: number, onUsed: OnUsed): Promise<Blob[]> {
+  const [side, cell] = [Math.sqrt(pictures[0].thumbnail.length / 4), Math.floor(SHEET_SIDE / across)];
   const atlas = createCanvas(across * side, across * side);
   const sheet = createCanvas(across * cell, Math.ceil(pictures.length / across) * cell);
-  pictures.forEach(({ thumbnail }, i) =>
-    atlas.putImageData(thumbnail, (i % across) * side, Math.floor(i / across) * side),
-  );
+  pictures.forEach(({ thumbnail }, i) => {
+    atlas.putImageData(new ImageData(thumbnail, side), (i % across) * side, Math.floor(i / across) * side);
+    onUsed(thumbnail);
+  });
   pictures.forEach(({ aspect }, i) => {
     const [x, y] = [i % across, Math.floor(i / across)];
     const [wide, high] = [side * Math.min(1 / aspect, 1), side * Math.min(aspect, 1)];
@@ -46,43 +51,53 @@ function drawSheets(pictures: readonly Thumbnails[], across: number): Promise<Bl
   return Promise.all([fileOf(atlas, "image/jpeg"), fileOf(sheet, "image/png")]);
 }
 
-/**
- * A collection file. It moves the pictures into a blob a few at a time and leaves their list empty, so that they are
- * never in memory twice.
- */
+/** A collection file. `onUsed` is given each thumbnail and close-up once it has been copied, and may free it. */
 export async function packCollection(
-  pictures: NamedThumbnails[],
+  pictures: readonly NamedThumbnails[],
   csv = "",
   damaged: string[] = [],
-): Promise<Blob> {
+  onUsed: OnUsed = () => {},
+): Promise<Uint8Array<ArrayBuffer>> {
   const across = Math.ceil(Math.sqrt(pictures.length));
-  const [jpeg, png] = await drawSheets(pictures, across);
+  const sheets = await drawSheets(pictures, across, onUsed);
+  const [atlas, png] = await Promise.all(
+    sheets.map(async (file) => new Uint8Array(await file.arrayBuffer())),
+  );
   const entries = readColumns(
     csv,
     pictures.map(({ path }) => path),
   );
+  const encoder = new Encoder();
   const encodeWork = ({ path, aspect, miniature, closeUp }: NamedThumbnails, i: number): Uint8Array => {
     const { caption = path.replace(/^.*\/|\.\w+$/g, ""), columns } = entries[i];
-    return encode({ caption, aspect, miniature, closeUp, columns } satisfies Collection["works"][number]);
+    const work: Collection["works"][number] = { caption, aspect, miniature, closeUp, columns };
+    return encoder.encodeSharedRef(work);
   };
-
-  let [chunk, checksum] = [new Blob(), 0];
-  const append = (parts: Uint8Array[]): void => {
-    for (const part of parts) checksum = CRC32.buf(part, checksum);
-    chunk = new Blob([chunk, ...(parts as Uint8Array<ArrayBuffer>[])]);
-  };
-  const empty: Collection = { across, damaged, atlas: new Uint8Array(await jpeg.arrayBuffer()), works: [] };
+  const empty: Collection = { across, damaged, atlas, works: [] };
   // The last byte stands for the empty array, whose place the works take.
-  append([
-    strToU8(COLLECTION_CHUNK),
+  const head = concatBytes(
     encode(empty).subarray(0, -1),
-    Uint8Array.of(LONG_ARRAY, ...bigEndian(pictures.length)),
-  ]);
-  for (let first = 0; pictures.length > 0; first += BATCH) {
-    append(pictures.splice(0, BATCH).map((each, i) => encodeWork(each, first + i)));
-    // The page keeps a new blob's bytes until the browser has fetched them, which reading it waits for.
-    await chunk.slice(-1).arrayBuffer();
+    Uint8Array.of(LONG_ARRAY),
+    bigEndian(pictures.length),
+  );
+  const length = pictures.reduce((sum, each, i) => sum + encodeWork(each, i).length, head.length);
+
+  // A chunk has a length, a type and a checksum, of four bytes each.
+  const file = new Uint8Array(png.length + length + 12);
+  let [at, checksum] = [0, 0];
+  const append = (part: Uint8Array, isChecked = true): void => {
+    file.set(part, at);
+    at += part.length;
+    if (isChecked) checksum = CRC32.buf(part, checksum);
+  };
+  append(concatBytes(png.subarray(0, AFTER_HEADER), bigEndian(length)), false);
+  append(strToU8(COLLECTION_CHUNK));
+  append(head);
+  for (const [i, picture] of pictures.entries()) {
+    append(encodeWork(picture, i));
+    onUsed(picture.closeUp);
+    if (i % BATCH === 0) await nextTask();
   }
-  const length = bigEndian(chunk.size - COLLECTION_CHUNK.length);
-  return new Blob([png.slice(0, AFTER_HEADER), length, chunk, bigEndian(checksum), png.slice(AFTER_HEADER)]);
+  append(concatBytes(bigEndian(checksum), png.subarray(AFTER_HEADER)), false);
+  return file;
 }

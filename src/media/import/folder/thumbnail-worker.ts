@@ -7,12 +7,15 @@ export interface ThumbnailJob {
   readonly picture: Blob | ImageBitmap;
   readonly thumbnailSide: number;
   readonly closeUpSide: number;
+  /** A close-up that takes more bytes than this is made smaller. */
+  readonly closeUpBytes: number;
 }
 
 export interface Thumbnails {
   readonly aspect: number;
   readonly miniature: Uint8Array<ArrayBuffer>;
-  readonly thumbnail: ImageData;
+  /** The pixels of a square, as `ImageData` has them. */
+  readonly thumbnail: Uint8ClampedArray<ArrayBuffer>;
   /** A JPEG. */
   readonly closeUp: Uint8Array<ArrayBuffer>;
 }
@@ -42,7 +45,12 @@ function withGround(picture: OffscreenCanvas, { data }: ImageData): OffscreenCan
   return context.canvas;
 }
 
-async function work({ picture, thumbnailSide, closeUpSide }: ThumbnailJob): Promise<Thumbnails> {
+async function work({
+  picture,
+  thumbnailSide,
+  closeUpSide,
+  closeUpBytes,
+}: ThumbnailJob): Promise<Thumbnails> {
   const bitmap = picture instanceof Blob ? await bitmapOfFile(picture) : picture;
   const { width, height } = pixelSize(bitmap, Math.min(closeUpSide, Math.max(bitmap.width, bitmap.height)));
   const small = shrink(bitmap, width, height).canvas;
@@ -51,17 +59,26 @@ async function work({ picture, thumbnailSide, closeUpSide }: ThumbnailJob): Prom
   const closeUp = withGround(small, pixelsOf(bare));
   const thumbnail = closeUp === small ? bare : shrink(closeUp, thumbnailSide, thumbnailSide);
   // Small close-ups are those of a large folder, where their bytes add up.
-  const jpeg = await closeUp.convertToBlob({ type: "image/jpeg", quality: closeUpSide < 400 ? 0.72 : 0.85 });
+  const quality = closeUpSide < 400 ? 0.72 : 0.85;
+  const options = { type: "image/jpeg", quality };
+  let jpeg = await closeUp.convertToBlob(options);
+  if (jpeg.size > closeUpBytes) {
+    const less = pixelSize(
+      closeUp,
+      Math.max(closeUp.width, closeUp.height) * Math.sqrt(closeUpBytes / jpeg.size),
+    );
+    jpeg = await shrink(closeUp, less.width, less.height).canvas.convertToBlob(options);
+  }
   return {
     aspect: closeUp.width / closeUp.height,
     miniature: new Uint8Array(pixelsOf(shrink(thumbnail.canvas, MINIATURE, MINIATURE)).data),
-    thumbnail: pixelsOf(thumbnail),
+    thumbnail: pixelsOf(thumbnail).data,
     closeUp: new Uint8Array(await jpeg.arrayBuffer()),
   };
 }
 
 self.onmessage = ({ data }: MessageEvent<ThumbnailJob>) =>
   work(data).then(
-    (thumbnails) => self.postMessage(thumbnails),
+    (made) => self.postMessage(made, { transfer: [made.thumbnail.buffer, made.closeUp.buffer] }),
     () => self.postMessage(null),
   );
