@@ -24,13 +24,14 @@ function graphics(): string | undefined {
   return name;
 }
 
-async function screenshot(source: HTMLCanvasElement): Promise<Uint8Array> {
+function screenshot(source: HTMLCanvasElement): Uint8Array {
   const width = Math.min(source.width, SCREENSHOT_WIDTH);
-  const canvas = new OffscreenCanvas(width, Math.ceil((width * source.height) / source.width));
+  const height = Math.ceil((width * source.height) / source.width);
+  const canvas = Object.assign(document.createElement("canvas"), { width, height });
   canvas.getContext("2d")!.drawImage(source, 0, 0, canvas.width, canvas.height);
-  return new Uint8Array(
-    await (await canvas.convertToBlob({ type: "image/jpeg", quality: 0.85 })).arrayBuffer(),
-  );
+  // Chromium encodes a Blob only when the page is idle, which a busy show may not be for seconds.
+  const jpeg = atob(canvas.toDataURL("image/jpeg", 0.85).split(",")[1]);
+  return Uint8Array.from(jpeg, (byte) => byte.charCodeAt(0));
 }
 
 /** Runs from animation frames as well as from a timer: on a slow machine, a key that is held down keeps timers from running. */
@@ -134,7 +135,7 @@ export function supervise(playlist: PlaylistPlayer, key: string): void {
     if (message.type === "next") return playlist.next();
     if (message.type === "screenshot") {
       const { player } = playlist;
-      return player && send({ type: "screenshot", jpeg: await screenshot(player.screen.canvas) });
+      return player && send({ type: "screenshot", jpeg: screenshot(player.screen.canvas) });
     }
     playlist.pictures = folder = new WatchFolder(message.pictures, (file, refusal) =>
       send({ type: "picture", file, refusal }),
