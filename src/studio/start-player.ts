@@ -11,7 +11,7 @@ import { MediaLoader } from "../media/media-loader.ts";
 import { Screen } from "../render/screen.ts";
 import { Surface } from "../render/surface.ts";
 import type { Sketches } from "../sketch/sketch.ts";
-import { sendPreviews } from "./output/preview.ts";
+import { previewOf } from "./output/preview.ts";
 import { SharedPlayer } from "./output/shared-player.ts";
 import { findStoredFile } from "./storage/media-files.ts";
 import { moveOldWork } from "./storage/migrate.ts";
@@ -68,8 +68,15 @@ export async function startPlayer({
   player.playing = work.playing;
   const handler = new CommandHandler(player, loader, work.choices);
   const recover = () => (onRecover?.(), recoverSession(loader, work.session, complain));
-  const link = new SharedPlayer({ session: work.session, turn: work.turn, handler, isOutput, recover });
-  sendPreviews(link, screen);
+  const preview = () => previewOf(screen);
+  const link = new SharedPlayer({
+    session: work.session,
+    turn: work.turn,
+    handler,
+    isOutput,
+    recover,
+    preview,
+  });
   if (catalog.listing.views) broadcastAsOwner(link, player, isOutput);
   return { work, loader, player, handler, link };
 }

@@ -1,10 +1,11 @@
-/** Runs in a page. It joins a session as another window would, with `window.send(command)` and `window.channel`. */
+/** Runs in a page. It joins a session as another window would, with `window.send(command)` and `window.onReport`. */
 export async function joinSession(session = history.state?.session ?? location.hash.slice(1)) {
-  const channel = (window.channel = new BroadcastChannel(`somscape-session/${session}`));
-  const from = "test";
+  const channel = new BroadcastChannel(`somscape-session/${session}`);
+  // These are birpc's messages.
+  const call = (m, ...a) => channel.postMessage({ t: "q", m, a });
   const { id } = await new Promise((resolve) => {
-    channel.onmessage = ({ data }) => data.type === "owner" && resolve(data.owner);
-    channel.postMessage({ type: "hello", from });
+    channel.onmessage = ({ data: { m, a } }) => ({ follow: resolve, report: window.onReport })[m]?.(a[0]);
+    call("hello");
   });
-  window.send = (command) => channel.postMessage({ type: "command", turn: id, command, from });
+  window.send = (command) => call("command", id, command, "test");
 }

@@ -248,9 +248,7 @@ test("whatever makes the picture flash, the screen does so three times a second 
         if (frame % 3 === 0) {
           window.send({ type: "set", values: changes[(frame / 3) % 2], live: true });
           window.send({ type: "save" });
-          await new Promise(
-            (done) => (window.channel.onmessage = ({ data }) => data.report?.type === "saved" && done()),
-          );
+          await new Promise((done) => (window.onReport = ({ type }) => type === "saved" && done()));
         }
         const time = await window.turn();
         const greens = screen.getImageData(0, 0, 160, 90).data.filter((_, i) => i % 4 === 1);

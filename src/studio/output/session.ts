@@ -1,3 +1,4 @@
+import { createBirpc } from "birpc";
 import type { SavedScene } from "../../formats/scene/scene-file.ts";
 import type { Handover } from "../../live/commands/command-handler.ts";
 import type { Command, Report } from "../../live/link.ts";
@@ -43,37 +44,30 @@ export interface Owner extends Pick<Turn, "id" | "since"> {
   readonly hidden: boolean;
 }
 
-/** A `turn` is a turn's id. `from` and `to` are windows' ids, and a message without `to` is for all of them. */
-export type SessionMessage = { readonly from: string; readonly to?: string } & (
-  | { readonly type: "hello" | "want preview" | "want copy" }
-  | { readonly type: "owner"; readonly owner: Owner }
-  | { readonly type: "command"; readonly turn: string; readonly command: Command }
-  | { readonly type: "report"; readonly report: Report }
-  | { readonly type: "handover"; readonly turn: string; readonly handover: Handover }
-  | { readonly type: "preview"; readonly picture: ImageBitmap }
-  | { readonly type: "copy"; readonly copy: SavedScene }
-);
+/** What a window asks of all the others. A `turn` is a turn's id, and `from` and `to` are windows' ids. */
+export interface WindowCalls {
+  hello(): void;
+  follow(owner: Owner): void;
+  command(turn: string, command: Command, from: string): void;
+  /** Without `to`, it is for every window. */
+  report(report: Report, to?: string): void;
+  offer(turn: string, handover: Handover): void;
+  /** Only the owner answers these two. */
+  copy(): Promise<SavedScene>;
+  preview(): Promise<ImageBitmap>;
+}
 
-type Unsigned<Each = SessionMessage> = Each extends SessionMessage
-  ? Omit<Each, "from"> & { readonly from?: string }
-  : never;
-
-/** This window's end of a session's channel. */
-export class SessionChannel {
-  readonly id = crypto.randomUUID();
-  readonly #channel: BroadcastChannel;
-
-  constructor(session: string) {
-    this.#channel = new BroadcastChannel(`somscape-session/${session}`);
-  }
-
-  post(message: Unsigned): void {
-    this.#channel.postMessage({ from: this.id, ...message });
-  }
-
-  listen(listener: (message: SessionMessage) => void): void {
-    this.#channel.addEventListener("message", ({ data }: MessageEvent<SessionMessage>) => {
-      if ((data.to ?? this.id) === this.id) listener(data);
-    });
-  }
+/** Joins a session's channel. `onHeard` is called for each message from another window. */
+export function connectWindows(session: string, calls: WindowCalls, onHeard: () => void) {
+  const channel = new BroadcastChannel(`somscape-session/${session}`);
+  return createBirpc<WindowCalls, WindowCalls>(calls, {
+    eventNames: ["hello", "follow", "command", "report", "offer"],
+    timeout: -1,
+    post(message) {
+      channel.postMessage(message);
+      // The other windows get copies, and a bitmap is slow to be collected.
+      if (message.r instanceof ImageBitmap) message.r.close();
+    },
+    on: (listener) => (channel.onmessage = ({ data }) => (onHeard(), listener(data))),
+  });
 }

@@ -1,7 +1,7 @@
 import type { SavedScene } from "../../formats/scene/scene-file.ts";
 import type { CommandHandler, Handover } from "../../live/commands/command-handler.ts";
 import type { Command, Link, Report } from "../../live/link.ts";
-import { SessionChannel, type SessionMessage, type Owner, requestTurn, type Turn } from "./session.ts";
+import { connectWindows, type Owner, requestTurn, type Turn, type WindowCalls } from "./session.ts";
 
 /** How long the last message of a window that has closed may take to arrive. */
 const GRACE_MS = 2000;
@@ -15,13 +15,15 @@ export interface SharedPlayerOptions {
   readonly isOutput?: boolean;
   /** What to go on from when the owner has died without handing over. */
   recover(): Promise<Handover>;
+  preview(this: void): Promise<ImageBitmap>;
 }
 
 /** The link to whichever of a session's windows is playing. It makes this window the owner in its turn. */
 export class SharedPlayer implements Link {
-  readonly channel: SessionChannel;
+  readonly others: ReturnType<typeof connectWindows>;
   /** The latest that is known. */
   owner?: Owner;
+  readonly #id = crypto.randomUUID();
   readonly #listeners: ((report: Report) => void)[] = [];
   readonly #watchers: (() => void)[] = [];
   #turn?: Turn;
@@ -30,20 +32,34 @@ export class SharedPlayer implements Link {
   #queued?: AbortController;
   /** Commands, each with its sender, that wait while no window is known to take them. */
   #held: [Command, string][] | undefined = [];
-  #offer?: Extract<SessionMessage, { type: "handover" }>;
+  #offer?: { readonly turn: string; readonly handover: Handover };
   #onOffer?: () => void;
-  readonly #copies: ((copy: SavedScene) => void)[] = [];
   /** Whether any other window has been heard from. */
   #shared = false;
   /** The window that last asked for a file, and alone should download it. */
   #saver?: string;
 
   constructor(private readonly options: SharedPlayerOptions) {
-    this.channel = new SessionChannel(options.session);
-    this.channel.listen((message) => this.#hear(message));
+    // A call that is for the owner must get no answer from any other window.
+    const ifOwner =
+      <Answer>(answer: () => Promise<Answer>) =>
+      () =>
+        this.#turn ? answer() : new Promise<never>(() => {});
+    const calls: WindowCalls = {
+      hello: () => this.#turn && this.#announce(this.#turn),
+      follow: (owner) => this.#follow(owner),
+      // A window that has just lost its turn passes the command on.
+      command: (turn, command, from) => turn === this.#lastTurn && this.send(command, from),
+      // birpc would hide what a listener throws.
+      report: (report, to = this.#id) => to === this.#id && queueMicrotask(() => this.#tell(report)),
+      offer: (turn, handover) => ((this.#offer = { turn, handover }), this.#onOffer?.()),
+      copy: ifOwner(() => this.copy()),
+      preview: ifOwner(options.preview),
+    };
+    this.others = connectWindows(options.session, calls, () => (this.#shared = true));
     options.handler.listen((report) => this.report(report));
     if (!options.turn) options.handler.handOver();
-    this.channel.post({ type: "hello" });
+    this.others.hello();
   }
 
   get isOwner(): boolean {
@@ -80,9 +96,9 @@ export class SharedPlayer implements Link {
     this.#listeners.push(listener);
   }
 
-  send(command: Command, from: string = this.channel.id): void {
+  send(command: Command, from: string = this.#id): void {
     if (this.#held) this.#held.push([command, from]);
-    else if (!this.#turn) this.channel.post({ type: "command", turn: this.owner!.id, command, from });
+    else if (!this.#turn) this.others.command(this.owner!.id, command, from);
     else {
       if (command.type === "save" || command.type === "file") this.#saver = from;
       this.options.handler.send(command);
@@ -92,16 +108,22 @@ export class SharedPlayer implements Link {
   /** Tells the controls in every window. */
   report(report: Report): void {
     const to = report.type === "saved" || report.type === "file" ? this.#saver : undefined;
-    if (this.#shared && to !== this.channel.id) this.channel.post({ type: "report", report, to });
-    if (!to || to === this.channel.id) for (const listener of this.#listeners) listener(report);
+    if (this.#shared && to !== this.#id) this.others.report(report, to);
+    if (!to || to === this.#id) this.#tell(report);
+  }
+
+  #tell(report: Report): void {
+    for (const listener of this.#listeners) listener(report);
   }
 
   /** What is on screen, wherever it is playing. If the owner dies first, the next one answers. */
   async copy(): Promise<SavedScene> {
     const { handler } = this.options;
     if (this.#turn) return handler.settled().then(() => handler.capture({ camera: true }));
-    this.channel.post({ type: "want copy" });
-    return new Promise((resolve) => this.#copies.push(resolve));
+    const asked = this.owner;
+    return this.others
+      .copy()
+      .catch((error: unknown) => (this.owner === asked ? Promise.reject(error) : this.copy()));
   }
 
   async #play(turn: Turn, inherits = true): Promise<void> {
@@ -111,7 +133,7 @@ export class SharedPlayer implements Link {
     const handOver = (): void => {
       // A window that closes before it has begun to play passes on what it was given.
       const handover = handler.away ? this.#offer?.handover : this.#shared && handler.handOver();
-      if (handover) this.channel.post({ type: "handover", turn: turn.id, handover });
+      if (handover) this.others.offer(turn.id, handover);
     };
     addEventListener("pagehide", handOver);
     [this.#turn, this.#lastTurn] = [turn, turn.id];
@@ -141,7 +163,7 @@ export class SharedPlayer implements Link {
 
   #announce({ id, since }: Turn): void {
     const owner = { id, since, isOutput: this.options.isOutput ?? false, hidden: document.hidden };
-    this.channel.post({ type: "owner", owner });
+    this.others.follow(owner);
     this.#follow(owner);
   }
 
@@ -150,31 +172,7 @@ export class SharedPlayer implements Link {
     const held = this.#held ?? [];
     [this.owner, this.#held] = [owner, undefined];
     for (const [command, from] of held) this.send(command, from);
-    for (const resolve of this.#copies.splice(0)) void this.copy().then(resolve);
+    this.others.$rejectPendingCalls();
     for (const watcher of this.#watchers) watcher();
-  }
-
-  #hear(message: SessionMessage): void {
-    this.#shared = true;
-    switch (message.type) {
-      case "hello":
-        return this.#turn && this.#announce(this.#turn);
-      case "owner":
-        return this.#follow(message.owner);
-      case "command":
-        // A window that has just lost its turn passes the command on.
-        return message.turn === this.#lastTurn ? this.send(message.command, message.from) : undefined;
-      case "report":
-        return this.#listeners.forEach((listener) => listener(message.report));
-      case "handover":
-        this.#offer = message;
-        return this.#onOffer?.();
-      case "want copy":
-        if (this.#turn)
-          void this.copy().then((copy) => this.channel.post({ type: "copy", copy, to: message.from }));
-        return;
-      case "copy":
-        return this.#copies.splice(0).forEach((resolve) => resolve(message.copy));
-    }
   }
 }

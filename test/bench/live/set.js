@@ -17,9 +17,9 @@ function perform(cues) {
     set(moves[beats++ % 3]);
   }, 5000);
   window.problems = [];
-  window.channel.onmessage = ({ data: { report } }) => {
-    if (report?.type === "progress") window.ticks = report.take?.ticks;
-    if (report?.type === "problem") window.problems.push(report.text);
+  window.onReport = (report) => {
+    if (report.type === "progress") window.ticks = report.take?.ticks;
+    if (report.type === "problem") window.problems.push(report.text);
   };
 }
 
