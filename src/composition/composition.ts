@@ -12,12 +12,13 @@ import { decodeState, encodeState, hashOf } from "../sketch/run/state.ts";
 import type { Sketches } from "../sketch/sketch.ts";
 import { readAction, expandActions } from "./actions.ts";
 import { nextFeed, rasterOfFeed, sharpenFeed } from "./feed.ts";
-import { globalMediaIds, transientGlobals, readGlobals, splitGlobals } from "./globals.ts";
+import { fillFields } from "./fit.ts";
+import { DEFAULT_GLOBALS, globalMediaIds, transientGlobals, readGlobals, splitGlobals } from "./globals.ts";
 import { Mixer } from "./mixer.ts";
 import { Log, type LogEvent } from "./log.ts";
 import { type Playhead, playheadOf, type TimelineState } from "./modulators/timeline.ts";
 import type { Morphs } from "./morph.ts";
-import { restoreMixer, type StoredComposition, storeMixer } from "./snapshot.ts";
+import { restoreMixer, restoreRun, type StoredComposition, storeMixer } from "./snapshot.ts";
 import { type CompositionState, drivenValues, startState, stepState, notifyModulators } from "./state.ts";
 
 /**
@@ -42,11 +43,21 @@ export class Composition {
     this.#state = { ...state, globals: { ...state.globals, ...readGlobals(this.run.sketches, globals) } };
   }
 
-  /** Carries on from a snapshot that this version of the sketches made. The library must already hold its media. */
-  static restore(snapshot: Uint8Array, sketches: Sketches, library: Library): Composition {
-    const { state, mixer } = decodeState(snapshot) as StoredComposition;
-    const restored = restoreMixer(mixer, ({ scene, world }) => new Run(scene, sketches, library, world));
-    return new Composition(restored, {}, state);
+  /** Carries on from a snapshot, or from one that is decoded. The library must already hold its media. */
+  static restore(
+    snapshot: Uint8Array | StoredComposition,
+    sketches: Sketches,
+    library: Library,
+    makeRun = restoreRun,
+  ): Composition {
+    const { state, mixer } =
+      snapshot instanceof Uint8Array ? (decodeState(snapshot) as StoredComposition) : snapshot;
+    const restored = restoreMixer(mixer, (run) => makeRun(run, sketches, library));
+    return new Composition(
+      restored,
+      state.globals,
+      fillFields({ ...state, globals: DEFAULT_GLOBALS }, startState()),
+    );
   }
 
   /** The present piece, to read. Change it through `set`. */

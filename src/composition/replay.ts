@@ -3,6 +3,8 @@ import { BmuRecorder } from "../som/bmu-log.ts";
 import { TICK_RATE } from "../sketch/clock.ts";
 import { GPU_LOST, USE_CPU } from "../sketch/run/fallback.ts";
 import { continues, keepMoment, mixMoments, type Moment } from "../sketch/run/moment.ts";
+import type { Sketches } from "../sketch/sketch.ts";
+import type { Library } from "../sources/media.ts";
 import { Composition } from "./composition.ts";
 
 /** Events known in advance: a take's, or a soundtrack's. */
@@ -18,7 +20,7 @@ export interface Score {
   /** The error to throw in place of one from a step. */
   blame?(error: unknown, tick: number): Error;
   /** In place of `Composition.restore`, for snapshots that come from a file. */
-  readonly restore?: typeof Composition.restore;
+  restore?(this: void, snapshot: Uint8Array, sketches: Sketches, library: Library): Composition;
   /** Fetches what `apply` needs for these ticks, and may forget earlier ones. */
   load?(from: number, to: number): Promise<void>;
   /** The latest snapshot after one tick and up to another. */

@@ -1,7 +1,7 @@
 import { Composition } from "../composition/composition.ts";
 import { splitGlobals } from "../composition/globals.ts";
 import { needsOf } from "../formats/scene/capture.ts";
-import { fitCues, fitScene } from "../formats/scene/fit.ts";
+import { fitCues, fitScene } from "../composition/fit.ts";
 import { type ResumeOptions, resumeScene, scenesIn } from "../formats/scene/resume.ts";
 import type { SavedScene, Withheld } from "../formats/scene/scene-file.ts";
 import { isWithheld, unseal } from "../formats/scene/withheld.ts";

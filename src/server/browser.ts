@@ -97,3 +97,11 @@ export async function launchBrowser({
     : `Update it, or set ${BROWSER.setting} to another`;
   throw new NoGraphics(`The browser cannot draw with WebGL 2${how}. ${advice}.`);
 }
+
+/** Calls one of a page's methods, by its name. */
+export type PageCall<Api extends Record<keyof Api, (...args: never[]) => unknown>> = <
+  Method extends keyof Api,
+>(
+  method: Method,
+  ...args: Parameters<Api[Method]>
+) => Promise<Awaited<ReturnType<Api[Method]>>>;

@@ -22,3 +22,7 @@ export function needKind(kind: Media["kind"], media: Media): Media {
   if (media.kind === kind) return media;
   throw new Error(`"${media.name}" is a ${media.kind}, where a ${kind} is needed.`);
 }
+
+/** A file under the name that a view or a site gives it. Only a table keeps its own, which its piece shows as a heading. */
+export const unnamed = <File extends Pick<Media, "name" | "kind">>(file: File): File =>
+  file.kind === "table" ? file : { ...file, name: file.kind };

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { sketches } from "../../sketches/index.ts";
-import { fitScene } from "../../src/formats/scene/fit.ts";
+import { fitScene } from "../../src/composition/fit.ts";
 import { resumeScene } from "../../src/formats/scene/resume.ts";
 import { readSceneFile } from "../../src/formats/scene/scene-file.ts";
 import { library } from "../helpers/library.js";

@@ -1,6 +1,6 @@
 import { Composition } from "../../src/composition/composition.ts";
 import { captureScene } from "../../src/formats/scene/capture.ts";
-import { fitScene } from "../../src/formats/scene/fit.ts";
+import { fitScene } from "../../src/composition/fit.ts";
 import { resumeScene } from "../../src/formats/scene/resume.ts";
 
 /** A lone run as a scene to store. */

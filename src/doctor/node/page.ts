@@ -1,4 +1,4 @@
-import { launchBrowser } from "../../server/browser.ts";
+import { launchBrowser, type PageCall } from "../../server/browser.ts";
 import type { Graphics } from "../../server/graphics.ts";
 import { serve } from "../../server/server.ts";
 import type { DoctorApi } from "../browser/main.ts";
@@ -8,10 +8,7 @@ import { withDeadline } from "../finding.ts";
 export interface DoctorPage {
   readonly version: string;
   readonly graphics: Graphics;
-  call<Method extends keyof DoctorApi>(
-    method: Method,
-    ...args: Parameters<DoctorApi[Method]>
-  ): Promise<Awaited<ReturnType<DoctorApi[Method]>>>;
+  call: PageCall<DoctorApi>;
 }
 
 /** A faulty driver can hang instead of failing. */

@@ -8,7 +8,7 @@ import { pipeline } from "node:stream/promises";
 import { decode, encode } from "@msgpack/msgpack";
 import type { CallResult, SubjectInfo, PageApi, RenderSubject } from "../protocol.ts";
 import type { TakeFile } from "../../formats/take/reader.ts";
-import { launchBrowser } from "../../server/browser.ts";
+import { launchBrowser, type PageCall } from "../../server/browser.ts";
 import { importRoutes, segmentRoutes } from "../../server/clips/routes.ts";
 import type { Graphics, GraphicsKind } from "../../server/graphics.ts";
 import type { FolderContents } from "../../server/folder/folder.ts";
@@ -25,10 +25,7 @@ type ChunkWriter = (body: Readable, at: number) => Promise<void>;
 export interface RenderPage {
   readonly opened: SubjectInfo;
   readonly graphics: Graphics;
-  call<Method extends keyof PageApi>(
-    method: Method,
-    ...args: Parameters<PageApi[Method]>
-  ): Promise<Awaited<ReturnType<PageApi[Method]>>>;
+  call: PageCall<PageApi>;
   /** Says where its output goes from now on. */
   onWrite(write: ChunkWriter): void;
   close(): Promise<void>;

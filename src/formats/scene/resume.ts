@@ -1,18 +1,12 @@
 import { decode } from "@msgpack/msgpack";
-import * as z from "zod/mini";
 import { HELD } from "../../composition/actions.ts";
 import { Composition } from "../../composition/composition.ts";
-import { DEFAULT_GLOBALS } from "../../composition/globals.ts";
-import type { Fade } from "../../composition/mixer.ts";
-import { valueSchema } from "../../sketch/params/value-schema.ts";
-import { morphsSchema, progressSchema } from "../../composition/morph.ts";
 import {
-  restoreMixer,
+  storedMixer,
   storedRuns,
   type StoredComposition,
   type StoredRun,
 } from "../../composition/snapshot.ts";
-import { startState } from "../../composition/state.ts";
 import { TICK_RATE } from "../../sketch/clock.ts";
 import type { Values } from "../../sketch/params/param.ts";
 import { fittingValues } from "../../sketch/params/settings.ts";
@@ -23,20 +17,11 @@ import { decodeWorld, encodeWorld } from "../../sketch/run/world.ts";
 import type { Sketches } from "../../sketch/sketch.ts";
 import type { Library } from "../../sources/media.ts";
 import { isVersion1, upgradeSnapshot, valuesInWorld } from "../migrate.ts";
-import { fillFields, fitScene, type Warn } from "./fit.ts";
-import { type SavedScene, sceneSchema } from "./scene-file.ts";
+import { fillFields, fitScene, type Warn } from "../../composition/fit.ts";
+import { type SavedScene } from "./scene-file.ts";
 
 /** Without a usable snapshot, a scene further on than this starts again rather than keep the artist waiting. */
 export const MAX_REPLAY = 60 * TICK_RATE;
-
-const storedRun = z.object({ scene: sceneSchema, world: z.instanceof(Uint8Array) });
-const leaving = z.object({ from: storedRun, driven: z.record(z.string(), valueSchema) });
-const fainter = z.optional(z.extend(leaving, { share: z.number().check(z.gte(0), z.lte(1)) }));
-const storedMixer = z.object({
-  run: storedRun,
-  morphs: morphsSchema,
-  fade: z.optional(z.extend(progressSchema, { ...leaving.shape, fainter })),
-});
 
 /** A run from a stored one, with any state field that its sketch has gained since taken from a fresh setup. */
 function resumeRun({ scene: stored, world }: StoredRun, sketches: Sketches, library: Library): Run {
@@ -56,38 +41,11 @@ function resumeRun({ scene: stored, world }: StoredRun, sketches: Sketches, libr
   return new Run(scene, sketches, library, { ...now, between, trail: fits ? now.trail : undefined }, fresh);
 }
 
-function resumeStored(
-  stored: StoredComposition,
-  globals: Values,
-  restore: (run: StoredRun) => Run,
-): Composition {
-  storedMixer.parse(stored.mixer);
-  const mixer = restoreMixer(stored.mixer, restore);
-  const { morphs, fade } = mixer;
-  mixer.morphs = {};
-  mixer.resumeMorphs(morphs);
-  const fitted = <Side extends Pick<Fade, "from" | "driven">>(side: Side): Side => ({
-    ...side,
-    driven: fittingValues(side.from.sketch, side.driven),
-  });
-  if (fade) mixer.fade = { ...fitted(fade), fainter: fade.fainter && fitted(fade.fainter) };
-  return new Composition(
-    mixer,
-    globals,
-    fillFields({ ...stored.state, globals: DEFAULT_GLOBALS }, startState()),
-  );
-}
-
-/** As `Composition.restore`, for a snapshot from a file, which an earlier somscape may have written. */
+/** As `Composition.restore`, for a snapshot that version 1 may have written. Only that one's state can lack fields. */
 export function resumeSnapshot(snapshot: Uint8Array, sketches: Sketches, library: Library): Composition {
   const decoded = decodeState(snapshot);
   const stored = upgradeSnapshot(decoded);
-  // Only an earlier version's state can lack fields, and a setup to take them from would slow every seek.
-  return resumeStored(stored, stored.state.globals, (run) =>
-    stored === decoded
-      ? new Run(fitScene(sketches, run.scene), sketches, library, run.world)
-      : resumeRun(run, sketches, library),
-  );
+  return Composition.restore(stored, sketches, library, stored === decoded ? undefined : resumeRun);
 }
 
 /** The settings in a snapshot: its globals, and the values of each of its runs. */
@@ -118,9 +76,8 @@ function fromSnapshot(saved: SavedScene, sketches: Sketches, library: Library): 
   }
   const { state, mixer } = decodeState(snapshot!) as StoredComposition;
   const edited = { ...mixer, run: { ...mixer.run, scene } };
-  return resumeStored({ state: { ...state, tick: 0 }, mixer: edited }, globals, (run) =>
-    resumeRun(run, sketches, library),
-  );
+  const stored = { state: { ...state, tick: 0, globals }, mixer: edited };
+  return Composition.restore(stored, sketches, library, resumeRun);
 }
 
 /** Plays a scene from its start to its tick. */
@@ -169,13 +126,14 @@ export function resumeScene(
 ): Composition {
   const { scene, globals, snapshot } = saved;
   try {
-    const trial = snapshot && fromSnapshot(saved, sketches, library);
-    if (trial?.onGpu) return trial;
-    if (trial) {
+    const resumed = snapshot && fromSnapshot(saved, sketches, library);
+    // Only a step shows whether a state still fits its sketch, so a copy takes one.
+    if (resumed && !resumed.onGpu) {
+      const trial = Composition.restore(resumed.snapshot(), sketches, library);
       trial.moment();
       trial.step();
-      return fromSnapshot(saved, sketches, library);
     }
+    if (resumed) return resumed;
   } catch {
     // The warning below covers it.
   }

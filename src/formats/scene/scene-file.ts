@@ -1,5 +1,6 @@
 import { strFromU8, strToU8, zipSync } from "fflate";
 import * as z from "zod/mini";
+import { sceneSchema } from "../../composition/snapshot.ts";
 import { TICK_RATE } from "../../sketch/clock.ts";
 import type { Values } from "../../sketch/params/param.ts";
 import { kindSchema as kind, valueSchema } from "../../sketch/params/value-schema.ts";
@@ -48,7 +49,6 @@ const count = z.int().check(z.nonnegative());
 const time = z.number().check(z.gte(0), z.lte(1e9));
 const header = z.object({ format: z.literal("somscape-scene"), version: z.int() });
 const values = z.record(z.string(), valueSchema);
-export const sceneSchema = z.object({ piece: z.string(), seed: count, tick: count, values });
 const manifest = z.extend(sceneSchema, {
   tickRate: z.literal(TICK_RATE),
   desk: z.optional(values),

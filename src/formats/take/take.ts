@@ -59,7 +59,7 @@ export class Take extends TakeReader implements Score {
     );
   }
 
-  readonly restore: typeof Composition.restore = (...given) => {
+  readonly restore: typeof resumeSnapshot = (...given) => {
     try {
       const composition = resumeSnapshot(...given);
       composition.moment();

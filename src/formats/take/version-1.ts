@@ -9,7 +9,7 @@ import { ticksOf } from "../../sketch/clock.ts";
 import type { Values } from "../../sketch/params/param.ts";
 import { decodeState } from "../../sketch/run/state.ts";
 import { upgradeCues, withOldDefaults } from "../migrate.ts";
-import { fitScene } from "../scene/fit.ts";
+import { fitScene } from "../../composition/fit.ts";
 import { resumeScene, resumeSnapshot } from "../scene/resume.ts";
 import { upgradeSavedScene } from "../scene/scene-file.ts";
 

@@ -3,7 +3,7 @@ import { nextCue } from "../../composition/cue.ts";
 import { globalMediaIds, globalParams, isGlobalKey } from "../../composition/globals.ts";
 import { readTracks } from "../../composition/modulators/keyframes.ts";
 import { captureScene, type CaptureOptions } from "../../formats/scene/capture.ts";
-import { fitCues, fitScene } from "../../formats/scene/fit.ts";
+import { fitCues, fitScene } from "../../composition/fit.ts";
 import { resumeScene } from "../../formats/scene/resume.ts";
 import type { SavedScene } from "../../formats/scene/scene-file.ts";
 import type { MediaLoader } from "../../media/media-loader.ts";

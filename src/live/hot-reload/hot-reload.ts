@@ -5,7 +5,7 @@ import { reviseRun } from "./revise.ts";
 import type { Run } from "../../sketch/run/run.ts";
 import { defaultValues, paramsOf } from "../../sketch/params/settings.ts";
 import { readCue } from "../../composition/cue.ts";
-import { fitCues } from "../../formats/scene/fit.ts";
+import { fitCues } from "../../composition/fit.ts";
 import type { Sketch } from "../../sketch/sketch.ts";
 import { messageOf } from "../../math/message.ts";
 import { catalog } from "../../media/catalog.ts";

@@ -8,7 +8,7 @@ import { isSketchVersion, type SketchVersion } from "../../media/sketch-version.
 import type { Sketch } from "../../sketch/sketch.ts";
 import { gpuInUse } from "../../som/backend.ts";
 import { clipOf, segmentPath } from "../../sources/clip.ts";
-import type { Media } from "../../sources/media.ts";
+import { type Media, unnamed } from "../../sources/media.ts";
 import { withoutOriginal } from "../../sources/original.ts";
 
 /** A file stays on offer for this long after its last use, since the views trail the player. */
@@ -72,15 +72,9 @@ export class OfferedFiles {
     const list = {
       gpu: gpuInUse() !== undefined,
       media: this.#media.map((file) => {
-        // As in a site, only a table's name is shown, and no digest goes out.
-        const [{ id, kind, name }, { bytes, key }] = [file, publish(file)];
-        return {
-          id,
-          kind,
-          name: kind === "table" ? name : kind,
-          key: offer(key, async () => bytes),
-          size: bytes.length,
-        };
+        // No digest goes out.
+        const [{ id, kind, name }, { bytes, key }] = [unnamed(file), publish(file)];
+        return { id, kind, name, key: offer(key, async () => bytes), size: bytes.length };
       }),
       sketches: this.#pieces.flatMap(([id, sketch]) =>
         isSketchVersion(sketch)

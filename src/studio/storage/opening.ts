@@ -2,7 +2,7 @@ import type { Composition } from "../../composition/composition.ts";
 import { restoreStageState } from "../../composition/stage-state.ts";
 import { cuesOf } from "../../composition/cue.ts";
 import { readGlobals } from "../../composition/globals.ts";
-import { fitCues } from "../../formats/scene/fit.ts";
+import { fitCues } from "../../composition/fit.ts";
 import type { SavedScene } from "../../formats/scene/scene-file.ts";
 import type { Choices } from "../../live/commands/choices.ts";
 import { isHeld } from "../../live/locks.ts";

@@ -3,7 +3,7 @@ import { cuesOf } from "../../../composition/cue.ts";
 import { splitGlobals } from "../../../composition/globals.ts";
 import { Replay } from "../../../composition/replay.ts";
 import { soundScore } from "../../../composition/sound/score.ts";
-import type { Warn } from "../../../formats/scene/fit.ts";
+import type { Warn } from "../../../composition/fit.ts";
 import { readSceneFile } from "../../../formats/scene/scene-file.ts";
 import { Take } from "../../../formats/take/take.ts";
 import { catalog, openCatalog } from "../../../media/catalog.ts";

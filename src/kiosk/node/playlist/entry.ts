@@ -13,7 +13,7 @@ import { readTracks } from "../../../composition/modulators/keyframes.ts";
 import { standInFor } from "../../../export/node/clip-source.ts";
 import { BUNDLED } from "../../../export/node/folder-source.ts";
 import { needsOf } from "../../../formats/scene/capture.ts";
-import { fitCues, fitScene } from "../../../formats/scene/fit.ts";
+import { fitCues, fitScene } from "../../../composition/fit.ts";
 import { type Sketch, type Sketches } from "../../../sketch/sketch.ts";
 import { type Item, pathIn } from "./playlist.ts";
 import type { Scenes } from "./scenes.ts";

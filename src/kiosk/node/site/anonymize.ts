@@ -2,14 +2,10 @@ import { basename, extname } from "node:path";
 import { CUE_KEYS, readCue } from "../../../composition/cue.ts";
 import { type Listing, LISTING_FILE } from "../../../formats/listing.ts";
 import { readSceneFile, type SavedScene, writeSceneFile } from "../../../formats/scene/scene-file.ts";
-import type { Media } from "../../../sources/media.ts";
+import { unnamed } from "../../../sources/media.ts";
 import { withoutOriginal } from "../../../sources/original.ts";
 import { type Lineup, LINEUP_FILE } from "../../lineup.ts";
 import type { Site } from "./gather.ts";
-
-/** A table keeps its name, which the table piece shows as its heading. */
-const unnamed = <File extends Pick<Media, "name" | "kind">>(file: File): File =>
-  file.kind === "table" ? file : { ...file, name: file.kind };
 
 /**
  * Files from the artist's media folder have their names as ids. This gives each a number instead, unless a sketch's

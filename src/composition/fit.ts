@@ -1,11 +1,11 @@
 // A sketch can change after a scene of it was saved. These functions fit what was stored to the sketch as it is now.
 
-import { CUE_KEYS, readCue } from "../../composition/cue.ts";
-import type { Values } from "../../sketch/params/param.ts";
-import { defaultValues, fittingValues } from "../../sketch/params/settings.ts";
-import { type Scene, sketchOf } from "../../sketch/run/scene.ts";
-import { isRecord } from "../../sketch/run/state.ts";
-import { type Sketches } from "../../sketch/sketch.ts";
+import { CUE_KEYS, readCue } from "./cue.ts";
+import type { Values } from "../sketch/params/param.ts";
+import { defaultValues, fittingValues } from "../sketch/params/settings.ts";
+import { type Scene, sketchOf } from "../sketch/run/scene.ts";
+import { isRecord } from "../sketch/run/state.ts";
+import { type Sketches } from "../sketch/sketch.ts";
 
 /** Receives a message about something that could not be opened as it was saved. */
 export type Warn = (text: string) => void;
