@@ -258,3 +258,39 @@ test("a film of a clip carries on after it is stopped, and is cut into slices wi
   expect(Math.max(...whole.map((frame, i) => difference(frame, both[i])))).toBeLessThan(3);
   expect(slices.map((name) => Math.round(probe(join(cwd, name)).audio.duration))).toEqual([20, 20]);
 });
+
+test("a wall's scene takes numbered photos for a collection, and a show draws them from their own files", async () => {
+  mkdirSync(join(cwd, "shots"));
+  ffmpeg(cwd, "-f lavfi -i testsrc2=s=2400x1600:r=30 -frames:v 3 shots/%d.jpg");
+  const wall = "--set move=2 --set heat.cooling=0.5 --set frame.zoom=40";
+  await run("render wall --set details=24 --at 0 --size 32x32 -o wall.png");
+  await run("render wall.png --source shots --at 0 --size 32x32 -o shots.png");
+  expect(readdirSync(env.SOMSCAPE_WORK)).toEqual(["collections"]);
+
+  const show = await RunningShow.start(`wall --source shots ${wall}`.split(" "), { cwd, env });
+  onTestFinished(() => show.stop());
+  await show.playing();
+  const originals = () =>
+    performance
+      .getEntriesByType("resource")
+      .filter(({ name }) => name.includes("original?"))
+      .map((each) => each.responseStatus);
+  await soon(() => show.evaluate(originals)).toContain(200);
+});
+
+test("a photo under a mask is drawn from its full-size copy, and only inside the mask", async () => {
+  // Stripes two pixels wide, which the working pixels blur to gray.
+  ffmpeg(cwd, "-f lavfi -i color=s=6400x64,format=gray,geq='255*mod(trunc(X/2),2)' -frames:v 1 stripes.png");
+  ffmpeg(cwd, "-f lavfi -i color=white:s=50x1,format=gray,pad=100:1 -frames:v 1 mask.png");
+  const picture =
+    "stain --source stripes.png --set source.mask=mask.png --set picture=1 --set opacity=0 --set grain=0";
+  await run(
+    `render ${picture} --set source.auto=0 --set frame.zoom=40 --set frame.fit=fit --at 0 --size 320x32 -o a.png`,
+  );
+  const row = decodeFrames(join(cwd, "a.png"))[0].subarray(4 * 320 * 16, 4 * 320 * 17);
+  const contrast = (from, to) => {
+    const greens = row.subarray(4 * from, 4 * to).filter((_, i) => i % 4 === 1);
+    return Math.max(...greens) - Math.min(...greens);
+  };
+  expect([contrast(20, 100) > 150, contrast(220, 300) < 20]).toEqual([true, true]);
+});
