@@ -114,6 +114,11 @@ test.each([
   ['"#c81e3c"', "#c81e3c", /line 17: .*in quotes/],
   ["a.scene", "set.take", /line 18: A take cannot be shown/],
   ["café.jpg", "live", /line 11: Its source is the camera. Allow that/],
+  [
+    'ground: "#c81e3c"',
+    `cue.1: '{"name":"","seconds":0,"piece":"weave","seed":1,"values":{"source":"live"}}'\n      timeline.keys: '{"cue":[{"at":9,"value":1}]}'`,
+    /line 11: Its source is the camera/,
+  ],
   ["play:", "inputs:\n  sound: song.wav\nplay:", /line 10: "song.wav" is not a device/],
   ["play:", "inputs:\n  osc: 9000\nplay:", /line 10: .*the --osc flag/],
   ["play:", "inputs:\n  midi: a.scene\nplay:", /line 10: "a.scene" is not a file of MIDI mappings/],
@@ -136,6 +141,7 @@ test("a playlist names its devices, and an entry says what sound moves", async (
 inputs:
   sound: Scarlett
   gain: 6
+  beat: true
   camera: yes
   midi: knobs.json
 play:
@@ -145,7 +151,13 @@ play:
     set:
       sound.3.target: scatter
 `);
-  expect(inputs).toEqual({ sound: "Scarlett", gain: 6, camera: "default", mappings: [KNOB] });
+  expect(inputs).toEqual({
+    sound: "Scarlett",
+    gain: 6,
+    followBeat: true,
+    camera: "default",
+    mappings: [KNOB],
+  });
   expect(entries).toMatchObject([{ detail: "lace, live", globals: { "sound.3.target": "scatter" } }]);
 });
 

@@ -239,7 +239,7 @@ test.each([
 
 test("a film of a clip carries on after it is stopped, and is cut into slices with its sound", async () => {
   const film =
-    "render weave --set side=16 --source dancer.mp4 --set clip.speed=0.1 --size 48x32 --fps 2 --jobs 1 --codec prores";
+    "render weave --set side=16 --source dancer.mp4 --set clip.speed=0.1 --size 48x32 --fps 2 --jobs 1 --codec prores4444";
   await run(`${film} -o whole.mov`);
   const running = somscape([...film.split(" "), "-o", "resumed.mov"], { cwd, env });
   const parts = () => readdirSync(cwd).find((name) => name.includes(".parts-"));
@@ -253,9 +253,12 @@ test("a film of a clip carries on after it is stopped, and is cut into slices wi
 
   await run(`${film.replace("48x32", "24x32")} --slices 2 --overlap 0 -o wall.mov`);
   const slices = readdirSync(cwd).filter((name) => name.startsWith("wall"));
-  ffmpeg(cwd, `-i ${slices.join(" -i ")} -filter_complex hstack -c:v png both.mov`);
-  const [both, whole] = ["both.mov", "whole.mov"].map((name) => decodeFrames(join(cwd, name)));
-  expect(Math.max(...whole.map((frame, i) => difference(frame, both[i])))).toBeLessThan(3);
+  const half = (frame, side) => frame.filter((_, i) => Math.floor((i % (4 * 48)) / (4 * 24)) === side);
+  const whole = decodeFrames(join(cwd, "whole.mov"));
+  const misses = slices.flatMap((name, side) =>
+    decodeFrames(join(cwd, name)).map((frame, i) => difference(frame, half(whole[i], side))),
+  );
+  expect(Math.max(...misses)).toBeLessThan(3);
   expect(slices.map((name) => Math.round(probe(join(cwd, name)).audio.duration))).toEqual([20, 20]);
 });
 
@@ -281,9 +284,9 @@ test("a wall's scene takes numbered photos for a collection, and a show draws th
 test("a photo under a mask is drawn from its full-size copy, and only inside the mask", async () => {
   // Stripes two pixels wide, which the working pixels blur to gray.
   ffmpeg(cwd, "-f lavfi -i color=s=6400x64,format=gray,geq='255*mod(trunc(X/2),2)' -frames:v 1 stripes.png");
-  ffmpeg(cwd, "-f lavfi -i color=white:s=50x1,format=gray,pad=100:1 -frames:v 1 mask.png");
+  ffmpeg(cwd, "-f lavfi -i color=s=100x2,format=gray,geq='255*lt(X,50)' -frames:v 1 mask.png");
   const picture =
-    "stain --source stripes.png --set source.mask=mask.png --set picture=1 --set opacity=0 --set grain=0";
+    "stain --source stripes.png --set source.mask=mask.png --set picture=1 --set opacity=0.1 --set grain=0";
   await run(
     `render ${picture} --set source.auto=0 --set frame.zoom=40 --set frame.fit=fit --at 0 --size 320x32 -o a.png`,
   );
@@ -292,5 +295,5 @@ test("a photo under a mask is drawn from its full-size copy, and only inside the
     const greens = row.subarray(4 * from, 4 * to).filter((_, i) => i % 4 === 1);
     return Math.max(...greens) - Math.min(...greens);
   };
-  expect([contrast(20, 100) > 150, contrast(220, 300) < 20]).toEqual([true, true]);
+  expect([contrast(20, 100) > 150, contrast(220, 300) < 4]).toEqual([true, true]);
 });
