@@ -66,6 +66,8 @@ export type Still = (PngStill | Plot) & { readonly shot: Omit<Shot, keyof Size |
 
 /** The page's side. It sends its output as it goes: a file's bytes by position, or frames by number. */
 export interface PageApi {
+  /** The name of the WebGL renderer, if it draws correctly. */
+  probeGraphics(): Promise<string | undefined>;
   open(subject: RenderSubject): Promise<SubjectInfo>;
   canEncode(shot: Shot, encoding: VideoEncoding): Promise<boolean>;
   /** The frames before `to` that would flash, for the `held` of the shot that later calls are given. */

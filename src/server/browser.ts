@@ -1,22 +1,12 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Browser, LaunchOptions } from "playwright-core";
-import {
-  choosesGraphics,
-  type Graphics,
-  type GraphicsKind,
-  graphicsSetups,
-  kindOfGraphics,
-  probeGraphics,
-} from "./graphics.ts";
+import { probeGraphics } from "../render/gl/probe.ts";
+import { BrowserProcess, OFFLINE, UNATTENDED } from "./browser-process.ts";
+import { type Graphics, type GraphicsKind, withBestGraphics } from "./graphics.ts";
 import { BROWSER, needProgram } from "./programs.ts";
-
-/** With these the browser can reach nothing but this machine. */
-export const OFFLINE = [
-  "--disable-background-networking",
-  "--disable-quic",
-  "--no-proxy-server",
-  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
-];
 
 /** Flags under which a headless browser may find WebGPU: a graphics card on Linux, and an emulation anywhere. */
 export const WEBGPU = {
@@ -42,60 +32,95 @@ const LEAN = `--disable-features=${[
   "msForceBrowserSignIn,msEdgeUpdateLaunchServicesPreferredVersion",
 ].join()}`;
 
-/** The browser starts, but cannot draw as it was asked to. */
-export class NoGraphics extends Error {}
+const HEADLESS = [
+  ...UNATTENDED,
+  LEAN,
+  "--headless",
+  "--no-startup-window",
+  "--mute-audio",
+  "--force-color-profile=srgb",
+  "--disable-field-trial-config",
+  "--disable-component-extensions-with-background-pages",
+  // A container's /dev/shm is too small for large frames.
+  "--disable-dev-shm-usage",
+];
 
-/** A faulty driver can hang instead of failing. */
-const PROBE_MS = 60_000;
+/** In milliseconds: how long a browser may take to start, and to end once it is asked to. */
+const [START_MS, CLOSE_MS] = [60_000, 5000];
 
-async function start({ args = [], ...options }: LaunchOptions): Promise<Browser> {
-  const executablePath = needProgram(BROWSER, "Drawing");
-  // Loading it takes half a second, which a mistyped flag should not wait for.
-  const { chromium } = await import("playwright-core");
-  const launch = (chromiumSandbox: boolean): Promise<Browser> =>
-    chromium.launch({ executablePath, args: [...OFFLINE, LEAN, ...args], chromiumSandbox, ...options });
-  // The sandbox stands between a picture's decoder and the machine, but root and most containers cannot have it.
-  const launching = process.getuid?.() === 0 ? launch(false) : launch(true).catch(() => launch(false));
-  return launching.catch((cause: Error) => {
-    const [reason] = cause.message.split("\n");
-    throw new Error(
-      `${executablePath} did not start (${reason}). Set ${BROWSER.setting} to another browser.`,
-      { cause },
-    );
+/** The sandbox stands between a picture's decoder and the machine, but root and most containers cannot have it. */
+async function trySandbox<Started>(
+  start: (executable: string, sandbox: boolean) => Promise<Started>,
+): Promise<Started> {
+  const executable = needProgram(BROWSER, "Drawing");
+  const without = (): Promise<Started> => start(executable, false);
+  return (process.getuid?.() === 0 ? without() : start(executable, true).catch(without)).catch(
+    (cause: Error) => {
+      const [reason] = cause.message.split("\n");
+      throw new Error(`${executable} did not start (${reason}). Set ${BROWSER.setting} to another browser.`, {
+        cause,
+      });
+    },
+  );
+}
+
+/** A browser with one page, which takes its orders from the server that it came from. */
+export interface HeadlessBrowser {
+  readonly exited: Promise<unknown>;
+  close(): Promise<void>;
+}
+
+/** Opens an address in the installed Chrome, Chromium or Edge, headless and offline. */
+export function openHeadless(
+  url: string,
+  args: readonly string[],
+  env: NodeJS.ProcessEnv,
+): Promise<HeadlessBrowser> {
+  return trySandbox(async (executable, sandbox) => {
+    const profile = await mkdtemp(join(tmpdir(), "somscape-browser-"));
+    const flags = [...HEADLESS, `--user-data-dir=${profile}`, ...(sandbox ? [] : ["--no-sandbox"]), ...args];
+    const browser = new BrowserProcess(executable, flags, env);
+    const within = <Result>(ms: number, work: Promise<Result>): Promise<Result | undefined> =>
+      Promise.race([work, sleep(ms, undefined, { ref: false })]);
+    async function close(): Promise<void> {
+      // A browser that is killed leaves its socket in the temporary folder.
+      void browser.ask("Browser.close");
+      await within(CLOSE_MS, browser.exited);
+      await browser.kill();
+      await rm(profile, { recursive: true, force: true, maxRetries: 5 }).catch(() => {});
+    }
+    // The address holds a secret, which other users could read on a command line.
+    if (await within(START_MS, browser.ask("Target.createTarget", { url })))
+      return { exited: browser.exited, close };
+    await close();
+    throw new Error((await browser.exited) || "it opened no page");
   });
 }
 
-async function probe(browser: Browser): Promise<Graphics | undefined> {
-  const page = await browser.newPage();
-  const name = await page.evaluate(probeGraphics);
-  await page.close();
-  return name === undefined ? undefined : { kind: kindOfGraphics(name), name };
-}
-
-/**
- * Starts the installed Chrome, Chromium or Edge, headless and offline unless `options` say otherwise. It uses the
- * fastest graphics that draw correctly, or only graphics of the given `kind`.
- */
+/** Starts that browser under Playwright, with the fastest graphics that draw correctly or only those of one `kind`. */
 export async function launchBrowser({
   kind,
-  args = [],
+  args,
   ...options
 }: LaunchOptions & { kind?: GraphicsKind } = {}): Promise<Browser & { graphics: Graphics }> {
-  for (const setup of graphicsSetups(args)) {
-    if (kind && setup.kind && setup.kind !== kind) continue;
-    const env = { ...process.env, ...setup.env };
-    const browser = await start({ ...options, env, args: [...setup.args, ...args] });
-    const probing = probe(browser).catch(() => undefined);
-    const graphics = await Promise.race([probing, sleep(PROBE_MS, undefined, { ref: false })]);
-    if (graphics && graphics.kind === (kind ?? setup.kind ?? graphics.kind))
-      return Object.assign(browser, { graphics });
-    await browser.close();
-  }
-  const how = kind ? ` using ${kind}, as the rest of this film does` : "";
-  const advice = args.some(choosesGraphics)
-    ? "Check its flags"
-    : `Update it, or set ${BROWSER.setting} to another`;
-  throw new NoGraphics(`The browser cannot draw with WebGL 2${how}. ${advice}.`);
+  const start = (flags: string[], env: NodeJS.ProcessEnv): Promise<Browser> =>
+    trySandbox(async (executablePath, chromiumSandbox) => {
+      // Loading it takes half a second, which other commands should not wait for.
+      const { chromium } = await import("playwright-core");
+      return chromium.launch({
+        executablePath,
+        args: [...OFFLINE, LEAN, ...flags],
+        chromiumSandbox,
+        env,
+        ...options,
+      });
+    });
+  return withBestGraphics({ kind, args }, start, async (browser) => {
+    const page = await browser.newPage();
+    const name = await page.evaluate(probeGraphics);
+    await page.close();
+    return name;
+  });
 }
 
 /** Calls one of a page's methods, by its name. */

@@ -1,4 +1,6 @@
 import { existsSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { BROWSER } from "./programs.ts";
 
 /** What draws a headless browser's pixels, from the fastest to the slowest. */
 export const GRAPHICS_KINDS = ["gpu", "llvmpipe", "swiftshader"] as const;
@@ -77,34 +79,33 @@ export function describeGraphics({ kind, name }: Graphics): string {
   return `Drawing without a GPU, with SwiftShader.${faster}`;
 }
 
+/** The browser starts, but cannot draw as it was asked to. */
+export class NoGraphics extends Error {}
+
+/** A faulty driver can hang instead of failing. */
+const PROBE_MS = 60_000;
+
 /**
- * Draws with a WebGL 2 shader, copies the result to a 2-D canvas as every frame does, and gives the renderer
- * string if the color is right. It is sent to a page as source, so it may use nothing outside itself.
+ * Starts a browser with each setup in turn, and keeps the first that draws correctly, with graphics of the given `kind`
+ * if there is one. `probe` runs `probeGraphics` in it.
  */
-export function probeGraphics(): string | undefined {
-  const gl = document.createElement("canvas").getContext("webgl2");
-  if (!gl) return undefined;
-  const program = gl.createProgram();
-  for (const [type, body] of [
-    [
-      gl.VERTEX_SHADER,
-      "void main() { gl_Position = vec4(4 * (gl_VertexID & 1) - 1, 2 * (gl_VertexID & 2) - 1, 0, 1); }",
-    ],
-    [gl.FRAGMENT_SHADER, "out highp vec4 color; void main() { color = vec4(0.8, 0.4, 0.2, 1); }"],
-  ] as const) {
-    const shader = gl.createShader(type)!;
-    gl.shaderSource(shader, `#version 300 es\n${body}`);
-    gl.compileShader(shader);
-    gl.attachShader(program, shader);
+export async function withBestGraphics<Started extends { close(): Promise<void> }>(
+  { kind, args = [] }: { readonly kind?: GraphicsKind; readonly args?: readonly string[] },
+  start: (args: string[], env: NodeJS.ProcessEnv) => Promise<Started>,
+  probe: (started: Started) => Promise<string | undefined>,
+): Promise<Started & { graphics: Graphics }> {
+  for (const setup of graphicsSetups(args)) {
+    if (kind && setup.kind && setup.kind !== kind) continue;
+    const started = await start([...setup.args, ...args], { ...process.env, ...setup.env });
+    const probing = probe(started).catch(() => undefined);
+    const name = await Promise.race([probing, sleep(PROBE_MS, undefined, { ref: false })]);
+    if (name && kindOfGraphics(name) === (kind ?? setup.kind ?? kindOfGraphics(name)))
+      return Object.assign(started, { graphics: { kind: kindOfGraphics(name), name } });
+    await started.close();
   }
-  gl.linkProgram(program);
-  gl.useProgram(program);
-  gl.drawArrays(gl.TRIANGLES, 0, 3);
-  const flat = new OffscreenCanvas(2, 2).getContext("2d")!;
-  flat.drawImage(gl.canvas, 0, 0);
-  const { data } = flat.getImageData(0, 0, 2, 2);
-  if (data.some((level, i) => Math.abs(level - [204, 102, 51, 255][i % 4]) > 1)) return undefined;
-  return String(
-    gl.getParameter(gl.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER),
-  );
+  const how = kind ? ` using ${kind}, as the rest of this film does` : "";
+  const advice = args.some(choosesGraphics)
+    ? "Check its flags"
+    : `Update it, or set ${BROWSER.setting} to another`;
+  throw new NoGraphics(`The browser cannot draw with WebGL 2${how}. ${advice}.`);
 }

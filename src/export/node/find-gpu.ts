@@ -1,6 +1,6 @@
 import type { RenderSubject } from "../protocol.ts";
-import { NoGraphics, WEBGPU } from "../../server/browser.ts";
-import { mayHaveGpu } from "../../server/graphics.ts";
+import { WEBGPU } from "../../server/browser.ts";
+import { mayHaveGpu, NoGraphics } from "../../server/graphics.ts";
 import { NoGpu, type RenderPage } from "./page.ts";
 
 /** Browser flags to try, and whether the piece is moved to the CPU. */

@@ -8,9 +8,9 @@ import { pipeline } from "node:stream/promises";
 import { decode, encode } from "@msgpack/msgpack";
 import type { CallResult, SubjectInfo, PageApi, RenderSubject } from "../protocol.ts";
 import type { TakeFile } from "../../formats/take/reader.ts";
-import { launchBrowser, type PageCall } from "../../server/browser.ts";
+import { openHeadless, type PageCall } from "../../server/browser.ts";
 import { importRoutes, segmentRoutes } from "../../server/clips/routes.ts";
-import type { Graphics, GraphicsKind } from "../../server/graphics.ts";
+import { type Graphics, type GraphicsKind, withBestGraphics } from "../../server/graphics.ts";
 import type { FolderContents } from "../../server/folder/folder.ts";
 import { folderRoutes } from "../../server/folder/routes.ts";
 import { readInput } from "../../server/input.ts";
@@ -28,7 +28,7 @@ export interface RenderPage {
   call: PageCall<PageApi>;
   /** Says where its output goes from now on. */
   onWrite(write: ChunkWriter): void;
-  close(): Promise<void>;
+  close(this: void): Promise<void>;
 }
 
 /** What a page may fetch, beyond the files that its settings name. */
@@ -51,16 +51,39 @@ export class NoGpu extends Error {}
 /** The browser lost its graphics context, so the call must be made again in a new one. */
 export class RedrawNeeded extends Error {}
 
-const START_MS = 60_000;
-
-/** Starts a browser on the headless page. Calls fail as soon as the page dies or `signal` aborts. */
+/** Starts a browser on the headless page, and opens the subject. Calls fail as soon as the page dies or `signal` aborts. */
 export async function openPage(
   subject: RenderSubject,
   progress: ProgressBar,
   signal: AbortSignal,
-  { take, contents, listed = [], footage, segments, importFolder }: PageFiles,
-  { args = [], kind }: { args?: readonly string[]; kind?: GraphicsKind } = {},
+  files: PageFiles,
+  graphics: { args?: readonly string[]; kind?: GraphicsKind } = {},
 ): Promise<RenderPage> {
+  const page = await withBestGraphics(
+    graphics,
+    (args, env) => connect(subject, progress, signal, files, args, env),
+    async ({ loaded, call }) => loaded.then(() => call("probeGraphics")),
+  ).catch((error: unknown) => {
+    throw signal.aborted ? signal.reason : error;
+  });
+  try {
+    return { ...page, opened: await page.call("open", subject) };
+  } catch (error) {
+    await page.close();
+    throw error;
+  }
+}
+
+/** Serves the page to a browser of its own. It takes calls once it has `loaded`. */
+async function connect(
+  subject: RenderSubject,
+  progress: ProgressBar,
+  signal: AbortSignal,
+  { take, contents, listed = [], footage, segments, importFolder }: PageFiles,
+  args: readonly string[],
+  env: NodeJS.ProcessEnv,
+): Promise<Omit<RenderPage, "opened" | "graphics"> & { loaded: Promise<unknown> }> {
+  signal.throwIfAborted();
   const failed = new AbortController();
   const die = (): void =>
     failed.abort(
@@ -137,34 +160,20 @@ export async function openPage(
       ),
     },
   });
-  const launching = launchBrowser({
-    kind,
-    args: ["--js-flags=--expose-gc", ...args],
-    handleSIGINT: false,
-    handleSIGTERM: false,
-    handleSIGHUP: false,
-  });
-  const close = async (): Promise<void> =>
-    void (await Promise.allSettled([launching.then((browser) => browser.close()), served.close()]));
-  let timer: NodeJS.Timeout | undefined;
+  const loaded = answered();
+  loaded.catch(() => {});
   try {
-    const browser = (await launching).on("disconnected", die);
-    timer = setTimeout(
-      () => failed.abort(new Error("The browser did not open the page. Is it up to date?")),
-      START_MS,
+    const browser = await openHeadless(
+      `${served.url}render.html#${secret}`,
+      ["--js-flags=--expose-gc", ...args],
+      env,
     );
-    const session = await browser.newBrowserCDPSession();
-    // Playwright copies every request of a page that it opens itself, which triples the cost of sending a frame.
-    await Promise.all([
-      answered(),
-      session.send("Target.createTarget", { url: `${served.url}render.html#${secret}` }),
-    ]);
-    clearTimeout(timer);
-    const opened = await call("open", subject);
-    return { opened, graphics: browser.graphics, call, onWrite: (next) => (write = next), close };
+    void browser.exited.then(die);
+    const close = async (): Promise<void> =>
+      void (await Promise.allSettled([browser.close(), served.close()]));
+    return { loaded, call, onWrite: (next) => (write = next), close };
   } catch (error) {
-    clearTimeout(timer);
-    await close();
+    await served.close();
     throw error;
   }
 }

@@ -97,7 +97,8 @@ async function recordMissing(
   );
   await Promise.all(pages.map((page) => work(page).catch(context.fail)));
   context.signal.throwIfAborted();
-  await Promise.all([first, ...pages].map(async (page) => (await page).close()));
+  // They close while the parts are joined, and the render waits for that at its end.
+  for (const page of [first, ...pages]) void Promise.resolve(page).then(({ close }) => close());
 }
 
 /** Renders the parts that an earlier try did not finish, in several browsers, and puts them together. */

@@ -22,6 +22,7 @@ import type { FolderFile } from "../../../sources/folder-files.ts";
 import { Sources } from "../../../sketch/source/sources.ts";
 import { hashOf } from "../../../sketch/run/state.ts";
 import { Take } from "../../../formats/take/take.ts";
+import { probeGraphics } from "../../../render/gl/probe.ts";
 import { Surface } from "../../../render/surface.ts";
 import { gpuInUse } from "../../../som/backend.ts";
 import { type Media, needKind } from "../../../sources/media.ts";
@@ -110,6 +111,7 @@ export class PageRenderer implements PageApi {
   }
 
   canEncode = canEncode;
+  probeGraphics = async (): Promise<string | undefined> => probeGraphics();
 
   async findHeldFrames(shot: Shot, to: number): Promise<number[]> {
     if (!this.#origin.score && !isModulated(this.#origin.composition)) return [];
