@@ -1,5 +1,5 @@
 // Node has no WebGPU, so here every piece that asks for it falls back.
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { sketches } from "../../sketches/index.ts";
 import { Film } from "../../src/export/film.ts";
 import { Run } from "../../src/sketch/run/run.ts";
@@ -9,15 +9,17 @@ import { Replay } from "../../src/composition/replay.ts";
 import { Composition } from "../../src/composition/composition.ts";
 import { needGpu, setGpu } from "../../src/som/backend.ts";
 import { toBand } from "../../src/som/gpu/bands.ts";
-import { Som } from "../../src/som/index.ts";
 import { replayBmus, BmuRecorder } from "../../src/som/bmu-log.ts";
 import { eventsIn, openTake, recordTake, replay } from "../helpers/takes.js";
 
 const SMALL = { piece: "weave", side: 16, source: "fractal" };
 const start = (settings) => new Run(createScene(sketches, { ...SMALL, ...settings }), sketches, new Map());
 
-test("a map that asks for a GPU which is not open is refused with what to do", () => {
-  expect(() => new Som({ width: 2, height: 2, dimensions: 1, backend: "gpu" })).toThrow(
+test("a map that asks for a GPU which is not open is refused with what to do", async () => {
+  // Another file may have tried to open it in this process.
+  vi.resetModules();
+  const fresh = await import("../../src/som/index.ts");
+  expect(() => new fresh.Som({ width: 2, height: 2, dimensions: 1, backend: "gpu" })).toThrow(
     "await openGpu() first",
   );
 });
