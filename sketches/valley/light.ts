@@ -1,4 +1,14 @@
-import { type Bounds, type Grid, type Impact, latticeFor, lerp, scratch, smoothstep, toLab } from "somscape";
+import {
+  type Bounds,
+  clamp,
+  type Grid,
+  type Impact,
+  latticeFor,
+  lerp,
+  scratch,
+  smoothstep,
+  toLab,
+} from "somscape";
 import type { Crowd } from "./crowd.ts";
 import { TRAIL } from "./trails.ts";
 
@@ -34,7 +44,22 @@ export function lanternLight({ trails, presence }: Crowd, bounds: Bounds): Grid 
     data[cell + width + 1] += light * right * below;
   }
   // A throng is hardly brighter than a crowd, which keeps the light from flooding out around it.
-  return { width, height, data: data.map((light) => (2 * light) / (1 + light)) };
+  return doubled(doubled({ width, height, data: data.map((light) => (2 * light) / (1 + light)) }));
+}
+
+/** A grid with twice the cells each way, along a B-spline (Chaikin), so that one bilinear read of it is smooth. */
+function doubled({ width, height, data }: Grid): Grid {
+  const finer = new Float32Array(4 * data.length);
+  for (let y = 0, at = 0; y < 2 * height; y++) {
+    const [near, far] = [y >> 1, clamp((y >> 1) + 2 * (y & 1) - 1, 0, height - 1)];
+    for (let x = 0; x < 2 * width; x++) {
+      const beside = clamp((x >> 1) + 2 * (x & 1) - 1, 0, width - 1);
+      const along = (row: number): number =>
+        lerp(data[row * width + (x >> 1)], data[row * width + beside], 0.25);
+      finer[at++] = lerp(along(near), along(far), 0.25);
+    }
+  }
+  return { width: 2 * width, height: 2 * height, data: finer };
 }
 
 interface LightSettings {

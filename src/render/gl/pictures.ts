@@ -20,6 +20,7 @@ const NUMBERS = 16;
 const NO_TINT = [0, 0, 0];
 
 const VERTEX = `
+uniform sampler2D image0, image1, image2, image3;
 uniform vec4 _toClip;
 uniform mat2 _turn;
 uniform float pixel;
@@ -29,6 +30,7 @@ layout(location = 2) in vec4 look;
 layout(location = 3) in vec4 extra;
 out vec4 place, part, shape;
 out vec3 tint;
+out float level;
 
 void main() {
   vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0;
@@ -38,27 +40,27 @@ void main() {
   part = crop;
   shape = vec4(box.zw, extra.xy);
   tint = look.xyz;
+  ivec2 sizes[4] = ivec2[](textureSize(image0, 0), textureSize(image1, 0), textureSize(image2, 0), textureSize(image3, 0));
+  vec2 texels = abs(crop.zw * vec2(sizes[int(extra.y)]) / box.zw) * pixel;
+  level = log2(0.75 * max(texels.x, texels.y));
   vec2 p = box.xy + mat2(cos(look.w), sin(look.w), -sin(look.w), cos(look.w)) * local;
   gl_Position = vec4(_turn * p * _toClip.xy + _toClip.zw, 0, 1);
 }`;
 
-const FRAGMENT = `
+/** A software renderer runs both sides of every branch, so the shader holds only what its pictures need. */
+const fragment = (images: number, tinted: boolean): string => `
 uniform sampler2D image0, image1, image2, image3;
 uniform float pixel;
 in vec4 place, part, shape;
 in vec3 tint;
+in float level;
 out vec4 result;
 
 void main() {
-  vec2 share = place.xy / shape.xy + 0.5;
-  vec2 uv = part.xy + part.zw * clamp(share, 0.0, 1.0);
-  vec2 dx = 0.75 * part.zw * dFdx(share), dy = 0.75 * part.zw * dFdy(share);
+  vec2 uv = part.xy + part.zw * clamp(place.xy / shape.xy + 0.5, 0.0, 1.0);
   vec4 color;
-  if (shape.w < 0.5) color = textureGrad(image0, uv, dx, dy);
-  else if (shape.w < 1.5) color = textureGrad(image1, uv, dx, dy);
-  else if (shape.w < 2.5) color = textureGrad(image2, uv, dx, dy);
-  else color = textureGrad(image3, uv, dx, dy);
-  if (tint != vec3(0)) color.rgb = toRgb(toLab(color.rgb) + tint);
+  ${Array.from({ length: images }, (_, i) => `if (abs(shape.w - ${i}.0) < 0.5) color = textureLod(image${i}, uv, level);`).join("\n")}
+  ${tinted ? "if (tint != vec3(0)) color.rgb = toRgb(toLab(color.rgb) + tint);" : ""}
   vec2 inside = clamp((shape.xy / 2.0 - abs(place.xy)) / pixel + 0.5, 0.0, 1.0);
   float cover = color.a * inside.x * inside.y;
   vec2 under = smoothstep(-1.0, 1.0, (shape.xy / 2.0 - abs(place.zw)) / (shape.z + 1e-9));
@@ -85,18 +87,20 @@ export class PicturePass {
   /** Draws nothing while one of the images is still to be decoded. */
   draw(pictures: readonly ShownPicture[], decoded: DecodedImages, frame: Frame): void {
     const data = new Float32Array(NUMBERS * pictures.length);
-    let [images, first] = [[] as Image[], 0];
+    let [images, first, tinted] = [[] as Image[], 0, false];
     const flush = (end: number): void => {
       const textures = images.map((image) => this.#texture(image, decoded));
       images.forEach((image, i) => textures[i] && image instanceof Uint8Array && decoded.uploaded(image));
-      if (!decoded.waiting) this.#drawBatch(data.subarray(NUMBERS * first, NUMBERS * end), textures, frame);
-      [images, first] = [[], end];
+      if (!decoded.waiting)
+        this.#drawBatch(data.subarray(NUMBERS * first, NUMBERS * end), textures, tinted, frame);
+      [images, first, tinted] = [[], end, false];
     };
     pictures.forEach(({ image, crop, x, y, width, height, angle = 0, tint = NO_TINT, shadow = 0 }, i) => {
       if (!images.includes(image)) {
         if (images.length === SLOTS) flush(i);
         images.push(image);
       }
+      tinted ||= tint[0] !== 0 || tint[1] !== 0 || tint[2] !== 0;
       // Written one by one, which for thousands of pictures is several times quicker than from an array.
       let at = NUMBERS * i;
       data[at++] = x;
@@ -117,10 +121,19 @@ export class PicturePass {
     if (images.length > 0) flush(pictures.length);
   }
 
-  #drawBatch(data: Float32Array, textures: readonly (WebGLTexture | undefined)[], frame: Frame): void {
+  #drawBatch(
+    data: Float32Array,
+    textures: readonly (WebGLTexture | undefined)[],
+    tinted: boolean,
+    frame: Frame,
+  ): void {
     const { gl, programs } = this;
     const slots = Array.from({ length: SLOTS }, (_, slot) => [`image${slot}`, textures[slot] ?? textures[0]]);
-    programs.use(programs.get(VERTEX, FRAGMENT), frameUniforms(frame), Object.fromEntries(slots));
+    programs.use(
+      programs.get(VERTEX, fragment(textures.length, tinted)),
+      frameUniforms(frame),
+      Object.fromEntries(slots),
+    );
     gl.bindVertexArray(this.#array);
     gl.bindBuffer(gl.ARRAY_BUFFER, this.#buffer);
     gl.bufferData(gl.ARRAY_BUFFER, data, gl.STREAM_DRAW);

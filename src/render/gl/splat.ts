@@ -14,7 +14,7 @@ interface SplatKernel {
 export const DOT_OUTPUTS = ["_ink", "_spot"];
 const DOT_BYTES = 28;
 /** How many dots are read back at once. */
-const BATCH = 1 << 17;
+const BATCH = 1 << 15;
 /** Where the dots and the sums lie in the kernel's memory. */
 const [DOTS, SUMS] = [4096, 4096 + BATCH * DOT_BYTES];
 const PAGE = 65_536;
@@ -50,16 +50,22 @@ export class Splatter {
 
     gl.bindBufferBase(gl.TRANSFORM_FEEDBACK_BUFFER, 0, this.#buffer ?? this.#createBuffer());
     gl.enable(gl.RASTERIZER_DISCARD);
+    const shade = (first: number): void => {
+      gl.beginTransformFeedback(gl.POINTS);
+      gl.drawArrays(gl.POINTS, first, Math.min(count - first, BATCH));
+      gl.endTransformFeedback();
+      gl.flush();
+    };
+    shade(0);
     for (let first = 0; first < count; first += BATCH) {
       const size = Math.min(count - first, BATCH);
-      gl.beginTransformFeedback(gl.POINTS);
-      gl.drawArrays(gl.POINTS, first, size);
-      gl.endTransformFeedback();
       gl.getBufferSubData(
         gl.TRANSFORM_FEEDBACK_BUFFER,
         0,
         new Uint8Array(memory.buffer, DOTS, size * DOT_BYTES),
       );
+      // The renderer shades the next dots while these are summed.
+      if (first + BATCH < count) shade(first + BATCH);
       splat(DOTS, size, SUMS, width, height);
     }
     gl.disable(gl.RASTERIZER_DISCARD);
