@@ -178,7 +178,7 @@ export default defineSketch({
     paint.background(params.paper);
     if (params.picture > 0) paint.field({ shader: PICTURE, inputs: { opacity: params.picture } });
     if (nodes && params.runs > 0) paint.lines(runsOf(stains, params.runs));
-    paint.dots({ ...stains, opacity: params.opacity, soft: params.wet, shader: COLORINGS[params.coloring] });
+    paint.dots({ ...stains, opacity: params.opacity, soft: params.wet, ...COLORINGS[params.coloring] });
     if (nodes && params.veins > 0) {
       const [lines, dots] = veinsOf(stains, state.roots, params.veins, heat);
       paint.lines(lines);

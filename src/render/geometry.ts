@@ -24,8 +24,9 @@ export interface MarkBatch {
   readonly glow: boolean;
   /** Whether its depths are tested. */
   readonly deep: boolean;
-  /** The sketch's own shader for dots. */
+  /** The sketch's own shaders for dots. */
   readonly shader?: string;
+  readonly prepare?: string;
 }
 
 type PixelTransform = [scale: number, left: number, top: number];
@@ -136,7 +137,11 @@ export function dotBatch(dots: Dots, { scale, left, top, seen }: Frame): MarkBat
   gather(dots, dots.size);
   const [x, y] = [seen.left * scale + left, seen.top * scale + top];
   const last = kernel.dots(scale, left, top, x, y, seen.width * scale, seen.height * scale);
-  return { ...batchOf(dots, last, "dot", dots.soft), shader: dots.shader };
+  return {
+    ...batchOf(dots, last, "dot", dots.soft),
+    shader: dots.shader,
+    prepare: dots.shader && dots.prepare,
+  };
 }
 
 export function meshBatch(mesh: Mesh, { scale, left, top }: Frame): MarkBatch {

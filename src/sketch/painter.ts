@@ -68,6 +68,11 @@ export interface Dots extends Marks {
    * is 1 long at the rim. It can read `soft`, the disc's `center` and `radius` in source units, and `pixel` in radii.
    */
   readonly shader?: string;
+  /**
+   * GLSL for what is the same all over a disc, which is quicker here than in `shader`. It defines
+   * `vec4 prepare(inout vec3 rgb)`, which can read `center` and `radius`. `shade` reads the result as `prepared`.
+   */
+  readonly prepare?: string;
 }
 
 /** Numbers on a grid, row after row, for a field to read. */

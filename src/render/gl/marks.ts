@@ -4,7 +4,7 @@ import type { Programs } from "./programs.ts";
 import { StreamBuffer } from "./stream-buffer.ts";
 
 /** Only a dot's own shader gets `center`, since a `flat` varying is slow on some systems. */
-const vertexShader = (center: boolean): string => `
+const vertexShader = (center: boolean, prepare?: string): string => `
 uniform vec2 canvas;
 /** Where the source's origin lies in pixels, and the pixels in a source unit. */
 uniform vec3 origin;
@@ -15,12 +15,14 @@ layout(location = 2) in vec4 shorts;
 out vec3 shape;
 out vec4 color;
 ${center ? "flat out " : ""}vec2 center;
+${prepare ? `flat out vec4 prepared;\nfloat radius;\n#line 1\n${prepare}` : ""}
 
 void main() {
   vec4 lab = shorts * ${32_767 / COLOR_STEPS};
   shape = vec3(offset, position.w);
   center = (position.xy - offset - origin.xy) / origin.z;
   color = vec4(toRgb(lab.xyz), clamp(lab.w, 0.0, 1.0));
+  ${prepare ? "radius = position.w / origin.z; prepared = prepare(color.rgb);" : ""}
   vec2 turned = position.xy + (turn - mat2(1)) * (position.xy - origin.xy);
   gl_Position = vec4((turned / canvas * 2.0 - 1.0) * vec2(1, -1), position.z * 2.0 - 1.0, 1);
 }`;
@@ -51,11 +53,12 @@ void main() {
 }`;
 
 /** Wraps the `shade` that a sketch gives its dots. */
-const dotFragment = (shader: string): string => `
+const dotFragment = (shader: string, prepare?: string): string => `
 uniform float amount;
 in vec3 shape;
 in vec4 color;
 flat in vec2 center;
+${prepare ? "flat in vec4 prepared;" : ""}
 out vec4 result;
 uniform highp vec3 origin;
 float pixel, radius, soft;
@@ -91,11 +94,11 @@ export class MarkPass {
     for (const location of [0, 1, 2]) gl.enableVertexAttribArray(location);
   }
 
-  draw({ vertices, triangles, shading, shader, amount, glow, deep }: MarkBatch, frame: Frame): void {
+  draw({ vertices, triangles, shading, shader, prepare, amount, glow, deep }: MarkBatch, frame: Frame): void {
     const { gl, programs } = this;
     const { width, height, left, top, scale } = frame;
-    const fragment = shader ? dotFragment(shader) : fragmentShader(SHADING[shading]);
-    const program = programs.get(vertexShader(Boolean(shader)), fragment);
+    const fragment = shader ? dotFragment(shader, prepare) : fragmentShader(SHADING[shading]);
+    const program = programs.get(vertexShader(Boolean(shader), prepare), fragment);
     programs.use(program, {
       canvas: [width, height],
       origin: [left, top, scale],

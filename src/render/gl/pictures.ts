@@ -19,6 +19,15 @@ const [KEPT_TEXTURES, KEPT_ORIGINALS] = [10, 1000];
 const NUMBERS = 16;
 const NO_TINT = [0, 0, 0];
 
+/**
+ * `place` is where a pixel lies from the picture's middle and from its shadow's, in widths and heights. `steep` is how
+ * many pixels, and how many widths of the shadow's edge, make one of those. `tint.w` is the slot.
+ */
+const varyings = (way: "in" | "out"): string => `
+${way} vec4 place;
+flat ${way} vec4 part, steep, tint;
+flat ${way} float level, shadow;`;
+
 const VERTEX = `
 uniform sampler2D image0, image1, image2, image3;
 uniform vec4 _toClip;
@@ -28,18 +37,17 @@ layout(location = 0) in vec4 box;
 layout(location = 1) in vec4 crop;
 layout(location = 2) in vec4 look;
 layout(location = 3) in vec4 extra;
-out vec4 place, part, shape;
-out vec3 tint;
-out float level;
+${varyings("out")}
 
 void main() {
   vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0;
   vec2 fall = vec2(0.15, 0.35) * extra.x;
   vec2 local = corner * (box.zw / 2.0 + extra.x + pixel) + fall;
-  place = vec4(local, local - fall);
-  part = crop;
-  shape = vec4(box.zw, extra.xy);
-  tint = look.xyz;
+  place = vec4(local, local - fall) / box.zwzw;
+  part = vec4(crop.xy + crop.zw / 2.0, crop.zw);
+  steep = vec4(box.zw / pixel, box.zw / (extra.x + 1e-9));
+  tint = vec4(look.xyz, extra.y);
+  shadow = 0.6 * min(extra.x / pixel, 1.0);
   ivec2 sizes[4] = ivec2[](textureSize(image0, 0), textureSize(image1, 0), textureSize(image2, 0), textureSize(image3, 0));
   vec2 texels = abs(crop.zw * vec2(sizes[int(extra.y)]) / box.zw) * pixel;
   level = log2(0.75 * max(texels.x, texels.y));
@@ -50,22 +58,18 @@ void main() {
 /** A software renderer runs both sides of every branch, so the shader holds only what its pictures need. */
 const fragment = (images: number, tinted: boolean): string => `
 uniform sampler2D image0, image1, image2, image3;
-uniform float pixel;
-in vec4 place, part, shape;
-in vec3 tint;
-in float level;
+${varyings("in")}
 out vec4 result;
 
 void main() {
-  vec2 uv = part.xy + part.zw * clamp(place.xy / shape.xy + 0.5, 0.0, 1.0);
+  vec2 uv = part.xy + part.zw * clamp(place.xy, -0.5, 0.5);
   vec4 color;
-  ${Array.from({ length: images }, (_, i) => `if (abs(shape.w - ${i}.0) < 0.5) color = textureLod(image${i}, uv, level);`).join("\n")}
-  ${tinted ? "if (tint != vec3(0)) color.rgb = toRgb(toLab(color.rgb) + tint);" : ""}
-  vec2 inside = clamp((shape.xy / 2.0 - abs(place.xy)) / pixel + 0.5, 0.0, 1.0);
+  ${Array.from({ length: images }, (_, i) => `if (tint.w > ${i - 0.5}) color = textureLod(image${i}, uv, level);`).join("\n")}
+  ${tinted ? "if (tint.xyz != vec3(0)) color.rgb = toRgb(toLab(color.rgb) + tint.xyz);" : ""}
+  vec4 within = (0.5 - abs(place)) * steep;
+  vec2 inside = clamp(within.xy + 0.5, 0.0, 1.0), under = smoothstep(-1.0, 1.0, within.zw);
   float cover = color.a * inside.x * inside.y;
-  vec2 under = smoothstep(-1.0, 1.0, (shape.xy / 2.0 - abs(place.zw)) / (shape.z + 1e-9));
-  float shade = 0.6 * color.a * under.x * under.y * min(shape.z / pixel, 1.0);
-  result = vec4(color.rgb * cover, cover + shade * (1.0 - cover));
+  result = vec4(color.rgb * cover, cover + shadow * color.a * under.x * under.y * (1.0 - cover));
 }`;
 
 /** Draws pictures as instanced rectangles, from textures with mipmaps. */
