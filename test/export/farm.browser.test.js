@@ -4,6 +4,7 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, expect, test, vi } from "vitest";
+import { clicksIn, ffmpeg } from "../helpers/clips.js";
 import { paintPicture } from "../helpers/library.js";
 import { somscape, temporaryFolder } from "../helpers/command.js";
 import { missingPrograms, startHosts } from "../helpers/hosts.js";
@@ -79,4 +80,18 @@ test("a farm that loses every host fails, and resumes on another without redoing
 
   await render("-o", "alone.mov");
   expect(frameSums(join(cwd, `${AWKWARD}.mov`))).toEqual(frameSums(join(cwd, "alone.mov")));
+});
+
+test("a host without the clip gives one machine's frames of it, under a plain sketch too, and the film has its sound", async () => {
+  const cwd = temporaryFolder();
+  const { env } = await startHosts("north");
+  const click = "aevalsrc='0.8*sin(6000*t)*between(t,1.2,1.24)':d=2";
+  ffmpeg(cwd, `-f lavfi -i testsrc2=s=96x54:r=60:d=2 -f lavfi -i ${click} -pix_fmt yuv420p dancer.mp4`);
+  const flags = [...PIECE, "--fps", "4", "--source", "dancer.mp4", "--set", "layer.2.piece=wake"];
+  for (const rest of ["-o farmed.mov --farm north", "-o alone.mov"]) {
+    const { code, stderr } = await somscape([...flags, ...rest.split(" ")], { cwd, env });
+    expect(code, stderr).toBe(0);
+  }
+  expect(frameSums(join(cwd, "farmed.mov"))).toEqual(frameSums(join(cwd, "alone.mov")));
+  expect(clicksIn(cwd, "farmed.mov")).toEqual([expect.closeTo(1.2, 1.5)]);
 });
