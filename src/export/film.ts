@@ -162,6 +162,10 @@ export class Film {
     return encodeState([...(decodeState(checkpoint) as unknown[]), found]);
   }
 
+  rewind(): void {
+    [this.#main, this.#ahead] = [this.#fork(this.#origin.snapshot), undefined];
+  }
+
   restore(checkpoint: Uint8Array): void {
     const [main, ahead, winners] = decodeState(checkpoint) as [Uint8Array, Uint8Array | null, Winners?];
     for (const [tick, bytes] of winners ?? []) this.#winners.set(tick, bytes);

@@ -6,17 +6,22 @@ import { join } from "node:path";
 import { beforeEach, expect, onTestFinished, test } from "vitest";
 import { stringify } from "yaml";
 import { sketches } from "../../sketches/index.ts";
+import { Composition } from "../../src/composition/composition.ts";
 import { writeTracks } from "../../src/composition/modulators/keyframes.ts";
-import { ffmpeg } from "../helpers/clips.js";
+import { Run } from "../../src/sketch/run/run.ts";
+import { createScene } from "../../src/sketch/run/scene.ts";
+import { cameraFrames, ffmpeg } from "../helpers/clips.js";
 import { somscape, temporaryFolder } from "../helpers/command.js";
 import { chooseFolder, giveFile, LAPTOP, playsOn, saveScene, showsFile } from "../helpers/controls.js";
 import { mostFlashes } from "../helpers/flashes.js";
+import { library } from "../helpers/library.js";
 import { saveTake } from "../helpers/perform.js";
 import { joinSession } from "../helpers/session.js";
 import { RunningShow } from "../helpers/show.js";
 import { openOffline } from "../helpers/site.js";
 import { smallest } from "../helpers/smallest.js";
 import { useStudio } from "../helpers/studio.js";
+import { recordTake } from "../helpers/takes.js";
 import { decodeFrames, difference, probe } from "../helpers/video.js";
 import { startServer } from "../helpers/work.js";
 
@@ -296,4 +301,18 @@ test("a photo under a mask is drawn from its full-size copy, and only inside the
     return Math.max(...greens) - Math.min(...greens);
   };
   expect([contrast(20, 100) > 150, contrast(220, 300) < 4]).toEqual([true, true]);
+});
+
+test("a take of a plain sketch on the camera is the same in one browser, in two and in a range", async () => {
+  const scene = createScene(sketches, { piece: "wake", source: "panda" });
+  const [composition, camera] = [new Composition(new Run(scene, sketches, library)), cameraFrames(4)];
+  const moves = Object.fromEntries(camera.map((frame, i) => [25 + 15 * i, () => composition.frame(frame)]));
+  moves[20] = () => composition.set({ source: "live", seed: 2 });
+  writeFileSync(join(cwd, "set.take"), await recordTake(composition, 90, moves));
+  const take = "render set.take --size 48x32 --fps 8 --allow-flashes";
+  await run(`${take} --jobs 1 -o one/%d.png`);
+  await run(`${take} --jobs 2 -o two/%d.png`);
+  await run(`${take} --frames 9: -o range/%d.png`);
+  expect(framesIn("two")).toEqual(framesIn("one"));
+  expect(framesIn("one")).toMatchObject(framesIn("range"));
 });

@@ -29,6 +29,7 @@ import { type Media, needKind } from "../../../sources/media.ts";
 import { catalog } from "../../../media/catalog.ts";
 import { importAs } from "../../../media/import/index.ts";
 import { type ClipJob, type ClipProgress, importClip } from "../../../media/import/clip/index.ts";
+import { rewindForCamera } from "../camera-past.ts";
 import { clipSoundOf } from "../clip-sound.ts";
 import type { Composition } from "../../../composition/composition.ts";
 import { clipSeconds, segmentsAround, segmentsOfPlain, showsClips, soundingClip } from "../filmed-clips.ts";
@@ -64,6 +65,8 @@ export class PageRenderer implements PageApi {
   #onGpu = false;
   #film!: Film;
   #draw!: FrameDrawer;
+  /** The frame after the last one that was recorded. */
+  #drawn = 0;
   #read: PixelReader | undefined;
 
   async open(subject: RenderSubject): Promise<SubjectInfo> {
@@ -132,7 +135,15 @@ export class PageRenderer implements PageApi {
     await seekFilm(this.#film, this.#shown(frame), {
       onProgress: (share) => void post("seeking", { share }),
     });
-    return this.#film.checkpoint(this.#shown(frame));
+    const reached = this.#film.checkpoint(this.#shown(frame));
+    if (this.#origin.score instanceof Take) {
+      const first = await rewindForCamera(this.#film, frame, this.#drawn, this.#shown);
+      for (let next = first; next < frame; next++) {
+        await this.#draw(next);
+        void post("seeking", { share: (next - first) / (frame - first) });
+      }
+    }
+    return reached;
   }
 
   async planJob(shot: Shot, frame: number, to: number): ReturnType<PageApi["planJob"]> {
@@ -159,6 +170,7 @@ export class PageRenderer implements PageApi {
         onProgress: (frames) => void post("recorded", { from, frames }),
       });
       await encoder.save();
+      this.#drawn = to;
     } finally {
       await encoder.dispose();
     }
