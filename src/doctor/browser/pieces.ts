@@ -85,7 +85,8 @@ export async function drawDetail(
 
 /** A source that is made from its settings, such as the fractal, as a WebP. */
 export async function drawSource(source: string): Promise<string> {
-  const { run } = await openScene(loader, { settings: { source } });
+  // Smaller words outlast the crop of a card.
+  const { run } = await openScene(loader, { settings: { source, "text.size": 0.5 } });
   const { width, height, rgba } = run.moment().source.layers[0].raster;
   return webpOf(
     await createImageBitmap(new ImageData(new Uint8ClampedArray(rgba), width, height)),

@@ -8,7 +8,6 @@ import { keepRaster } from "../../sources/picture.ts";
 import { fontOf, unreadableFont } from "../../sources/text/font.ts";
 import { isFont, withoutWoff2 } from "../../sources/text/sfnt.ts";
 import { loadShaper } from "../../sources/text/shaper.ts";
-import { release } from "../release.ts";
 import { bytesOf, checkFileSize } from "./limits.ts";
 import { drawSvg } from "./svg.ts";
 import { workbookAsCsv } from "./workbook.ts";
@@ -100,16 +99,14 @@ async function importTable(file: File): Promise<Media> {
 export const importAs = (kind: Media["kind"], file: File): Promise<Media> =>
   kind === "table" ? importTable(file) : importFile(file);
 
-/** As `importAs`, for bytes that nothing else holds. A collection, which may be 100 MB, is not copied. */
+/** As `importAs`, for a file that has been fetched. A collection, which may be 100 MB, is not copied. */
 export function importBytes(
   kind: Media["kind"],
   name: string,
   bytes: Uint8Array<ArrayBuffer>,
 ): Promise<Media> {
   if (kind === "picture" && isCollection(bytes)) return importStored({ name, bytes });
-  const file = new File([bytes], name);
-  release(bytes);
-  return importAs(kind, file);
+  return importAs(kind, new File([bytes], name));
 }
 
 /** Decodes a stored picture off the main thread, so that its first use does not hold up a frame. */

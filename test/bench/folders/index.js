@@ -94,7 +94,7 @@ async function inStudio(browser, server) {
   }
   /** The clock runs from the page's start, or from when the file dialog hands over the folder, to the first frame. */
   async function time(name, open) {
-    const [untilShown, untilPlayed] = [watchProcesses(pids, 1000), watchProcesses(pids, 250)];
+    const [untilShown, untilPlayed] = [watchProcesses(pids, 5000), watchProcesses(pids, 400)];
     await open();
     const { chosen, shown } = await (
       await page.waitForFunction(() => window.times.shown && window.times)

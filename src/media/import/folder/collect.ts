@@ -1,7 +1,6 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding-browser.js";
 import { clamp } from "../../../math/scalar.ts";
 import { type FolderFile, isCsv } from "../../../sources/folder-files.ts";
-import { release } from "../../release.ts";
 import { checkFileSize } from "../limits.ts";
 import { drawSvg } from "../svg.ts";
 import { packCollection } from "./pack.ts";
@@ -18,7 +17,7 @@ const CLOSE_UP_BYTES = 75e6;
 /** Each holds a whole decoded photo, so more would take too much memory. */
 const MOST_WORKERS = 4;
 /** A worker is replaced after this many pictures, which frees the canvases and decoded images that it has kept. */
-const WORKER_LIFE = 100;
+const WORKER_LIFE = 50;
 
 /** A file of a folder that can be read when its turn comes. */
 export interface ReadableFile extends Pick<FolderFile, "path" | "size"> {
@@ -26,6 +25,10 @@ export interface ReadableFile extends Pick<FolderFile, "path" | "size"> {
 }
 
 type OnProgress = (done: number, total: number) => void;
+
+/** Frees an array now, where the browser can, and not at some garbage collection. No web API may have seen it. */
+const release = ({ buffer }: ArrayBufferView): void =>
+  void (buffer as { transfer?(length: number): unknown }).transfer?.(0);
 
 async function pictureOf(file: ReadableFile): Promise<Blob | ImageBitmap> {
   const isDrawing = /\.svg$/i.test(file.path);

@@ -38,8 +38,10 @@ function drawSheets(pictures: readonly Thumbnails[], across: number, onUsed: OnU
   const [side, cell] = [Math.sqrt(pictures[0].thumbnail.length / 4), Math.floor(SHEET_SIDE / across)];
   const atlas = createCanvas(across * side, across * side);
   const sheet = createCanvas(across * cell, Math.ceil(pictures.length / across) * cell);
+  const square = new ImageData(side, side);
   pictures.forEach(({ thumbnail }, i) => {
-    atlas.putImageData(new ImageData(thumbnail, side), (i % across) * side, Math.floor(i / across) * side);
+    square.data.set(thumbnail);
+    atlas.putImageData(square, (i % across) * side, Math.floor(i / across) * side);
     onUsed(thumbnail);
   });
   pictures.forEach(({ aspect }, i) => {

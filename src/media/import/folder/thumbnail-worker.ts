@@ -79,6 +79,7 @@ async function work({
 
 self.onmessage = ({ data }: MessageEvent<ThumbnailJob>) =>
   work(data).then(
-    (made) => self.postMessage(made, { transfer: [made.thumbnail.buffer, made.closeUp.buffer] }),
+    // They are copied, since `release` cannot free what has been transferred.
+    (thumbnails) => self.postMessage(thumbnails),
     () => self.postMessage(null),
   );
