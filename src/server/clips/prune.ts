@@ -8,7 +8,7 @@ import { sha256 } from "../checksum.ts";
 import { workRoot } from "../work/work-folder.ts";
 import { markUsed, writeStored } from "./store.ts";
 
-export const CLIP_DAYS = 90;
+const CLIP_DAYS = 90;
 /** A work folder that is gone may be on a drive that is unplugged. It is waited for this long. */
 const MISSING_DAYS = 365;
 const DAY_MS = 24 * 60 * 60 * 1000;
