@@ -150,6 +150,25 @@ test("the frame after a lost WebGL context is whole", async () => {
   expectNear(at(50, 50), [255, 0, 0]);
 });
 
+test("a very large image is drawn whole and in order, and again after a lost WebGL context", async () => {
+  const stripes = (paint) => {
+    if (!window.image) {
+      const canvas = Object.assign(document.createElement("canvas"), { width: 2900, height: 2900 });
+      const pen = canvas.getContext("2d");
+      for (let i = 0; i < 10; i++) {
+        pen.fillStyle = `rgb(${25 * i} 100 ${250 - 25 * i})`;
+        pen.fillRect(0, 290 * i, 2900, 290);
+      }
+      const text = atob(canvas.toDataURL("image/jpeg").split(",")[1]);
+      window.image = Uint8Array.from(text, (letter) => letter.charCodeAt(0));
+    }
+    const crop = { left: 0, top: 0, width: 1, height: 1 };
+    paint.pictures([{ image: window.image, crop, x: 0.5, y: 0.5, width: 1, height: 1 }]);
+  };
+  const at = await drawn(stripes, { frames: 2, loseContext: true });
+  for (let i = 0; i < 10; i++) expectNear(at(50, 10 * i + 5), [25 * i, 100, 250 - 25 * i], 3);
+});
+
 function everyMark(paint, p) {
   const numbers = (count, scale, shift = 0) =>
     Float32Array.from({ length: count }, (_, i) => shift + scale * ((i * i * 0.618034 + count / 7) % 1));
