@@ -3,9 +3,27 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { sketches } from "../../../sketches/index.ts";
 import { createScene } from "../../../src/sketch/run/scene.ts";
 import { writeCue } from "../../../src/composition/cue.ts";
+import { ffmpeg } from "../../helpers/clips.js";
 import { quantile, withRig } from "./rig.js";
 
 const PIECES = ["weave", "veil", "drape", "glass"];
+const LAYERED = { piece: "weave", "layer.2.piece": "thread", "finish.look": "glow" };
+
+/** Drops twenty seconds of 720p on the studio, and gives the clip's id. */
+async function importClip(studio) {
+  const bytes = ffmpeg(".", "-f lavfi -i testsrc2=1280x720:d=20 -c:v libvpx -deadline realtime -f webm -");
+  return studio.evaluate(
+    (bytes) =>
+      new Promise((resolve) => {
+        window.onReport = ({ state }) =>
+          state?.values.source.startsWith("clip") && resolve(state.values.source);
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([Uint8Array.fromBase64(bytes)], "clip.webm"));
+        document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+      }),
+    bytes.toString("base64"),
+  );
+}
 
 /** Runs in the studio: the same minute over and over, so that any two can be compared. */
 function perform(cues) {
@@ -23,12 +41,16 @@ function perform(cues) {
   };
 }
 
-/** A whole set, recorded as a take: a fader that never rests, and a cue, a picture or a scatter every five seconds. */
+/** A whole set, recorded as a take: a fader that never rests, and a cue, a picture or a scatter every five seconds. One cue has layers on a clip. */
 export const set = (options) =>
   withRig(options, async ({ browser, studio, output, session, send, metrics }) => {
-    const cues = PIECES.map((piece, i) => [
+    const looks = [...PIECES.map((piece) => ({ piece })), { ...LAYERED, source: await importClip(studio) }];
+    const cues = looks.map((look, i) => [
       `cue.${i + 1}`,
-      writeCue(sketches, createScene(sketches, { piece, ...options.light }), { name: piece, seconds: 3 }),
+      writeCue(sketches, createScene(sketches, { ...look, ...options.light }), {
+        name: look.piece,
+        seconds: 3,
+      }),
     ]);
     await send({
       type: "set",

@@ -2,6 +2,7 @@
 //
 //   npm run bench -- soak            every piece at its defaults, 1280x720, a frame every 10 ticks
 //   npm run bench -- soak --light    small lattices, 256x144, a frame every 200 ticks
+//   npm run bench -- soak minutes=30 ends after so long, with a row for each round of the playlist
 import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -9,14 +10,14 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stringify } from "yaml";
 import { sketches } from "../../../sketches/index.ts";
+import { ffmpeg } from "../../helpers/clips.js";
 import { RunningShow, wavesPng } from "../../helpers/show.js";
 import { LIGHT } from "./light.js";
 
 const [TICKS, CHANGES, ROWS] = [1_000_000, 1000, 12];
 const light = process.argv.includes("--light");
 const [size, ticksAFrame] = light ? ["256,144", 200] : ["1280,720", 10];
-/** Each row is whole rounds of the playlist, so rows can be compared. */
-const changesARow = sketches.size * Math.ceil(CHANGES / ROWS / sketches.size);
+const minutes = Number(/minutes=(\d+)/.exec(process.argv.join())?.[1] ?? Infinity);
 
 /** Runs in the page: steps after each frame in place of the clock, and halts at the end of each row. */
 function hurry(batch) {
@@ -73,6 +74,11 @@ const play = [...sketches].map(([piece, { defaults }]) => ({
   ...(defaults?.source === "fractal" && { source: "fractal" }),
   set: (light && LIGHT[piece]) || {},
 }));
+ffmpeg(cwd, "-f lavfi -i testsrc2=1280x720:d=20 -pix_fmt yuv420p clip.mp4");
+const layers = { "layer.2.piece": "thread", "finish.look": "glow" };
+play.push({ piece: "weave", source: "clip.mp4", set: { ...(light && LIGHT.weave), ...layers } });
+/** Each row is whole rounds of the playlist, so rows can be compared. */
+const changesARow = play.length * (minutes < Infinity ? 1 : Math.ceil(CHANGES / ROWS / play.length));
 const duration = `${(TICKS / CHANGES / 60 - 0.005).toFixed(3)}s`;
 writeFileSync(join(cwd, "soak.yaml"), stringify({ version: 1, duration, fade: "4s", watch: "drop", play }));
 
@@ -80,7 +86,7 @@ const show = await RunningShow.start(["soak.yaml"], { cwd, size });
 try {
   const { size: drawn } = await show.playing();
   console.log(
-    `${sketches.size} pieces at ${light ? "light" : "default"} settings, ${drawn.join("x")}, ${ticksAFrame} ticks a frame.`,
+    `${play.length} entries at ${light ? "light" : "default"} settings, ${drawn.join("x")}, ${ticksAFrame} ticks a frame.`,
   );
   console.log(
     "Memory is in MB after a collection. Times are the processor's, in ms for a frame and its ticks.\n",
@@ -101,6 +107,7 @@ try {
       `| ${[now.ticks.toLocaleString("en"), now.changes, ...times, ...now.memory.map(megabytes)].join(" | ")} |`,
     );
     last = now;
+    if (performance.now() > 60_000 * minutes) break;
   }
 } finally {
   const { faults } = await show.status();
