@@ -60,9 +60,11 @@ export function watchStudio(studio) {
     broadcaster.join(id);
     return view;
   }
-  async function frames(count) {
-    for (let i = 0; i < count; i++) {
-      await player.frame((now += FRAME));
+  /** The studio drops all but one frame in `every`. */
+  async function frames(count, every = 1) {
+    for (let i = 1; i <= count; i++) {
+      now += FRAME;
+      if (i % every === 0) await player.frame(now);
       hashes.push(player.onScreen.hash());
       // Lets hashes and files arrive.
       await crypto.subtle.digest("SHA-256", new Uint8Array(1));

@@ -52,6 +52,16 @@ describe("a view", () => {
     ]);
   });
 
+  test("takes one tick a frame while the studio drops frames", async () => {
+    const { join, frames, until, isInStep } = await startStage();
+    const view = join();
+    await until(() => isInStep(view));
+    const ticks = [];
+    view.follower.player.onFrame = () => ticks.push(view.follower.player.composition.tick);
+    await frames(30, 3);
+    expect(ticks).toEqual(Array.from({ length: 30 }, (_, frame) => ticks[0] + frame));
+  });
+
   test("is sent no more snapshots, and does not disturb a take that is recorded beside it", async () => {
     const { join, frames, set, player, broadcaster } = await startStage();
     const view = join();

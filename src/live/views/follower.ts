@@ -5,9 +5,11 @@ import type { Composition } from "../../composition/composition.ts";
 import type { LogEvent } from "../../composition/log.ts";
 import { recordsIn, START } from "../../formats/take/format.ts";
 import type { ViewUpdate } from "../../formats/views.ts";
+import { clamp } from "../../math/scalar.ts";
 import type { MediaLoader } from "../../media/media-loader.ts";
 import { TICK_RATE } from "../../sketch/clock.ts";
 import { HASH_BYTES } from "../../sketch/run/state.ts";
+import { MAX_TICKS } from "../player/pacer.ts";
 import type { Player } from "../player/player.ts";
 import type { ViewFiles } from "./view-files.ts";
 
@@ -39,6 +41,12 @@ interface ReceivedUpdate extends Pick<ViewUpdate, "time" | "blackout" | "files">
   start?: Composition;
   /** Whether the files and the code that it needs have loaded. */
   ready?: boolean;
+}
+
+/** A player that drops a frame sends several ticks at once. They are spaced evenly, so that views do not jump apart. */
+function nextStepTime({ time, marks }: ReceivedUpdate, tick: number): number {
+  const after = clamp((marks.at(-1)?.tick ?? 0) - tick - 1, 0, MAX_TICKS - 1);
+  return time - (1000 * after) / TICK_RATE;
 }
 
 export interface FollowerOptions {
@@ -134,8 +142,8 @@ export class Follower {
 
   /** Carries out the events that are due at the present tick, and says whether a step is due too. */
   #advance(player: Player, due: number): boolean {
-    for (let batch; (batch = this.#batches[0])?.ready && batch.time <= due; this.#batches.shift()) {
-      if (batch.start) break;
+    for (let batch; (batch = this.#batches[0])?.ready; this.#batches.shift()) {
+      if (batch.start || nextStepTime(batch, player.composition.tick) > due) break;
       for (const { marks } = batch; marks.length > 0; marks.shift()) {
         if (player.composition.tick < marks[0].tick) return true;
         for (const event of marks[0].events) player.composition.apply(event);
