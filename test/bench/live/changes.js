@@ -7,7 +7,8 @@ function countJobs() {
   window.openJobs = new Set();
   const { postMessage, terminate } = Worker.prototype;
   Worker.prototype.postMessage = function (...given) {
-    window.openJobs.add(this);
+    // The previews never stop.
+    if (!(given[0] instanceof ImageBitmap)) window.openJobs.add(this);
     this.addEventListener("message", () => window.openJobs.delete(this), { once: true });
     postMessage.apply(this, given);
   };

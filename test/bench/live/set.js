@@ -11,14 +11,17 @@ const LAYERED = { piece: "weave", "layer.2.piece": "thread", "finish.look": "glo
 
 /** Drops twenty seconds of 720p on the studio, and gives the clip's id. */
 async function importClip(studio) {
-  const bytes = ffmpeg(".", "-f lavfi -i testsrc2=1280x720:d=20 -c:v libvpx -deadline realtime -f webm -");
+  const bytes = ffmpeg(
+    ".",
+    "-f lavfi -i testsrc2=1280x720:d=20 -preset ultrafast -threads 1 -pix_fmt yuv420p -f matroska -",
+  );
   return studio.evaluate(
     (bytes) =>
       new Promise((resolve) => {
         window.onReport = ({ state }) =>
           state?.values.source.startsWith("clip") && resolve(state.values.source);
         const dataTransfer = new DataTransfer();
-        dataTransfer.items.add(new File([Uint8Array.fromBase64(bytes)], "clip.webm"));
+        dataTransfer.items.add(new File([Uint8Array.fromBase64(bytes)], "clip.mkv"));
         document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
       }),
     bytes.toString("base64"),
