@@ -34,7 +34,11 @@ export class Passes {
       );
     this.gl = gl!;
     this.#programs = new Programs(this.gl);
-    this.#input = createTexture(this.gl, { minMag: this.gl.LINEAR, wrap: this.gl.CLAMP_TO_EDGE });
+    this.#input = createTexture(this.gl, {
+      auto: false,
+      minMag: this.gl.LINEAR,
+      wrap: this.gl.CLAMP_TO_EDGE,
+    });
   }
 
   /** A canvas as a texture of sRGB levels times opacity. It is good until the next call. */
