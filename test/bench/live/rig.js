@@ -1,5 +1,10 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { launchBrowser } from "../../../src/server/browser.ts";
 import { serve } from "../../../src/server/server.ts";
+import { WorkFolder } from "../../../src/server/work/work-folder.ts";
+import { studioRoutes } from "../../../src/studio/node/routes.ts";
 import { joinSession } from "../../helpers/session.js";
 
 export const quantile = (numbers, share) =>
@@ -22,7 +27,8 @@ function instrument() {
 
 /** Plays a piece in the output window, with the studio as its remote, for as long as `use` takes. */
 export async function withRig({ size, light, scripts = [] }, use, served = undefined) {
-  const server = served ?? (await serve());
+  const work = mkdtempSync(join(tmpdir(), "somscape-bench-"));
+  const server = served ?? (await serve({ routes: studioRoutes(new WorkFolder(work)) }));
   const browser = await launchBrowser();
   try {
     const [width, height] = size.split("x").map(Number);
@@ -51,6 +57,7 @@ export async function withRig({ size, light, scripts = [] }, use, served = undef
     return await use({ browser, studio, output, session, send, metrics });
   } finally {
     await Promise.all([browser.close(), served ?? server.close()]);
+    rmSync(work, { recursive: true, force: true });
   }
 }
 
