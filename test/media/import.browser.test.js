@@ -24,7 +24,9 @@ async function imported(page, name, contents) {
     mimeType: "application/octet-stream",
     buffer: Buffer.from(contents),
   });
-  const media = await page.evaluate(() => window.importFile(document.querySelector("input").files[0]));
+  const media = await page.evaluate(() =>
+    window.importAs("picture", document.querySelector("input").files[0]),
+  );
   return media.kind === "picture" ? { ...media, ...readWorkingPng(media.bytes) } : media;
 }
 

@@ -77,7 +77,7 @@ async function read(file: File): Promise<Media> {
 }
 
 /** Turns a user's picture or font into media, going by its content and not its name. The page keeps running. */
-export async function importFile(file: File): Promise<Media> {
+async function importFile(file: File): Promise<Media> {
   try {
     return await read(file);
   } catch (cause) {
