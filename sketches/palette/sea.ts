@@ -58,9 +58,12 @@ export function flood(
   // Shores rise gently, so that islands are terraced.
   const near = soften(som, wet, 1);
   const shores = soften(som, soften(som, near, 2), 3);
+  // The land goes on rising far from the shore, where one color would otherwise leave a bare plateau.
+  const offshore = soften(som, soften(som, shores, 6), 7);
   for (let node = 0; node < heights.length; node++) {
+    const hill = 0.8 * Math.max(0, 1 - Math.sqrt(Math.max(0, offshore[node]) / 0.4));
     const depth = 0.3 * near[node] + 0.7 * shores[node];
-    heights[node] = (0.25 + heights[node]) * (1 - Math.min(1, 1.1 * depth)) - 0.45 * depth;
+    heights[node] = (0.25 + heights[node] + hill) * (1 - Math.min(1, 1.1 * depth)) - 0.45 * depth;
   }
   return { colors: landColors(som, colors, level), disorder: smoothstep(0.025, 0.1, mean) };
 }

@@ -1,6 +1,7 @@
 import {
   type Bounds,
   brighten,
+  clamp,
   type Dye,
   type Lattice,
   lerp,
@@ -46,6 +47,18 @@ function distance(points: Float32Array, a: number, b: number): number {
   return Math.sqrt(dx * dx + dy * dy);
 }
 
+/** How much lighter a node is than the net a little way around it, which draws an eye or a fold within a bright shape. */
+function detailAt(colors: Float32Array, { width, height }: Lattice, node: number): number {
+  const x = node % width;
+  if (x < 2 || x >= width - 2 || node < 2 * width || node >= (height - 2) * width) return 0;
+  const around =
+    colors[3 * (node - 2)] +
+    colors[3 * (node + 2)] +
+    colors[3 * (node - 2 * width)] +
+    colors[3 * (node + 2 * width)];
+  return colors[3 * node] - around / 4;
+}
+
 /** The width, color and blend of a net's threads at each node. */
 export function spin(
   { som, points, dye, unfolding }: VeilState,
@@ -68,13 +81,18 @@ export function spin(
   const width = scratch(dye.tones);
   for (let i = 0, at = 0; i < width.length; i++, at += 3) {
     const gathered = 0.3 + 2.7 * Math.sqrt(width[i]);
-    // A strong color counts as light. Threads thin where they crowd, so as not to burn out, and on empty ground.
+    // A strong color counts as light. Threads thin where they crowd or shine, so as not to burn out, and on empty ground.
     const chroma = Math.abs(colors[at + 1]) + Math.abs(colors[at + 2]);
     const tone = Math.min(1, (onDark ? colors[at] : 1 - colors[at]) + 1.2 * chroma);
     const spread = (rowGap[i] + columnGap[i]) / (2 * gap);
+    const detail = light * detailAt(dye.colors, som, i);
+    colors[at] += 0.45 * detail;
     const room = reach(points, som, i) / gap;
     const lit =
-      (0.6 + 3.7 * tone * tone) * (0.9 * spread + 0.16) * lerp(1, 0.19, smoothstep(0.85, 1.45, room));
+      (0.6 + 3.7 * tone * tone * (1 - 0.25 * tone * tone)) *
+      (0.6 * spread + 0.42) *
+      clamp(1 + (onDark ? 3.5 : -3.5) * detail, 0.25, 1.8) *
+      lerp(1, 0.19, smoothstep(0.85, 1.45, room));
     const weight = lerp(lerp(1, lerp(gathered, lit, light), swell), 1.7, airy);
     width[i] = 0.12 * yarn.ink * gap * Math.max(0.05, weight * (1 + 0.8 * yarn.strikes * ripples[i]));
   }

@@ -48,10 +48,10 @@ const ON_LINUX: readonly GraphicsSetup[] = [
   },
 ];
 
-export const choosesGraphics = (flag: string): boolean => /^--(use-angle=|use-gl=|disable-gpu$)/.test(flag);
+const choosesGraphics = (flag: string): boolean => /^--(use-angle=|use-gl=|disable-gpu$)/.test(flag);
 
 /** The setups to try, best first. Browser `flags` that choose the graphics themselves are obeyed. */
-export function graphicsSetups(flags: readonly string[]): GraphicsSetup[] {
+function graphicsSetups(flags: readonly string[]): GraphicsSetup[] {
   if (flags.some(choosesGraphics)) return [{ args: GPU }];
   const all: GraphicsSetup[] = [
     { kind: "gpu", args: GPU },
