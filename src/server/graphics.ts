@@ -51,7 +51,7 @@ const ON_LINUX: readonly GraphicsSetup[] = [
 const choosesGraphics = (flag: string): boolean => /^--(use-angle=|use-gl=|disable-gpu$)/.test(flag);
 
 /** The setups to try, best first. Browser `flags` that choose the graphics themselves are obeyed. */
-function graphicsSetups(flags: readonly string[]): GraphicsSetup[] {
+export function graphicsSetups(flags: readonly string[]): GraphicsSetup[] {
   if (flags.some(choosesGraphics)) return [{ args: GPU }];
   const all: GraphicsSetup[] = [
     { kind: "gpu", args: GPU },
@@ -62,7 +62,7 @@ function graphicsSetups(flags: readonly string[]): GraphicsSetup[] {
 }
 
 /** The kind of graphics that a WebGL renderer string names. Windows' own emulation counts as the slowest. */
-export const kindOfGraphics = (name: string): GraphicsKind =>
+const kindOfGraphics = (name: string): GraphicsKind =>
   /llvmpipe/i.test(name)
     ? "llvmpipe"
     : /swiftshader|softpipe|basic render/i.test(name)
