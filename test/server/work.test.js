@@ -1,19 +1,9 @@
 import { execFileSync } from "node:child_process";
-import {
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  renameSync,
-  symlinkSync,
-  utimesSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, mkdirSync, readFileSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import { createServer } from "vite";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { listWorkFolder, pruneClips } from "../../src/server/clips/prune.ts";
-import { readSegment, writeSegment } from "../../src/server/clips/store.ts";
 import { serve } from "../../src/server/server.ts";
 import { prune } from "../../src/server/work/prune.ts";
 import { workRoutes } from "../../src/server/work/routes.ts";
@@ -161,26 +151,4 @@ test("pruning removes only old autosaves beyond the newest twenty, and old media
     "media/2",
     "partial/old",
   ]);
-});
-
-test("a clip goes only once it is old, and no autosave or take of any work folder refers to it", async () => {
-  const { root, save, path } = artistFolder();
-  vi.stubEnv("SOMSCAPE_WORK", path("home"));
-  onTestFinished(() => void vi.unstubAllEnvs());
-  const clips = ["a", "b", "c", "d"].map((digit) => digit.repeat(16));
-  const [autosaved, taken, played, unused] = clips;
-  const [segment] = await Promise.all(clips.map((clip) => writeSegment(clip, Uint8Array.of(1))));
-  for (const clip of clips) utimesSync(path(`home/clips/${clip}`), 1000, 1000);
-  await readSegment(`clips/${played}/${segment}`);
-  save("home/media/0", `…${autosaved}…`);
-  // The name lies across two of the blocks that a file is read in.
-  save("drive/takes/a.take", "x".repeat(2 ** 20 - 5) + taken);
-  await listWorkFolder(path("drive"));
-
-  renameSync(path("drive"), path("unplugged"));
-  await pruneClips();
-  expect(filesIn(root, "home/clips")).toEqual([...clips, "work-folders"]);
-  renameSync(path("unplugged"), path("drive"));
-  await pruneClips();
-  expect(clips.filter((clip) => !filesIn(root, "home/clips").includes(clip))).toEqual([unused]);
 });

@@ -2,7 +2,6 @@ import { randomUUID } from "node:crypto";
 import { openAsBlob } from "node:fs";
 import { stat } from "node:fs/promises";
 import { basename, dirname, resolve } from "node:path";
-import { pruneClips } from "../../server/clips/prune.ts";
 import { clipFilePath, findClip } from "../../server/clips/store.ts";
 import { cannotRead } from "../../server/failure.ts";
 import { hasVideoEnding } from "../../sources/clip.ts";
@@ -38,7 +37,6 @@ async function clipFile(
     await withImportPage({ footage }, quiet, (page) =>
       page.call("importClip", { name, files: listed, forced }),
     );
-    await pruneClips().catch(() => {});
   }
   return (await stat(clipFilePath(key))).size > 0 ? clipFilePath(key) : undefined;
 }

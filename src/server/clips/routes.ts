@@ -12,7 +12,6 @@ import { describeFailure } from "../failure.ts";
 import { clearTemporaries, makeFolder } from "../output.ts";
 import { privateHeaders, type Route } from "../server.ts";
 import { workRoot } from "../work/work-folder.ts";
-import { listWorkFolder } from "./prune.ts";
 import { convert } from "./convert.ts";
 import {
   clipFilePath,
@@ -39,18 +38,6 @@ export const segmentRoutes = (carried?: ReadonlyMap<string, Uint8Array>): Record
     (bytes ? begin(response) : response.writeHead(404)).end(bytes);
   },
 });
-
-/** As `segmentRoutes`, for a studio. Once it has played a clip, its work folder may refer to one. */
-export function studioSegmentRoutes(work: string): Record<string, Route> {
-  const [[key, route]] = Object.entries(segmentRoutes());
-  let listed: Promise<void> | undefined;
-  return {
-    async [key](...request) {
-      await (listed ??= listWorkFolder(work).catch(() => void (listed = undefined)));
-      return route(...request);
-    },
-  };
-}
 
 /** The routes through which a page imports clips. `pathOf` gives the footage that it may ask for by key. */
 export function importRoutes(pathOf: (key: string) => Promise<string | undefined>): Record<string, Route> {

@@ -2,7 +2,7 @@
 
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
-import { readdir, readFile, rm, utimes, writeFile } from "node:fs/promises";
+import { readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { type Clip, clipOf, HASH, segmentPath } from "../../sources/clip.ts";
 import type { ClipKey } from "../../sources/footage.ts";
@@ -36,10 +36,6 @@ export async function writeSegment(folder: string, bytes: Uint8Array): Promise<s
   return segment;
 }
 
-/** Notes that the clip in a folder is in use, which keeps it from being pruned. A store may be read-only. */
-export const markUsed = (folder: string): Promise<void> =>
-  utimes(join(workRoot(), "clips", folder), new Date(), new Date()).catch(() => {});
-
 /** Deletes a clip's folder, unless an import into it has ever been finished. */
 export async function discardUnfinished(folder: string): Promise<void> {
   const path = dirname(storedPath(segmentPath({ folder }, folder)));
@@ -52,7 +48,6 @@ export async function discardUnfinished(folder: string): Promise<void> {
 export async function readSegment(address: string): Promise<Uint8Array | undefined> {
   const path = storedPath(address);
   const bytes = await readFile(path).catch(() => undefined);
-  await markUsed(basename(dirname(path)));
   if (!bytes || hashOf(bytes) === basename(path)) return bytes;
   await rm(path, { force: true });
   return undefined;
@@ -68,7 +63,6 @@ export const hasSegments = (addresses: readonly string[]): boolean =>
 export async function findClip(key: ClipKey): Promise<Uint8Array | undefined> {
   try {
     const bytes = await readFile(clipFilePath(key));
-    await markUsed(key.folder);
     if (bytes.length === 0) return bytes;
     const clip = clipOf({ name: "", bytes })!;
     const sound = clip.sound?.segments.map((each) => segmentPath(clip, each)) ?? [];

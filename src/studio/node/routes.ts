@@ -1,4 +1,4 @@
-import { importRoutes, studioSegmentRoutes } from "../../server/clips/routes.ts";
+import { importRoutes, segmentRoutes } from "../../server/clips/routes.ts";
 import type { Place } from "../../server/folder/find.ts";
 import { Folder, EMPTY_FOLDER } from "../../server/folder/folder.ts";
 import { folderRoutes, watchedRoutes } from "../../server/folder/routes.ts";
@@ -15,7 +15,7 @@ export function studioRoutes(work: WorkFolder, place?: Place, relay?: ViewRelay)
   const folder = place && new Folder(place);
   return {
     ...relay?.routes,
-    ...studioSegmentRoutes(work.root),
+    ...segmentRoutes(),
     ...importRoutes(async (key) => (await folder?.look())?.media.find(({ id }) => id === key)?.path),
     ...(folder ? watchedRoutes(folder, listed) : folderRoutes(() => EMPTY_FOLDER, listed)),
     ...workRoutes(work),

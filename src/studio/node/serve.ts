@@ -1,6 +1,5 @@
 import open from "open";
 import type { OscFlags } from "../../inputs/osc/node/relay.ts";
-import { pruneClips } from "../../server/clips/prune.ts";
 import { findFolder } from "../../server/folder/find.ts";
 import { pointAtTypes } from "../../server/folder/types.ts";
 import { serve, type Served, type ServeOptions } from "../../server/server.ts";
@@ -37,7 +36,6 @@ export async function studio(
   if (place) await pointAtTypes(place.root);
   const work = new WorkFolder(workRoot(place?.root));
   await prune(work).catch(() => {});
-  void pruneClips().catch(() => {});
   const relay = new ViewRelay();
   const routes = studioRoutes(work, place, relay);
   const served = await (options.port === undefined
