@@ -5,12 +5,12 @@ const GAP_MS = 66;
 
 let worker: Worker | undefined;
 
-/** A small JPEG of the screen, for another window. */
-export async function previewOf({ canvas }: Screen): Promise<Blob> {
+/** A small copy of the screen, for another window. */
+export async function previewOf({ canvas }: Screen): Promise<ImageData> {
   worker ??= new Worker(new URL("./preview-worker.ts", import.meta.url), { type: "module" });
   const [picture, { port1, port2 }] = [await createImageBitmap(canvas), new MessageChannel()];
   worker.postMessage(picture, [picture, port2]);
-  return new Promise<Blob>((resolve) => (port1.onmessage = ({ data }) => resolve(data))).finally(() =>
+  return new Promise<ImageData>((resolve) => (port1.onmessage = ({ data }) => resolve(data))).finally(() =>
     port1.close(),
   );
 }
@@ -27,7 +27,7 @@ export function showPreviews(link: SharedPlayer, stage: HTMLElement): void {
     due = Infinity;
     void link.others
       .preview()
-      .then((jpeg) => createImageBitmap(jpeg))
+      .then((pixels) => createImageBitmap(pixels))
       .then(
         (picture) => canvas.getContext("bitmaprenderer")!.transferFromImageBitmap(picture),
         () => {},

@@ -54,7 +54,7 @@ export interface WindowCalls {
   offer(turn: string, handover: Handover): void;
   /** Only the owner answers these two. */
   copy(): Promise<SavedScene>;
-  preview(): Promise<Blob>;
+  preview(): Promise<ImageData>;
 }
 
 /** Joins a session's channel. `onHeard` is called for each message from another window. */
