@@ -1,18 +1,13 @@
 import type { Screen } from "../../render/screen.ts";
 import type { SharedPlayer } from "./shared-player.ts";
 
+const PIXELS = 640 * 360;
 const GAP_MS = 66;
 
-let worker: Worker | undefined;
-
 /** A small copy of the screen, for another window. */
-export async function previewOf({ canvas }: Screen): Promise<ImageData> {
-  worker ??= new Worker(new URL("./preview-worker.ts", import.meta.url), { type: "module" });
-  const [picture, { port1, port2 }] = [await createImageBitmap(canvas), new MessageChannel()];
-  worker.postMessage(picture, [picture, port2]);
-  return new Promise<ImageData>((resolve) => (port1.onmessage = ({ data }) => resolve(data))).finally(() =>
-    port1.close(),
-  );
+export function previewOf({ canvas }: Screen): Promise<ImageBitmap> {
+  const scale = Math.min(1, Math.sqrt(PIXELS / (canvas.width * canvas.height)));
+  return createImageBitmap(canvas, { resizeWidth: Math.ceil(canvas.width * scale), resizeQuality: "medium" });
 }
 
 /** Puts a preview on the stage while another window is playing. */
@@ -27,7 +22,6 @@ export function showPreviews(link: SharedPlayer, stage: HTMLElement): void {
     due = Infinity;
     void link.others
       .preview()
-      .then((pixels) => createImageBitmap(pixels))
       .then(
         (picture) => canvas.getContext("bitmaprenderer")!.transferFromImageBitmap(picture),
         () => {},

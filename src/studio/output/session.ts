@@ -54,7 +54,7 @@ export interface WindowCalls {
   offer(turn: string, handover: Handover): void;
   /** Only the owner answers these two. */
   copy(): Promise<SavedScene>;
-  preview(): Promise<ImageData>;
+  preview(): Promise<ImageBitmap>;
 }
 
 /** Joins a session's channel. `onHeard` is called for each message from another window. */
@@ -63,7 +63,11 @@ export function connectWindows(session: string, calls: WindowCalls, onHeard: () 
   return createBirpc<WindowCalls, WindowCalls>(calls, {
     eventNames: ["hello", "follow", "command", "report", "offer"],
     timeout: -1,
-    post: (message) => channel.postMessage(message),
+    post(message) {
+      channel.postMessage(message);
+      // The other windows get copies, and a bitmap is slow to be collected.
+      if (message.r instanceof ImageBitmap) message.r.close();
+    },
     on: (listener) => (channel.onmessage = ({ data }) => (onHeard(), listener(data))),
   });
 }

@@ -15,7 +15,7 @@ export interface SharedPlayerOptions {
   readonly isOutput?: boolean;
   /** What to go on from when the owner has died without handing over. */
   recover(): Promise<Handover>;
-  preview(this: void): Promise<ImageData>;
+  preview(this: void): Promise<ImageBitmap>;
 }
 
 /** The link to whichever of a session's windows is playing. It makes this window the owner in its turn. */

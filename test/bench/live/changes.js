@@ -7,8 +7,7 @@ function countJobs() {
   window.openJobs = new Set();
   const { postMessage, terminate } = Worker.prototype;
   Worker.prototype.postMessage = function (...given) {
-    // The previews never stop.
-    if (!(given[0] instanceof ImageBitmap)) window.openJobs.add(this);
+    window.openJobs.add(this);
     this.addEventListener("message", () => window.openJobs.delete(this), { once: true });
     postMessage.apply(this, given);
   };
