@@ -1,7 +1,7 @@
 // Three views, each with a browser and a network namespace of its own, follow a studio in a fourth over links with
 // 20 ms of delay and 1% loss each way. It needs Linux, root, iproute2 and python3.
 //
-//   npm run bench -- views [piece=weave] [side=32] [any other setting]
+//   npm run bench -- views [piece=weave side=32, or any other settings]
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
@@ -20,11 +20,8 @@ const [STEADY, CUTS, AFTER] = [20_000, [12_000, 2000, 500], 3000];
 const SIZE = { width: 96, height: 54 };
 
 const typed = process.argv.slice(2).filter((word) => word.includes("="));
-const settings = new URLSearchParams({
-  piece: "weave",
-  side: "32",
-  ...Object.fromEntries(typed.map((word) => word.split("="))),
-});
+/** By default a light piece, since one machine plays it four times over. */
+const settings = new URLSearchParams(typed.join("&") || "piece=thread&nodes=500");
 const [hub, ...others] = ["hub", "1", "2", "3"].map((name) => `somscape-${process.pid}-${name}`);
 const cleanups = [];
 
