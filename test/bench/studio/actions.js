@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import which from "which";
+import { sketches } from "../../../sketches/index.ts";
 import { FFMPEG, needProgram } from "../../../src/server/programs.ts";
 import { drawn } from "./rig.js";
 
@@ -14,7 +15,7 @@ const PHOTOS = [
   ["png", 8160, 6120],
   ["heic", 8160, 6120],
 ];
-const PIECES = "thread veil drape glass palette valley stain tidy alphabet lesson table weave".split(" ");
+const PIECES = [...sketches.keys()].slice(1);
 const VIEWS = {
   "z⁵ + c": "",
   "power 3.4": "&fractal.power=3.4",
