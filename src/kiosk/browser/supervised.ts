@@ -1,3 +1,4 @@
+import { fromBase64 } from "@exodus/bytes/base64.js";
 import { decode, encode } from "@msgpack/msgpack";
 import type { FromPage, ToPage, Welcome } from "../protocol.ts";
 import { messageOf } from "../../math/message.ts";
@@ -30,8 +31,7 @@ function screenshot(source: HTMLCanvasElement): Uint8Array {
   const canvas = Object.assign(document.createElement("canvas"), { width, height });
   canvas.getContext("2d")!.drawImage(source, 0, 0, canvas.width, canvas.height);
   // Chromium encodes a Blob only when the page is idle, which a busy show may not be for seconds.
-  const jpeg = atob(canvas.toDataURL("image/jpeg", 0.85).split(",")[1]);
-  return Uint8Array.from(jpeg, (byte) => byte.charCodeAt(0));
+  return fromBase64(canvas.toDataURL("image/jpeg", 0.85).split(",")[1]);
 }
 
 /** Runs from animation frames as well as from a timer: on a slow machine, a key that is held down keeps timers from running. */

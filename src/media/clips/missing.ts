@@ -39,10 +39,12 @@ export async function missingClips(
 
 /** Refuses a take whose clips are not all on this machine, before any of it is played. */
 export async function needClips(files: Iterable<Media>): Promise<void> {
-  for (const file of files)
-    if (clipOf(file) && !(await isStored(clipOf(file)!)))
+  for (const file of files) {
+    const clip = clipOf(file);
+    if (clip && !(await isStored(clip)))
       throw new Error(
-        `${describeMissing(file.name)} Copy clips/${clipOf(file)!.folder} from the work folder of the machine ` +
+        `${describeMissing(file.name)} Copy clips/${clip.folder} from the work folder of the machine ` +
           "that recorded the take, or drop the clip on the studio.",
       );
+  }
 }

@@ -1,7 +1,7 @@
 import type { Source } from "../../sources/source.ts";
 import type { Values } from "../params/param.ts";
 import type { Moment } from "../run/moment.ts";
-import { Sources, type Trackings } from "../source/sources.ts";
+import { SLOTS, Sources, type Trackings } from "../source/sources.ts";
 import { clipTimeAt } from "./clip-journal.ts";
 import { JournalReader } from "./journal.ts";
 
@@ -26,9 +26,9 @@ export class PastSource {
     for (const { set } of this.#reader.next(clipJournal)) this.#clip = { ...this.#clip, ...set };
     const [values, { tick }] = [{ ...given, ...this.#clip }, this.#reader];
     const [sources, time] = [(this.#sources ??= new Sources(library)), clipTimeAt(values, tick)];
-    const isAtHand = ["source", "source.second", "source.mask"]
-      .map((key) => String(values[key]))
-      .every((name) => ["fractal", "text", "none"].includes(name) || library.has(name));
+    const isAtHand = SLOTS.map((key) => String(values[key])).every(
+      (name) => ["fractal", "text", "none"].includes(name) || library.has(name),
+    );
     this.#trackings = isAtHand ? sources.track(values, undefined, this.#trackings, time) : undefined;
     this.#make = () => (isAtHand ? sources.at(values, tick, undefined, this.#trackings, time) : source);
     this.#source = undefined;

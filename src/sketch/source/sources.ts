@@ -47,7 +47,7 @@ interface Side {
 
 const KEYS = Object.keys(sourceParams) as (keyof SourceSettings)[];
 /** The parameters that may name a clip or the camera. */
-const SLOTS = ["source", "source.second", "source.mask"] as const;
+export const SLOTS = ["source", "source.second", "source.mask"] as const;
 /** Under a mask that moves, a still picture is cut out anew for each frame, so it is kept to this many pixels. */
 const MASKED_SIZE = 800;
 /** A drifting fractal is painted this many ticks apart, and crossfaded in between. */
