@@ -24,7 +24,7 @@ export const WEBGPU = {
  * Each window would load the address bar's popups, which takes longer than loading our page. This flag replaces
  * Playwright's own, so it repeats those of its features that a page on this machine can meet.
  */
-const LEAN = `--disable-features=${[
+export const LEAN = `--disable-features=${[
   "WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess",
   "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,PaintHolding,ThirdPartyStoragePartitioning",
   "SuppressFullscreenFromUnfocusedView,HttpsUpgrades,LensOverlay,MediaRouter,OptimizationHints,AimEnabled",

@@ -29,7 +29,7 @@ export class PastSource {
     const isAtHand = SLOTS.map((key) => String(values[key])).every(
       (name) => ["fractal", "text", "none"].includes(name) || library.has(name),
     );
-    this.#trackings = isAtHand ? sources.track(values, undefined, this.#trackings, time) : undefined;
+    this.#trackings = isAtHand ? sources.track(values, tick, undefined, this.#trackings, time) : undefined;
     this.#make = () => (isAtHand ? sources.at(values, tick, undefined, this.#trackings, time) : source);
     this.#source = undefined;
   }

@@ -138,7 +138,7 @@ export abstract class PieceRun {
   #step(): void {
     const world = this.#world;
     const clipTime = this.#sourceTime(this.playing, world.clip);
-    world.trackings = this.#sources.track(this.playing, this.#live, world.trackings, clipTime);
+    world.trackings = this.#sources.track(this.playing, world.tick, this.#live, world.trackings, clipTime);
     world.ground = stepGround(this.#own, this.playing, this.library, world.ground);
     const context = this.#context(world);
     const values = context.params;

@@ -93,11 +93,12 @@ export class Sources {
       const tracking = (frame && trackings[slot]) ?? undefined;
       // Version 1's frames are small already, and bring their own motion.
       const isOwn = !tracking || (frame?.motion && !tracking.room);
+      const sampled = tracking?.before ?? tracking;
       return {
         frame,
-        small: isOwn ? undefined : measuredFrame(tracking),
+        small: isOwn ? undefined : measuredFrame(sampled!),
         sharp: values.backend === "gpu" && values[SLOTS[slot]] === "live",
-        shot: tracking?.survey,
+        shot: sampled?.survey,
       };
     });
     // A file in the artist's folder keeps its id when it is saved again.
@@ -110,6 +111,7 @@ export class Sources {
   /** Moves the trackings of whatever moves on by a tick. There are none while nothing does. */
   track(
     values: Values,
+    tick: number,
     live: Raster | undefined,
     last: Trackings = [],
     clipTime?: number,
@@ -121,7 +123,7 @@ export class Sources {
     if (!frames.some(Boolean)) return undefined;
     const [by, relearn] = [String(values["sample.by"]), values["sample.relearn"] === true];
     return frames.map((frame, slot) =>
-      frame ? track(last[slot], frame, { source: String(values[SLOTS[slot]]), by, relearn }) : null,
+      frame ? track(last[slot], frame, { source: String(values[SLOTS[slot]]), tick, by, relearn }) : null,
     );
   }
 

@@ -12,16 +12,19 @@ import { shrink, TRACKED } from "./shrink.ts";
 
 type SmallFrame = Pick<Raster, "width" | "height" | "rgba" | "motion">;
 
-/** Plain data, in a run's world. */
-export interface Tracking {
+interface Measurement {
+  /** A frame, made small. Its `motion` is the motion or the presence in it. */
+  readonly frame: SmallFrame;
+  /** The tones of its shot. They change slowly, so that fitted levels do not flicker. */
+  readonly survey: Survey;
+}
+
+/** The last measurement and what follows from it: plain data, in a run's world. */
+export interface Tracking extends Measurement {
   /** A clip's id, or "live". */
   readonly source: string;
-  /** The last frame that was measured, made small. Its `motion` is the motion or the presence in it. */
-  readonly frame: SmallFrame;
-  /** The ticks since then. */
-  readonly age: number;
-  /** The tones of the present shot. They change slowly, so that fitted levels do not flicker. */
-  readonly survey: Survey;
+  /** The measurement before, while samples are still drawn from it. */
+  readonly before?: Measurement;
   /** The movement from one measured frame to the next. */
   readonly flow: Flow;
   readonly room?: Room;
@@ -29,11 +32,13 @@ export interface Tracking {
 
 /** A frame is measured every so many ticks, which is this many seconds. Colors are still read from every frame. */
 const [INTERVAL, SECONDS] = [4, 4 / 60];
+/** Its density is made this many ticks later, so that no one tick pays for both. */
+const DENSITY_DELAY = 2;
 
 const rasters = new WeakMap<SmallFrame, Raster>();
 
-/** The last frame that was measured. It is one object until the next is. */
-export function measuredFrame({ frame }: Tracking): Raster {
+/** A measurement's frame, which is always the same object. */
+export function measuredFrame({ frame }: Measurement): Raster {
   if (!rasters.has(frame))
     rasters.set(
       frame,
@@ -61,23 +66,25 @@ function isCut(last: Raster, { width, height, rgba }: Raster, flow: Flow): boole
 }
 
 /** The flow and the tones once a frame has followed the last. Both are smoothed, except at a cut. */
-function follow(last: Tracking, frame: Raster): Pick<Tracking, "flow" | "survey"> {
+function follow(last: Tracking, frame: Raster): Pick<Tracking, "flow" | "survey" | "before"> {
   const [flow, fresh] = [flowBetween(measuredFrame(last), frame), survey(frame)];
   if (isCut(measuredFrame(last), frame, flow)) return { flow: noFlow(frame), survey: fresh };
   const { moves } = flow;
   for (let i = 0; i < moves.length; i++) moves[i] = lerp(last.flow.moves[i], moves[i], 0.6);
   const counts = fresh.counts.map((count, bin) => lerp(last.survey.counts[bin], count, 0.06));
-  return { flow, survey: { counts, chroma: lerp(last.survey.chroma, fresh.chroma, 0.06) } };
+  const chroma = lerp(last.survey.chroma, fresh.chroma, 0.06);
+  return { flow, survey: { counts, chroma }, before: { frame: last.frame, survey: last.survey } };
 }
 
-/** A tracking one tick later. `by` is what the piece samples by, and `relearn` takes this frame to be the empty room. */
+/** A tracking at the next tick. `by` is what the piece samples by, and `relearn` takes this frame to be the empty room. */
 export function track(
   previous: Tracking | null | undefined,
   whole: Raster,
-  { source, by, relearn }: { source: string; by: string; relearn: boolean },
+  { source, tick, by, relearn }: { source: string; tick: number; by: string; relearn: boolean },
 ): Tracking {
   const same = previous?.source === source;
-  if (same && !relearn && previous.age + 1 < INTERVAL) return { ...previous, age: previous.age + 1 };
+  if (same && !relearn && tick % INTERVAL > 0)
+    return tick % INTERVAL === DENSITY_DELAY ? { ...previous, before: undefined } : previous;
   const small = shrink(whole, TRACKED);
   const { width, height, rgba } = small;
   const last =
@@ -86,7 +93,7 @@ export function track(
   if (room) watchRoom(room, small, last ? measuredFrame(last) : small, SECONDS);
   const motion = by === "motion" ? motionOf(small, last && measuredFrame(last)) : room?.presence;
   const changes = last ? follow(last, small) : { flow: noFlow(small), survey: survey(small) };
-  return { source, frame: { width, height, rgba, motion }, age: 0, ...changes, room };
+  return { source, frame: { width, height, rgba, motion }, ...changes, room };
 }
 
 /** A tracking's flow, where its frames cover some bounds. */

@@ -21,7 +21,7 @@ export const easing = ({ lag }: Source, usual: number, ticks = 1): number =>
 export const turns = ({ lag }: Source, usual: number, fewest = 3): number =>
   lag ? clamp(Math.floor((lag * TICK_RATE) / 4), Math.ceil(fewest), usual) : usual;
 
-/** Nodes are moved every so many ticks. */
+/** Nodes are moved every so many ticks, between those on which frames are measured. */
 const EVERY = 2;
 /** How hard nodes are drawn back to where they lay, beside how hard the samples draw them. */
 const SPRING = 0.03;
@@ -57,7 +57,7 @@ function move(
   }
 }
 
-const isDue = ({ source, tick }: KeepUpContext): boolean => source.lag > 0 && tick % EVERY === 0;
+const isDue = ({ source, tick }: KeepUpContext): boolean => source.lag > 0 && tick % EVERY === 1;
 
 /**
  * Carries points along with a moving source, in place, and lets them drift back to their `homes`. Call it every tick.
