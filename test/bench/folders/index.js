@@ -5,9 +5,9 @@ import { once } from "node:events";
 import { linkSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { launchBrowser } from "../../../src/server/browser.ts";
 import { FFMPEG, needProgram } from "../../../src/server/programs.ts";
 import { PACKAGE_ROOT } from "../../../src/server/server.ts";
+import { openProfile, stopRecordingRequests } from "../profile.js";
 import { timeNode, watchProcesses } from "../time.js";
 
 const words = process.argv.slice(2);
@@ -64,12 +64,11 @@ function noteTimes() {
   };
 }
 
-async function inStudio(browser, server) {
+async function inStudio(context, server) {
   const url = /http:\S+/.exec((await once(server.stdout, "data"))[0])[0];
-  const system = await browser.newBrowserCDPSession();
+  const system = await context.browser().newBrowserCDPSession();
   const { processInfo } = await system.send("SystemInfo.getProcessInfo");
   const pids = [server.pid, processInfo.find(({ type }) => type === "browser").id];
-  const context = await browser.newContext({ viewport: { width: 1280, height: 720 } });
   context.setDefaultTimeout(900_000);
   await context.addInitScript(noteTimes);
   let page;
@@ -78,6 +77,7 @@ async function inStudio(browser, server) {
   async function visit(query, least) {
     await page?.close();
     page = await context.newPage();
+    await stopRecordingRequests(page);
     await page.addInitScript((works) => (window.least = works), least);
     await page.goto(url + query);
   }
@@ -119,10 +119,10 @@ try {
   console.log("| | Clock | Processor time | Memory |\n| - | - | - | - |");
   if (!words.includes("in-studio")) await inCommand();
   if (!words.includes("in-command")) {
-    const browser = await launchBrowser();
+    const context = await openProfile(join(cwd, "profile"), { width: 1280, height: 720 });
     const server = spawn(process.execPath, [CLI, "studio", "--no-open", "--port", "0"], { cwd });
-    await inStudio(browser, server).finally(() =>
-      Promise.all([browser.close(), server.kill() && once(server, "exit")]),
+    await inStudio(context, server).finally(() =>
+      Promise.all([context.close(), server.kill() && once(server, "exit")]),
     );
   }
 } finally {

@@ -1,11 +1,11 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { launchBrowser } from "../../../src/server/browser.ts";
 import { serve } from "../../../src/server/server.ts";
 import { WorkFolder } from "../../../src/server/work/work-folder.ts";
 import { studioRoutes } from "../../../src/studio/node/routes.ts";
 import { joinSession } from "../../helpers/session.js";
+import { openProfile, stopRecordingRequests } from "../profile.js";
 
 export const quantile = (numbers, share) =>
   numbers.toSorted((a, b) => a - b)[Math.min(numbers.length - 1, Math.floor(share * numbers.length))];
@@ -28,14 +28,14 @@ function instrument() {
 /** Plays a piece in the output window, with the studio as its remote, for as long as `use` takes. */
 export async function withRig({ size, light, scripts = [] }, use, served = undefined) {
   const work = mkdtempSync(join(tmpdir(), "somscape-bench-"));
-  const server = served ?? (await serve({ routes: studioRoutes(new WorkFolder(work)) }));
-  const browser = await launchBrowser();
+  const server = served ?? (await serve({ routes: studioRoutes(new WorkFolder(join(work, "work"))) }));
+  const context = await openProfile(join(work, "profile"), { width: 800, height: 500 });
+  const browser = context.browser();
   try {
     const [width, height] = size.split("x").map(Number);
-    const context = await browser.newContext({ viewport: { width: 800, height: 500 } });
     context.setDefaultTimeout(300_000);
     for (const script of [instrument, ...scripts]) await context.addInitScript(script);
-    const studio = await context.newPage();
+    const [studio] = context.pages();
     await studio.goto(`${server.url}?${new URLSearchParams({ piece: "weave", ...light })}`);
     for (const name of ["Perform", "Output"]) await studio.getByRole("button", { name, exact: true }).click();
     await studio.locator('[data-key="size"] input').fill(size);
@@ -46,6 +46,7 @@ export async function withRig({ size, light, scripts = [] }, use, served = undef
     ]);
     await output.setViewportSize({ width, height });
     await output.waitForFunction(() => window.frameLog.length > 30, null, { polling: 200 });
+    await Promise.all([studio, output].map(stopRecordingRequests));
     await studio.evaluate(joinSession);
     const send = (command) => studio.evaluate((command) => window.send(command), command);
     const session = await context.newCDPSession(output);
@@ -56,7 +57,7 @@ export async function withRig({ size, light, scripts = [] }, use, served = undef
       );
     return await use({ browser, studio, output, session, send, metrics });
   } finally {
-    await Promise.all([browser.close(), served ?? server.close()]);
+    await Promise.all([context.close(), served ?? server.close()]);
     rmSync(work, { recursive: true, force: true });
   }
 }
