@@ -20,6 +20,16 @@ export const FLIGHT = `
 vec2 home;
 float aloft, sheen;
 
+/** The sine to a part in a thousand, which is quicker without a GPU. */
+float sine(float angle) {
+  float t = 0.5 - fract(0.15915494 * angle), rough = t * (8.0 - 16.0 * abs(t));
+  return rough * (0.775 + 0.225 * abs(rough));
+}
+
+float cosine(float angle) {
+  return sine(angle + 1.5707963);
+}
+
 vec2 goalIn(sampler2D grid, vec2 uv) {
   vec2 size = vec2(textureSize(grid, 0));
   return (texelFetch(grid, ivec2(uv * size), 0).xy + 0.5) / size;
@@ -31,7 +41,7 @@ vec2 blow(vec2 p, float strength) {
   for (int i = 0; i < 7; i++) {
     vec2 along = vec2(cos(2.4 * float(i) + 0.9), sin(2.4 * float(i) + 0.9));
     float wave = dot(p - 0.5, along) / size + (i % 2 == 0 ? phase : -phase) + 1.3 * float(i);
-    p += strength * size * (0.7 * along * sin(wave) + 0.8 * vec2(-along.y, along.x) * cos(wave));
+    p += strength * size * (0.7 * along * sine(wave) + 0.8 * vec2(-along.y, along.x) * cosine(wave));
     size *= 1.45;
   }
   return p;
@@ -49,22 +59,23 @@ vec3 place(vec2 uv) {
   float gathered = smoothstep(0.0, 1.0, (away / 0.68 - stagger * turn) / (1.0 - stagger));
   float loose = 1.0 - smoothstep(0.0, 1.0, ((away - 0.62) / 0.38 - 0.6 * stagger * goal.x) / (1.0 - 0.6 * stagger));
   float curve = loose * min(swirl, 1.0);
-  float twist = curve * (1.25 * sin(5.0 * goal.x + 2.1 * strip - phase) + 1.1 * sin(11.0 * goal.x + 0.9 * strip - 2.0 * phase));
+  float twist = curve * (1.25 * sine(5.0 * goal.x + 2.1 * strip - phase) + 1.1 * sine(11.0 * goal.x + 0.9 * strip - 2.0 * phase));
   float across = (goal.y - middle) * (1.0 - 0.12 * curve);
-  float sway = 0.13 * sin(5.5 * goal.x - phase + 2.6 * middle) + 0.06 * sin(9.0 * goal.x + phase + 7.0 * middle)
-    + 0.3 / (ribbons + 4.0) * sin(7.0 * goal.x + 2.4 * strip - 2.0 * phase);
+  float sway = 0.13 * sine(5.5 * goal.x - phase + 2.6 * middle) + 0.06 * sine(9.0 * goal.x + phase + 7.0 * middle)
+    + 0.3 / (ribbons + 4.0) * sine(7.0 * goal.x + 2.4 * strip - 2.0 * phase);
   vec2 ribbon = vec2(
-    goal.x + 0.35 * across * sin(twist) + 0.04 * curve * sin(2.4 * strip + phase),
-    0.5 + (middle - 0.5) * (1.0 - 0.2 * curve) + across * cos(twist) + loose * swirl * sway);
-  sheen = gathered * sin(twist) * (0.4 + 1.2 * across * ribbons * cos(twist));
+    goal.x + 0.35 * across * sine(twist) + 0.04 * curve * sine(2.4 * strip + phase),
+    0.5 + (middle - 0.5) * (1.0 - 0.2 * curve) + across * cosine(twist) + loose * swirl * sway);
+  sheen = gathered * sine(twist) * (0.4 + 1.2 * across * ribbons * cosine(twist));
 
   float flying = 4.0 * gathered * (1.0 - gathered);
   float blown = 0.7 * wind * wind;
   aloft = min(max(flying * min(2.0 * swirl, 1.0), blown), 1.0);
   vec2 p = stage.xy + mix(uv, ribbon, gathered) * stage.zw;
   // Even at rest the pixels sway a little, except at the edges.
-  vec2 inside = sin(3.14159 * mix(uv, goal, gathered));
-  p += 0.002 * min(swirl, 1.0) * inside.x * inside.y * sin(11.0 * p.yx + vec2(2, -2) * phase + vec2(0, 1.5));
+  vec2 inside = mix(uv, goal, gathered);
+  p += 0.002 * min(swirl, 1.0) * sine(3.14159 * inside.x) * sine(3.14159 * inside.y)
+    * vec2(sine(11.0 * p.y + 2.0 * phase), sine(11.0 * p.x - 2.0 * phase + 1.5));
   p = blow(p + 0.006 * blown * (vec2(luck, fract(97.0 * luck)) - 0.5), 0.8 * swirl * flying + blown);
   return vec3(p, max(stage.z / count.x, stage.w / count.y) * (1.0 - 0.45 * aloft));
 }`;

@@ -1,4 +1,5 @@
 import type { LatticeMarks } from "../../sketch/painter.ts";
+import { COVER } from "./programs.ts";
 import { PIXEL_LIBRARY } from "./shader-library.ts";
 
 /** A dot is drawn at most this many pixels wide, which every WebGL 2 device in use can do. */
@@ -49,29 +50,41 @@ void main() {
 }`,
 ];
 
-/**
- * One point a dot. Its ink is spread by a quadratic B-spline along each axis, whose copies sum to a constant when they
- * are one knot apart: so a dot's ink is the same wherever it falls among the pixels, and a grid of them is even.
- */
-const dots = (library: string, { place, shader, blend }: LatticeMarks): ShaderStages => [
-  `${library}${deposit(!blend)}
-uniform vec2 _size, _shrink;
-out vec4 _ink;
-out vec3 _spot;
+/** GLSL that works out dot number `i`: its ink, and its spot, which is its center in pixels and the gap between its knots. */
+const shadeDot = (
+  library: string,
+  { place, shader, blend }: LatticeMarks,
+): string => `${library}${deposit(!blend)}
+uniform vec2 _size;
 
 #line 1
 ${place}
 #line 1
 ${shader}
 
-void main() {
-  vec2 uv = (vec2(gl_VertexID % int(_size.x), gl_VertexID / int(_size.x)) + 0.5) / _size;
+vec2 _shadeDot(int i, out vec4 ink, out vec3 spot) {
+  vec2 uv = (vec2(i % int(_size.x), i / int(_size.x)) + 0.5) / _size;
   vec3 here = place(uv);
-  float wide = here.z / pixel, knot = clamp(wide, 1.0, ${WIDEST_DOT}.0 / 3.0);
+  float wide = here.z / pixel;
   vec2 clip = _turn * here.xy * _toClip.xy + _toClip.zw;
-  _ink = _deposit(shade(uv, here.xy)) * clamp(wide * abs(wide), 0.0, 1.0);
-  _spot = vec3((clip + 1.0) / (abs(_toClip.xy) * pixel), knot);
-  gl_PointSize = 3.0 * knot;
+  ink = _deposit(shade(uv, here.xy)) * clamp(wide * abs(wide), 0.0, 1.0);
+  spot = vec3((clip + 1.0) / (abs(_toClip.xy) * pixel), clamp(wide, 1.0, ${WIDEST_DOT}.0 / 3.0));
+  return clip;
+}`;
+
+/**
+ * One point a dot. Its ink is spread by a quadratic B-spline along each axis, whose copies sum to a constant when they
+ * are one knot apart: so a dot's ink is the same wherever it falls among the pixels, and a grid of them is even.
+ */
+const dots = (library: string, marks: LatticeMarks): ShaderStages => [
+  `${shadeDot(library, marks)}
+uniform vec2 _shrink;
+out vec4 _ink;
+out vec3 _spot;
+
+void main() {
+  vec2 clip = _shadeDot(gl_VertexID, _ink, _spot);
+  gl_PointSize = 3.0 * _spot.z;
   gl_Position = vec4(clip * _shrink, _ink.a > 0.0 ? 0.0 : 2.0, 1);
 }`,
   `
@@ -87,5 +100,21 @@ void main() {
 }`,
 ];
 
+/** One pixel a dot, in two targets, for splat.ts. `_batch` is the first dot's number, and the targets' width. */
+const splats = (library: string, marks: LatticeMarks): ShaderStages => [
+  COVER,
+  `precision highp int;
+${shadeDot(library, marks)}
+uniform ivec2 _batch;
+layout(location = 0) out vec4 _ink;
+layout(location = 1) out vec4 _spot;
+
+void main() {
+  vec3 spot;
+  _shadeDot(_batch.x + int(gl_FragCoord.y) * _batch.y + int(gl_FragCoord.x), _ink, spot);
+  _spot = vec4(spot, 0);
+}`,
+];
+
 /** The shaders for each way of drawing a lattice, given the library that goes before a sketch's GLSL. */
-export const LATTICE_SHADERS = { cells, dots };
+export const LATTICE_SHADERS = { cells, dots, splats };

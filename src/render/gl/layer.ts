@@ -40,7 +40,7 @@ export class GlLayer {
     this.textures = new Textures(gl, this.programs, software);
     this.marks = new MarkPass(gl, this.programs);
     this.closeUps = new CloseUpPass(gl, this.programs, this.textures);
-    this.pictures = new PicturePass(gl, this.programs);
+    this.pictures = new PicturePass(gl, this.programs, software);
     this.floatTarget = new FloatTarget(gl, this.programs);
     this.splatter = new Splatter(gl, software);
     gl.enable(gl.BLEND);

@@ -1,4 +1,5 @@
 import { createTexture } from "twgl.js";
+import { StreamBuffer } from "./stream-buffer.ts";
 import { TextureCache } from "./texture-cache.ts";
 import type { Picture } from "../../sketch/painter.ts";
 import type { DecodedImages } from "../decoded-images.ts";
@@ -13,6 +14,8 @@ export type ShownPicture = Omit<Picture, "image"> & { readonly image: Image };
 
 /** The most images in one draw call. */
 const SLOTS = 4;
+/** After this many pictures, another image starts a new call. In software each picture pays for all of its call's images. */
+const LONG_BATCH = 200;
 /** Originals are many, but each is only as large as it is drawn. */
 const [KEPT_TEXTURES, KEPT_ORIGINALS] = [10, 1000];
 /** A picture is four vectors: its box, its crop, its tint and angle, and its shadow and slot. */
@@ -55,8 +58,8 @@ void main() {
   gl_Position = vec4(_turn * p * _toClip.xy + _toClip.zw, 0, 1);
 }`;
 
-/** A software renderer runs both sides of every branch, so the shader holds only what its pictures need. */
-const fragment = (images: number, tinted: boolean): string => `
+/** A software renderer runs both sides of every branch, so there the shader holds only what its pictures need. */
+const fragment = (images = SLOTS, tinted = true): string => `
 uniform sampler2D image0, image1, image2, image3;
 ${varyings("in")}
 out vec4 result;
@@ -75,22 +78,32 @@ void main() {
 /** Draws pictures as instanced rectangles, from textures with mipmaps. */
 export class PicturePass {
   readonly #array: WebGLVertexArrayObject;
-  readonly #buffer: WebGLBuffer;
+  readonly #buffer: StreamBuffer;
   readonly #textures: TextureCache;
   readonly #originals: TextureCache;
+  #data = new Float32Array();
 
   constructor(
     private readonly gl: WebGL2RenderingContext,
     private readonly programs: Programs,
+    private readonly software: boolean,
   ) {
     this.#textures = new TextureCache(gl, KEPT_TEXTURES);
     this.#originals = new TextureCache(gl, KEPT_ORIGINALS);
-    [this.#array, this.#buffer] = [gl.createVertexArray(), gl.createBuffer()];
+    gl.bindVertexArray((this.#array = gl.createVertexArray()));
+    this.#buffer = new StreamBuffer(gl, gl.ARRAY_BUFFER);
+    for (let location = 0; location < NUMBERS / 4; location++) {
+      gl.enableVertexAttribArray(location);
+      gl.vertexAttribPointer(location, 4, gl.FLOAT, false, 4 * NUMBERS, 16 * location);
+      gl.vertexAttribDivisor(location, 1);
+    }
   }
 
   /** Draws nothing while one of the images is still to be decoded. */
   draw(pictures: readonly ShownPicture[], decoded: DecodedImages, frame: Frame): void {
-    const data = new Float32Array(NUMBERS * pictures.length);
+    if (this.#data.length < NUMBERS * pictures.length)
+      this.#data = new Float32Array(NUMBERS * pictures.length);
+    const data = this.#data;
     let [images, first, tinted] = [[] as Image[], 0, false];
     const flush = (end: number): void => {
       const textures = images.map((image) => this.#texture(image, decoded));
@@ -101,7 +114,7 @@ export class PicturePass {
     };
     pictures.forEach(({ image, crop, x, y, width, height, angle = 0, tint = NO_TINT, shadow = 0 }, i) => {
       if (!images.includes(image)) {
-        if (images.length === SLOTS) flush(i);
+        if (images.length === SLOTS || i - first > LONG_BATCH) flush(i);
         images.push(image);
       }
       tinted ||= tint[0] !== 0 || tint[1] !== 0 || tint[2] !== 0;
@@ -134,18 +147,12 @@ export class PicturePass {
     const { gl, programs } = this;
     const slots = Array.from({ length: SLOTS }, (_, slot) => [`image${slot}`, textures[slot] ?? textures[0]]);
     programs.use(
-      programs.get(VERTEX, fragment(textures.length, tinted)),
+      programs.get(VERTEX, this.software ? fragment(textures.length, tinted) : fragment()),
       frameUniforms(frame),
       Object.fromEntries(slots),
     );
     gl.bindVertexArray(this.#array);
-    gl.bindBuffer(gl.ARRAY_BUFFER, this.#buffer);
-    gl.bufferData(gl.ARRAY_BUFFER, data, gl.STREAM_DRAW);
-    for (let location = 0; location < NUMBERS / 4; location++) {
-      gl.enableVertexAttribArray(location);
-      gl.vertexAttribPointer(location, 4, gl.FLOAT, false, 4 * NUMBERS, 16 * location);
-      gl.vertexAttribDivisor(location, 1);
-    }
+    this.#buffer.fill(data);
     gl.disable(gl.DEPTH_TEST);
     gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
     gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, data.length / NUMBERS);
@@ -159,7 +166,9 @@ export class PicturePass {
     const pixels = image instanceof Uint8Array ? decoded.get(image) : image;
     if (!pixels) return undefined;
     const { width, height } = pixels;
-    const filters = { min: gl.LINEAR_MIPMAP_LINEAR, mag: gl.LINEAR, wrap: gl.CLAMP_TO_EDGE };
+    // Blending two mipmaps would take a software renderer most of its frame.
+    const min = this.software ? gl.LINEAR_MIPMAP_NEAREST : gl.LINEAR_MIPMAP_LINEAR;
+    const filters = { min, mag: gl.LINEAR, wrap: gl.CLAMP_TO_EDGE };
     const texture = createTexture(gl, { width: 1, height: 1, auto: false, ...filters });
     // With room for the mipmaps from the start, a driver need not move the picture to add them.
     gl.texStorage2D(gl.TEXTURE_2D, 32 - Math.clz32(Math.max(width, height)), gl.RGBA8, width, height);

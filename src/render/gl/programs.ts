@@ -40,20 +40,11 @@ export const COVER = `void main() { gl_Position = vec4(gl_VertexID & 1, gl_Verte
 const KEPT = 64;
 
 /** Compiles two shaders, or throws what the compiler says. */
-function compile(
-  gl: WebGL2RenderingContext,
-  vertex: string,
-  fragment: string,
-  outputs?: string[],
-): ProgramInfo {
+function compile(gl: WebGL2RenderingContext, vertex: string, fragment: string): ProgramInfo {
   let log = "";
   // twgl puts the whole source, most of which the artist never wrote, before the compiler's words.
   const note = (message: string): string => (log = message.split(/Error compiling \w+: /).at(-1)!);
-  const program = createProgramInfo(gl, [PRELUDE + vertex, PRELUDE + fragment], {
-    errorCallback: note,
-    transformFeedbackVaryings: outputs,
-    transformFeedbackMode: gl.INTERLEAVED_ATTRIBS,
-  });
+  const program = createProgramInfo(gl, [PRELUDE + vertex, PRELUDE + fragment], { errorCallback: note });
   if (!program) throw new Error(`A shader does not compile: ${log}`);
   return program;
 }
@@ -64,10 +55,9 @@ export class Programs {
 
   constructor(private readonly gl: WebGL2RenderingContext) {}
 
-  /** `outputs` names those of the vertex shader that transform feedback records. */
-  get(vertex: string, fragment: string, outputs?: string[]): ProgramInfo {
-    const key = [vertex, fragment, outputs].join();
-    if (!this.#kept.has(key)) this.#kept.set(key, compile(this.gl, vertex, fragment, outputs));
+  get(vertex: string, fragment: string): ProgramInfo {
+    const key = [vertex, fragment].join();
+    if (!this.#kept.has(key)) this.#kept.set(key, compile(this.gl, vertex, fragment));
     if (this.#kept.size > KEPT) {
       const [[oldest, { program }]] = this.#kept;
       this.gl.deleteProgram(program);

@@ -1,8 +1,5 @@
 // Sums dots into a raster of four floats a pixel, with the weights of the dots' fragment shader in lattice-shaders.ts.
 
-/** A dot is seven floats: its ink, its center in pixels, and the distance between its B-spline's knots. */
-const DOT_BYTES = 28;
-
 /** A quadratic B-spline at four distances from its center, in knots. */
 function shares(offsets: v128): v128 {
   const away = f32x4.abs(offsets);
@@ -23,12 +20,15 @@ function weigh(weights: usize, count: i32, offset: f32, perKnot: v128): void {
   }
 }
 
-/** Adds dots to the sums. The 4 KB at address 0 hold one dot's weights across and down. */
-export function splat(dots: usize, count: i32, sums: usize, width: i32, height: i32): void {
-  for (let dot = dots; dot < dots + count * DOT_BYTES; dot += DOT_BYTES) {
-    const x = load<f32>(dot, 16) - 0.5;
-    const y = load<f32>(dot, 20) - 0.5;
-    const reach: f32 = 1.5 * load<f32>(dot, 24);
+/**
+ * Adds dots to the sums. Each has four floats of ink, and a spot of four more: its center in pixels, the distance
+ * between its B-spline's knots, and one to spare. The 4 KB at address 0 hold one dot's weights across and down.
+ */
+export function splat(inks: usize, spots: usize, count: i32, sums: usize, width: i32, height: i32): void {
+  for (let dot = inks, spot = spots; dot < inks + (count << 4); dot += 16, spot += 16) {
+    const x = load<f32>(spot) - 0.5;
+    const y = load<f32>(spot, 4) - 0.5;
+    const reach: f32 = 1.5 * load<f32>(spot, 8);
     const isSeen = x > -reach && y > -reach && x - reach < <f32>width && y - reach < <f32>height;
     if (!(isSeen && load<f32>(dot, 12) > 0)) continue;
     const left = max(<i32>ceil(x - reach), 0);
