@@ -1,10 +1,11 @@
+import { subjectOf } from "../sketch/gaze.ts";
 import type { Values } from "../sketch/params/param.ts";
 import { Sources } from "../sketch/source/sources.ts";
 import { nameFile, recordResults, type Results } from "../sources/costly.ts";
 import type { Media } from "../sources/media.ts";
 import type { Mixture } from "../sources/mixture.ts";
 import { keepRaster } from "../sources/picture.ts";
-import type { Raster } from "../sources/source.ts";
+import type { Raster, Source } from "../sources/source.ts";
 import { terrainOf, type TerrainShape } from "../sources/terrain.ts";
 import { loadShaperFor } from "../sources/text/shaper.ts";
 
@@ -27,11 +28,12 @@ export interface SourceJob extends SourceNeed {
 }
 
 /** Reads all of a source that a piece may. */
-export function readSource(sources: Sources, { values, tick, terrains }: SourceNeed): void {
+export function readSource(sources: Sources, { values, tick, terrains }: SourceNeed): Source {
   // Both sides of the crossfade count, wherever it stands.
   const source = sources.at({ ...values, "source.mix": 0.5 }, tick) as Mixture;
   for (const layer of source.layers) void layer.sampling;
   for (const shape of terrains) terrainOf(source, ...shape);
+  return source;
 }
 
 let kept = new Map<string, SourceFile>();
@@ -45,5 +47,5 @@ export async function doSourceJob(job: SourceJob): Promise<Results> {
   }
   await loadShaperFor(Object.values(job.values));
   const library = new Map([...kept.values()].map(({ media }) => [media.id, media]));
-  return recordResults(() => readSource(new Sources(library), job));
+  return recordResults(() => subjectOf(readSource(new Sources(library), job)));
 }

@@ -3,8 +3,10 @@
 import { pow } from "../math/portable.ts";
 import { Random } from "../math/random.ts";
 import { clamp, lerp, smoothstep } from "../math/scalar.ts";
+import { costly } from "../sources/costly.ts";
 import { type Interest, interestOf } from "../sources/interest.ts";
-import type { Bounds, Source } from "../sources/source.ts";
+import { Recent } from "../sources/recent.ts";
+import type { Bounds, Raster, Source } from "../sources/source.ts";
 import { ticksOf } from "./clock.ts";
 import { eyeParams, mixEyes, type Point } from "./eye.ts";
 import type { Values } from "./params/param.ts";
@@ -44,8 +46,7 @@ function bestPoint({ points, scores }: Interest, weigh = (_point: Point): number
 }
 
 /** The middle of what is interesting around the best point: a face, where that point is its ear. */
-function subjectOf(source: Source | undefined): Point {
-  if (!source) return { x: 0.5, y: 0.5 };
+function findSubject(source: Source): Point {
   const interest = interestOf(source);
   const best = bestPoint(interest);
   let [x, y, total] = [0, 0, 0];
@@ -55,6 +56,22 @@ function subjectOf(source: Source | undefined): Point {
     [x, y, total] = [x + weight * point.x, y + weight * point.y, total + weight];
   });
   return { x: x / total, y: y / total };
+}
+
+const subjects = new WeakMap<Raster, Recent<Point>>();
+
+/** A source's subject, which a worker may have found already. It is kept for as long as the source's pixels are. */
+export function subjectOf(source: Source | undefined): Point {
+  if (!source) return { x: 0.5, y: 0.5 };
+  const { bounds, layers } = source;
+  const [{ raster }] = layers;
+  const key = [
+    bounds.width,
+    bounds.height,
+    ...layers.flatMap((each) => [each.raster, each.weight, each.bounds.width]),
+  ];
+  const kept = subjects.get(raster) ?? subjects.set(raster, new Recent(1)).get(raster)!;
+  return { ...kept.get(key, () => costly("subject", key, () => findSubject(source))) };
 }
 
 /** A piece with no use for a source has none to give. */

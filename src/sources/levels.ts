@@ -38,7 +38,9 @@ export interface Survey {
 }
 
 /** Surveys some 40,000 of a raster's pixels. */
-export function survey({ rgba, width }: Raster): Survey {
+export const survey = (raster: Raster): Survey => costly("survey", [raster], () => countTones(raster));
+
+function countTones({ rgba, width }: Raster): Survey {
   const counts = new Float64Array(256);
   const skip = Math.ceil(Math.sqrt(rgba.length / 160_000));
   let [chroma, total] = [0, 1e-9];

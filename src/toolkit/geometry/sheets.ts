@@ -53,8 +53,9 @@ export function growSheet(context: SheetContext, radius: number, sample: Sampler
 
   // Each node then takes its other weights from the rows around it, so that none starts out of reach.
   const [sums, counts] = [new Float32Array(flat.size * dimensions), new Float32Array(flat.size)];
+  const around = Array.from({ length: flat.size }, (_, node) => [node, ...flat.neighbors(node)]);
   flat.map(places).forEach((node, row) => {
-    for (const near of [node, ...flat.neighbors(node)]) {
+    for (const near of around[node]) {
       counts[near]++;
       for (let i = 2; i < dimensions; i++) sums[near * dimensions + i] += rows[row * dimensions + i];
     }
