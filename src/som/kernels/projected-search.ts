@@ -5,11 +5,12 @@
 import { keyAt } from "./directions";
 import { total } from "./lanes";
 import { distanceOf, SCORES } from "./measure";
-import { Metric, Net, nodeAt, placeOf, PLANE } from "./net";
+import { Metric, Net, placeOf, PLANE } from "./net";
 import { axisCount, fitAxes, placeAxes, vectorBytes } from "./projection";
 import { hasMissing, setQuery, TERM, VALUE, zeroQuery } from "./query";
 import {
-  placeSummaries, ROUNDING, rowSquared, scoreBoxes, scoreSummaries, slack, summarizeNodes, summarizeRow, tileBytes,
+  memberOf, placeSummaries, ROUNDING, rowSquared, scoreBoxes, scoreSummaries, slack, summarizeNodes, summarizeRow,
+  tileBytes, tileCount,
 } from "./summaries";
 
 /** Scores under this have lost precision to underflow. */
@@ -116,15 +117,15 @@ function offer(node: i32): void {
   return within(SCORES, bound) | (within(SCORES + 64, bound) << 16);
 }
 
-function visit(net: Net, tile: i32): void {
+function visit(tile: i32): void {
   const lowest = scoreSummaries(tile);
   saved -= tileBytes >> 3;
   if (f32x4.extract_lane(lowest, 0) > nodeLimit) return;
   // The likeliest node goes first, since it lowers the limits most.
   const first = ctz(lanesWithin(lowest));
-  offer(nodeAt(net, tile, first));
+  offer(memberOf(tile, first));
   for (let lanes = lanesWithin(f32x4.splat(nodeLimit)) & ~(1 << first); lanes; lanes &= lanes - 1) {
-    if (load<f32>(SCORES + 4 * ctz(lanes)) <= nodeLimit) offer(nodeAt(net, tile, ctz(lanes)));
+    if (load<f32>(SCORES + 4 * ctz(lanes)) <= nodeLimit) offer(memberOf(tile, ctz(lanes)));
   }
 }
 
@@ -153,17 +154,17 @@ export function searchProjection(net: Net, row: usize): i32 {
   quickScore = boxLimit = nodeLimit = Infinity;
   exactScore = -1;
 
-  const groups = (net.tiles + 15) >> 4;
+  const groups = (tileCount + 15) >> 4;
   let nearest = 0, lowest = u32.MAX_VALUE;
   for (let group = 0; group < groups; group++) {
     const tagged = scoreBoxes(group, boxScores + 64 * group);
     if (tagged < lowest) (lowest = tagged), (nearest = 16 * group + (tagged & 15));
   }
-  visit(net, nearest);
+  visit(nearest);
   for (let group = 0; group < groups; group++) {
     for (let lanes = within(boxScores + 64 * group, f32x4.splat(boxLimit)); lanes; lanes &= lanes - 1) {
       const tile = 16 * group + ctz(lanes);
-      if (tile != nearest && load<f32>(boxScores + 4 * tile) <= boxLimit) visit(net, tile);
+      if (tile != nearest && load<f32>(boxScores + 4 * tile) <= boxLimit) visit(tile);
     }
   }
   return best;

@@ -1,12 +1,14 @@
 // The summaries that projected-search.ts compares. A vector's summary is its coordinates on the axes of projection.ts
 // and then its distance from those axes, so two summaries are never further apart than their vectors.
 //
-// The nodes' summaries lie in the map's own tiles, as 16-bit integers, and each tile has a box around them.
+// The nodes' summaries lie in tiles of 32, as 16-bit integers, and each tile has a box around them. A tile holds nodes
+// that are alike, wherever they lie on the map, so its box is small even before the map is in order.
 
 import { boxPlanes } from "./boxes";
 import { least, total } from "./lanes";
 import { Form, scoreGroup, SCORES } from "./measure";
-import { fill, Net, placeOf, PLANE } from "./net";
+import { fill, Net, PLANE } from "./net";
+import { partition } from "./partition";
 import { axisCount, COORDINATES, MOST_AXES, project, vectorBytes } from "./projection";
 import { TERM, VALUE } from "./query";
 
@@ -24,8 +26,13 @@ const ROUNDED = memory.data(2 * (MOST_AXES + 8), 16);
 /** A tile is a plane of half its nodes' squared lengths, then planes with two of a summary's numbers in each lane. */
 let tiles: usize = 0;
 export let tileBytes: usize = 0;
+export let tileCount = 0;
 /** The boxes, in groups of 16 as net.ts describes them. */
 let boxes: usize = 0;
+/** The node in each lane of each tile. */
+let members: usize = 0;
+/** A record for each node, while they are being sorted into tiles: its summary, padded, and then its squared length. */
+let records: usize = 0;
 
 /** The most that rounding changes a summary's squared length, as a share of it. */
 let error: f32 = 0;
@@ -38,9 +45,20 @@ let unit: f32 = 0;
 /** Places the arrays from `at` on, and returns the address at which they end. */
 export function placeSummaries(net: Net, at: usize): usize {
   tileBytes = PLANE * (axisCount + 3);
+  tileCount = (net.width * net.height + 31) >> 5;
   tiles = at;
-  boxes = tiles + tileBytes * net.tiles;
-  return boxes + tileBytes * ((net.tiles + 15) >> 4);
+  boxes = tiles + tileBytes * tileCount;
+  members = boxes + tileBytes * ((tileCount + 15) >> 4);
+  records = members + PLANE * tileCount;
+  return records + recordBytes() * net.width * net.height;
+}
+
+@inline function recordBytes(): usize {
+  return 4 * axisCount + 20;
+}
+
+@inline export function memberOf(tile: i32, lane: i32): i32 {
+  return load<i32>(members + PLANE * tile + 4 * lane);
 }
 
 /** Leaves a vector's summary in COORDINATES, also writes it `stride` bytes apart, and returns its squared length. */
@@ -70,15 +88,24 @@ export function summarizeNodes(net: Net, vectors: usize): void {
   fill(tiles, boxes - tiles, NaN);
   for (let at = tiles; at < boxes; at += tileBytes) fill(at, PLANE, Infinity), fill(at + tileBytes - PLANE, PLANE, 0);
   longest = 0;
-  for (let node = 0; node < net.width * net.height; node++) {
-    const place = placeOf(net, node), lane = tiles + tileBytes * (place >> 5) + 4 * (place & 31);
-    const squared = summarize(vectors + vectorBytes * node, lane + PLANE, PLANE);
-    store<f32>(lane, squared / 2);
+  const size = net.width * net.height, summaryBytes = recordBytes() - 4;
+  memory.fill(records, 0, recordBytes() * size);
+  for (let node = 0, record = records; node < size; node++, record += recordBytes()) {
+    const squared = summarize(vectors + vectorBytes * node, record, 4);
+    store<f32>(record + summaryBytes, squared);
+    store<usize>(members + 4 * node, record);
     longest = max(longest, squared);
   }
-  fill(boxes, tileBytes * ((net.tiles + 15) >> 4), Infinity);
+  partition(members, size, summaryBytes);
+  for (let place = 0; place < size; place++) {
+    const record = load<usize>(members + 4 * place), lane = tiles + tileBytes * (place >> 5) + 4 * (place & 31);
+    store<f32>(lane, load<f32>(record + summaryBytes) / 2);
+    for (let axis = 0; axis <= axisCount; axis++) store<f32>(lane + PLANE * (axis + 1), load<f32>(record + 4 * axis));
+    store<usize>(members + 4 * place, (record - records) / recordBytes());
+  }
+  fill(boxes, members - boxes, Infinity);
   const scale = f32x4.splat(1 / unitOf(longest));
-  for (let tile = 0; tile < net.tiles; tile++) {
+  for (let tile = 0; tile < tileCount; tile++) {
     const first = tiles + tileBytes * tile + PLANE;
     boxPlanes(boxes + tileBytes * (tile >> 4) + PLANE + 4 * (tile & 15), first, axisCount + 1);
     for (let at: usize = 0; at < PLANE * (axisCount / 2 + 1); at += 16) {
