@@ -54,8 +54,12 @@ export default defineConfig({
   },
   worker: {
     format: "es",
-    rolldownOptions: { external: NODE_ONLY, checks: { bundlerTimings: false } },
-    plugins: () => [assemblyScript()],
+    rolldownOptions: {
+      external: NODE_ONLY,
+      checks: { bundlerTimings: false },
+      output: { codeSplitting: P5_CHUNKS },
+    },
+    plugins: () => [assemblyScript(), plainSketches(path("."))],
   },
   resolve: {
     alias: {

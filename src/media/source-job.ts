@@ -1,5 +1,8 @@
+import { sketches } from "../../sketches/index.ts";
 import { subjectOf } from "../sketch/gaze.ts";
 import type { Values } from "../sketch/params/param.ts";
+import { Run } from "../sketch/run/run.ts";
+import type { Scene } from "../sketch/run/scene.ts";
 import { Sources } from "../sketch/source/sources.ts";
 import { nameFile, recordResults, type Results } from "../sources/costly.ts";
 import type { Media } from "../sources/media.ts";
@@ -14,6 +17,8 @@ export interface SourceNeed {
   readonly values: Values;
   readonly tick: number;
   readonly terrains: readonly TerrainShape[];
+  /** The scene of a built-in piece that is about to start on it. */
+  readonly start?: Scene;
 }
 
 /** A font, or a picture with its pixels. */
@@ -36,10 +41,16 @@ export function readSource(sources: Sources, { values, tick, terrains }: SourceN
   return source;
 }
 
+/** The costly results that a job's source needs, and the snapshot of its `start`. */
+export interface JobResults {
+  readonly results: Results;
+  readonly snapshot?: Uint8Array;
+}
+
 let kept = new Map<string, SourceFile>();
 
-/** The worker's side: gives the costly results that a job's source needs. */
-export async function doSourceJob(job: SourceJob): Promise<Results> {
+/** The worker's side. */
+export async function doSourceJob(job: SourceJob): Promise<JobResults> {
   kept = new Map(job.files.map(({ name, file }) => [name, file ?? kept.get(name)!]));
   for (const [name, { media, raster }] of kept) {
     nameFile(media.bytes, name);
@@ -47,5 +58,14 @@ export async function doSourceJob(job: SourceJob): Promise<Results> {
   }
   await loadShaperFor(Object.values(job.values));
   const library = new Map([...kept.values()].map(({ media }) => [media.id, media]));
-  return recordResults(() => subjectOf(readSource(new Sources(library), job)));
+  let snapshot: Uint8Array | undefined;
+  const results = recordResults(() => {
+    subjectOf(readSource(new Sources(library), job));
+    if (!job.start) return;
+    const run = new Run(job.start, sketches, library);
+    snapshot = run.snapshot();
+    // Its first step asks for whatever else it makes of the source.
+    run.step();
+  });
+  return { results, snapshot };
 }

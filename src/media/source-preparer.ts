@@ -1,13 +1,24 @@
+import { sketches as builtIn } from "../../sketches/index.ts";
 import type { Values } from "../sketch/params/param.ts";
+import type { PreparedStart } from "../sketch/run/prepared-start.ts";
 import type { Run } from "../sketch/run/run.ts";
+import { type Scene, sceneMediaIds, sketchOf } from "../sketch/run/scene.ts";
 import { sequencesIn } from "../sketch/source/clip-time.ts";
 import { MEASURED } from "../sketch/source/densities.ts";
 import { Sources } from "../sketch/source/sources.ts";
-import { nameFile, type Results, supplyResults, wouldWork } from "../sources/costly.ts";
+import { isClip } from "../sources/clip.ts";
+import { collectionOf } from "../sources/collection.ts";
+import { nameFile, supplyResults, wouldWork } from "../sources/costly.ts";
 import type { Library, Media } from "../sources/media.ts";
 import { rasterOf } from "../sources/picture.ts";
 import { terrainShapesOf } from "../sources/terrain.ts";
-import { readSource, type SourceFile, type SourceJob, type SourceNeed } from "./source-job.ts";
+import {
+  type JobResults,
+  readSource,
+  type SourceFile,
+  type SourceJob,
+  type SourceNeed,
+} from "./source-job.ts";
 
 const FILE_KEYS = ["source", "source.second", "source.mask", "text.font"];
 const KEYS = [
@@ -36,13 +47,13 @@ const IDLE_MS = 60_000;
 /** A worker that runs out of memory may never answer, and commands wait behind it. */
 const ANSWER_MS = 5000;
 
-/** The values that a run is about to have, and whether it starts again. */
+/** The values that a run is about to have, and its new scene if its first layer starts again. */
 export interface NextValues {
   readonly values: Values;
-  readonly restarts: boolean;
+  readonly restart?: Scene;
 }
 
-/** Does the costly work of a change of source in a worker, while the piece plays on. It changes no result. */
+/** Does the costly work of a change of source or piece in a worker, while the piece plays on. It changes no result. */
 export class SourcePreparer {
   readonly #sources: Sources;
   #worker: Worker | undefined;
@@ -55,20 +66,33 @@ export class SourcePreparer {
   }
 
   /** What the worker would have to do first, if anything. A source that moves is made frame by frame. */
-  needOf(run: Run, { values, restarts }: NextValues): SourceNeed | undefined {
+  needOf(run: Run, { values, restart }: NextValues): SourceNeed | undefined {
     const moves =
       FILE_KEYS.some((key) => values[key] === "live") || sequencesIn(this.library, values).length > 0;
     if (!("source" in values) || moves) return undefined;
-    const need = { values, tick: restarts ? 0 : run.tick, terrains: terrainShapesOf(run.moment().source) };
+    const need = { values, tick: restart ? 0 : run.tick, terrains: terrainShapesOf(run.moment().source) };
+    if (restart && this.#canStart(run, restart)) return { ...need, start: restart };
     // A terrain alone takes less time than the wait would.
     return wouldWork(() => readSource(this.#sources, { ...need, terrains: [] })) ? need : undefined;
   }
 
+  /** The worker has only the built-in pieces, the CPU, and pictures as their pixels. */
+  #canStart({ sketches }: Run, scene: Scene): boolean {
+    const sketch = sketchOf(sketches, scene);
+    if (sketch !== builtIn.get(scene.piece) || sketch.plain || scene.values.backend === "gpu") return false;
+    return !this.#files(sceneMediaIds(builtIn, scene)).some((file) => isClip(file) || collectionOf(file));
+  }
+
+  #files(ids: readonly unknown[]): Media[] {
+    return [...new Set(ids)].flatMap((id) => this.library.get(String(id)) ?? []);
+  }
+
   /** Await each call before making the next. If the worker fails, the page does the work as it needs it. */
-  async prepare(need: SourceNeed): Promise<void> {
+  async prepare(need: SourceNeed): Promise<PreparedStart | undefined> {
     clearTimeout(this.#timer);
-    const used = FILE_KEYS.flatMap((key) => this.library.get(String(need.values[key])) ?? []);
-    const files = used.map((media) => {
+    const { values, start } = need;
+    const ids = [...FILE_KEYS.map((key) => values[key]), ...(start ? sceneMediaIds(builtIn, start) : [])];
+    const files = this.#files(ids).map((media) => {
       const name = nameFile(media.bytes);
       return { name, file: this.#sent.includes(name) ? undefined : forWorker(media) };
     });
@@ -76,11 +100,11 @@ export class SourcePreparer {
     const worker = (this.#worker ??= new Worker(new URL("./source-worker.ts", import.meta.url), {
       type: "module",
     }));
-    const results = await new Promise<Results>((resolve) => {
-      worker.onmessage = ({ data }: MessageEvent<Results>) => resolve(data);
+    const { results, snapshot } = await new Promise<JobResults>((resolve) => {
+      worker.onmessage = ({ data }: MessageEvent<JobResults>) => resolve(data);
       const giveUp = (): void => {
         this.#stop();
-        resolve(new Map());
+        resolve({ results: new Map() });
       };
       worker.onerror = (event) => (event.preventDefault(), giveUp());
       this.#timer = setTimeout(giveUp, ANSWER_MS);
@@ -89,6 +113,7 @@ export class SourcePreparer {
     supplyResults(results);
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.#stop(), IDLE_MS);
+    return start && snapshot && { scene: start, snapshot };
   }
 
   #stop(): void {

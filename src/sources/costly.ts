@@ -52,7 +52,7 @@ function watching(watcher: typeof onWork, run: () => void): void {
 /** The costly results that `run` makes. */
 export function recordResults(run: () => void): Results {
   const results: Results = new Map();
-  watching((name, make) => results.set(name, make()).get(name)!, run);
+  watching((name, make) => results.get(name) ?? results.set(name, make()).get(name)!, run);
   return results;
 }
 

@@ -13,7 +13,7 @@ import { library } from "./library.js";
 class DecodingWorker {
   postMessage({ stored, files }) {
     // With no results from the source's worker, the page does the work.
-    if (files) queueMicrotask(() => this.onmessage({ data: new Map() }));
+    if (files) queueMicrotask(() => this.onmessage({ data: { results: new Map() } }));
     // The preloader only gets pictures ready early, so its requests can go unanswered.
     if (stored) queueMicrotask(() => this.onmessage({ data: { raster: readWorkingPng(stored) } }));
   }

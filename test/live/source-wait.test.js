@@ -1,5 +1,7 @@
-import { afterEach, expect, test, vi } from "vitest";
+import { afterEach, expect, onTestFinished, test, vi } from "vitest";
+import { sketches as builtIn } from "../../sketches/index.ts";
 import { defineSketch, terrainOf } from "../../src/index.ts";
+import { paramsOf } from "../../src/sketch/params/settings.ts";
 import { Run } from "../../src/sketch/run/run.ts";
 import { recordResults, supplyResults } from "../../src/sources/costly.ts";
 import { library, paintPicture } from "../helpers/library.js";
@@ -29,8 +31,8 @@ const { doSourceJob } = await import("../../src/media/source-job.ts");
 afterEach(() => supplyResults(new Map()));
 
 /** A playing studio whose worker answers only when `answer` is called. */
-async function start() {
-  const studio = await startStudio(sketches, { settings: { piece: "reader" } });
+async function start(among = sketches, settings = { piece: "reader" }) {
+  const studio = await startStudio(among, { settings, draws: false, stored: [...library.values()] });
   studio.loader.library.set("stripes", picture());
   const jobs = [];
   vi.stubGlobal(
@@ -78,6 +80,39 @@ test.each([
     expect(player.run.hash()).toBe(straight.hash());
   },
 );
+
+test.each(
+  [...builtIn.keys()].filter((id) => !builtIn.get(id).plain && "source" in paramsOf(builtIn.get(id))),
+)(
+  "a worker sets %s up while the last piece plays on, and the state is that of a straight run",
+  async (piece) => {
+    const { player, handler, frames, asked, answer, loader } = await start(builtIn, { piece: "lesson" });
+    const setup = vi.spyOn(builtIn.get(piece), "setup");
+    onTestFinished(() => setup.mockRestore());
+    handler.send({ type: "set", values: { piece } });
+    const job = await vi.waitUntil(asked, 30_000);
+    await frames(2);
+    expect(player.run.piece).toBe("lesson");
+    await answer(job);
+    await handler.settled();
+    expect(setup).not.toHaveBeenCalled();
+
+    supplyResults(new Map());
+    const straight = new Run(player.run.top(), builtIn, loader.library);
+    expect(setup).toHaveBeenCalledOnce();
+    for (const run of [player.run, straight]) run.seek(5);
+    expect(player.run.hash()).toBe(straight.hash());
+  },
+);
+
+test("the artist's own piece is set up on the page, even under a built-in one's name", async () => {
+  const own = new Map([...builtIn, ["weave", reader]]);
+  const { player, handler, asked, answer } = await start(own, { piece: "lesson" });
+  handler.send({ type: "set", values: { piece: "weave" } });
+  await answer(await vi.waitUntil(asked, 30_000));
+  await handler.settled();
+  expect(player.run.state).toEqual({ sum: 0 });
+});
 
 test("a drag asks the worker only for where it has got to, and one undo takes it all back", async () => {
   const { player, handler, asked, answer, send } = await start();

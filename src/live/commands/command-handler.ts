@@ -8,6 +8,7 @@ import type { MediaLoader } from "../../media/media-loader.ts";
 import { openScene, WithheldFiles } from "../../media/open-scene.ts";
 import type { Values } from "../../sketch/params/param.ts";
 import { paramsOf } from "../../sketch/params/settings.ts";
+import { withPreparedStart } from "../../sketch/run/prepared-start.ts";
 import { withoutWorks } from "../../sources/collection.ts";
 import { withoutOriginal } from "../../sources/original.ts";
 import type { Media } from "../../sources/media.ts";
@@ -198,8 +199,7 @@ export class CommandHandler implements Link {
   async #set(values: Values, command: Command): Promise<void> {
     await this.#editor.load(values);
     const preparing = this.#sourceWait.wait(values, this.#queue.backlog);
-    if (preparing) await preparing;
-    this.#editor.set(values, command);
+    withPreparedStart(preparing && (await preparing), () => this.#editor.set(values, command));
   }
 
   async #carryOut(command: Command): Promise<void> {
@@ -230,7 +230,7 @@ export class CommandHandler implements Link {
       case "revise":
         return this.#hotReload.revise(command.listing);
       case "restart":
-        return this.#editor.set({ seed: run.seed });
+        return this.#set({ seed: run.seed }, command);
       case "open":
         return this.#open(command);
       case "undo":

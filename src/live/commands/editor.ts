@@ -111,8 +111,8 @@ export class Editor {
   /** What a change would make of the piece's values. */
   valuesAfter(asked: Values): NextValues {
     const { composition, run } = this.player;
-    const { scene, changes } = composition.plan(this.#settingsFor(asked));
-    return { values: { ...(scene ?? run).values, ...changes }, restarts: scene !== undefined };
+    const { scene, changes, keeps } = composition.plan(this.#settingsFor(asked));
+    return { values: { ...(scene ?? run).values, ...changes }, restart: keeps?.has(1) ? undefined : scene };
   }
 
   /** Cuts to another composition. */

@@ -1,6 +1,8 @@
 import type { SourceNeed } from "../../media/source-job.ts";
 import { changesSource, SourcePreparer } from "../../media/source-preparer.ts";
 import type { Values } from "../../sketch/params/param.ts";
+import { paramsOf } from "../../sketch/params/settings.ts";
+import type { PreparedStart } from "../../sketch/run/prepared-start.ts";
 import type { Library } from "../../sources/media.ts";
 import type { Command } from "../link.ts";
 import type { Player } from "../player/player.ts";
@@ -10,7 +12,7 @@ import type { Editor } from "./editor.ts";
 const MAX_BACKLOG = 6;
 
 /**
- * Holds a change back while a worker makes its source, so that a playing piece drops no frame. The change is logged
+ * Holds a change back while a worker makes its source or starts its piece, so that a playing piece drops no frame. The change is logged
  * at the tick when it is made, so a replay is exact.
  */
 export class SourceWait {
@@ -29,14 +31,16 @@ export class SourceWait {
   }
 
   /** What to wait for, if anything. `backlog` is how many commands wait behind this one. */
-  wait(settings: Values, backlog: number): Promise<void> | undefined {
+  wait(settings: Values, backlog: number): Promise<PreparedStart | undefined> | undefined {
     const need = backlog > MAX_BACKLOG ? undefined : this.#needOf(settings);
     return need && this.#preparer.prepare(need);
   }
 
   #needOf(settings: Values): SourceNeed | undefined {
     const { playing, suspended, faulted, run, composition } = this.player;
-    if (!playing || suspended || faulted || !Object.keys(settings).some(changesSource)) return undefined;
+    const isCostly = (key: string): boolean =>
+      changesSource(key) || key === "seed" || paramsOf(run.sketch)[key]?.restart === true;
+    if (!playing || suspended || faulted || !Object.keys(settings).some(isCostly)) return undefined;
     // A cue that has waited for the beat must land on it.
     if ("cue" in settings && composition.globals["cue.wait"] !== "no") return undefined;
     try {

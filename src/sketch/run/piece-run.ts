@@ -13,6 +13,7 @@ import { feltHeat, startHeat, stepHeat } from "../heat/heat.ts";
 import { copyState, mixMoments, type Moment } from "./moment.ts";
 import type { Values } from "../params/param.ts";
 import { noteClipTime } from "../plain/clip-journal.ts";
+import { preparedWorld } from "./prepared-start.ts";
 import { scatter } from "../heat/scatter.ts";
 import { pressedKeys, type Scene, sketchOf, withoutPresses } from "./scene.ts";
 import { layersOf } from "../params/settings.ts";
@@ -55,7 +56,7 @@ export abstract class PieceRun {
     this.#sources = previous ? previous.#sources : new Sources(library);
     [this.piece, this.seed, this.#values] = [scene.piece, scene.seed, scene.values];
     this.sketch = sketchOf(sketches, scene);
-    this.#world = world ?? this.#start();
+    this.#world = world ?? preparedWorld(scene) ?? this.#start();
   }
 
   /** Everything that changes from tick to tick. Do not modify it. */

@@ -33,7 +33,8 @@ const ROWS = {
   "A cue to another source": [[store(3)], each("cue", [1, 2, 3])],
   "A pan in valley": [[set({ piece: "valley" })], [0.52, 0.46, 0.55].map(pan)],
   "A cue to another piece": [[store(4)], each("cue", [1, 4, 2])],
-  "A fine form, on the CPU": [[], [set({ fine: true, fineness: 160 })]],
+  "Another piece": [[], each("piece", ["thread", "palette", "alphabet", "tidy", "weave"])],
+  "A fine form, on the CPU": [[], [160, 170, 180].map((fineness) => set({ fine: true, fineness }))],
 };
 
 /** The page's thread time in the worst frame after each kind of change, with one tick a frame and no pixels filled. */
