@@ -19,10 +19,16 @@ export function wavesPng(number) {
 
 /** The real `somscape show`, in a headless browser, with a way into its page. */
 export class RunningShow {
-  static async start(args, { cwd, size = "320,200", env }) {
+  static async start(args, { cwd, size = "320,200", env, browserFlags = [] }) {
     const state = join(cwd, "state");
     const flags = ["--headless", "--remote-debugging-port=0", `--screen-info={${size.replace(",", "x")}}`];
-    const options = ["--state", state, "--port", "0", ...flags.map((flag) => `--browser-flag=${flag}`)];
+    const options = [
+      "--state",
+      state,
+      "--port",
+      "0",
+      ...[...flags, ...browserFlags].map((flag) => `--browser-flag=${flag}`),
+    ];
     const child = spawn(process.execPath, [join(PACKAGE_ROOT, "dist/cli.js"), "show", ...args, ...options], {
       cwd,
       env: { ...process.env, ...env },

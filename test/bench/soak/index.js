@@ -3,6 +3,7 @@
 //   npm run bench -- soak            every piece at its defaults, 1280x720, a frame every 10 ticks
 //   npm run bench -- soak --light    small lattices, 256x144, a frame every 200 ticks
 //   npm run bench -- soak minutes=30 ends after so long, with a row for each round of the playlist
+//   npm run bench -- soak ticks=60   a frame every 60 ticks, for a machine with no GPU
 import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -10,14 +11,17 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stringify } from "yaml";
 import { sketches } from "../../../sketches/index.ts";
+import { launchBrowser } from "../../../src/server/browser.ts";
+import { graphicsSetups } from "../../../src/server/graphics.ts";
 import { ffmpeg } from "../../helpers/clips.js";
 import { RunningShow, wavesPng } from "../../helpers/show.js";
 import { LIGHT } from "./light.js";
 
 const [TICKS, CHANGES, ROWS] = [1_000_000, 1000, 12];
 const light = process.argv.includes("--light");
-const [size, ticksAFrame] = light ? ["256,144", 200] : ["1280,720", 10];
-const minutes = Number(/minutes=(\d+)/.exec(process.argv.join())?.[1] ?? Infinity);
+const option = (name, usual) => Number(new RegExp(`${name}=(\\d+)`).exec(process.argv.join())?.[1] ?? usual);
+const size = light ? "256,144" : "1280,720";
+const [ticksAFrame, minutes] = [option("ticks", light ? 200 : 10), option("minutes", Infinity)];
 
 /** Runs in the page: steps after each frame in place of the clock, and halts at the end of each row. */
 function hurry(batch) {
@@ -82,11 +86,15 @@ const changesARow = play.length * (minutes < Infinity ? 1 : Math.ceil(CHANGES / 
 const duration = `${(TICKS / CHANGES / 60 - 0.005).toFixed(3)}s`;
 writeFileSync(join(cwd, "soak.yaml"), stringify({ version: 1, duration, fade: "4s", watch: "drop", play }));
 
-const show = await RunningShow.start(["soak.yaml"], { cwd, size });
+// A headless browser would otherwise draw with SwiftShader, the slowest.
+const browser = await launchBrowser();
+const { args, env } = graphicsSetups([]).find(({ kind }) => kind === browser.graphics.kind);
+await browser.close();
+const show = await RunningShow.start(["soak.yaml"], { cwd, size, env, browserFlags: args });
 try {
-  const { size: drawn } = await show.playing();
+  const { size: drawn, graphics } = await show.playing();
   console.log(
-    `${play.length} entries at ${light ? "light" : "default"} settings, ${drawn.join("x")}, ${ticksAFrame} ticks a frame.`,
+    `${play.length} entries at ${light ? "light" : "default"} settings, ${drawn.join("x")}, ${ticksAFrame} ticks a frame, on ${graphics}.`,
   );
   console.log(
     "Memory is in MB after a collection. Times are the processor's, in ms for a frame and its ticks.\n",
