@@ -12,8 +12,8 @@ import type { Editor } from "./editor.ts";
 const MAX_BACKLOG = 6;
 
 /**
- * Holds a change back while a worker makes its source or starts its piece, so that a playing piece drops no frame. The change is logged
- * at the tick when it is made, so a replay is exact.
+ * Holds a change back while a worker makes its source or sets its piece up, so that a playing piece drops no frame.
+ * The change is logged at the tick when it is made, so a replay is exact.
  */
 export class SourceWait {
   readonly #preparer: SourcePreparer;

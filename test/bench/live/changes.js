@@ -17,6 +17,9 @@ function countJobs() {
   };
 }
 
+/** Enough frames for the autosave that follows a change. */
+const QUIET = 50;
+
 const set = (values) => ({ type: "set", values, live: true });
 const each = (key, values) => values.map((value) => set({ [key]: value }));
 const pan = (x) => ({ type: "pan", from: { x: 0.5, y: 0.5 }, to: { x, y: 0.48 }, zoom: 1.1 });
@@ -41,10 +44,10 @@ const ROWS = {
 export const changes = (options) =>
   withRig({ ...options, scripts: [allowScriptOnly, countJobs] }, async (rig) => {
     const turn = await holdFrames(rig);
-    /** Turns frames until the workers have been idle for `quiet` of them, and gives the longest. */
-    async function worstAfter(command, quiet) {
-      const times = [await turn(() => rig.send(command).then(() => sleep(100)))];
-      for (let idle = 0; idle < quiet;) {
+    /** Turns frames at about the screen's pace until the workers have been idle for a while, and gives the longest. */
+    async function worstAfter(command) {
+      const times = [await turn(() => rig.send(command))];
+      for (let idle = 0; idle < QUIET;) {
         times.push(await turn(() => sleep(10)));
         idle = (await rig.output.evaluate(() => window.openJobs.size)) > 0 ? 0 : idle + 1;
       }
@@ -59,9 +62,9 @@ export const changes = (options) =>
     });
     const rows = { "No change": summary(ordinary.slice(-30)) };
     for (const [name, [before, timed]] of Object.entries(ROWS)) {
-      for (const command of before) await worstAfter(command, 35);
+      for (const command of before) await worstAfter(command);
       const worst = [];
-      for (const command of timed) worst.push(await worstAfter(command, 6));
+      for (const command of timed) worst.push(await worstAfter(command));
       rows[name] = summary(worst);
     }
     console.table(rows);

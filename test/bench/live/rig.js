@@ -62,7 +62,7 @@ export async function withRig({ size, light, scripts = [] }, use, served = undef
   }
 }
 
-/** Stops the output's frames. The result turns one by hand, after `first`, and gives the thread's milliseconds in both. */
+/** Stops the output's frames. The result turns one by hand, after `first`, and gives the thread's milliseconds since the last. */
 export async function holdFrames({ output, session }) {
   await output.evaluate(
     () =>
@@ -76,10 +76,11 @@ export async function holdFrames({ output, session }) {
   );
   const thread = async () =>
     (await session.send("Performance.getMetrics")).metrics.find(({ name }) => name === "ThreadTime").value;
+  let now = await thread();
   return async (first) => {
-    const before = await thread();
+    const before = now;
     await first?.();
     await output.evaluate(() => window.turn());
-    return 1000 * ((await thread()) - before);
+    return 1000 * ((now = await thread()) - before);
   };
 }
