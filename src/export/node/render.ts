@@ -28,6 +28,9 @@ import { findTake, fitToTake } from "./take.ts";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
+/** When this process last finished a file, in seconds from its start. Each slice of a wall is timed from then. */
+let lastEnded = 0;
+
 /** What a render reads. A job may also fix its film's id and its kind of graphics. */
 interface RenderInputs extends PageFiles {
   readonly filmId?: string;
@@ -120,7 +123,8 @@ export async function runRender(
       filmIdOf: (page, ...settings) => inputs.filmId ?? filmIdOf(page, [...settings, !!options.allowFlashes]),
       distributor: distributor && (async (...given) => void (wrote = await distributor(...given))),
     });
-    progress.stop(`Wrote ${wrote}: ${made}, in ${describeSeconds(process.uptime())}.`);
+    progress.stop(`Wrote ${wrote}: ${made}, in ${describeSeconds(process.uptime() - lastEnded)}.`);
+    lastEnded = process.uptime();
   } catch (error) {
     progress.stop();
     const { syscall, advice = "" } = error as NodeJS.ErrnoException & { advice?: string };
