@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import typegpu from "unplugin-typegpu/vite";
 import { defineConfig } from "vitest/config";
@@ -123,6 +124,7 @@ export default defineConfig({
     },
   },
   test: {
+    maxWorkers: availableParallelism(),
     projects: [
       {
         extends: true,
@@ -150,7 +152,9 @@ export default defineConfig({
           globalSetup: "test/helpers/global-setup.js",
           testTimeout: 300_000,
           hookTimeout: 120_000,
-          fileParallelism: false,
+          // A browser with no GPU keeps about two cores busy.
+          maxWorkers: Math.max(1, availableParallelism() >> 1),
+          sequence: { groupOrder: 1 },
         },
       },
     ],

@@ -11,7 +11,8 @@ export async function buildPage(folder) {
     join(ROOT, "vite.config.ts"),
   );
   const { base, plugins, worker, resolve, define, assetsInclude } = config;
-  const outDir = join(ROOT, "node_modules/.cache/pages", folder);
+  // Test files that run at the same time each need their own.
+  const outDir = join(ROOT, "node_modules/.cache/pages", process.env.VITEST_POOL_ID ?? "0", folder);
   await build({
     base,
     plugins,
