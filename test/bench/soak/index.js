@@ -92,9 +92,9 @@ const { args, env } = graphicsSetups([]).find(({ kind }) => kind === browser.gra
 await browser.close();
 const show = await RunningShow.start(["soak.yaml"], { cwd, size, env, browserFlags: args });
 try {
-  const { size: drawn, graphics } = await show.playing();
+  const { graphics } = await show.playing();
   console.log(
-    `${play.length} entries at ${light ? "light" : "default"} settings, ${drawn.join("x")}, ${ticksAFrame} ticks a frame, on ${graphics}.`,
+    `${play.length} entries at ${light ? "light" : "default"} settings, ${size.replace(",", "x")}, ${ticksAFrame} ticks a frame, on ${graphics}.`,
   );
   console.log(
     "Memory is in MB after a collection. Times are the processor's, in ms for a frame and its ticks.\n",
