@@ -14,7 +14,7 @@ import {
 } from "somscape";
 import { ANGLE, LIFT, NEAR, POSE, TINT, X, Y } from "./flights.ts";
 import type { Wall } from "./wall.ts";
-import { cropOf, imagesOf, storedWorks, WHOLE } from "./works.ts";
+import { imagesOf, readCrop, storedWorks, WHOLE } from "./works.ts";
 
 type WallDrawContext = Omit<DrawContext, "params"> & { readonly params: Values };
 type P5 = Parameters<Sketch["draw"]>[0];
@@ -126,7 +126,7 @@ export function drawWall(p: P5, wall: Wall, context: WallDrawContext): void {
   // The loop is a function of its own and reads these as numbers, so that V8 keeps it optimized.
   const [cell, stageWidth, stageHeight] = [cells.cell, view.stage.width, view.stage.height];
   const order = farToNear(wall);
-  const pictures = slotsFor(works.count);
+  const [pictures, crop] = [slotsFor(works.count), { ...WHOLE }];
   order.forEach((work, i) => {
     const at = POSE * work;
     const x = poses[at + X];
@@ -146,7 +146,8 @@ export function drawWall(p: P5, wall: Wall, context: WallDrawContext): void {
     const isClose = near > 0 && i >= works.count - MOST_CLOSE;
     const file = stored(work)?.closeUp;
     // A detail that comes close opens onto the picture that it was cut from.
-    const crop = near > 0 && !file ? widen(cropOf(works, work), near) : cropOf(works, work);
+    readCrop(works, work, crop);
+    if (near > 0 && !file) Object.assign(crop, widen(crop, near));
     const shown = wide / high / aspect;
     const tinted = tint * (1 - near);
     const toMiddle = near * lerp(0.6, 1, close);

@@ -78,9 +78,13 @@ export function nameWorks(context: WorksContext): string {
   return [...chosen, (width / height).toFixed(2), folderOf(context)?.works.length].join();
 }
 
-export function cropOf({ crops }: Works, work: number): Bounds {
-  const at = 4 * work;
-  return { left: crops[at], top: crops[at + 1], width: crops[at + 2], height: crops[at + 3] };
+/** The part of its image that a work is. Give it an object to fill in, and it makes no garbage. */
+export function readCrop({ crops }: Works, work: number, crop = { ...WHOLE }): Bounds {
+  crop.left = crops[4 * work];
+  crop.top = crops[4 * work + 1];
+  crop.width = crops[4 * work + 2];
+  crop.height = crops[4 * work + 3];
+  return crop;
 }
 
 /** Reads a part of a raster as a miniature, into `looks` from index `at`. */
@@ -105,7 +109,7 @@ export function looksOf(works: Works, context: WorksContext): Float32Array {
   known.set(works, { images, looks });
   for (let work = 0; work < works.count; work++) {
     const rgba = stored(work)?.miniature;
-    if (!rgba) readLook(images[works.images[work]] as WorkImage, cropOf(works, work), looks, LOOK * work);
+    if (!rgba) readLook(images[works.images[work]] as WorkImage, readCrop(works, work), looks, LOOK * work);
     for (let i = 0; rgba && i < rgba.length / 4; i++)
       writeLab(rgba[4 * i], rgba[4 * i + 1], rgba[4 * i + 2], looks, LOOK * work + 3 * i);
   }

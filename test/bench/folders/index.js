@@ -1,4 +1,5 @@
 // A large folder of photos, opened and opened again: `npm run bench -- folders [count] [in-command | in-studio]`.
+// The studio is given it by a drop, or with `dialog` through the file dialog.
 // Memory is the peak of Node and all the browser's processes, with shared pages counted once. Linux only.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -49,6 +50,7 @@ async function inCommand() {
 /** In a page: notes the time of the last choice of files, and of the first frame that draws `least` works. */
 function noteTimes() {
   const times = (window.times = { chosen: 0 });
+  addEventListener("drop", () => (times.chosen = performance.now()), true);
   const { click } = HTMLInputElement.prototype;
   HTMLInputElement.prototype.click = function () {
     this.addEventListener("input", () => (times.chosen = performance.now()));
@@ -71,12 +73,13 @@ async function inStudio(context, server) {
   const pids = [server.pid, processInfo.find(({ type }) => type === "browser").id];
   context.setDefaultTimeout(900_000);
   await context.addInitScript(noteTimes);
-  let page;
+  let [page] = context.pages();
 
   /** Opens the studio in place of the last one, and takes a wall of this many works as shown. */
   async function visit(query, least) {
-    await page?.close();
+    const last = page;
     page = await context.newPage();
+    await last.close();
     await stopRecordingRequests(page);
     await page.addInitScript((works) => (window.least = works), least);
     await page.goto(url + query);
@@ -85,14 +88,20 @@ async function inStudio(context, server) {
     await visit("?piece=wall&details=24", count / 2);
     await page.locator(".meter time[datetime]").waitFor();
     await page.keyboard.press("Space");
-    await page.locator("[data-key=source] .swatch").click();
+  }
+  async function drop() {
+    const session = await context.newCDPSession(page);
+    const data = { items: [], files: [join(cwd, "photos")], dragOperationsMask: 1 };
+    for (const type of ["dragEnter", "dragOver", "drop"])
+      await session.send("Input.dispatchDragEvent", { type, x: 400, y: 300, data });
   }
   async function choose() {
+    await page.locator("[data-key=source] .swatch").click();
     const choosing = page.waitForEvent("filechooser");
     await page.getByRole("button", { name: "Add a folder" }).click();
     await (await choosing).setFiles(join(cwd, "photos"));
   }
-  /** The clock runs from the page's start, or from when the file dialog hands over the folder, to the first frame. */
+  /** The clock runs from the page's start, or from when it is handed the folder, to the first frame. */
   async function time(name, open) {
     const [untilShown, untilPlayed] = [watchProcesses(pids, 5000), watchProcesses(pids, 400)];
     await open();
@@ -105,13 +114,14 @@ async function inStudio(context, server) {
     print(name, { wall: (shown - chosen) / 1000, cpu, megabytes: untilPlayed().megabytes });
   }
 
+  const give = words.includes("dialog") ? choose : drop;
   await time("The studio, with no folder", () => visit("?piece=wall&details=24", 1));
   await pausedWithNoFolder();
-  await time(`Choosing ${count} photos`, choose);
-  await page.close();
+  await time(`${count} photos`, give);
+  await page.goto("about:blank");
   await time("The studio again, where it left off", () => visit("", count / 2));
   await pausedWithNoFolder();
-  await time("Choosing the same folder again", choose);
+  await time("The same folder again", give);
 }
 
 try {
