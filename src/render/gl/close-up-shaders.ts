@@ -80,6 +80,9 @@ void main() {
 }`,
 ];
 
+/** Stands in for a line's close-up in the round that lays down depths. */
+export const NO_SHADING = "vec4 shade(vec2 q, vec3 lab) { return vec4(0); }";
+
 export const meshShaders = (library: string, shader: string): [string, string] => [
   `
 uniform vec4 _toClip;

@@ -1,5 +1,5 @@
 import type { CloseUp, Lines, Mesh } from "../../sketch/painter.ts";
-import { lineShaders, meshShaders } from "./close-up-shaders.ts";
+import { lineShaders, meshShaders, NO_SHADING } from "./close-up-shaders.ts";
 import { lineVertices, meshVertices, VERTEX } from "./close-up-vertices.ts";
 import type { Programs } from "./programs.ts";
 import type { Textures } from "./textures.ts";
@@ -14,6 +14,7 @@ export class CloseUpPass {
     private readonly gl: WebGL2RenderingContext,
     private readonly programs: Programs,
     private readonly textures: Textures,
+    private readonly software: boolean,
   ) {
     [this.#array, this.#buffers] = [gl.createVertexArray(), [gl.createBuffer(), gl.createBuffer()]];
   }
@@ -24,13 +25,18 @@ export class CloseUpPass {
     const isMesh = "triangles" in marks;
     const vertices = isMesh ? meshVertices(marks, closeUp) : lineVertices(marks, closeUp, scope.frame);
     if (vertices.length === 0) return;
-    const program = programs.get(...(isMesh ? meshShaders : lineShaders)(declare(scope), closeUp.shader));
-    programs.use(program, scopeUniforms(this.textures, program, scope), { _share: share });
+    const use = (shader: string, uniforms: object = {}): void => {
+      const program = programs.get(...(isMesh ? meshShaders : lineShaders)(declare(scope), shader));
+      programs.use(program, scopeUniforms(this.textures, program, scope), { _share: share, ...uniforms });
+      // Uploading a texture may have unbound it.
+      gl.bindVertexArray(this.#array);
+    };
     this.#load(vertices, isMesh);
     gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
     gl.depthMask(true);
     gl[marks.depths || !isMesh ? "enable" : "disable"](gl.DEPTH_TEST);
     if (isMesh) {
+      use(closeUp.shader);
       gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, this.#buffers[1]);
       gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, marks.triangles, gl.STREAM_DRAW);
       return gl.drawElements(gl.TRIANGLES, marks.triangles.length, gl.UNSIGNED_INT, 0);
@@ -38,7 +44,9 @@ export class CloseUpPass {
     // The first round lays down only depths, so that the second shades each pixel once where pieces overlap.
     if (!marks.depths) gl.clear(gl.DEPTH_BUFFER_BIT);
     for (const shading of [0, 1]) {
-      programs.use(program, { _shading: shading, _deep: Number(!!marks.depths), _round: marks.round ?? 0 });
+      // A software renderer would run the whole shader in both rounds. A GPU needs one program, for equal depths.
+      const shader = this.software && !shading ? NO_SHADING : closeUp.shader;
+      use(shader, { _shading: shading, _deep: Number(!!marks.depths), _round: marks.round ?? 0 });
       gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, vertices.length / VERTEX - 1);
     }
     if (!marks.depths) gl.clear(gl.DEPTH_BUFFER_BIT);

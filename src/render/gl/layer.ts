@@ -39,7 +39,7 @@ export class GlLayer {
     this.programs = new Programs(gl);
     this.textures = new Textures(gl, this.programs, software);
     this.marks = new MarkPass(gl, this.programs);
-    this.closeUps = new CloseUpPass(gl, this.programs, this.textures);
+    this.closeUps = new CloseUpPass(gl, this.programs, this.textures, software);
     this.pictures = new PicturePass(gl, this.programs, software);
     this.floatTarget = new FloatTarget(gl, this.programs);
     this.splatter = new Splatter(gl, software);
