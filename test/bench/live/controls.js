@@ -115,9 +115,9 @@ export const swap = (options) =>
     const pictures = ["kingfisher", "terrace", "astronaut", "camera"];
     const turn = await holdFrames({ output, session });
     async function frames(count, change) {
-      const times = change
-        ? [await turn(() => send({ type: "set", values: change, live: true }).then(() => sleep(300)))]
-        : [];
+      // This frame takes in whatever the page did while it was held.
+      await turn();
+      const times = change ? [await turn(() => send({ type: "set", values: change, live: true }))] : [];
       while (times.length < count) times.push(await turn());
       return times;
     }
@@ -125,7 +125,7 @@ export const swap = (options) =>
       `median ${quantile(times, 0.5).toFixed(1)} ms, worst ${quantile(times, 1).toFixed(1)} ms`;
     const swaps = async (changes) => {
       const worst = [];
-      for (const change of changes) worst.push(Math.max(...(await frames(4, change))));
+      for (const change of changes) worst.push(Math.max(...(await frames(20, change))));
       return describe(worst);
     };
 
@@ -139,8 +139,7 @@ export const swap = (options) =>
       `A decoded picture that is not in the bin: ${await swaps(pictures.slice(0, 2).map((source) => ({ source })))}`,
     );
     await send({ type: "set", values: { "bin.pictures": pictures.join(" ") } });
-    const readying = [];
-    for (let round = 0; round < 12; round++) readying.push(...(await frames(5).finally(() => sleep(1000))));
+    const readying = await frames(400);
     console.log(`While the bin is made ready: ${describe(readying)}`);
     console.log(`A picture from the bin: ${await swaps([3, 4, 1, 2].map((bin) => ({ bin })))}`);
   });
