@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { OFFLINE } from "../../src/server/browser.ts";
+import { OFFLINE } from "../../src/server/browser-process.ts";
 import { graphicsSetups } from "../../src/server/graphics.ts";
 import { BROWSER, needProgram } from "../../src/server/programs.ts";
 import { startServer } from "../helpers/work.js";
