@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { readSceneFile } from "../../src/formats/scene/scene-file.ts";
 import { BROWSER, needProgram } from "../../src/server/programs.ts";
@@ -24,9 +25,10 @@ async function answer({ desktop, page }, name, fromLast) {
     page.evaluate(async (name) => (await navigator.permissions.query({ name })).state, name);
   await page.until(() => !document.hasFocus());
   await desktop.press(...Array(1 + fromLast).fill("shift+Tab"));
-  // It ignores keys for half a second after it opens.
+  // It ignores keys for half a second after it opens, and after each key that it has ignored.
   await until(async () => {
     if ((await state()) !== "prompt" || (await page.evaluate(() => document.hasFocus()))) return true;
+    await sleep(700);
     await desktop.press("Return");
   });
   await until(async () => (await state()) !== "prompt");
