@@ -38,6 +38,8 @@ function tagVp9(keyFrame: Uint8Array): void {
 /** Whether this browser can encode a shot. */
 export function canEncode(shot: Shot, encoding: VideoEncoding): Promise<boolean> {
   const { width, height } = shot;
+  // WebKitGTK 2.50 crashes if it is asked about an encoder before anything has started GStreamer, as this does.
+  document.createElement("video").canPlayType("video/mp4");
   return canEncodeVideo(FORMATS[encoding.codec].browser!, {
     width,
     height,
