@@ -1,3 +1,4 @@
+import type { ProgramInfo } from "twgl.js";
 import type { CloseUp, Lines, Mesh } from "../../sketch/painter.ts";
 import { lineShaders, meshShaders, NO_SHADING } from "./close-up-shaders.ts";
 import { lineVertices, meshVertices, VERTEX } from "./close-up-vertices.ts";
@@ -25,28 +26,27 @@ export class CloseUpPass {
     const isMesh = "triangles" in marks;
     const vertices = isMesh ? meshVertices(marks, closeUp) : lineVertices(marks, closeUp, scope.frame);
     if (vertices.length === 0) return;
-    const use = (shader: string, uniforms: object = {}): void => {
+    const prepare = (shader: string): ProgramInfo => {
       const program = programs.get(...(isMesh ? meshShaders : lineShaders)(declare(scope), shader));
-      programs.use(program, scopeUniforms(this.textures, program, scope), { _share: share, ...uniforms });
-      // Uploading a texture may have unbound it.
-      gl.bindVertexArray(this.#array);
+      programs.use(program, scopeUniforms(this.textures, program, scope), { _share: share });
+      return program;
     };
+    // A software renderer would run the whole shader in both of a line's rounds. A GPU needs one program, for equal depths.
+    const depthsOnly = this.software && !isMesh ? prepare(NO_SHADING) : undefined;
+    const program = prepare(closeUp.shader);
     this.#load(vertices, isMesh);
     gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
     gl.depthMask(true);
     gl[marks.depths || !isMesh ? "enable" : "disable"](gl.DEPTH_TEST);
     if (isMesh) {
-      use(closeUp.shader);
       gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, this.#buffers[1]);
       gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, marks.triangles, gl.STREAM_DRAW);
       return gl.drawElements(gl.TRIANGLES, marks.triangles.length, gl.UNSIGNED_INT, 0);
     }
     // The first round lays down only depths, so that the second shades each pixel once where pieces overlap.
     if (!marks.depths) gl.clear(gl.DEPTH_BUFFER_BIT);
-    for (const shading of [0, 1]) {
-      // A software renderer would run the whole shader in both rounds. A GPU needs one program, for equal depths.
-      const shader = this.software && !shading ? NO_SHADING : closeUp.shader;
-      use(shader, { _shading: shading, _deep: Number(!!marks.depths), _round: marks.round ?? 0 });
+    for (const [shading, each] of [depthsOnly ?? program, program].entries()) {
+      programs.use(each, { _shading: shading, _deep: Number(!!marks.depths), _round: marks.round ?? 0 });
       gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, vertices.length / VERTEX - 1);
     }
     if (!marks.depths) gl.clear(gl.DEPTH_BUFFER_BIT);
