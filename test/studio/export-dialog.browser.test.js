@@ -116,7 +116,7 @@ test("ProRes, HAP and HEVC come from the server's ffmpeg, with transparency and 
   const { path: file, text } = await savedRecording(page);
   const { video, audio } = probe(file);
   expect(video).toMatchObject({ codec_name: "hap", nb_read_frames: /: (\d+) frames/.exec(text)[1] });
-  expect(Math.abs(audio.duration - video.duration)).toBeLessThan(0.1);
+  expect(Math.abs(audio.duration - video.duration)).toBeLessThan(0.002);
   expect(filesIn(work, "recordings")).toEqual(["weave-1.mov", "weave-1.mp4", "weave-1_2.mov"]);
   expect([filesIn(work, "partial"), errors]).toEqual([[], []]);
 });

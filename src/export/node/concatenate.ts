@@ -12,7 +12,7 @@ import {
 } from "mediabunny";
 import { withFile, writeWhole } from "../../server/output.ts";
 import { type Container, FORMATS } from "../formats.ts";
-import { asFile, runFfmpeg } from "./ffmpeg.ts";
+import { asFile, layoutArgs, runFfmpeg } from "./ffmpeg.ts";
 import { orderParts, type PartFile, readPartFile, withVideo, writeTag } from "./part-file.ts";
 import { type Excerpt, soundtrackArgs } from "./soundtrack.ts";
 
@@ -107,9 +107,8 @@ export async function concatenate(given: readonly PartFile[], destination: Desti
       const sound = audio ? soundtrackArgs(audio, container) : [];
       // Each frame is given its own time anew, since the list rounds each part's length.
       const timing = byFfmpeg ? ["-bsf:v", `setts=ts=round(N/${whole.fps}/TB)`] : [];
-      const layout = container === "mp4" ? ["-movflags", "+faststart"] : [];
       const tag = ["-metadata", `comment=${writeTag(whole)}`];
-      const output = ["-map", "0:v", "-c:v", "copy", ...timing, ...layout, ...tag, "-f", container];
+      const output = ["-map", "0:v", "-c:v", "copy", ...timing, ...tag, ...layoutArgs(container)];
       await runFfmpeg([...video, ...sound, ...output, asFile(temporary)], signal);
     }
     await readPartFile(temporary);

@@ -2,6 +2,7 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import type { Writable } from "node:stream";
 import { FFMPEG, findProgram, hasHomebrew, needProgram } from "../../server/programs.ts";
+import type { Container } from "../formats.ts";
 
 /** ffmpeg before version 7 ends well after failing to write a file's last bytes. */
 const WRITE_FAILURE = /No space left|Error (writing|closing)/i;
@@ -9,6 +10,13 @@ const KEPT_CHARACTERS = 4000;
 
 /** A path as ffmpeg must be given it, so that no part of a name is taken for a protocol or a flag. */
 export const asFile = (path: string): string => `file:${path}`;
+
+/** The flags that choose a container. An MP4 gets its index first, so that it plays while it loads. */
+export const layoutArgs = (container: Container): string[] => [
+  ...(container === "mp4" ? ["-movflags", "+faststart"] : []),
+  "-f",
+  container,
+];
 
 /** Whether ffmpeg is installed, and was built with this encoder. */
 export function hasEncoder(name: string): boolean {

@@ -4,8 +4,8 @@ import type { Writable } from "node:stream";
 import { buffer, json } from "node:stream/consumers";
 import * as z from "zod/mini";
 import { CODEC_NAMES, ffmpegArgs, FORMATS } from "../../export/formats.ts";
-import { asFile, needEncoder, runFfmpeg } from "../../export/node/ffmpeg.ts";
-import { soundtrackArgs } from "../../export/node/soundtrack.ts";
+import { asFile, layoutArgs, needEncoder, runFfmpeg } from "../../export/node/ffmpeg.ts";
+import { checkSoundtrack, soundtrackArgs } from "../../export/node/soundtrack.ts";
 import type { Route } from "../../server/server.ts";
 import { guardRoutes } from "../../server/work/routes.ts";
 import type { WorkFolder } from "../../server/work/work-folder.ts";
@@ -29,32 +29,41 @@ const options = z.object({
   sent: z.optional(z.boolean()),
 });
 
-function commandLine(soundtrack: string, { codec, shot, sound }: z.infer<typeof options>): string[] {
+/**
+ * One ffmpeg, which turns frames into a file. If it fails or is aborted, it leaves no file. A soundtrack is added
+ * afterward, since only then is the length known: ffmpeg's `-shortest` misses it by up to several frames.
+ */
+function startEncoder({ codec, shot }: z.infer<typeof options>, path: string, soundtrack?: string) {
   const [container] = FORMATS[codec].containers;
-  const args = ffmpegArgs(FORMATS[codec], shot);
-  // With -shortest, the sound ends with a recording that is stopped early.
-  const audio = soundtrackArgs([{ path: soundtrack, seconds: shot.frames / shot.fps }], container);
-  if (sound) args.splice(args.indexOf("pipe:0") + 1, 0, ...audio, "-map", "0:v", "-shortest");
-  return [...args, ...(container === "mp4" ? ["-movflags", "+faststart"] : []), "-f", container];
-}
-
-/** One ffmpeg, which turns frames into a file. If it fails or is aborted, it leaves no file. */
-function startEncoder(args: string[], path: string) {
+  const output = [...layoutArgs(container), asFile(path)];
+  const silent = `${path}.silent`;
   const abort = new AbortController();
   let input: Writable;
   let finish: () => void;
-  const ended = runFfmpeg([...args, asFile(path)], abort.signal, (stdin) => {
-    input = stdin;
-    return new Promise((resolve) => (finish = resolve));
-  }).catch(async (error: unknown) => {
-    await rm(path, { force: true });
-    throw error;
-  });
+  let frames = 0;
+
+  async function encode(): Promise<void> {
+    const first = soundtrack ? ["-f", container, asFile(silent)] : output;
+    await runFfmpeg([...ffmpegArgs(FORMATS[codec], shot), ...first], abort.signal, (stdin) => {
+      input = stdin;
+      return new Promise((resolve) => (finish = resolve));
+    });
+    if (!soundtrack) return;
+    const sound = soundtrackArgs([{ path: soundtrack, seconds: frames / shot.fps }], container);
+    await runFfmpeg(["-i", asFile(silent), ...sound, "-map", "0:v", "-c:v", "copy", ...output], abort.signal);
+  }
+  const ended = encode()
+    .finally(() => rm(silent, { force: true }))
+    .catch(async (error: unknown) => {
+      await rm(path, { force: true });
+      throw error;
+    });
   // The page hears of a failure with its next request.
   const settled = ended.catch(() => {});
   return {
     async write(frame: Uint8Array): Promise<void> {
       if (await new Promise((written) => input.write(frame, written))) await ended;
+      frames++;
     },
     finish: (): Promise<void> => (finish(), ended),
     abort: (): Promise<void> => (abort.abort(), settled),
@@ -83,11 +92,9 @@ export function encoderRoutes(work: WorkFolder): Record<string, Route> {
     },
     async "POST /work/encoder"({ id }, body) {
       const asked = options.parse(await json(body));
-      const args = commandLine(
-        asked.sent ? await work.temporary(`${id}.wav`) : join(work.root, "inputs", "sound"),
-        asked,
-      );
-      const encoder = startEncoder(args, await work.temporary(id));
+      const file = asked.sent ? await work.temporary(`${id}.wav`) : join(work.root, "inputs", "sound");
+      if (asked.sound) await checkSoundtrack(file, FORMATS[asked.codec].containers[0]);
+      const encoder = startEncoder(asked, await work.temporary(id), asked.sound ? file : undefined);
       running.set(id, {
         ...encoder,
         idle: setTimeout(() => running.has(id) && close(id, "abort"), IDLE_MS).unref(),
