@@ -25,6 +25,7 @@ import {
   unfold,
   UNFOLDING_DEFAULTS,
   unfoldingParams,
+  withWeights,
 } from "somscape";
 import { orbitOf } from "./drape/orbit.ts";
 import { presets } from "./drape/presets.ts";
@@ -115,7 +116,7 @@ export default defineSketch({
     // A picture's height is only its lightness, which reads best as a low relief.
     const height = (isPicture(params.source) ? 0.36 : 1) * HEIGHT;
     const error = unfold(unfolding, som, context, { count, radius, rate: 0.04 }, { height, color: 1 });
-    follow(nodes, som.weights(), easing(source, 0.06));
+    withWeights(som, (weights) => follow(nodes, weights, easing(source, 0.06)));
     state.pictured = lerp(state.pictured, Number(isPicture(params.source)), 0.015);
 
     // Silk that has landed takes the source's own colors, and keeps them while it tumbles.

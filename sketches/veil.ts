@@ -23,10 +23,11 @@ import {
   TAU,
   tighten,
   unfold,
-  unfoldingParams,
   UNFOLDING_DEFAULTS,
+  unfoldingParams,
   type Values,
   withFineForm,
+  withWeights,
 } from "somscape";
 import fine from "./veil/fine.ts";
 import { presets } from "./veil/presets.ts";
@@ -110,11 +111,12 @@ const coarse = defineSketch({
 
     // The pins catch the net, and the picture soaks into it, only once it has opened.
     const open = unfolding.tumbled < 1 ? 0 : smoothstep(0.62, 0.2, unfolding.loose);
-    const weights = som.weights();
-    if (params.pins > 0) tack(weights, som, source.bounds, params.pins, open * open * open);
-    tighten(weights, som, source.bounds, params.tension + 0.03 * heat);
-    som.setWeights(weights);
-    follow(points, weights, easing(source, 0.06));
+    withWeights(som, (weights) => {
+      if (params.pins > 0) tack(weights, som, source.bounds, params.pins, open * open * open);
+      tighten(weights, som, source.bounds, params.tension + 0.03 * heat);
+      som.setWeights(weights);
+      follow(points, weights, easing(source, 0.06));
+    });
     if (open > 0) soak(dye, source, points, tick, params.dye > 0 || params.light > 0);
     return error;
   },

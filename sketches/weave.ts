@@ -14,14 +14,16 @@ import {
   pleat,
   refit,
   rowPaths,
+  scratch,
   shownPoints,
   smoothstep,
   startUnfolding,
   TAU,
   unfold,
-  unfoldingParams,
   UNFOLDING_DEFAULTS,
+  unfoldingParams,
   withFineForm,
+  withWeights,
 } from "somscape";
 import { dyeCloth, rescaleColors, startDye } from "./weave/colors.ts";
 import fine from "./weave/fine.ts";
@@ -114,9 +116,14 @@ const coarse = defineSketch({
     const radius = logLerp(params.radius, params.side / 16, heat);
     const error = unfold(state.unfolding, som, context, { count, radius, rate: 0.07 }, { color: state.fold });
 
-    const weights = som.weights();
-    dyeCloth(state, columns(weights, DIMENSIONS, 2, 3, 1 / state.fold), context);
-    follow(state.points, columns(weights, DIMENSIONS, 0, 2), easing(source, 0.07));
+    withWeights(som, (weights) => {
+      dyeCloth(state, columns(weights, DIMENSIONS, 2, 3, 1 / state.fold, scratch(3 * som.size)), context);
+      follow(
+        state.points,
+        columns(weights, DIMENSIONS, 0, 2, 1, scratch(2 * som.size)),
+        easing(source, 0.07),
+      );
+    });
     return error;
   },
 

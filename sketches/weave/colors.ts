@@ -14,17 +14,19 @@ import {
   turns,
   type Under,
   type Unfolding,
+  withWeights,
 } from "somscape";
 import { alongRows } from "./stitches.ts";
 
 /** Scales the colors that a map has learned. They would flash if color came to count for more or less without this. */
 export function rescaleColors(som: Som, ratio: number): void {
   const { dimensions } = som;
-  const weights = som.weights();
-  for (let at = 0; at < weights.length; at += dimensions) {
-    for (let i = 2; i < dimensions; i++) weights[at + i] *= ratio;
-  }
-  som.setWeights(weights);
+  withWeights(som, (weights) => {
+    for (let at = 0; at < weights.length; at += dimensions) {
+      for (let i = 2; i < dimensions; i++) weights[at + i] *= ratio;
+    }
+    som.setWeights(weights);
+  });
 }
 
 /** The cloth's colors. */

@@ -84,9 +84,13 @@ export class Preloader {
   }
 
   /** Steps and draws a cue once, off screen, which compiles its code and its shaders. */
-  async #warmUp(cue: string, { sketches, library }: Run): Promise<true> {
+  async #warmUp(cue: string, playing: Run): Promise<true> {
+    const { sketches, library } = playing;
     this.#warmed.add(cue);
     const scene = cueScene(sketches, readCue(cue));
+    // A cue that has just been stored is on screen.
+    const isShown = ([key, value]: [string, unknown]): boolean => playing.values[key] === value;
+    if (scene.piece === playing.piece && Object.entries(scene.values).every(isShown)) return true;
     // A plain sketch compiles again each time that it starts.
     if (sketches.get(scene.piece)!.plain) return true;
     // A fine form's code and shaders are the same at any size.

@@ -27,6 +27,8 @@ export class Screen {
   #sample(picture: Canvas): Uint8ClampedArray {
     this.#probe.globalCompositeOperation = "copy";
     this.#probe.drawImage(picture, 0, 0, PROBE.width, PROBE.height);
-    return this.#probe.getImageData(0, 0, PROBE.width, PROBE.height).data;
+    const { buffer } = this.#probe.getImageData(0, 0, PROBE.width, PROBE.height).data;
+    // Left with its ImageData, the memory could be freed only by a full collection, and would soon cause one.
+    return new Uint8ClampedArray(buffer.transferToFixedLength());
   }
 }

@@ -83,6 +83,16 @@ export class KernelNet {
     if (this.#address) this.#writeState(state);
   }
 
+  /** Replaces the weights with a copy of these. A loaded map takes them with no array in between. */
+  setWeights(weights: Float32Array, magnitude: number): void {
+    if (!this.#address) return void (this.#state = { ...this.state, weights: weights.slice(), magnitude });
+    const { call } = kernel();
+    this.#state = undefined;
+    this.#write(Field.weights, weights);
+    call.setHistory(this.#address, call.fairShare(this.#address), magnitude, call.age(this.#address));
+    call.refresh(this.#address);
+  }
+
   readWeights(out: Float32Array): Float32Array {
     if (!this.#state) return this.#read(Field.weights, out);
     out.set(this.#state.weights);

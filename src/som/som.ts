@@ -164,8 +164,8 @@ export class Som {
 
   /** Replaces all weights, those of pinned nodes too. */
   setWeights(weights: Data): void {
-    const next = toState(toWeights(weights, this.size, this.dimensions).slice(), this.neighborhood);
-    this.#net.state = { ...this.#net.state, weights: next.weights, magnitude: next.magnitude };
+    const next = toState(toWeights(weights, this.size, this.dimensions), this.neighborhood);
+    this.#net.setWeights(next.weights, next.magnitude);
     this.#fresh = false;
   }
 

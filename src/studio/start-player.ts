@@ -68,7 +68,7 @@ export async function startPlayer({
   player.playing = work.playing;
   const handler = new CommandHandler(player, loader, work.choices);
   const recover = () => (onRecover?.(), recoverSession(loader, work.session, complain));
-  const preview = () => previewOf(screen);
+  const preview = () => previewOf(player);
   const link = new SharedPlayer({
     session: work.session,
     turn: work.turn,

@@ -1,10 +1,12 @@
+import type { Som } from "../som/index.ts";
+
 const pool: Float32Array[] = [];
-/** How many of the pool's arrays this drawing has taken. Outside a drawing there is no count. */
+/** How many of the pool's arrays are in use. Outside `withScratch` there is no count. */
 let taken: number | undefined;
 
 /**
- * So many zeros, or a copy of some numbers, for use in one call of `draw`. The next call reuses the memory, which is
- * much quicker than a new array. Outside `draw` it is a new array.
+ * So many zeros, or a copy of some numbers, for use in one call of `draw` or `withWeights`. The next call reuses the
+ * memory, which is much quicker than a new array. Anywhere else it is a new array.
  */
 export function scratch(from: number | Float32Array): Float32Array {
   if (taken === undefined) return typeof from === "number" ? new Float32Array(from) : from.slice();
@@ -17,12 +19,18 @@ export function scratch(from: number | Float32Array): Float32Array {
   return array;
 }
 
-/** Runs a sketch's `draw`, whose scratch arrays are free again afterward. */
-export function withScratch(draw: () => void): void {
-  taken = 0;
+/** Runs some work, such as a sketch's `draw`, whose scratch arrays are free again afterward. */
+export function withScratch(work: () => void): void {
+  const before = taken;
+  taken ??= 0;
   try {
-    draw();
+    work();
   } finally {
-    taken = undefined;
+    taken = before;
   }
+}
+
+/** Calls `use` with a `scratch` copy of a map's weights, so that reading them on every tick makes no garbage. */
+export function withWeights(som: Som, use: (weights: Float32Array) => void): void {
+  withScratch(() => use(som.weights(scratch(som.size * som.dimensions))));
 }

@@ -60,6 +60,8 @@ export async function startStudio(sketches, { choices, stored, draws = true, ...
     },
     { canvas, present: () => true },
   );
+  // No frame comes while a test waits for a command.
+  player.idle.turn = async () => {};
   const handler = new CommandHandler(player, loader, choices);
   const seen = { problems: [], states: 0 };
   handler.listen((report) => {

@@ -3,13 +3,20 @@ import { changesSource, SourcePreparer } from "../../media/source-preparer.ts";
 import type { Values } from "../../sketch/params/param.ts";
 import { paramsOf } from "../../sketch/params/settings.ts";
 import type { PreparedStart } from "../../sketch/run/prepared-start.ts";
+import type { Scene } from "../../sketch/run/scene.ts";
+import type { Sketches } from "../../sketch/sketch.ts";
 import type { Library } from "../../sources/media.ts";
 import type { Command } from "../link.ts";
 import type { Player } from "../player/player.ts";
 import type { Editor } from "./editor.ts";
+import { Run } from "../../sketch/run/run.ts";
 
 /** With more commands than this in line, the page drops a frame rather than fall further behind. */
 const MAX_BACKLOG = 6;
+
+/** A piece's fine form has code of its own. */
+const formOf = (sketches: Sketches, { piece, values }: Pick<Scene, "piece" | "values">): string =>
+  `${piece} ${sketches.get(piece)?.isFine?.(values)}`;
 
 /**
  * Holds a change back while a worker makes its source or sets its piece up, so that a playing piece drops no frame.
@@ -17,6 +24,8 @@ const MAX_BACKLOG = 6;
  */
 export class SourceWait {
   readonly #preparer: SourcePreparer;
+  /** The forms that have played in this page. */
+  readonly #warmed = new Set<string>();
 
   constructor(
     private readonly player: Player,
@@ -33,7 +42,31 @@ export class SourceWait {
   /** What to wait for, if anything. `backlog` is how many commands wait behind this one. */
   wait(settings: Values, backlog: number): Promise<PreparedStart | undefined> | undefined {
     const need = backlog > MAX_BACKLOG ? undefined : this.#needOf(settings);
-    return need && this.#preparer.prepare(need);
+    return need && this.#prepare(need);
+  }
+
+  async #prepare(need: SourceNeed): Promise<PreparedStart | undefined> {
+    const start = await this.#preparer.prepare(need);
+    if (start) await this.#warmUp(start);
+    await this.player.idle.turn();
+    return start;
+  }
+
+  /** The first step and the first drawing of a piece are slow while its code compiles, so a copy takes them, a frame apart. */
+  async #warmUp({ scene, snapshot }: PreparedStart): Promise<void> {
+    const { player } = this;
+    const { sketches, library } = player.run;
+    this.#warmed.add(formOf(sketches, player.run));
+    if (this.#warmed.has(formOf(sketches, scene))) return;
+    await player.idle.turn();
+    try {
+      const run = new Run(scene, sketches, library, snapshot, player.run);
+      run.step();
+      await player.idle.turn();
+      await player.drawUnseen(run.moment());
+    } catch {
+      // A piece that fails here reports its error once it plays.
+    }
   }
 
   #needOf(settings: Values): SourceNeed | undefined {

@@ -1,7 +1,7 @@
 import type { ScreenInput, Spot } from "../link.ts";
 import type { Size } from "../../render/shot.ts";
 import type { Replay } from "../../composition/replay.ts";
-import { blackedOut } from "../../sketch/run/moment.ts";
+import { blackedOut, type Moment } from "../../sketch/run/moment.ts";
 import type { Run } from "../../sketch/run/run.ts";
 import type { Composition } from "../../composition/composition.ts";
 import type { Point } from "../../sketch/sketch.ts";
@@ -15,6 +15,7 @@ import { GpuQueue, Pacer } from "./pacer.ts";
 import { ReadAhead } from "../../media/clips/read-ahead.ts";
 import { Preloader } from "../../media/preloader.ts";
 import { canvasSize, Governor } from "./resolution.ts";
+import { IdleQueue } from "./idle-queue.ts";
 
 /** Once a frame's ticks have taken this many milliseconds, the piece slows down rather than freeze the page. */
 const STEP_BUDGET = 24;
@@ -69,6 +70,8 @@ export class Player {
   onNote?: (text: string) => void;
   /** Called with what a sketch threw. The player then stands still until `changed` is called. */
   onFault?: (error: unknown) => void;
+  /** Where background work waits for a frame with time to spare. */
+  readonly idle = new IdleQueue();
 
   #composition: Composition;
   #view?: View;
@@ -195,6 +198,7 @@ export class Player {
   async frame(time: number): Promise<void> {
     if (this.#inFrame) return;
     this.#inFrame = true;
+    const start = performance.now();
     const { time: then, stepping, played } = this.#last;
     // While a lost GPU is being replaced, the CPU would take seconds over each frame of a large map.
     const waiting = this.onScreen.onGpu && gpuInUse()?.ready === false;
@@ -217,7 +221,15 @@ export class Player {
       this.onFault?.(error);
     } finally {
       this.#inFrame = false;
+      this.idle.frame(performance.now() - start);
     }
+  }
+
+  /** Draws a moment without showing it, unless the surface is in use. */
+  async drawUnseen(moment: Moment): Promise<void> {
+    if (this.#inFrame || this.#held || this.suspended) return;
+    this.#inFrame = this.#stale = true;
+    await this.surface.draw(moment, { live: true }).finally(() => (this.#inFrame = false));
   }
 
   #govern(elapsed: number, stepping: number): void {

@@ -1,4 +1,4 @@
-import { decode, encode, ExtData, ExtensionCodec, type ExtensionCodecType } from "@msgpack/msgpack";
+import { decode, Encoder, ExtData, ExtensionCodec, type ExtensionCodecType } from "@msgpack/msgpack";
 import { sha256 } from "@noble/hashes/sha2";
 import { bytesToHex } from "@noble/hashes/utils";
 import { Random } from "../../math/random.ts";
@@ -90,9 +90,16 @@ export function mapsIn(state: unknown): Som[] {
   return partsOf(state).flatMap(mapsIn);
 }
 
+/** An encoder keeps its buffer, which saves megabytes of garbage a snapshot. One that has grown past this is dropped. */
+const KEPT_BYTES = 4 << 20;
+let encoder: Encoder | undefined;
+
 /** Plain data, typed arrays, maps and generators as bytes. Equal states give equal bytes. */
 export function encodeState(state: unknown): Uint8Array {
-  return encode(state, { extensionCodec, forceIntegerToFloat: true, ignoreUndefined: true, sortKeys: false });
+  encoder ??= new Encoder({ extensionCodec, forceIntegerToFloat: true, ignoreUndefined: true });
+  const bytes = encoder.encode(state);
+  if (bytes.length > KEPT_BYTES) encoder = undefined;
+  return bytes;
 }
 
 export const HASH_BYTES = 8;

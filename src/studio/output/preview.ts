@@ -1,11 +1,12 @@
-import type { Screen } from "../../render/screen.ts";
+import type { Player } from "../../live/player/player.ts";
 import type { SharedPlayer } from "./shared-player.ts";
 
 const PIXELS = 640 * 360;
-const GAP_MS = 66;
+const GAP_MS = 55;
 
 /** A small copy of the screen, for another window. */
-export function previewOf({ canvas }: Screen): Promise<ImageBitmap> {
+export async function previewOf({ screen: { canvas }, idle }: Player): Promise<ImageBitmap> {
+  await idle.turn();
   const scale = Math.min(1, Math.sqrt(PIXELS / (canvas.width * canvas.height)));
   return createImageBitmap(canvas, { resizeWidth: Math.ceil(canvas.width * scale), resizeQuality: "medium" });
 }

@@ -35,24 +35,25 @@ export function keepSaving(
   /** The last save that held the state. */
   let whole: { run: unknown; settings: Values; due: number } | undefined;
   let failing = false;
+  /** How many saves have begun. One that a later one has overtaken is dropped. */
+  let begun = 0;
 
-  async function write(state: boolean): Promise<void> {
+  /** Unless it is `urgent`, each of its three stages waits for a frame with time to spare. */
+  async function write(state: boolean, urgent: boolean): Promise<void> {
+    const number = ++begun;
+    const waits = !urgent && player.playing && !document.hidden;
+    const isOvertaken = (): Promise<boolean> =>
+      player.idle.turn().then(() => number !== begun || handler.away);
+    if (waits && (await isOvertaken())) return;
     const [time, { run, playing }] = [Date.now(), player];
     const { saved, choices, chosenMedia } = handler.work({ state });
     const media = [...new Set([...saved.media, ...chosenMedia])];
     const fresh = media.filter((file) => !isStored(file));
-    const writes = fresh.map(mediaFile);
     const settings = settingsOf(saved);
-    let later: Values | undefined;
-    if (!state && whole?.run === run) {
-      later = Object.fromEntries(
-        Object.entries(settings).filter(([key, value]) => value !== whole!.settings[key]),
-      );
-    } else {
-      const contents = writeSceneFile({ ...saved, media: [] });
-      writes.push({ path: scenePath(session), contents });
-      whole = { run, settings, due: time + clamp(contents.length / BYTES_PER_MS, LEAST_GAP_MS, MOST_GAP_MS) };
-    }
+    const earlier = !state && whole?.run === run ? whole.settings : undefined;
+    const later =
+      earlier &&
+      Object.fromEntries(Object.entries(settings).filter(([key, value]) => value !== earlier[key]));
     const query = writeQuery(run.sketches, run);
     const label = {
       session,
@@ -64,20 +65,30 @@ export function keepSaving(
       later,
       media: media.map(({ id }) => mediaPath(id)),
     };
+
+    if (waits && (await isOvertaken())) return;
+    const writes = fresh.map(mediaFile);
+    const contents = later ? undefined : writeSceneFile({ ...saved, media: [] });
+
+    if (waits && (await isOvertaken())) return;
+    if (contents) {
+      writes.push({ path: scenePath(session), contents });
+      whole = { run, settings, due: time + clamp(contents.length / BYTES_PER_MS, LEAST_GAP_MS, MOST_GAP_MS) };
+    }
     await writeFiles(...writes, labelFile(label));
     fresh.forEach(markStored);
   }
 
-  async function save(state: boolean): Promise<void> {
+  async function save(state: boolean, urgent = false): Promise<void> {
     if (handler.away) return void (whole = undefined);
     try {
-      await write(state);
+      await write(state, urgent);
       failing = false;
     } catch (error) {
       if (!failing) complain(`Could not autosave: ${messageOf(error)} Save the scene to keep it.`);
       failing = true;
       // A state that cannot be stored must not cost the settings and the cues too.
-      await write(false).catch(() => {});
+      await write(false, true).catch(() => {});
     }
   }
 
@@ -91,7 +102,7 @@ export function keepSaving(
   let { blackout } = player.composition.globals;
   onState(handler, ({ globals }) => {
     // A crash just after a blackout must not lift it.
-    if (blackout !== (blackout = globals.blackout)) void save(!(player.playing && player.run.onGpu));
+    if (blackout !== (blackout = globals.blackout)) void save(!(player.playing && player.run.onGpu), true);
     clearTimeout(timer);
     timer = window.setTimeout(saveChange, AFTER_CHANGE_MS);
   });
@@ -99,7 +110,7 @@ export function keepSaving(
     () => player.playing && !document.hidden && whole && Date.now() >= whole.due && save(true),
     1000,
   );
-  document.addEventListener("visibilitychange", () => document.hidden && save(true));
+  document.addEventListener("visibilitychange", () => document.hidden && save(true, true));
   // This comes before the next page starts to load, as `pagehide` may not.
-  addEventListener("beforeunload", () => save(true));
+  addEventListener("beforeunload", () => save(true, true));
 }

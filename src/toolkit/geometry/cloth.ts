@@ -1,6 +1,7 @@
 import { cos, sin } from "../../math/portable.ts";
 import type { Bounds } from "../../sources/source.ts";
 import type { Lattice } from "./lattice.ts";
+import { scratch } from "../scratch.ts";
 
 /**
  * Pulls a lattice's points out to the edges of some bounds, in place, as cloth is stretched on a frame.
@@ -72,6 +73,7 @@ export function lie(points: Float32Array, heights: Float32Array, { width, height
 /**
  * Gathers a lattice into soft folds that run down its columns, and gives their height at each node, in source
  * units. Points move in place, as if seen from a little below. The folds roll once as `phase` runs from 0 to 2π.
+ * The heights are a `scratch` array.
  */
 export function pleat(
   points: Float32Array,
@@ -79,7 +81,7 @@ export function pleat(
   depth: number,
   phase: number,
 ): Float32Array {
-  const heights = new Float32Array(width * height);
+  const heights = scratch(width * height);
   if (depth === 0) return heights;
   const side = Math.sqrt(width * height);
   for (const [pitch, slant, size, turns] of [

@@ -42,15 +42,15 @@ export const cellTriangles: (lattice: Lattice) => Uint32Array = bySize(({ width,
   return triangles;
 });
 
-/** Some neighboring columns of a table of rows, such as the positions or the colors among a map's weights. */
+/** Some neighboring columns of a table of rows, such as the positions or the colors among a map's weights, in `picked` if given. */
 export function columns(
   rows: Float32Array,
   dimensions: number,
   first: number,
   count: number,
   scale = 1,
+  picked: Float32Array = new Float32Array((rows.length / dimensions) * count),
 ): Float32Array {
-  const picked = new Float32Array((rows.length / dimensions) * count);
   // A column at a time: one long loop is quicker than many short ones.
   for (let i = 0; i < count; i++) {
     for (let from = first + i, at = i; at < picked.length; from += dimensions, at += count)

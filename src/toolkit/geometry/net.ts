@@ -2,6 +2,7 @@ import { sin } from "../../math/portable.ts";
 import { lerp } from "../../math/scalar.ts";
 import type { Bounds } from "../../sources/source.ts";
 import type { Lattice } from "./lattice.ts";
+import { scratch } from "../scratch.ts";
 
 /** How far a border curves in between two pins, as a share of their distance. */
 const SAG = 0.09;
@@ -73,7 +74,7 @@ export function tack(
  * and its gathered parts all but stay. It is back where it began once `phase` has run from 0 to 2π.
  */
 export function stir(points: Float32Array, { width, height }: Lattice, cells: number, phase: number): void {
-  const still = points.slice();
+  const still = scratch(points);
   const waves = (count: number, shift: number): Float32Array =>
     new Float32Array(count).map(
       (_, i) => sin((Math.PI * i) / (count - 1)) * sin((11 * i) / count - phase + shift),

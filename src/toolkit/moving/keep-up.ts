@@ -9,6 +9,7 @@ import type { Som } from "../../som/index.ts";
 import type { Source } from "../../sources/source.ts";
 import { gridWeights } from "../geometry/lattice.ts";
 import { currentOf } from "./current.ts";
+import { withWeights } from "../scratch.ts";
 
 /**
  * The share of the way to go in one of every so many `ticks`: the `usual` one on a still picture, and on a moving one
@@ -70,8 +71,9 @@ export function carry(points: Float32Array, homes: Float32Array, context: KeepUp
 /** Carries a lattice whose first two weights are x and y along with a moving source. Call it every tick. */
 export function keepUp(som: Som, context: KeepUpContext): void {
   if (!isDue(context)) return;
-  const weights = som.weights();
-  // It is drawn back toward lying flat, or it would wind up without end.
-  move(weights, som.dimensions, context, 1, gridWeights(som, context.source.bounds));
-  som.setWeights(weights);
+  withWeights(som, (weights) => {
+    // It is drawn back toward lying flat, or it would wind up without end.
+    move(weights, som.dimensions, context, 1, gridWeights(som, context.source.bounds));
+    som.setWeights(weights);
+  });
 }

@@ -4,6 +4,7 @@ import { cos, sin } from "../../math/portable.ts";
 import { clamp } from "../../math/scalar.ts";
 import type { Som } from "../../som/index.ts";
 import type { Bounds } from "../../sources/source.ts";
+import { scratch } from "../scratch.ts";
 
 type CurrentShape = Pick<Som, "width" | "height" | "size" | "dimensions">;
 
@@ -70,7 +71,7 @@ export function drift(weights: Float32Array, som: CurrentShape, speed: number, t
         sin((Math.PI * i) / (count - 1)) * sin((11 * i) / side + phase + sin((6 * i) / side - 0.62 * phase)),
     );
   const [across, down] = [wave(width, 0.23 * time), wave(height, 2 - 0.171 * time)];
-  const [still, row, scale] = [weights.slice(), dimensions * width, (speed * size) / 4];
+  const [still, row, scale] = [scratch(weights), dimensions * width, (speed * size) / 4];
   for (let y = 1; y < height - 1; y++) {
     for (let x = 1, at = y * row + dimensions; x < width - 1; x++, at += dimensions) {
       const u = scale * across[x] * (down[y + 1] - down[y - 1]);

@@ -18,6 +18,7 @@ import { gridWeights, type Lattice } from "../geometry/lattice.ts";
 import { keepUp } from "../moving/keep-up.ts";
 import { blendOver, type Opening, openingPoints, OPENINGS } from "./openings.ts";
 import { startStrikes, strike, type Strikes } from "./strikes.ts";
+import { withWeights } from "../scratch.ts";
 
 interface UnfoldingSettings {
   readonly opening: Opening;
@@ -194,13 +195,14 @@ export function unfold(
   // Setting weights costs more than a cold tick's training, so the drift comes in steps, which `follow` smooths.
   const drifts = params.drift > 0 && !source.lag && tick % DRIFT_TICKS === 0;
   if (loose > 0.25 || tumbled < 1 || drifts) {
-    const weights = som.weights();
-    const untwist = (1 - params.twist) * smoothstep(0.78, 0.58, loose) * smoothstep(0.25, 0.45, loose);
-    if (tumbled < 1) tumble(weights, som, target, sweep, tumbled);
-    else if (untwist > 0)
-      flatten(weights, som, source.bounds, 1.3 * sin(sweep), 0.05 * untwist * untwist * untwist);
-    if (drifts) drift(weights, som, 6e-5 * DRIFT_TICKS * params.drift, time + 40 * sweep);
-    som.setWeights(weights);
+    withWeights(som, (weights) => {
+      const untwist = (1 - params.twist) * smoothstep(0.78, 0.58, loose) * smoothstep(0.25, 0.45, loose);
+      if (tumbled < 1) tumble(weights, som, target, sweep, tumbled);
+      else if (untwist > 0)
+        flatten(weights, som, source.bounds, 1.3 * sin(sweep), 0.05 * untwist * untwist * untwist);
+      if (drifts) drift(weights, som, 6e-5 * DRIFT_TICKS * params.drift, time + 40 * sweep);
+      som.setWeights(weights);
+    });
   }
   if (tumbled >= 1 && loose < 0.5) keepUp(som, context);
   // On a moving source the current does much of the work, and fewer samples make the lattice tremble less.
