@@ -26,6 +26,7 @@ import {
   unfold,
   UNFOLDING_DEFAULTS,
   unfoldingParams,
+  withWeights,
 } from "somscape";
 import { leadWidths, part, scatter, widen } from "./glass/cut.ts";
 import { cutFacets } from "./glass/facets.ts";
@@ -111,14 +112,15 @@ export default defineSketch({
     const rate = 0.04 * (1 + 3 * params.merge);
     const error = unfold(unfolding, som, context, { count, radius, rate }, { color: COLOR });
 
-    const weights = som.weights();
-    const colors = columns(weights, DIMENSIONS, 2, 3, 1 / COLOR);
     const warmth = Math.max(heat, unfolding.loose);
     lookUnder(sites, source, tick, under);
-    follow(colors, under.colors, params.backlight * smoothstep(0.85, 0.15, warmth));
-    // Tumbling shards keep the picture that they had.
-    if (unfolding.tumbled > 0.8) follow(state.colors, colors, easing(source, 0.05));
-    follow(sites, columns(weights, DIMENSIONS, 0, 2), easing(source, 0.05));
+    withWeights(som, (weights) => {
+      const colors = columns(weights, DIMENSIONS, 2, 3, 1 / COLOR, scratch(3 * som.size));
+      follow(colors, under.colors, params.backlight * smoothstep(0.85, 0.15, warmth));
+      // Tumbling shards keep the picture that they had.
+      if (unfolding.tumbled > 0.8) follow(state.colors, colors, easing(source, 0.05));
+      follow(sites, columns(weights, DIMENSIONS, 0, 2, 1, scratch(sites.length)), easing(source, 0.05));
+    });
     split(state, params.merge, warmth, easing(source, 0.02, 0.3));
     return error;
   },

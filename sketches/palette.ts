@@ -17,6 +17,7 @@ import {
   TAU,
   type Values,
   withFineForm,
+  withWeights,
 } from "somscape";
 import { colorsOf, startRun, stepRun } from "./palette/classic.ts";
 import { confettiDots, rain, sprinkle } from "./palette/confetti.ts";
@@ -145,7 +146,7 @@ const coarse = defineSketch({
   step(state, context) {
     const { som, swatches, run, colors, borders, impacts } = state;
     const { params, random, heat, tick } = context;
-    follow(colors, run ? colorsOf(som) : som.weights(), 0.05);
+    withWeights(som, (weights) => follow(colors, run ? colorsOf(som) : weights, 0.05));
     follow(borders, som.uMatrix(), 0.05);
     if (run) return stepRun(som, run, params.epochs, heat, random);
 

@@ -1,4 +1,4 @@
-import { type Bounds, type Dots, type Lattice, logLerp, smoothstep, type Som, wave } from "somscape";
+import { type Bounds, type Dots, type Lattice, logLerp, scratch, smoothstep, type Som, wave } from "somscape";
 import { pickColors, type Picking } from "./strikes.ts";
 
 /** Gives a share of the nodes colors from the picture, in no order. */
@@ -31,9 +31,9 @@ export function confettiDots(
   stage: Bounds,
   phase: number,
 ): Dots {
-  const points = new Float32Array(2 * heights.length);
-  const size = new Float32Array(heights.length);
-  const color = new Float32Array(colors.length);
+  const points = scratch(2 * heights.length);
+  const size = scratch(heights.length);
+  const color = scratch(colors.length);
   for (let node = 0; node < size.length; node++) {
     if (heights[node] > 0.04) continue;
     const spun = node * (node * 0.000618034 + 0.754878);

@@ -1,10 +1,10 @@
-import { clamp, type Lattice, smoothstep } from "somscape";
+import { clamp, type Lattice, scratch, smoothstep } from "somscape";
 
 /** Values on a torus, each averaged over the square that reaches `reach` nodes from it. */
 function soften({ width, height }: Lattice, values: Float32Array, reach: number): Float32Array {
   // Averages along the rows and turns them into columns, so that twice over it does both.
   const turn = (from: Float32Array, length: number, rows: number): Float32Array => {
-    const to = new Float32Array(from.length);
+    const to = scratch(from.length);
     const far = Math.min(reach, length - 1);
     for (let row = 0, start = 0; row < rows; row++, start += length) {
       let sum = 0;
@@ -22,11 +22,11 @@ function soften({ width, height }: Lattice, values: Float32Array, reach: number)
 
 /** The land's colors. Where the map is unsorted they are those of sorted nodes nearby, or else the shores would be mottled. */
 function landColors(som: Lattice, colors: Float32Array, borders: Float32Array): Float32Array {
-  const [sorted, weighed] = [borders.slice(), borders.slice()];
+  const [sorted, weighed] = [scratch(borders.length), scratch(borders.length)];
   for (let node = 0; node < sorted.length; node++)
     sorted[node] = 1.004 - smoothstep(0.02, 0.09, borders[node]);
   const cover = soften(som, sorted, 2);
-  const land = new Float32Array(colors.length);
+  const land = scratch(colors.length);
   for (let k = 0; k < 3; k++) {
     for (let node = 0; node < sorted.length; node++) weighed[node] = sorted[node] * colors[3 * node + k];
     const sums = soften(som, weighed, 2);
@@ -52,7 +52,7 @@ export function flood(
   let mean = 0;
   for (let node = 0; node < level.length; node++) mean += level[node] / level.length;
   const limit = clamp(1.75 * mean, 0.01, 0.085);
-  const wet = new Float32Array(level.length);
+  const wet = scratch(level.length);
   for (let node = 0; node < wet.length; node++)
     wet[node] = Math.min(1, 4 * amount) * smoothstep(0.6 * limit, 1.3 * limit, level[node]);
   // Shores rise gently, so that islands are terraced.

@@ -36,11 +36,14 @@ const KEYS = [
 /** Whether setting a key may call for costly work on the source. */
 export const changesSource = (key: string): boolean => KEYS.includes(key) || /^(fractal|text)\./.test(key);
 
-/** A picture goes as its pixels, which are quicker to copy than to decode again. */
-const forWorker = (media: Media): SourceFile =>
-  media.kind === "picture"
-    ? { media: { ...media, bytes: new Uint8Array() }, raster: rasterOf(media) }
-    : { media };
+/** A picture goes as a copy of its pixels, which is quicker than decoding it again. Each half takes some milliseconds. */
+async function forWorker(media: Media, pause: () => Promise<void>): Promise<SourceFile> {
+  if (media.kind !== "picture") return { media };
+  const raster = rasterOf(media);
+  const rgba = await pause().then(() => raster.rgba.slice());
+  const heights = await pause().then(() => raster.heights.slice());
+  return { media: { ...media, bytes: new Uint8Array() }, raster: { ...raster, rgba, heights } };
+}
 
 /** After this many milliseconds without a job, the worker ends and gives back its memory. */
 const IDLE_MS = 60_000;
@@ -61,7 +64,11 @@ export class SourcePreparer {
   #sent: string[] = [];
   #timer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(private readonly library: Library) {
+  /** `pause` waits for a frame with time to spare. */
+  constructor(
+    private readonly library: Library,
+    private readonly pause: () => Promise<void>,
+  ) {
     this.#sources = new Sources(library);
   }
 
@@ -92,10 +99,14 @@ export class SourcePreparer {
     clearTimeout(this.#timer);
     const { values, start } = need;
     const ids = [...FILE_KEYS.map((key) => values[key]), ...(start ? sceneMediaIds(builtIn, start) : [])];
-    const files = this.#files(ids).map((media) => {
-      const name = nameFile(media.bytes);
-      return { name, file: this.#sent.includes(name) ? undefined : forWorker(media) };
-    });
+    const files = await Promise.all(
+      this.#files(ids).map(async (media) => {
+        const name = nameFile(media.bytes);
+        return { name, file: this.#sent.includes(name) ? undefined : await forWorker(media, this.pause) };
+      }),
+    );
+    const rasters = files.flatMap(({ file }) => file?.raster ?? []);
+    const transfer = rasters.flatMap(({ rgba, heights }) => [rgba.buffer, heights.buffer]);
     this.#sent = files.map(({ name }) => name);
     const worker = (this.#worker ??= new Worker(new URL("./source-worker.ts", import.meta.url), {
       type: "module",
@@ -108,7 +119,7 @@ export class SourcePreparer {
       };
       worker.onerror = (event) => (event.preventDefault(), giveUp());
       this.#timer = setTimeout(giveUp, ANSWER_MS);
-      worker.postMessage({ ...need, files } satisfies SourceJob);
+      worker.postMessage({ ...need, files } satisfies SourceJob, { transfer });
     });
     supplyResults(results);
     clearTimeout(this.#timer);

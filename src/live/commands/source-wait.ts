@@ -32,7 +32,7 @@ export class SourceWait {
     private readonly editor: Editor,
     library: Library,
   ) {
-    this.#preparer = new SourcePreparer(library);
+    this.#preparer = new SourcePreparer(library, () => player.idle.turn());
   }
 
   isNeeded(command: Command): boolean {

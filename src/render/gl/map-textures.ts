@@ -3,6 +3,7 @@ import type { WeightGrid, WinnerGrid } from "../../sketch/map-grids.ts";
 import type { Grid } from "../../sketch/painter.ts";
 import { columns } from "../../toolkit/geometry/lattice.ts";
 import { COVER, type Programs } from "./programs.ts";
+import { scratch } from "../../toolkit/scratch.ts";
 
 export type MapGrid = WeightGrid | WinnerGrid;
 
@@ -16,9 +17,14 @@ export function sizeOf(grid: MapGrid): Omit<Grid, "data"> {
 /** A map's weights or winners as plain numbers. */
 export function numbersOf(grid: MapGrid): Float32Array {
   const { som } = grid;
-  if (!("pixels" in grid)) return columns(som.weights(), som.dimensions, grid.first, grid.count);
+  if (!("pixels" in grid)) {
+    const { size, dimensions } = som;
+    const weights = som.weights(scratch(size * dimensions));
+    if (grid.count === dimensions) return weights;
+    return columns(weights, dimensions, grid.first, grid.count, 1, scratch(size * grid.count));
+  }
   const nodes = som.mapPixels(grid.pixels);
-  const places = new Float32Array(2 * nodes.length);
+  const places = scratch(2 * nodes.length);
   for (let i = 0; i < nodes.length; i++) {
     places[2 * i] = nodes[i] % som.width;
     places[2 * i + 1] = Math.floor(nodes[i] / som.width);
