@@ -7,8 +7,8 @@ import { Sources } from "../sketch/source/sources.ts";
 import { nameFile, recordResults, type Results } from "../sources/costly.ts";
 import type { Media } from "../sources/media.ts";
 import type { Mixture } from "../sources/mixture.ts";
-import { keepRaster } from "../sources/picture.ts";
-import type { Raster, Source } from "../sources/source.ts";
+import { keepRaster, rasterOf } from "../sources/picture.ts";
+import { isOpaque, type Raster, type Source } from "../sources/source.ts";
 import { terrainOf, type TerrainShape } from "../sources/terrain.ts";
 import { loadShaperFor } from "../sources/text/shaper.ts";
 
@@ -60,6 +60,7 @@ export async function doSourceJob(job: SourceJob): Promise<JobResults> {
   const library = new Map([...kept.values()].map(({ media }) => [media.id, media]));
   let snapshot: Uint8Array | undefined;
   const results = recordResults(() => {
+    for (const { media, raster } of kept.values()) if (raster) isOpaque(rasterOf(media));
     subjectOf(readSource(new Sources(library), job));
     if (!job.start) return;
     const run = new Run(job.start, sketches, library);

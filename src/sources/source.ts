@@ -1,4 +1,5 @@
 import type { Random } from "../math/random.ts";
+import { costly } from "./costly.ts";
 import type { Grade } from "./grade.ts";
 
 /** A rectangle in source units, in which a source is centered in the unit square and its long side is 1. */
@@ -39,14 +40,17 @@ export const wordsOf = ({ rgba }: Pick<Raster, "rgba">): Int32Array =>
 
 const opaque = new WeakMap<Uint8Array, boolean>();
 
+function scanAlpha(raster: Raster): { opaque: boolean } {
+  const pixels = wordsOf(raster);
+  let common = -1;
+  for (let i = 0; i < pixels.length; i++) common &= pixels[i];
+  return { opaque: common >> 24 === -1 };
+}
+
 /** Whether no pixel is the least bit clear. */
 export function isOpaque(raster: Raster): boolean {
-  if (!opaque.has(raster.rgba)) {
-    const pixels = wordsOf(raster);
-    let common = -1;
-    for (let i = 0; i < pixels.length; i++) common &= pixels[i];
-    opaque.set(raster.rgba, common >> 24 === -1);
-  }
+  if (!opaque.has(raster.rgba))
+    opaque.set(raster.rgba, costly("opacity", [raster], () => scanAlpha(raster)).opaque);
   return opaque.get(raster.rgba)!;
 }
 

@@ -128,6 +128,22 @@ test("a drag asks the worker only for where it has got to, and one undo takes it
   expect(player.run.values["fractal.x"]).toBe(0);
 });
 
+test("an undo waits for the worker too, if the source that it goes back to is no longer at hand", async () => {
+  const { player, handler, asked, answer } = await start();
+  const steps = Array.from({ length: 12 }, (_, i) => ({
+    type: "set",
+    values: { "fractal.x": (i + 1) / 100 },
+  }));
+  for (const command of [...steps, ...steps.map(() => ({ type: "undo" }))]) {
+    handler.send(command);
+    const job = await asked();
+    if (job) await answer(job);
+    await handler.settled();
+    expect([...recordResults(() => player.step()).keys()]).toEqual([]);
+  }
+  expect(player.run.values["fractal.x"]).toBe(0);
+});
+
 test("a change goes through even if the worker never answers", async () => {
   const { player, handler, asked } = await start();
   handler.send({ type: "set", values: { "fractal.x": 0.3 } });

@@ -3,7 +3,8 @@ import { Random } from "../../src/math/random.ts";
 import { dotBatch, lineBatch, meshBatch } from "../../src/render/geometry.ts";
 import { Rasterizer } from "../../src/render/rasterizer.ts";
 import { cellTriangles } from "../../src/toolkit/geometry/lattice.ts";
-import { scratch, withScratch } from "../../src/toolkit/scratch.ts";
+import { scratch, withScratch, withWeights } from "../../src/toolkit/scratch.ts";
+import { Som } from "../../src/som/index.ts";
 
 vi.stubGlobal("ImageData", function (data) {
   this.data = data;
@@ -77,4 +78,14 @@ test("scratch arrays start as asked and never overlap, and one made outside a dr
     });
   }
   expect([...kept]).toEqual([7, 7]);
+});
+
+test("weights that are lent inside a drawing leave its scratch arrays alone", () => {
+  const som = new Som({ width: 2, height: 1, dimensions: 1, weights: [3, 4] });
+  withScratch(() => {
+    const before = scratch(2).fill(1);
+    withWeights(som, (weights) => som.setWeights(weights.reverse()));
+    const after = scratch(2).fill(2);
+    expect([...before, ...after, ...som.weights()]).toEqual([1, 1, 2, 2, 4, 3]);
+  });
 });

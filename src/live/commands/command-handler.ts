@@ -7,7 +7,7 @@ import { isSameFootage, MissingClip } from "../../media/clips/missing.ts";
 import type { MediaLoader } from "../../media/media-loader.ts";
 import { openScene, WithheldFiles } from "../../media/open-scene.ts";
 import type { Values } from "../../sketch/params/param.ts";
-import { paramsOf } from "../../sketch/params/settings.ts";
+import { fittingValues, paramsOf } from "../../sketch/params/settings.ts";
 import { withPreparedStart } from "../../sketch/run/prepared-start.ts";
 import { withoutWorks } from "../../sources/collection.ts";
 import { withoutOriginal } from "../../sources/original.ts";
@@ -202,6 +202,13 @@ export class CommandHandler implements Link {
     withPreparedStart(preparing && (await preparing), () => this.#editor.set(values, command));
   }
 
+  async #travel(direction: "undo" | "redo"): Promise<void> {
+    const change = this.#editor.history.next(direction);
+    const values = change && "values" in change ? fittingValues(this.player.run.sketch, change.values) : {};
+    await this.#sourceWait.wait(values, this.#queue.backlog);
+    this.#editor.travel(direction);
+  }
+
   async #carryOut(command: Command): Promise<void> {
     const { player, loader } = this;
     const { run } = player;
@@ -234,9 +241,9 @@ export class CommandHandler implements Link {
       case "open":
         return this.#open(command);
       case "undo":
-        return this.#deferred.dropCues() ? undefined : this.#editor.travel("undo");
+        return this.#deferred.dropCues() ? undefined : this.#travel("undo");
       case "redo":
-        return this.#editor.travel("redo");
+        return this.#travel("redo");
       case "play":
         player.playing = command.playing;
         return;

@@ -62,6 +62,11 @@ export class History {
     while (past.length > 1 && isTooMuch(past)) past.shift();
   }
 
+  /** The change that `travel` would make. */
+  next(direction: "undo" | "redo"): Change | undefined {
+    return (direction === "undo" ? this.#past : this.#future).at(-1);
+  }
+
   /** Goes one change back or forward. `apply` makes the change, and returns its opposite. */
   travel(direction: "undo" | "redo", apply: (change: Change) => Change): void {
     const [from, to] = direction === "undo" ? [this.#past, this.#future] : [this.#future, this.#past];

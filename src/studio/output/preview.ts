@@ -2,13 +2,15 @@ import type { Player } from "../../live/player/player.ts";
 import type { SharedPlayer } from "./shared-player.ts";
 
 const PIXELS = 640 * 360;
-const GAP_MS = 55;
+const GAP_MS = 40;
 
 /** A small copy of the screen, for another window. */
 export async function previewOf({ screen: { canvas }, idle }: Player): Promise<ImageBitmap> {
   await idle.turn();
   const scale = Math.min(1, Math.sqrt(PIXELS / (canvas.width * canvas.height)));
-  return createImageBitmap(canvas, { resizeWidth: Math.ceil(canvas.width * scale), resizeQuality: "medium" });
+  const size = { resizeWidth: Math.ceil(canvas.width * scale), resizeQuality: "medium" } as const;
+  // Sending it takes as long again.
+  return createImageBitmap(canvas, size).finally(() => idle.turn());
 }
 
 /** Puts a preview on the stage while another window is playing. */

@@ -111,15 +111,15 @@ export const flood = (options) =>
 
 /** Compares the thread's time in the frame that takes a new picture, with and without the bin, to that in others. */
 export const swap = (options) =>
-  withRig(options, async ({ output, session, send }) => {
+  withRig(options, async ({ output, metrics, send }) => {
     const pictures = ["kingfisher", "terrace", "astronaut", "camera"];
-    const turn = await holdFrames({ output, session });
+    const turn = await holdFrames({ output, metrics });
     async function frames(count, change) {
       // This frame takes in whatever the page did while it was held.
       await turn();
       const times = change ? [await turn(() => send({ type: "set", values: change, live: true }))] : [];
       while (times.length < count) times.push(await turn());
-      return times;
+      return times.map(({ ms }) => ms);
     }
     const describe = (times) =>
       `median ${quantile(times, 0.5).toFixed(1)} ms, worst ${quantile(times, 1).toFixed(1)} ms`;

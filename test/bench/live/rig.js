@@ -62,8 +62,8 @@ export async function withRig({ size, light, scripts = [] }, use, served = undef
   }
 }
 
-/** Stops the output's frames. The result turns one by hand, after `first`, and gives the thread's milliseconds since the last. */
-export async function holdFrames({ output, session }) {
+/** Stops the output's frames. The result turns one by hand, after `first`, and gives the thread's `ms` since the last, `from` and `to` which second. */
+export async function holdFrames({ output, metrics }) {
   await output.evaluate(
     () =>
       new Promise((held) => {
@@ -74,13 +74,12 @@ export async function holdFrames({ output, session }) {
         };
       }),
   );
-  const thread = async () =>
-    (await session.send("Performance.getMetrics")).metrics.find(({ name }) => name === "ThreadTime").value;
-  let now = await thread();
+  let now = await metrics();
   return async (first) => {
     const before = now;
     await first?.();
     await output.evaluate(() => window.turn());
-    return 1000 * ((now = await thread()) - before);
+    now = await metrics();
+    return { ms: 1000 * (now.ThreadTime - before.ThreadTime), from: before.Timestamp, to: now.Timestamp };
   };
 }
