@@ -115,7 +115,7 @@ test("the artist's own piece is set up on the page, even under a built-in one's 
 });
 
 test("a drag asks the worker only for where it has got to, and one undo takes it all back", async () => {
-  const { player, handler, asked, answer, send } = await start();
+  const { player, handler, asked, answer } = await start();
   for (let i = 1; i <= 20; i++) handler.send({ type: "set", values: { "fractal.x": i / 100 }, gesture: 1 });
   for (const x of [0.01, 0.2]) {
     const waiting = await asked();
@@ -124,7 +124,13 @@ test("a drag asks the worker only for where it has got to, and one undo takes it
   }
   await handler.settled();
   expect(player.run.values["fractal.x"]).toBe(0.2);
-  await send("undo");
+  handler.send({ type: "undo" });
+  const back = await asked();
+  // The master fader does not wait, and must not be what is undone.
+  handler.send({ type: "set", values: { master: 0.5 } });
+  await answer(back);
+  await handler.settled();
+  expect(player.run.values.master).toBe(0.5);
   expect(player.run.values["fractal.x"]).toBe(0);
 });
 
@@ -165,7 +171,7 @@ test("pans that wait end where they would one by one, also if the worker fails",
   for (let job; (job = await asked());) job.worker.onerror({ preventDefault() {} });
   await handler.settled();
   const merged = player.run.values;
-  await send("undo", { type: "play", playing: false });
+  await send({ type: "play", playing: false }, "undo");
   for (const pan of pans) await send(pan);
   for (const key of ["fractal.x", "fractal.y", "fractal.zoom"])
     expect(merged[key]).toBeCloseTo(player.run.values[key], 5);

@@ -206,7 +206,7 @@ export class CommandHandler implements Link {
     const change = this.#editor.history.next(direction);
     const values = change && "values" in change ? fittingValues(this.player.run.sketch, change.values) : {};
     await this.#sourceWait.wait(values, this.#queue.backlog);
-    this.#editor.travel(direction);
+    this.#editor.travel(direction, change);
   }
 
   async #carryOut(command: Command): Promise<void> {

@@ -128,8 +128,8 @@ export class Editor {
     this.history.record(this.#captureAll());
   }
 
-  travel(direction: "undo" | "redo"): void {
-    this.history.travel(direction, (change) => this.#revert(change));
+  travel(direction: "undo" | "redo", change?: Change): void {
+    this.history.travel(direction, (each) => this.#revert(each), change);
   }
 
   #settingsFor(asked: Values): Values {

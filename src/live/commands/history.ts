@@ -62,16 +62,16 @@ export class History {
     while (past.length > 1 && isTooMuch(past)) past.shift();
   }
 
-  /** The change that `travel` would make. */
+  /** The change that an undo or a redo would make now. */
   next(direction: "undo" | "redo"): Change | undefined {
     return (direction === "undo" ? this.#past : this.#future).at(-1);
   }
 
-  /** Goes one change back or forward. `apply` makes the change, and returns its opposite. */
-  travel(direction: "undo" | "redo", apply: (change: Change) => Change): void {
+  /** Makes that change, even if another has been recorded since. `apply` does so, and returns its opposite. */
+  travel(direction: "undo" | "redo", apply: (change: Change) => Change, change = this.next(direction)): void {
     const [from, to] = direction === "undo" ? [this.#past, this.#future] : [this.#future, this.#past];
-    const change = from.pop();
+    const at = change ? from.lastIndexOf(change) : -1;
     this.#gesture = undefined;
-    if (change) to.push(apply(change));
+    if (at >= 0) to.push(apply(from.splice(at, 1)[0]));
   }
 }
