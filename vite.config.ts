@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import typegpu from "unplugin-typegpu/vite";
+import type { Rolldown } from "vite";
 import { defineConfig } from "vitest/config";
 import { assemblyScript } from "./src/build/assemblyscript.ts";
 import { devStudio } from "./src/build/dev-studio.ts";
@@ -22,6 +23,12 @@ const P5_CHUNKS = {
     { name: "p5", test: /node_modules[\\/]p5[\\/]dist[\\/]/ },
   ],
 };
+/** What most pages load is one file, since each request costs more than the little code that a page does not use. */
+const SHARED_CHUNKS: Rolldown.CodeSplittingGroup[] = [
+  // The status page needs no more than these.
+  { name: "basics", test: /src[\\/](math[\\/]numbers|render[\\/]element)\.ts/ },
+  { name: "shared", tags: ["$initial"], minShareCount: 5 },
+];
 /** Tests that need a browser or the built command. */
 const BROWSER_TESTS = "test/**/*.browser.test.js";
 /** Tests that play whole pieces or sessions, or need a process of their own. `npm run test:quick` leaves them out. */
@@ -78,6 +85,7 @@ export default defineConfig({
       build: {
         outDir: "dist/studio",
         manifest: "manifest.json",
+        modulePreload: { polyfill: false },
         reportCompressedSize: false,
         chunkSizeWarningLimit: 4000,
         license: { fileName: "LICENSES.md" },
@@ -85,7 +93,7 @@ export default defineConfig({
           input: pageInputs(path(".")),
           external: NODE_ONLY,
           checks: { bundlerTimings: false },
-          output: { codeSplitting: P5_CHUNKS },
+          output: { codeSplitting: { groups: [...P5_CHUNKS.groups, ...SHARED_CHUNKS] } },
         },
       },
     },

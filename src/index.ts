@@ -62,6 +62,7 @@ export type { Dye } from "./toolkit/geometry/dye.ts";
 export { fanPanes } from "./toolkit/geometry/fans.ts";
 export type { Fans } from "./toolkit/geometry/fans.ts";
 export { heapUp } from "./toolkit/geometry/heaps.ts";
+export { SINE_GLSL } from "./toolkit/glsl.ts";
 export { scratch, withWeights } from "./toolkit/scratch.ts";
 export { impactsIn, startImpacts, stepImpacts } from "./toolkit/impacts.ts";
 export type { Impact, Impacts } from "./toolkit/impacts.ts";

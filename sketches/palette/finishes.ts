@@ -1,13 +1,15 @@
+import { SINE_GLSL } from "somscape";
+
 // Each finish is a field's shader. `land` holds heights and slopes, `sun` points toward the light, and steps below `sea` are left out.
 const PLACE = `
   vec2 nodes = vec2(textureSize(land, 0));
   vec2 uv = (p - 0.5) / cell / nodes + 0.5;`;
 
 /** Each step takes its color from a little way off, a golden angle on from the last, so that colors interleave. */
-const SHEET = `
+const SHEET = `${SINE_GLSL}
 vec3 sheet(vec2 uv, vec2 nodes, float number) {
-  vec2 aside = strata * vec2(cos(2.4 * number) * nodes.y / nodes.x, sin(2.4 * number));
-  return textureLod(colors, uv + aside, 0.0).xyz * vec3(1.0 + (0.03 + 1.2 * (chroma - 1.15)) * sin(4.1 * number), chroma, chroma);
+  vec2 aside = strata * vec2(cosine(2.4 * number) * nodes.y / nodes.x, sine(2.4 * number));
+  return textureLod(colors, uv + aside, 0.0).xyz * vec3(1.0 + (0.03 + 1.2 * (chroma - 1.15)) * sine(4.1 * number), chroma, chroma);
 }`;
 
 /** Sheets of colored card, cut along the contours and stacked. */
@@ -15,7 +17,6 @@ const paper = `${SHEET}
 vec4 shade(vec2 p) {${PLACE}
   vec3 here = smoothAt(land, uv).xyz * contours;
   float steep = length(here.yz) + 1e-4;
-  
   float facing = -dot(here.yz, sun) / steep;
   // How far this point lies inside the nearest cut, in source units.
   float cut = floor(here.x + 0.5);
@@ -25,14 +26,18 @@ vec4 shade(vec2 p) {${PLACE}
   float thick = relief * 0.008;
   float sunward = here.x + dot(here.yz, sun) * thick / cell;
   float soft = steep * (0.5 * thick + pixel) / cell;
-  // The shade on the sheet below the cut and on the one above: cast, in the crease, and from the hill beyond.
-  vec2 next = cut + vec2(0, 1);
-  vec2 shadow = smoothstep(-soft, soft, sunward - next);
-  vec2 crease = exp2(-max(next - here.x, 0.0) / steep * cell / (0.35 * thick + 1e-5));
-  vec2 hill = textureLod(land, uv + sun * 5.0 * thick / cell / nodes, 0.0).x * contours - next;
-  vec2 lit = 1.0 - relief * (0.2 * shadow + 0.1 * crease + 0.1 * smoothstep(-0.5, 4.0, hill));
+  float beyond = textureLod(land, uv + sun * 5.0 * thick / cell / nodes, 0.0).x * contours;
+  // Only a pixel on the cut shows both the sheet below it and the one above.
+  vec3 color = vec3(0);
+  float next = cut + step(1.0, above);
+  do {
+    // The shade from the next sheet up: cast, in the crease, and from the hill beyond.
+    float shadow = smoothstep(-soft, soft, sunward - next);
+    float crease = exp2(-max(next - here.x, 0.0) / steep * cell / (0.35 * thick + 1e-5));
+    float lit = 1.0 - relief * (0.2 * shadow + 0.1 * crease + 0.1 * smoothstep(-0.5, 4.0, beyond - next));
+    color += sheet(uv, nodes, next - 1.0) * lit * (next > cut ? above : 1.0 - above);
+  } while (next++ == cut && above > 0.0);
 
-  vec3 color = mix(sheet(uv, nodes, cut - 1.0) * lit.x, sheet(uv, nodes, cut) * lit.y, above);
   float lip = above * clamp((0.0007 - inside) / pixel + 0.5, 0.0, 1.0) * min(1.0, 0.0007 / pixel);
   color.x += lip * (0.05 + 0.12 * facing);
   // Makes up for the shade, but not in the whites, which would burn out.

@@ -1,4 +1,4 @@
-import type { Grid } from "somscape";
+import { type Grid, SINE_GLSL } from "somscape";
 import type { Placement } from "./sorting.ts";
 
 const grids = new WeakMap<Uint32Array, Grid>();
@@ -16,19 +16,9 @@ export function gridOf({ width, height, nodes }: Placement): Grid {
 }
 
 /** A pixel's flight: from home into a ribbon of like colors, which then flattens onto the goal. */
-export const FLIGHT = `
+export const FLIGHT = `${SINE_GLSL}
 vec2 home;
 float aloft, sheen;
-
-/** The sine to a part in a thousand, which is quicker without a GPU. */
-float sine(float angle) {
-  float t = 0.5 - fract(0.15915494 * angle), rough = t * (8.0 - 16.0 * abs(t));
-  return rough * (0.775 + 0.225 * abs(rough));
-}
-
-float cosine(float angle) {
-  return sine(angle + 1.5707963);
-}
 
 vec2 goalIn(sampler2D grid, vec2 uv) {
   vec2 size = vec2(textureSize(grid, 0));

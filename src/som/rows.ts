@@ -58,6 +58,20 @@ function flatten(name: string, data: Data, count: number, dimensions: number): F
   return values;
 }
 
+function rangeOf(values: Float32Array): Pick<Rows, "low" | "high" | "missing"> {
+  let low = Infinity;
+  let high = -Infinity;
+  let missing = false;
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i];
+    if (value >= low && value <= high) continue;
+    if (value < low) low = value;
+    if (value > high) high = value;
+    if (Number.isNaN(value)) missing = true;
+  }
+  return { low, high, missing };
+}
+
 /** Checks all of the data before any of it is used, so that a refusal leaves the map as it was. */
 export function toRows(data: Data, dimensions: number, name = "data"): Rows {
   if (!isList(data)) throw new TypeError(`${name} must be an array of rows or a flat Float32Array.`);
@@ -73,17 +87,10 @@ export function toRows(data: Data, dimensions: number, name = "data"): Rows {
     );
   }
   const values = flatten(name, data, count, dimensions);
-  let low = Infinity;
-  let high = -Infinity;
-  let missing = false;
-  for (let i = 0; i < values.length; i++) {
-    const value = values[i];
-    if (value >= low && value <= high) continue;
-    if (Math.abs(value) > LIMITS.magnitude)
-      refuseValue(name, value, Math.floor(i / dimensions), i % dimensions);
-    if (value < low) low = value;
-    if (value > high) high = value;
-    missing ||= Number.isNaN(value);
+  const { low, high, missing } = rangeOf(values);
+  if (Math.max(-low, high) > LIMITS.magnitude) {
+    const i = values.findIndex((value) => Math.abs(value) > LIMITS.magnitude);
+    refuseValue(name, values[i], Math.floor(i / dimensions), i % dimensions);
   }
   return { values, count, missing, low, high };
 }

@@ -1,6 +1,5 @@
 import { type FrameEncoder, FrameWrap, nextTask } from "ccapture.js";
 import type { Film } from "../film.ts";
-import { watchForContextLoss } from "./context-loss.ts";
 import type { FrameDrawer } from "./frame-drawer.ts";
 
 export interface WorkOptions {
@@ -36,7 +35,7 @@ export async function seekFilm(film: Film, frame: number, options: WorkOptions =
 
 /**
  * Hands an encoder each frame from `from` up to `to`, however long one takes, and gives their number.
- * The caller then saves the encoder's file or disposes of it.
+ * The caller watches for a lost context, and then saves the encoder's file or disposes of it.
  */
 export async function record(
   draw: FrameDrawer,
@@ -51,18 +50,10 @@ export async function record(
   wrap.on("error", (error) => {
     throw error;
   });
-  const context = watchForContextLoss();
-  try {
-    await wrap.start();
-    for (let frame = from; frame < to && !options.signal?.aborted; frame++) {
-      const canvas = await draw(frame);
-      context.check();
-      await wrap.capture(canvas);
-      await report(wrap.frameCount);
-    }
-    context.check();
-  } finally {
-    context.dispose();
+  await wrap.start();
+  for (let frame = from; frame < to && !options.signal?.aborted; frame++) {
+    await wrap.capture(await draw(frame));
+    await report(wrap.frameCount);
   }
   await wrap.stop();
   return wrap.frameCount;

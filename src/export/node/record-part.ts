@@ -1,5 +1,4 @@
 import { once } from "node:events";
-import { buffer } from "node:stream/consumers";
 import { withFile } from "../../server/output.ts";
 import type { FrameFormat } from "../formats.ts";
 import type { VideoEncoding } from "../protocol.ts";
@@ -10,7 +9,7 @@ import type { FrameRange } from "./options.ts";
 /** Writes what a page sends during a call into a file. */
 export const receiveFile = (page: RenderPage, path: string, call: () => Promise<void>): Promise<void> =>
   withFile(path, (write) => {
-    page.onWrite(async (body, position) => write(await buffer(body), position));
+    page.onWrite(async (body, position) => write(Buffer.concat(await body.toArray()), position));
     return call();
   });
 

@@ -5,6 +5,7 @@ import { type Raster, sharpest } from "../../sources/source.ts";
 import { type MapGrid, numbersOf, sizeOf, Unpacker } from "./map-textures.ts";
 import type { Programs } from "./programs.ts";
 import { TextureCache } from "./texture-cache.ts";
+import { scratch } from "../../toolkit/scratch.ts";
 
 /** Four layers, each with a color and a height texture, and two more layers for a change of source. */
 const KEPT = 12;
@@ -16,7 +17,7 @@ const whilePinned = (held: WeakRef<Raster>) => (): boolean => {
 
 /** Cells of three numbers as cells of four, which a software renderer reads in two thirds of the time. */
 function padded(cells: Float32Array): Float32Array {
-  const wider = new Float32Array((4 * cells.length) / 3).fill(1);
+  const wider = scratch((4 * cells.length) / 3).fill(1);
   for (let from = 0, to = 0; to < wider.length; from += 3, to += 4) {
     wider[to] = cells[from];
     wider[to + 1] = cells[from + 1];

@@ -1,4 +1,6 @@
 import type { FrameEncoder } from "ccapture.js";
+import { watchForContextLoss } from "../../export/browser/context-loss.ts";
+import type { FrameDrawer } from "../../export/browser/frame-drawer.ts";
 import { record, seekFilm } from "../../export/browser/record.ts";
 import { VideoFileEncoder } from "../../export/browser/video-encoder.ts";
 import { countFrames, readFps, type Shot } from "../../render/shot.ts";
@@ -48,9 +50,17 @@ function film(
       const speed = describeSpeed(done, shot.frames - done, (performance.now() - since) / 1000);
       show(done / shot.frames, `Frame ${done} of ${shot.frames}, ${speed}`, true);
     };
-    return record(drawOrHold, 0, frames ?? shot.frames, encoder, { signal, onProgress }).finally(() =>
-      scan?.return(),
-    );
+    // The frames before a failure are kept, so each one is checked.
+    const context = watchForContextLoss();
+    const drawChecked: FrameDrawer = (frame) => drawOrHold(frame).finally(() => context.check());
+    try {
+      const count = await record(drawChecked, 0, frames ?? shot.frames, encoder, { signal, onProgress });
+      context.check();
+      return count;
+    } finally {
+      context.dispose();
+      await scan?.return();
+    }
   });
 }
 
