@@ -1,4 +1,6 @@
 import { type ChildProcess, spawn } from "node:child_process";
+import { readlink, rm, rmdir } from "node:fs/promises";
+import { dirname, join } from "node:path";
 import type { Readable, Writable } from "node:stream";
 
 /** With these the browser can reach nothing but this machine. */
@@ -34,6 +36,19 @@ export const UNATTENDED = [
   // The browser ends when this pipe closes, so it never outlives the command.
   "--remote-debugging-pipe",
 ];
+
+/** Deletes the profile of a browser that has ended, and the socket that a killed one leaves in the temporary folder. */
+export async function removeProfile(profile: string): Promise<void> {
+  await readlink(join(profile, "SingletonSocket"))
+    .then(async (socket) => {
+      const folder = dirname(socket);
+      for (const name of ["SingletonSocket", "SingletonCookie"])
+        await rm(join(folder, name), { force: true });
+      await rmdir(folder);
+    })
+    .catch(() => {});
+  await rm(profile, { recursive: true, force: true, maxRetries: 5 }).catch(() => {});
+}
 
 interface CdpMessage {
   readonly id?: number;

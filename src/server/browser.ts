@@ -1,10 +1,10 @@
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdtemp } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Browser, LaunchOptions } from "playwright-core";
 import { probeGraphics } from "../render/gl/probe.ts";
-import { BrowserProcess, OFFLINE, UNATTENDED } from "./browser-process.ts";
+import { BrowserProcess, OFFLINE, removeProfile, UNATTENDED } from "./browser-process.ts";
 import { type Graphics, type GraphicsKind, withBestGraphics } from "./graphics.ts";
 import { BROWSER, needProgram } from "./programs.ts";
 
@@ -45,8 +45,8 @@ const HEADLESS = [
   "--disable-dev-shm-usage",
 ];
 
-/** In milliseconds: how long a browser may take to start, and to end once it is asked to. */
-const [START_MS, CLOSE_MS] = [60_000, 5000];
+/** How long a browser may take to start. */
+const START_MS = 60_000;
 
 /** The sandbox stands between a picture's decoder and the machine, but root and most containers cannot have it. */
 async function trySandbox<Started>(
@@ -80,17 +80,14 @@ export function openHeadless(
     const profile = await mkdtemp(join(tmpdir(), "somscape-browser-"));
     const flags = [...HEADLESS, `--user-data-dir=${profile}`, ...(sandbox ? [] : ["--no-sandbox"]), ...args];
     const browser = new BrowserProcess(executable, flags, env);
-    const within = <Result>(ms: number, work: Promise<Result>): Promise<Result | undefined> =>
-      Promise.race([work, sleep(ms, undefined, { ref: false })]);
     async function close(): Promise<void> {
-      // A browser that is killed leaves its socket in the temporary folder.
-      void browser.ask("Browser.close");
-      await within(CLOSE_MS, browser.exited);
+      // Asked to close, it would first save a profile that nobody wants.
       await browser.kill();
-      await rm(profile, { recursive: true, force: true, maxRetries: 5 }).catch(() => {});
+      await removeProfile(profile);
     }
     // The address holds a secret, which other users could read on a command line.
-    if (await within(START_MS, browser.ask("Target.createTarget", { url })))
+    const opening = browser.ask("Target.createTarget", { url });
+    if (await Promise.race([opening, sleep(START_MS, undefined, { ref: false })]))
       return { exited: browser.exited, close };
     await close();
     throw new Error((await browser.exited) || "it opened no page");

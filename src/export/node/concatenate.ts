@@ -1,4 +1,4 @@
-import { rm, writeFile } from "node:fs/promises";
+import { copyFile, rm, writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import {
@@ -100,7 +100,12 @@ export async function concatenate(given: readonly PartFile[], destination: Desti
   // ProRes and HAP, which ffmpeg made, are joined by it too.
   const byFfmpeg = FORMATS[whole.codec].containers[0] === "mov";
 
+  // The browser writes a part just as `copyPackets` would.
+  const { browser, containers } = FORMATS[whole.codec];
+  const isFinal = parts.length === 1 && browser && containers[0] === container && !audio && !whole.hasSound;
+
   const make = async (temporary: string): Promise<void> => {
+    if (isFinal) return copyFile(paths[0], temporary);
     if (!byFfmpeg) await copyPackets(parts, { ...whole, path: audio ? between : temporary }, destination);
     if (byFfmpeg || audio) {
       const video = byFfmpeg ? await listForFfmpeg(paths, between) : ["-i", asFile(between)];

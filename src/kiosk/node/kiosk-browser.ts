@@ -1,7 +1,6 @@
-import { rm } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ShowInputs } from "../lineup.ts";
-import { BrowserProcess, UNATTENDED } from "../../server/browser-process.ts";
+import { BrowserProcess, removeProfile, UNATTENDED } from "../../server/browser-process.ts";
 import { FAST_GPU } from "../../server/graphics.ts";
 import type { CpuTime } from "./hang-timer.ts";
 
@@ -61,7 +60,7 @@ export class KioskBrowser extends BrowserProcess {
 
   static async launch(options: BrowserOptions, url: string): Promise<KioskBrowser> {
     // A profile that is new has no crash to offer to restore, and no months of cache.
-    await rm(options.profile, { recursive: true, force: true, maxRetries: 5 }).catch(() => {});
+    await removeProfile(options.profile);
     const browser = new KioskBrowser(
       options.executable,
       browserArguments(options, url, process.getuid?.() === 0),
