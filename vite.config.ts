@@ -160,8 +160,8 @@ export default defineConfig({
           globalSetup: "test/helpers/global-setup.js",
           testTimeout: 300_000,
           hookTimeout: 120_000,
-          // A browser with no GPU keeps about two cores busy.
-          maxWorkers: Math.max(1, availableParallelism() >> 1),
+          // A browser with no GPU keeps up to two cores busy, and a second one works while the first waits.
+          maxWorkers: Math.max(2, availableParallelism() >> 1),
           sequence: { groupOrder: 1 },
         },
       },

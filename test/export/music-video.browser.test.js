@@ -26,7 +26,7 @@ test("a render is as long as its soundtrack and lights up on each drum, even by 
 
 test("the studio plays a sound file, and records the same music video as the command makes of its scene", async () => {
   const { path, render } = workshop();
-  const { page, errors } = await studio.open("?piece=weave&side=16&master=0", LAPTOP);
+  const { page, errors } = await studio.open("?piece=weave&side=16&frame.texture=0&master=0", LAPTOP);
   await playsOn(page, 1);
   await page.keyboard.press("Space");
   for (const name of [/^Inputs/, /^Sound/])

@@ -52,7 +52,10 @@ test("vary throws out near copies and says so, and refuses a lock that names not
 test("the studio's sheet fills while the piece plays, and a chosen tile is taken as it showed, with undo", async () => {
   // In this window the live picture has as many pixels as a tile.
   const window = { viewport: { width: 853, height: 480 }, deviceScaleFactor: 2 };
-  const { page, errors } = await studio.open("?piece=weave&side=16&heat.cooling=0.5&opening=grid", window);
+  const { page, errors } = await studio.open(
+    "?piece=weave&side=16&frame.texture=0&heat.cooling=0.5&opening=grid",
+    window,
+  );
   await page.waitForSelector(".dock");
   const tiles = page.locator(".tiles button");
   const pixelsOf = (canvas) =>

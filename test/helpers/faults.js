@@ -72,7 +72,7 @@ export const FAULTS_PLAYLIST = {
     piece: "weave",
     // Only training moves this preset's weights, so a map that is made to collapse stays collapsed.
     preset: "tapestry",
-    set: { side: 16, "heat.cooling": 1, "heat.peak": 0 },
+    set: { side: 16, "frame.texture": 0, "heat.cooling": 1, "heat.peak": 0 },
   })),
 };
 

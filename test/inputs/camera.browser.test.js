@@ -10,7 +10,7 @@ const studio = useStudio({ root: await buildPage("test/fixtures/stage") });
 async function filmed(subject, shot, reader = "rgbaReader") {
   const { page, errors } = await studio.open();
   const frames = await page.evaluate(
-    async ([piece, code, shot, reader]) => {
+    async ([piece, code, { settings, ...shot }, reader]) => {
       const { createFrameDrawer, Film } = window.capture;
       const draw = code && new Function(`return ${code}`)();
       const own = {
@@ -22,7 +22,7 @@ async function filmed(subject, shot, reader = "rgbaReader") {
         draw: (p, _, context) => draw(p.noStroke(), context),
       };
       const run = await (piece
-        ? window.startRun({ piece })
+        ? window.startRun({ piece, ...settings })
         : window.startRun({ piece: "test" }, new Map([["test", own]])));
       const film = new Film(new window.Replay(new window.Composition(run)), shot);
       const camera = createFrameDrawer(film, await window.Surface.create(shot));
@@ -124,7 +124,9 @@ test("supersampling smooths a hard edge, and its tiles meet", async () => {
 const picturePieces = [...sketches].filter(([, sketch]) => sketch.usesSource !== false).map(([id]) => id);
 
 test.each(picturePieces)("%s loops with no seam, no doubled frame and no jump", async (piece) => {
-  const frames = await filmed(piece, { width: 128, height: 72, fps: 24, frames: 30, loop: true });
+  // A loop begins once the map is cool, and a plain sketch draws every frame up to there at its own size.
+  const settings = sketches.get(piece).plain && { "heat.cooling": 2 };
+  const frames = await filmed(piece, { width: 128, height: 72, fps: 24, frames: 30, loop: true, settings });
   const [seam, ...steps] = frames.map((frame, i) => difference(frame, frames.at(i - 1)));
   // A piece whose pace varies may be at its quickest at the seam, so the steps on either side count too.
   const ordinary = Math.max(

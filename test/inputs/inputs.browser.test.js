@@ -18,7 +18,7 @@ import { setSettings } from "../helpers/perform.js";
 import { useStudio } from "../helpers/studio.js";
 import { decodeFrames, meanColor } from "../helpers/video.js";
 
-const LIGHT = "?piece=weave&side=16";
+const LIGHT = "?piece=weave&side=16&frame.texture=0";
 const folder = mkdtempSync(join(tmpdir(), "somscape-test-"));
 afterAll(() => rmSync(folder, { recursive: true }));
 const studio = useStudio({ args: fakeDevices(folder) });

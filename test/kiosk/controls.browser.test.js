@@ -9,7 +9,11 @@ import { RunningShow } from "../helpers/show.js";
 
 test("a caretaker skips, blacks out and restarts a show, and only a person lifts the blackout", async () => {
   const cwd = temporaryFolder();
-  const play = ["weave", "glass"].map((piece) => ({ piece, set: { side: 16 }, duration: "1h" }));
+  const play = ["weave", "glass"].map((piece) => ({
+    piece,
+    set: { side: 16, "frame.texture": 0 },
+    duration: "1h",
+  }));
   writeFileSync(join(cwd, "show.yaml"), stringify({ version: 1, fade: "0.2s", play }));
   const start = async () => {
     const started = await RunningShow.start(["show.yaml"], { cwd, size: "160,100" });

@@ -12,7 +12,7 @@ import { probe } from "../helpers/video.js";
 import { savedRecording } from "../helpers/work.js";
 
 const studio = useStudio();
-const SMALL = "?piece=weave&side=16";
+const SMALL = "?piece=weave&side=16&frame.texture=0";
 const [LEFT, RIGHT] = [
   [180, 60, 70],
   [60, 110, 160],

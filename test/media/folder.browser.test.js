@@ -163,7 +163,7 @@ test("a folder with no pictures is refused", async () => {
 });
 
 test("a folder that is dropped on the studio opens on the wall, with its damaged file named, and another can be chosen", async () => {
-  const { page, context, errors } = await studio.open("?piece=weave&side=16");
+  const { page, context, errors } = await studio.open("?piece=weave&side=16&frame.texture=0");
   await page.waitForSelector(".media", { state: "attached" });
   const session = await context.newCDPSession(page);
   const data = { items: [], files: [join(writeWorks(), "works")], dragOperationsMask: 1 };

@@ -162,7 +162,7 @@ const framesIn = (folder) =>
 
 test("a set of them all, from the bin, renders again as a take and as a timeline, whole or in parts", async () => {
   const { url } = await startServer(env.SOMSCAPE_WORK);
-  const { page, errors } = await studio.open(`${url}?piece=weave&side=16`, LAPTOP);
+  const { page, errors } = await studio.open(`${url}?piece=weave&side=16&frame.texture=0`, LAPTOP);
   page.setDefaultTimeout(60_000);
   const ids = [];
   for (const name of ["photo.png", "dancer.mp4", "works", "rows.csv"]) {

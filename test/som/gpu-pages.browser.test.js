@@ -46,7 +46,7 @@ describe("the studio with WebGPU", () => {
   });
 
   test("loads TypeGPU only when a control moves a piece to the GPU, and a scene keeps the choice and the weights", async () => {
-    const { page, errors } = await studio.open("?side=16", LAPTOP);
+    const { page, errors } = await studio.open("?side=16&frame.texture=0", LAPTOP);
     const gpuScripts = () =>
       page.evaluate(async () => {
         const urls = performance.getEntriesByType("resource").map(({ name }) => name);
@@ -69,7 +69,7 @@ describe("the studio with WebGPU", () => {
     const saved = await saveScene(page);
     expect(saved.scene.values.backend).toBe("gpu");
 
-    const other = await studio.open("?side=16", LAPTOP);
+    const other = await studio.open("?side=16&frame.texture=0", LAPTOP);
     await playsOn(other.page);
     await other.page.keyboard.press("Space");
     await giveFile(other.page, "gpu.scene", saved.bytes);
@@ -101,7 +101,7 @@ describe("the studio with WebGPU", () => {
   });
 
   test("keeps the map of a playing piece, and a later change, through a crash", async () => {
-    const { page, context, work } = await studio.open("?side=16&backend=gpu", {
+    const { page, context, work } = await studio.open("?side=16&frame.texture=0&backend=gpu", {
       viewport: { width: 200, height: 120 },
     });
     await expect.poll(() => autosavesIn(work)[0]?.snapshot, { timeout: 120_000 }).toBeDefined();

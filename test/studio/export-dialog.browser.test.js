@@ -13,7 +13,7 @@ import { filesIn, savedRecording, startServer } from "../helpers/work.js";
 const studio = useStudio();
 
 async function openPaused() {
-  const opened = await studio.open("?side=16", LAPTOP);
+  const opened = await studio.open("?side=16&frame.texture=0", LAPTOP);
   await playsOn(opened.page, 20);
   await opened.page.keyboard.press("Space");
   return opened;
@@ -146,7 +146,7 @@ test("a full disk is reported, and leaves no file", async () => {
 
 test("a recording that loses its server midway is drawn again as a download", async () => {
   const server = await startServer(temporaryFolder());
-  const { page } = await studio.open(`${server.url}?side=16`, LAPTOP);
+  const { page } = await studio.open(`${server.url}?side=16&frame.texture=0`, LAPTOP);
   const { dialog, press } = await openDialog(page, "Record", { seconds: 600 });
   await press("Record");
   await dialog.getByText(/Frame \d+ of/).waitFor();
@@ -215,7 +215,7 @@ test("PNG frames come in a zip, and a GIF plays at the rate that was asked for",
 });
 
 test("an upright photo is offered an upright frame, which the preview shows and a phone has room for", async () => {
-  const { page, errors } = await studio.open("?side=16&source=terrace", {
+  const { page, errors } = await studio.open("?side=16&frame.texture=0&source=terrace", {
     viewport: { width: 360, height: 640 },
   });
   await playsOn(page);

@@ -34,7 +34,9 @@ const colorIn = (locator) =>
 const near = (color) => color.map((level) => expect.closeTo(level, -1.3));
 
 test("typing finds a control wherever it is, and the keys then work it", async () => {
-  const { page, errors } = await openPaused("?piece=weave&side=16&layer.2.piece=thread&layer.2.nodes=500");
+  const { page, errors } = await openPaused(
+    "?piece=weave&side=16&frame.texture=0&layer.2.piece=thread&layer.2.nodes=500",
+  );
   const find = async (words) => {
     await page.keyboard.press("Control+k");
     await page.getByRole("combobox", { name: "Find a control" }).fill(words);
@@ -64,7 +66,7 @@ test("typing finds a control wherever it is, and the keys then work it", async (
 });
 
 test("presets and sources are pictures, and a source is chosen by its own", async () => {
-  const { page, errors } = await openPaused("?piece=weave&side=16");
+  const { page, errors } = await openPaused("?piece=weave&side=16&frame.texture=0");
   await expectSoon(() => colorIn(page.getByRole("button", { name: "Indigo" }))).toSatisfy(
     (color) => color?.[2] > color?.[0],
   );

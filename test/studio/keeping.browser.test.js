@@ -17,7 +17,7 @@ const studio = useStudio();
 
 /** A paused page that has trained on a dropped photo, with a slider moved. */
 async function openWorked() {
-  const opened = await studio.open("?side=24", LAPTOP);
+  const opened = await studio.open("?side=24&frame.texture=0", LAPTOP);
   const { page } = opened;
   await giveFile(page, "photo.jpg", PHOTO);
   await showsFile(page, "photo.jpg");
@@ -40,7 +40,7 @@ test("a reload keeps the picture, the settings and the trained map, byte for byt
   await page.evaluate(() => {
     for (const name of ["step", "step"]) document.querySelector(`[data-action=${name}]`).click();
     setTimeout(() => {
-      history.replaceState(null, "", "?side=24");
+      history.replaceState(null, "", "?side=24&frame.texture=0");
       location.reload();
     });
   });
@@ -67,14 +67,14 @@ test("two tabs each keep their own work, and a different URL wins over the autos
   expect((await saveScene(page)).bytes.equals(mine.bytes)).toBe(true);
 
   const { source } = await queryOf(page);
-  await page.goto(`${studio.url}?side=20&source=${source}`);
+  await page.goto(`${studio.url}?side=20&frame.texture=0&source=${source}`);
   await showsFile(page, "photo.jpg");
   await expectSoon(() => queryOf(page)).toEqual({ piece: "weave", side: "20", source });
 });
 
 test("a saved scene opens in a clean profile with its picture, and undo closes it again", async () => {
   const saved = await saveScene((await openWorked()).page);
-  const { page } = await studio.open("?side=16&seed=8", LAPTOP);
+  const { page } = await studio.open("?side=16&frame.texture=0&seed=8", LAPTOP);
   await playsOn(page);
   await page.keyboard.press("Space");
   const before = await saveScene(page);

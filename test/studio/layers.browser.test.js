@@ -16,7 +16,7 @@ import { useStudio } from "../helpers/studio.js";
 const studio = useStudio();
 
 test("the panel adds, edits, solos, swaps and removes a layer, and undo brings it back", async () => {
-  const { page, errors } = await studio.open("?piece=weave&side=16", LAPTOP);
+  const { page, errors } = await studio.open("?piece=weave&side=16&frame.texture=0", LAPTOP);
   const shows = (wanted) => expectSoon(() => queryOf(page)).toMatchObject(wanted);
   const click = (name) => page.getByRole("button", { name, exact: true }).click();
   await playsOn(page, 1);

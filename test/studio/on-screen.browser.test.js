@@ -12,7 +12,7 @@ import { decodeFrames, meanColor } from "../helpers/video.js";
 import { filesIn, savedRecording } from "../helpers/work.js";
 
 const studio = useStudio();
-const LIGHT = "?piece=weave&side=16&source=fractal&fractal.detail=240";
+const LIGHT = "?piece=weave&side=16&frame.texture=0&source=fractal&fractal.detail=240";
 const KEYS = JSON.stringify({
   master: [
     { at: 0, value: 1 },
@@ -67,7 +67,7 @@ test("a still that is saved while a take is watched shows the take's moment", as
 });
 
 test("a recording of the camera is refused, with what to do instead", async () => {
-  const { page, work } = await studio.open("?side=16&source=live", LAPTOP);
+  const { page, work } = await studio.open("?side=16&frame.texture=0&source=live", LAPTOP);
   await playsOn(page);
   await openDialog(page, "v");
   await field(page, "start").click();

@@ -34,7 +34,7 @@ import { joinSession } from "../helpers/session.js";
 import { useStudio } from "../helpers/studio.js";
 
 const studio = useStudio();
-const LIGHT = "?piece=weave&side=16&source=fractal&fractal.detail=240";
+const LIGHT = "?piece=weave&side=16&frame.texture=0&source=fractal&fractal.detail=240";
 
 const setOutput = (page, values) =>
   setSettings(page, "output", { ...defaultsOf(outputParams), size: "160x90", ...values });

@@ -35,7 +35,7 @@ test("a set played with MIDI, OSC, a microphone and a camera, through a reload o
   const { port } = await relayOsc(studio.served, { port: 0, complain() {} });
   const osc = oscSender(port);
   const { page, context, errors } = await studio.open(
-    "?piece=drape&side=24&source=fractal&fractal.detail=240",
+    "?piece=drape&side=24&frame.texture=0&source=fractal&fractal.detail=240",
     ON_STAGE,
   );
   const shows = (settings) => expect.poll(() => queryOf(page), { timeout: 120_000 }).toMatchObject(settings);

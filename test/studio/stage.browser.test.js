@@ -7,7 +7,7 @@ import { paintPicture } from "../helpers/library.js";
 import { buttonOf, ON_STAGE, openOutput, openPerform, press, takeReaches } from "../helpers/perform.js";
 import { useStudio } from "../helpers/studio.js";
 
-const LIGHT = "?piece=weave&preset=tapestry&side=16&heat.cooling=2";
+const LIGHT = "?piece=weave&preset=tapestry&side=16&frame.texture=0&heat.cooling=2";
 const studio = useStudio({ args: ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"] });
 
 const flat = (color) => paintPicture("flat", 16, 9, () => color).bytes;

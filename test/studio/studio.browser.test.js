@@ -25,7 +25,7 @@ const weave = paramsOf(sketches.get("weave"));
 
 /** Opens a small weave, which is quick to draw without a GPU, and pauses it. */
 async function openPaused(query = "", options = LAPTOP) {
-  const opened = await studio.open(`?side=24${query}`, options);
+  const opened = await studio.open(`?side=24&frame.texture=0${query}`, options);
   await playsOn(opened.page);
   await opened.page.keyboard.press("Space");
   return opened;
@@ -245,7 +245,7 @@ test("the controls fade while the pointer rests, and come back when it moves", a
 
 describe("the piece keeps running", () => {
   test("past files that are no picture and no table, whose names are shown as text", async () => {
-    const { page } = await studio.open("?side=24");
+    const { page } = await studio.open("?side=24&frame.texture=0");
     const name = "<img src=x> notes.jpg";
     await giveFile(page, name, "These are only words.", "paste");
     expect(await page.locator(".problem").textContent()).toContain(name);
@@ -256,7 +256,7 @@ describe("the piece keeps running", () => {
   });
 
   test("past bad settings in the URL, with the good ones applied", async () => {
-    const { page } = await studio.open("?side=24&fold=lots&source=0123456789abcdef&seed=5");
+    const { page } = await studio.open("?side=24&frame.texture=0&fold=lots&source=0123456789abcdef&seed=5");
     await playsOn(page);
     expect(await page.locator(".problem").allTextContents()).toEqual([
       expect.stringMatching(/fold.*"lots"/),
@@ -266,7 +266,7 @@ describe("the piece keeps running", () => {
   });
 
   test("once a drawing that threw is put right", async () => {
-    const { page, errors } = await studio.open("?side=24");
+    const { page, errors } = await studio.open("?side=24&frame.texture=0");
     await playsOn(page);
     await page.evaluate(() => {
       document.querySelector(".stage canvas").getContext("2d").drawImage = () => {

@@ -25,7 +25,7 @@ import { probe } from "../helpers/video.js";
 import { autosavesIn, filesIn, startServer } from "../helpers/work.js";
 
 const studio = useStudio();
-const LIGHT = "?piece=weave&side=16&source=fractal&fractal.detail=240";
+const LIGHT = "?piece=weave&side=16&frame.texture=0&source=fractal&fractal.detail=240";
 /** The panel is open, and little is left to draw. */
 const SMALL = { viewport: { width: 770, height: 490 }, deviceScaleFactor: 0.25 };
 const mirrorOf = (page) => page.locator('.perform:not(.inputs) [data-key="mirror"] input');

@@ -1,8 +1,8 @@
 // A whole `somscape render` beside an older release's, of that release's default scenes:
 //
-//   SOMSCAPE_RELEASE=../somscape-0.1.0 npm run bench -- render [piece…] [seconds=4]
+//   SOMSCAPE_RELEASE=../somscape-0.1.0 npm run bench -- render [piece…] [seconds=4] [rounds=1]
 //
-// The folder holds a built release. The film is 1080p at 30 frames a second, from second 8.
+// The folder holds a built release. The film is 1080p at 30 frames a second, from second 8. The two take turns, and each one's median round counts.
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -14,7 +14,7 @@ import { timeNode } from "../time.js";
 const PIECES = "weave thread veil drape glass palette valley stain tidy alphabet".split(" ");
 const words = process.argv.slice(2);
 const named = PIECES.filter((piece) => words.includes(piece));
-const { seconds = "4" } = Object.fromEntries(words.map((word) => word.split("=")));
+const { seconds = "4", rounds = "1" } = Object.fromEntries(words.map((word) => word.split("=")));
 const judged = Math.floor(15 * seconds);
 
 /** In decibels over red, green and blue, between one frame of a file and a PNG. */
@@ -30,10 +30,15 @@ async function compare(piece, folder) {
     timeNode([resolve(root, "dist/cli.js"), "render", "-q", ...flags.split(" ")], folder);
   await render(process.env.SOMSCAPE_RELEASE, `${piece} --at 0 --size 64x36 -o ${piece}.png`);
   const film = `${piece}.png --at 8 --seconds ${seconds}`;
+  const roots = [process.env.SOMSCAPE_RELEASE, PACKAGE_ROOT];
+  const timed = roots.map(() => []);
+  for (let round = 0; round < Number(rounds); round++)
+    for (const [i, root] of roots.entries())
+      timed[i].push(await render(root, `${film} -o ${piece}-${i}.mp4`));
   const passes = [];
-  for (const root of [process.env.SOMSCAPE_RELEASE, PACKAGE_ROOT]) {
-    const name = `${piece}-${passes.length}`;
-    const times = await render(root, `${film} -o ${name}.mp4`);
+  for (const [i, root] of roots.entries()) {
+    const name = `${piece}-${i}`;
+    const times = timed[i].sort((a, b) => a.wall - b.wall)[timed[i].length >> 1];
     await render(root, `${film} --frames ${judged}:${judged + 1} -o ${name}/%05d.png`);
     const frame = join(folder, name, `${String(judged).padStart(5, "0")}.png`);
     passes.push({ ...times, frame, psnr: psnr(join(folder, `${name}.mp4`), judged, frame) });
