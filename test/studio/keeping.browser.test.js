@@ -69,7 +69,7 @@ test("two tabs each keep their own work, and a different URL wins over the autos
   const { source } = await queryOf(page);
   await page.goto(`${studio.url}?side=20&frame.texture=0&source=${source}`);
   await showsFile(page, "photo.jpg");
-  await expectSoon(() => queryOf(page)).toEqual({ piece: "weave", side: "20", source });
+  await expectSoon(() => queryOf(page)).toEqual({ piece: "weave", side: "20", "frame.texture": "0", source });
 });
 
 test("a saved scene opens in a clean profile with its picture, and undo closes it again", async () => {

@@ -252,7 +252,7 @@ describe("the piece keeps running", () => {
     await giveFile(page, "letter.txt", "Dear all,\nthese are only words.\n");
     await page.locator(".problem", { hasText: "letter.txt" }).waitFor();
     await playsOn(page);
-    expect(await queryOf(page)).toEqual({ piece: "weave", side: "24" });
+    expect(await queryOf(page)).toEqual({ piece: "weave", side: "24", "frame.texture": "0" });
   });
 
   test("past bad settings in the URL, with the good ones applied", async () => {
@@ -262,7 +262,7 @@ describe("the piece keeps running", () => {
       expect.stringMatching(/fold.*"lots"/),
       expect.stringContaining("source=0123456789abcdef"),
     ]);
-    expect(await queryOf(page)).toEqual({ piece: "weave", seed: "5", side: "24" });
+    expect(await queryOf(page)).toEqual({ piece: "weave", seed: "5", side: "24", "frame.texture": "0" });
   });
 
   test("once a drawing that threw is put right", async () => {
