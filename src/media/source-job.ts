@@ -1,8 +1,10 @@
 import { sketches } from "../../sketches/index.ts";
 import { subjectOf } from "../sketch/gaze.ts";
 import type { Values } from "../sketch/params/param.ts";
+import type { PreparedStart } from "../sketch/run/prepared-start.ts";
 import { Run } from "../sketch/run/run.ts";
-import type { Scene } from "../sketch/run/scene.ts";
+import { layerScenes, type Scene } from "../sketch/run/scene.ts";
+import { encodeWorld } from "../sketch/run/world.ts";
 import { Sources } from "../sketch/source/sources.ts";
 import { nameFile, recordResults, type Results } from "../sources/costly.ts";
 import type { Media } from "../sources/media.ts";
@@ -17,8 +19,12 @@ export interface SourceNeed {
   readonly values: Values;
   readonly tick: number;
   readonly terrains: readonly TerrainShape[];
-  /** The scene of a built-in piece that is about to start on it. */
-  readonly start?: Scene;
+}
+
+/** What a change is about to need: its layers' sources, and the setting up of those `layers` of a scene that start again. */
+export interface Needs {
+  readonly sources: readonly SourceNeed[];
+  readonly start?: { readonly scene: Scene; readonly layers: readonly number[] };
 }
 
 /** A font, or a picture with its pixels. */
@@ -28,7 +34,7 @@ export interface SourceFile {
 }
 
 /** A file that was in the last job is only named. */
-export interface SourceJob extends SourceNeed {
+export interface SourceJob extends Needs {
   readonly files: readonly { readonly name: string; readonly file?: SourceFile }[];
 }
 
@@ -41,10 +47,10 @@ export function readSource(sources: Sources, { values, tick, terrains }: SourceN
   return source;
 }
 
-/** The costly results that a job's source needs, and the snapshot of its `start`. */
+/** The costly results that a job's source needs, and the worlds of the layers that start again. */
 export interface JobResults {
   readonly results: Results;
-  readonly snapshot?: Uint8Array;
+  readonly starts?: readonly PreparedStart[];
 }
 
 let kept = new Map<string, SourceFile>();
@@ -56,17 +62,21 @@ export async function doSourceJob(job: SourceJob): Promise<JobResults> {
     nameFile(media.bytes, name);
     if (raster) keepRaster(media, raster);
   }
-  await loadShaperFor(Object.values(job.values));
+  await loadShaperFor(job.sources.flatMap(({ values }) => Object.values(values)));
   const library = new Map([...kept.values()].map(({ media }) => [media.id, media]));
-  let snapshot: Uint8Array | undefined;
+  let starts: PreparedStart[] | undefined;
   const results = recordResults(() => {
     for (const { media, raster } of kept.values()) if (raster) isOpaque(rasterOf(media));
-    subjectOf(readSource(new Sources(library), job));
+    for (const need of job.sources) subjectOf(readSource(new Sources(library), need));
     if (!job.start) return;
-    const run = new Run(job.start, sketches, library);
-    snapshot = run.snapshot();
+    const run = new Run(job.start.scene, sketches, library);
+    const scenes = layerScenes(sketches, job.start.scene);
+    starts = job.start.layers.map((layer) => ({
+      scene: scenes.get(layer)!,
+      snapshot: encodeWorld({ ...(run.layers.get(layer) ?? run).world, layers: undefined }, true),
+    }));
     // Its first step asks for whatever else it makes of the source.
     run.step();
   });
-  return { results, snapshot };
+  return { results, starts };
 }

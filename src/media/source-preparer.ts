@@ -1,8 +1,10 @@
 import { sketches as builtIn } from "../../sketches/index.ts";
+import { followsFirst, splitLayerKey } from "../sketch/params/layers.ts";
 import type { Values } from "../sketch/params/param.ts";
+import type { Plan } from "../sketch/run/plan.ts";
 import type { PreparedStart } from "../sketch/run/prepared-start.ts";
 import type { Run } from "../sketch/run/run.ts";
-import { type Scene, sceneMediaIds, sketchOf } from "../sketch/run/scene.ts";
+import { layerScenes, type Scene, sceneMediaIds } from "../sketch/run/scene.ts";
 import { sequencesIn } from "../sketch/source/clip-time.ts";
 import { MEASURED } from "../sketch/source/densities.ts";
 import { Sources } from "../sketch/source/sources.ts";
@@ -14,6 +16,7 @@ import { rasterOf } from "../sources/picture.ts";
 import { terrainShapesOf } from "../sources/terrain.ts";
 import {
   type JobResults,
+  type Needs,
   readSource,
   type SourceFile,
   type SourceJob,
@@ -34,7 +37,10 @@ const KEYS = [
 ];
 
 /** Whether setting a key may call for costly work on the source. */
-export const changesSource = (key: string): boolean => KEYS.includes(key) || /^(fractal|text)\./.test(key);
+export function changesSource(key: string): boolean {
+  const [, own] = splitLayerKey(key);
+  return KEYS.includes(own) || /^(fractal|text)\./.test(own);
+}
 
 /** A picture goes as a copy of its pixels, which is quicker than decoding it again. Each half takes some milliseconds. */
 async function forWorker(media: Media, pause: () => Promise<void>): Promise<SourceFile> {
@@ -49,12 +55,6 @@ async function forWorker(media: Media, pause: () => Promise<void>): Promise<Sour
 const IDLE_MS = 60_000;
 /** A worker that runs out of memory may never answer, and commands wait behind it. */
 const ANSWER_MS = 5000;
-
-/** The values that a run is about to have, and its new scene if its first layer starts again. */
-export interface NextValues {
-  readonly values: Values;
-  readonly restart?: Scene;
-}
 
 /** Does the costly work of a change of source or piece in a worker, while the piece plays on. It changes no result. */
 export class SourcePreparer {
@@ -72,21 +72,39 @@ export class SourcePreparer {
     this.#sources = new Sources(library);
   }
 
-  /** What the worker would have to do first, if anything. A source that moves is made frame by frame. */
-  needOf(run: Run, { values, restart }: NextValues): SourceNeed | undefined {
-    const moves =
-      FILE_KEYS.some((key) => values[key] === "live") || sequencesIn(this.library, values).length > 0;
-    if (!("source" in values) || moves) return undefined;
-    const need = { values, tick: restart ? 0 : run.tick, terrains: terrainShapesOf(run.moment().source) };
-    if (restart && this.#canStart(run, restart)) return { ...need, start: restart };
+  /** What the worker would have to do before a plan is carried out, if anything. A source that moves is made frame by frame. */
+  needsOf(run: Run, { changes, scene, keeps }: Plan): Needs | undefined {
+    const next = scene ?? { ...run.scene(), values: { ...run.values, ...changes } };
+    const layers = [...layerScenes(run.sketches, next)];
+    const restarts = (layer: number): boolean => keeps !== undefined && !keeps.has(layer);
+    const still = layers.filter(([, { values }]) => "source" in values && !this.#moves(values));
+    const sources = still.map(([layer, { values }]) => {
+      const playing = run.layers.get(layer) ?? run;
+      const [clock, keeper] = followsFirst(next.values, layer) ? [1, run] : [layer, playing];
+      return {
+        values,
+        tick: restarts(clock) ? 0 : keeper.tick,
+        terrains: terrainShapesOf(playing.moment().source),
+      };
+    });
+    const starting = layers.map(([layer]) => layer).filter(restarts);
+    if (starting.length > 0 && still.length === layers.length && this.#canStart(run, next))
+      return { sources, start: { scene: next, layers: starting } };
     // A terrain alone takes less time than the wait would.
-    return wouldWork(() => readSource(this.#sources, { ...need, terrains: [] })) ? need : undefined;
+    const isCostly = (need: SourceNeed): boolean =>
+      wouldWork(() => readSource(this.#sources, { ...need, terrains: [] }));
+    return sources.some(isCostly) ? { sources } : undefined;
+  }
+
+  #moves(values: Values): boolean {
+    return FILE_KEYS.some((key) => values[key] === "live") || sequencesIn(this.library, values).length > 0;
   }
 
   /** The worker has only the built-in pieces, the CPU, and pictures as their pixels. */
   #canStart({ sketches }: Run, scene: Scene): boolean {
-    const sketch = sketchOf(sketches, scene);
-    if (sketch !== builtIn.get(scene.piece) || sketch.plain || scene.values.backend === "gpu") return false;
+    const suits = ({ piece, values }: Scene): boolean =>
+      sketches.get(piece) === builtIn.get(piece) && !sketches.get(piece)!.plain && values.backend !== "gpu";
+    if (![...layerScenes(sketches, scene).values()].every(suits)) return false;
     return !this.#files(sceneMediaIds(builtIn, scene)).some((file) => isClip(file) || collectionOf(file));
   }
 
@@ -95,10 +113,12 @@ export class SourcePreparer {
   }
 
   /** Await each call before making the next. If the worker fails, the page does the work as it needs it. */
-  async prepare(need: SourceNeed): Promise<PreparedStart | undefined> {
+  async prepare(needs: Needs): Promise<readonly PreparedStart[]> {
     clearTimeout(this.#timer);
-    const { values, start } = need;
-    const ids = [...FILE_KEYS.map((key) => values[key]), ...(start ? sceneMediaIds(builtIn, start) : [])];
+    const ids = [
+      ...needs.sources.flatMap(({ values }) => FILE_KEYS.map((key) => values[key])),
+      ...(needs.start ? sceneMediaIds(builtIn, needs.start.scene) : []),
+    ];
     const files = await Promise.all(
       this.#files(ids).map(async (media) => {
         const name = nameFile(media.bytes);
@@ -111,7 +131,7 @@ export class SourcePreparer {
     const worker = (this.#worker ??= new Worker(new URL("./source-worker.ts", import.meta.url), {
       type: "module",
     }));
-    const { results, snapshot } = await new Promise<JobResults>((resolve) => {
+    const { results, starts = [] } = await new Promise<JobResults>((resolve) => {
       worker.onmessage = ({ data }: MessageEvent<JobResults>) => resolve(data);
       const giveUp = (): void => {
         this.#stop();
@@ -119,12 +139,12 @@ export class SourcePreparer {
       };
       worker.onerror = (event) => (event.preventDefault(), giveUp());
       this.#timer = setTimeout(giveUp, ANSWER_MS);
-      worker.postMessage({ ...need, files } satisfies SourceJob, { transfer });
+      worker.postMessage({ ...needs, files } satisfies SourceJob, { transfer });
     });
     supplyResults(results);
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.#stop(), IDLE_MS);
-    return start && snapshot && { scene: start, snapshot };
+    return starts;
   }
 
   #stop(): void {

@@ -5,7 +5,7 @@ self.onmessage = async ({ data }: MessageEvent<SourceJob>) => {
   const done = await doSourceJob(data).catch((): JobResults => ({ results: new Map() }));
   // This thread's caches keep the originals, and the page takes the copies without copying them again.
   const copies = structuredClone(done);
-  const arrays = [...copies.results.values(), copies.snapshot ?? {}].flatMap((result) =>
+  const arrays = [...copies.results.values(), ...(copies.starts ?? [])].flatMap((result) =>
     ArrayBuffer.isView(result) ? [result] : Object.values(result).filter(ArrayBuffer.isView),
   );
   self.postMessage(copies, { transfer: [...new Set(arrays.map(({ buffer }) => buffer))] });

@@ -6,6 +6,7 @@ import { Run } from "../../src/sketch/run/run.ts";
 import { recordResults, supplyResults } from "../../src/sources/costly.ts";
 import { library, paintPicture } from "../helpers/library.js";
 import { startStudio } from "../helpers/player.js";
+import { Composition } from "../../src/composition/composition.ts";
 
 const reader = defineSketch({
   title: "Reader",
@@ -38,7 +39,8 @@ async function start(among = sketches, settings = { piece: "reader" }) {
   vi.stubGlobal(
     "Worker",
     class {
-      postMessage = (job) => jobs.push({ worker: this, job: structuredClone(job) });
+      // The preloader's requests can go unanswered.
+      postMessage = (job) => job.sources && jobs.push({ worker: this, job: structuredClone(job) });
       terminate() {}
     },
   );
@@ -105,6 +107,61 @@ test.each(
   },
 );
 
+test.each([
+  [{ "layer.3.piece": "glass", "layer.3.side": 12 }, "glass"],
+  [{ "layer.2.side": 20 }, "veil"],
+  [{ side: 18 }, "weave"],
+  [{ "layer.2.source": "text", "layer.2.text.words": "Hi" }, "veil"],
+])("the worker prepares %o among layers, and the state is that of a straight run", async (values, piece) => {
+  const settings = { piece: "weave", side: 16, "layer.2.piece": "veil", "layer.2.side": 16 };
+  const { player, handler, asked, answer, loader } = await start(builtIn, settings);
+  const straight = new Composition(new Run(player.run.top(), builtIn, loader.library));
+  while (straight.tick < player.composition.tick) straight.step();
+  const setup = vi.spyOn(builtIn.get(piece), "setup");
+  onTestFinished(() => setup.mockRestore());
+  handler.send({ type: "set", values });
+  await answer(await vi.waitUntil(asked, 30_000));
+  await handler.settled();
+  expect([setup.mock.calls, [...recordResults(() => player.step()).keys()]]).toEqual([[], []]);
+
+  supplyResults(new Map());
+  straight.set(values);
+  straight.step();
+  expect(player.run.hash()).toBe(straight.run.hash());
+});
+
+test.each([true, false])(
+  "a cue lands on its beat, if the worker has answered by then (%s) or not",
+  async (answers) => {
+    const { player, handler, frames, asked, answer, send } = await start(builtIn, {
+      piece: "veil",
+      side: 16,
+    });
+    await send({ type: "play", playing: false }, { type: "store", cue: 1, name: "", seconds: 0 });
+    await frames(30);
+    await send(
+      { type: "set", values: { piece: "lesson", "cue.wait": "beat" } },
+      { type: "play", playing: true },
+    );
+    const setup = vi.spyOn(builtIn.get("veil"), "setup");
+    onTestFinished(() => setup.mockRestore());
+    await send({ type: "set", values: { cue: 1 } });
+    const job = await asked();
+    if (answers) await answer(job);
+    const beat = Math.floor(player.composition.beat);
+    while (Math.floor(player.composition.beat) === beat) {
+      expect(player.run.piece).toBe("lesson");
+      await frames(1);
+    }
+    await handler.settled();
+    expect([player.run.piece, player.run.tick, setup.mock.calls.length]).toEqual([
+      "veil",
+      0,
+      answers ? 0 : 1,
+    ]);
+  },
+);
+
 test("the artist's own piece is set up on the page, even under a built-in one's name", async () => {
   const own = new Map([...builtIn, ["weave", reader]]);
   const { player, handler, asked, answer } = await start(own, { piece: "lesson" });
@@ -119,7 +176,7 @@ test("a drag asks the worker only for where it has got to, and one undo takes it
   for (let i = 1; i <= 20; i++) handler.send({ type: "set", values: { "fractal.x": i / 100 }, gesture: 1 });
   for (const x of [0.01, 0.2]) {
     const waiting = await asked();
-    expect(waiting.job.values["fractal.x"]).toBe(x);
+    expect(waiting.job.sources[0].values["fractal.x"]).toBe(x);
     await answer(waiting);
   }
   await handler.settled();

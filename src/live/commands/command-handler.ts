@@ -8,7 +8,7 @@ import type { MediaLoader } from "../../media/media-loader.ts";
 import { openScene, WithheldFiles } from "../../media/open-scene.ts";
 import type { Values } from "../../sketch/params/param.ts";
 import { fittingValues, paramsOf } from "../../sketch/params/settings.ts";
-import { withPreparedStart } from "../../sketch/run/prepared-start.ts";
+import { withPreparedStarts } from "../../sketch/run/prepared-start.ts";
 import { withoutWorks } from "../../sources/collection.ts";
 import { withoutOriginal } from "../../sources/original.ts";
 import type { Media } from "../../sources/media.ts";
@@ -164,7 +164,10 @@ export class CommandHandler implements Link {
 
   /** Says whether the command may be carried out now. An edit first ends the watching of a take. */
   #begin(command: Command): boolean {
-    if (this.#deferred.keeps(command)) return false;
+    if (this.#deferred.keeps(command)) {
+      if (command.type === "set") this.#sourceWait.prepareEarly(command.values);
+      return false;
+    }
     if (isEdit(command)) this.#takes.stopWatching();
     return true;
   }
@@ -198,8 +201,8 @@ export class CommandHandler implements Link {
 
   async #set(values: Values, command: Command): Promise<void> {
     await this.#editor.load(values);
-    const preparing = this.#sourceWait.wait(values, this.#queue.backlog);
-    withPreparedStart(preparing && (await preparing), () => this.#editor.set(values, command));
+    const starts = await this.#sourceWait.wait(values, this.#queue.backlog);
+    withPreparedStarts(starts, () => this.#editor.set(values, command));
   }
 
   async #travel(direction: "undo" | "redo"): Promise<void> {

@@ -7,11 +7,11 @@ import { fitCues, fitScene } from "../../composition/fit.ts";
 import { resumeScene } from "../../formats/scene/resume.ts";
 import type { SavedScene } from "../../formats/scene/scene-file.ts";
 import type { MediaLoader } from "../../media/media-loader.ts";
-import type { NextValues } from "../../media/source-preparer.ts";
 import type { Composition } from "../../composition/composition.ts";
 import { fullLabelOf } from "../../sketch/params/label.ts";
 import { readValue, type Values } from "../../sketch/params/param.ts";
 import { fittingValues, paramsOf } from "../../sketch/params/settings.ts";
+import type { Plan } from "../../sketch/run/plan.ts";
 import { createScene, pressedKeys, sketchFor } from "../../sketch/run/scene.ts";
 import { type Need, needOf, startCatchUp } from "../player/catch-up.ts";
 import type { Player } from "../player/player.ts";
@@ -108,11 +108,9 @@ export class Editor {
       });
   }
 
-  /** What a change would make of the piece's values. */
-  valuesAfter(asked: Values): NextValues {
-    const { composition, run } = this.player;
-    const { scene, changes, keeps } = composition.plan(this.#settingsFor(asked));
-    return { values: { ...(scene ?? run).values, ...changes }, restart: keeps?.has(1) ? undefined : scene };
+  /** What a change would do to the piece. */
+  plan(asked: Values): Plan {
+    return this.player.composition.plan(this.#settingsFor(asked));
   }
 
   /** Cuts to another composition. */

@@ -1,5 +1,6 @@
-import type { SourceNeed } from "../../media/source-job.ts";
+import type { Needs } from "../../media/source-job.ts";
 import { changesSource, SourcePreparer } from "../../media/source-preparer.ts";
+import { hasUpperLayers } from "../../sketch/params/layers.ts";
 import type { Values } from "../../sketch/params/param.ts";
 import { paramsOf } from "../../sketch/params/settings.ts";
 import type { PreparedStart } from "../../sketch/run/prepared-start.ts";
@@ -26,6 +27,10 @@ export class SourceWait {
   readonly #preparer: SourcePreparer;
   /** The forms that have played in this page. */
   readonly #warmed = new Set<string>();
+  /** The worker does one job at a time. */
+  #last: Promise<unknown> = Promise.resolve();
+  /** What has been set up for a cue that is waiting for the beat. */
+  #early: PreparedStart[] = [];
 
   constructor(
     private readonly player: Player,
@@ -36,28 +41,51 @@ export class SourceWait {
   }
 
   isNeeded(command: Command): boolean {
-    return command.type === "set" && this.#needOf(command.values) !== undefined;
+    return command.type === "set" && !this.#isTimed(command.values) && !!this.#needsOf(command.values);
   }
 
-  /** What to wait for, if anything. `backlog` is how many commands wait behind this one. */
-  wait(settings: Values, backlog: number): Promise<PreparedStart | undefined> | undefined {
-    const need = backlog > MAX_BACKLOG ? undefined : this.#needOf(settings);
-    return need && this.#prepare(need);
-  }
-
-  async #prepare(need: SourceNeed): Promise<PreparedStart | undefined> {
-    const start = await this.#preparer.prepare(need);
-    if (start) await this.#warmUp(start);
+  /** Gives the layers that have been set up, once all is ready. `backlog` is how many commands wait behind this one. */
+  async wait(settings: Values, backlog: number): Promise<readonly PreparedStart[]> {
+    if (this.#isTimed(settings)) return this.#early.splice(0);
+    const needs = backlog > MAX_BACKLOG ? undefined : this.#needsOf(settings);
+    if (!needs) return [];
+    const starts = await this.#prepare(needs);
     await this.player.idle.turn();
-    return start;
+    return starts;
+  }
+
+  /** Makes ready what it can for a cue that is waiting for the beat. */
+  prepareEarly(settings: Values): void {
+    const needs = this.#needsOf(settings);
+    if (needs)
+      this.#prepare(needs).then(
+        (starts) => (this.#early = [...starts]),
+        () => {},
+      );
+  }
+
+  /** A cue that has waited for the beat must land on it, ready or not. */
+  #isTimed(settings: Values): boolean {
+    return "cue" in settings && this.player.composition.globals["cue.wait"] !== "no";
+  }
+
+  #prepare(needs: Needs): Promise<readonly PreparedStart[]> {
+    const preparing = this.#last.then(async () => {
+      const starts = await this.#preparer.prepare(needs);
+      for (const start of starts) await this.#warmUp(start);
+      return starts;
+    });
+    this.#last = preparing.catch(() => {});
+    return preparing;
   }
 
   /** The first step and the first drawing of a piece are slow while its code compiles, so a copy takes them, a frame apart. */
   async #warmUp({ scene, snapshot }: PreparedStart): Promise<void> {
     const { player } = this;
-    const { sketches, library } = player.run;
-    this.#warmed.add(formOf(sketches, player.run));
-    if (this.#warmed.has(formOf(sketches, scene))) return;
+    const { sketches, library, layers } = player.run;
+    for (const run of [player.run, ...layers.values()]) this.#warmed.add(formOf(sketches, run));
+    // A copy of the first layer would set up those over it too.
+    if (this.#warmed.has(formOf(sketches, scene)) || hasUpperLayers(scene.values)) return;
     await player.idle.turn();
     try {
       const run = new Run(scene, sketches, library, snapshot, player.run);
@@ -69,15 +97,13 @@ export class SourceWait {
     }
   }
 
-  #needOf(settings: Values): SourceNeed | undefined {
-    const { playing, suspended, faulted, run, composition } = this.player;
+  #needsOf(settings: Values): Needs | undefined {
+    const { playing, suspended, faulted, run } = this.player;
     const isCostly = (key: string): boolean =>
       changesSource(key) || key === "seed" || paramsOf(run.sketch)[key]?.restart === true;
     if (!playing || suspended || faulted || !Object.keys(settings).some(isCostly)) return undefined;
-    // A cue that has waited for the beat must land on it.
-    if ("cue" in settings && composition.globals["cue.wait"] !== "no") return undefined;
     try {
-      return this.#preparer.needOf(run, this.editor.valuesAfter(settings));
+      return this.#preparer.needsOf(run, this.editor.plan(settings));
     } catch {
       // Settings that are wrong are refused when they are made.
       return undefined;

@@ -40,7 +40,16 @@ const ROWS = {
   "A pan in valley": [[set({ piece: "valley" })], [0.52, 0.46, 0.55].map(pan)],
   "A cue to another piece": [[store(4)], each("cue", [1, 4, 2])],
   "Another piece": [[], each("piece", ["thread", "palette", "alphabet", "tidy", "weave"])],
-  "A fine form, on the CPU": [[], [160, 170, 180].map((fineness) => set({ fine: true, fineness }))],
+  "A cue that waits for the beat": [[set({ "cue.wait": "beat" })], each("cue", [4, 1, 4, 2])],
+  "A layer's piece": [[set({ "cue.wait": "no" })], each("layer.2.piece", ["thread", "veil", "glass"])],
+  "A layer's words": [
+    [set({ "layer.2.source": "text" })],
+    each("layer.2.text.words", ["Over", "Under", "Both"]),
+  ],
+  "A fine form, on the CPU": [
+    [set({ "layer.2.piece": "none" })],
+    [160, 170, 180].map((fineness) => set({ fine: true, fineness })),
+  ],
 };
 
 /**
