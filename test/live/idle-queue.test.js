@@ -22,5 +22,5 @@ test("tasks start in order, one after each frame, and none after a busy one", as
 
 test("tasks still start when no frame comes", async () => {
   const frame = await waitingTasks();
-  expect([await frame(0, 50), await frame(0, 60)]).toEqual(["", "abc"]);
+  expect([await frame(0, 50), await frame(0, 60), await frame(0, 200)]).toEqual(["", "a", "abc"]);
 });

@@ -182,7 +182,10 @@ export class CommandHandler implements Link {
   #carryOutNow(command: Command): void {
     try {
       if (!this.#begin(command)) return;
-      if (command.type === "set") this.#editor.set(command.values, command);
+      if (command.type === "set")
+        withPreparedStarts(this.#sourceWait.takeEarly(command.values), () =>
+          this.#editor.set(command.values, command),
+        );
       // A composition that is not stepping would log every frame at one tick.
       else if (command.type === "frame" && !this.player.suspended && !this.player.replay)
         this.player.composition.frame(command.bytes, command);

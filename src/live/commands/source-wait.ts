@@ -46,7 +46,7 @@ export class SourceWait {
 
   /** Gives the layers that have been set up, once all is ready. `backlog` is how many commands wait behind this one. */
   async wait(settings: Values, backlog: number): Promise<readonly PreparedStart[]> {
-    if (this.#isTimed(settings)) return this.#early.splice(0);
+    if (this.#isTimed(settings)) return this.takeEarly(settings);
     const needs = backlog > MAX_BACKLOG ? undefined : this.#needsOf(settings);
     if (!needs) return [];
     const starts = await this.#prepare(needs);
@@ -62,6 +62,11 @@ export class SourceWait {
         (starts) => (this.#early = [...starts]),
         () => {},
       );
+  }
+
+  /** The layers that `prepareEarly` has set up by now, if these settings go to a cue. */
+  takeEarly(settings: Values): readonly PreparedStart[] {
+    return "cue" in settings ? this.#early.splice(0) : [];
   }
 
   /** A cue that has waited for the beat must land on it, ready or not. */

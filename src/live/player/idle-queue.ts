@@ -1,5 +1,5 @@
-/** A task that no frame has made room for goes ahead after this many milliseconds. */
-const MAX_WAIT_MS = 100;
+/** Tasks go ahead by themselves once no frame has come for this many milliseconds. */
+const NO_FRAME_MS = 100;
 /** A frame that takes this many times as long as the recent ones has no time to spare. */
 const BUSY = 1.6;
 
@@ -8,28 +8,29 @@ const BUSY = 1.6;
  * `requestIdleCallback` would starve them where every frame is slow, and Safari lacks it.
  */
 export class IdleQueue {
-  readonly #waiting = new Set<() => void>();
+  readonly #waiting: (() => void)[] = [];
   /** A running mean of the frames' milliseconds. */
   #usual = 0;
+  #timer: ReturnType<typeof setTimeout> | undefined;
 
   /** Resolves when it is the caller's turn for a few milliseconds of work. */
   turn(): Promise<void> {
-    return new Promise((resolve) => {
-      const start = (): void => {
-        this.#waiting.delete(start);
-        clearTimeout(timer);
-        resolve();
-      };
-      const timer = setTimeout(start, MAX_WAIT_MS);
-      this.#waiting.add(start);
-    });
+    if (this.#waiting.length === 0) this.#startNextIn(NO_FRAME_MS);
+    return new Promise((resolve) => this.#waiting.push(resolve));
   }
 
   /** Call after each frame, with the milliseconds that it took. */
   frame(took: number): void {
-    const [next] = this.#waiting;
-    // In a task of its own, so that the frame reaches the screen first.
-    if (next && took < BUSY * this.#usual + 1) setTimeout(next);
+    // Even with no delay, the timer lets the frame reach the screen first.
+    if (this.#waiting.length > 0) this.#startNextIn(took < BUSY * this.#usual + 1 ? 0 : NO_FRAME_MS);
     this.#usual += 0.2 * (took - this.#usual);
+  }
+
+  #startNextIn(delay: number): void {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => {
+      this.#waiting.shift()?.();
+      if (this.#waiting.length > 0) this.#startNextIn(NO_FRAME_MS);
+    }, delay);
   }
 }
