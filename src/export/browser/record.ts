@@ -7,15 +7,18 @@ export interface WorkOptions {
   readonly signal?: AbortSignal;
   /** Called a few times a second with the share of a seek that is done, or with the number of frames recorded. */
   readonly onProgress?: (done: number) => void;
+  /** The least time between two of those calls. */
+  readonly reportMs?: number;
 }
 
-const REPORT_MS = 100;
-
 /** Reports progress and lets the page handle clicks, but not so often that it costs time. */
-export function throttledProgress({ onProgress }: WorkOptions): (done: number) => Promise<void> {
+export function throttledProgress({
+  onProgress,
+  reportMs = 100,
+}: WorkOptions): (done: number) => Promise<void> {
   let last = performance.now();
   return async (done) => {
-    if (performance.now() - last < REPORT_MS) return;
+    if (performance.now() - last < reportMs) return;
     onProgress?.(done);
     await nextTask();
     last = performance.now();

@@ -1,3 +1,4 @@
+import { bytesToHex } from "@noble/hashes/utils";
 import type { FrameEncoder } from "ccapture.js";
 import { type FrameDrawer, createFrameDrawer } from "../frame-drawer.ts";
 import { FrameSender } from "../frame-sender.ts";
@@ -20,7 +21,6 @@ import { collect } from "../../../media/import/folder/collect.ts";
 import { hashedPart } from "../../../sources/collection.ts";
 import type { FolderFile } from "../../../sources/folder-files.ts";
 import { Sources } from "../../../sketch/source/sources.ts";
-import { hashOf } from "../../../sketch/run/state.ts";
 import { Take } from "../../../formats/take/take.ts";
 import { probeGraphics } from "../../../render/gl/probe.ts";
 import { Surface } from "../../../render/surface.ts";
@@ -48,11 +48,17 @@ const READERS: Readonly<Record<FrameFormat, (shot: Shot) => PixelReader>> = {
   png: () => async (canvas) => new Uint8Array(await (await toPng(canvas)).arrayBuffer()),
 };
 
+/** A report is a request, which costs a few milliseconds. */
+const REPORT_MS = 300;
 /** How much of a large file goes to the command in one request. */
 const WRITE_BYTES = 4 << 20;
 
 const write = async (bytes: Uint8Array, at: number): Promise<void> =>
   void (await post("write", { at }, bytes));
+
+/** The browser's SHA-256 is many times as fast as the one that a tick can call. */
+const digest = async (bytes: Uint8Array): Promise<string> =>
+  bytesToHex(new Uint8Array(await crypto.subtle.digest("SHA-256", bytes as BufferSource)));
 
 const clipProgress: ClipProgress = () => ({
   update: (status, share) => void post("imported", { status, share }),
@@ -81,16 +87,15 @@ export class PageRenderer implements PageApi {
     const pieces = take
       ? Object.keys(catalog.status.versions)
       : needsOf(run.sketches, { scene: run.scene(), globals: composition.globals }).pieces;
+    const files = composition.mediaIds.flatMap((id) => run.library.get(id) ?? []);
     return {
       // The artist's own sketches and files count, so that frames from before and after an edit are never joined.
       identity: JSON.stringify([
         run.scene(),
-        composition.hash(),
-        subject.sound && [hashOf(subject.sound), subject.followBeat],
+        await digest(composition.fingerprint()),
+        subject.sound && [await digest(subject.sound), subject.followBeat],
         pieces.map((id) => catalog.status.versions[id]),
-        composition.mediaIds.map(
-          (id) => run.library.has(id) && hashOf(hashedPart(run.library.get(id)!.bytes)),
-        ),
+        await Promise.all(files.map((file) => digest(hashedPart(file.bytes)))),
         take && [subject.take, [...take.hashes].at(-1)],
       ]),
       stillAt: take
@@ -168,6 +173,7 @@ export class PageRenderer implements PageApi {
     try {
       await record(this.#draw, from, to, encoder, {
         onProgress: (frames) => void post("recorded", { from, frames }),
+        reportMs: REPORT_MS,
       });
       await encoder.save();
       this.#drawn = to;
