@@ -1,6 +1,7 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -82,7 +83,8 @@ export async function startDesktop() {
       process.kill(-child.pid, child === server ? "SIGTERM" : "SIGKILL");
       await once(child, "exit");
     }
-    rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+    // A browser that is ending may still write there, and only this form lists the folder again when it retries.
+    await rm(home, { recursive: true, force: true, maxRetries: 5 });
   });
 
   const { width, height } = DISPLAY;

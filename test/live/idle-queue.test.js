@@ -7,7 +7,7 @@ async function waitingTasks() {
   onTestFinished(() => void vi.useRealTimers());
   const [queue, started] = [new IdleQueue(), []];
   for (let i = 0; i < 30; i++) queue.frame(4);
-  for (const name of "abc") void queue.turn().then(() => started.push(name));
+  for (const name of "bca") void queue.turn({ first: name === "a" }).then(() => started.push(name));
   return async (took, gap = 16) => {
     if (took) queue.frame(took);
     await vi.advanceTimersByTimeAsync(gap);
@@ -15,7 +15,7 @@ async function waitingTasks() {
   };
 }
 
-test("tasks start in order, one after each frame, and none after a busy one", async () => {
+test("tasks start in order but for one that goes first, one after each frame, and none after a busy one", async () => {
   const frame = await waitingTasks();
   expect([await frame(4), await frame(15), await frame(4), await frame(4)]).toEqual(["a", "a", "ab", "abc"]);
 });

@@ -37,7 +37,7 @@ export class SourceWait {
     private readonly editor: Editor,
     library: Library,
   ) {
-    this.#preparer = new SourcePreparer(library, () => player.idle.turn());
+    this.#preparer = new SourcePreparer(library, () => this.#pause());
   }
 
   isNeeded(command: Command): boolean {
@@ -50,7 +50,7 @@ export class SourceWait {
     const needs = backlog > MAX_BACKLOG ? undefined : this.#needsOf(settings);
     if (!needs) return [];
     const starts = await this.#prepare(needs);
-    await this.player.idle.turn();
+    await this.#pause();
     return starts;
   }
 
@@ -74,6 +74,10 @@ export class SourceWait {
     return "cue" in settings && this.player.composition.globals["cue.wait"] !== "no";
   }
 
+  #pause(): Promise<void> {
+    return this.player.idle.turn({ first: true });
+  }
+
   #prepare(needs: Needs): Promise<readonly PreparedStart[]> {
     const preparing = this.#last.then(async () => {
       const starts = await this.#preparer.prepare(needs);
@@ -91,11 +95,11 @@ export class SourceWait {
     for (const run of [player.run, ...layers.values()]) this.#warmed.add(formOf(sketches, run));
     // A copy of the first layer would set up those over it too.
     if (this.#warmed.has(formOf(sketches, scene)) || hasUpperLayers(scene.values)) return;
-    await player.idle.turn();
+    await this.#pause();
     try {
       const run = new Run(scene, sketches, library, snapshot, player.run);
       run.step();
-      await player.idle.turn();
+      await this.#pause();
       await player.drawUnseen(run.moment());
     } catch {
       // A piece that fails here reports its error once it plays.

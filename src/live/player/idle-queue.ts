@@ -13,10 +13,10 @@ export class IdleQueue {
   #usual = 0;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
-  /** Resolves when it is the caller's turn for a few milliseconds of work. */
-  turn(): Promise<void> {
+  /** Resolves when it is the caller's turn for a few milliseconds of work. One that the artist waits for goes `first`. */
+  turn({ first = false } = {}): Promise<void> {
     if (this.#waiting.length === 0) this.#startNextIn(NO_FRAME_MS);
-    return new Promise((resolve) => this.#waiting.push(resolve));
+    return new Promise((resolve) => this.#waiting[first ? "unshift" : "push"](resolve));
   }
 
   /** Call after each frame, with the milliseconds that it took. */

@@ -2,7 +2,7 @@ import type { Player } from "../../live/player/player.ts";
 import type { SharedPlayer } from "./shared-player.ts";
 
 const PIXELS = 640 * 360;
-const GAP_MS = 40;
+const GAP_MS = 25;
 
 /** A small copy of the screen, for another window. */
 export async function previewOf({ screen: { canvas }, idle }: Player): Promise<ImageBitmap> {
