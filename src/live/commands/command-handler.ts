@@ -183,7 +183,7 @@ export class CommandHandler implements Link {
     try {
       if (!this.#begin(command)) return;
       if (command.type === "set")
-        withPreparedStarts(this.#sourceWait.takeEarly(command.values), () =>
+        withPreparedStarts(this.#sourceWait.readyFor(command.values), () =>
           this.#editor.set(command.values, command),
         );
       // A composition that is not stepping would log every frame at one tick.

@@ -4,13 +4,13 @@ import { hasUpperLayers } from "../../sketch/params/layers.ts";
 import type { Values } from "../../sketch/params/param.ts";
 import { paramsOf } from "../../sketch/params/settings.ts";
 import type { PreparedStart } from "../../sketch/run/prepared-start.ts";
+import { Run } from "../../sketch/run/run.ts";
 import type { Scene } from "../../sketch/run/scene.ts";
 import type { Sketches } from "../../sketch/sketch.ts";
 import type { Library } from "../../sources/media.ts";
 import type { Command } from "../link.ts";
 import type { Player } from "../player/player.ts";
 import type { Editor } from "./editor.ts";
-import { Run } from "../../sketch/run/run.ts";
 
 /** With more commands than this in line, the page drops a frame rather than fall further behind. */
 const MAX_BACKLOG = 6;
@@ -29,8 +29,8 @@ export class SourceWait {
   readonly #warmed = new Set<string>();
   /** The worker does one job at a time. */
   #last: Promise<unknown> = Promise.resolve();
-  /** What has been set up for a cue that is waiting for the beat. */
-  #early: PreparedStart[] = [];
+  /** What has been set up for each cue that is waiting for the beat, by its command's settings. */
+  readonly #early = new WeakMap<Values, readonly PreparedStart[]>();
 
   constructor(
     private readonly player: Player,
@@ -46,7 +46,7 @@ export class SourceWait {
 
   /** Gives the layers that have been set up, once all is ready. `backlog` is how many commands wait behind this one. */
   async wait(settings: Values, backlog: number): Promise<readonly PreparedStart[]> {
-    if (this.#isTimed(settings)) return this.takeEarly(settings);
+    if (this.#isTimed(settings)) return this.readyFor(settings);
     const needs = backlog > MAX_BACKLOG ? undefined : this.#needsOf(settings);
     if (!needs) return [];
     const starts = await this.#prepare(needs);
@@ -59,14 +59,14 @@ export class SourceWait {
     const needs = this.#needsOf(settings);
     if (needs)
       this.#prepare(needs).then(
-        (starts) => (this.#early = [...starts]),
+        (starts) => this.#early.set(settings, starts),
         () => {},
       );
   }
 
-  /** The layers that `prepareEarly` has set up by now, if these settings go to a cue. */
-  takeEarly(settings: Values): readonly PreparedStart[] {
-    return "cue" in settings ? this.#early.splice(0) : [];
+  /** The layers that `prepareEarly` has set up by now for these very settings. */
+  readyFor(settings: Values): readonly PreparedStart[] {
+    return this.#early.get(settings) ?? [];
   }
 
   /** A cue that has waited for the beat must land on it, ready or not. */

@@ -11,11 +11,11 @@ import type { Screen } from "../../render/screen.ts";
 import type { DrawOptions, Surface } from "../../render/surface.ts";
 import { gpuInUse } from "../../som/backend.ts";
 import { type CatchUp, isBehind } from "./catch-up.ts";
+import { IdleQueue } from "./idle-queue.ts";
 import { GpuQueue, Pacer } from "./pacer.ts";
 import { ReadAhead } from "../../media/clips/read-ahead.ts";
 import { Preloader } from "../../media/preloader.ts";
 import { canvasSize, Governor } from "./resolution.ts";
-import { IdleQueue } from "./idle-queue.ts";
 
 /** Once a frame's ticks have taken this many milliseconds, the piece slows down rather than freeze the page. */
 const STEP_BUDGET = 24;

@@ -2,8 +2,8 @@ import { bindFramebufferInfo, createTexture, setTextureFromElement } from "twgl.
 import type { WeightGrid, WinnerGrid } from "../../sketch/map-grids.ts";
 import type { Grid } from "../../sketch/painter.ts";
 import { columns } from "../../toolkit/geometry/lattice.ts";
-import { COVER, type Programs } from "./programs.ts";
 import { scratch } from "../../toolkit/scratch.ts";
+import { COVER, type Programs } from "./programs.ts";
 
 export type MapGrid = WeightGrid | WinnerGrid;
 

@@ -2,10 +2,10 @@ import { createTexture, setEmptyTexture, setTextureFromArray, setTextureParamete
 import type { Grid } from "../../sketch/painter.ts";
 import { isPinned } from "../../sources/picture.ts";
 import { type Raster, sharpest } from "../../sources/source.ts";
+import { scratch } from "../../toolkit/scratch.ts";
 import { type MapGrid, numbersOf, sizeOf, Unpacker } from "./map-textures.ts";
 import type { Programs } from "./programs.ts";
 import { TextureCache } from "./texture-cache.ts";
-import { scratch } from "../../toolkit/scratch.ts";
 
 /** Four layers, each with a color and a height texture, and two more layers for a change of source. */
 const KEPT = 12;

@@ -35,15 +35,16 @@ export function keepSaving(
   /** The last save that held the state. */
   let whole: { run: unknown; settings: Values; due: number } | undefined;
   let failing = false;
-  /** How many saves have begun. One that a later one has overtaken is dropped. */
-  let begun = 0;
+  /** The save that is under way. One that a later one has overtaken is dropped. */
+  let current: symbol | undefined;
 
   /** Unless it is `urgent`, each of its three stages waits for a frame with time to spare. */
   async function write(state: boolean, urgent: boolean): Promise<void> {
-    const number = ++begun;
-    const waits = !urgent && player.playing && !document.hidden;
+    // One that overtakes another does not wait, or on a slow machine none might ever finish.
+    const waits = !urgent && !current && player.playing && !document.hidden;
+    const own = (current = Symbol());
     const isOvertaken = (): Promise<boolean> =>
-      player.idle.turn().then(() => number !== begun || handler.away);
+      player.idle.turn().then(() => own !== current || handler.away);
     if (waits && (await isOvertaken())) return;
     const [time, { run, playing }] = [Date.now(), player];
     const { saved, choices, chosenMedia } = handler.work({ state });
@@ -71,6 +72,7 @@ export function keepSaving(
     const contents = later ? undefined : writeSceneFile({ ...saved, media: [] });
 
     if (waits && (await isOvertaken())) return;
+    current = undefined;
     if (contents) {
       writes.push({ path: scenePath(session), contents });
       whole = { run, settings, due: time + clamp(contents.length / BYTES_PER_MS, LEAST_GAP_MS, MOST_GAP_MS) };
