@@ -63,6 +63,8 @@ export type Command = { readonly gesture?: number } &
     | TakeCommand
     /** Stores the look on screen as a cue. */
     | { readonly type: "store"; readonly cue: number; readonly name: string; readonly seconds: number }
+    /** The same as a new cue. The player numbers it, since a panel may not yet know of the last one. */
+    | { readonly type: "store" }
     /** The artist's folder has changed. */
     | { readonly type: "revise"; readonly listing: Listing }
     /** Asks for a picture's pixels, to make a thumbnail of. */

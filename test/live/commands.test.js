@@ -1,4 +1,5 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
+import { CUES, cuesOf } from "../../src/composition/cue.ts";
 import { Run } from "../../src/sketch/run/run.ts";
 import { createScene } from "../../src/sketch/run/scene.ts";
 import { defineSketch, param } from "../../src/index.ts";
@@ -246,4 +247,16 @@ test("the next cue is the next that is stored, however quickly it is asked for, 
   player.composition.flush();
   expect(logged).toEqual([2, 5, 12]);
   expect(seen.problems).toEqual([expect.stringMatching(/^Cue 12 is the last/)]);
+});
+
+test("looks that are stored one straight after another each get a cue of their own, until none is free", async () => {
+  const { player, send, seen } = await startStudio(sketches, {
+    settings: { piece: [...sketches.keys()][0] },
+  });
+  const paces = Array.from({ length: CUES + 1 }, (_, i) => i / 2);
+  await send(...paces.flatMap((pace) => [{ type: "set", values: { pace } }, "store"]));
+  const cues = cuesOf(player.composition.globals);
+  expect(cues.map(({ values }) => values.pace)).toEqual(paces.slice(0, CUES));
+  expect(new Set(cues.map(({ name }) => name)).size).toBe(CUES);
+  expect(seen.problems).toEqual(["All 16 cues are in use. Remove one first."]);
 });

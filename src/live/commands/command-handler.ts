@@ -23,6 +23,7 @@ import { type Choices, chosenMediaIds, NO_CHOICES, updateChoices } from "./choic
 import { Deferred } from "./deferred.ts";
 import { BRUSH_UP, captureAtRest, Editor } from "./editor.ts";
 import { type Changes, History } from "./history.ts";
+import { newCue } from "./new-cue.ts";
 import { pointerSettings } from "./pointer.ts";
 import { isEdit, isStreamed, Queue } from "./queue.ts";
 import { remediesFor } from "./remedies.ts";
@@ -226,9 +227,10 @@ export class CommandHandler implements Link {
           .catch((error: unknown) => this.#reporter.problem(messageOf(error), remediesFor(error, command)));
       case "store": {
         const { look, run: shown } = player.onScreen;
-        const cue = writeCue(loader.sketches, { ...shown.scene(), values: look }, command);
+        const slot = "cue" in command ? command : newCue(player.composition.globals, shown, loader.entries());
+        const cue = writeCue(loader.sketches, { ...shown.scene(), values: look }, slot);
         for (const file of this.capture({ state: false }).media) loader.library.set(file.id, file);
-        return this.#set({ [`cue.${command.cue}`]: cue }, command);
+        return this.#set({ [`cue.${slot.cue}`]: cue }, command);
       }
       case "peek": {
         const bytes = loader.library.get(command.id)?.bytes;

@@ -1,16 +1,13 @@
 import { type Cue, CUES, MAX_CROSSFADE, readCue } from "../../composition/cue.ts";
 import { clamp } from "../../math/scalar.ts";
-import { findSketch } from "../../sketch/sketch.ts";
 import { button, element, iconButton, onSingleClick } from "../dom.ts";
 import { icon } from "../icons.ts";
 import { onState, type PlayerState } from "../../live/link.ts";
 import { moveFocus } from "./focus.ts";
 import type { PerformContext } from "./context.ts";
 
-const SECONDS = 4;
-
 /** The bank of cues: a row for each one that is stored, and a button that stores another. */
-export function createCues({ link, sketches }: PerformContext): HTMLElement {
+export function createCues({ link }: PerformContext): HTMLElement {
   let state: PlayerState;
   const textOf = (number: number): string => String(state.globals[`cue.${number}`]);
   const put = (number: number, text: string): void =>
@@ -62,17 +59,7 @@ export function createCues({ link, sketches }: PerformContext): HTMLElement {
   }
 
   const rows = Array.from({ length: CUES }, (_, i) => createRow(i + 1));
-  const firstEmpty = (): number => rows.findIndex((_, i) => !textOf(i + 1)) + 1;
-  const store = (): void => {
-    const { title } = findSketch(sketches, state.piece);
-    const source =
-      state.media.find(({ id }) => id === state.values.source)?.name.replace(/\.\w+$/, "") ??
-      state.values.source;
-    const plain = (source ? `${title}, ${source}` : title).slice(0, 56);
-    const taken = rows.map((_, i) => textOf(i + 1) && readCue(textOf(i + 1)).name);
-    const name = [plain, ...rows.map((_, i) => `${plain} ${i + 2}`)].find((each) => !taken.includes(each))!;
-    link.send({ type: "store", cue: firstEmpty(), name, seconds: SECONDS });
-  };
+  const store = (): void => link.send({ type: "store" });
   const add = button(onSingleClick(store), { class: "worded wide" }, icon("store"), "Store this look");
   const next = button(
     () => link.send({ type: "set", values: { cue: "next" } }),
@@ -84,7 +71,7 @@ export function createCues({ link, sketches }: PerformContext): HTMLElement {
     state = reported;
     for (const { show } of rows) show();
     next.disabled = !rows.slice(state.cue ?? 0).some(({ row }) => !row.hidden);
-    add.disabled = firstEmpty() === 0;
+    add.disabled = rows.every((_, i) => textOf(i + 1));
   });
   return element(
     "div",
