@@ -33,6 +33,8 @@ const schema = z.object({
   across: z.int().check(z.positive()),
   /** The files that could not be read. */
   damaged: z.array(z.string()),
+  /** The folder's CSV file, if it names none of the pictures. */
+  unmatched: z.optional(z.string()),
 });
 
 /** The pictures of a folder, with their thumbnails. */
@@ -52,10 +54,19 @@ export function thumbnailCrop({ across }: Collection, index: number): Bounds {
 }
 
 /** Says which files of a folder were left out, if any were. */
-export function describeDamage(name: string, { damaged }: Collection, most = Infinity): string | undefined {
-  if (damaged.length === 0) return undefined;
+export function describeDamage(
+  name: string,
+  { damaged, unmatched }: Collection,
+  most = Infinity,
+): string | undefined {
   const more = damaged.length > most ? `, and ${damaged.length - most} more` : "";
-  return `Left out of "${name}", as damaged, too large or blank: ${damaged.slice(0, most).join(", ")}${more}.`;
+  const notes = [
+    damaged.length > 0 &&
+      `Left out of "${name}", as damaged, too large or blank: ${damaged.slice(0, most).join(", ")}${more}.`,
+    unmatched &&
+      `"${unmatched}" was not used, since no column of it has the file names of the pictures in "${name}".`,
+  ];
+  return notes.filter(Boolean).join(" ") || undefined;
 }
 
 /** What follows a collection's works: their checksum, and then the contact sheet's pixels. */

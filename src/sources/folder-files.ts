@@ -8,7 +8,8 @@ export interface FolderFile {
   readonly modified: number;
 }
 
-const PICTURE = /\.(jpe?g|png|webp|avif|gif|bmp|tiff?|hei[cf]|svg)$/i;
+export const isPicture = (path: string): boolean =>
+  /\.(jpe?g|png|webp|avif|gif|bmp|tiff?|hei[cf]|svg)$/i.test(path);
 export const isCsv = ({ path }: Pick<FolderFile, "path">): boolean => /^[^/]+\.csv$/i.test(path);
 
 const shownIn = <File extends Pick<FolderFile, "path">>(all: readonly File[]): File[] =>
@@ -16,7 +17,7 @@ const shownIn = <File extends Pick<FolderFile, "path">>(all: readonly File[]): F
 
 /** A folder's pictures in order of path. Hidden files are passed over. */
 export const picturesIn = <File extends Pick<FolderFile, "path">>(all: readonly File[]): File[] =>
-  shownIn(all).filter(({ path }) => PICTURE.test(path));
+  shownIn(all).filter(({ path }) => isPicture(path));
 
 /** A folder's pictures, and the first CSV file at its top. */
 export function chooseFiles<File extends Pick<FolderFile, "path">>(

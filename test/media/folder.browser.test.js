@@ -75,6 +75,19 @@ test("--source takes a folder: each picture shows once, a damaged one is named, 
   expect([readdirSync(cache).length, statSync(file).mtimeMs]).toEqual([1, made]);
 });
 
+test("a mistake in a folder's CSV file is named, and a file about something else is passed over", async () => {
+  const cwd = writeWorks();
+  const check = (csv) => {
+    writeFileSync(join(cwd, "works/list.csv"), csv);
+    return somscape("show wall --source works --check".split(" "), { cwd });
+  };
+  const doubtful = await check("file,made\nred.png,03/04/1890\n");
+  expect(doubtful.code).toBe(1);
+  expect(doubtful.stderr).toMatch(/"list\.csv".*"03\/04\/1890" in column 2 \(made\)/);
+  const other = await check("day,visitors\nMonday,12\n");
+  expect([other.code, other.stderr]).toEqual([0, expect.stringContaining('"list.csv" was not used')]);
+});
+
 test("sift over a wall of a folder is the same in a print, its scene, a loop, a farm's part and a site", async () => {
   const cwd = writeWorks();
   writeFileSync(join(cwd, "pale.png"), paintPicture("pale", 32, 32, (x) => [255, 240 + (x % 16), 255]).bytes);

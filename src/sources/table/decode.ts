@@ -22,6 +22,6 @@ export function decode(file: Uint8Array | string, encoding = "utf-8"): string {
     const word = quote(/\w*[^\t-~][^,;\t-\r"]*|$/.exec(legacyHookDecode(start, other))![0]);
     return word.includes("\ufffd") ? [] : { label: `${word} (${other})`, values: { encoding: other } };
   });
-  const message = `Line ${line} is not ${encoding.toUpperCase()} text. Save it as "CSV UTF-8", or choose how it is spelled.`;
+  const message = `Line ${line} is not ${encoding.toUpperCase()} text. Save it as "CSV UTF-8".`;
   throw new Question(message, answers);
 }

@@ -1,8 +1,10 @@
-import { legacyHookDecode } from "@exodus/bytes/encoding-browser.js";
+import { messageOf } from "../../../math/message.ts";
 import { clamp } from "../../../math/scalar.ts";
 import { type FolderFile, isCsv } from "../../../sources/folder-files.ts";
+import { checkTableSize } from "../../../sources/table/table.ts";
 import { checkFileSize } from "../limits.ts";
 import { drawSvg } from "../svg.ts";
+import { type FolderEntry, readColumns } from "./columns.ts";
 import { packCollection } from "./pack.ts";
 import type { ThumbnailJob, Thumbnails } from "./thumbnail-worker.ts";
 
@@ -92,6 +94,16 @@ export async function closeUpOf(file: ReadableFile, long: number): Promise<Blob 
   return made ? new Blob([made.closeUp]) : undefined;
 }
 
+async function readEntries(csv: ReadableFile, paths: readonly string[]): Promise<FolderEntry[] | undefined> {
+  try {
+    checkTableSize("bytes", csv.size);
+    return readColumns(new Uint8Array(await (await csv.read()).arrayBuffer()), paths);
+  } catch (error) {
+    // With no `cause`, since a folder has no settings that could answer a table's question.
+    throw new Error(`Cannot use "${csv.path}". ${messageOf(error)}`);
+  }
+}
+
 /** Reads a folder's files into one collection file. `onProgress` hears how many pictures are done. */
 export async function collect(
   name: string,
@@ -100,10 +112,17 @@ export async function collect(
   signal?: AbortSignal,
 ): Promise<Uint8Array<ArrayBuffer>> {
   const pictures = files.filter((file) => !isCsv(file));
+  const csv = files.find(isCsv);
+  // This comes first, so that a mistake in it is reported at once.
+  const entries =
+    csv &&
+    (await readEntries(
+      csv,
+      pictures.map(({ path }) => path),
+    ));
   const made = await thumbnailsOf(pictures, sizesFor(pictures.length), onProgress, signal);
-  const good = pictures.flatMap(({ path }, i) => (made[i] ? [{ path, ...made[i] }] : []));
+  const good = pictures.flatMap(({ path }, i) => (made[i] ? [{ path, ...entries?.[i], ...made[i] }] : []));
   if (good.length === 0) throw new Error(`Cannot use "${name}": none of its pictures can be read.`);
-  const csv = await (await files.find(isCsv)?.read())?.arrayBuffer();
   const damaged = pictures.filter((_, i) => !made[i]).map(({ path }) => path);
-  return packCollection(good, csv && legacyHookDecode(new Uint8Array(csv)), damaged, release);
+  return packCollection(good, { damaged, ...(csv && !entries && { unmatched: csv.path }) }, release);
 }

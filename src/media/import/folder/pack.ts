@@ -6,7 +6,7 @@ import { strToU8 } from "fflate";
 import { bigEndian } from "../../../math/numbers.ts";
 import { AFTER_HEADER } from "../../../sources/private-chunk.ts";
 import { type Collection, COLLECTION_CHUNK } from "../../../sources/collection.ts";
-import { readColumns } from "./columns.ts";
+import type { FolderEntry } from "./columns.ts";
 import type { Thumbnails } from "./thumbnail-worker.ts";
 
 const SHEET_SIDE = 1200;
@@ -15,8 +15,8 @@ const BATCH = 200;
 /** In MessagePack, the first byte of an array whose length follows in 32 bits. */
 const LONG_ARRAY = 0xdd;
 
-/** The thumbnails of a picture, with its path in its folder. */
-export type NamedThumbnails = Thumbnails & { readonly path: string };
+/** The thumbnails of a picture, with its path in its folder and what the folder's CSV file says of it. */
+export type NamedThumbnails = Thumbnails & Partial<FolderEntry> & { readonly path: string };
 
 type OnUsed = (bytes: ArrayBufferView) => void;
 
@@ -56,8 +56,7 @@ function drawSheets(pictures: readonly Thumbnails[], across: number, onUsed: OnU
 /** A collection file. `onUsed` is given each thumbnail and close-up once it has been copied, and may free it. */
 export async function packCollection(
   pictures: readonly NamedThumbnails[],
-  csv = "",
-  damaged: string[] = [],
+  leftOut: Pick<Collection, "damaged" | "unmatched"> = { damaged: [] },
   onUsed: OnUsed = () => {},
 ): Promise<Uint8Array<ArrayBuffer>> {
   const across = Math.ceil(Math.sqrt(pictures.length));
@@ -65,24 +64,20 @@ export async function packCollection(
   const [atlas, png] = await Promise.all(
     sheets.map(async (file) => new Uint8Array(await file.arrayBuffer())),
   );
-  const entries = readColumns(
-    csv,
-    pictures.map(({ path }) => path),
-  );
   const encoder = new Encoder();
-  const encodeWork = ({ path, aspect, miniature, closeUp }: NamedThumbnails, i: number): Uint8Array => {
-    const { caption = path.replace(/^.*\/|\.\w+$/g, ""), columns } = entries[i];
+  const encodeWork = ({ path, aspect, miniature, closeUp, ...entry }: NamedThumbnails): Uint8Array => {
+    const { caption = path.replace(/^.*\/|\.\w+$/g, ""), columns = [] } = entry;
     const work: Collection["works"][number] = { caption, aspect, miniature, closeUp, columns };
     return encoder.encodeSharedRef(work);
   };
-  const empty: Collection = { across, damaged, atlas, works: [] };
+  const empty: Collection = { across, ...leftOut, atlas, works: [] };
   // The last byte stands for the empty array, whose place the works take.
   const head = concatBytes(
     encode(empty).subarray(0, -1),
     Uint8Array.of(LONG_ARRAY),
     bigEndian(pictures.length),
   );
-  const length = pictures.reduce((sum, each, i) => sum + encodeWork(each, i).length, head.length);
+  const length = pictures.reduce((sum, each) => sum + encodeWork(each).length, head.length);
 
   // A chunk has a length, a type and a checksum, of four bytes each.
   const file = new Uint8Array(png.length + length + 12);
@@ -96,7 +91,7 @@ export async function packCollection(
   append(strToU8(COLLECTION_CHUNK));
   append(head);
   for (const [i, picture] of pictures.entries()) {
-    append(encodeWork(picture, i));
+    append(encodeWork(picture));
     onUsed(picture.closeUp);
     if (i % BATCH === 0) await nextTask();
   }
