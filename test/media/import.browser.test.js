@@ -35,6 +35,19 @@ function pixelAt({ width, height, rgba }, across, down) {
   return [...rgba.subarray(at, at + 4)];
 }
 
+/** A file as it is decoded for a folder or numbered frames, which need it only `long` pixels long. */
+const decodedFor = (page, contents, long) =>
+  page.evaluate(
+    async ([bytes, least]) => {
+      const bitmap = await window.bitmapOfFile(Uint8Array.from(bytes), least);
+      const { width, height } = bitmap;
+      const context = new OffscreenCanvas(width, height).getContext("2d");
+      context.drawImage(bitmap, 0, 0);
+      return { width, height, rgba: context.getImageData(0, 0, width, height).data };
+    },
+    [[...contents], long],
+  );
+
 /** Which of the four colors each quarter shows, in reading order; -1 for none of them. */
 function quartersOf(picture) {
   return [0, 1, 2, 3].map((i) => {
@@ -65,11 +78,12 @@ test("a HEIC in Display P3 is converted to sRGB", async () => {
 
 test.each(["camera.jpg", "adobe-rgb.tif"])("%s is converted from Adobe RGB", async (name) => {
   const { page } = await studio.open();
-  const picture = await imported(page, name, fixture(name));
+  const inFolder = [await decodedFor(page, fixture(name), 64), await decodedFor(page, fixture(name), 16)];
   // By the matrices of CSS Color 4, (200, 30, 60) in Adobe RGB is (233, 24, 58) in sRGB.
-  [233, 24, 58].forEach((level, i) =>
-    expect(Math.abs(pixelAt(picture, 0.25, 0.25)[i] - level)).toBeLessThan(5),
-  );
+  for (const picture of [await imported(page, name, fixture(name)), ...inFolder])
+    [233, 24, 58].forEach((level, i) =>
+      expect(Math.abs(pixelAt(picture, 0.25, 0.25)[i] - level)).toBeLessThan(5),
+    );
 });
 
 test("a faxed TIFF is black and white, and an elevation model spans its own heights", async () => {
@@ -95,7 +109,7 @@ test("a PNG that says sRGB by its gamma keeps its levels, and one in linear ligh
   expect(Math.abs((await withGamma(100000))[1] - 128)).toBeLessThan(2);
 });
 
-test("a JPEG stands upright in all eight EXIF orientations", async () => {
+test("a JPEG stands upright in all eight EXIF orientations, also when it is decoded smaller", async () => {
   const { page } = await studio.open();
   const shown = ["0123", "1032", "3210", "2301", "0213", "2031", "3120", "1302"];
   for (const [i, quarters] of shown.entries()) {
@@ -104,12 +118,10 @@ test("a JPEG stands upright in all eight EXIF orientations", async () => {
       "hex",
     );
     const jpeg = fixture("baseline.jpg");
-    const picture = await imported(
-      page,
-      "a.jpg",
-      Buffer.concat([jpeg.subarray(0, 2), exif, jpeg.subarray(2)]),
-    );
+    const file = Buffer.concat([jpeg.subarray(0, 2), exif, jpeg.subarray(2)]);
+    const [picture, small] = [await imported(page, "a.jpg", file), await decodedFor(page, file, 10)];
     expect([picture.width, quartersOf(picture).join("")]).toEqual([i < 4 ? 64 : 48, quarters]);
+    expect([small.width, quartersOf(small).join("")]).toEqual([i < 4 ? 16 : 12, quarters]);
   }
 });
 

@@ -38,12 +38,13 @@ export function shrink(
   height: number,
 ): OffscreenCanvasRenderingContext2D {
   // Firefox reads only four pixels for each that it draws, so a long way down is taken by halves.
-  let picture = whole;
-  while (picture.width > 2 * width || picture.height > 2 * height) {
-    const half = (side: number, least: number): number => clamp(Math.ceil(side / 2), least, MAX_CANVAS);
-    picture = scale(picture, half(picture.width, width), half(picture.height, height), "low").canvas;
-  }
-  return scale(picture, width, height, "high");
+  if (whole.width <= 2 * width && whole.height <= 2 * height) return scale(whole, width, height, "high");
+  const half = (side: number, least: number): number => clamp(Math.ceil(side / 2), least, MAX_CANVAS);
+  const { canvas } = scale(whole, half(whole.width, width), half(whole.height, height), "low");
+  const small = shrink(canvas, width, height);
+  // This frees its pixels at once.
+  canvas.width = 0;
+  return small;
 }
 
 /** A picture scaled down to at most this many pixels long, in sRGB. */
@@ -128,14 +129,53 @@ async function decoderFor(type: string, onFullSize?: OnFullSize): Promise<Decode
 const isTiff = (bytes: Uint8Array): boolean =>
   /^(?:II[*+]\0|MM\0[*+])/.test(String.fromCharCode(...bytes.subarray(0, 4)));
 
-/** Decodes a picture file upright. One that the browser reads by itself skips the working PNG, which is slow. */
-export async function bitmapOfFile(file: Blob): Promise<ImageBitmap> {
-  const bytes = new Uint8Array(await file.arrayBuffer());
+/**
+ * Decodes a JPEG at a half, a quarter or an eighth of its size, if that is still `long` pixels long. An eighth takes
+ * a third of the time, and little memory. Safari has no decoder for it.
+ */
+async function decodeSmaller(
+  data: Uint8Array<ArrayBuffer>,
+  { width, height, orientation = 1 }: ReturnType<typeof imageSize>,
+  long: number,
+): Promise<ImageBitmap | undefined> {
+  const divisor = [8, 4, 2].find((each) => Math.max(width, height) >= each * long);
+  if (!divisor || !globalThis.ImageDecoder) return undefined;
+  // From 5 up, the picture is stored on its side.
+  const upright = orientation > 4 ? [height, width] : [width, height];
+  const [desiredWidth, desiredHeight] = upright.map((side) => Math.ceil(side / divisor));
+  const decoder = new ImageDecoder({
+    data,
+    type: "image/jpeg",
+    desiredWidth,
+    desiredHeight,
+    transfer: [data.buffer],
+  });
+  try {
+    const { image } = await decoder.decode();
+    return await createImageBitmap(image).finally(() => image.close());
+  } finally {
+    decoder.close();
+  }
+}
+
+/**
+ * Decodes a picture file upright and in sRGB, for a use that needs it only `long` pixels long. One that the browser reads
+ * by itself skips the working PNG, which is slow. It may detach the buffer.
+ */
+export async function bitmapOfFile(bytes: Uint8Array<ArrayBuffer>, long: number): Promise<ImageBitmap> {
   const header = isTiff(bytes) ? undefined : headerOf(bytes);
   if (!header || !BROWSER_TYPES.includes(header.type ?? ""))
-    return createImageBitmap(new Blob([(await workingPngOfFile(file)) as Uint8Array<ArrayBuffer>]));
+    return createImageBitmap(
+      new Blob([(await workingPngOfFile(new Blob([bytes]))) as Uint8Array<ArrayBuffer>]),
+    );
   checkPixels(header.width, header.height);
-  return createImageBitmap(file);
+  if (header.type !== "jpg") return createImageBitmap(new Blob([bytes]));
+  const space = await cameraSpace(bytes);
+  const bitmap = (await decodeSmaller(bytes, header, long)) ?? (await createImageBitmap(new Blob([bytes])));
+  if (!space) return bitmap;
+  const { canvas } = inSrgb(bitmap, long, space);
+  bitmap.close();
+  return canvas.transferToImageBitmap();
 }
 
 /** Decodes a picture file upright, whatever its EXIF orientation and color space, into a working PNG. */

@@ -1,5 +1,5 @@
 // A large folder of photos, opened and opened again: `npm run bench -- folders [count] [in-command | in-studio]`.
-// The studio is given it by a drop, or with `dialog` through the file dialog.
+// The studio is given it by a drop, or with `dialog` through the file dialog. With `large` the photos have 12 megapixels.
 // Memory is the peak of Node and all the browser's processes, with shared pages counted once. Linux only.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -20,9 +20,10 @@ const DISTINCT = 100;
 const cwd = mkdtempSync(join(tmpdir(), "somscape-bench-"));
 process.env.SOMSCAPE_WORK = join(cwd, "work");
 
-/** Crops of a bundled photo at 640x480, each linked under many names. */
+/** Crops of a bundled photo at 640x480 or with grain at 4032x3024, each linked under many names. */
 function makePhotos() {
-  const crops = "crop=iw/2:ih/2:mod(n*37\\,iw/2):mod(n*53\\,ih/2),scale=640:480";
+  const size = words.includes("large") ? "4032:3024,noise=alls=8:allf=t" : "640:480";
+  const crops = `crop=iw/2:ih/2:mod(n*37\\,iw/2):mod(n*53\\,ih/2),scale=${size}`;
   const input = ["-v", "error", "-loop", "1", "-i", join(PACKAGE_ROOT, "media/terrace.png")];
   execFileSync(
     needProgram(FFMPEG, "Timing"),
@@ -71,7 +72,7 @@ async function inStudio(context, server) {
   const system = await context.browser().newBrowserCDPSession();
   const { processInfo } = await system.send("SystemInfo.getProcessInfo");
   const pids = [server.pid, processInfo.find(({ type }) => type === "browser").id];
-  context.setDefaultTimeout(900_000);
+  context.setDefaultTimeout(1_800_000);
   await context.addInitScript(noteTimes);
   let [page] = context.pages();
 

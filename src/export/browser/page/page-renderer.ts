@@ -191,9 +191,7 @@ export class PageRenderer implements PageApi {
   }
 
   async collect(name: string, files: readonly FolderFile[]): Promise<void> {
-    const read = async (index: number): Promise<Blob> =>
-      new Blob([await (await post("listed", { index })).arrayBuffer()]);
-    const readable = files.map((file, index) => ({ ...file, read: () => read(index) }));
+    const readable = files.map((file, index) => ({ ...file, read: () => post("listed", { index }) }));
     const file = await collect(name, readable, (done, total) => {
       if (done % 10 === 0) void post("collected", { done, total });
     });

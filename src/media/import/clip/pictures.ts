@@ -2,6 +2,7 @@
 
 import { causeOf } from "../../../math/message.ts";
 import { CUT_SHORT, overLimit } from "../../../sources/clip-limits.ts";
+import { CLIP_SIDE } from "../../../sources/clip.ts";
 import { type FootageFile, SEQUENCE_RATE } from "../../../sources/footage.ts";
 import { bitmapOfFile, shrink } from "../decode.ts";
 import { checkFileSize, Unsupported } from "../limits.ts";
@@ -45,7 +46,7 @@ export async function openGif({ size, read }: FootageFile): Promise<Decoded | un
 
 async function bitmapOf({ size, read }: FootageFile): Promise<ImageBitmap> {
   checkFileSize(size, "picture");
-  return bitmapOfFile(new Blob([(await read(0, size)) as BlobPart]));
+  return bitmapOfFile((await read(0, size)) as Uint8Array<ArrayBuffer>, CLIP_SIDE);
 }
 
 /** The mean difference in level between two pictures, which is infinite unless they are of one size. */

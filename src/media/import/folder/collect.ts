@@ -16,14 +16,14 @@ const [MANY, SMALL_ATLAS_SIDE] = [5000, 3200];
 const CLOSE_UP_PIXELS = 400e6;
 /** And they share about this many bytes, however busy the pictures are. */
 const CLOSE_UP_BYTES = 75e6;
-/** Each holds a whole decoded photo, so more would take too much memory. */
+/** Each may hold a whole decoded photo, so more would take too much memory. */
 const MOST_WORKERS = 4;
-/** A worker is replaced after this many pictures, which frees the canvases and decoded images that it has kept. */
-const WORKER_LIFE = 50;
+/** A worker is replaced after this many pictures or bytes, which frees the files and images that it has kept. */
+const WORKER_LIFE = { pictures: 50, bytes: 40e6 };
 
 /** A file of a folder that can be read when its turn comes. */
 export interface ReadableFile extends Pick<FolderFile, "path" | "size"> {
-  read(): Promise<Blob>;
+  read(): Promise<Pick<Blob, "arrayBuffer">>;
 }
 
 type OnProgress = (done: number, total: number) => void;
@@ -32,10 +32,11 @@ type OnProgress = (done: number, total: number) => void;
 const release = ({ buffer }: ArrayBufferView): void =>
   void (buffer as { transfer?(length: number): unknown }).transfer?.(0);
 
-async function pictureOf(file: ReadableFile): Promise<Blob | ImageBitmap> {
+async function pictureOf(file: ReadableFile): Promise<ArrayBuffer | ImageBitmap> {
   const isDrawing = /\.svg$/i.test(file.path);
   checkFileSize(file.size, isDrawing ? "drawing" : "picture");
-  return isDrawing ? drawSvg(new File([await file.read()], file.path)) : file.read();
+  const bytes = await (await file.read()).arrayBuffer();
+  return isDrawing ? drawSvg(new File([bytes], file.path)) : bytes;
 }
 
 /** The sizes that suit a collection of this many pictures. */
@@ -63,14 +64,19 @@ export async function thumbnailsOf(
       worker.onerror = () => reject(new Error("The picture decoder did not start. Try again."));
     });
     failed.catch(() => {});
-    for (let life = WORKER_LIFE; life > 0 && next < files.length; life--) {
+    for (
+      let { pictures, bytes } = WORKER_LIFE;
+      pictures > 0 && bytes > 0 && next < files.length;
+      pictures--
+    ) {
       signal?.throwIfAborted();
       const index = next++;
+      bytes -= files[index].size;
       const picture = await pictureOf(files[index]).catch(() => null);
       const made = new Promise<Thumbnails | null>((resolve) => {
         worker.onmessage = ({ data }: MessageEvent<Thumbnails | null>) => resolve(data);
         if (!picture) resolve(null);
-        else worker.postMessage({ picture, ...sizes }, picture instanceof Blob ? [] : [picture]);
+        else worker.postMessage({ picture, ...sizes }, [picture]);
       });
       all[index] = await Promise.race([made, failed]);
       onProgress?.(++done, files.length);

@@ -4,7 +4,7 @@ import { bitmapOfFile, shrink } from "../decode.ts";
 
 /** A picture file, or a drawing that the page has rasterized, and the sizes to make of it. */
 export interface ThumbnailJob {
-  readonly picture: Blob | ImageBitmap;
+  readonly picture: ArrayBuffer | ImageBitmap;
   readonly thumbnailSide: number;
   readonly closeUpSide: number;
   /** A close-up that takes more bytes than this is made smaller. */
@@ -51,7 +51,10 @@ async function work({
   closeUpSide,
   closeUpBytes,
 }: ThumbnailJob): Promise<Thumbnails> {
-  const bitmap = picture instanceof Blob ? await bitmapOfFile(picture) : picture;
+  const bitmap =
+    picture instanceof ArrayBuffer
+      ? await bitmapOfFile(new Uint8Array(picture), Math.max(closeUpSide, thumbnailSide))
+      : picture;
   const { width, height } = pixelSize(bitmap, Math.min(closeUpSide, Math.max(bitmap.width, bitmap.height)));
   const small = shrink(bitmap, width, height).canvas;
   bitmap.close();
@@ -69,12 +72,15 @@ async function work({
     );
     jpeg = await shrink(closeUp, less.width, less.height).canvas.convertToBlob(options);
   }
-  return {
+  const made = {
     aspect: closeUp.width / closeUp.height,
     miniature: new Uint8Array(pixelsOf(shrink(thumbnail.canvas, MINIATURE, MINIATURE)).data),
     thumbnail: pixelsOf(thumbnail).data,
     closeUp: new Uint8Array(await jpeg.arrayBuffer()),
   };
+  // This frees their pixels at once.
+  for (const canvas of [small, closeUp, bare.canvas, thumbnail.canvas]) canvas.width = 0;
+  return made;
 }
 
 self.onmessage = ({ data }: MessageEvent<ThumbnailJob>) =>
