@@ -65,6 +65,8 @@ export type Command = { readonly gesture?: number } &
     | { readonly type: "store"; readonly cue: number; readonly name: string; readonly seconds: number }
     /** The same as a new cue. The player numbers it, since a panel may not yet know of the last one. */
     | { readonly type: "store" }
+    /** Puts a picture in the bin, or takes it out. A whole list from a panel could undo a change that it has not yet heard of. */
+    | { readonly type: "bin"; readonly id: string; readonly kept: boolean; readonly media?: readonly Media[] }
     /** The artist's folder has changed. */
     | { readonly type: "revise"; readonly listing: Listing }
     /** Asks for a picture's pixels, to make a thumbnail of. */

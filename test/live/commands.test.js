@@ -1,9 +1,10 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { CUES, cuesOf } from "../../src/composition/cue.ts";
+import { binOf } from "../../src/composition/globals.ts";
 import { Run } from "../../src/sketch/run/run.ts";
 import { createScene } from "../../src/sketch/run/scene.ts";
 import { defineSketch, param } from "../../src/index.ts";
-import { library } from "../helpers/library.js";
+import { library, paintPicture } from "../helpers/library.js";
 import { startStudio } from "../helpers/player.js";
 
 const counter = {
@@ -259,4 +260,21 @@ test("looks that are stored one straight after another each get a cue of their o
   expect(cues.map(({ values }) => values.pace)).toEqual(paces.slice(0, CUES));
   expect(new Set(cues.map(({ name }) => name)).size).toBe(CUES);
   expect(seen.problems).toEqual(["All 16 cues are in use. Remove one first."]);
+});
+
+test("changes to the bin that are sent one straight after another are all kept, and are undone in turn", async () => {
+  const { player, send, seen } = await startStudio(sketches, {
+    settings: { piece: [...sketches.keys()][0] },
+  });
+  const pictures = [10, 90, 200].map((red) => paintPicture(`red-${red}`, 4, 4, () => [red, 0, 0]));
+  const [a, b, c] = pictures.map(({ id }) => id);
+  const bin = () => binOf(player.composition.globals["bin.pictures"]);
+  await send(
+    ...[...pictures, pictures[0]].map((each) => ({ type: "bin", id: each.id, kept: true, media: [each] })),
+  );
+  expect(bin()).toEqual([a, b, c]);
+  await send(...[a, c].map((id) => ({ type: "bin", id, kept: false })));
+  expect(bin()).toEqual([b]);
+  await send("undo");
+  expect([bin(), seen.problems]).toEqual([[b, c], []]);
 });

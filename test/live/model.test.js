@@ -314,6 +314,11 @@ const ACTIONS = {
       (key === "source" && session.composition.run.piece === "page") ||
       session.set({ [key]: pictures[i].id }, [pictures[i]]),
   ],
+  bin: [
+    fc.tuple(fc.integer({ min: 1, max: pictures.length - 1 }), fc.boolean()),
+    (session, [i, kept]) =>
+      session.edit([{ type: "bin", id: pictures[i].id, kept, media: kept ? [pictures[i]] : [] }]),
+  ],
   stroke: [
     fc.nat(3),
     async (session, frames) => {

@@ -1,4 +1,5 @@
 import { writeCue } from "../../composition/cue.ts";
+import { binOf } from "../../composition/globals.ts";
 import type { CaptureOptions } from "../../formats/scene/capture.ts";
 import type { SavedScene } from "../../formats/scene/scene-file.ts";
 import { isWithheld } from "../../formats/scene/withheld.ts";
@@ -231,6 +232,17 @@ export class CommandHandler implements Link {
         const cue = writeCue(loader.sketches, { ...shown.scene(), values: look }, slot);
         for (const file of this.capture({ state: false }).media) loader.library.set(file.id, file);
         return this.#set({ [`cue.${slot.cue}`]: cue }, command);
+      }
+      case "bin": {
+        const { id, kept, media, gesture } = command;
+        const ids = new Set(binOf(player.composition.globals["bin.pictures"])).add(id);
+        if (!kept) ids.delete(id);
+        return this.#carryOut({
+          type: "set",
+          values: { "bin.pictures": [...ids].join(" ") },
+          media,
+          gesture,
+        });
       }
       case "peek": {
         const bytes = loader.library.get(command.id)?.bytes;

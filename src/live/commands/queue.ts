@@ -20,7 +20,7 @@ export function isStreamed(command: Command): boolean {
 
 /** Whether a command changes the live piece. A blackout does not: it only covers whatever is on screen. */
 export function isEdit(command: Command): boolean {
-  if (command.type !== "set") return ["restart", "open", "undo", "redo"].includes(command.type);
+  if (command.type !== "set") return ["restart", "open", "undo", "redo", "bin"].includes(command.type);
   return !isStreamed(command) && Object.keys(command.values).some((key) => key !== "blackout");
 }
 
@@ -83,8 +83,9 @@ export class Queue {
     // Any other control passes only where the order makes no difference.
     const isOwn = (key: string): boolean => Object.hasOwn(params, key) && !params[key].restart;
     const isFree = (key: string): boolean => isOwn(key) && params[key].kind !== "media";
-    const isApart = (key: string): boolean => !keys.includes(key) && (isOwn(key) || key === "bin.pictures");
-    const isAside = (other?: Command): boolean => other?.type === "peek" || !!keysOf(other)?.every(isApart);
+    const isApart = (key: string): boolean => !keys.includes(key) && isOwn(key);
+    const isAside = (other?: Command): boolean =>
+      other?.type === "peek" || other?.type === "bin" || !!keysOf(other)?.every(isApart);
     return keys.every(isFree) && this.#waiting.every(isAside);
   }
 

@@ -16,8 +16,6 @@ export function createBin({ link, messages, sourcePictures }: PerformContext): H
   let state: PlayerState;
   let shown: string | undefined;
   const ids = (): string[] => binOf(state.globals["bin.pictures"]);
-  const put = (list: readonly string[], media?: readonly Media[], gesture?: number): void =>
-    link.send({ type: "set", values: { "bin.pictures": list.join(" ") }, media, gesture });
 
   async function read(file: File): Promise<Media | undefined> {
     const done = messages.note(`Reading ${file.name}…`);
@@ -36,11 +34,10 @@ export function createBin({ link, messages, sourcePictures }: PerformContext): H
   /** Each picture appears as it is read, in the order given, and one undo takes them all out. */
   async function addFiles(files: readonly File[]): Promise<void> {
     const [added, gesture] = [[] as string[], newGesture()];
-    const contents = (): string[] => [...new Set([...ids(), ...added])];
     const reads: Promise<Media | undefined>[] = [];
     for (const i of files.keys()) {
       // A file that is unreadable, or already in the bin, takes no room, so that is known only as each is read.
-      if (contents().length >= BIN_SIZE)
+      if (new Set([...ids(), ...added]).size >= BIN_SIZE)
         return messages.problem(
           `The bin holds ${BIN_SIZE} pictures, so ${files.length - i} of these are left out. Remove some to make room.`,
         );
@@ -48,7 +45,7 @@ export function createBin({ link, messages, sourcePictures }: PerformContext): H
       const picture = await reads[i];
       if (!picture) continue;
       added.push(picture.id);
-      put(contents(), [picture], gesture);
+      link.send({ type: "bin", id: picture.id, kept: true, media: [picture], gesture });
     }
   }
 
@@ -64,7 +61,7 @@ export function createBin({ link, messages, sourcePictures }: PerformContext): H
         element("span", {}, String(i + 1)),
       ),
       iconButton("close", `Remove ${name} from the bin`, () => {
-        put(ids().filter((other) => other !== id));
+        link.send({ type: "bin", id, kept: false });
         moveFocus(tile, choose);
       }),
     );
@@ -75,7 +72,7 @@ export function createBin({ link, messages, sourcePictures }: PerformContext): H
   const tiles = element("ol");
   const choose = button(() => input.click(), { class: "worded wide" }, icon("plus"), "Add pictures");
   const keep = button(
-    () => put([...ids(), String(state.values.source)]),
+    () => link.send({ type: "bin", id: String(state.values.source), kept: true }),
     { class: "worded wide" },
     "Add the source",
   );
