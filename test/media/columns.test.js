@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
-import { readColumns } from "../../src/media/import/folder/columns.ts";
+import { readColumns as readBytes } from "../../src/media/import/folder/columns.ts";
+
+const readColumns = (file, paths) => readBytes(Buffer.from(file), paths);
 
 test("a CSV file's rows are matched by file name, and its numbers and dates are standardized", () => {
   const csv =
@@ -82,6 +84,6 @@ test("pictures of one name in two folders each take their own row", () => {
 });
 
 test("a file that names no picture gives nothing", () => {
-  expect(readColumns("day,visitors\nMonday,12\n", PATHS)).toBeUndefined();
+  expect(readColumns(Buffer.from("day,café\nMonday,12\n", "latin1"), PATHS)).toBeUndefined();
   expect(readColumns("", PATHS)).toBeUndefined();
 });

@@ -1,5 +1,6 @@
 // Reads the CSV file of a folder: a caption and numbers for each picture.
 
+import { legacyHookDecode } from "@exodus/bytes/encoding-browser.js";
 import { Random } from "../../../math/random.ts";
 import { type CellKind, isNumeric, numberOf, textOf } from "../../../sources/table/cells.ts";
 import { decode } from "../../../sources/table/decode.ts";
@@ -46,10 +47,11 @@ function isMostlyNumbers(tallies: Tallies): boolean {
 }
 
 /** Each picture's caption and numbers, or nothing if the file names none of the pictures. */
-export function readColumns(file: Uint8Array | string, paths: readonly string[]): FolderEntry[] | undefined {
-  const text = decode(file);
-  const found = matchRows(text, paths);
+export function readColumns(file: Uint8Array, paths: readonly string[]): FolderEntry[] | undefined {
+  const found = matchRows(decode(legacyHookDecode(file)), paths);
   if (!found) return undefined;
+  // Only now is another encoding refused, so that a file about something else stops nothing.
+  const text = decode(file);
   const { separator, layout, key, lines } = found;
   const { columns: tallies } = survey(text, separator, layout);
   const captions = layout.names.findIndex((name) => /^(caption|title)$/i.test(name));
