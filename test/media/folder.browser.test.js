@@ -198,6 +198,26 @@ test("a folder that is dropped on the studio opens on the wall, with its damaged
   expect(errors).toEqual([]);
 });
 
+test("a folder can be canceled while its CSV file is read, and chosen again", async () => {
+  const folder = join(writeWorks(), "works");
+  const { page, context, errors } = await studio.open("?piece=wall&details=24", LAPTOP);
+  // This reader never answers.
+  await context.route(/columns-worker/, (route) => route.fulfill({ contentType: "text/javascript" }), {
+    times: 1,
+  });
+  const starting = page.waitForEvent("worker", (worker) => worker.url().includes("columns"));
+  await chooseFolder(page, folder);
+  const ended = (await starting).waitForEvent("close");
+  await page.locator(".task").getByRole("button", { name: "Cancel" }).click();
+  await ended;
+  await page.locator(".task").waitFor({ state: "detached" });
+  expect([(await queryOf(page)).source, await page.locator(".problem").count()]).toEqual([undefined, 0]);
+
+  await chooseFolder(page, folder);
+  await showsFile(page, "works");
+  expect(errors).toEqual([]);
+});
+
 test("the studio reads a large folder once and stores it once, and reads it again if any one file has changed", async () => {
   const cwd = temporaryFolder();
   const path = (name) => join(cwd, "photos", `${name}.png`);

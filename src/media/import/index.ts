@@ -9,9 +9,10 @@ import { fontOf, unreadableFont } from "../../sources/text/font.ts";
 import { isFont, withoutWoff2 } from "../../sources/text/sfnt.ts";
 import { loadShaper } from "../../sources/text/shaper.ts";
 import { bytesOf, checkFileSize } from "./limits.ts";
+import { askOnce } from "./one-job.ts";
 import { drawSvg } from "./svg.ts";
 import { workbookAsCsv } from "./workbook.ts";
-import type { ImportJob, Reply, WorkingPicture } from "./worker.ts";
+import type { ImportJob, WorkingPicture } from "./worker.ts";
 
 /** How the names of tables end. The reader says what to do with the last three. */
 export const TABLES = ".csv .tsv .tab .txt .dat .data .lrn .vec .xlsx .xlsm .xls .ods .numbers".split(" ");
@@ -23,16 +24,9 @@ export const ACCEPTS = {
 };
 const MAX_TABLE_BYTES = 16 * 1024 * 1024;
 
-/** Each job has a worker of its own, whose end gives back all the memory that a large picture took. */
 function inWorker(job: ImportJob): Promise<WorkingPicture> {
   const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
-  return new Promise<WorkingPicture>((resolve, reject) => {
-    worker.onmessage = ({ data }: MessageEvent<Reply>) =>
-      "reason" in data ? reject(new Error(data.reason)) : resolve(data);
-    worker.onerror = () =>
-      reject(new Error("the picture decoder did not start. Reload the page and try again"));
-    worker.postMessage(job);
-  }).finally(() => worker.terminate());
+  return askOnce(worker, "the picture decoder", job);
 }
 
 async function importFont(file: File): Promise<Media> {

@@ -5,12 +5,12 @@ import { readWorkingPng } from "../../sources/picture.ts";
 import type { Raster } from "../../sources/source.ts";
 import { workingPngOf, workingPngOfFile } from "./decode.ts";
 import { fullSizeOf, withOriginal } from "./full-size.ts";
+import { answerWith } from "./one-job.ts";
 
 /** A user's file, with its pixels if it is a drawing that the page has rasterized, or a working PNG. */
 export type ImportJob = { file: Blob; bitmap?: ImageBitmap } | { stored: Uint8Array };
 /** A working PNG and the pixels that it holds. The id is empty for a stored one, which has its own. */
 export type WorkingPicture = { id: string; bytes: Uint8Array; raster: Raster; digest?: string };
-export type Reply = WorkingPicture | { reason: string };
 
 async function work(job: ImportJob): Promise<WorkingPicture> {
   if ("stored" in job) return { id: "", bytes: job.stored, raster: readWorkingPng(job.stored) };
@@ -30,8 +30,4 @@ async function work(job: ImportJob): Promise<WorkingPicture> {
   };
 }
 
-self.onmessage = ({ data }: MessageEvent<ImportJob>) =>
-  work(data).then(
-    (reply) => self.postMessage(reply, { transfer: [reply.raster.rgba.buffer, reply.raster.heights.buffer] }),
-    (error: Error) => self.postMessage({ reason: error.message } satisfies Reply),
-  );
+answerWith(work, ({ raster }) => [raster.rgba.buffer, raster.heights.buffer]);

@@ -1,10 +1,12 @@
-import { messageOf } from "../../../math/message.ts";
+import { causeOf } from "../../../math/message.ts";
 import { clamp } from "../../../math/scalar.ts";
 import { type FolderFile, isCsv } from "../../../sources/folder-files.ts";
 import { checkTableSize } from "../../../sources/table/table.ts";
 import { checkFileSize } from "../limits.ts";
+import { askOnce } from "../one-job.ts";
 import { drawSvg } from "../svg.ts";
-import { type FolderEntry, readColumns } from "./columns.ts";
+import type { ColumnsJob } from "./columns-worker.ts";
+import type { FolderEntry } from "./columns.ts";
 import { packCollection } from "./pack.ts";
 import type { ThumbnailJob, Thumbnails } from "./thumbnail-worker.ts";
 
@@ -100,13 +102,21 @@ export async function closeUpOf(file: ReadableFile, long: number): Promise<Blob 
   return made ? new Blob([made.closeUp]) : undefined;
 }
 
-async function readEntries(csv: ReadableFile, paths: readonly string[]): Promise<FolderEntry[] | undefined> {
+/** In a worker, since a file of embeddings takes seconds to read. */
+async function readEntries(
+  csv: ReadableFile,
+  paths: readonly string[],
+  signal?: AbortSignal,
+): Promise<FolderEntry[] | undefined> {
   try {
     checkTableSize("bytes", csv.size);
-    return readColumns(new Uint8Array(await (await csv.read()).arrayBuffer()), paths);
+    const job: ColumnsJob = { csv: await (await csv.read()).arrayBuffer(), paths };
+    const worker = new Worker(new URL("./columns-worker.ts", import.meta.url), { type: "module" });
+    return await askOnce(worker, "Its reader", job, signal);
   } catch (error) {
+    signal?.throwIfAborted();
     // With no `cause`, since a folder has no settings that could answer a table's question.
-    throw new Error(`Cannot use "${csv.path}". ${messageOf(error)}`);
+    throw new Error(`Cannot use "${csv.path}". ${causeOf(error)}.`);
   }
 }
 
@@ -119,16 +129,13 @@ export async function collect(
 ): Promise<Uint8Array<ArrayBuffer>> {
   const pictures = files.filter((file) => !isCsv(file));
   const csv = files.find(isCsv);
+  const paths = pictures.map(({ path }) => path);
+  onProgress(0, paths.length);
   // This comes first, so that a mistake in it is reported at once.
-  const entries =
-    csv &&
-    (await readEntries(
-      csv,
-      pictures.map(({ path }) => path),
-    ));
+  const entries = csv && (await readEntries(csv, paths, signal));
   const made = await thumbnailsOf(pictures, sizesFor(pictures.length), onProgress, signal);
   const good = pictures.flatMap(({ path }, i) => (made[i] ? [{ path, ...entries?.[i], ...made[i] }] : []));
   if (good.length === 0) throw new Error(`Cannot use "${name}": none of its pictures can be read.`);
-  const damaged = pictures.filter((_, i) => !made[i]).map(({ path }) => path);
+  const damaged = paths.filter((_, i) => !made[i]);
   return packCollection(good, { damaged, ...(csv && !entries && { unmatched: csv.path }) }, release);
 }
