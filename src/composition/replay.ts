@@ -13,6 +13,8 @@ export interface Score {
   apply(composition: Composition): void;
   /** This score, aligned with a film whose first frame is at this tick. */
   filmedFrom?(tick: number): Score;
+  /** The tick that a film shows at a time, which is counted in ticks too. Without this, they are equal. */
+  tickAt?(time: number): number;
   /** A snapshot to restore on reaching this tick, because it holds GPU weights that a replay cannot repeat. */
   weightsAt?(tick: number): Uint8Array | undefined;
   /** Throws if a composition that has just stepped is not in the state that it should be. */

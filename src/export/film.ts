@@ -82,19 +82,19 @@ export class Film {
     const choose = shot.loop && run.tick === 0;
     const at = shot.at ?? (choose ? loopStart(run, shot) : 0);
     this.#start = composition.tick + ticksOf(at);
-    this.#opens = choose && shot.at === undefined ? 0 : this.#tick(shot.frames) / TICK_RATE;
     this.#origin = {
       snapshot: composition.snapshot(),
       composition,
       score: score?.filmedFrom?.(this.#start) ?? score,
     };
+    this.#opens = choose && shot.at === undefined ? 0 : this.#tick(shot.frames) / TICK_RATE;
     this.#trailSeconds = Number(run.values["finish.trails"]) / Number(run.values["time.speed"]);
     this.#main = this.#fork(this.#origin.snapshot);
   }
 
   /** The composition's tick at the first frame. */
   get start(): number {
-    return this.#start;
+    return this.#tick(0);
   }
 
   /** What is being filmed, as far as it has been played. */
@@ -174,7 +174,8 @@ export class Film {
   }
 
   #tick(frame: number): number {
-    return this.#start + (frame * TICK_RATE) / this.shot.fps;
+    const time = this.#start + (frame * TICK_RATE) / this.shot.fps;
+    return this.#origin.score?.tickAt?.(time) ?? time;
   }
 
   /** How far a loop has come back from the end of its stretch, from 0 to 1. */

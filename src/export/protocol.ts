@@ -22,8 +22,8 @@ export interface RenderSubject {
    */
   readonly standIns?: Readonly<Record<string, string>>;
   readonly sceneFile?: { readonly name: string; readonly bytes: Uint8Array };
-  /** A take, in place of all the rest. The page fetches it a part at a time. */
-  readonly take?: { readonly name: string; readonly size: number };
+  /** A take, in place of all the rest. The page fetches it a part at a time. With a soundtrack it goes by the clock. */
+  readonly take?: { readonly name: string; readonly size: number; readonly byTheClock: boolean };
   /** Go on from the scene's saved moment, instead of playing it from the top. */
   readonly carryOn: boolean;
   /** The features of a soundtrack, which the piece hears from the first frame on. */

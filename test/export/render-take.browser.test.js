@@ -45,6 +45,31 @@ test("a take renders whole, with its crossfades, master and blackout", async () 
   expect(colorsIn(path("frames"))).toEqual([RED, RED, mixed, BLUE, half, [0, 0, 0]].map(near));
 });
 
+test("with the room's sound, a take is as long as the performance was, and slows down where that did", async () => {
+  const { path, render } = workshop();
+  const moves = {
+    40: (_, writer) => (writer.delay += 120),
+    70: (composition) => composition.set({ background: "blue" }),
+  };
+  writeFileSync(path("set.take"), await record(150, moves));
+  execFileSync(needProgram(FFMPEG, "Testing"), [
+    "-v",
+    "error",
+    "-f",
+    "lavfi",
+    "-i",
+    "sine=d=5",
+    path("a.wav"),
+  ]);
+  async function reds(flags, name) {
+    await render(`set.take --size 32x16 --fps 2 --codec hap ${flags}-o ${name}`);
+    return decodeFrames(path(name)).map(([red]) => Number(red > 100));
+  }
+  expect(await reds("", "silent.mov")).toEqual([1, 1, 1, 0, 0]);
+  expect(await reds("--audio a.wav --jobs 2 ", "room.mov")).toEqual([1, 1, 1, 1, 1, 1, 1, 0, 0]);
+  expect(await reds("--audio a.wav --at 3 ", "end.mov")).toEqual([1, 0, 0]);
+});
+
 const flashesIn = (folder) => mostFlashes(colorsIn(folder).map(([red], i) => [(i * 1000) / 30, red / 255]));
 
 test("a take's strobe is limited, to the same frames however it is shared out", async () => {

@@ -15,7 +15,8 @@ class DecodingWorker {
     // With no results from the source's worker, the page does the work.
     if (files) queueMicrotask(() => this.onmessage({ data: { results: new Map() } }));
     // The preloader only gets pictures ready early, so its requests can go unanswered.
-    if (stored) queueMicrotask(() => this.onmessage({ data: { raster: readWorkingPng(stored) } }));
+    if (stored)
+      queueMicrotask(() => this.onmessage({ data: { result: { raster: readWorkingPng(stored) } } }));
   }
   terminate() {}
 }

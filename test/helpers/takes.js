@@ -7,7 +7,7 @@ export async function recordTake(composition, ticks, moves = {}, work = 0) {
   const writer = new TakeWriter(composition);
   const parts = [];
   for (let tick = 0; tick < ticks; tick++) {
-    await moves[tick]?.(composition);
+    await moves[tick]?.(composition, writer);
     composition.step();
     writer.stepped(work);
     await writer.settled();

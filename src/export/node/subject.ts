@@ -31,7 +31,12 @@ export async function readSubject(
   take?: TakeFile,
   piece?: string,
 ): Promise<RenderSubject> {
-  if (take) return { settings: {}, carryOn: false, take: { name: take.name, size: take.size } };
+  if (take)
+    return {
+      settings: {},
+      carryOn: false,
+      take: { name: take.name, size: take.size, byTheClock: !!options.audio },
+    };
   const settings = readSettings(options);
   const standIns: Record<string, string> = {};
   for (const [key, path] of Object.entries(settings)) {

@@ -29,8 +29,7 @@ export async function fitToTake(file: TakeFile, options: RenderOptions): Promise
     throw new Error(
       "Jobs do not carry a take. Copy it to each machine, render --frames there, and join the parts.",
     );
-  const { start, end } = await Take.open(file);
-  const length = (end - start) / TICK_RATE;
+  const { seconds: length } = await Take.open(file, !!options.audio);
   const { at = 0, seconds } = options;
   if (at + (seconds ?? 0) > length + 1 / TICK_RATE) {
     throw new Error(`${file.name} is only ${length.toFixed(2)} seconds long. Lower --at or --seconds.`);

@@ -14,7 +14,7 @@ export const START: Uint8Array = concatBytes(SIGNATURE, Uint8Array.of(VERSION));
 export const headSize = (version = VERSION): number => (version < 2 ? 9 : 17);
 
 /** A kind's index in this list is its number in the file. `weights` is a snapshot that a replay must restore. */
-const KINDS = [undefined, "media", "snapshot", "events", "hash", "reached", "weights"] as const;
+const KINDS = [undefined, "media", "snapshot", "events", "hash", "reached", "weights", "delay"] as const;
 export type RecordKind = NonNullable<(typeof KINDS)[number]>;
 
 export interface Head {

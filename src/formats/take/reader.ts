@@ -4,6 +4,7 @@ import type { LogEvent } from "../../composition/log.ts";
 import { TICK_RATE } from "../../sketch/clock.ts";
 import { kindSchema, valueSchema } from "../../sketch/params/value-schema.ts";
 import type { Media } from "../../sources/media.ts";
+import { DELAY_SPAN, Delays, LEAST_DELAY } from "./delays.ts";
 import { type Head, headSize, isTake, matchesHead, readHead, recordsIn, START, VERSION } from "./format.ts";
 
 /** A file that is read a part at a time. */
@@ -40,6 +41,7 @@ const SCHEMAS = {
   }),
   events: z.array(z.tuple([z.string(), z.union([valueSchema, bytes, z.record(z.string(), valueSchema)])])),
   hash: z.string(),
+  delay: z.int().check(z.gte(LEAST_DELAY)),
 };
 
 /** An index of a take's records. It holds the media and the hashes, and reads the rest when asked. */
@@ -48,6 +50,7 @@ export class TakeReader {
   /** The state's hash after each of these ticks. */
   readonly hashes = new Map<number, string>();
   readonly segments: Segment[] = [];
+  readonly delays = new Delays();
   version = VERSION;
   /** The last tick. */
   end = 0;
@@ -107,6 +110,12 @@ export class TakeReader {
     }
   }
 
+  #addDelay(head: Head, body: Uint8Array): void {
+    const last = this.delays.last ?? this.segments[0]?.head.tick ?? Infinity;
+    if (head.tick < last + DELAY_SPAN) this.refuseDamage(`at tick ${head.tick}`);
+    this.delays.add(head.tick, this.#parse("delay", head, body));
+  }
+
   /** A power cut can leave zeros where the last bytes should be. */
   async #sizeWithoutZeros(): Promise<number> {
     for (let to = this.file.size; ; to -= LEAST_READ) {
@@ -147,6 +156,7 @@ export class TakeReader {
         this.library.set(media.id, media);
       }
       if (kind === "hash") this.hashes.set(tick, this.#parse(kind, head, await body()));
+      if (kind === "delay") this.#addDelay(head, await body());
       if (segments.length > 0) this.end = Math.max(this.end, tick);
       this.size = to;
     }

@@ -25,8 +25,16 @@ export class Take extends TakeReader implements Score {
   /** The snapshots with weights from a GPU that lie ahead among the loaded ticks. */
   #weights = new Map<number, Uint8Array>();
 
-  static async open(file: TakeFile): Promise<Take> {
-    const take = new Take(file);
+  /** With `byTheClock`, a film of it slows down where the performance did. */
+  constructor(
+    file: TakeFile,
+    private readonly byTheClock: boolean,
+  ) {
+    super(file);
+  }
+
+  static async open(file: TakeFile, byTheClock = false): Promise<Take> {
+    const take = new Take(file, byTheClock);
     // A take can turn to text at any tick, and a replay cannot wait there.
     await Promise.all([take.scan(), loadShaper()]);
     return take;
@@ -35,6 +43,15 @@ export class Take extends TakeReader implements Score {
   /** The first tick. */
   get start(): number {
     return this.segments[0].head.tick;
+  }
+
+  /** The length of a film of all of it. */
+  get seconds(): number {
+    return (this.end - this.start + (this.byTheClock ? this.delays.total : 0)) / TICK_RATE;
+  }
+
+  tickAt(time: number): number {
+    return this.byTheClock ? this.delays.tickAt(time) : time;
   }
 
   /** Whether any of it was played on a GPU. */

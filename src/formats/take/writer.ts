@@ -3,6 +3,7 @@ import { BmuRecorder } from "../../som/bmu-log.ts";
 import { TICK_RATE } from "../../sketch/clock.ts";
 import type { Run } from "../../sketch/run/run.ts";
 import type { Composition } from "../../composition/composition.ts";
+import { DELAY_SPAN, LEAST_DELAY } from "./delays.ts";
 import { START, writeRecord } from "./format.ts";
 import { hashAfterStep, listen, type Listener } from "./listeners.ts";
 
@@ -12,16 +13,22 @@ const [MIN_GAP, MAX_GAP] = [TICK_RATE, 15 * TICK_RATE];
 /** Weights on the GPU, whose read-back stalls the picture, are stored as often as this many bytes a tick allow. */
 const [WEIGHT_BYTES, MAX_WEIGHT_GAP] = [20_000, 30 * TICK_RATE];
 
+/** A smaller delay than this many ticks may be only the rounding of a frame to whole ticks, so it waits. */
+const NOTED_DELAY = 2;
+
 /** Turns a composition, as it plays, into a take's bytes. Whoever steps the composition calls `stepped`, and stores what it drains. */
 export class TakeWriter {
   /** Stops listening to the composition. */
   readonly detach: () => void;
+  /** How many ticks it has fallen behind the clock, beyond those that it has noted. Whoever steps it adds to this. */
+  delay = 0;
   readonly #media: Set<string>;
   /** Records in order. One that is still on its way from the GPU is empty. */
   readonly #records: Uint8Array[][] = [];
   readonly #bmuRecorder = new BmuRecorder();
   #pending: Promise<unknown> = Promise.resolve();
   #reached = -1;
+  #steps = 0;
   #since = { ticks: 0, work: 0 };
   /** At the last step: the piece, why it was on the CPU, and how many GPUs had been lost. */
   #last: { readonly run: Run; readonly fallback?: string; readonly losses?: number };
@@ -75,6 +82,7 @@ export class TakeWriter {
     this.#last = { run, fallback: run.fallback, losses: gpuInUse()?.losses };
     // A replay on a machine that has a GPU would not fall back.
     if (run.fallback && (run !== last.run || !last.fallback)) this.composition.logState();
+    if (++this.#steps % DELAY_SPAN === 0) this.#noteDelay();
     this.#since.ticks++;
     this.#since.work += work;
     // A replay cannot repeat GPU weights from a setup, or from the recovery of a lost GPU, so they are stored.
@@ -110,6 +118,13 @@ export class TakeWriter {
 
   #add(...record: Parameters<typeof writeRecord>): void {
     this.#records.push(writeRecord(...record));
+  }
+
+  #noteDelay(): void {
+    if (Math.abs(this.delay) < NOTED_DELAY) return;
+    const whole = Math.max(Math.round(this.delay), LEAST_DELAY);
+    this.#add("delay", this.composition.tick, whole);
+    this.delay -= whole;
   }
 
   #addWinners(tick: number, winners: Promise<Uint8Array>): void {

@@ -1,6 +1,7 @@
 import type { ScreenInput, Spot } from "../link.ts";
 import type { Size } from "../../render/shot.ts";
 import type { Replay } from "../../composition/replay.ts";
+import { TICK_RATE } from "../../sketch/clock.ts";
 import { blackedOut, type Moment } from "../../sketch/run/moment.ts";
 import type { Run } from "../../sketch/run/run.ts";
 import type { Composition } from "../../composition/composition.ts";
@@ -23,6 +24,8 @@ const STEP_BUDGET = 24;
 const VIEW_STEP_BUDGET = 100;
 /** The most ticks in one frame while a paused piece catches up. */
 const CATCH_UP_TICKS = 120;
+/** A longer wait for a frame is a pause, as in a hidden window, and not a delay. */
+const PAUSE_MS = 5000;
 /** A plain sketch that needs more seconds than this to run through its past starts again instead. */
 const MAX_WAIT = 20;
 
@@ -64,6 +67,8 @@ export class Player {
   replayReady = (): boolean => true;
   /** Called after each of the composition's steps, with the milliseconds that it took. */
   onStep?: (work: number) => void;
+  /** Called for each frame of playing, with how many more ticks its time was worth than it took. It may be negative. */
+  onDelay?: (ticks: number) => void;
   /** Called after each frame that is drawn. */
   onFrame?: () => void;
   /** Called with something that the artist should know. */
@@ -210,7 +215,10 @@ export class Player {
       if (active && this.catchUp) this.#advance(CATCH_UP_TICKS, time);
       if (playing && played) {
         this.#govern(time - then, stepping);
+        const { tick } = this.#composition;
         this.#advance(this.isStepDue ? Infinity : this.#pacer.ticksAfter(time - then), time);
+        if (time - then < PAUSE_MS)
+          this.onDelay?.(((time - then) * TICK_RATE) / 1000 - (this.#composition.tick - tick));
       }
       this.observer?.frame(time);
       if (active) await this.#draw(time);

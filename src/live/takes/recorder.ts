@@ -2,6 +2,7 @@ import { concatBytes } from "@noble/hashes/utils";
 import { storePart, TAKE_LOCK, takeId, type TakeLabel } from "./take-store.ts";
 import type { Composition } from "../../composition/composition.ts";
 import { TakeWriter } from "../../formats/take/writer.ts";
+import { TICK_RATE } from "../../sketch/clock.ts";
 
 /** With the time that a write takes, this keeps what a crash can cost under a second. */
 const STORE_MS = 400;
@@ -13,6 +14,8 @@ export interface Recording {
   readonly stored: readonly string[];
   /** Its last parts, which may not have been written. Writing one twice does no harm. */
   readonly pending: readonly (readonly [TakeLabel, Uint8Array])[];
+  /** If it was playing, the `Date.now()` that its last tick stands for. The time since then is a delay. */
+  readonly time?: number;
 }
 
 /** Writes a take to the work folder as it is played. */
@@ -41,6 +44,7 @@ export class Recorder {
       clearInterval(this.#timer);
       throw error;
     }
+    if (from?.time) this.delayed((Math.max(began - from.time, 0) * TICK_RATE) / 1000);
     const ended = new Promise((resolve) => this.#ended.signal.addEventListener("abort", resolve));
     void navigator.locks.request(TAKE_LOCK + this.#label.id, () => ended);
     for (const [label, part] of from?.pending ?? []) this.#write(label, part);
@@ -63,6 +67,10 @@ export class Recorder {
     }
   }
 
+  delayed(ticks: number): void {
+    this.#writer.delay += ticks;
+  }
+
   /** Ends the take, and waits until all of it is stored. */
   async finish(): Promise<void> {
     await this.#writer.settled();
@@ -72,10 +80,12 @@ export class Recorder {
   }
 
   /** Stops at once, and gives what another page needs to go on. */
-  handOver(): Recording {
+  handOver(isPlaying: boolean): Recording {
     this.#store(this.#writer.close());
     this.#halt();
-    return { label: this.#label, stored: this.#writer.stored, pending: [...this.#pending] };
+    const { stored, delay } = this.#writer;
+    const time = isPlaying ? Date.now() - (1000 * delay) / TICK_RATE : undefined;
+    return { label: this.#label, stored, pending: [...this.#pending], time };
   }
 
   #halt(): void {

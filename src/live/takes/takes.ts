@@ -32,6 +32,7 @@ export class Takes {
     private readonly complain: (text: string) => void,
   ) {
     player.onStep = (work) => this.#recorder?.stepped(work);
+    player.onDelay = (ticks) => this.#recorder?.delayed(ticks);
   }
 
   /** The id of the take being recorded. */
@@ -91,7 +92,7 @@ export class Takes {
 
   /** Stops, and gives what another page needs to go on with the take. */
   handOver(): Recording | undefined {
-    const recording = this.#recorder?.handOver();
+    const recording = this.#recorder?.handOver(this.player.playing);
     this.#recorder = undefined;
     this.stopWatching();
     return recording;

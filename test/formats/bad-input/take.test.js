@@ -67,7 +67,7 @@ test("a take with wrong contents in a record plays, or is refused by name", asyn
 });
 
 test("a take with a record of the wrong kind or time plays, or is refused by name", async () => {
-  const kind = fc.constantFrom("media", "snapshot", "events", "hash", "reached");
+  const kind = fc.constantFrom("media", "snapshot", "events", "hash", "reached", "delay");
   const tick = fc.oneof(fc.nat(70), fc.nat(2 ** 31 - 1));
   await check(
     fc.asyncProperty(places, fc.record({ kind, tick }, { requiredKeys: [] }), async (place, change) => {

@@ -68,10 +68,13 @@ function askForFiles(error: unknown): never {
   throw new Error(`This still does not carry its files. Give it ${asks.join(", and ")}.`);
 }
 
-async function openTake({ name, size }: NonNullable<RenderSubject["take"]>, warn: Warn): Promise<Replay> {
+async function openTake(
+  { name, size, byTheClock }: NonNullable<RenderSubject["take"]>,
+  warn: Warn,
+): Promise<Replay> {
   const read = async (from: number, to: number): Promise<Uint8Array> =>
     new Uint8Array(await (await post("take", { from, to })).arrayBuffer());
-  const take = await Take.open({ name, size, read });
+  const take = await Take.open({ name, size, read }, byTheClock);
   await needClips(take.library.values());
   if (take.onGpu) await loadGpu().then(needGpu);
   if (take.warning) warn(take.warning);

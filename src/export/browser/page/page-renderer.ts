@@ -6,7 +6,6 @@ import { type PixelReader, rgbaReader, yuvReader } from "../pixels.ts";
 import { toPng } from "../png.ts";
 import { record, seekFilm } from "../record.ts";
 import { canEncode, VideoFileEncoder } from "../video-encoder.ts";
-import { TICK_RATE } from "../../../sketch/clock.ts";
 import { STILL_SECONDS } from "../../../sketch/plain/program.ts";
 import { GPU_LOST } from "../../../sketch/run/fallback.ts";
 import { Film, secondsToCool } from "../../film.ts";
@@ -99,7 +98,7 @@ export class PageRenderer implements PageApi {
         take && [subject.take, [...take.hashes].at(-1)],
       ]),
       stillAt: take
-        ? (take.end - take.start) / TICK_RATE
+        ? take.seconds
         : isSavedMoment
           ? 0
           : Math.max(
