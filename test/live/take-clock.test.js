@@ -1,18 +1,13 @@
 import fc from "fast-check";
 import { defineSketch, param } from "somscape";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { Film } from "../../src/export/film.ts";
 import { DELAY_SPAN, Delays, LEAST_DELAY } from "../../src/formats/take/delays.ts";
 import { takeFileOf } from "../../src/formats/take/reader.ts";
 import { Take } from "../../src/formats/take/take.ts";
-import { storePart } from "../../src/live/takes/take-store.ts";
+import * as store from "../../src/live/takes/take-store.ts";
 import { paintPicture } from "../helpers/library.js";
 import { startStudio } from "../helpers/player.js";
-
-vi.mock("../../src/live/takes/take-store.ts", async (original) => ({
-  ...(await original()),
-  storePart: vi.fn(async () => {}),
-}));
 
 const red = paintPicture("red", 4, 3, () => [255, 0, 0]);
 const marker = defineSketch({
@@ -27,7 +22,8 @@ const sketches = new Map([["marker", marker]]);
 
 /** Records a take while `perform` plays the studio, and gives the way to open it. */
 async function record(perform) {
-  storePart.mockClear();
+  const storePart = vi.spyOn(store, "storePart").mockResolvedValue();
+  onTestFinished(() => void vi.restoreAllMocks());
   const studio = await startStudio(sketches, { settings: { piece: "marker" }, stored: [red] });
   vi.stubGlobal("navigator", { locks: { request() {} } });
   await studio.send({ type: "take", action: "record" });
@@ -89,7 +85,6 @@ test("the time that a take spends between two windows is a delay", async () => {
     handler.takeOver(handover);
     await handler.settled();
     await frames(60);
-    now.mockRestore();
   });
   expect((await open(true)).seconds).toBeCloseTo(3.5, 1);
 });
