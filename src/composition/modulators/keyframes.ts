@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { mixColors, toHex } from "../../math/color.ts";
 import { clamp, smoothstep } from "../../math/scalar.ts";
+import { upperBound } from "../../math/search.ts";
 import { Recent } from "../../sources/recent.ts";
 import { centerShare, eyeParams } from "../../sketch/eye.ts";
 import { MAX_TEXT, type Param, readValue, type Value } from "../../sketch/params/param.ts";
@@ -62,15 +63,8 @@ const parsed = new Recent<Tracks>(2);
 export const readTracks = (text: Value): Tracks => parsed.get([text], () => parse(String(text)));
 
 /** The index of the last keyframe at or before a time, or 0 if all are later. */
-function lastBy(frames: readonly Keyframe[], seconds: number): number {
-  let [low, high] = [0, frames.length - 1];
-  while (low < high) {
-    const middle = (low + high + 1) >> 1;
-    if (frames[middle].at <= seconds) low = middle;
-    else high = middle - 1;
-  }
-  return low;
-}
+const lastBy = (frames: readonly Keyframe[], seconds: number): number =>
+  Math.max(upperBound(frames, seconds, ({ at }) => at) - 1, 0);
 
 /**
  * A track's value at a time, or nothing if its keyframes do not suit the parameter, as after a change of piece.

@@ -2,6 +2,7 @@
 // the clock, so a take notes how far its ticks fell behind that.
 
 import { lerp } from "../../math/scalar.ts";
+import { upperBound } from "../../math/search.ts";
 
 /** A delay is spread evenly over this many ticks before its own. Delays are at least as far apart. */
 export const DELAY_SPAN = 30;
@@ -28,16 +29,9 @@ export class Delays {
 
   /** The tick that was playing at a time on the clock, which started at the take's first tick. Both may have fractions. */
   tickAt(time: number): number {
-    const spans = this.#spans;
-    // A binary search for the first span that ends after the time.
-    let [low, high] = [0, spans.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (spans[middle].tick + spans[middle].total > time) high = middle;
-      else low = middle + 1;
-    }
-    const before = spans[low - 1]?.total ?? 0;
-    const { tick = Infinity, total = 0 } = spans[low] ?? {};
+    const next = upperBound(this.#spans, time, ({ tick, total }) => tick + total);
+    const before = this.#spans[next - 1]?.total ?? 0;
+    const { tick = Infinity, total = 0 } = this.#spans[next] ?? {};
     const first = tick - DELAY_SPAN;
     if (time - before <= first) return time - before;
     return lerp(first, tick, (time - before - first) / (DELAY_SPAN + total - before));
