@@ -1,3 +1,5 @@
+import { answerWith } from "../../media/import/one-job.ts";
+
 /** A request, and the milliseconds that it may take. */
 export interface UploadJob {
   readonly url: string;
@@ -6,7 +8,11 @@ export interface UploadJob {
   readonly patience: number;
 }
 
-self.onmessage = async ({ data: { url, options, body, patience } }: MessageEvent<UploadJob>) => {
-  const sending = fetch(url, { ...options, body: new Blob([body]), signal: AbortSignal.timeout(patience) });
-  self.postMessage((await sending.catch(() => undefined))?.ok === true);
-};
+answerWith(async ({ url, options, body, patience }: UploadJob) => {
+  const response = await fetch(url, {
+    ...options,
+    body: new Blob([body]),
+    signal: AbortSignal.timeout(patience),
+  });
+  return response.ok;
+});

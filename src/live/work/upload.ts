@@ -1,10 +1,11 @@
+import { askOnce } from "../../media/import/one-job.ts";
 import { fetchArguments, patienceFor, request, ServerGone } from "./request.ts";
 import type { UploadJob } from "./upload-worker.ts";
 
 const PART_BYTES = 16 << 20;
 
 /** Sends one part from a worker of its own, whose end frees the copies that a request makes. */
-function put(path: string, body: Uint8Array<ArrayBuffer>): Promise<void> {
+async function put(path: string, body: Uint8Array<ArrayBuffer>): Promise<void> {
   const [url, options] = fetchArguments("PUT file", { path, time: Date.now() });
   const job: UploadJob = {
     url: new URL(url, document.baseURI).href,
@@ -13,11 +14,8 @@ function put(path: string, body: Uint8Array<ArrayBuffer>): Promise<void> {
     patience: patienceFor(body.length),
   };
   const worker = new Worker(new URL("./upload-worker.ts", import.meta.url), { type: "module" });
-  return new Promise<void>((resolve, reject) => {
-    worker.onerror = () => reject(new ServerGone());
-    worker.onmessage = ({ data: ok }: MessageEvent<boolean>) => (ok ? resolve() : reject(new ServerGone()));
-    worker.postMessage(job, [body.buffer]);
-  }).finally(() => worker.terminate());
+  const sending = askOnce<boolean>(worker, "The uploader", job, { transfer: [body.buffer] });
+  if (!(await sending.catch(() => false))) throw new ServerGone();
 }
 
 /**

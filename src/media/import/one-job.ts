@@ -9,7 +9,7 @@ export function askOnce<Result>(
   worker: Worker,
   name: string,
   job: unknown,
-  signal?: AbortSignal,
+  { transfer, signal }: StructuredSerializeOptions & { signal?: AbortSignal } = {},
 ): Promise<Result> {
   return new Promise<Result>((resolve, reject) => {
     signal?.throwIfAborted();
@@ -17,7 +17,7 @@ export function askOnce<Result>(
     worker.onmessage = ({ data }: MessageEvent<Reply<Result>>) =>
       "reason" in data ? reject(new Error(data.reason)) : resolve(data.result);
     worker.onerror = () => reject(new Error(`${name} did not start. Reload the page and try again`));
-    worker.postMessage(job);
+    worker.postMessage(job, { transfer });
   }).finally(() => worker.terminate());
 }
 

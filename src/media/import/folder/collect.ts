@@ -112,7 +112,7 @@ async function readEntries(
     checkTableSize("bytes", csv.size);
     const job: ColumnsJob = { csv: await (await csv.read()).arrayBuffer(), paths };
     const worker = new Worker(new URL("./columns-worker.ts", import.meta.url), { type: "module" });
-    return await askOnce(worker, "Its reader", job, signal);
+    return await askOnce(worker, "Its reader", job, { transfer: [job.csv], signal });
   } catch (error) {
     signal?.throwIfAborted();
     // With no `cause`, since a folder has no settings that could answer a table's question.
