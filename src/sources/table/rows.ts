@@ -4,6 +4,7 @@ import { isNumeric, kindOf } from "./cells.ts";
 /** What can stand between cells. Where two fit a file equally well, the first wins. */
 const SEPARATORS = { comma: ",", semicolon: ";", tab: "\t", space: " " } as const;
 export type Separator = keyof typeof SEPARATORS;
+export const CSV_SEPARATORS: readonly Separator[] = ["comma", "semicolon", "tab"];
 
 /** A line of the file that is not blank, or several if a quoted cell runs on. */
 export interface Row {
@@ -71,9 +72,9 @@ export function findSeparator(text: string): Separator {
     const mixed = rows.filter(({ cells }) => cells.some((cell) => isUnsplit(cell, separator))).length;
     return mixed > rows.length / 2 ? 0 : shares.reduce((sum, share) => sum + share, 0);
   };
-  const [best, score] = (["comma", "semicolon", "tab"] as const)
-    .map((separator) => [separator, fit(separator)] as const)
-    .reduce((most, next) => (next[1] > most[1] ? next : most));
+  const [best, score] = CSV_SEPARATORS.map((separator) => [separator, fit(separator)] as const).reduce(
+    (most, next) => (next[1] > most[1] ? next : most),
+  );
   return score < 1 && fit("space") > score ? "space" : best;
 }
 

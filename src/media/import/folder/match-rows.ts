@@ -2,7 +2,13 @@
 
 import { isPicture } from "../../../sources/folder-files.ts";
 import { filled, type Layout } from "../../../sources/table/layout.ts";
-import { eachRow, type Row, sampleRows, type Separator } from "../../../sources/table/rows.ts";
+import {
+  CSV_SEPARATORS,
+  eachRow,
+  type Row,
+  sampleRows,
+  type Separator,
+} from "../../../sources/table/rows.ts";
 
 /** The column of file names is chosen from this many rows that name a picture. */
 const SAMPLED = 200;
@@ -59,8 +65,9 @@ function findHeader(above: readonly Row[], key: number): Row | undefined {
 export function matchRows(text: string, paths: readonly string[]): Matches | undefined {
   const names = namesOf(paths);
   const nameIn = (cell = ""): string | undefined => endsOf(cell).find((end) => names.has(end));
-  const [best] = (["comma", "semicolon", "tab"] as const)
-    .filter((separator) => sampleRows(text, separator).some(({ cells }) => cells.length > 1))
+  const [best] = CSV_SEPARATORS.filter((separator) =>
+    sampleRows(text, separator).some(({ cells }) => cells.length > 1),
+  )
     .map((separator) => findKey(text, separator, nameIn))
     .sort((a, b) => b.score - a.score || b.width - a.width);
   if (!best?.score) return undefined;
