@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { decode } from "fast-png";
 import { expect, test } from "vitest";
@@ -6,7 +5,7 @@ import { sketches } from "../../sketches/index.ts";
 import { Run } from "../../src/sketch/run/run.ts";
 import { createScene } from "../../src/sketch/run/scene.ts";
 import { Composition } from "../../src/composition/composition.ts";
-import { FFMPEG, needProgram } from "../../src/server/programs.ts";
+import { ffmpeg } from "../helpers/clips.js";
 import { somscape } from "../helpers/command.js";
 import { mostFlashes } from "../helpers/flashes.js";
 import { paintPicture } from "../helpers/library.js";
@@ -46,21 +45,13 @@ test("a take renders whole, with its crossfades, master and blackout", async () 
 });
 
 test("with the room's sound, a take is as long as the performance was, and slows down where that did", async () => {
-  const { path, render } = workshop();
+  const { cwd, path, render } = workshop();
   const moves = {
     40: (_, writer) => (writer.delay += 120),
     70: (composition) => composition.set({ background: "blue" }),
   };
   writeFileSync(path("set.take"), await record(150, moves));
-  execFileSync(needProgram(FFMPEG, "Testing"), [
-    "-v",
-    "error",
-    "-f",
-    "lavfi",
-    "-i",
-    "sine=d=5",
-    path("a.wav"),
-  ]);
+  ffmpeg(cwd, "-f lavfi -i sine=d=5 a.wav");
   async function reds(flags, name) {
     await render(`set.take --size 32x16 --fps 2 --codec hap ${flags}-o ${name}`);
     return decodeFrames(path(name)).map(([red]) => Number(red > 100));
@@ -89,7 +80,7 @@ test("a take's strobe is limited, to the same frames however it is shared out", 
 test("a music video's flashes are limited, in jobs too, unless they are allowed", async () => {
   const { cwd, path, render } = workshop();
   const bursts = "aevalsrc='(2*random(0)-1)*lt(mod(t,0.2),0.04)':d=2";
-  execFileSync(needProgram(FFMPEG, "Testing"), ["-v", "error", "-f", "lavfi", "-i", bursts, path("a.wav")]);
+  ffmpeg(cwd, `-f lavfi -i ${bursts} a.wav`);
   const route = ["target=master", "from=onset", "depth=-1", "release=0.15"].map(
     (each) => `--set sound.3.${each}`,
   );

@@ -16,7 +16,8 @@ export async function recordTake(composition, ticks, moves = {}, work = 0) {
   return Buffer.concat([...parts, ...writer.close()]);
 }
 
-export const openTake = (bytes) => Take.open(takeFileOf(new Blob([bytes]), "set.take"));
+export const openTake = (bytes, byTheClock) =>
+  Take.open(takeFileOf(new Blob([bytes]), "set.take"), byTheClock);
 
 /** Every event in a take. */
 export async function eventsIn(take) {

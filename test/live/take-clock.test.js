@@ -3,11 +3,10 @@ import { defineSketch, param } from "somscape";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Film } from "../../src/export/film.ts";
 import { DELAY_SPAN, Delays, LEAST_DELAY } from "../../src/formats/take/delays.ts";
-import { takeFileOf } from "../../src/formats/take/reader.ts";
-import { Take } from "../../src/formats/take/take.ts";
 import * as store from "../../src/live/takes/take-store.ts";
 import { paintPicture } from "../helpers/library.js";
 import { startStudio } from "../helpers/player.js";
+import { openTake } from "../helpers/takes.js";
 
 const red = paintPicture("red", 4, 3, () => [255, 0, 0]);
 const marker = defineSketch({
@@ -30,8 +29,8 @@ async function record(perform) {
   await perform(studio);
   await studio.send({ type: "take", action: "stop" });
   expect(studio.seen.problems).toEqual([]);
-  const file = takeFileOf(new Blob(storePart.mock.calls.map(([, part]) => part)), "set.take");
-  return (byTheClock) => Take.open(file, byTheClock);
+  const bytes = Buffer.concat(storePart.mock.calls.map(([, part]) => part));
+  return (byTheClock) => openTake(bytes, byTheClock);
 }
 
 async function markAt(take, seconds) {
